@@ -1,0 +1,75 @@
+// What the analysis hands to the editor and the command line: plain data, with absolute paths.
+import type { Range } from '../syntax/positions';
+
+export type Severity = 'error' | 'warning' | 'info';
+
+export interface Location {
+  readonly file: string;
+  readonly range: Range;
+}
+
+export interface Note extends Location {
+  readonly message: string;
+}
+
+export interface InstanceId {
+  /** The root module's folder. */
+  readonly root: string;
+  readonly environment: string | null;
+  /** As Terraform prints it; `[*]` stands for a key that cannot be known. */
+  readonly address: string;
+}
+
+export interface Finding extends Note {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly certain: boolean;
+  readonly instances: readonly InstanceId[];
+  /** They lead from the finding to the node group. */
+  readonly related: readonly Note[];
+}
+
+/** Input that could not be read, parsed or followed. Everything else is still analysed. */
+export interface InputProblem extends Note {
+  /** `internal` is a bug of ours; `message` then holds the stack. */
+  readonly kind: 'syntax' | 'unreadable' | 'configuration' | 'module' | 'limit' | 'internal';
+}
+
+export type Effect = 'create' | 'destroy' | 'forget' | 'replace' | 'roll' | 'update' | 'none' | 'unknown';
+
+export interface ChangeCause extends Location {
+  readonly argument: string;
+  /** As HCL, or "(sensitive)"; null where the argument is not set. */
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+export interface Change extends InstanceId {
+  readonly previousAddress: string | null;
+  readonly effect: Effect;
+  readonly certain: boolean;
+  /** Only with `replace`. */
+  readonly order?: 'create-first' | 'destroy-first';
+  readonly causes: readonly ChangeCause[];
+  /** Why the verdict is not certain, or why the apply will fail. */
+  readonly reason?: string;
+  /** A suppression comment that is new since the baseline accepts this change. */
+  readonly accepted: boolean;
+  /** The resource's header or the module entry; absent when it is no longer in the text. */
+  readonly declaration?: Location;
+}
+
+export interface Report {
+  readonly findings: readonly Finding[];
+  readonly problems: readonly InputProblem[];
+  /** What the analysis does not know, such as a module release newer than its data. These fail no run. */
+  readonly notices: readonly Note[];
+  /** Against the baseline; empty without one. */
+  readonly changes: readonly Change[];
+}
+
+export interface Hover {
+  readonly range: Range;
+  /** Users' text in it is escaped. */
+  readonly markdown: string;
+}

@@ -1,0 +1,68 @@
+import type { Edit, Fix, Safety } from '../fixes/fix';
+import type { ReadData } from '../knowledge/data';
+import type { Position } from '../syntax/positions';
+import type { FileSource } from '../workspace/file-source';
+import type { Finding, Hover, Report } from './results';
+
+export interface AnalysisOptions {
+  readonly files: FileSource;
+  /** Reads the facts shipped under `data/`. */
+  readonly readData: ReadData;
+  /** Searched recursively for modules. */
+  readonly folders: readonly string[];
+  /** Besides `folders` and the root module itself, where `file()` and `templatefile()` may read. */
+  readonly readableFolders?: readonly string[];
+  /** Loaded last, as by `terraform plan -var-file`. With these, no environments are looked for. */
+  readonly varFiles?: readonly string[];
+  /** Evaluate this environment alone, in the roots that have any. */
+  readonly environment?: string;
+  /** The files to compare a root with, under the same paths. Return the same object until the revision changes. */
+  readonly baselineOf?: (root: string) => FileSource | undefined;
+  readonly scope?: 'node-groups' | 'all';
+}
+
+export interface FixedFile {
+  readonly path: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+export interface BulkFix {
+  readonly files: readonly FixedFile[];
+  /** A fix that edits several files is right only if all of them are written. */
+  readonly applied: readonly { readonly finding: Finding; readonly title: string; readonly paths: readonly string[] }[];
+}
+
+export interface BulkFixOptions {
+  readonly level: Exclude<Safety, 'manual'>;
+  readonly roots: readonly string[];
+  /** Which findings to fix; all of them by default. */
+  readonly wants?: (finding: Finding) => boolean;
+  /** A fix that would edit any other file is left out, as is one that edits a file with a syntax error. */
+  readonly mayEdit?: (path: string) => boolean;
+}
+
+/** The one facade that the editor and the command line call. It is synchronous, and does no I/O of its own. */
+export interface Analysis {
+  /** Finds the modules under `folders` and who calls whom. It yields after each folder, so a caller can pause it. */
+  scan(): Generator<string, void>;
+  /** The root modules found so far, sorted. */
+  roots(): readonly string[];
+  /** The roots whose reports can mention a file. Takes in the file's own folder if no scan has. */
+  rootsOf(path: string): readonly string[];
+  /** Tells of a file or folder that changed, appeared or went. Returns the roots, new and former too, to report anew. */
+  invalidate(path: string): readonly string[];
+  /** Cached until `invalidate` returns the root or its baseline changes. Empty for a folder that is no root. */
+  report(root: string): Report;
+  /** The names of a root's environments, configured or found. */
+  environmentsOf(root: string): readonly string[];
+  /** Best first, with the suppression comment last. */
+  fixesFor(finding: Finding): readonly Fix[];
+  /** Rewrites on offer at a place that need have no finding. */
+  refactoringsAt(path: string, position: Position): readonly Fix[];
+  /** Applies fixes in memory until none is left. It changes neither the files nor this analysis. */
+  fixAll(options: BulkFixOptions): BulkFix;
+  hoverAt(path: string, position: Position): Hover | undefined;
+}
+
+export type { Edit, Fix, Safety };

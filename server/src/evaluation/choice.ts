@@ -1,0 +1,117 @@
+import { passThrough } from './provenance';
+import { termOf } from './term';
+import { trace } from './trace';
+import { derived } from './unknown';
+import type { Choice, Settled, Test, Value } from './value';
+
+/** A value with more branches than this becomes one unknown. */
+export const MOST_BRANCHES = 16;
+
+export interface Assumption {
+  readonly test: Test;
+  readonly holds: boolean;
+}
+
+/** Assumptions that hold together. An empty guard always holds. */
+export type Guard = readonly Assumption[];
+
+export interface Outcome {
+  readonly guard: Guard;
+  readonly value: Settled;
+}
+
+/** The value that is `whenTrue` if the test holds, and otherwise `whenFalse`. */
+export function choose(test: Test, whenTrue: Value, whenFalse: Value): Value {
+  const yes = assume(whenTrue, { test, holds: true });
+  const no = assume(whenFalse, { test, holds: false });
+  if (isSame(whenTrue, whenFalse)) return passThrough(whenTrue, 'selected', undefined, [whenFalse.trace]);
+  if (isSame(yes, no)) return passThrough(yes, 'selected', undefined, [no.trace]);
+  const leafCount = leavesIn(yes) + leavesIn(no);
+  if (leafCount > MOST_BRANCHES) return derived('if', [test.question, yes, no]);
+  const origin = trace('computed', undefined, undefined, [test.question.trace, yes.trace, no.trace]);
+  return { kind: 'choice', test, whenTrue: yes, whenFalse: no, leafCount, trace: origin };
+}
+
+function isSame(left: Value, right: Value): boolean {
+  return left.kind === right.kind && termOf(left) === termOf(right);
+}
+
+function leavesIn(value: Value): number {
+  return value.kind === 'choice' ? value.leafCount : 1;
+}
+
+/** What one assumption says of another test, if anything. */
+export function decide(test: Test, { test: known, holds }: Assumption): boolean | undefined {
+  if (test.question.term === known.question.term) return holds;
+  if (holds && known.equals && test.equals?.subject.term === known.equals.subject.term) return false;
+  if (known.atLeast && test.atLeast?.subject.term === known.atLeast.subject.term) {
+    if (holds && test.atLeast.bound <= known.atLeast.bound) return true;
+    if (!holds && test.atLeast.bound >= known.atLeast.bound) return false;
+  }
+  return undefined;
+}
+
+/** Narrows the top level of a value. Choices inside a collection are narrowed when they are taken out. */
+export function assume(value: Value, assumption: Assumption): Value {
+  if (value.kind === 'unknown') {
+    const { equals } = assumption.test;
+    const isSubject = assumption.holds && equals?.subject.term === value.term;
+    return isSubject ? { ...equals.constant, trace: value.trace } : value;
+  }
+  if (value.kind !== 'choice') return value;
+  const answer = decide(value.test, assumption);
+  if (answer !== undefined) return assume(answer ? value.whenTrue : value.whenFalse, assumption);
+  const [whenTrue, whenFalse] = [assume(value.whenTrue, assumption), assume(value.whenFalse, assumption)];
+  return whenTrue === value.whenTrue && whenFalse === value.whenFalse ? value : choose(value.test, whenTrue, whenFalse);
+}
+
+export function assumeAll(value: Value, guard: Guard): Value {
+  return guard.reduce(assume, value);
+}
+
+/** Applies an operation to each branch of one value. */
+export function eachBranch(value: Value, operation: (settled: Settled) => Value): Value {
+  if (value.kind !== 'choice') return operation(value);
+  return choose(value.test, eachBranch(value.whenTrue, operation), eachBranch(value.whenFalse, operation));
+}
+
+/** Applies an operation to each consistent combination of several values' branches. */
+export function eachCombination(values: readonly Value[], operation: (settled: readonly Settled[]) => Value): Value {
+  if (values.every((value) => value.kind !== 'choice')) return operation(values);
+  const combinations = values.reduce((product, value) => product * leavesIn(value), 1);
+  if (combinations > MOST_BRANCHES * MOST_BRANCHES) return operation(values.map(settle));
+  const { test } = values.find((value) => value.kind === 'choice') as Choice;
+  const under = (holds: boolean): Value =>
+    eachCombination(
+      values.map((value) => assume(value, { test, holds })),
+      operation,
+    );
+  return choose(test, under(true), under(false));
+}
+
+/** Gives up a choice's branches for one unknown. */
+export function settle(value: Value): Settled {
+  return value.kind === 'choice' ? derived('if', [value.test.question, value.whenTrue, value.whenFalse]) : value;
+}
+
+/** Each branch that a value can take under a guard, with that guard extended by the way there. */
+export function outcomes(value: Value, guard: Guard = []): Outcome[] {
+  const narrowed = assumeAll(value, guard);
+  if (narrowed.kind !== 'choice') return [{ guard, value: narrowed }];
+  const { test } = narrowed;
+  return [
+    ...outcomes(narrowed.whenTrue, [...guard, { test, holds: true }]),
+    ...outcomes(narrowed.whenFalse, [...guard, { test, holds: false }]),
+  ];
+}
+
+/** Both guards as one, or undefined when they contradict each other. */
+export function bothGuards(first: Guard, second: Guard): Guard | undefined {
+  const all = [...first];
+  for (const added of second) {
+    const answer = all.map((known) => decide(added.test, known)).find((decided) => decided !== undefined);
+    if (answer === undefined) all.push(added);
+    else if (answer !== added.holds) return undefined;
+  }
+  return all;
+}

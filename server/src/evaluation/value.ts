@@ -1,0 +1,177 @@
+import { NO_TRACE, type Trace } from './trace';
+import { ANY, type Type } from './types';
+
+export type Value = Settled | Choice;
+/** A value that is not a choice at its top level. */
+export type Settled = Known | Unknown | Failure;
+/** A collection is known once its length and keys are; its members need not be. */
+export type Known = Primitive | Sequence | Mapping;
+export type Primitive = NullValue | BoolValue | NumberValue | StringValue;
+
+interface Traced {
+  readonly trace: Trace;
+}
+
+export interface NullValue extends Traced {
+  readonly kind: 'null';
+  readonly type: Type;
+}
+
+export interface BoolValue extends Traced {
+  readonly kind: 'bool';
+  readonly value: boolean;
+}
+
+/** Terraform's numbers have 512 bits. A result that a double cannot stand for is an Unknown. */
+export interface NumberValue extends Traced {
+  readonly kind: 'number';
+  readonly value: number;
+}
+
+export interface StringValue extends Traced {
+  readonly kind: 'string';
+  readonly value: string;
+}
+
+export interface Sequence extends Traced {
+  /** A set's items are wholly known, distinct and in Terraform's order; any other set is an Unknown. */
+  readonly kind: 'tuple' | 'list' | 'set';
+  readonly items: readonly Value[];
+  /** `any` for a tuple. */
+  readonly element: Type;
+}
+
+export interface Mapping extends Traced {
+  readonly kind: 'object' | 'map';
+  /** In no particular order. */
+  readonly entries: ReadonlyMap<string, Value>;
+  /** `any` for an object. */
+  readonly element: Type;
+}
+
+export interface Unknown extends Traced {
+  readonly kind: 'unknown';
+  readonly type: Type;
+  /** Canonical text: two unknowns with one term have one value, unless an impure function is among their causes. */
+  readonly term: string;
+  /** What it was computed from, and by which function or operator. */
+  readonly operands: readonly Value[];
+  readonly operation?: string;
+  /** Set where the ignorance starts. */
+  readonly cause?: Cause;
+  /** True for a value that this one certainly is not. */
+  readonly excludes?: (candidate: Known) => boolean;
+  /** For a resource or module instance: evaluates one attribute on demand. */
+  readonly member?: (name: string) => Value;
+}
+
+export type Cause =
+  /** A root variable with no value in sight, a part of one, or the workspace's name. */
+  | { readonly kind: 'input'; readonly path: string }
+  /** Which of the releases that a module's version constraint allows is installed. */
+  | { readonly kind: 'release'; readonly path: string }
+  /** An attribute that the provider computes; with no attribute, the whole instance. */
+  | { readonly kind: 'resource'; readonly address: string; readonly attribute: string | undefined }
+  /** A function such as `timestamp()`, which differs on each plan. */
+  | { readonly kind: 'impure'; readonly name: string }
+  /** Something that we cannot evaluate. Its term must still change whenever its value may. */
+  | { readonly kind: 'unsupported'; readonly reason: string };
+
+/** A yes-or-no question that the analysis cannot answer. */
+export interface Test {
+  /** An unknown boolean. Tests are the same question when these have one term. */
+  readonly question: Unknown;
+  readonly equals?: { readonly subject: Unknown; readonly constant: Primitive };
+  readonly atLeast?: { readonly subject: Unknown; readonly bound: number };
+}
+
+/** Both branches of a condition that cannot be decided. */
+export interface Choice extends Traced {
+  readonly kind: 'choice';
+  readonly test: Test;
+  readonly whenTrue: Value;
+  readonly whenFalse: Value;
+  readonly leafCount: number;
+}
+
+/** Terraform would certainly report an error here. `try` and `can` catch it. */
+export interface Failure extends Traced {
+  readonly kind: 'failure';
+  readonly message: string;
+}
+
+export function nullOf(type: Type = ANY, trace = NO_TRACE): NullValue {
+  return { kind: 'null', type, trace };
+}
+
+export function bool(value: boolean, trace = NO_TRACE): BoolValue {
+  return { kind: 'bool', value, trace };
+}
+
+export function number(value: number, trace = NO_TRACE): NumberValue {
+  return { kind: 'number', value, trace };
+}
+
+export function string(value: string, trace = NO_TRACE): StringValue {
+  return { kind: 'string', value, trace };
+}
+
+export function tuple(items: readonly Value[], trace = NO_TRACE): Sequence {
+  return { kind: 'tuple', items, element: ANY, trace };
+}
+
+export function list(items: readonly Value[], element: Type, trace = NO_TRACE): Sequence {
+  return { kind: 'list', items, element, trace };
+}
+
+export function object(entries: ReadonlyMap<string, Value>, trace = NO_TRACE): Mapping {
+  return { kind: 'object', entries, element: ANY, trace };
+}
+
+export function map(entries: ReadonlyMap<string, Value>, element: Type, trace = NO_TRACE): Mapping {
+  return { kind: 'map', entries, element, trace };
+}
+
+export function failure(message: string, trace = NO_TRACE): Failure {
+  return { kind: 'failure', message, trace };
+}
+
+export function isSequence(value: Value): value is Sequence {
+  return value.kind === 'tuple' || value.kind === 'list' || value.kind === 'set';
+}
+
+export function isMapping(value: Value): value is Mapping {
+  return value.kind === 'object' || value.kind === 'map';
+}
+
+export function isPrimitive(value: Value): value is Primitive {
+  return value.kind === 'string' || value.kind === 'number' || value.kind === 'bool' || value.kind === 'null';
+}
+
+export function isKnown(value: Value): value is Known {
+  return value.kind !== 'unknown' && value.kind !== 'choice' && value.kind !== 'failure';
+}
+
+export function membersOf(collection: Sequence | Mapping): Iterable<Value> {
+  return isSequence(collection) ? collection.items : collection.entries.values();
+}
+
+/**
+ * Caches a fact about a collection's members. Copies that differ only in their trace share the entry,
+ * and a value built by doubling is visited once for each distinct part.
+ */
+export function cachedByMembers<T>(compute: (collection: Sequence | Mapping) => T): typeof compute {
+  const cache = new WeakMap<object, T>();
+  return (collection) => {
+    const key = isSequence(collection) ? collection.items : collection.entries;
+    let fact = cache.get(key);
+    if (fact === undefined) cache.set(key, (fact = compute(collection)));
+    return fact;
+  };
+}
+
+const hasKnownMembers = cachedByMembers((collection) => [...membersOf(collection)].every(isWhollyKnown));
+
+export function isWhollyKnown(value: Value): boolean {
+  return isPrimitive(value) || (isKnown(value) && hasKnownMembers(value));
+}

@@ -1,0 +1,29 @@
+import type { SourceFile, Span } from '../syntax/tree';
+
+/**
+ * `safe`: the plan gains no change, now or later. `review`: no cloud resource changes now, but later behaviour
+ * differs. `manual`: needs judgement, and the title states the cost.
+ */
+export type Safety = 'safe' | 'review' | 'manual';
+
+/** Replaces a span of the file's text as it was when analysed. */
+export interface Edit extends Span {
+  readonly file: Pick<SourceFile, 'path' | 'text'>;
+  readonly text: string;
+}
+
+export interface Fix {
+  readonly title: string;
+  readonly safety: Safety;
+  /** They do not overlap. Empty when the fix first has to ask something. */
+  readonly edits: readonly Edit[];
+  readonly question?: Question;
+}
+
+/** Something that only the user knows, such as a version number. */
+export interface Question {
+  readonly prompt: string;
+  /** A regular expression that the whole answer must match. */
+  readonly pattern: string;
+  readonly edits: (answer: string) => readonly Edit[];
+}

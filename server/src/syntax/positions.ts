@@ -1,0 +1,53 @@
+import type { Span } from './tree';
+
+/** Lines and columns start at 1, and columns count UTF-16 units. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface Range {
+  readonly start: Position;
+  readonly end: Position;
+}
+
+/** Converts between offsets and positions in one text. */
+export class LineIndex {
+  private readonly starts: number[] = [0];
+
+  constructor(private readonly text: string) {
+    for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) this.starts.push(at + 1);
+  }
+
+  positionAt(offset: number): Position {
+    let low = 0;
+    let high = this.starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.startOf(middle) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - this.startOf(low) + 1 };
+  }
+
+  offsetAt({ line, column }: Position): number {
+    return Math.min(this.startOf(line - 1) + column - 1, this.startOf(line));
+  }
+
+  rangeOf(span: Span): Range {
+    return { start: this.positionAt(span.start), end: this.positionAt(span.end) };
+  }
+
+  private startOf(lineIndex: number): number {
+    return this.starts[lineIndex] ?? this.text.length;
+  }
+}
+
+const indexes = new WeakMap<object, LineIndex>();
+
+/** The line index of a file, built once. */
+export function linesOf(file: { readonly text: string }): LineIndex {
+  let index = indexes.get(file);
+  if (!index) indexes.set(file, (index = new LineIndex(file.text)));
+  return index;
+}

@@ -1,0 +1,20 @@
+/**
+ * The one way the analysis sees files: the disk, the editor's buffers, a git revision or a test's strings.
+ * Paths are absolute and normalised, with forward slashes and a lower-case drive letter (see paths.ts).
+ */
+export interface FileSource {
+  /** The text without any byte order mark; undefined when there is no such file. Throws UnreadableFile. */
+  read(path: string): string | undefined;
+  /** A folder's entries, with symbolic links followed; undefined when there is no such folder. Throws UnreadableFile. */
+  list(folder: string): readonly FolderEntry[] | undefined;
+  /** The path with symbolic links resolved; the path itself when it has none or does not exist. */
+  realPath(path: string): string;
+}
+
+export interface FolderEntry {
+  readonly name: string;
+  readonly kind: 'file' | 'folder';
+}
+
+/** The message names the cause, such as "permission denied" or "it is UTF-16; save it as UTF-8". */
+export class UnreadableFile extends Error {}
