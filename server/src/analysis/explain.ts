@@ -1,0 +1,63 @@
+import { distance } from 'fastest-levenshtein';
+import type { ReadData } from '../knowledge/data';
+import type { NodeGroupArgument } from '../knowledge/node-group';
+import { ProviderFacts } from '../knowledge/provider-facts';
+
+/** What `steadyplan explain TYPE[.ARGUMENT] --format json` prints. */
+export interface TypeExplanation {
+  readonly version: 1;
+  readonly type: string;
+  /** Where the facts come from; null for a type that Terraform itself provides. */
+  readonly provider: { readonly name: string; readonly version: string } | null;
+  /** By dotted path. For one argument: that one, and all inside it if it is a block. */
+  readonly arguments: Readonly<Record<string, NodeGroupArgument>>;
+}
+
+export type ExplainResult =
+  | { readonly found: true; readonly explanation: TypeExplanation }
+  | { readonly found: false; readonly message: string; readonly nearest: readonly string[] };
+
+const MAX_SUGGESTIONS = 3;
+/** Longer than any type with any argument; it bounds the time spent on distances. */
+const MAX_COMPARED_LENGTH = 300;
+
+/** `otherNames`, such as rule ids, are offered beside the types when the subject is unknown. */
+export function explainType(subject: string, readData: ReadData, otherNames: readonly string[] = []): ExplainResult {
+  const facts = new ProviderFacts(readData);
+  // Plans and ignore_changes write a nested argument as launch_template[0].version or launch_template.0.version.
+  const [type = '', ...steps] = subject.replace(/\[\d+\]|\.\d+(?=\.|$)/g, '').split('.');
+  const all = facts.argumentsOf(type);
+  if (!all) {
+    const kind = otherNames.length > 0 ? 'a rule or a resource type' : 'a resource type';
+    const nearest = nearestNames(type, [...facts.types(), ...otherNames]);
+    return notFound(`${JSON.stringify(type)} is not ${kind} that Steadyplan knows.`, nearest);
+  }
+
+  const path = steps.join('.');
+  if (steps.length > 0 && !all.has(path)) {
+    const nearest = nearestNames(path, [...all.keys()]);
+    return notFound(`Steadyplan knows no argument ${JSON.stringify(path)} of ${type}.`, nearest);
+  }
+  const wanted = [...all].filter(([name]) => steps.length === 0 || name === path || name.startsWith(`${path}.`));
+  const provider = facts.providerOf(type) ?? null;
+  return { found: true, explanation: { version: 1, type, provider, arguments: Object.fromEntries(wanted) } };
+}
+
+function notFound(problem: string, nearest: readonly string[]): ExplainResult {
+  const message = nearest.length > 0 ? `${problem} Nearest: ${nearest.join(', ')}.` : problem;
+  return { found: false, message, nearest };
+}
+
+/** Likely typos first, then names that hold the whole of what was typed, then the rest by distance. */
+function nearestNames(typed: string, names: readonly string[]): string[] {
+  const wanted = typed.slice(0, MAX_COMPARED_LENGTH).toLowerCase();
+  return names
+    .map((name) => {
+      const edits = distance(wanted, name);
+      const tier = edits <= 2 ? 0 : name.includes(wanted) ? 1 : 2;
+      return { name, tier, edits };
+    })
+    .sort((a, b) => a.tier - b.tier || a.edits - b.edits)
+    .slice(0, MAX_SUGGESTIONS)
+    .map(({ name }) => name);
+}
