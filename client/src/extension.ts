@@ -1,0 +1,47 @@
+import { commands, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
+import { SHOW_CHANGES_COMMAND, type ChangesParams } from '../../server/src/lsp/protocol';
+import { chooseBaseline } from './choose-baseline';
+import { highlightWhereNobodyDoes, isTerraform, MODULE_FILES } from './language';
+import { EXPLAIN_COMMAND, explainRule } from './rule-pages';
+import { Server } from './server';
+import { showChanges } from './show-changes';
+import { StatusItems } from './status-items';
+
+let running: Server | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const log = window.createOutputChannel('Steadyplan', { log: true });
+  const status = new StatusItems();
+  const server = (running = new Server(context, log, (state) => status.show(state)));
+  const startFor = (document: TextDocument): void => {
+    if (isTerraform(document)) void server.start();
+  };
+
+  context.subscriptions.push(
+    log,
+    status,
+    highlightWhereNobodyDoes(),
+    workspace.onDidOpenTextDocument(startFor),
+    workspace.onDidGrantWorkspaceTrust(() => server.wasStarted && server.restart()),
+    commands.registerCommand('steadyplan.restart', () => server.restart()),
+    commands.registerCommand('steadyplan.showLog', () => log.show()),
+    commands.registerCommand('steadyplan.chooseBaseline', chooseBaseline),
+    commands.registerCommand(EXPLAIN_COMMAND, (rule?: string) => explainRule(context.extensionUri, rule)),
+    commands.registerCommand(SHOW_CHANGES_COMMAND, async (params?: ChangesParams) =>
+      showChanges(await server.changes({ declaration: params?.declaration }), status.describeBaseline()),
+    ),
+  );
+
+  // Any plain text file activates the extension, so the server waits until there is Terraform to check.
+  workspace.textDocuments.forEach(startFor);
+  if (!server.wasStarted) void startIfWorkspaceHasTerraform(server);
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.stop();
+}
+
+async function startIfWorkspaceHasTerraform(server: Server): Promise<void> {
+  const found = await workspace.findFiles(MODULE_FILES, '**/node_modules/**', 1);
+  if (found.length > 0) await server.start();
+}

@@ -1,0 +1,107 @@
+import { window, workspace, type ExtensionContext, type LogOutputChannel } from 'vscode';
+import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from 'vscode-languageclient/node';
+import {
+  ASK,
+  CHANGES,
+  isAcceptable,
+  STATUS,
+  type AskParams,
+  type ChangesParams,
+  type InitializationOptions,
+  type ListedChange,
+  type Status,
+} from '../../server/src/lsp/protocol';
+import { CONFIGURATION_FILES, TERRAFORM_FILES } from './language';
+import { linkToRenderedPage } from './rule-pages';
+
+export type ServerState = 'starting' | 'stopped' | Status;
+
+/** The language server's process. LanguageClient restarts it after a crash, up to five times in three minutes. */
+export class Server {
+  private client?: LanguageClient;
+  /** Starts and stops run one after another. */
+  private transition: Promise<void> = Promise.resolve();
+  wasStarted = false;
+
+  constructor(
+    private readonly context: ExtensionContext,
+    private readonly log: LogOutputChannel,
+    private readonly onState: (state: ServerState) => void,
+  ) {}
+
+  start(): Promise<void> {
+    return this.wasStarted ? this.transition : this.restart();
+  }
+
+  restart(): Promise<void> {
+    this.wasStarted = true;
+    void this.stop();
+    return this.enqueue(() => (this.client = this.createClient()).start());
+  }
+
+  stop(): Promise<void> {
+    return this.enqueue(async () => {
+      const { client } = this;
+      this.client = undefined;
+      client?.diagnostics?.clear();
+      if (client?.isRunning()) await client.dispose();
+    });
+  }
+
+  /** Undefined when the server is not running. */
+  async changes(params: ChangesParams): Promise<ListedChange[] | undefined> {
+    await this.start();
+    return this.client?.isRunning() ? this.client.sendRequest(CHANGES, params) : undefined;
+  }
+
+  private enqueue(step: () => Promise<void>): Promise<void> {
+    this.transition = this.transition.then(step).catch((error: unknown) => this.log.error(String(error)));
+    return this.transition;
+  }
+
+  private createClient(): LanguageClient {
+    const run = { module: this.context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc };
+    const debug = { ...run, options: { execArgv: ['--enable-source-maps', '--inspect=6009'] } };
+    const initializationOptions: InitializationOptions = {
+      trusted: workspace.isTrusted,
+      asks: true,
+      showsChanges: true,
+    };
+    const client = new LanguageClient(
+      'steadyplan',
+      'Steadyplan',
+      { run, debug },
+      {
+        documentSelector: [TERRAFORM_FILES, CONFIGURATION_FILES],
+        initializationOptions,
+        diagnosticCollectionName: 'steadyplan',
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        middleware: {
+          handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkToRenderedPage)),
+        },
+      },
+    );
+    client.onNotification(STATUS, (status: Status) => this.onState(status));
+    client.onRequest(ASK, ask);
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) return;
+      // A new process knows nothing of what the last one published, and so would never withdraw it.
+      client.diagnostics?.clear();
+      this.onState(newState === State.Starting ? 'starting' : 'stopped');
+    });
+    return client;
+  }
+}
+
+async function ask(question: AskParams): Promise<string | null> {
+  const answer = await window.showInputBox({
+    title: question.title,
+    // VS Code would turn [text](target) in a prompt into a link.
+    prompt: question.prompt.replaceAll('](', '] ('),
+    ignoreFocusOut: true,
+    validateInput: (text) =>
+      isAcceptable(text.trim(), question) ? undefined : `The answer must match ${question.pattern}`,
+  });
+  return answer?.trim() ?? null;
+}

@@ -1,0 +1,60 @@
+import { commands, QuickPickItemKind, Range, Uri, window, workspace, type QuickPickItem } from 'vscode';
+import type { Location } from 'vscode-languageclient';
+import type { ListedChange, ListedEffect } from '../../server/src/lsp/protocol';
+import { withoutIcons } from './plain-text';
+
+const ICONS: Record<ListedEffect, string> = {
+  destroy: 'trash',
+  replace: 'warning',
+  roll: 'sync',
+  unknown: 'question',
+  forget: 'debug-disconnect',
+  create: 'add',
+  update: 'edit',
+};
+
+interface Item extends QuickPickItem {
+  readonly location?: Location;
+}
+
+/** Lists each change above its causes, and goes to the one that is picked. */
+export async function showChanges(changes: readonly ListedChange[] | undefined, baseline: string): Promise<void> {
+  if (!changes) return tell('The server is not running.', 'Restart', 'steadyplan.restart');
+  const picked = await window.showQuickPick(changes.flatMap(itemsOf), {
+    title: `Steadyplan: ${baseline}`,
+    placeHolder: changes.length > 0 ? 'Pick a change or a cause to go there' : 'No changes to list',
+    matchOnDescription: true,
+  });
+  if (!picked?.location) return;
+  const { start, end } = picked.location.range;
+  const selection = new Range(start.line, start.character, end.line, end.character);
+  await window.showTextDocument(Uri.parse(picked.location.uri), { selection });
+}
+
+function itemsOf(change: ListedChange): Item[] {
+  const root = shortPath(change.root);
+  return [
+    { kind: QuickPickItemKind.Separator, label: change.environment ? `${root} (${change.environment})` : root },
+    {
+      label: `$(${ICONS[change.effect]}) ${withoutIcons(change.address)}`,
+      description: withoutIcons(change.summary),
+      detail: withoutIcons(change.detail) || undefined,
+      location: change.declaration ?? change.causes[0]?.location,
+    },
+    ...change.causes.map(({ text, location }) => ({
+      label: `$(blank) ${withoutIcons(text)}`,
+      description: withoutIcons(`${shortPath(location.uri)}:${location.range.start.line + 1}`),
+      location,
+    })),
+  ];
+}
+
+function shortPath(uri: string): string {
+  const parsed = Uri.parse(uri);
+  const folder = workspace.getWorkspaceFolder(parsed);
+  return folder?.uri.path === parsed.path ? folder.name : workspace.asRelativePath(parsed);
+}
+
+function tell(message: string, button: string, command: string): void {
+  void window.showWarningMessage(`Steadyplan: ${message}`, button).then((it) => it && commands.executeCommand(command));
+}

@@ -1,0 +1,95 @@
+import { languages, LanguageStatusSeverity, StatusBarAlignment, ThemeColor, window, type Disposable } from 'vscode';
+import { SHOW_CHANGES_COMMAND, type ListedEffect, type Status } from '../../server/src/lsp/protocol';
+import { TERRAFORM_FILES } from './language';
+import { withoutIcons } from './plain-text';
+import type { ServerState } from './server';
+
+const SHOW_LOG = { title: 'Show log', command: 'steadyplan.showLog' };
+const RESTART = { title: 'Restart', command: 'steadyplan.restart' };
+const CHOOSE_BASELINE = { title: 'Choose', command: 'steadyplan.chooseBaseline' };
+
+/** Worst first. */
+const COUNTED_AS: Record<ListedEffect, string> = {
+  destroy: 'destroyed',
+  replace: 'replaced',
+  roll: 'rolled',
+  unknown: 'unknown',
+  forget: 'forgotten',
+  create: 'created',
+  update: 'updated',
+};
+
+/** The two entries under the language status, and the count of changes in the status bar. */
+export class StatusItems implements Disposable {
+  private readonly health = languages.createLanguageStatusItem('steadyplan.server', TERRAFORM_FILES);
+  private readonly baseline = languages.createLanguageStatusItem('steadyplan.baseline', TERRAFORM_FILES);
+  private readonly count = window.createStatusBarItem('steadyplan.changes', StatusBarAlignment.Left);
+  private status?: Status;
+
+  constructor() {
+    this.health.name = this.health.text = 'Steadyplan';
+    this.baseline.name = this.baseline.text = 'Steadyplan baseline';
+    this.baseline.command = CHOOSE_BASELINE;
+    this.count.name = 'Steadyplan changes';
+    this.count.command = SHOW_CHANGES_COMMAND;
+    this.show('starting');
+  }
+
+  show(state: ServerState): void {
+    this.status = typeof state === 'string' ? undefined : state;
+    const { detail, severity, command } = healthOf(state);
+    this.health.detail = detail;
+    this.health.severity = severity ?? LanguageStatusSeverity.Information;
+    this.health.command = command ?? SHOW_LOG;
+    this.health.busy = state === 'starting' || this.status?.scan === 'running';
+    // This text may hold a branch's name, and VS Code would turn [text](target) into a link.
+    this.baseline.detail = withoutIcons(this.describeBaseline()).replaceAll('](', '] (');
+    this.showCount(this.status?.changes ?? {});
+  }
+
+  describeBaseline(): string {
+    const descriptions = this.status?.baselines.map((baseline) =>
+      'unavailable' in baseline
+        ? `No baseline: ${baseline.unavailable}`
+        : `Compared with ${baseline.ref} (${baseline.commit.slice(0, 7)})`,
+    );
+    return descriptions?.join('; ') || 'Nothing compared yet';
+  }
+
+  dispose(): void {
+    for (const item of [this.health, this.baseline, this.count]) item.dispose();
+  }
+
+  private showCount(changes: Status['changes']): void {
+    const counts = Object.entries(COUNTED_AS).flatMap(([effect, word]) => {
+      const count = changes[effect as ListedEffect];
+      return count ? [`${count} ${word}`] : [];
+    });
+    if (counts.length === 0) return this.count.hide();
+    const losesNodes = Boolean(changes.replace || changes.destroy);
+    this.count.text = `$(${losesNodes ? 'warning' : 'git-compare'}) Steadyplan: ${counts.join(', ')}`;
+    this.count.backgroundColor = losesNodes ? new ThemeColor('statusBarItem.warningBackground') : undefined;
+    this.count.tooltip = `${this.describeBaseline()}. Click to list the changes.`;
+    this.count.show();
+  }
+}
+
+function healthOf(state: ServerState): { detail: string; severity?: LanguageStatusSeverity; command?: typeof RESTART } {
+  if (state === 'starting') return { detail: 'Starting' };
+  if (state === 'stopped') {
+    return { detail: 'The server has stopped', severity: LanguageStatusSeverity.Error, command: RESTART };
+  }
+  if (state.scan === 'running') return { detail: 'Scanning the workspace' };
+  if (state.scan === 'cancelled') {
+    const detail = 'The scan was cancelled: only open files are checked, and their callers may be missed';
+    return { detail, severity: LanguageStatusSeverity.Warning, command: RESTART };
+  }
+  if (state.failures > 0) {
+    return { detail: `An internal error in ${rootModules(state.failures)}`, severity: LanguageStatusSeverity.Warning };
+  }
+  return { detail: `Checking ${rootModules(state.roots)}` };
+}
+
+function rootModules(count: number): string {
+  return `${count} root module${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,66 @@
+// What the server and an editor say to each other beyond the Language Server Protocol. docs/editor.md describes it.
+// The client bundles this file, so it imports types only.
+import type { Location } from 'vscode-languageserver';
+
+export interface InitializationOptions {
+  /** False in Restricted Mode, where git is never run. True by default. */
+  readonly trusted?: boolean;
+  /** The client answers `steadyplan/ask`, so fixes that need an answer can be offered. */
+  readonly asks?: boolean;
+  /** The client has the command `steadyplan.showChanges`, which code lenses then run. */
+  readonly showsChanges?: boolean;
+}
+
+/** Notification to the client, with a `Status`. */
+export const STATUS = 'steadyplan/status';
+/** Request to the server, with `ChangesParams`; it answers with `ListedChange[]`. */
+export const CHANGES = 'steadyplan/changes';
+/** Request to the client, with `AskParams`; it answers with a string, or null to give up. */
+export const ASK = 'steadyplan/ask';
+
+export const SHOW_CHANGES_COMMAND = 'steadyplan.showChanges';
+
+export interface Status {
+  /** After `cancelled`, only the modules of open files are checked. */
+  readonly scan: 'running' | 'done' | 'cancelled';
+  readonly roots: number;
+  /** Root modules whose analysis met a bug of ours. The log has the details. */
+  readonly failures: number;
+  readonly baselines: readonly BaselineStatus[];
+  /** How many instances have each effect. */
+  readonly changes: Readonly<Partial<Record<ListedEffect, number>>>;
+}
+
+export type BaselineStatus = { readonly ref: string; readonly commit: string } | { readonly unavailable: string };
+
+export type ListedEffect = 'destroy' | 'replace' | 'roll' | 'unknown' | 'forget' | 'create' | 'update';
+
+export interface ChangesParams {
+  /** Only the changes of what is declared here. */
+  readonly declaration?: Location;
+}
+
+export interface ListedChange {
+  readonly address: string;
+  /** The root module's folder, as a URI. */
+  readonly root: string;
+  readonly environment: string | null;
+  readonly effect: ListedEffect;
+  /** Such as "replaces: instance_types". */
+  readonly summary: string;
+  /** The order of a replacement, a doubt or a failure; may be empty. */
+  readonly detail: string;
+  readonly declaration?: Location;
+  readonly causes: readonly { readonly text: string; readonly location: Location }[];
+}
+
+export interface AskParams {
+  readonly title: string;
+  readonly prompt: string;
+  /** A regular expression that the whole answer must match. */
+  readonly pattern: string;
+}
+
+export function isAcceptable(answer: string, question: Pick<AskParams, 'pattern'>): boolean {
+  return new RegExp(`^(?:${question.pattern})$`).test(answer);
+}
