@@ -6,6 +6,8 @@ import type { Choice, Settled, Test, Value } from './value';
 
 /** A value with more branches than this becomes one unknown. */
 export const MOST_BRANCHES = 16;
+/** Each further question doubles the combinations to try. */
+const MOST_QUESTIONS = 6;
 
 export interface Assumption {
   readonly test: Test;
@@ -78,8 +80,7 @@ export function eachBranch(value: Value, operation: (settled: Settled) => Value)
 /** Applies an operation to each consistent combination of several values' branches. */
 export function eachCombination(values: readonly Value[], operation: (settled: readonly Settled[]) => Value): Value {
   if (values.every((value) => value.kind !== 'choice')) return operation(values);
-  const combinations = values.reduce((product, value) => product * leavesIn(value), 1);
-  if (combinations > MOST_BRANCHES * MOST_BRANCHES) return operation(values.map(settle));
+  if (new Set(values.flatMap(questionsIn)).size > MOST_QUESTIONS) return operation(values.map(settle));
   const { test } = values.find((value) => value.kind === 'choice') as Choice;
   const under = (holds: boolean): Value =>
     eachCombination(
@@ -87,6 +88,11 @@ export function eachCombination(values: readonly Value[], operation: (settled: r
       operation,
     );
   return choose(test, under(true), under(false));
+}
+
+function questionsIn(value: Value): string[] {
+  if (value.kind !== 'choice') return [];
+  return [value.test.question.term, ...questionsIn(value.whenTrue), ...questionsIn(value.whenFalse)];
 }
 
 /** Gives up a choice's branches for one unknown. */

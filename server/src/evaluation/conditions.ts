@@ -1,0 +1,99 @@
+import { choose, eachBranch, eachCombination } from './choice';
+import { convert, typeOf } from './convert';
+import { termOf } from './term';
+import { BOOL, type Type } from './types';
+import { derived, isNull } from './unknown';
+import {
+  bool,
+  failure,
+  isKnown,
+  isPrimitive,
+  isSequence,
+  type Known,
+  type Settled,
+  type Test,
+  type Unknown,
+  type Value,
+} from './value';
+
+/** An unknown boolean in the form that keeps its question: true if the test holds, otherwise false. */
+export function answerTo(test: Test): Value {
+  return choose(test, bool(true, test.question.trace), bool(false, test.question.trace));
+}
+
+/** A value as a condition: every branch of the result is true, false or a Failure. */
+export function truthOf(value: Value): Value {
+  return eachBranch(convert(value, BOOL), (settled) => {
+    if (settled.kind === 'null') return failure('a condition is null', settled.trace);
+    return settled.kind === 'unknown' ? answerTo({ question: settled }) : settled;
+  });
+}
+
+export function negate(value: Value): Value {
+  return eachBranch(truthOf(value), (truth) => (truth.kind === 'bool' ? bool(!truth.value, truth.trace) : truth));
+}
+
+/** Whether an unknown collection has a key. `try(x.k)`, `can(x["k"])` and `lookup(x, "k")` all ask this. */
+export function hasMember(collection: Unknown, key: Value): Test {
+  return { question: derived('has', [collection, key], BOOL) };
+}
+
+export function atLeast(subject: Unknown, bound: Known & { kind: 'number' }): Value {
+  const question = derived('>=', [subject, bound], BOOL);
+  return answerTo({ question, atLeast: { subject, bound: bound.value } });
+}
+
+/** Terraform's `==`: it converts nothing, so values of different types differ. */
+export function equal(left: Value, right: Value): Value {
+  return eachCombination([left, right], ([a, b]) => equalSettled(a as Settled, b as Settled));
+}
+
+function equalSettled(left: Settled, right: Settled): Value {
+  if (left.kind === 'failure') return left;
+  if (right.kind === 'failure') return right;
+  if (left.kind === 'unknown') return equalToUnknown(left, right);
+  if (right.kind === 'unknown') return equalToUnknown(right, left);
+  if (left.kind !== right.kind) return bool(false);
+  if (isPrimitive(left) || isPrimitive(right)) return bool(termOf(left) === termOf(right));
+  if (typesDiffer(left.element, right.element)) return bool(false);
+  const pairs = pairMembers(left, right);
+  if (!pairs) return bool(false);
+  const answers = pairs.map(([a, b]) => (membersDifferInType(a, b) ? bool(false) : equal(a, b)));
+  if (answers.some((answer) => answer.kind === 'bool' && !answer.value)) return bool(false);
+  return answers.every((answer) => answer.kind === 'bool') ? bool(true) : openEquality(left, right);
+}
+
+function equalToUnknown(subject: Unknown, other: Known | Unknown): Value {
+  if (!isKnown(other)) return openEquality(subject, other);
+  if (subject.excludes?.(other)) return bool(false);
+  if (other.kind !== 'null' && subject.type.kind !== 'any' && subject.type.kind !== other.kind) return bool(false);
+  if (!isPrimitive(other)) return openEquality(subject, other);
+  return answerTo({ question: derived('==', [subject, other], BOOL), equals: { subject, constant: other } });
+}
+
+function openEquality(left: Value, right: Value): Value {
+  // Terms read alike for a list and a tuple, which `==` tells apart, so the kinds are part of the question.
+  const question = derived(`==${left.kind},${right.kind}`, [left, right], BOOL);
+  return answerTo({ question: { ...question, excludes: isNull } });
+}
+
+function pairMembers(left: Exclude<Known, { kind: 'null' }>, right: Known): [Value, Value][] | undefined {
+  if (isSequence(left) && isSequence(right)) {
+    if (left.items.length !== right.items.length) return undefined;
+    return left.items.map((item, index) => [item, right.items[index] as Value]);
+  }
+  if (!('entries' in left && 'entries' in right) || left.entries.size !== right.entries.size) return undefined;
+  if ([...left.entries.keys()].some((key) => !right.entries.has(key))) return undefined;
+  return [...left.entries].map(([key, member]) => [member, right.entries.get(key) as Value]);
+}
+
+/** Two nulls are equal by themselves, but make collections of different types. */
+function membersDifferInType(left: Value, right: Value): boolean {
+  return left.kind === 'null' && right.kind === 'null' && typesDiffer(typeOf(left), typeOf(right));
+}
+
+function typesDiffer(left: Type, right: Type): boolean {
+  if (left.kind === 'any' || right.kind === 'any') return false;
+  if (left.kind !== right.kind) return true;
+  return 'element' in left && 'element' in right && typesDiffer(left.element, right.element);
+}

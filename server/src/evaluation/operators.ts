@@ -1,0 +1,129 @@
+import type { Binary, Conditional, Unary } from '../syntax/tree';
+import { eachBranch, eachCombination } from './choice';
+import { atLeast, equal, negate, truthOf } from './conditions';
+import type { Context } from './context';
+import { convert, typeOf, unify } from './convert';
+import { evaluate } from './evaluate';
+import { arithmetic } from './numbers';
+import { deepTrace, passThrough, retrace } from './provenance';
+import { trace, type Site } from './trace';
+import { noteRisk } from './try';
+import { BOOL, NUMBER } from './types';
+import { derived, isNull } from './unknown';
+import { bool, failure, number, type Settled, type Value } from './value';
+
+/** Marks a value as made at a site from these operands. */
+export function computedFrom(operands: readonly Value[], site: Site, result: Value): Value {
+  const origin = trace('computed', site, undefined, operands.map(deepTrace));
+  return retrace(result, () => origin);
+}
+
+/** Evaluates a condition, noting for `try` that an unknown one may be null or no boolean at all. */
+export function evaluateCondition(expression: Conditional['test'], context: Context): Value {
+  const value = evaluate(expression, context);
+  if (value.kind === 'unknown') noteRisk(context, value);
+  return truthOf(value);
+}
+
+export function evaluateUnary(node: Unary, context: Context): Value {
+  const site = { context, node };
+  if (node.operator === '!') {
+    const truth = evaluateCondition(node.operand, context);
+    return computedFrom([truth], site, negate(truth));
+  }
+  const operand = evaluate(node.operand, context);
+  return computedFrom([operand], site, onNumbers('-', number(0), operand, context));
+}
+
+export function evaluateBinary(node: Binary, context: Context): Value {
+  const { operator } = node;
+  if (operator === '&&' || operator === '||') return evaluateLogical(node, context);
+  const [left, right] = [evaluate(node.left, context), evaluate(node.right, context)];
+  let result: Value;
+  if (operator === '==') result = equal(left, right);
+  else if (operator === '!=') result = negate(equal(left, right));
+  else result = onNumbers(operator, left, right, context);
+  return computedFrom([left, right], { context, node }, result);
+}
+
+/** Either side can settle the result, whatever the other is, as in Terraform 1.12 and later. */
+function evaluateLogical(node: Binary, context: Context): Value {
+  const site = { context, node };
+  const settling = node.operator === '||';
+  const settles = (side: Value): boolean => side.kind === 'bool' && side.value === settling;
+  const left = evaluateCondition(node.left, context);
+  if (settles(left) && left.trace.marks === 0) return computedFrom([left], site, left);
+  const right = evaluateCondition(node.right, settles(left) ? { ...context, risks: undefined } : context);
+  if (settles(right) && right.trace.marks === 0) return computedFrom([right], site, right);
+  if (settles(left)) return computedFrom([left], site, left);
+  const result = eachBranch(left, (first) => {
+    if (settles(first)) return first;
+    return first.kind === 'failure' ? eachBranch(right, (second) => (settles(second) ? second : first)) : right;
+  });
+  return computedFrom([left, right], site, result);
+}
+
+type NumericOperator = Exclude<Binary['operator'], '&&' | '||' | '==' | '!='>;
+
+function onNumbers(operator: NumericOperator, left: Value, right: Value, context: Context): Value {
+  return eachCombination([convert(left, NUMBER), convert(right, NUMBER)], (operands) => {
+    const [a, b] = operands as [Settled, Settled];
+    const failed = operands.find((operand) => operand.kind === 'failure');
+    if (failed) return failed;
+    if (a.kind === 'null' || b.kind === 'null') return failure('an operand is null');
+    const result = onSettledNumbers(operator, a, b);
+    return a.kind === 'number' && b.kind === 'number' ? result : noteRisk(context, result);
+  });
+}
+
+function onSettledNumbers(operator: NumericOperator, left: Settled, right: Settled): Value {
+  switch (operator) {
+    case '>=':
+      return notLess(left, right);
+    case '<=':
+      return notLess(right, left);
+    case '<':
+      return negate(notLess(left, right));
+    case '>':
+      return negate(notLess(right, left));
+    default:
+      if (left.kind === 'number' && right.kind === 'number') return arithmetic(operator, left, right);
+      return { ...derived(operator, [left, right], NUMBER), excludes: isNull };
+  }
+}
+
+function notLess(left: Settled, right: Settled): Value {
+  if (left.kind === 'number' && right.kind === 'number') return bool(left.value >= right.value);
+  if (left.kind === 'unknown' && right.kind === 'number') return atLeast(left, right);
+  return truthOf(derived('>=', [left, right], BOOL));
+}
+
+export function evaluateConditional(node: Conditional, context: Context): Value {
+  const site = { context, node };
+  const test = evaluateCondition(node.test, context);
+  if (test.kind === 'bool') {
+    const taken = evaluate(test.value ? node.whenTrue : node.whenFalse, context);
+    // The other branch matters only for its type, and no type changes a string.
+    const skipsOther = taken.kind === 'string' && !context.risks;
+    const other = skipsOther
+      ? taken
+      : evaluate(test.value ? node.whenFalse : node.whenTrue, { ...context, risks: undefined });
+    return passThrough(agreeing(taken, other), 'selected', site, [test.trace]);
+  }
+  const [whenTrue, whenFalse] = [evaluate(node.whenTrue, context), evaluate(node.whenFalse, context)];
+  const branches = [agreeing(whenFalse, whenTrue), agreeing(whenTrue, whenFalse)] as const;
+  return eachBranch(test, (truth) =>
+    truth.kind === 'bool' ? passThrough(branches[truth.value ? 1 : 0], 'selected', site, [truth.trace]) : truth,
+  );
+}
+
+/** A conditional's branch, converted to the type that both branches share. */
+function agreeing(taken: Value, other: Value): Value {
+  if (taken === other || taken.kind === 'failure' || other.kind === 'failure') return taken;
+  const types = [typeOf(taken), typeOf(other)];
+  if (taken.kind !== 'null' && types.some((type) => type.kind === 'any')) return taken;
+  const shared = unify(types.filter((type) => type.kind !== 'any'));
+  if (!shared)
+    return taken.kind === 'null' && types[0]?.kind === 'any' ? taken : failure('the branches differ in type');
+  return convert(taken, shared);
+}

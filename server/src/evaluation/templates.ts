@@ -1,0 +1,37 @@
+import { eachCombination } from './choice';
+import { convert } from './convert';
+import { computedFrom } from './operators';
+import type { Site } from './trace';
+import { noteRisk } from './try';
+import { STRING } from './types';
+import { derived } from './unknown';
+import { failure, string, type Known, type Settled, type Value } from './value';
+
+/** Joins values as a template does. */
+export function concatenate(parts: readonly Value[], site: Site): Value {
+  const texts = parts.map((part) => convert(part, STRING));
+  const joined = eachCombination(texts, (settled) => joinSettled(settled, site));
+  return computedFrom(parts, site, joined);
+}
+
+function joinSettled(parts: readonly Settled[], { context }: Site): Value {
+  const pieces: Value[] = [];
+  for (const part of parts) {
+    if (part.kind === 'failure') return part;
+    if (part.kind === 'null') return failure('a template cannot include null');
+    if (part.kind === 'unknown') noteRisk(context, part);
+    // Flattening gives one term to one string, however its templates were nested.
+    for (const piece of part.kind === 'unknown' && part.operation === 'template' ? part.operands : [part]) {
+      context.scope.budget.spend(piece.kind === 'string' ? piece.value.length >> 6 : 1);
+      const last = pieces.at(-1);
+      if (piece.kind === 'string' && last?.kind === 'string') pieces.splice(-1, 1, string(last.value + piece.value));
+      else if (piece.kind !== 'string' || piece.value !== '') pieces.push(piece);
+    }
+  }
+  const [only = string('')] = pieces;
+  if (pieces.length <= 1) return only.kind === 'string' ? string(only.value.normalize()) : only;
+  const excludes = (candidate: Known): boolean =>
+    candidate.kind !== 'string' ||
+    pieces.some((piece) => piece.kind === 'string' && !candidate.value.includes(piece.value));
+  return { ...derived('template', pieces, STRING), excludes };
+}
