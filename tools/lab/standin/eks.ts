@@ -1,0 +1,135 @@
+// The routes of the EKS API, and its clusters.
+import { ACCOUNT, newId, notModelled, type Tags } from './api';
+import { inUse, notFound } from './eks-errors';
+import { DEFAULT_KUBERNETES_VERSION, type NodeGroupRequest, type NodeGroups } from './eks-node-groups';
+
+export interface RestRequest {
+  readonly region: string;
+  readonly url: URL;
+  /** What the route's pattern captured. */
+  readonly path: readonly string[];
+  readonly body: object;
+}
+
+interface ClusterRequest {
+  readonly name: string;
+  readonly resourcesVpcConfig?: object;
+  version?: string;
+  tags?: Tags;
+}
+
+interface Cluster extends ClusterRequest {
+  readonly arn: string;
+}
+
+const GROUP = '/clusters/([^/]+)/node-groups/([^/]+)';
+
+const ROUTES = [
+  ['CreateCluster', 'POST /clusters'],
+  ['DescribeCluster', 'GET /clusters/([^/]+)'],
+  ['DeleteCluster', 'DELETE /clusters/([^/]+)'],
+  ['UpdateClusterVersion', 'POST /clusters/([^/]+)/updates'],
+  ['DescribeUpdate', 'GET /clusters/([^/]+)/updates/[^/]+'],
+  ['CreateNodegroup', 'POST /clusters/([^/]+)/node-groups'],
+  ['DescribeNodegroup', `GET ${GROUP}`],
+  ['DeleteNodegroup', `DELETE ${GROUP}`],
+  ['UpdateNodegroupVersion', `POST ${GROUP}/update-version`],
+  ['UpdateNodegroupConfig', `POST ${GROUP}/update-config`],
+  ['TagResource', 'POST /tags/(.+)'],
+  ['UntagResource', 'DELETE /tags/(.+)'],
+] as const;
+
+export type EksAction = (typeof ROUTES)[number][0];
+
+export function routeEks(method: string, url: URL): { action: EksAction; path: string[] } {
+  for (const [action, pattern] of ROUTES) {
+    const match = new RegExp(`^${pattern}$`).exec(`${method} ${url.pathname}`);
+    if (match) return { action, path: match.slice(1).map(decodeURIComponent) };
+  }
+  throw notModelled(`eks ${method} ${url.pathname}`);
+}
+
+export function eksActions(groups: NodeGroups): Record<EksAction, (request: RestRequest) => object> {
+  const clusters = new Map<string, Cluster>();
+
+  function cluster({ path: [name = ''] }: RestRequest): Cluster {
+    const found = clusters.get(name);
+    if (!found) throw notFound(`cluster ${name}`);
+    return found;
+  }
+
+  const group = ({ path: [clusterName = '', name = ''] }: RestRequest): ReturnType<NodeGroups['get']> =>
+    groups.get(clusterName, name);
+
+  function tagsAt({ path: [arn] }: RestRequest): Tags {
+    const owner =
+      groups.all().find((each) => each.nodegroupArn === arn) ?? [...clusters.values()].find((each) => each.arn === arn);
+    if (!owner) throw notFound(`resource ${arn}`);
+    return (owner.tags ??= {});
+  }
+
+  return {
+    CreateCluster: ({ region, body }) => {
+      const created = newCluster(region, body as ClusterRequest);
+      // MODEL: a name that is taken gets a 409. Source: terraform-aws-modules/terraform-aws-eks#1262.
+      if (clusters.has(created.name)) throw inUse(`Cluster already exists with name: ${created.name}`);
+      clusters.set(created.name, created);
+      return { cluster: created };
+    },
+    DescribeCluster: (request) => ({ cluster: cluster(request) }),
+    DeleteCluster: (request) => {
+      clusters.delete(cluster(request).name);
+      return {};
+    },
+    UpdateClusterVersion: (request) => {
+      cluster(request).version = (request.body as ClusterRequest).version;
+      return finishedUpdate();
+    },
+    DescribeUpdate: finishedUpdate,
+    CreateNodegroup: ({ region, path: [name = ''], body }) => ({
+      nodegroup: groups.create(region, name, body as NodeGroupRequest, clusters.get(name)?.version),
+    }),
+    DescribeNodegroup: (request) => ({ nodegroup: group(request) }),
+    DeleteNodegroup: (request) => {
+      groups.delete(group(request));
+      return {};
+    },
+    UpdateNodegroupVersion: (request) => {
+      groups.updateVersion(group(request), request.body);
+      return finishedUpdate();
+    },
+    UpdateNodegroupConfig: (request) => {
+      groups.updateConfig(group(request), request.body);
+      return finishedUpdate();
+    },
+    TagResource: (request) => Object.assign(tagsAt(request), (request.body as { tags: Tags }).tags),
+    UntagResource: (request) => {
+      for (const key of request.url.searchParams.getAll('tagKeys')) Reflect.deleteProperty(tagsAt(request), key);
+      return {};
+    },
+  };
+}
+
+function newCluster(region: string, request: ClusterRequest): Cluster {
+  const computed = {
+    status: 'ACTIVE',
+    createdAt: 1767225600,
+    platformVersion: 'eks.1',
+    endpoint: 'https://127.0.0.1',
+    certificateAuthority: { data: 'Y2E=' },
+    accessConfig: { authenticationMode: 'CONFIG_MAP' },
+    kubernetesNetworkConfig: { ipFamily: 'ipv4', serviceIpv4Cidr: '10.100.0.0/16' },
+  };
+  const network = { vpcId: 'vpc-1', clusterSecurityGroupId: newId('sg'), publicAccessCidrs: ['0.0.0.0/0'] };
+  return {
+    ...computed,
+    version: DEFAULT_KUBERNETES_VERSION,
+    ...request,
+    arn: `arn:aws:eks:${region}:${ACCOUNT}:cluster/${request.name}`,
+    resourcesVpcConfig: { ...network, ...request.resourcesVpcConfig },
+  };
+}
+
+function finishedUpdate(): object {
+  return { update: { id: newId('update'), status: 'Successful', errors: [] } };
+}
