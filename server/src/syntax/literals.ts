@@ -1,0 +1,34 @@
+import type { Invalid, Literal } from './tree';
+
+/** Text below the combining marks is always in normal form. */
+const MAY_COMPOSE = /[\u0300-\uffff]/;
+/** A double holds any number of this many digits. */
+const SAFE_DIGITS = 15;
+
+export function literal(value: Literal['value'], start: number, end: number): Literal {
+  return { kind: 'literal', start, end, value };
+}
+
+export function invalid(start: number, end: number): Invalid {
+  return { kind: 'invalid', start, end };
+}
+
+/** Terraform keeps every string in Unicode normal form C. */
+export function stringLiteral(value: string, start: number, end: number): Literal {
+  return literal(MAY_COMPOSE.test(value) ? value.normalize('NFC') : value, start, end);
+}
+
+/** Undefined when `digits` is not a number. */
+export function numberLiteral(digits: string, start: number, end: number): Literal | undefined {
+  const value = Number(digits);
+  if (Number.isNaN(value)) return undefined;
+  const plainlyExact = digits.length <= SAFE_DIGITS && !/e/i.test(digits);
+  if (plainlyExact || (Number.isFinite(value) && significand(digits) === significand(value.toExponential()))) {
+    return literal(value, start, end);
+  }
+  return { kind: 'literal', start, end, value, inexact: true };
+}
+
+function significand(number: string): string {
+  return /[1-9](?:\d*[1-9])?/.exec(number.replace(/e.*|\./gi, ''))?.[0] ?? '';
+}

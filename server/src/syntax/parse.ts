@@ -1,0 +1,27 @@
+import { Failure, attempt } from './failure';
+import { parseTopLevel } from './native/bodies';
+import { Parser } from './native/parser';
+import type { SourceFile, SyntaxTree } from './tree';
+
+export { parseExpression, parseTemplate, type ParsedExpression } from './fragments';
+export { MAX_NESTING } from './limits';
+
+/** Never throws. A byte order mark is dropped, and offsets count from after it. */
+export function parseFile(path: string, source: string): SourceFile {
+  const text = source.startsWith('\uFEFF') ? source.slice(1) : source;
+  const format = path.endsWith('.json') ? 'json' : 'hcl';
+  const { body, comments, errors } = parseNative(text);
+  return { path, text, format, body, comments, errors };
+}
+
+function parseNative(text: string): SyntaxTree {
+  const parser = new Parser(text);
+  const body = attempt(() => parseTopLevel(parser, 0));
+  if (body instanceof Failure)
+    return {
+      body: { start: 0, end: text.length, attributes: [], blocks: [], damaged: true },
+      comments: [],
+      errors: [body.problem],
+    };
+  return { body, comments: parser.comments, errors: parser.errors };
+}

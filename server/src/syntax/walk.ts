@@ -1,0 +1,75 @@
+import type { Attribute, Block, Body, Expression, Node, Span } from './tree';
+
+/** A body's attributes and blocks, in the order they are written. */
+export function itemsOf(body: Body): (Attribute | Block)[] {
+  return [...body.attributes, ...body.blocks].sort((a, b) => a.start - b.start);
+}
+
+/** The nodes directly inside `node`, in the order they are written. */
+export function childrenOf(node: Node): readonly Node[] {
+  switch (node.kind) {
+    case 'block':
+      return itemsOf(node.body);
+    case 'attribute':
+      return [node.value];
+    case 'object-item':
+      return [node.key, node.value];
+    case 'template':
+      return node.parts;
+    case 'template-for':
+      return [node.collection, node.body];
+    case 'member':
+      return [node.object];
+    case 'index':
+      return [node.collection, node.key];
+    case 'splat':
+      return [node.source, node.each];
+    case 'call':
+      return node.args;
+    case 'unary':
+      return [node.operand];
+    case 'binary':
+      return [node.left, node.right];
+    case 'conditional':
+      return [node.test, node.whenTrue, node.whenFalse];
+    case 'tuple':
+    case 'object':
+      return node.items;
+    case 'for':
+      return [node.collection, node.key, node.value, node.filter].filter((child) => child !== undefined);
+    case 'parenthesized':
+      return [node.inner];
+    case 'literal':
+    case 'identifier':
+    case 'splat-item':
+    case 'invalid':
+      return [];
+  }
+}
+
+/** The nodes around `offset`, outermost first. A node that ends at `offset` counts unless a sibling starts there. */
+export function nodesAt(body: Body, offset: number): Node[] {
+  const path: Node[] = [];
+  for (let nodes: readonly Node[] = itemsOf(body); ;) {
+    const node = nodes.findLast(({ start, end }) => start <= offset && offset <= end);
+    if (!node) return path;
+    path.push(node);
+    nodes = childrenOf(node);
+  }
+}
+
+export function attributeNamed(body: Body, name: string): Attribute | undefined {
+  return body.attributes.find((attribute) => attribute.name.text === name);
+}
+
+export function blocksOfType(body: Body, type: string): Block[] {
+  return body.blocks.filter((block) => block.type.text === type);
+}
+
+export function textOf(file: { readonly text: string }, span: Span): string {
+  return file.text.slice(span.start, span.end);
+}
+
+export function unparenthesized(expression: Expression): Expression {
+  return expression.kind === 'parenthesized' ? unparenthesized(expression.inner) : expression;
+}
