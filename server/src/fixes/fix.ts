@@ -1,4 +1,5 @@
 import type { SourceFile, Span } from '../syntax/tree';
+import type { FixId } from './kinds';
 
 /**
  * `safe`: the plan gains no change, now or later. `review`: no cloud resource changes now, but later behaviour
@@ -13,9 +14,10 @@ export interface Edit extends Span {
 }
 
 export interface Fix {
+  readonly id: FixId;
   readonly title: string;
   readonly safety: Safety;
-  /** They do not overlap. Empty when the fix first has to ask something. */
+  /** They do not overlap. Empty when the fix first has to ask something. Laid out on first use, which takes time. */
   readonly edits: readonly Edit[];
   readonly question?: Question;
 }
@@ -25,5 +27,7 @@ export interface Question {
   readonly prompt: string;
   /** A regular expression that the whole answer must match. */
   readonly pattern: string;
+  /** An answer that fits. */
+  readonly example: string;
   readonly edits: (answer: string) => readonly Edit[];
 }

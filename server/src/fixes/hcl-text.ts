@@ -1,0 +1,75 @@
+// HCL as text, for a Rewrite to insert: lines end in "\n" and are indented by two spaces a level.
+import { parseExpression } from '../syntax/parse';
+import type { Expression, SourceFile, Span } from '../syntax/tree';
+import { indentationOfLine, indentationUnit } from './lines';
+
+const ESCAPES: Readonly<Record<string, string>> = { '"': '\\"', '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+/** Any text as the inside of a quoted string, in which nothing is interpolated. */
+export function escapeString(text: string): string {
+  const unicode = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return (
+    text
+      .replace(/["\\\p{Cc}\u2028\u2029]/gu, (character) => ESCAPES[character] ?? unicode(character))
+      // Doubling is the usual escape, but HCL does not undo it reliably after another `$` or `%`.
+      .replace(/[$%]+(?=\{)/g, (signs) => (signs.length === 1 ? signs + signs : signs.replace(/./g, unicode)))
+  );
+}
+
+export function quote(text: string): string {
+  return `"${escapeString(text)}"`;
+}
+
+export function isIdentifier(text: string): boolean {
+  return /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(text);
+}
+
+/** A name as an object's key: bare where HCL reads it as that name. */
+export function keyText(name: string): string {
+  return isIdentifier(name) && !['for', 'null', 'true', 'false'].includes(name) ? name : quote(name);
+}
+
+export function blockText(header: string, lines: readonly string[]): string {
+  const body = lines.flatMap((line) => line.split('\n')).map((line) => (line === '' ? '' : `  ${line}`));
+  return [`${header} {`, ...body, '}'].join('\n');
+}
+
+/** Looks through parentheses and through `"${…}"`, neither of which changes a value. */
+export function unwrap(expression: Expression): Expression {
+  if (expression.kind === 'parenthesized') return unwrap(expression.inner);
+  const inner = expression.kind === 'template' && expression.unwrapped ? expression.parts[0] : undefined;
+  return inner ? unwrap(inner) : expression;
+}
+
+/** Whether text means the same wherever it is indented. A heredoc may not. */
+export function isCopyable(file: SourceFile, span: Span): boolean {
+  return !/<<-?[\p{ID_Continue}-]+\r?\n/u.test(file.text.slice(span.start, span.end));
+}
+
+/** A copy of what is written, for use elsewhere. See `isCopyable`. */
+export function sourceOf(file: SourceFile, span: Span): string {
+  const text = file.text.slice(span.start, span.end);
+  if (!text.includes('\n')) return text;
+  const [base, unit] = [indentationOfLine(file.text, span.start), indentationUnit(file.text)];
+  const outdent = (line: string): string =>
+    (line.startsWith(base) ? line.slice(base.length) : line).replace(/^[ \t]+/, (rest) => rest.replaceAll(unit, '  '));
+  const [first = '', ...others] = text.split(/\r?\n/);
+  return [first, ...others.map(outdent)].join('\n');
+}
+
+/** A copy of an expression that an operator can be applied to. */
+export function operandOf(file: SourceFile, expression: Expression): string {
+  const inner = unwrap(expression);
+  const text = sourceOf(file, inner);
+  const hadParentheses = inner !== expression && text.includes('\n');
+  return isCompound(inner) || hadParentheses ? `(${text})` : text;
+}
+
+/** Whether an expression's text has an operator outside all of its brackets and strings. */
+export function hasLooseOperator(text: string): boolean {
+  return isCompound(parseExpression(text).expression);
+}
+
+function isCompound({ kind }: Expression): boolean {
+  return kind === 'conditional' || kind === 'binary' || kind === 'unary';
+}

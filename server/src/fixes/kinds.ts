@@ -1,0 +1,28 @@
+export interface FixKind {
+  readonly summary: string;
+  /** False for a fix that only writes a comment. The Terraform suite must hold a proof of every other one. */
+  readonly affectsPlan: boolean;
+}
+
+const planned = (summary: string): FixKind => ({ summary, affectsPlan: true });
+
+/** Every kind of fix, by an id that does not change once released. */
+export const FIX_KINDS = {
+  'guard-remote-access': planned('Rewrite a static remote_access block as a guarded dynamic one'),
+  'tighten-remote-access-guard': planned('Make a dynamic remote_access block test for both null and ""'),
+  'delete-remote-access': planned('Delete a remote_access block that is empty as written'),
+  'use-template-version': planned("Replace $Latest or $Default with the template's own attribute"),
+  'pass-template-version': planned("Pass a template's version into a local module"),
+  'read-template-version': planned("Read an outside template's version with a data source"),
+  'pin-template-version': planned('Replace $Latest or $Default with a number'),
+  'use-name-prefix': planned('Move from a fixed, random or unstable name to an ignored prefix'),
+  'ignore-unstable-value': planned('Ignore changes to an argument that differs on each plan'),
+  'delete-empty-instance-types': planned('Delete instance_types = []'),
+  'delete-conflicting-argument': planned('Delete what EKS refuses beside a launch template, or without a key'),
+  'move-to-template': planned('Move a key or a disk size from the group to its launch template'),
+  'ignore-desired-size': planned('Leave desired_size to the autoscaler'),
+  suppress: { summary: 'Add a suppression comment', affectsPlan: false },
+  'remove-suppression': { summary: 'Remove a suppression that silences nothing', affectsPlan: false },
+} as const satisfies Record<string, FixKind>;
+
+export type FixId = keyof typeof FIX_KINDS;

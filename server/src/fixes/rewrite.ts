@@ -1,0 +1,198 @@
+import type { Attribute, Block, Expression, Node, ObjectItem, SourceFile, Span, Tuple } from '../syntax/tree';
+import { attributeNamed } from '../syntax/walk';
+import type { TextEdit } from './apply';
+import type { Edit, Fix, Question, Safety } from './fix';
+import { hasLooseOperator, keyText } from './hcl-text';
+import type { FixId } from './kinds';
+import { layOut } from './layout';
+import {
+  beforeSpaces,
+  endOfLine,
+  indentationOfLine,
+  indentationUnit,
+  scanLines,
+  startOfLine,
+  startsLine,
+} from './lines';
+import { memberEdits, membersOf, spreadOut, type Container, type MemberChanges } from './members';
+import { afterLineOf, commentsIn, fitted, insertedLines, insertion, linesAbove, ownLinesOf, rescued } from './spacing';
+
+/** `name = value`, in a body or in an object. */
+export type Entry = Attribute | ObjectItem;
+export type EntryContainer = Exclude<Container, Tuple>;
+
+export function entryNamed(container: EntryContainer, name: string): Entry | undefined {
+  if ('body' in container) return attributeNamed(container.body, name);
+  return container.items.findLast(({ key }) => key.kind === 'literal' && String(key.value) === name);
+}
+
+/**
+ * Collects the operations of one fix, in any number of files. New text takes the form of hcl-text.ts, and is fitted
+ * to each file's indentation and line ends. No operation loses a comment.
+ */
+export class Rewrite {
+  private readonly direct = new Map<SourceFile, TextEdit[]>();
+  private readonly containers = new Map<Container, MemberChanges>();
+
+  /** Adds parentheses if the new expression would otherwise bind to what is around it. */
+  replaceExpression(file: SourceFile, expression: Expression, text: string): this {
+    const isExposed = hasLooseOperator(text) && !standsAlone(file, expression);
+    return this.replace(file, expression, isExposed ? `(${text})` : text);
+  }
+
+  replaceBlock(file: SourceFile, block: Block, text: string): this {
+    return this.replace(file, block, text);
+  }
+
+  /** Adds text at either end of an expression, which stays as it is written. */
+  surround(file: SourceFile, expression: Expression, before: string, after: string): this {
+    const indentation = indentationOfLine(file.text, expression.start);
+    const fit = (offset: number, text: string): TextEdit => insertion(offset, fitted(file, offset, text, indentation));
+    return this.edit(file, fit(expression.start, before), fit(expression.end, after));
+  }
+
+  /** Replaces an entry's value, or adds the entry as `add` does. */
+  set(file: SourceFile, container: EntryContainer, name: string, value: string, after?: readonly string[]): this {
+    const entry = entryNamed(container, name);
+    return entry ? this.replaceExpression(file, entry.value, value) : this.add(file, container, name, value, after);
+  }
+
+  /** Adds an entry after the first name in `after` that is present, or else after the last entry. */
+  add(file: SourceFile, container: EntryContainer, name: string, value: string, after: readonly string[] = []): this {
+    const named = after.map((neighbour) => entryNamed(container, neighbour)).find((entry) => entry !== undefined);
+    const last = membersOf(container).findLast((member) => member.kind !== 'block');
+    this.changesTo(file, container).added.push({ text: `${keyText(name)} = ${value}`, after: named ?? last });
+    return this;
+  }
+
+  rename(file: SourceFile, entry: Entry, name: string): this {
+    return this.replace(file, entry.kind === 'attribute' ? entry.name : entry.key, keyText(name));
+  }
+
+  /** Removes an attribute, block, object item or tuple item from what holds it. */
+  remove(file: SourceFile, container: Container, member: Node): this {
+    this.changesTo(file, container).removed.add(member);
+    return this;
+  }
+
+  /** Adds a block after a blank line: last, or after the given member. */
+  addBlock(file: SourceFile, container: SourceFile | Block, text: string, after?: Attribute | Block): this {
+    this.changesTo(file, container).added.push({ text, after, spaced: true });
+    return this;
+  }
+
+  addToTuple(file: SourceFile, tuple: Tuple, text: string): this {
+    this.changesTo(file, tuple).added.push({ text });
+    return this;
+  }
+
+  /** Adds `# text` as the last line of a body, so that it heads whatever is added to the body next. */
+  addComment(file: SourceFile, block: Block, text: string): this {
+    const after = block.body.attributes.at(-1);
+    this.changesTo(file, block).added.push({ text: commentText(text), after });
+    return this;
+  }
+
+  /** Puts `# text` above the line that holds an offset, or above the heredoc that holds it. */
+  commentAbove(file: SourceFile, offset: number, text: string): this {
+    const line = scanLines(file.text).findLast(({ start }) => start <= offset);
+    return this.edit(file, linesAbove(file, line?.start ?? 0, commentText(text)));
+  }
+
+  /** Replaces a comment with another, given whole; with no text, removes it. */
+  replaceComment(file: SourceFile, comment: Span, text?: string): this {
+    if (text !== undefined) return this.edit(file, { start: comment.start, end: comment.end, text });
+    const isAlone = startsLine(file.text, comment.start) && endOfLine(file.text, comment.end) === comment.end;
+    const trailing = { start: beforeSpaces(file.text, comment.start), end: comment.end };
+    return this.edit(file, { ...((isAlone ? ownLinesOf(file, comment) : undefined) ?? trailing), text: '' });
+  }
+
+  /** Turns a nested block into a `dynamic` one whose `content` is its body. */
+  makeDynamic(file: SourceFile, block: Block, forEach: string): this {
+    const { text } = file;
+    const opening = `for_each = ${forEach}\ncontent {`;
+    this.replace(file, block.type, `dynamic "${block.type.text}"`);
+    const start = afterLineOf(file, block.body.start);
+    if (start === undefined) return this.edit(file, ...spreadOut(file, block, `\n${opening}\n  `, '\n}', ''));
+
+    const [end, unit] = [startOfLine(text, block.body.end), indentationUnit(text)];
+    const [first] = membersOf(block);
+    const indentation = first ? indentationOfLine(text, first.start) : indentationOfLine(text, block.start) + unit;
+    const deeper = scanLines(text.slice(start, end))
+      .filter((line) => line.content < line.end)
+      .map((line) => insertion(start + line.start, unit));
+    const [head, tail] = [insertedLines(file, start, opening, indentation), insertedLines(file, end, '}', indentation)];
+    return this.edit(file, head, ...deeper, tail);
+  }
+
+  /** Undefined when there is nothing to do, or when a file is in JSON syntax, where this text would be wrong. */
+  toFix(id: FixId, title: string, safety: Safety): Fix | undefined {
+    const files = this.files();
+    if (files.length === 0 || files.some((file) => file.format === 'json')) return undefined;
+    const compute = (): Edit[] => this.edits();
+    let edits: readonly Edit[] | undefined;
+    return {
+      id,
+      title,
+      safety,
+      get edits() {
+        return (edits ??= compute());
+      },
+    };
+  }
+
+  files(): SourceFile[] {
+    return [...new Set([...this.direct.keys(), ...[...this.containers.values()].map(({ file }) => file)])];
+  }
+
+  edits(): Edit[] {
+    return this.files().flatMap((file) => {
+      const changed = [...this.containers].filter(([, changes]) => changes.file === file);
+      const edits = [...(this.direct.get(file) ?? []), ...changed.flatMap((entry) => memberEdits(...entry))];
+      return layOut(file.text, edits).map((edit) => ({ ...edit, file }));
+    });
+  }
+
+  private replace(file: SourceFile, { start, end }: Span, text: string): this {
+    const lost = commentsIn(file, { start, end }).filter((comment) => !text.includes(comment.text));
+    const replacement = { start, end, text: fitted(file, start, text, indentationOfLine(file.text, start)) };
+    const isRepeat = this.direct.get(file)?.some((edit) => edit.start === start && edit.text === replacement.text);
+    return isRepeat ? this : this.edit(file, ...rescued(file, lost, start), replacement);
+  }
+
+  private edit(file: SourceFile, ...edits: TextEdit[]): this {
+    this.direct.set(file, [...(this.direct.get(file) ?? []), ...edits]);
+    return this;
+  }
+
+  private changesTo(file: SourceFile, container: Container): MemberChanges {
+    const changes = this.containers.get(container) ?? { file, added: [], removed: new Set<Node>() };
+    this.containers.set(container, changes);
+    return changes;
+  }
+}
+
+/** A `manual` fix that first asks something. */
+export function askingFix(
+  id: FixId,
+  title: string,
+  question: Omit<Question, 'edits'>,
+  rewrite: (answer: string) => Rewrite,
+): Fix | undefined {
+  if (!rewrite(question.example).toFix(id, title, 'manual')) return undefined;
+  const edits = (answer: string): Edit[] => {
+    if (new RegExp(`^(?:${question.pattern})$`).test(answer)) return rewrite(answer).edits();
+    throw new Error(`The answer to "${question.prompt}" must match ${question.pattern}.`);
+  };
+  return { id, title, safety: 'manual', edits: [], question: { ...question, edits } };
+}
+
+function commentText(text: string): string {
+  return `# ${text.replace(/[\r\n]+/g, ' ')}`;
+}
+
+/** Whether separators alone surround an expression, so that no operator can take hold of its replacement. */
+function standsAlone({ text }: SourceFile, { start, end }: Span): boolean {
+  const before = text.slice(startOfLine(text, start), start);
+  return /(?:[(,[]|[^=!<>]=)\s*$/.test(before) && /^\s*(?:[,)\]}#]|\/\/|$)/.test(text.slice(end, endOfLine(text, end)));
+}

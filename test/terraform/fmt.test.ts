@@ -1,0 +1,31 @@
+// Holds the layout of fixes to the real `terraform fmt`.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { findProgram } from '../../tools/lab/programs';
+import { sealedEnvironment } from '../../tools/lab/sealed-environment';
+import { REWRITES } from '../fixes/cases';
+
+/** Each text as `terraform fmt` leaves it, from one run. */
+function formatted(texts: readonly string[]): string[] {
+  const folder = mkdtempSync(join(tmpdir(), 'fmt-'));
+  try {
+    const paths = texts.map((_, index) => join(folder, `${index}.tf`));
+    paths.forEach((path, index) => writeFileSync(path, texts[index]!));
+    execFileSync(findProgram('terraform').path, ['fmt'], { cwd: folder, env: sealedEnvironment(folder) });
+    return paths.map((path) => readFileSync(path, 'utf8'));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+test('terraform fmt does change a misaligned text', () => {
+  expect(formatted(['a = 1\nbb = 2\n'])).toEqual(['a  = 1\nbb = 2\n']);
+});
+
+test("the edit toolkit's cases start and end formatted", () => {
+  const texts = Object.values(REWRITES).flatMap(({ before, after }) => [before, after]);
+  expect(formatted(texts)).toEqual(texts);
+});
