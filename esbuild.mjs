@@ -1,0 +1,77 @@
+// node esbuild.mjs [--outdir DIR] [--only cli,server,extension] [--sourcemap]
+import { chmodSync, copyFileSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { build } from 'esbuild';
+import { lazyLibraries, lazyPackagesOf } from './tools/build/lazy-libraries.mjs';
+import { thirdPartyNotices } from './tools/build/notices.mjs';
+
+const PROGRAMS = {
+  cli: 'server/src/cli/main.ts',
+  server: 'server/src/lsp/main.ts',
+  extension: 'client/src/extension.ts',
+};
+
+const project = dirname(fileURLToPath(import.meta.url));
+const { values: options } = parseArgs({
+  options: { outdir: { type: 'string' }, only: { type: 'string' }, sourcemap: { type: 'boolean', default: false } },
+});
+const programs = options.only?.split(',') ?? Object.keys(PROGRAMS);
+const unknown = programs.find((program) => !(program in PROGRAMS));
+if (unknown !== undefined) throw new Error(`--only takes ${Object.keys(PROGRAMS).join(', ')}, not "${unknown}".`);
+
+const outdir = options.outdir ?? join(project, 'dist');
+if (!options.outdir && !options.only) rmSync(outdir, { recursive: true, force: true });
+mkdirSync(outdir, { recursive: true });
+
+/** `lsp --stdio` loads the server's own bundle, so that `check` never compiles the protocol library. */
+const serverBesideCli = {
+  name: 'server-beside-cli',
+  setup: (bundler) => bundler.onResolve({ filter: /\/lsp\/main$/ }, () => ({ path: './server.js', external: true })),
+};
+
+async function bundle(entryPoints, settings) {
+  const { metafile } = await build({
+    entryPoints,
+    absWorkingDir: project,
+    outdir: realpathSync(outdir),
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    // jsonc-parser's "main" is a UMD file whose imports esbuild cannot follow.
+    mainFields: ['module', 'main'],
+    // Names are kept, so that the stack in a bug report can be read.
+    minifySyntax: true,
+    legalComments: 'none',
+    sourcemap: options.sourcemap,
+    metafile: true,
+    logLevel: 'warning',
+    ...settings,
+  });
+  return metafile;
+}
+
+const main = await bundle(Object.fromEntries(programs.map((program) => [program, PROGRAMS[program]])), {
+  external: ['vscode'],
+  plugins: [lazyLibraries, serverBesideCli],
+  define: { BUNDLE_TO_PACKAGE: JSON.stringify(relative(realpathSync(outdir), project)) },
+  // A dynamic import would start Node's ES module loader.
+  supported: { 'dynamic-import': false },
+});
+if (programs.includes('cli')) chmodSync(join(outdir, 'cli.js'), 0o755);
+
+const libraries = Object.fromEntries(lazyPackagesOf(main).map((name) => [`lazy/${name}`, name]));
+// hcl2json looks for its WebAssembly one folder above its code, and asks for "performance" only on Node 14.
+const sides = await bundle(
+  { ...libraries, 'hcl2json/lib/worker': 'server/src/host/hcl2json-worker.ts' },
+  { external: ['performance'], minify: true },
+);
+const wasm = join(outdir, 'hcl2json', 'main.wasm.gz');
+copyFileSync(join(project, 'node_modules/@cdktf/hcl2json/main.wasm.gz'), wasm);
+
+const bundled = [main, sides].flatMap(({ outputs }) =>
+  Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)),
+);
+writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(project, bundled, wasm));

@@ -1,0 +1,96 @@
+// Which repository a folder is in, and which commit to compare it with.
+import { existsSync } from 'node:fs';
+import { ancestors, child, resolve } from '../../workspace/paths';
+import { git, gitAnswer, GitError } from './run';
+
+export interface Revision {
+  /** As the user gave it, or the one that we chose. */
+  readonly ref: string;
+  readonly commit: string;
+  /** The commit is where HEAD branched from `ref`, not `ref` itself. */
+  readonly isMergeBase: boolean;
+  /** Why this is not the baseline that the user would expect. */
+  readonly caveat?: string;
+}
+
+/** A glob below a folder. */
+export interface WatchPattern {
+  readonly folder: string;
+  readonly glob: string;
+}
+
+const DEEPEN = 'this clone is shallow; run "git fetch --unshallow", or check out with "fetch-depth: 0"';
+
+/** The top of the working tree around a real path. A worktree or submodule has a `.git` file, not a folder. */
+export function repositoryAround(folder: string): string | undefined {
+  return ancestors(folder).find((ancestor) => existsSync(child(ancestor, '.git')));
+}
+
+/** What a commit, checkout, reset or fetch writes. A worktree has its own HEAD and shares the refs. */
+export async function watchPatternsOf(repository: string): Promise<WatchPattern[]> {
+  const folders = await git(repository, ['rev-parse', '--git-dir', '--git-common-dir']);
+  const [own = '', shared = ''] = folders.toString().split('\n');
+  return [
+    { folder: resolve(repository, own), glob: '{HEAD,logs/HEAD}' },
+    { folder: resolve(repository, shared), glob: '{packed-refs,shallow,refs/**,reftable/*}' },
+  ];
+}
+
+/** `ref` names a commit, or as in `main...` the merge base with one. Rejects with GitError. */
+export async function resolveRevision(repository: string, ref?: string): Promise<Revision> {
+  if (ref === undefined) return defaultRevision(repository);
+  const name = ref.replace(/\.\.\.(?:HEAD)?$/, '');
+  const tip = await commitOf(repository, name);
+  if (!tip) {
+    const hint = (await isShallow(repository)) ? `: ${DEEPEN}` : '';
+    throw new GitError(`${JSON.stringify(name)} is not a commit, branch or tag in this repository${hint}`);
+  }
+  if (name === ref) return { ref, commit: tip, isMergeBase: false };
+  const commit = await gitAnswer(repository, ['merge-base', 'HEAD', tip]);
+  if (!commit) throw new GitError(await whyNoMergeBase(repository, name));
+  return { ref: name, commit, isMergeBase: true };
+}
+
+async function defaultRevision(repository: string): Promise<Revision> {
+  const [head, branch] = await Promise.all([commitOf(repository, 'HEAD'), remoteDefaultBranch(repository)]);
+  if (!head) throw new GitError('this repository has no commits yet');
+  const atHead = { ref: 'HEAD', commit: head, isMergeBase: false };
+  if (!branch) {
+    const caveat = `the remote's default branch is not here, so only uncommitted edits are compared: ${DEEPEN}`;
+    return (await isShallow(repository)) ? { ...atHead, caveat } : atHead;
+  }
+  const commit = await gitAnswer(repository, ['merge-base', head, `refs/remotes/${branch}`]);
+  if (commit) return { ref: branch, commit, isMergeBase: true };
+  return {
+    ...atHead,
+    caveat: `only uncommitted edits are compared, since ${await whyNoMergeBase(repository, branch)}`,
+  };
+}
+
+async function commitOf(repository: string, ref: string): Promise<string | undefined> {
+  // No ref starts with a dash, so this keeps every one from being read as an option. A caret would negate it.
+  if (/^[-^]|^$|\0/.test(ref)) return undefined;
+  const commit = await gitAnswer(repository, ['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);
+  return commit && /^[0-9a-f]+$/.test(commit) ? commit : undefined;
+}
+
+/** Only `git clone` records the default branch; a pipeline's checkout leaves us to try the usual names. */
+async function remoteDefaultBranch(repository: string): Promise<string | undefined> {
+  const names = ['HEAD', 'main', 'master'];
+  const patterns = names.map((name) => `refs/remotes/*/${name}`);
+  const format = '--format=%(refname:lstrip=2) %(symref:lstrip=2)';
+  const listed = (await git(repository, ['for-each-ref', format, ...patterns])).toString().split('\n');
+  const refs = listed.filter(Boolean).map((line) => line.split(' '));
+  const ofOrigin = refs.filter(([name]) => name?.startsWith('origin/'));
+  const candidates = ofOrigin.length > 0 ? ofOrigin : refs;
+  const [name, target] = names.flatMap((wanted) => candidates.filter(([ref]) => ref?.endsWith(`/${wanted}`)))[0] ?? [];
+  return target || name;
+}
+
+async function whyNoMergeBase(repository: string, ref: string): Promise<string> {
+  return `HEAD has no merge base with ${ref}${(await isShallow(repository)) ? `: ${DEEPEN}` : ''}`;
+}
+
+async function isShallow(repository: string): Promise<boolean> {
+  return (await gitAnswer(repository, ['rev-parse', '--is-shallow-repository'])) === 'true';
+}
