@@ -63,7 +63,11 @@ export class ModuleCatalog {
     if (!entry) return undefined;
     const inputs = call.inputs.filter((input) => Object.hasOwn(entry.telltaleInputs, input));
     const key = JSON.stringify([call.source, call.version, call.installedVersion, inputs]);
-    if (!this.answers.has(key)) this.answers.set(key, this.resolve(entry, source, { ...call, inputs }));
+    if (!this.answers.has(key)) {
+      const answer = this.resolve(entry, source, { ...call, inputs });
+      const isHarmless = answer?.kind === 'unknown-release' && entry.withoutNodeGroups === ANY_RELEASE;
+      this.answers.set(key, isHarmless ? undefined : answer);
+    }
     return this.answers.get(key);
   }
 
