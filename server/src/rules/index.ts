@@ -1,0 +1,4 @@
+import type { Rule } from './rule';
+
+/** Every rule that looks at Terraform. */
+export const RULES: readonly Rule[] = [];

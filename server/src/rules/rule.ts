@@ -1,0 +1,56 @@
+import type { Comparison } from '../comparison/compare';
+import type { Fix } from '../fixes/fix';
+import type { ProviderFacts } from '../knowledge/provider-facts';
+import type { Configuration } from '../model/configuration';
+import type { NodeGroup } from '../model/node-group';
+import type { Remark } from '../model/places';
+import type { Place } from '../workspace/problem';
+
+export type Severity = 'error' | 'warning' | 'info';
+
+/** Those that a merged finding is about, ready for a sentence: `"a"`, `"a" and "b"`, or `"a", "b" and 3 more`. */
+export interface Subject {
+  readonly names: string;
+  readonly plural: boolean;
+}
+
+/** What a rule found for one instance. Those of one rule at one place are merged into one finding. */
+export interface Occurrence<Detail = unknown> {
+  /** Its address, and its name in messages. A NodeGroup will do. */
+  readonly about: { readonly address: string; readonly label: string };
+  /** In the user's own text. */
+  readonly at: Place;
+  readonly severity: Severity;
+  readonly certain: boolean;
+  /** The gravest occurrence words the finding, for all those that would be worded alike. */
+  readonly message: (subject: Subject) => string;
+  /** From the finding to the node group. */
+  readonly related: readonly Remark[];
+  /** Whatever the rule's fixes need. */
+  readonly detail: Detail;
+}
+
+export interface RuleContext {
+  readonly configuration: Configuration;
+  readonly facts: ProviderFacts;
+  /** Against the baseline, when there is one. */
+  readonly comparison: Comparison | undefined;
+}
+
+export interface FixContext {
+  readonly facts: ProviderFacts;
+  /** Every root and environment that reads a file. An edit there has to be right for all of them. */
+  configurationsUsing(path: string): readonly Configuration[];
+}
+
+export interface Rule<Detail = unknown> {
+  readonly id: string;
+  /** One sentence, for lists of rules. */
+  readonly summary: string;
+  /** It runs on every keystroke, so whatever only fixes need belongs in `fixes`. */
+  check(context: RuleContext): Iterable<Occurrence<Detail>>;
+  /** For one finding, given its occurrences in every root and environment, gravest first. Best fix first. */
+  fixes?(occurrences: readonly Occurrence<Detail>[], context: FixContext): readonly Fix[];
+  /** Rewrites on offer at an offset of a file, with or without a finding. */
+  refactorings?(path: string, offset: number, context: FixContext): readonly Fix[];
+}

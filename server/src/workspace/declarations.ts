@@ -1,0 +1,87 @@
+import { blocksOfType } from '../syntax/walk';
+import type { Attribute, Block, Body, SourceFile } from '../syntax/tree';
+
+/** A node and the file it stands in. Override files make one block's parts come from several files. */
+export interface Declared<T> {
+  readonly file: SourceFile;
+  readonly node: T;
+}
+
+/** A block's contents, with any overrides applied. */
+export interface Contents {
+  readonly attributes: ReadonlyMap<string, Declared<Attribute>>;
+  readonly blocks: readonly Declared<Block>[];
+  /** Something that looks absent may be half typed. */
+  readonly damaged: boolean;
+}
+
+export interface Declaration extends Declared<Block> {
+  /** How expressions refer to it: `var.x`, `module.x`, `TYPE.NAME` or `data.TYPE.NAME`; for an output, `output.x`. */
+  readonly key: string;
+  readonly name: string;
+  readonly contents: Contents;
+  /** The arguments of its `lifecycle` block. */
+  readonly lifecycle: Contents;
+}
+
+export interface ResourceDeclaration extends Declaration {
+  readonly mode: 'managed' | 'data';
+  readonly type: string;
+}
+
+export const NO_CONTENTS: Contents = { attributes: new Map(), blocks: [], damaged: false };
+
+export function contentsOf(file: SourceFile, body: Body): Contents {
+  return {
+    attributes: new Map(body.attributes.map((node) => [node.name.text, { file, node }])),
+    blocks: body.blocks.map((node) => ({ file, node })),
+    damaged: body.damaged,
+  };
+}
+
+export function declare(file: SourceFile, node: Block, key: string): Declaration {
+  const [lifecycle] = blocksOfType(node.body, 'lifecycle');
+  return {
+    file,
+    node,
+    key,
+    name: node.labels.at(-1)?.text ?? '',
+    contents: contentsOf(file, node.body),
+    lifecycle: lifecycle ? contentsOf(file, lifecycle.body) : NO_CONTENTS,
+  };
+}
+
+/** The type of block that a nested block makes: its own, or the label of a `dynamic`. */
+export function generatedType(block: Block): string {
+  return block.type.text === 'dynamic' ? (block.labels[0]?.text ?? '') : block.type.text;
+}
+
+/** Terraform's merge: arguments one by one, nested blocks type by type, and `lifecycle` argument by argument. */
+export function overridden<T extends Declaration>(base: T, override: Declaration): T {
+  return {
+    ...base,
+    contents: merge(base.contents, override.contents),
+    lifecycle: merge(base.lifecycle, override.lifecycle),
+  };
+}
+
+function merge(base: Contents, override: Contents): Contents {
+  const types = new Set(override.blocks.map(({ node }) => generatedType(node)));
+  // JSON syntax writes a nested block as an attribute, so each kind can replace the other.
+  const keptAttributes = [...base.attributes].filter(([name]) => !types.has(name));
+  const keptBlocks = base.blocks.filter(({ node }) => {
+    const type = generatedType(node);
+    return !types.has(type) && !override.attributes.has(type);
+  });
+  return {
+    attributes: new Map([...keptAttributes, ...override.attributes]),
+    blocks: [...keptBlocks, ...override.blocks],
+    damaged: base.damaged || override.damaged,
+  };
+}
+
+/** The value of an argument that is a plain string, as a module's `source` is. */
+export function literalString(contents: Contents, name: string): string | undefined {
+  const value = contents.attributes.get(name)?.node.value;
+  return value?.kind === 'literal' && value.value !== null ? String(value.value) : undefined;
+}

@@ -1,0 +1,80 @@
+import type { Attribute, Block, SourceFile } from '../syntax/tree';
+import { declare, overridden, type Declaration, type Declared, type ResourceDeclaration } from './declarations';
+import { isOverrideFile } from './file-names';
+import { basename } from './paths';
+import type { Problem } from './problem';
+
+/** `local` is the user's own text. The others are never shown, edited or blamed. */
+export type ModuleOrigin = 'local' | 'installed' | 'described';
+
+/** What one folder declares, before anything is evaluated. */
+export interface ModuleDefinition {
+  readonly folder: string;
+  readonly origin: ModuleOrigin;
+  readonly files: readonly SourceFile[];
+  readonly variables: ReadonlyMap<string, Declaration>;
+  readonly locals: ReadonlyMap<string, Declared<Attribute>>;
+  /** By `key`. */
+  readonly resources: ReadonlyMap<string, ResourceDeclaration>;
+  readonly calls: ReadonlyMap<string, Declaration>;
+  readonly outputs: ReadonlyMap<string, Declaration>;
+  /** Every other top-level block: `moved`, `removed`, `import`, `provider`, `terraform`, `check`. */
+  readonly otherBlocks: readonly Declared<Block>[];
+  /** A file could not be read or parsed whole, so something that looks absent may not be. */
+  readonly damaged: boolean;
+  readonly problems: readonly Problem[];
+}
+
+/** `files` are in loading order, overrides last. */
+export function defineModule(
+  folder: string,
+  origin: ModuleOrigin,
+  files: readonly SourceFile[],
+  unreadable: readonly Problem[],
+): ModuleDefinition {
+  const variables = new Map<string, Declaration>();
+  const locals = new Map<string, Declared<Attribute>>();
+  const resources = new Map<string, ResourceDeclaration>();
+  const calls = new Map<string, Declaration>();
+  const outputs = new Map<string, Declaration>();
+  const otherBlocks: Declared<Block>[] = [];
+  const problems = [...unreadable, ...files.flatMap(syntaxProblems)];
+  const damaged = problems.length > 0;
+
+  for (const file of files) {
+    const overrides = isOverrideFile(basename(file.path));
+    const reportTwice = (key: string, first: Declared<unknown>, span: Problem['span']): void => {
+      const message = `${key} is already declared in ${basename(first.file.path)}; only that one is analysed.`;
+      problems.push({ kind: 'module', file, span, message });
+    };
+    const add = <T extends Declaration>(table: Map<string, T>, name: string, declaration: T): void => {
+      const first = table.get(name);
+      if (!first) table.set(name, declaration);
+      else if (overrides) table.set(name, overridden(first, declaration));
+      else reportTwice(declaration.key, first, declaration.node.type);
+    };
+
+    for (const block of file.body.blocks) {
+      const kind = block.type.text;
+      const [first = '', second = ''] = block.labels.map((label) => label.text);
+      if (kind === 'locals') {
+        for (const node of block.body.attributes) {
+          const earlier = locals.get(node.name.text);
+          if (earlier && !overrides) reportTwice(`local.${node.name.text}`, earlier, node.name);
+          else locals.set(node.name.text, { file, node });
+        }
+      } else if ((kind === 'resource' || kind === 'data') && second) {
+        const key = `${kind === 'data' ? 'data.' : ''}${first}.${second}`;
+        add(resources, key, { ...declare(file, block, key), mode: kind === 'data' ? 'data' : 'managed', type: first });
+      } else if (kind === 'variable' && first) add(variables, first, declare(file, block, `var.${first}`));
+      else if (kind === 'module' && first) add(calls, first, declare(file, block, `module.${first}`));
+      else if (kind === 'output' && first) add(outputs, first, declare(file, block, `output.${first}`));
+      else otherBlocks.push({ file, node: block });
+    }
+  }
+  return { folder, origin, files, variables, locals, resources, calls, outputs, otherBlocks, damaged, problems };
+}
+
+export function syntaxProblems(file: SourceFile): Problem[] {
+  return file.errors.map((error) => ({ kind: 'syntax', file, span: error, message: error.message }));
+}

@@ -1,0 +1,18 @@
+import type { SourceFile, Span } from '../syntax/tree';
+
+/** A piece of one file's text. */
+export interface Place {
+  readonly file: Pick<SourceFile, 'path' | 'text'>;
+  readonly span: Span;
+}
+
+/** Input that could not be read, parsed or followed; or, as a `notice`, something that we do not know. */
+export interface Problem extends Place {
+  readonly kind: 'syntax' | 'unreadable' | 'configuration' | 'module' | 'limit' | 'notice';
+  readonly message: string;
+}
+
+/** The place of a problem with a file as a whole. */
+export function wholeFile(path: string): Place {
+  return { file: { path, text: '' }, span: { start: 0, end: 0 } };
+}

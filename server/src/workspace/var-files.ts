@@ -1,0 +1,42 @@
+import type { Attribute, SourceFile } from '../syntax/tree';
+import type { Declared } from './declarations';
+import { automaticVarFiles } from './file-names';
+import type { Loader } from './loader';
+import { syntaxProblems } from './module-definition';
+import { child } from './paths';
+import { wholeFile, type Problem } from './problem';
+
+/** The var files of one run, in Terraform's order: the automatic ones, then those given. The last to set a name wins. */
+export class VarFiles {
+  readonly files: SourceFile[] = [];
+  readonly problems: Problem[] = [];
+  private readonly entries = new Map<string, Declared<Attribute>>();
+  private incomplete = false;
+
+  constructor(loader: Loader, root: string, given: readonly string[]) {
+    const automatic = automaticVarFiles(loader.namesIn(root, 'file')).map((name) => child(root, name));
+    for (const path of [...automatic, ...given]) {
+      const missing: Problem = { kind: 'unreadable', ...wholeFile(path), message: 'This var file does not exist.' };
+      const loaded = loader.file(path) ?? { problem: missing };
+      if ('file' in loaded) this.add(loaded.file);
+      else {
+        // It may set anything, so nothing weaker can be trusted.
+        this.entries.clear();
+        this.incomplete = true;
+        this.problems.push(loaded.problem);
+      }
+    }
+  }
+
+  private add(file: SourceFile): void {
+    this.files.push(file);
+    this.problems.push(...syntaxProblems(file));
+    this.incomplete ||= file.body.damaged;
+    for (const node of file.body.attributes) this.entries.set(node.name.text, { file, node });
+  }
+
+  /** `'doubtful'` when no entry is in sight, but one may be in text that could not be read. */
+  entryFor(variable: string): Declared<Attribute> | 'doubtful' | undefined {
+    return this.entries.get(variable) ?? (this.incomplete ? 'doubtful' : undefined);
+  }
+}
