@@ -3,7 +3,15 @@
 import { createRequire } from 'node:module';
 
 /** Each is bundled to dist/lazy/. */
-export const LAZY_PACKAGES = ['diff', 'jsonc-parser', 'picomatch', 're2js', 'yaml'];
+export const LAZY_PACKAGES = [
+  '@noble/hashes/legacy',
+  '@noble/hashes/sha2',
+  'diff',
+  'jsonc-parser',
+  'picomatch',
+  're2js',
+  'yaml',
+];
 /** Each takes Node milliseconds to load. */
 const LAZY_BUILTINS = ['node:child_process', 'node:crypto', 'node:net', 'node:worker_threads', 'node:zlib'];
 

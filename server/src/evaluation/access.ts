@@ -1,14 +1,23 @@
-import { eachBranch, eachCombination } from './choice';
+import { choose, eachBranch, eachCombination } from './choice';
 import { hasMember } from './conditions';
 import type { Context } from './context';
 import { convert } from './convert';
-import { passThrough } from './provenance';
+import { passThrough, takenFrom } from './provenance';
 import { shorten, termOf } from './term';
 import { trace, type Site } from './trace';
 import { noteRisk } from './try';
 import { ANY, NUMBER, STRING, type Type } from './types';
 import { derived } from './unknown';
-import { failure, isMapping, isSequence, string, type Settled, type Unknown, type Value } from './value';
+import {
+  failure,
+  isMapping,
+  isSequence,
+  string,
+  type Settled,
+  type StringValue,
+  type Unknown,
+  type Value,
+} from './value';
 
 /** `object.name` */
 export function member(object: Value, name: string, site: Site): Value {
@@ -32,7 +41,11 @@ function select(collection: Settled, key: Settled, site: Site): Value {
 }
 
 function lookUp(collection: Settled, key: Settled, context: Context): Value {
-  if (collection.kind === 'unknown') return partOf(collection, key, context);
+  if (collection.kind === 'unknown') {
+    return isMerge(collection) && key.kind === 'string'
+      ? partOrFailure(collection, key)
+      : partOf(collection, key, context);
+  }
   if (collection.kind === 'set' || !(isSequence(collection) || isMapping(collection))) {
     return failure(`a ${collection.kind} cannot be indexed`);
   }
@@ -47,13 +60,41 @@ function lookUp(collection: Settled, key: Settled, context: Context): Value {
   return noteRisk(context, derived('index', [collection, converted], collection.element));
 }
 
+/** A part of an unknown collection, as a choice that fails where the part is absent. */
+export function partOrFailure(collection: Unknown, key: Settled): Value {
+  if (isMerge(collection) && key.kind === 'string') return partOfMerge(collection, key);
+  const part = partOf(collection, key);
+  if (part.kind === 'failure' || isCertainlyThere(collection, key)) return part;
+  const test = hasMember(collection, key);
+  return choose(test, part, failure('there is no such key', test.question.trace));
+}
+
+function isCertainlyThere(collection: Unknown, key: Settled): boolean {
+  return key.kind === 'string' && (collection.type.kind === 'object' || collection.member !== undefined);
+}
+
+function isMerge(collection: Unknown): boolean {
+  return collection.operation === 'merge' && !collection.cause;
+}
+
+/** The last argument of `merge` that has the key gives the member, whatever the unknowns before it hold. */
+function partOfMerge(merged: Unknown, key: StringValue): Value {
+  let found: Value = failure('there is no such key');
+  for (const source of merged.operands) {
+    const earlier: Value = found;
+    const own =
+      source.kind === 'unknown' ? partOrFailure(source, key) : isMapping(source) && source.entries.get(key.value);
+    if (own) found = eachBranch(own, (part) => (part.kind === 'failure' ? earlier : takenFrom(source, part)));
+  }
+  return convert(found, typeOfPart(merged.type, key) ?? ANY);
+}
+
 /** A part of an unknown collection. A part of an open input is an open input of its own. */
 export function partOf(collection: Unknown, key: Settled, context?: Context): Value {
   if (collection.member && key.kind === 'string') return collection.member(key.value);
   const type = typeOfPart(collection.type, key);
   if (!type) return failure('there is no such member');
-  const certainlyThere = collection.type.kind === 'object' && key.kind === 'string';
-  if (!certainlyThere) context?.risks?.push(hasMember(collection, key).question);
+  if (!isCertainlyThere(collection, key)) context?.risks?.push(hasMember(collection, key).question);
   const part = derived('index', [collection, key], type);
   if (key.kind !== 'string' && key.kind !== 'number') return part;
   const suffix = key.kind === 'string' && /^[a-z_][\w-]*$/i.test(key.value) ? `.${key.value}` : `[${termOf(key)}]`;

@@ -1,6 +1,10 @@
 import { choose, eachBranch, eachCombination } from './choice';
 import { convert, typeOf } from './convert';
+import { deepTrace, passThrough, retrace } from './provenance';
+import { sizeOf } from './size';
+import { trace } from './trace';
 import { termOf } from './term';
+import { sameType } from './type-relations';
 import { BOOL, type Type } from './types';
 import { derived, isNull } from './unknown';
 import {
@@ -9,12 +13,17 @@ import {
   isKnown,
   isPrimitive,
   isSequence,
+  isWhollyKnown,
+  number,
   type Known,
   type Settled,
   type Test,
   type Unknown,
   type Value,
 } from './value';
+
+/** A larger value with unknowns in it is not compared member by member. */
+const LARGEST_COMPARED = 1000;
 
 /** An unknown boolean in the form that keeps its question: true if the test holds, otherwise false. */
 export function answerTo(test: Test): Value {
@@ -29,6 +38,15 @@ export function truthOf(value: Value): Value {
   });
 }
 
+/** One of two values, by a condition that `truthOf` or `equal` gave. */
+export function branchOn(truth: Value, whenTrue: Value, whenFalse: Value): Value {
+  return eachBranch(truth, (answer) => {
+    if (answer.kind === 'unknown') return choose({ question: answer }, whenTrue, whenFalse);
+    if (answer.kind !== 'bool') return answer;
+    return passThrough(answer.value ? whenTrue : whenFalse, 'selected', undefined, [answer.trace]);
+  });
+}
+
 export function negate(value: Value): Value {
   return eachBranch(truthOf(value), (truth) => (truth.kind === 'bool' ? bool(!truth.value, truth.trace) : truth));
 }
@@ -38,14 +56,26 @@ export function hasMember(collection: Unknown, key: Value): Test {
   return { question: derived('has', [collection, key], BOOL) };
 }
 
+/** Lengths are whole and never negative, so `> 0`, `>= 1` and `!= 0` all ask one question. */
+export function isLength(value: Unknown): boolean {
+  return value.operation === 'length';
+}
+
 export function atLeast(subject: Unknown, bound: Known & { kind: 'number' }): Value {
+  if (isLength(subject)) {
+    if (bound.value <= (subject.excludes?.(number(0)) ? 1 : 0)) return bool(true, subject.trace);
+    if (!Number.isInteger(bound.value)) return atLeast(subject, { ...bound, value: Math.ceil(bound.value) });
+  }
   const question = derived('>=', [subject, bound], BOOL);
   return answerTo({ question, atLeast: { subject, bound: bound.value } });
 }
 
 /** Terraform's `==`: it converts nothing, so values of different types differ. */
 export function equal(left: Value, right: Value): Value {
-  return eachCombination([left, right], ([a, b]) => equalSettled(a as Settled, b as Settled));
+  return eachCombination([left, right], (operands) => {
+    const origin = trace('computed', undefined, undefined, operands.map(deepTrace));
+    return retrace(equalSettled(...(operands as [Settled, Settled])), () => origin);
+  });
 }
 
 function equalSettled(left: Settled, right: Settled): Value {
@@ -54,8 +84,13 @@ function equalSettled(left: Settled, right: Settled): Value {
   if (left.kind === 'unknown') return equalToUnknown(left, right);
   if (right.kind === 'unknown') return equalToUnknown(right, left);
   if (left.kind !== right.kind) return bool(false);
+  if (left.kind === 'number' && right.kind === 'number') return bool(left.value === right.value);
   if (isPrimitive(left) || isPrimitive(right)) return bool(termOf(left) === termOf(right));
+  if (isWhollyKnown(left) && isWhollyKnown(right)) {
+    return bool(termOf(left) === termOf(right) && sameType(typeOf(left), typeOf(right)));
+  }
   if (typesDiffer(left.element, right.element)) return bool(false);
+  if (sizeOf(left) > LARGEST_COMPARED) return openEquality(left, right);
   const pairs = pairMembers(left, right);
   if (!pairs) return bool(false);
   const answers = pairs.map(([a, b]) => (membersDifferInType(a, b) ? bool(false) : equal(a, b)));
@@ -66,6 +101,7 @@ function equalSettled(left: Settled, right: Settled): Value {
 function equalToUnknown(subject: Unknown, other: Known | Unknown): Value {
   if (!isKnown(other)) return openEquality(subject, other);
   if (subject.excludes?.(other)) return bool(false);
+  if (isLength(subject) && other.kind === 'number' && other.value === 0) return negate(atLeast(subject, number(1)));
   if (other.kind !== 'null' && subject.type.kind !== 'any' && subject.type.kind !== other.kind) return bool(false);
   if (!isPrimitive(other)) return openEquality(subject, other);
   return answerTo({ question: derived('==', [subject, other], BOOL), equals: { subject, constant: other } });

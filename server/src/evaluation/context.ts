@@ -11,7 +11,7 @@ export interface Scope {
   /** A file for `file()` and its kin: null when it is certainly absent, undefined when it may not or cannot be read. */
   readFile(path: string): { readonly path: string; readonly text: string } | null | undefined;
   /** A function of the scope's own, tried before Terraform's. */
-  call?(name: string, args: readonly Value[], site: Site): Value | undefined;
+  ownFunction?(name: string, args: readonly Value[], site: Site): Value | undefined;
 }
 
 /** A name bound by `for`, `dynamic`, `count` or `for_each`. */

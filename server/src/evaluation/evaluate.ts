@@ -113,8 +113,9 @@ function evaluateCall(node: Call, site: Site): Value {
     return (name === 'try' ? evaluateTry : evaluateCan)(node.args, site);
   }
   const call = (args: readonly Value[]): Value => {
-    const result = context.scope.call?.(name, args, site) ?? callFunction(name, args, site);
-    return result.kind === 'unknown' ? noteRisk(context, result) : result;
+    const own = context.scope.ownFunction?.(name, args, site);
+    if (!own) return callFunction(name, args, site);
+    return own.kind === 'unknown' ? noteRisk(context, own) : own;
   };
   return unlessFailed(
     node.args.map((arg) => evaluate(arg, context)),

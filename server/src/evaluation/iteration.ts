@@ -1,3 +1,4 @@
+import { sortedEntries } from './order';
 import { shorten } from './term';
 import { takenFrom } from './provenance';
 import { pathOf, trace, type Trace } from './trace';
@@ -10,15 +11,6 @@ export interface Element {
   readonly value: Value;
 }
 
-/** Go compares strings by code point, where JavaScript compares UTF-16 units. */
-export function compareStrings(left: string, right: string): number {
-  const length = Math.min(left.length, right.length);
-  for (let at = 0; at < length; at++) {
-    if (left[at] !== right[at]) return (left.codePointAt(at) ?? 0) - (right.codePointAt(at) ?? 0);
-  }
-  return left.length - right.length;
-}
-
 /** A collection's keys and values in Terraform's order. A key leads back to the entry that wrote it. */
 export function elementsOf(collection: Sequence | Mapping): Element[] {
   if (isSequence(collection)) {
@@ -27,12 +19,10 @@ export function elementsOf(collection: Sequence | Mapping): Element[] {
       return { key: collection.kind === 'set' ? value : number(at, collection.trace), value };
     });
   }
-  return [...collection.entries]
-    .sort(([left], [right]) => compareStrings(left, right))
-    .map(([key, member]) => {
-      const value = takenFrom(collection, member);
-      return { key: string(key, keyTrace(collection, member)), value };
-    });
+  return sortedEntries(collection).map(([key, member]) => {
+    const value = takenFrom(collection, member);
+    return { key: string(key, keyTrace(collection, member)), value };
+  });
 }
 
 function keyTrace(collection: Mapping, member: Value): Trace {

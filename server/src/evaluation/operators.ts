@@ -1,6 +1,6 @@
 import type { Binary, Conditional, Unary } from '../syntax/tree';
 import { eachBranch, eachCombination } from './choice';
-import { atLeast, equal, negate, truthOf } from './conditions';
+import { atLeast, equal, isLength, negate, truthOf } from './conditions';
 import type { Context } from './context';
 import { convert, typeOf, unify } from './convert';
 import { evaluate } from './evaluate';
@@ -32,7 +32,7 @@ export function evaluateUnary(node: Unary, context: Context): Value {
     return computedFrom([truth], site, negate(truth));
   }
   const operand = evaluate(node.operand, context);
-  return computedFrom([operand], site, onNumbers('-', number(0), operand, context));
+  return computedFrom([operand], site, onNumbers('*', number(-1), operand, context));
 }
 
 export function evaluateBinary(node: Binary, context: Context): Value {
@@ -95,6 +95,9 @@ function onSettledNumbers(operator: NumericOperator, left: Settled, right: Settl
 function notLess(left: Settled, right: Settled): Value {
   if (left.kind === 'number' && right.kind === 'number') return bool(left.value >= right.value);
   if (left.kind === 'unknown' && right.kind === 'number') return atLeast(left, right);
+  if (left.kind === 'number' && right.kind === 'unknown' && isLength(right)) {
+    return negate(atLeast(right, { ...left, value: Math.floor(left.value) + 1 }));
+  }
   return truthOf(derived('>=', [left, right], BOOL));
 }
 

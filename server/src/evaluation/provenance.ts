@@ -36,12 +36,21 @@ export function deepTrace(value: Value): Trace {
   return trace('computed', undefined, value.trace, [tracesOfMembers(value)]);
 }
 
-/** Sets marks on a value and on everything inside it. */
-export function markDeeply(value: Value, marks: number): Value {
-  const marked = retrace(value, (old) => trace('selected', undefined, old, undefined, marks));
-  if (isSequence(marked)) return { ...marked, items: marked.items.map((item) => markDeeply(item, marks)) };
-  if (!isMapping(marked)) return marked;
-  return { ...marked, entries: new Map([...marked.entries].map(([key, item]) => [key, markDeeply(item, marks)])) };
+/** Sets marks on a value and on everything inside it. Parts that were shared stay shared. */
+export function markDeeply(whole: Value, marks: number): Value {
+  const markedMembers = cachedByMembers((collection) =>
+    isSequence(collection)
+      ? { items: collection.items.map(mark) }
+      : { entries: new Map([...collection.entries].map(([key, member]) => [key, mark(member)])) },
+  );
+  function mark(value: Value): Value {
+    const origin = trace('selected', undefined, value.trace, undefined, marks);
+    if (value.kind === 'choice') {
+      return { ...value, whenTrue: mark(value.whenTrue), whenFalse: mark(value.whenFalse), trace: origin };
+    }
+    return { ...value, ...(isSequence(value) || isMapping(value) ? markedMembers(value) : {}), trace: origin };
+  }
+  return mark(whole);
 }
 
 export function isSensitive(value: Value): boolean {

@@ -57,3 +57,12 @@ export function sourcesOf(value: Value): (Unknown & { readonly cause: Cause })[]
   }
   return [...sources.values()];
 }
+
+/** The same unknown, now known to be none of these constants. */
+export function excluding(value: Unknown, constants: readonly Known[]): Unknown {
+  const terms = constants.map(termOf);
+  return {
+    ...value,
+    excludes: (candidate) => terms.includes(termOf(candidate)) || (value.excludes?.(candidate) ?? false),
+  };
+}

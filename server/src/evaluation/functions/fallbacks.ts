@@ -1,0 +1,118 @@
+import { partOrFailure } from '../access';
+import { eachBranch } from '../choice';
+import { atLeast, branchOn, equal } from '../conditions';
+import { convert, typeOf, unify } from '../convert';
+import { deepTrace, passThrough } from '../provenance';
+import { trace, NO_TRACE } from '../trace';
+import { hasAny } from '../type-relations';
+import { ANY, STRING } from '../types';
+import { excluding } from '../unknown';
+import { failure, isKnown, list, nullOf, number, string, type Sequence, type Settled, type Value } from '../value';
+import { mappingOf, refuse, sequenceOf, STRINGS, type Call, type Definitions } from './definition';
+import { lengthOfUnknown } from './lists';
+
+/** Past this many undecided members, the branches would be given up anyway. */
+const MOST_UNDECIDED = 4;
+const BLANKS = [nullOf(), string('')];
+
+/** Functions that pass over what is absent, and so branch on whether an unknown is. */
+export const FALLBACKS: Definitions = {
+  coalesce: { parameters: [], rest: ANY, nullableFrom: 0, needs: 'nothing', picks: true, run: coalesce },
+  coalescelist: { parameters: [], rest: ANY, nullableFrom: 0, needs: 'nothing', picks: true, run: coalesceList },
+  compact: {
+    parameters: [STRINGS],
+    returns: STRINGS,
+    needs: 'shape',
+    picks: true,
+    comparesMembers: true,
+    run: compact,
+  },
+  lookup: {
+    parameters: [ANY, STRING],
+    rest: ANY,
+    nullableFrom: 2,
+    mayReturnNull: true,
+    needs: 'nothing',
+    picks: true,
+    run: lookup,
+  },
+};
+
+function unlessBlank(value: Value, present: (value: Value) => Value, otherwise: Value): Value {
+  const narrowed = value.kind === 'unknown' ? excluding(value, BLANKS) : value;
+  return BLANKS.reduceRight((result, blank) => branchOn(equal(value, blank), otherwise, result), present(narrowed));
+}
+
+/** Walks from the last candidate to the first, so that each knows what follows it. */
+function firstOf(candidates: readonly Value[], pick: (candidate: Value, otherwise: Value) => Value): Value {
+  return candidates.reduceRight<Value>(
+    (otherwise, candidate) => pick(candidate, otherwise),
+    failure('every argument is empty'),
+  );
+}
+
+function coalesce(args: readonly Settled[], call: Call): Value {
+  const type = unify(args.map(typeOf)) ?? refuse('all arguments must have the same type');
+  const isOpen = (arg: Value): boolean => arg.kind === 'unknown' && hasAny(arg.type);
+  if (args.some(isOpen)) call.mayFail();
+  const candidates = args.map((arg) => convert(arg, type));
+  if (candidates.some((candidate) => candidate.kind === 'failure'))
+    return call.unsupported('its arguments differ in type');
+  return firstOf(candidates, (candidate, otherwise) => {
+    if (isKnown(candidate) && candidate.kind !== 'null' && candidate.kind !== 'string') return candidate;
+    return unlessBlank(candidate, (present) => present, otherwise);
+  });
+}
+
+function coalesceList(args: readonly Settled[], call: Call): Value {
+  for (const arg of args) {
+    const { kind } = typeOf(arg);
+    if (kind === 'any' && arg.kind === 'unknown') call.mayFail();
+    else if (kind !== 'list' && kind !== 'tuple') refuse('all arguments must be lists or tuples');
+  }
+  return firstOf(args, (candidate, otherwise) => {
+    if (candidate.kind === 'unknown')
+      return branchOn(atLeast(lengthOfUnknown(candidate), number(1)), candidate, otherwise);
+    return candidate.kind !== 'null' && sequenceOf(candidate).items.length > 0 ? candidate : otherwise;
+  });
+}
+
+function compact([source]: readonly Settled[], call: Call): Value {
+  const { items } = source as Sequence;
+  const isUndecided = (item: Value): boolean =>
+    !isKnown(item) && BLANKS.some((blank) => equal(item, blank).kind !== 'bool');
+  if (items.filter(isUndecided).length > MOST_UNDECIDED / 2 || items.some((item) => item.kind === 'choice'))
+    return call.unknown();
+  const isBlank = (item: Value): boolean => item.kind === 'null' || (item.kind === 'string' && item.value === '');
+  const dropped = items.filter(isBlank).map(deepTrace);
+  const origin = dropped.length > 0 ? trace('computed', call.site, undefined, dropped) : NO_TRACE;
+  const keep = (kept: readonly Value[]): Value => {
+    const at = kept.findIndex(isUndecided);
+    if (at < 0) return list(kept, STRING, origin);
+    return unlessBlank(kept[at] as Value, (present) => keep(kept.with(at, present)), keep(kept.toSpliced(at, 1)));
+  };
+  return keep(items.filter((item) => !isBlank(item)));
+}
+
+function lookup(args: readonly Settled[], call: Call): Value {
+  const [source, key, given, extra] = args as [Settled, Settled, Settled?, Settled?];
+  if (extra) refuse('lookup takes at most three arguments');
+  const type = typeOf(source);
+  if (!['any', 'map', 'object'].includes(type.kind)) refuse('a map or object is required');
+  const fallback = given && type.kind === 'map' ? convert(given, type.element) : given;
+  if (fallback?.kind === 'failure') return fallback;
+  if (source.kind === 'unknown') {
+    if (type.kind === 'any' && !source.member) call.mayFail();
+    return eachBranch(partOrFailure(source, key), (part) =>
+      part.kind === 'failure' && fallback ? passThrough(fallback, 'selected', undefined, [part.trace]) : part,
+    );
+  }
+  const { entries, element } = mappingOf(source);
+  const absent = fallback ?? failure('there is no such key');
+  if (key.kind === 'string') return entries.get(key.value) ?? absent;
+  if (entries.size > 2 * MOST_UNDECIDED) return call.unknown(element);
+  return [...entries].reduceRight<Value>(
+    (otherwise, [name, member]) => branchOn(equal(key, string(name)), member, otherwise),
+    absent,
+  );
+}

@@ -1,0 +1,53 @@
+import { passThrough } from '../provenance';
+import type { Site } from '../trace';
+import { noteRisk } from '../try';
+import { unsupported } from '../unknown';
+import type { Value } from '../value';
+import { apply } from './apply';
+import { CONVERSIONS } from './conversions';
+import type { Definition } from './definition';
+import { ENCODINGS } from './encodings';
+import { FALLBACKS } from './fallbacks';
+import { FILES } from './files';
+import { FORMATS } from './format';
+import { IMPURE } from './impure';
+import { JSON_FUNCTIONS } from './json';
+import { LISTS } from './lists';
+import { MAPS } from './maps';
+import { NETWORKS } from './networks';
+import { NUMERIC } from './numeric';
+import { PATTERNS } from './patterns';
+import { SEARCHES } from './searches';
+import { SETS } from './sets';
+import { TEXTS } from './texts';
+import { YAML_FUNCTIONS } from './yaml';
+
+export const FUNCTIONS: ReadonlyMap<string, Definition> = new Map(
+  [
+    CONVERSIONS,
+    ENCODINGS,
+    FALLBACKS,
+    FILES,
+    FORMATS,
+    IMPURE,
+    JSON_FUNCTIONS,
+    LISTS,
+    MAPS,
+    NETWORKS,
+    NUMERIC,
+    PATTERNS,
+    SEARCHES,
+    SETS,
+    TEXTS,
+    YAML_FUNCTIONS,
+  ].flatMap((group) => Object.entries(group)),
+);
+
+/** Calls one of Terraform's functions. One that we do not have gives an unknown, since a newer Terraform may have it. */
+export function callFunction(qualifiedName: string, args: readonly Value[], site: Site): Value {
+  const name = qualifiedName.replace(/^core::/, '');
+  const definition = FUNCTIONS.get(name);
+  if (definition) return apply(name, definition, args, site);
+  const result = unsupported(`the function ${name} is not evaluated`, name, args);
+  return noteRisk(site.context, passThrough(result, 'computed', site));
+}
