@@ -1,6 +1,8 @@
 import { Failure, attempt } from './failure';
+import { parseJson } from './json/parse-json';
 import { parseTopLevel } from './native/bodies';
 import { Parser } from './native/parser';
+import { recover } from './recovery/recover';
 import type { SourceFile, SyntaxTree } from './tree';
 
 export { parseExpression, parseTemplate, type ParsedExpression } from './fragments';
@@ -10,18 +12,14 @@ export { MAX_NESTING } from './limits';
 export function parseFile(path: string, source: string): SourceFile {
   const text = source.startsWith('\uFEFF') ? source.slice(1) : source;
   const format = path.endsWith('.json') ? 'json' : 'hcl';
-  const { body, comments, errors } = parseNative(text);
+  const { body, comments, errors } =
+    format === 'json' ? parseJson(text, path.endsWith('.tfvars.json')) : parseNative(text);
   return { path, text, format, body, comments, errors };
 }
 
 function parseNative(text: string): SyntaxTree {
   const parser = new Parser(text);
   const body = attempt(() => parseTopLevel(parser, 0));
-  if (body instanceof Failure)
-    return {
-      body: { start: 0, end: text.length, attributes: [], blocks: [], damaged: true },
-      comments: [],
-      errors: [body.problem],
-    };
+  if (body instanceof Failure) return recover(text, body.problem);
   return { body, comments: parser.comments, errors: parser.errors };
 }

@@ -37,9 +37,9 @@ function parseAttribute(parser: Parser, name: Name): Attribute {
 }
 
 /** Reads a block's labels, and stops at its opening brace. */
-export function parseLabels(parser: Parser): Name[] {
+export function parseLabels(parser: Parser, most = Infinity): Name[] {
   const labels: Name[] = [];
-  for (let token = parser.peek(); token !== '{'; token = parser.peek()) {
+  for (let token = parser.peek(); token !== '{' && labels.length < most; token = parser.peek()) {
     if (token === '"') labels.push(parseQuotedLabel(parser));
     else labels.push(parser.name(labels.length > 0 ? '"{"' : '"=" for an argument or "{" for a block'));
   }

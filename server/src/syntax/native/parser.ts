@@ -16,6 +16,13 @@ export class Parser extends Scanner {
   /** Lets recovery parse the object that opens at the current token. */
   recoverObject: (() => Expression | undefined) | undefined = undefined;
 
+  /** Forgets what a failure left half done. */
+  reset(limit: number, depth = 0): void {
+    this.limit = limit;
+    this.depth = depth;
+    this.linesMatter = true;
+  }
+
   peek(): Token {
     return this.startsLine && this.linesMatter ? 'newline' : this.token;
   }
