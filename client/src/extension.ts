@@ -5,11 +5,12 @@ import { highlightWhereNobodyDoes, isTerraform, MODULE_FILES } from './language'
 import { EXPLAIN_COMMAND, explainRule } from './rule-pages';
 import { Server } from './server';
 import { showChanges } from './show-changes';
-import { StatusItems } from './status-items';
+import { StatusItems, type Shown } from './status-items';
 
 let running: Server | undefined;
 
-export function activate(context: ExtensionContext): void {
+/** What it returns lets the editor tests read the status items, which VS Code has no API for. */
+export function activate(context: ExtensionContext): { readonly shown: () => Shown } {
   const log = window.createOutputChannel('Steadyplan', { log: true });
   const status = new StatusItems();
   const server = (running = new Server(context, log, (state) => status.show(state)));
@@ -35,6 +36,7 @@ export function activate(context: ExtensionContext): void {
   // Any plain text file activates the extension, so the server waits until there is Terraform to check.
   workspace.textDocuments.forEach(startFor);
   if (!server.wasStarted) void startIfWorkspaceHasTerraform(server);
+  return { shown: () => status.shown };
 }
 
 export function deactivate(): Promise<void> | undefined {

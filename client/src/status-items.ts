@@ -19,6 +19,13 @@ const COUNTED_AS: Record<ListedEffect, string> = {
   update: 'updated',
 };
 
+export interface Shown {
+  readonly health: string | undefined;
+  readonly baseline: string | undefined;
+  readonly count: string;
+  readonly processId: number | undefined;
+}
+
 /** The two entries under the language status, and the count of changes in the status bar. */
 export class StatusItems implements Disposable {
   private readonly health = languages.createLanguageStatusItem('steadyplan.server', TERRAFORM_FILES);
@@ -33,6 +40,11 @@ export class StatusItems implements Disposable {
     this.count.name = 'Steadyplan changes';
     this.count.command = SHOW_CHANGES_COMMAND;
     this.show('starting');
+  }
+
+  get shown(): Shown {
+    const { health, baseline, count, status } = this;
+    return { health: health.detail, baseline: baseline.detail, count: count.text, processId: status?.processId };
   }
 
   show(state: ServerState): void {
@@ -51,7 +63,7 @@ export class StatusItems implements Disposable {
     const descriptions = this.status?.baselines.map((baseline) =>
       'unavailable' in baseline
         ? `No baseline: ${baseline.unavailable}`
-        : `Compared with ${baseline.ref} (${baseline.commit.slice(0, 7)})`,
+        : `Compared with ${baseline.ref} (${baseline.commit.slice(0, 7)})${baseline.caveat ? `: ${baseline.caveat}` : ''}`,
     );
     return descriptions?.join('; ') || 'Nothing compared yet';
   }
@@ -65,6 +77,7 @@ export class StatusItems implements Disposable {
       const count = changes[effect as ListedEffect];
       return count ? [`${count} ${word}`] : [];
     });
+    this.count.text = '';
     if (counts.length === 0) return this.count.hide();
     const losesNodes = Boolean(changes.replace || changes.destroy);
     this.count.text = `$(${losesNodes ? 'warning' : 'git-compare'}) Steadyplan: ${counts.join(', ')}`;

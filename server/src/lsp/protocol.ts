@@ -21,6 +21,7 @@ export const ASK = 'steadyplan/ask';
 export const SHOW_CHANGES_COMMAND = 'steadyplan.showChanges';
 
 export interface Status {
+  readonly processId: number;
   /** After `cancelled`, only the modules of open files are checked. */
   readonly scan: 'running' | 'done' | 'cancelled';
   readonly roots: number;
@@ -31,7 +32,8 @@ export interface Status {
   readonly changes: Readonly<Partial<Record<ListedEffect, number>>>;
 }
 
-export type BaselineStatus = { readonly ref: string; readonly commit: string } | { readonly unavailable: string };
+export type BaselineStatus =
+  { readonly ref: string; readonly commit: string; readonly caveat?: string } | { readonly unavailable: string };
 
 export type ListedEffect = 'destroy' | 'replace' | 'roll' | 'unknown' | 'forget' | 'create' | 'update';
 

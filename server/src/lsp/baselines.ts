@@ -1,0 +1,114 @@
+import { paths, type FileSource } from '../analysis';
+import { GitBaselines, type BaselineStatus as GitStatus } from '../host/git/baselines';
+import { GitWatcher } from './git-watcher';
+import { describeError, type Log } from './log';
+import type { BaselineStatus } from './protocol';
+import type { BaselineSettings } from './settings';
+
+export interface BaselinesOptions {
+  readonly working: FileSource;
+  readonly trusted: boolean;
+  readonly log: Log;
+  readonly settingsOf: (root: string) => BaselineSettings;
+  readonly workspaceFolderOf: (root: string) => string | undefined;
+  readonly onChange: () => void;
+}
+
+/** Each root's baseline, by its folder's settings. Git runs in the background: a root has none until it answers. */
+export class Baselines {
+  private readonly byRef = new Map<string | undefined, GitBaselines>();
+  /** Undefined while git is being asked. */
+  private readonly statuses = new Map<string, BaselineStatus | undefined>();
+  private readonly announced = new Set<string>();
+  private readonly watcher: GitWatcher;
+  private stopped = false;
+
+  constructor(private readonly options: BaselinesOptions) {
+    this.watcher = new GitWatcher(options.log, () => this.inBackground(this.refresh()));
+  }
+
+  filesOf(root: string): FileSource | undefined {
+    this.statusOf(root);
+    return this.gitOf(root)?.baselineOf(root);
+  }
+
+  /** The different baselines of some roots; undefined while git is being asked about any. */
+  describe(roots: readonly string[]): BaselineStatus[] | undefined {
+    const statuses = roots.map((root) => this.statusOf(root));
+    if (!statuses.every((status) => status !== undefined)) return undefined;
+    return [...new Map(statuses.map((status) => [JSON.stringify(status), status])).values()];
+  }
+
+  fileChanged(path: string): void {
+    for (const git of this.byRef.values()) git.invalidate(path);
+    if (paths.basename(path) === '.git') this.inBackground(this.refresh());
+  }
+
+  stop(): void {
+    this.stopped = true;
+    this.watcher.stop();
+  }
+
+  private gitOf(root: string): GitBaselines | undefined {
+    const { working, trusted, settingsOf, onChange } = this.options;
+    const { enabled, ref } = settingsOf(root);
+    if (!trusted || !enabled) return undefined;
+    if (!this.byRef.has(ref)) this.byRef.set(ref, new GitBaselines({ working, ref, onChange }));
+    return this.byRef.get(ref);
+  }
+
+  private statusOf(root: string): BaselineStatus | undefined {
+    if (!this.options.trusted) return { unavailable: 'git is not run in Restricted Mode' };
+    if (!this.options.settingsOf(root).enabled) return { unavailable: 'steadyplan.baseline.enabled is off' };
+    if (!this.statuses.has(root)) {
+      this.statuses.set(root, undefined);
+      this.inBackground(this.load(root));
+    }
+    return this.statuses.get(root);
+  }
+
+  private async load(root: string): Promise<void> {
+    const git = this.gitOf(root);
+    if (!git) return;
+    const { log, workspaceFolderOf, onChange } = this.options;
+    const [files, patterns] = [git.baselineOf(root), git.watchPatterns().length];
+    // The workspace's repository comes first, so that it claims its submodules.
+    const status = await git
+      .load(workspaceFolderOf(root) ?? root)
+      .then(() => git.load(root))
+      .then(statusFor, (error: unknown) => {
+        log.error(`Loading the baseline of ${root} failed: ${describeError(error)}`);
+        return { unavailable: 'loading it failed; see the log' };
+      });
+    if (this.stopped) return;
+    this.statuses.set(root, status);
+    if (git.watchPatterns().length !== patterns) this.watch();
+    const text = 'ref' in status ? `${status.ref} (${status.commit})` : `none, as ${status.unavailable}`;
+    if (!this.announced.has(text)) log.info(`Baseline of ${root}: ${text}`);
+    this.announced.add(text);
+    if (git.baselineOf(root) !== files || ![...this.statuses.values()].includes(undefined)) onChange();
+  }
+
+  private async refresh(): Promise<void> {
+    const moved = await Promise.all([...this.byRef.values()].map((git) => git.refresh()));
+    if (this.stopped) return;
+    if (moved.includes(true)) this.options.onChange();
+    this.announced.clear();
+    this.watch();
+    await Promise.all([...this.statuses.keys()].map((root) => this.load(root)));
+  }
+
+  private watch(): void {
+    this.watcher.watch([...this.byRef.values()].flatMap((git) => git.watchPatterns()));
+  }
+
+  private inBackground(work: Promise<void>): void {
+    work.catch((error: unknown) => this.options.log.error(`Updating the baseline failed: ${describeError(error)}`));
+  }
+}
+
+function statusFor(status: GitStatus): BaselineStatus {
+  if (status.kind === 'unavailable') return { unavailable: status.reason };
+  const { ref, commit, isMergeBase, caveat } = status;
+  return { ref: isMergeBase ? `the merge base with ${ref}` : ref, commit, caveat };
+}

@@ -1,0 +1,89 @@
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { paths, type FileSource, type FolderEntry } from '../analysis';
+
+export const BYTE_ORDER_MARK = '\uFEFF';
+
+export interface OpenFile {
+  readonly path: string;
+  /** Differs from `path` for a symbolic link. */
+  readonly realPath: string;
+  readonly document: TextDocument;
+}
+
+/** The editor's open files laid over the disk. It remembers what the analysis looked at, since only that matters. */
+export class Buffers implements FileSource {
+  /** By URI, the last edited last. */
+  private readonly open = new Map<string, OpenFile>();
+  private readonly consulted = new Set<string>();
+  /** From a file to the symbolic links that it was read through. */
+  private readonly links = new Map<string, Set<string>>();
+
+  constructor(
+    private readonly disk: FileSource,
+    private readonly onFolderUsed: (folder: string) => void,
+  ) {}
+
+  /** The last edited first. */
+  get files(): OpenFile[] {
+    return [...this.open.values()].reverse();
+  }
+
+  get(uri: string): OpenFile | undefined {
+    return this.open.get(uri);
+  }
+
+  set(path: string, document: TextDocument): void {
+    const realPath = this.open.get(document.uri)?.realPath ?? this.disk.realPath(path);
+    this.open.delete(document.uri);
+    this.open.set(document.uri, { path, realPath, document });
+  }
+
+  delete(uri: string): void {
+    this.open.delete(uri);
+  }
+
+  /** The buffer that stands for a path: its own, or that of another name for the same file. */
+  bufferOf(path: string, realPath = this.disk.realPath(path)): OpenFile | undefined {
+    const { files } = this;
+    return files.find((file) => file.path === path) ?? files.find((file) => file.realPath === realPath);
+  }
+
+  /** Every path whose text changes when this one's does. */
+  namesOf(path: string): string[] {
+    const realPath = this.disk.realPath(path);
+    return [...new Set([path, realPath, ...(this.links.get(realPath) ?? [])])];
+  }
+
+  /** Whether the analysis has asked for this path, found or not, or for anything below it. */
+  wasConsulted(path: string): boolean {
+    return this.consulted.has(path);
+  }
+
+  read(path: string): string | undefined {
+    const realPath = this.disk.realPath(path);
+    if (realPath !== path) this.links.set(realPath, (this.links.get(realPath) ?? new Set<string>()).add(path));
+    for (const name of new Set([path, realPath])) this.consult(name, paths.dirname(name));
+    const text = this.bufferOf(path, realPath)?.document.getText();
+    if (text === undefined) return this.disk.read(path);
+    return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+  }
+
+  list(folder: string): readonly FolderEntry[] | undefined {
+    this.consult(folder, folder);
+    const onDisk = this.disk.list(folder);
+    const unsaved = new Set<string>();
+    for (const { path } of this.open.values()) if (paths.dirname(path) === folder) unsaved.add(paths.basename(path));
+    for (const entry of onDisk ?? []) unsaved.delete(entry.name);
+    if (unsaved.size === 0) return onDisk;
+    return [...(onDisk ?? []), ...[...unsaved].map((name) => ({ name, kind: 'file' as const }))];
+  }
+
+  realPath(path: string): string {
+    return this.disk.realPath(path);
+  }
+
+  private consult(path: string, folder: string): void {
+    if (!this.consulted.has(path)) for (const above of paths.ancestors(path)) this.consulted.add(above);
+    this.onFolderUsed(folder);
+  }
+}

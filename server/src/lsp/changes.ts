@@ -1,0 +1,131 @@
+// Words the changes against the baseline for code lenses, the status bar and the list of changes.
+import type { CodeLens, CodeLensParams, Range } from 'vscode-languageserver';
+import type { Change, ChangeCause, Report } from '../analysis';
+import { SHOW_CHANGES_COMMAND, type ChangesParams, type ListedChange, type ListedEffect } from './protocol';
+import type { Session } from './session';
+
+type Listed = Change & { readonly effect: ListedEffect };
+
+/** Worst first. */
+const VERBS: Record<ListedEffect, readonly [certain: string, uncertain: string]> = {
+  destroy: ['destroys', 'may destroy'],
+  replace: ['replaces', 'may replace'],
+  roll: ['rolls nodes', 'may roll nodes'],
+  unknown: ['effect unknown', 'effect unknown'],
+  forget: ['forgets', 'may forget'],
+  create: ['creates', 'may create'],
+  update: ['updates in place', 'may update in place'],
+};
+const ORDERS = {
+  'create-first': 'The successor is created first.',
+  'destroy-first': 'It is destroyed before its successor exists.',
+};
+const MOST_ARGUMENTS = 4;
+const LENS_PATIENCE_MS = 60_000;
+const LIST_PATIENCE_MS = 5000;
+
+export function countChanges(reports: readonly Report[]): Partial<Record<ListedEffect, number>> {
+  const counts: Partial<Record<ListedEffect, number>> = {};
+  for (const { effect } of reports.flatMap(listedIn)) counts[effect] = (counts[effect] ?? 0) + 1;
+  return counts;
+}
+
+export async function codeLenses(session: Session, { textDocument }: CodeLensParams): Promise<CodeLens[]> {
+  const { buffers, checker, coordinates, options } = session;
+  const file = buffers.get(textDocument.uri);
+  if (!file) return [];
+  await checker.whenFresh(file.path, LENS_PATIENCE_MS);
+  if (!checker.isFresh(file.path)) return [];
+  return lensesOf(checker.reports.forFile(file.path)).map(({ title, declaration }) => {
+    const range = coordinates.range(declaration.range, file);
+    const params: ChangesParams = { declaration: { uri: textDocument.uri, range } };
+    const action = options.showsChanges ? { command: SHOW_CHANGES_COMMAND, arguments: [params] } : { command: '' };
+    return { range, command: { title, ...action } };
+  });
+}
+
+/** One lens for each effect on each declaration in one file's report. */
+export function lensesOf(report: Report): { title: string; declaration: NonNullable<Change['declaration']> }[] {
+  const byDeclaration = groupBy(worstFirst(listedIn(report)), (change) => JSON.stringify(change.declaration?.range));
+  return byDeclaration.flatMap((declared) =>
+    groupBy(declared, (change) => `${verbOf(change)} ${change.accepted}`).flatMap((alike) => {
+      const { declaration } = alike[0];
+      return declaration ? { title: summaryOf(alike) + reachOf(alike), declaration } : [];
+    }),
+  );
+}
+
+export async function listChanges(session: Session, params: ChangesParams | undefined): Promise<ListedChange[]> {
+  const { checker, coordinates, uris } = session;
+  await checker.whenFresh(undefined, LIST_PATIENCE_MS);
+  const changes = worstFirst(checker.reports.all.flatMap(listedIn)).map((change) => ({
+    address: change.address,
+    root: uris.uriOf(change.root),
+    environment: change.environment,
+    effect: change.effect,
+    summary: summaryOf([change]),
+    detail: detailOf(change),
+    declaration: change.declaration && coordinates.location(change.declaration),
+    causes: change.causes.map((cause) => ({ text: describeCause(cause), location: coordinates.location(cause) })),
+  }));
+  const wanted = params?.declaration;
+  if (!wanted) return changes;
+  return changes.filter(
+    ({ declaration }) => declaration?.uri === wanted.uri && startAlike(declaration.range, wanted.range),
+  );
+}
+
+function startAlike(a: Range, b: Range): boolean {
+  return a.start.line === b.start.line && a.start.character === b.start.character;
+}
+
+function listedIn(report: Report): Listed[] {
+  return report.changes.filter((change): change is Listed => change.effect !== 'none');
+}
+
+function worstFirst(changes: Listed[]): Listed[] {
+  const effects = Object.keys(VERBS);
+  const name = (change: Listed): string => `${change.root} ${change.environment} ${change.address}`;
+  return changes.sort((a, b) => effects.indexOf(a.effect) - effects.indexOf(b.effect) || (name(a) < name(b) ? -1 : 1));
+}
+
+function verbOf(change: Listed): string {
+  return VERBS[change.effect][change.certain ? 0 : 1];
+}
+
+function summaryOf(alike: readonly [Listed, ...Listed[]]): string {
+  const names = [...new Set(alike.flatMap(({ causes }) => causes.map(({ argument }) => argument)))].filter(Boolean);
+  const more = names.length > MOST_ARGUMENTS ? ` and ${names.length - MOST_ARGUMENTS} more` : '';
+  const causes = names.length > 0 ? `: ${names.slice(0, MOST_ARGUMENTS).join(', ')}${more}` : '';
+  return verbOf(alike[0]) + causes + (alike[0].accepted ? ' (accepted)' : '');
+}
+
+/** Which instances a lens speaks of, where its declaration may have several. */
+function reachOf(alike: readonly Listed[]): string {
+  const environments = [...new Set(alike.flatMap(({ environment }) => environment ?? []))];
+  const instances = new Set(alike.map(({ root, address }) => `${root} ${address}`)).size;
+  const parts = [
+    ...(instances > 1 ? [`${instances} instances`] : []),
+    ...(environments.length > 0 ? [`in ${environments.join(', ')}`] : []),
+  ];
+  return parts.length > 0 ? ` (${parts.join(' ')})` : '';
+}
+
+function detailOf({ previousAddress, order, reason }: Listed): string {
+  const moved = previousAddress && `Moved from ${previousAddress}.`;
+  return [moved, order && ORDERS[order], reason].filter(Boolean).join(' ');
+}
+
+function describeCause({ argument, before, after }: ChangeCause): string {
+  if (before === null && after === null) return argument;
+  return `${argument}: ${before ?? '(not set)'} → ${after ?? '(not set)'}`.replace(/\s*\n\s*/g, ' ');
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}

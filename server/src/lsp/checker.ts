@@ -1,0 +1,236 @@
+import type { Analysis, Report } from '../analysis';
+import { attempt, describeError, type Log } from './log';
+import type { Status } from './protocol';
+import { Reports } from './reports';
+
+/** How long the scan runs before it lets a message in. */
+const SCAN_SLICE_MS = 4;
+/** The library takes several turns of the event loop to read or write a message; this pause lets it finish. */
+const TURN_MS = 1;
+/** Background work keeps out of the way for this long after a message, as more tend to follow. */
+const COURTESY_MS = 15;
+
+export interface CheckerHost {
+  readonly log: Log;
+  /** The last edited first. */
+  openFiles(): readonly string[];
+  isInWorkspace(root: string): boolean;
+  /** Whether a folder can be judged before the scan has ruled out that something calls it. */
+  isPlainlyRoot(folder: string): boolean;
+  /** Called only when no report that mentions the files is out of date. */
+  publish(files: readonly string[]): void;
+  /** Called after each step, with the number of roots still to check. */
+  progressed(left: number): void;
+}
+
+/**
+ * Decides what to analyse next, in steps short enough to leave room for requests: the roots of open files, then the
+ * scan, then every other root. Nothing waits for typing to stop; edits that arrive during a step share the next one.
+ */
+export class Checker {
+  readonly reports = new Reports();
+  state: Status['scan'] = 'running';
+
+  private current?: Analysis;
+  private scan?: Generator<string, void>;
+  /** Paths that the analysis has not been told of yet. */
+  private readonly changed = new Set<string>();
+  /** Roots whose report is missing or out of date. */
+  private readonly pending = new Set<string>();
+  private readonly unpublished = new Set<string>();
+  /** The roots of open files, most urgent first. */
+  private focus = new Set<string>();
+  private focusMoved = true;
+  private plainRoots = new Map<string, boolean>();
+  private readonly waiters = new Set<() => void>();
+  private timer?: NodeJS.Timeout;
+  private quietUntil = 0;
+
+  constructor(private readonly host: CheckerHost) {}
+
+  /** The analysis, told of every change so far. */
+  get analysis(): Analysis {
+    const { current } = this;
+    if (!current) throw new Error('The workspace is not being checked');
+    for (const path of this.changed) {
+      this.changed.delete(path);
+      const roots = attempt(this.host.log, `Reloading ${path}`, () => current.invalidate(path));
+      for (const root of roots ?? this.reports.roots) this.pending.add(root);
+    }
+    return current;
+  }
+
+  /** Starts over. What is published stays until it is known to be wrong. */
+  start(analysis: Analysis): void {
+    this.current = analysis;
+    this.scan = analysis.scan();
+    this.state = 'running';
+    this.changed.clear();
+    this.recheck();
+  }
+
+  stop(): void {
+    clearTimeout(this.timer);
+    this.current = undefined;
+  }
+
+  cancelScan(): void {
+    if (this.state !== 'running') return;
+    this.scan = undefined;
+    this.state = 'cancelled';
+    this.recheck();
+  }
+
+  fileChanged(path: string): void {
+    this.changed.add(path);
+    this.plainRoots = new Map();
+    this.focusMoved = true;
+    this.yieldToClient();
+  }
+
+  /** A file was opened or closed, which may bring in modules from outside the workspace, or let them go. */
+  tabsChanged(path: string): void {
+    for (const root of this.focus) this.pending.add(root);
+    this.unpublished.add(path);
+    this.fileChanged(path);
+  }
+
+  /** Asks for every report again, as after a change of baseline. The analysis knows which of them still hold. */
+  recheck(): void {
+    for (const root of this.reports.roots) this.pending.add(root);
+    this.focusMoved = true;
+    this.wake(TURN_MS);
+  }
+
+  yieldToClient(): void {
+    this.quietUntil = performance.now() + COURTESY_MS;
+    this.wake(TURN_MS);
+  }
+
+  /** Whether `reports` agrees with the present text of a file, or without one, of the whole workspace. */
+  isFresh(path?: string): boolean {
+    if (this.changed.size > 0 || this.focusMoved) return false;
+    if (path === undefined) return !this.scan && this.pending.size === 0;
+    return !this.rootsOf(path).some((root) => this.pending.has(root));
+  }
+
+  /** Resolves once `isFresh`, or after a time limit. Things may change again before the caller resumes. */
+  whenFresh(path: string | undefined, limitMs: number): Promise<void> {
+    if (this.isFresh(path)) return Promise.resolve();
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        clearTimeout(limit);
+        this.waiters.delete(waiter);
+        resolve();
+      };
+      const waiter = (): void => void (this.isFresh(path) && finish());
+      const limit = setTimeout(finish, limitMs);
+      this.waiters.add(waiter);
+    });
+  }
+
+  private wake(delayMs: number): void {
+    clearTimeout(this.timer);
+    if (!this.current) return;
+    this.timer = setTimeout(() => {
+      const next = attempt(this.host.log, 'Checking the workspace', () => this.step());
+      if (next !== undefined) this.wake(next);
+    }, delayMs);
+  }
+
+  /** Returns how long to wait before the next step, if there is one. */
+  private step(): number | undefined {
+    const { analysis } = this;
+    if (this.focusMoved) this.refocus();
+    // Publishing comes a step after analysing, so an edit that arrived meanwhile has withdrawn what it outdates.
+    const published = this.publishWhatIsFresh();
+    if (!this.scan && this.pending.size === 0 && this.state === 'running') this.state = 'done';
+    for (const waiter of this.waiters) waiter();
+    this.host.progressed(this.pending.size);
+    if (published) return TURN_MS;
+
+    const urgent = [...this.focus].find((root) => this.pending.has(root) && this.canJudge(root));
+    const root = urgent ?? (this.scan ? undefined : this.pending.values().next().value);
+    if (root === undefined && !this.scan) return undefined;
+    const courtesy = this.quietUntil - performance.now();
+    if (urgent === undefined && courtesy > 0) return courtesy;
+    if (root === undefined) this.advanceScan(analysis);
+    else this.check(analysis, root);
+    return TURN_MS;
+  }
+
+  private refocus(): void {
+    this.focusMoved = false;
+    const before = this.focus;
+    this.focus = new Set(this.host.openFiles().flatMap((path) => this.rootsOf(path)));
+    for (const root of this.focus) if (!before.has(root) || !this.reports.of(root)) this.pending.add(root);
+    for (const root of before) if (!this.focus.has(root)) this.pending.add(root);
+  }
+
+  private rootsOf(path: string): string[] {
+    const roots = attempt(this.host.log, `Finding the roots of ${path}`, () => this.analysis.rootsOf(path));
+    return [...(roots ?? []), ...this.reports.rootsMentioning(path)];
+  }
+
+  private canJudge(root: string): boolean {
+    if (!this.scan) return true;
+    const plain = this.plainRoots.get(root) ?? this.host.isPlainlyRoot(root);
+    this.plainRoots.set(root, plain);
+    return plain;
+  }
+
+  private publishWhatIsFresh(): boolean {
+    const files = [...this.unpublished].filter(
+      (file) => !this.reports.rootsMentioning(file).some((root) => this.pending.has(root)),
+    );
+    for (const file of files) this.unpublished.delete(file);
+    if (files.length > 0) attempt(this.host.log, 'Publishing diagnostics', () => this.host.publish(files));
+    return files.length > 0;
+  }
+
+  private advanceScan(analysis: Analysis): void {
+    const until = performance.now() + SCAN_SLICE_MS;
+    let more: boolean | undefined;
+    do more = attempt(this.host.log, 'Scanning the workspace', () => this.scan?.next().done === false);
+    while (more && performance.now() < until);
+    if (more) return;
+    this.scan = undefined;
+    for (const root of [...this.reports.roots, ...analysis.roots()]) this.pending.add(root);
+    this.focusMoved = true;
+  }
+
+  private check(analysis: Analysis, root: string): void {
+    const report = this.isWanted(root) ? this.reportOf(analysis, root) : undefined;
+    this.pending.delete(root);
+    for (const file of this.reports.set(root, report)) this.unpublished.add(file);
+  }
+
+  private isWanted(root: string): boolean {
+    if (this.focus.has(root)) return true;
+    return this.host.isInWorkspace(root) && (this.state !== 'cancelled' || this.reports.of(root) !== undefined);
+  }
+
+  private reportOf(analysis: Analysis, root: string): Report {
+    const report = reportOrFailure(analysis, root);
+    const logged = new Set(this.reports.of(root)?.problems.map(({ message }) => message));
+    for (const { kind, message } of report.problems) {
+      if (kind === 'internal' && !logged.has(message)) this.host.log.error(`Checking ${root} failed: ${message}`);
+    }
+    return report;
+  }
+}
+
+function reportOrFailure(analysis: Analysis, root: string): Report {
+  try {
+    return analysis.report(root);
+  } catch (error) {
+    const start = { line: 1, column: 1 };
+    const place = { file: root, range: { start, end: start } };
+    return {
+      findings: [],
+      problems: [{ ...place, kind: 'internal', message: describeError(error) }],
+      notices: [],
+      changes: [],
+    };
+  }
+}

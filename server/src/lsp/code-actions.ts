@@ -1,0 +1,116 @@
+import { CodeActionKind, type CodeAction, type CodeActionParams, type Range } from 'vscode-languageserver';
+import type { Fix } from '../analysis';
+import type { OpenFile } from './buffers';
+import { overlap } from './coordinates';
+import { diagnosticOf } from './diagnostics';
+import { FIX_ALL, fixAllAction } from './fix-all';
+import { attempt } from './log';
+import { ASK, isAcceptable, type AskParams } from './protocol';
+import type { Session } from './session';
+
+export const ANSWER_COMMAND = 'steadyplan.askAndFix';
+
+/** A save waits for this request, so it gives up on findings that are not ready by then. */
+const PATIENCE_MS = 1000;
+
+/** Names a fix that has a question, so that it can be found again without the server keeping it. */
+export interface AskedFix {
+  readonly uri: string;
+  readonly range: Range;
+  readonly title: string;
+}
+
+interface Offer extends Pick<CodeAction, 'kind' | 'diagnostics' | 'isPreferred'> {
+  readonly fix: Fix;
+  readonly range: Range;
+}
+
+export async function codeActions(session: Session, params: CodeActionParams): Promise<CodeAction[]> {
+  const file = await freshFile(session, params.textDocument.uri);
+  if (!file) return [];
+  const { only } = params.context;
+  const wants = (kind: string): boolean => !only || only.some((asked) => `${kind}.`.startsWith(asked && `${asked}.`));
+
+  const fixes = wants(CodeActionKind.QuickFix) ? quickFixes(session, file, params.range) : [];
+  const rewrites = wants(CodeActionKind.RefactorRewrite) ? refactorings(session, file, params.range) : [];
+  const offers = [...fixes, ...rewrites.filter((rewrite) => !fixes.some(({ fix }) => hasSameEdits(fix, rewrite.fix)))];
+  const actions = offers.flatMap((offer) => actionOf(session, file, offer) ?? []);
+  // Clients ask at every move of the cursor, and a bulk fix is too much work to do unbidden.
+  const fixAll = only && wants(FIX_ALL) ? await fixAllAction(session, file) : undefined;
+  return fixAll ? [...actions, fixAll] : actions;
+}
+
+/** Asks a fix's question through the client, and applies the fix to the text as it is after the answer. */
+export async function answerQuestion(session: Session, asked: AskedFix): Promise<null> {
+  const { connection } = session;
+  const questionNow = async (): Promise<Fix['question']> => {
+    const file = await freshFile(session, asked.uri);
+    const offers = file ? [...quickFixes(session, file, asked.range), ...refactorings(session, file, asked.range)] : [];
+    return offers.find(({ fix }) => fix.title === asked.title)?.fix.question;
+  };
+  const refuse = (reason: string): null => {
+    void connection.window.showWarningMessage(`Steadyplan changed nothing: ${reason}.`);
+    return null;
+  };
+
+  const question = await questionNow();
+  if (!question) return refuse('the file has changed since the fix was offered');
+  const params: AskParams = { title: asked.title, prompt: question.prompt, pattern: question.pattern };
+  const answer: unknown = await connection.sendRequest(ASK, params);
+  if (typeof answer !== 'string') return null;
+  if (!isAcceptable(answer, question)) return refuse(`the answer must match ${question.pattern}`);
+  const edits = (await questionNow())?.edits(answer);
+  const edit = edits && session.workspaceEdit(edits);
+  if (!edit) return refuse('the file has changed since the fix was offered');
+  const { applied } = await connection.workspace.applyEdit({ label: asked.title, edit });
+  return applied ? null : refuse('the editor did not apply the fix');
+}
+
+async function freshFile({ buffers, checker }: Session, uri: string): Promise<OpenFile | undefined> {
+  const path = buffers.get(uri)?.path;
+  if (path === undefined) return undefined;
+  await checker.whenFresh(path, PATIENCE_MS);
+  checker.yieldToClient();
+  return checker.isFresh(path) ? buffers.get(uri) : undefined;
+}
+
+function quickFixes({ checker, coordinates, log }: Session, file: OpenFile, range: Range): Offer[] {
+  return checker.reports
+    .forFile(file.path)
+    .findings.filter((finding) => overlap(coordinates.range(finding.range, file), range))
+    .flatMap((finding) => {
+      const diagnostic = diagnosticOf(finding, coordinates, file);
+      const fixes = attempt(log, `Fixing ${finding.rule}`, () => checker.analysis.fixesFor(finding)) ?? [];
+      const preferred = fixes.find((fix) => fix.safety === 'safe' && !fix.question);
+      return fixes.map((fix) => ({
+        fix,
+        range: diagnostic.range,
+        kind: CodeActionKind.QuickFix,
+        diagnostics: [diagnostic],
+        isPreferred: fix === preferred,
+      }));
+    });
+}
+
+function refactorings({ checker, coordinates, log }: Session, file: OpenFile, range: Range): Offer[] {
+  const position = coordinates.positionIn(file, range.start);
+  const fixes = attempt(log, 'Finding refactorings', () => checker.analysis.refactoringsAt(file.path, position));
+  return (fixes ?? []).map((fix) => ({ fix, range, kind: CodeActionKind.RefactorRewrite }));
+}
+
+function actionOf(session: Session, file: OpenFile, { fix, range, ...rest }: Offer): CodeAction | undefined {
+  const { title } = fix;
+  if (fix.question) {
+    const asked: AskedFix = { uri: file.document.uri, range, title };
+    const command = { title, command: ANSWER_COMMAND, arguments: [asked] };
+    return session.options.asks ? { title, ...rest, command } : undefined;
+  }
+  const edit = session.workspaceEdit(fix.edits);
+  return edit && { title, ...rest, edit };
+}
+
+function hasSameEdits(a: Fix, b: Fix): boolean {
+  const key = (fix: Fix): string =>
+    JSON.stringify(fix.edits.map(({ file, start, end, text }) => [file.path, start, end, text]));
+  return a.edits.length > 0 && key(a) === key(b);
+}

@@ -1,0 +1,63 @@
+import { diffLines } from 'diff';
+import type { CodeAction } from 'vscode-languageserver';
+import type { Edit, FixedFile } from '../analysis';
+import { checkSyntax, closeSyntaxChecker } from '../host/hcl2json';
+import type { OpenFile } from './buffers';
+import type { Session } from './session';
+
+export const FIX_ALL = 'source.fixAll.steadyplan';
+
+/** A save waits no longer for the second parser. That goes on loading, so it is ready for the next save. */
+const PATIENCE_MS = 2000;
+/** The second parser takes about 50 MB, which is given back after this long. */
+const IDLE_MS = 120_000;
+
+let idle: NodeJS.Timeout | undefined;
+
+/** The safe fixes of one file that edit no other, provided that HashiCorp's parser accepts the result. */
+export async function fixAllAction(session: Session, { path }: OpenFile): Promise<CodeAction | undefined> {
+  const { analysis, reports } = session.checker;
+  const hasSafeFix = reports
+    .forFile(path)
+    .findings.some((finding) => analysis.fixesFor(finding).some(({ safety }) => safety === 'safe'));
+  if (!hasSafeFix) return undefined;
+
+  const [fixed] = analysis.fixAll({
+    level: 'safe',
+    roots: reports.rootsMentioning(path),
+    wants: (finding) => finding.file === path,
+    mayEdit: (other) => other === path,
+  }).files;
+  if (!fixed) return undefined;
+  const objection = await objectionTo(fixed);
+  if (objection) {
+    session.log.error(`The safe fixes were not applied to ${path}: ${objection}.`);
+    return undefined;
+  }
+  const edit = session.workspaceEdit(editsOf(fixed));
+  return edit && { title: 'Apply all safe Steadyplan fixes', kind: FIX_ALL, edit };
+}
+
+async function objectionTo({ path, after }: FixedFile): Promise<string | undefined> {
+  clearTimeout(idle);
+  idle = setTimeout(() => void closeSyntaxChecker(), IDLE_MS).unref();
+  const tooLate = new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), PATIENCE_MS).unref());
+  const errors = await Promise.race([checkSyntax(path, after), tooLate]);
+  if (!errors) return "HashiCorp's parser gave no verdict on the result in time";
+  return errors[0] && `HashiCorp's parser rejects the result (${errors[0].message})`;
+}
+
+/** Only the lines that differ, so that the cursor, folds and marks stay where they are. */
+function editsOf({ path, before, after }: FixedFile): Edit[] {
+  const file = { path, text: before };
+  const edits: Edit[] = [];
+  let offset = 0;
+  for (const { added, removed, value } of diffLines(before, after)) {
+    const start = offset;
+    if (!added) offset += value.length;
+    if (!added && !removed) continue;
+    const joined = edits.at(-1)?.end === start ? edits.pop() : undefined;
+    edits.push({ file, start: joined?.start ?? start, end: offset, text: (joined?.text ?? '') + (added ? value : '') });
+  }
+  return edits;
+}

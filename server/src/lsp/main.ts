@@ -1,0 +1,13 @@
+import { createConnection } from 'vscode-languageserver/node';
+import { describeError } from './log';
+import { serve } from './serve';
+
+// The library picks its transport from the arguments, and has no default.
+if (!process.argv.some((argument) => /^--(?:stdio|node-ipc|socket|pipe)\b/.test(argument))) {
+  process.argv.push('--stdio');
+}
+
+const connection = createConnection();
+process.on('unhandledRejection', (error) => connection.console.error(describeError(error)));
+serve(connection);
+connection.listen();

@@ -1,0 +1,66 @@
+import { mergeReports, type Change, type Finding, type InputProblem, type Note, type Report } from '../analysis';
+
+interface FilePart {
+  readonly findings: Finding[];
+  readonly problems: InputProblem[];
+  readonly notices: Note[];
+  readonly changes: Change[];
+}
+
+/** The latest report of each root, indexed by the files that it mentions. */
+export class Reports {
+  private readonly byRoot = new Map<string, { report: Report; files: string[] }>();
+  private readonly byFile = new Map<string, Map<string, FilePart>>();
+
+  get roots(): string[] {
+    return [...this.byRoot.keys()];
+  }
+
+  get all(): Report[] {
+    return [...this.byRoot.values()].map(({ report }) => report);
+  }
+
+  of(root: string): Report | undefined {
+    return this.byRoot.get(root)?.report;
+  }
+
+  rootsMentioning(file: string): string[] {
+    return [...(this.byFile.get(file)?.keys() ?? [])];
+  }
+
+  /** What all the roots say of one file. The order is fixed, so that it does not depend on which was checked last. */
+  forFile(file: string): Report {
+    const parts = [...(this.byFile.get(file) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1));
+    return mergeReports(parts.map(([, part]) => part));
+  }
+
+  /** Replaces a root's report, or forgets the root. Returns the files that either report mentions. */
+  set(root: string, report: Report | undefined): string[] {
+    const before = this.byRoot.get(root);
+    if (before?.report === report) return [];
+    for (const file of before?.files ?? []) {
+      const parts = this.byFile.get(file);
+      parts?.delete(root);
+      if (parts?.size === 0) this.byFile.delete(file);
+    }
+    const parts = report ? splitByFile(report) : new Map<string, FilePart>();
+    for (const [file, part] of parts) this.byFile.set(file, (this.byFile.get(file) ?? new Map()).set(root, part));
+    if (report) this.byRoot.set(root, { report, files: [...parts.keys()] });
+    else this.byRoot.delete(root);
+    return [...(before?.files ?? []), ...parts.keys()];
+  }
+}
+
+function splitByFile(report: Report): Map<string, FilePart> {
+  const parts = new Map<string, FilePart>();
+  const partFor = (file: string): FilePart => {
+    let part = parts.get(file);
+    if (!part) parts.set(file, (part = { findings: [], problems: [], notices: [], changes: [] }));
+    return part;
+  };
+  for (const finding of report.findings) partFor(finding.file).findings.push(finding);
+  for (const problem of report.problems) if (problem.kind !== 'internal') partFor(problem.file).problems.push(problem);
+  for (const notice of report.notices) partFor(notice.file).notices.push(notice);
+  for (const change of report.changes) if (change.declaration) partFor(change.declaration.file).changes.push(change);
+  return parts;
+}

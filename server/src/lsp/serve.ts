@@ -1,0 +1,63 @@
+import { CodeActionKind, TextDocuments, TextDocumentSyncKind, type Connection } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { ANSWER_COMMAND, answerQuestion, codeActions, type AskedFix } from './code-actions';
+import { codeLenses, listChanges } from './changes';
+import { FIX_ALL } from './fix-all';
+import { hover } from './hover';
+import { describeError } from './log';
+import { CHANGES, type ChangesParams } from './protocol';
+import { Session } from './session';
+
+/** Answers one client on a connection that is not listening yet. */
+export function serve(connection: Connection): void {
+  const documents = new TextDocuments(TextDocument);
+  let session: Session | undefined;
+
+  /** A request that fails is logged and answered with nothing: an error would pop up at every keystroke. */
+  const answer =
+    <Params extends unknown[], Result>(
+      what: string,
+      handler: (session: Session, ...params: Params) => Result | Promise<Result>,
+    ) =>
+    async (...params: Params): Promise<Result | null> => {
+      try {
+        await session?.ready;
+        return session ? await handler(session, ...params) : null;
+      } catch (error) {
+        connection.console.error(`${what} failed: ${describeError(error)}`);
+        return null;
+      }
+    };
+
+  connection.onInitialize((params) => {
+    session = new Session(connection, params);
+    return {
+      serverInfo: { name: 'Steadyplan' },
+      capabilities: {
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+        hoverProvider: true,
+        codeLensProvider: { resolveProvider: false },
+        codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, FIX_ALL] },
+        executeCommandProvider: { commands: [ANSWER_COMMAND] },
+        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+      },
+    };
+  });
+  connection.onInitialized(() => session?.start());
+  connection.onShutdown(() => session?.stop());
+
+  documents.onDidChangeContent(({ document }) => session?.edited(document));
+  documents.onDidClose(({ document }) => session?.closed(document));
+  documents.listen(connection);
+
+  connection.onHover(answer('A hover', hover));
+  connection.onCodeAction(answer('Finding code actions', codeActions));
+  connection.onCodeLens(answer('Finding code lenses', codeLenses));
+  connection.onExecuteCommand(
+    answer('A fix', (current, params) => answerQuestion(current, params.arguments?.[0] as AskedFix)),
+  );
+  connection.onRequest(
+    CHANGES,
+    answer('Listing changes', (current, params?: ChangesParams) => listChanges(current, params)),
+  );
+}

@@ -1,0 +1,106 @@
+// Runs inside VS Code's extension host.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+
+/** Set by run.ts. */
+declare const VERDICT_FILE: string;
+
+const PATIENCE_MS = 30_000;
+const tests: [name: string, body: () => Promise<void>][] = [];
+
+export function test(name: string, body: () => Promise<void>) {
+  tests.push([name, body]);
+}
+
+/** VS Code calls this. */
+export async function run() {
+  let failed = 0;
+  for (const [name, body] of tests) {
+    await body().then(
+      () => console.log(`ok - ${name}`),
+      (error) => (failed++, console.log(`not ok - ${name}\n${error.stack}`)),
+    );
+    await vscode.commands.executeCommand('workbench.action.closeQuickOpen');
+  }
+  assert.equal(failed, 0, `${failed} of ${tests.length} tests failed`);
+  writeFileSync(VERDICT_FILE, `${tests.length} tests passed`);
+}
+
+export async function eventually<T>(check: () => T | PromiseLike<T>): Promise<T> {
+  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(50)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export const extension = () => vscode.extensions.getExtension('steadyplan.steadyplan')!;
+export const shown = () => extension().exports.shown();
+export const uriOf = (name: string) => vscode.Uri.joinPath(vscode.workspace.workspaceFolders![0]!.uri, name);
+export const execute = vscode.commands.executeCommand;
+
+export async function open(name: string) {
+  return (await vscode.window.showTextDocument(uriOf(name), { preview: false })).document;
+}
+
+export function rangeOf(document: vscode.TextDocument, text: string) {
+  const start = document.getText().indexOf(text);
+  assert.notEqual(start, -1, `${document.fileName} does not hold ${text}`);
+  return new vscode.Range(document.positionAt(start), document.positionAt(start + text.length));
+}
+
+export async function type(document: vscode.TextDocument, old: string, text: string) {
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, rangeOf(document, old), text);
+  assert.ok(await vscode.workspace.applyEdit(edit));
+}
+
+/** Waits until a file has findings of exactly these rules. */
+export function expectRules(name: string, rules: string[]) {
+  return eventually(() => {
+    const ours = vscode.languages.getDiagnostics(uriOf(name)).filter(({ source }) => source === 'steadyplan');
+    assert.deepEqual(
+      ours.map(({ code, message }) => (typeof code === 'object' ? code.value : message)),
+      rules,
+    );
+    return ours;
+  });
+}
+
+export function findAction(
+  document: vscode.TextDocument,
+  at: vscode.Range,
+  matches: (action: vscode.CodeAction) => unknown,
+) {
+  return eventually(async () => {
+    const actions = await execute<vscode.CodeAction[]>('vscode.executeCodeActionProvider', document.uri, at);
+    const action = actions.find(matches);
+    assert.ok(action, `Not among: ${actions.map(({ title }) => title).join('; ')}`);
+    return action;
+  });
+}
+
+export function hoverText(document: vscode.TextDocument, at: string) {
+  return eventually(async () => {
+    const [hover] = await execute<vscode.Hover[]>(
+      'vscode.executeHoverProvider',
+      document.uri,
+      rangeOf(document, at).start,
+    );
+    return (hover!.contents[0] as vscode.MarkdownString).value;
+  });
+}
+
+/** Runs a command that opens a quick pick, and picks the entry that many places down. */
+export async function pick(places: number, command: string, ...args: unknown[]) {
+  const running = execute(command, ...args);
+  // Nothing tells an extension that another's quick pick has opened.
+  await sleep(2000);
+  for (let place = 0; place < places; place++) await execute('workbench.action.quickOpenSelectNext');
+  await execute('workbench.action.acceptSelectedQuickOpenItem');
+  await Promise.race([running, sleep(PATIENCE_MS).then(() => assert.fail(`${command} took no answer`))]);
+}

@@ -1,0 +1,29 @@
+import * as samples from '../lsp/samples';
+
+/** Committed to a new git repository before each suite. Each test has a folder of its own. */
+export const WORKSPACE = {
+  'closed/main.tf': samples.EMPTY_ACCESS,
+  'typing/main.tf': samples.KEY_FROM_VARIABLE,
+  'typing/variables.tf': samples.keyVariable('"ops"'),
+  'typing/terraform.tfvars': '',
+  'fix/main.tf': samples.keyVariable('null') + samples.KEY_FROM_VARIABLE,
+  'question/main.tf': samples.TEMPLATE + samples.LATEST,
+  'save/main.tf': samples.EMPTY_ACCESS + samples.TEMPLATE + samples.LATEST,
+  'module/main.tf': samples.EKS_CALL,
+  'module/template.tf': samples.TEMPLATE,
+  'baseline/main.tf': samples.SIZED,
+  'crash/main.tf': samples.EMPTY_ACCESS,
+  'renamed/old/main.tf': samples.EMPTY_ACCESS,
+  '.steadyplan.json': '// Comments are allowed.\n{ "version": 1 }\n',
+};
+
+export const SETTINGS = {
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'chat.disableAIFeatures': true,
+  'extensions.autoUpdate': false,
+  'extensions.autoCheckUpdates': false,
+  'json.schemaDownload.enable': false,
+  'telemetry.telemetryLevel': 'off',
+  'workbench.startupEditor': 'none',
+};

@@ -1,0 +1,137 @@
+import { expect, test } from 'vitest';
+import { Editor, eventually } from './editor';
+import { EMPTY_ACCESS, SIZED } from './samples';
+
+const REPLACED = { 'main.tf': ['edit-replaces-group'] };
+const RESIZED = SIZED.replace('m5.large', 'm6i.large');
+
+function repository(files: Record<string, string> = { 'main.tf': SIZED }) {
+  const editor = new Editor(files);
+  editor.git('init', '--initial-branch=main');
+  editor.commit();
+  return editor;
+}
+
+const shows = (editor: Editor, rules: object) => eventually(() => expect(editor.rulesNow()).toEqual(rules));
+
+function configure(editor: Editor, settings: Editor['settings']) {
+  editor.settings = settings;
+  editor.notify('workspace/didChangeConfiguration', { settings: null });
+}
+
+test('an unsaved edit gets a warning, a lens, a count and a place in the list', async () => {
+  const editor = repository();
+  await editor.start({ options: { showsChanges: true } });
+  editor.open('main.tf');
+  editor.type('main.tf', 'm5.large', 'm6i.large');
+  await shows(editor, REPLACED);
+
+  const [lens, ...others] = await editor.lenses('main.tf');
+  expect(others).toEqual([]);
+  expect(lens).toMatchObject({ range: { start: { line: 0 } }, command: { title: 'replaces: instance_types' } });
+  expect(editor.lensRefreshes).toBeGreaterThan(0);
+  const baselines = [{ ref: 'HEAD', commit: editor.git('rev-parse', 'HEAD') }];
+  await eventually(() => expect(editor.status).toMatchObject({ changes: { replace: 1 }, baselines }));
+  expect(await editor.changes(lens!.command!.arguments![0])).toMatchObject([
+    {
+      address: 'aws_eks_node_group.sized',
+      detail: 'It is destroyed before its successor exists.',
+      causes: [{ text: 'instance_types: ["m5.large"] → ["m6i.large"]', location: { uri: editor.uri('main.tf') } }],
+    },
+  ]);
+
+  editor.type('main.tf', 'm6i.large', 'm5.large');
+  expect(await editor.rules()).toEqual({});
+  expect(await editor.lenses('main.tf')).toEqual([]);
+  expect(editor.status!.changes).toEqual({});
+});
+
+test('the instances of one resource share a lens', async () => {
+  const editor = repository({ 'main.tf': SIZED.replace('{\n', '{\n  count = 3\n') });
+  await editor.start();
+  editor.open('main.tf');
+  editor.type('main.tf', 'm5.large', 'm6i.large');
+  await shows(editor, REPLACED);
+  expect(await editor.lenses('main.tf')).toMatchObject([
+    { command: { title: 'replaces: instance_types (3 instances)' } },
+  ]);
+});
+
+test('a commit and a checkout move the baseline', async () => {
+  const editor = repository();
+  editor.git('branch', 'old/sizes');
+  editor.write('main.tf', RESIZED);
+  await editor.start();
+  editor.open('main.tf');
+  await shows(editor, REPLACED);
+  editor.commit();
+  await shows(editor, {});
+  editor.git('checkout', 'old/sizes');
+  await shows(editor, REPLACED);
+});
+
+test('the settings choose a baseline, or none', async () => {
+  const editor = repository();
+  editor.git('tag', 'deployed');
+  editor.write('main.tf', RESIZED);
+  editor.commit();
+  await editor.start();
+  await eventually(() => expect(editor.status?.baselines).toMatchObject([{ ref: 'HEAD' }]));
+  expect(editor.rulesNow()).toEqual({});
+  configure(editor, () => ({ baseline: { ref: 'deployed' } }));
+  await shows(editor, REPLACED);
+  configure(editor, () => ({ baseline: { ref: 'deployed', enabled: false } }));
+  await shows(editor, {});
+});
+
+test('each workspace folder has its own baseline setting', async () => {
+  const editor = repository({ 'a/main.tf': SIZED, 'b/main.tf': SIZED });
+  for (const name of ['a/main.tf', 'b/main.tf']) editor.write(name, RESIZED);
+  editor.commit();
+  editor.settings = (scope) => (scope?.endsWith('/b') ? { baseline: { ref: 'HEAD~1' } } : {});
+  await editor.start({ folders: ['a', 'b'] });
+  await eventually(() => expect(editor.status?.baselines).toHaveLength(2));
+  await shows(editor, { 'b/main.tf': ['edit-replaces-group'] });
+});
+
+test('the scope setting takes in other resources', async () => {
+  const role = 'resource "aws_iam_role" "app" {\n  name               = "app"\n  assume_role_policy = "{}"\n}\n';
+  const editor = repository({ 'main.tf': role });
+  editor.write('main.tf', role.replace('= "app"', '= "shop"'));
+  await editor.start();
+  await eventually(() => expect(editor.status?.baselines).toHaveLength(1));
+  expect(await editor.rules()).toEqual({});
+  configure(editor, () => ({ scope: 'all' }));
+  await shows(editor, { 'main.tf': ['edit-replaces-resource'] });
+});
+
+test.each([
+  { reason: /not in a git repository/, git: false },
+  { reason: /no commits/, git: true },
+  { reason: /"nowhere" is not a commit/, git: true, settings: { baseline: { ref: 'nowhere' } } },
+  { reason: /Restricted Mode/, git: true, options: { trusted: false } },
+])('without a baseline it says why, and the other rules work: $reason', async ({ reason, git, settings, options }) => {
+  const editor = new Editor({ 'main.tf': EMPTY_ACCESS });
+  if (git) editor.git('init');
+  editor.settings = () => settings ?? {};
+  await editor.start({ options });
+  await eventually(() => expect(editor.status?.baselines).toEqual([{ unavailable: expect.stringMatching(reason) }]));
+  expect(await editor.rules()).toEqual({ 'main.tf': ['empty-remote-access'] });
+});
+
+test('a repository that is created later is found', async () => {
+  const editor = await Editor.on({ 'main.tf': SIZED });
+  editor.git('init');
+  const commit = editor.commit();
+  await editor.tellOfDisk({ '.git': 'Created' });
+  await eventually(() => expect(editor.status!.baselines).toMatchObject([{ commit }]));
+});
+
+test('a wrong setting is named', async () => {
+  const editor = new Editor();
+  editor.settings = () => ({ scope: 'everything' });
+  await editor.start();
+  await eventually(() =>
+    expect(editor.messages).toEqual(['The setting steadyplan.scope must be "node-groups" or "all".']),
+  );
+});

@@ -1,0 +1,43 @@
+// Terraform for the tests of the server and of the editor.
+
+export function group(name: string, body = '') {
+  return `resource "aws_eks_node_group" "${name}" {
+  cluster_name    = "shop"
+  node_group_name = "${name}"
+  node_role_arn   = "arn:aws:iam::111122223333:role/nodes"
+  subnet_ids      = ["subnet-1"]
+
+  scaling_config {
+    desired_size = 1
+    max_size     = 3
+    min_size     = 1
+  }
+${body && `\n${body}\n`}}
+`;
+}
+
+export const EMPTY_ACCESS = group('workers', '  remote_access {}');
+export const KEY_FROM_VARIABLE = group('workers', '  remote_access {\n    ec2_ssh_key = var.key\n  }');
+export const keyVariable = (value: string) => `variable "key" {\n  type    = string\n  default = ${value}\n}\n`;
+export const callWithKey = (source: string, key: string) =>
+  `module "nodes" {\n  source = "${source}"\n  key    = ${key}\n}\n`;
+
+export const TEMPLATE = 'resource "aws_launch_template" "nodes" {\n  name = "nodes"\n}\n';
+export const LATEST = group(
+  'latest',
+  '  launch_template {\n    id      = aws_launch_template.nodes.id\n    version = "$Latest"\n  }',
+);
+
+export const SIZED = group('sized', '  instance_types = ["m5.large"]');
+
+export const EKS_CALL = `module "nodes" {
+  source  = "terraform-aws-modules/eks/aws//modules/eks-managed-node-group"
+  version = "21.19.0"
+
+  name                   = "web"
+  cluster_name           = "shop"
+  subnet_ids             = ["subnet-1"]
+  create_launch_template = false
+  launch_template_id     = aws_launch_template.nodes.id
+}
+`;
