@@ -23,6 +23,10 @@ export function rulePagePath(rule: string): string {
   return join(PACKAGE_FOLDER, 'docs', 'rules', `${rule}.md`);
 }
 
+export function readRulePage(rule: string): string {
+  return readFileSync(rulePagePath(rule), 'utf8');
+}
+
 export function packageVersion(): string {
   return (JSON.parse(readFileSync(join(PACKAGE_FOLDER, 'package.json'), 'utf8')) as { version: string }).version;
 }
