@@ -1,0 +1,92 @@
+import { readData } from '../../server/src/host/data';
+import { Configuration } from '../../server/src/model/configuration';
+import { ProviderFacts } from '../../server/src/knowledge/provider-facts';
+import { RULES } from '../../server/src/rules';
+import { Loader } from '../../server/src/workspace/loader';
+import { MemoryFiles } from '../../server/src/workspace/memory-files';
+import { buildModuleTree } from '../../server/src/workspace/module-tree';
+import { SURROUNDINGS, type Family, type Settings } from './calls';
+import { observe, type Observation } from './observe';
+
+const ROOT = '/check';
+export const INSTALLED = `${ROOT}/.terraform/modules/real`;
+
+/** No catalog entry matches it, so the installed source is what gets evaluated. */
+const UNLISTED_SOURCE = 'git::https://example.invalid/real.git';
+
+const STAND_INS = /\.(user_data|keepers\.launch_template_id)$/;
+const STAND_INS_WITH_EFA = /\.(user_data|vpc_security_group_ids)$|\.network_interfaces\[/;
+
+export interface Result extends Observation {
+  /** Each as `SEVERITY RULE ADDRESS`, but for ignored-input, which only a description can tell. */
+  readonly findings: readonly string[];
+  /** The text on which each ignored-input finding sits. */
+  readonly ignored: readonly string[];
+}
+
+/** Evaluates calls of one release of a module, through its description or from its real source. */
+export class Bench {
+  private readonly files: MemoryFiles;
+  private readonly loader: Loader;
+  private readonly facts = new ProviderFacts(readData);
+
+  constructor(
+    private readonly family: Family,
+    private readonly release: string,
+    realFiles: readonly (readonly [string, string])[],
+  ) {
+    const Modules = [{ Key: 'it', Source: UNLISTED_SOURCE, Dir: `${INSTALLED}/${family.subfolder}` }];
+    this.files = new MemoryFiles([
+      ...realFiles,
+      [`${ROOT}/.terraform/modules/modules.json`, JSON.stringify({ Modules })],
+    ]);
+    this.loader = new Loader(this.files, readData);
+  }
+
+  /** Terraform refuses a call with an argument that the release does not declare. */
+  accepts(settings: Settings): boolean {
+    const variables = this.loader.module(`${INSTALLED}/${this.family.subfolder}`.replace(/\/$/, ''))?.variables;
+    return Object.keys(this.argumentsFor(settings)).every((name) => name === 'depends_on' || variables?.has(name));
+  }
+
+  run(side: 'real' | 'described', settings: Settings): Result {
+    const { source } = this.family;
+    const origin =
+      side === 'real' ? { source: `"${UNLISTED_SOURCE}"` } : { source: `"${source}"`, version: `"${this.release}"` };
+    const call = `module "it" {\n${lines({ ...origin, ...this.argumentsFor(settings) })}}\n`;
+    this.files.set(`${ROOT}/main.tf`, call + SURROUNDINGS);
+    this.loader.invalidate(`${ROOT}/main.tf`);
+    const root = this.loader.module(ROOT);
+    if (!root) throw new Error('The call was not loaded.');
+    const options = { environment: { name: null, varFiles: [] }, readableFolders: [] };
+    const configuration = new Configuration(this.loader, buildModuleTree(this.loader, root), options);
+    const context = { configuration, facts: this.facts, comparison: undefined };
+    const [findings, ignored] = [new Set<string>(), new Set<string>()];
+    for (const rule of RULES) {
+      for (const { severity, certain, about, at } of rule.check(context)) {
+        if (rule.id === 'ignored-input') ignored.add(at.file.text.slice(at.span.start, at.span.end));
+        else findings.add(`${certain ? '' : 'possible '}${severity} ${rule.id} ${about.address}`);
+      }
+    }
+    const standsIn = settings.enable_efa_support ? STAND_INS_WITH_EFA : STAND_INS;
+    return { ...observe(configuration, standsIn), findings: [...findings].sort(), ignored: [...ignored] };
+  }
+
+  private argumentsFor(settings: Settings): Settings {
+    const { groups, required } = this.family;
+    const entries = Object.entries(settings);
+    const ofCall = entries.filter(([name]) => !groups || name.startsWith('@'));
+    const ofGroup = Object.fromEntries(entries.filter(([name]) => !name.startsWith('@')));
+    return {
+      ...required,
+      ...Object.fromEntries(ofCall.map(([name, value]) => [name.replace('@', ''), value])),
+      ...(groups && { [groups]: `{\napps = {\n${lines(ofGroup)}}\n}` }),
+    };
+  }
+}
+
+function lines(settings: Settings): string {
+  return Object.entries(settings)
+    .map(([name, value]) => `${name} = ${value}\n`)
+    .join('');
+}

@@ -1,0 +1,274 @@
+// The calls on which a description must agree with the real module. Each edit is laid over each of its bases.
+
+/** A group's inputs, as HCL by name. `@` before a name makes it an argument of the call that holds the groups. */
+export type Settings = Readonly<Record<string, string>>;
+
+export interface Trial {
+  readonly base: Settings;
+  readonly edits: readonly Settings[];
+}
+
+export interface Family {
+  readonly name: string;
+  readonly releases: string;
+  readonly source: string;
+  readonly subfolder: string;
+  /** The input that takes a map of groups, if the module makes several. */
+  readonly groups?: string;
+  readonly required: Settings;
+  readonly trials: readonly Trial[];
+}
+
+/** What the calls refer to. */
+export const SURROUNDINGS = `
+resource "aws_launch_template" "own" { name_prefix = "own-" }
+resource "aws_sqs_queue" "other" {}
+`;
+
+const each = (settings: Settings): Settings[] => Object.entries(settings).map(([name, value]) => ({ [name]: value }));
+const SUBNETS = '["subnet-b", "subnet-a"]';
+const TAINT = '{ key = "gpu", value = "yes", effect = "NO_SCHEDULE" }';
+const DEPENDS_ON = { '@depends_on': '[aws_sqs_queue.other]' };
+const ALIASES = ['"$Latest"', '"$Default"', '"3"'].map((version) => ({ launch_template_version: version }));
+
+const OLD_EDITS: Settings[] = [
+  ...each({
+    name: '"fixed"',
+    name_prefix: '"pool"',
+    subnets: '["subnet-c"]',
+    subnet_ids: '["subnet-c"]',
+    iam_role_arn: '"arn:aws:iam::1:role/nodes"',
+    ami_type: '"AL2_ARM_64"',
+    ami_id: '"ami-1"',
+    instance_type: '"m5.large"',
+    instance_types: '["m6i.large", "m5.large"]',
+    capacity_type: '"SPOT"',
+    disk_size: '50',
+    disk_type: '"io1"',
+    disk_encrypted: 'true',
+    key_name: '"ops"',
+    version: '"1.21"',
+    ami_release_version: '"1.21.2-20210830"',
+    force_update_version: 'true',
+    k8s_labels: '{ role = "apps" }',
+    additional_tags: '{ Name = "mine" }',
+    taints: `[${TAINT}]`,
+    update_config: '{ max_unavailable = 2 }',
+    max_capacity: '9',
+    pre_userdata: '"echo hello"',
+    kubelet_extra_args: '"--max-pods=20"',
+    metadata_http_tokens: '"required"',
+    set_instance_types_on_lt: 'true',
+    '@tags': '{ team = "shop" }',
+    '@node_groups_defaults': '{ disk_size = 30, launch_template_version = "$Default", k8s_labels = { a = "b" } }',
+    '@workers_group_defaults': '{ instance_type = "t3.large", key_name = "all", root_volume_size = 40 }',
+  }),
+  { key_name: 'null' },
+  { key_name: '"ops"', source_security_group_ids: '["sg-1"]' },
+  DEPENDS_ON,
+  ...ALIASES,
+];
+
+const GROUP_EDITS: Settings[] = [
+  ...each({
+    name: '"pool"',
+    use_name_prefix: 'false',
+    subnet_ids: '["subnet-c"]',
+    ami_id: '"ami-1"',
+    ami_release_version: '"1.29.0-20240129"',
+    capacity_type: '"SPOT"',
+    instance_types: '["m6i.large", "m5.large"]',
+    disk_size: '50',
+    remote_access: '{}',
+    key_name: '"ops"',
+    launch_template_name: '"named"',
+    launch_template_id: '"lt-1"',
+    block_device_mappings: '{ root = { device_name = "/dev/xvda", ebs = { volume_size = 80, encrypted = true } } }',
+    metadata_options: '{ http_tokens = "optional" }',
+    iam_role_arn: '"arn:aws:iam::1:role/nodes"',
+    tags: '{ team = "shop" }',
+  }),
+  { remote_access: '{ ec2_ssh_key = null }' },
+  { remote_access: '{ ec2_ssh_key = "ops", source_security_group_ids = ["sg-1"] }' },
+  ...ALIASES,
+];
+
+const PLAIN_GROUP_EDITS: Settings[] = [
+  ...each({
+    create: 'false',
+    ami_type: '"AL2_ARM_64"',
+    min_size: '2',
+    labels: '{ role = "apps" }',
+    taints: `{ gpu = ${TAINT} }`,
+    update_config: '{ max_unavailable = 2 }',
+    node_repair_config: '{ enabled = true }',
+    force_update_version: 'true',
+    cluster_version: '"1.28"',
+    kubernetes_version: '"1.28"',
+    iam_role_name: '"nodes"',
+    iam_role_use_name_prefix: 'false',
+    iam_role_path: '"/eks/"',
+    launch_template_use_name_prefix: 'false',
+    launch_template_description: '"mine"',
+    launch_template_tags: '{ cost = "a" }',
+    launch_template_default_version: '"2"',
+    update_launch_template_default_version: 'false',
+    tag_specifications: '["instance"]',
+    enable_monitoring: 'false',
+    ebs_optimized: 'true',
+    kernel_id: '"aki-1"',
+    vpc_security_group_ids: '["sg-1"]',
+    attach_cluster_primary_security_group: 'true',
+    create_security_group: 'false',
+    network_interfaces: '[{ associate_public_ip_address = true, security_groups = ["sg-2"] }]',
+    placement: '{ tenancy = "dedicated" }',
+    create_placement_group: 'true',
+    cpu_options: '{ core_count = 2, threads_per_core = 1 }',
+    credit_specification: '{ cpu_credits = "standard" }',
+    enclave_options: '{ enabled = true }',
+    instance_market_options: '{ market_type = "spot", spot_options = { max_price = "1" } }',
+    capacity_reservation_specification: '{ capacity_reservation_preference = "open" }',
+    maintenance_options: '{ auto_recovery = "default" }',
+    private_dns_name_options: '{ hostname_type = "ip-name" }',
+    subnets: '["subnet-c"]',
+    '@tags': '{ owner = "ops" }',
+    '@eks_managed_node_group_defaults': '{ name = "x", launch_template_name = "y", instance_types = ["c5.large"] }',
+  }),
+  { ami_id: 'null' },
+  { ami_id: '"ami-1"', ami_type: '"AL2_x86_64"' },
+  { capacity_type: 'null', '@eks_managed_node_group_defaults': '{ capacity_type = "SPOT" }' },
+  { capacity_type: '"CAPACITY_BLOCK"', instance_types: '["p5.48xlarge"]' },
+  { create_iam_role: 'false', iam_role_arn: '"arn:aws:iam::1:role/nodes"', ...DEPENDS_ON },
+  { partition: '"aws"', account_id: '"1"', ...DEPENDS_ON },
+  { create_placement_group: 'true', ...DEPENDS_ON },
+  DEPENDS_ON,
+  ...['true', 'false'].map((latest) => ({
+    use_latest_ami_release_version: latest,
+    ami_type: '"AL2023_x86_64_STANDARD"',
+    ami_release_version: '"1.29.0-20240129"',
+  })),
+];
+
+const SCRIPT_EDITS = each({
+  enable_bootstrap_user_data: 'true',
+  pre_bootstrap_user_data: '"echo before"',
+  post_bootstrap_user_data: '"echo after"',
+  bootstrap_extra_args: '"--use-max-pods false"',
+  cloudinit_pre_nodeadm: '[{ content = "before" }]',
+  cloudinit_post_nodeadm: '[{ content = "after" }]',
+});
+
+const PLATFORMS: Settings[] = [
+  {},
+  { ami_type: '"AL2_x86_64"' },
+  { ami_type: '"AL2023_x86_64_STANDARD"' },
+  { ami_type: '"BOTTLEROCKET_x86_64"', platform: '"bottlerocket"' },
+  { ami_type: '"WINDOWS_CORE_2022_x86_64"', platform: '"windows"', use_latest_ami_release_version: 'false' },
+];
+
+const GROUP_TRIALS: Trial[] = [
+  { base: {}, edits: [...GROUP_EDITS, ...PLAIN_GROUP_EDITS] },
+  { base: { create_launch_template: 'false', launch_template_id: 'aws_launch_template.own.id' }, edits: GROUP_EDITS },
+  { base: { create_launch_template: 'false', launch_template_name: '""' }, edits: GROUP_EDITS },
+  { base: { use_custom_launch_template: 'false' }, edits: GROUP_EDITS },
+  { base: { enable_efa_support: 'true', instance_types: '["p5.48xlarge"]' }, edits: [DEPENDS_ON] },
+  ...PLATFORMS.flatMap((base) => [base, { ...base, enable_bootstrap_user_data: 'true' }]).map((base) => ({
+    base,
+    edits: SCRIPT_EDITS,
+  })),
+];
+
+const CLOUD_POSSE_EDITS: Settings[] = [
+  ...each({
+    enabled: 'false',
+    namespace: '"Eg_1"',
+    attributes: '["blue"]',
+    delimiter: '"_"',
+    id_length_limit: '10',
+    label_value_case: '"upper"',
+    labels_as_tags: '["name"]',
+    context:
+      '{ enabled = true, namespace = "eg", environment = null, stage = "prod", name = null, delimiter = null, attributes = ["a"], tags = { a = "b" }, additional_tag_map = {}, label_order = [], regex_replace_chars = null, id_length_limit = null }',
+    tags: '{ team = "shop" }',
+    instance_types: '["m6i.large", "m5.large"]',
+    ami_type: '"AL2_ARM_64"',
+    ami_image_id: '["ami-1"]',
+    ami_release_version: '["1.29.0-20240129"]',
+    kubernetes_version: '["1.29"]',
+    capacity_type: '"SPOT"',
+    node_role_arn: '["arn:aws:iam::1:role/nodes"]',
+    launch_template_id: '[aws_launch_template.own.id]',
+    launch_template_version: '["$Latest"]',
+    ec2_ssh_key_name: '["ops"]',
+    associated_security_group_ids: '["sg-1"]',
+    kubernetes_labels: '{ role = "apps" }',
+    kubernetes_taints: `[${TAINT}]`,
+    cluster_autoscaler_enabled: 'true',
+    update_config: '[{ max_unavailable = 2 }]',
+    block_device_map: '{ "/dev/xvda" = { ebs = { volume_size = 80 } } }',
+    block_device_mappings: '[{ device_name = "/dev/xvda", volume_size = 80 }]',
+    before_cluster_joining_userdata: '["echo before"]',
+    kubelet_additional_options: '["--max-pods=20"]',
+    userdata_override_base64: '["YQ=="]',
+    metadata_http_tokens_required: 'false',
+    detailed_monitoring_enabled: 'true',
+    immediately_apply_lt_changes: 'false',
+  }),
+  { replace_node_group_on_version_update: 'true', kubernetes_version: '["1.29"]' },
+  { launch_template_id: '[aws_launch_template.own.id]', ec2_ssh_key_name: '["ops"]' },
+  DEPENDS_ON,
+];
+
+const EKS = { name: 'terraform-aws-modules/eks', source: 'terraform-aws-modules/eks/aws', subfolder: '' };
+const SUBMODULE = 'modules/eks-managed-node-group';
+const GROUPS = { groups: 'eks_managed_node_groups', trials: GROUP_TRIALS };
+
+export const FAMILIES: readonly Family[] = [
+  {
+    ...EKS,
+    releases: '< 18',
+    groups: 'node_groups',
+    required: { cluster_name: '"shop"', cluster_version: '"1.20"', subnets: SUBNETS, vpc_id: '"vpc-1"' },
+    trials: [{}, ...each({ create_launch_template: 'true', launch_template_id: 'aws_launch_template.own.id' })].map(
+      (base) => ({ base, edits: OLD_EDITS }),
+    ),
+  },
+  {
+    ...EKS,
+    ...GROUPS,
+    releases: '>= 18, < 21',
+    required: { cluster_name: '"shop"', cluster_version: '"1.29"', subnet_ids: SUBNETS },
+  },
+  {
+    ...EKS,
+    ...GROUPS,
+    releases: '>= 21',
+    required: { name: '"shop"', kubernetes_version: '"1.33"', subnet_ids: SUBNETS },
+  },
+  {
+    name: `${EKS.name}//${SUBMODULE}`,
+    source: `${EKS.source}//${SUBMODULE}`,
+    subfolder: SUBMODULE,
+    releases: '>= 18',
+    required: { name: '"apps"', cluster_name: '"shop"', subnet_ids: SUBNETS },
+    trials: GROUP_TRIALS,
+  },
+  {
+    name: 'cloudposse/eks-node-group',
+    source: 'cloudposse/eks-node-group/aws',
+    subfolder: '',
+    releases: '>= 2',
+    required: {
+      name: '"apps"',
+      cluster_name: '"shop"',
+      subnet_ids: SUBNETS,
+      min_size: '1',
+      max_size: '3',
+      desired_size: '1',
+    },
+    trials: [{}, { create_before_destroy: 'true' }, { create_before_destroy: 'false' }].map((base) => ({
+      base,
+      edits: CLOUD_POSSE_EDITS,
+    })),
+  },
+];
