@@ -1,5 +1,5 @@
 import { choose, eachBranch, eachCombination } from './choice';
-import { hasMember } from './conditions';
+import { branchOn, equal, hasMember } from './conditions';
 import type { Context } from './context';
 import { convert } from './convert';
 import { passThrough, takenFrom } from './provenance';
@@ -12,6 +12,7 @@ import {
   failure,
   isMapping,
   isSequence,
+  nullOf,
   string,
   type Settled,
   type StringValue,
@@ -42,7 +43,7 @@ function select(collection: Settled, key: Settled, site: Site): Value {
 
 function lookUp(collection: Settled, key: Settled, context: Context): Value {
   if (collection.kind === 'unknown') {
-    return isMerge(collection) && key.kind === 'string'
+    return key.kind === 'string' && (isMerge(collection) || (context.risks && collection.type.kind === 'object'))
       ? partOrFailure(collection, key)
       : partOf(collection, key, context);
   }
@@ -65,12 +66,14 @@ export function partOrFailure(collection: Unknown, key: Settled): Value {
   if (isMerge(collection) && key.kind === 'string') return partOfMerge(collection, key);
   const part = partOf(collection, key);
   if (part.kind === 'failure' || isCertainlyThere(collection, key)) return part;
+  if (collection.type.kind === 'object' && key.kind === 'string')
+    return branchOn(equal(collection, nullOf()), failure('the object is null'), part);
   const test = hasMember(collection, key);
   return choose(test, part, failure('there is no such key', test.question.trace));
 }
 
 function isCertainlyThere(collection: Unknown, key: Settled): boolean {
-  return key.kind === 'string' && (collection.type.kind === 'object' || collection.member !== undefined);
+  return key.kind === 'string' && collection.member !== undefined;
 }
 
 function isMerge(collection: Unknown): boolean {

@@ -1,11 +1,12 @@
 import type { Call, Expression, Member, ObjectConstructor, Span } from '../syntax/tree';
 import { index, member } from './access';
 import { eachBranch, eachCombination } from './choice';
+import { evaluateConditional } from './conditional';
 import { boundValue, type Context } from './context';
 import { convert } from './convert';
 import { callFunction } from './functions';
 import { evaluateFor, evaluateSplat, evaluateTemplateFor, SPLAT_ITEM } from './loops';
-import { evaluateBinary, evaluateConditional, evaluateUnary } from './operators';
+import { evaluateBinary, evaluateUnary } from './operators';
 import { passThrough, takenFrom } from './provenance';
 import { concatenate } from './templates';
 import { trace, type Site } from './trace';

@@ -64,6 +64,12 @@ export function evaluateFor(node: For, context: Context): Value {
     }
     if (!isSequence(collection) && !isMapping(collection)) return failure(`a ${collection.kind} cannot be iterated`);
     const rows = elementsOf(collection).map((element) => rowFor(node, context, element));
+    if (rows.length === 0 && node.filter && context.risks) {
+      // Terraform tries the filter even when there is nothing to filter.
+      const sample = derived('element', []);
+      const kept = evaluateCondition(node.filter, bindElement(node, context, { key: sample, value: sample }));
+      if (kept.kind === 'failure') return kept;
+    }
     const influences = [collection.trace, ...(node.filter ? rows.map((row) => row.kept.trace) : [])];
     return gather(node, rows, site, trace('computed', site, undefined, influences));
   });
@@ -149,6 +155,13 @@ export function evaluateSplat(node: Splat, context: Context): Value {
       );
     }
     if (!isSequence(source)) return alone();
+    if (source.kind !== 'tuple' && source.items.length === 0) {
+      const sample = evaluate(
+        node.each,
+        bind({ ...context, risks: undefined }, SPLAT_ITEM, derived('element', [], source.element)),
+      );
+      return sample.kind === 'failure' ? sample : list([], typeOf(sample), origin);
+    }
     const items = source.items.map((item) => each(takenFrom(source, item)));
     return unlessFailed(items, (all) =>
       source.kind === 'tuple' ? tuple(all, origin) : list(all, unify(all.map(typeOf)) ?? ANY, origin),

@@ -2,15 +2,15 @@ import type { Binary, Conditional, Unary } from '../syntax/tree';
 import { eachBranch, eachCombination } from './choice';
 import { atLeast, equal, isLength, negate, truthOf } from './conditions';
 import type { Context } from './context';
-import { convert, typeOf, unify } from './convert';
+import { convert } from './convert';
 import { evaluate } from './evaluate';
 import { arithmetic } from './numbers';
-import { deepTrace, passThrough, retrace } from './provenance';
+import { deepTrace, retrace } from './provenance';
 import { trace, type Site } from './trace';
-import { noteRisk } from './try';
+import { mayBeRefused, noteRisk } from './try';
 import { BOOL, NUMBER } from './types';
-import { derived, isNull } from './unknown';
-import { bool, failure, number, type Settled, type Value } from './value';
+import { derived, isNull, unsupported } from './unknown';
+import { bool, failure, isKnown, number, type Settled, type Value } from './value';
 
 /** Marks a value as made at a site from these operands. */
 export function computedFrom(operands: readonly Value[], site: Site, result: Value): Value {
@@ -20,8 +20,12 @@ export function computedFrom(operands: readonly Value[], site: Site, result: Val
 
 /** Evaluates a condition, noting for `try` that an unknown one may be null or no boolean at all. */
 export function evaluateCondition(expression: Conditional['test'], context: Context): Value {
-  const value = evaluate(expression, context);
-  if (value.kind === 'unknown') noteRisk(context, value);
+  return asCondition(evaluate(expression, context), context);
+}
+
+function asCondition(value: Value, context: Context): Value {
+  if (value.kind === 'unknown' && context.risks && mayBeRefused(value, BOOL))
+    noteRisk(context, derived('condition', [value]));
   return truthOf(value);
 }
 
@@ -46,16 +50,26 @@ export function evaluateBinary(node: Binary, context: Context): Value {
   return computedFrom([left, right], { context, node }, result);
 }
 
-/** Either side can settle the result, whatever the other is, as in Terraform 1.12 and later. */
+/** Either side can settle the result, even if evaluating the other fails, as in Terraform 1.12 and later. */
 function evaluateLogical(node: Binary, context: Context): Value {
   const site = { context, node };
   const settling = node.operator === '||';
   const settles = (side: Value): boolean => side.kind === 'bool' && side.value === settling;
-  const left = evaluateCondition(node.left, context);
+  const givenLeft = evaluate(node.left, context);
+  const left = asCondition(givenLeft, context);
+  if (settles(left) && left.trace.marks === 0 && !context.risks) return computedFrom([left], site, left);
+  const rightContext = settles(left) ? { ...context, risks: undefined } : context;
+  const givenRight = evaluate(node.right, rightContext);
+  const right = asCondition(givenRight, rightContext);
+  const misfit = [givenLeft, givenRight].find((side) => isKnown(side) && convert(side, BOOL).kind === 'failure');
+  if (misfit) return computedFrom([misfit], site, failure('an operand is no boolean'));
   if (settles(left) && left.trace.marks === 0) return computedFrom([left], site, left);
-  const right = evaluateCondition(node.right, settles(left) ? { ...context, risks: undefined } : context);
   if (settles(right) && right.trace.marks === 0) return computedFrom([right], site, right);
   if (settles(left)) return computedFrom([left], site, left);
+  if (givenLeft.kind === 'null' || givenRight.kind === 'null') {
+    const result = unsupported('releases differ on a null operand', node.operator, [givenLeft, givenRight], BOOL);
+    return computedFrom([givenLeft, givenRight], site, noteRisk(context, result));
+  }
   const result = eachBranch(left, (first) => {
     if (settles(first)) return first;
     return first.kind === 'failure' ? eachBranch(right, (second) => (settles(second) ? second : first)) : right;
@@ -99,34 +113,4 @@ function notLess(left: Settled, right: Settled): Value {
     return negate(atLeast(right, { ...left, value: Math.floor(left.value) + 1 }));
   }
   return truthOf(derived('>=', [left, right], BOOL));
-}
-
-export function evaluateConditional(node: Conditional, context: Context): Value {
-  const site = { context, node };
-  const test = evaluateCondition(node.test, context);
-  if (test.kind === 'bool') {
-    const taken = evaluate(test.value ? node.whenTrue : node.whenFalse, context);
-    // The other branch matters only for its type, and no type changes a string.
-    const skipsOther = taken.kind === 'string' && !context.risks;
-    const other = skipsOther
-      ? taken
-      : evaluate(test.value ? node.whenFalse : node.whenTrue, { ...context, risks: undefined });
-    return passThrough(agreeing(taken, other), 'selected', site, [test.trace]);
-  }
-  const [whenTrue, whenFalse] = [evaluate(node.whenTrue, context), evaluate(node.whenFalse, context)];
-  const branches = [agreeing(whenFalse, whenTrue), agreeing(whenTrue, whenFalse)] as const;
-  return eachBranch(test, (truth) =>
-    truth.kind === 'bool' ? passThrough(branches[truth.value ? 1 : 0], 'selected', site, [truth.trace]) : truth,
-  );
-}
-
-/** A conditional's branch, converted to the type that both branches share. */
-function agreeing(taken: Value, other: Value): Value {
-  if (taken === other || taken.kind === 'failure' || other.kind === 'failure') return taken;
-  const types = [typeOf(taken), typeOf(other)];
-  if (taken.kind !== 'null' && types.some((type) => type.kind === 'any')) return taken;
-  const shared = unify(types.filter((type) => type.kind !== 'any'));
-  if (!shared)
-    return taken.kind === 'null' && types[0]?.kind === 'any' ? taken : failure('the branches differ in type');
-  return convert(taken, shared);
 }

@@ -1,14 +1,18 @@
-import { eachCombination } from './choice';
+import { eachCombination, outcomes } from './choice';
 import { convert } from './convert';
 import { computedFrom } from './operators';
 import type { Site } from './trace';
-import { noteRisk } from './try';
+import { mayBeRefused, noteRisk } from './try';
 import { STRING } from './types';
 import { derived } from './unknown';
 import { failure, string, type Known, type Settled, type Value } from './value';
 
 /** Joins values as a template does. */
 export function concatenate(parts: readonly Value[], site: Site): Value {
+  for (const part of site.context.risks ? parts : []) {
+    const isRisky = outcomes(part).some(({ value }) => value.kind === 'unknown' && mayBeRefused(value, STRING));
+    if (isRisky) noteRisk(site.context, derived('interpolation', [part]));
+  }
   const texts = parts.map((part) => convert(part, STRING));
   const joined = eachCombination(texts, (settled) => joinSettled(settled, site));
   return computedFrom(parts, site, joined);
@@ -19,7 +23,6 @@ function joinSettled(parts: readonly Settled[], { context }: Site): Value {
   for (const part of parts) {
     if (part.kind === 'failure') return part;
     if (part.kind === 'null') return failure('a template cannot include null');
-    if (part.kind === 'unknown') noteRisk(context, part);
     // Flattening gives one term to one string, however its templates were nested.
     for (const piece of part.kind === 'unknown' && part.operation === 'template' ? part.operands : [part]) {
       context.scope.budget.spend(piece.kind === 'string' ? piece.value.length >> 6 : 1);

@@ -4,14 +4,26 @@ import type { Context } from './context';
 import { evaluate } from './evaluate';
 import { deepTrace, passThrough } from './provenance';
 import { trace, type Site } from './trace';
-import { BOOL } from './types';
+import { hasAny, typeOf } from './type-relations';
+import { BOOL, type Type } from './types';
 import { derived, unsupported } from './unknown';
-import { bool, failure, type Settled, type Unknown, type Value } from './value';
+import { bool, failure, isWhollyKnown, nullOf, type Settled, type Unknown, type Value } from './value';
 
-/** Tells an enclosing `try` that the operation behind this result may fail for some value of its unknowns. */
+/**
+ * Tells an enclosing `try` that the operation behind this result may fail for some value of its unknowns.
+ * The result's term names the risk, so it must say what the operation is.
+ */
 export function noteRisk<T extends Value>(context: Context, result: T): T {
   context.risks?.push(unsupported('it may fail', 'succeeds', [result], BOOL));
   return result;
+}
+
+/** Whether an operand may turn out to be null, or of a type that does not convert to the wanted one. */
+export function mayBeRefused(operand: Value, wanted: Type, isNullable = false): boolean {
+  if (isWhollyKnown(operand)) return false;
+  if (operand.kind === 'unknown' && !isNullable && !operand.excludes?.(nullOf())) return true;
+  const type = typeOf(operand);
+  return wanted.kind !== 'any' && (hasAny(type) || (type.kind === 'string' && wanted.kind !== 'string'));
 }
 
 /** Evaluates an expression so that each way in which it may fail is a Failure among the result's branches. */

@@ -1,11 +1,10 @@
 import { eachBranch, eachCombination } from '../choice';
-import { convert, typeOf } from '../convert';
+import { convert } from '../convert';
 import { eachInnerCombination } from '../inner-choices';
 import { deepTrace, passThrough } from '../provenance';
 import { sizeOf, stepsForText } from '../size';
 import { NO_TRACE, trace, type Site, type Trace } from '../trace';
-import { noteRisk, unlessFailed } from '../try';
-import { hasAny } from '../type-relations';
+import { mayBeRefused, noteRisk, unlessFailed } from '../try';
 import { ANY, type Type } from '../types';
 import { derived, isNull, unsupported } from '../unknown';
 import {
@@ -14,7 +13,6 @@ import {
   isMapping,
   isSequence,
   isWhollyKnown,
-  nullOf,
   type Settled,
   type Unknown,
   type Value,
@@ -126,12 +124,4 @@ function breadthOf(value: Value): number {
   if (isSequence(value)) return value.items.length;
   if (isMapping(value)) return value.entries.size;
   return value.kind === 'string' ? stepsForText(value.value.length) : 0;
-}
-
-/** Whether an argument may turn out to be null, or of a type that does not convert. */
-function mayBeRefused(arg: Value, parameter: Type, isNullable: boolean): boolean {
-  if (isWhollyKnown(arg)) return false;
-  if (arg.kind === 'unknown' && !isNullable && !arg.excludes?.(nullOf())) return true;
-  const type = typeOf(arg);
-  return parameter.kind !== 'any' && (hasAny(type) || (type.kind === 'string' && parameter.kind !== 'string'));
 }

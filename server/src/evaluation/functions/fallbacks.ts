@@ -59,7 +59,8 @@ function coalesce(args: readonly Settled[], call: Call): Value {
   if (candidates.some((candidate) => candidate.kind === 'failure'))
     return call.unsupported('its arguments differ in type');
   return firstOf(candidates, (candidate, otherwise) => {
-    if (isKnown(candidate) && candidate.kind !== 'null' && candidate.kind !== 'string') return candidate;
+    // An empty string is passed over only among strings.
+    if (isKnown(candidate) && candidate.kind !== 'null' && type.kind !== 'string') return candidate;
     return unlessBlank(candidate, (present) => present, otherwise);
   });
 }

@@ -1,5 +1,7 @@
 import { parseTemplate } from '../../syntax/parse';
+import { referencesIn } from '../../syntax/references';
 import type { SourceFile } from '../../syntax/tree';
+import { eachBranch } from '../choice';
 import { bind, type Context, type Scope } from '../context';
 import { convert } from '../convert';
 import { evaluate } from '../evaluate';
@@ -12,7 +14,8 @@ import { giveUp, ofText, refuse, type Call, type Definition, type Definitions } 
 import { DIGESTS, encodeBase64 } from './encodings';
 
 const UNREADABLE = 'the file is outside the workspace or cannot be read';
-const TEMPLATE = { parameters: [STRING, ANY], needs: 'nothing', mayReturnNull: true } as const;
+const NOT_GIVEN = 'the template uses a variable that it was not given';
+const TEMPLATE = { parameters: [STRING, ANY], needs: 'nothing' } as const;
 
 export const FILES: Definitions = {
   file: ofFile((text) => text),
@@ -66,7 +69,7 @@ class TemplateScope implements Scope {
   }
 
   resolve(): Value {
-    return failure('the template uses a variable that it was not given');
+    return failure(NOT_GIVEN);
   }
 
   readFile(path: string): ReturnType<Scope['readFile']> {
@@ -86,6 +89,7 @@ function renderTemplate(path: string, text: string, variables: Settled, call: Ca
     return unsupported(reason, 'templatestring', [string(text), variables]);
   }
   if (!isMapping(variables)) refuse('the variables must be a map or object');
+  if (referencesIn(expression).some(({ names: [name = ''] }) => !variables.entries.has(name))) refuse(NOT_GIVEN);
   const body = { start: 0, end: text.length, attributes: [], blocks: [], damaged: false };
   const file: SourceFile = { path, text, format: 'hcl', body, comments: [], errors };
   let context: Context = { scope: new TemplateScope(scope), file, risks };
@@ -93,6 +97,10 @@ function renderTemplate(path: string, text: string, variables: Settled, call: Ca
     if (!/^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(name)) refuse('a variable has an invalid name');
     context = bind(context, name, takenFrom(variables, value));
   }
+  const result = eachBranch(evaluate(expression, context), (value) =>
+    value.kind === 'null' ? failure('the result is null') : value,
+  );
+  if (result.kind === 'unknown') call.mayFail();
   // Findings and fixes belong in the configuration, so the trace does not lead into the template.
-  return retrace(evaluate(expression, context), () => NO_TRACE);
+  return retrace(result, () => NO_TRACE);
 }

@@ -2,9 +2,10 @@ import { convert, toSet, typeOf, unify } from '../convert';
 import { deepTrace, takenFrom } from '../provenance';
 import { termOf } from '../term';
 import { trace } from '../trace';
+import { hasAny, sameType } from '../type-relations';
 import { ANY, type Type } from '../types';
 import { list, tuple, type Sequence, type Settled, type Value } from '../value';
-import { ANY_SET, refuse, sequenceOf, type Call, type Definition, type Definitions } from './definition';
+import { ANY_SET, giveUp, refuse, sequenceOf, type Call, type Definition, type Definitions } from './definition';
 
 export const SETS: Definitions = {
   setunion: { ...setOperation((first, second) => [...first, ...second]), rest: ANY_SET },
@@ -31,6 +32,7 @@ function setOperation(combine: (first: readonly Value[], second: readonly Value[
       const typed = args.map(sequenceOf).filter((set) => set.items.length > 0 || set.element.kind !== 'any');
       const element =
         typed.length === 0 ? ANY : (unify(typed.map((set) => set.element)) ?? refuse('the sets differ in type'));
+      if (hasAny(element) && typed.some((set) => !sameType(set.element, element))) giveUp('a set of untyped nulls');
       const members = args.map((set) => sequenceOf(convert(set, { kind: 'set', element })).items);
       return toSet(members.reduce(combine), trace('computed', call.site, undefined, args.map(deepTrace)), element);
     },
