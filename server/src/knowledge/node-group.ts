@@ -31,6 +31,7 @@ const SAME_TEMPLATE: Advice = {
     'Switching between id and name of the same template changes nothing.',
   wayAround: 'Edit the template and follow its latest_version. That keeps the group, but rolls every node.',
 };
+const WAITING: Advice = { note: 'It only bounds how long Terraform waits, so by itself an edit plans nothing.' };
 const NAME_MIGRATION =
   'Move to node_group_name_prefix with create_before_destroy and ignore_changes = [node_group_name_prefix], which ' +
   'leaves the live group alone. The name changes at the next replacement, and create_before_destroy spreads to ' +
@@ -190,16 +191,18 @@ const ARGUMENTS: Readonly<Record<string, readonly [ArgumentRow, Advice?]>> = {
   ],
   tags: [
     ['update', 'map(string)', 'optional'],
-    { trap: 'The same tags on a launch template make a new version of it, which rolls a group that follows it.' },
+    {
+      trap: "The same tags in a launch template's tag_specifications make a new version of it, which rolls a group that follows it.",
+    },
   ],
   taint: [['update', 'set(block)', 'optional']],
   'taint.effect': [['update', 'string', 'required']],
   'taint.key': [['update', 'string', 'required']],
   'taint.value': [['update', 'string', 'optional']],
-  timeouts: [['update', 'block', 'optional'], { note: 'It only bounds how long Terraform waits.' }],
-  'timeouts.create': [['update', 'string', 'optional']],
-  'timeouts.delete': [['update', 'string', 'optional']],
-  'timeouts.update': [['update', 'string', 'optional']],
+  timeouts: [['update', 'block', 'optional'], WAITING],
+  'timeouts.create': [['update', 'string', 'optional'], WAITING],
+  'timeouts.delete': [['update', 'string', 'optional'], WAITING],
+  'timeouts.update': [['update', 'string', 'optional'], WAITING],
   update_config: [['update', 'block', 'optional+computed']],
   'update_config.max_unavailable': [['update', 'number', 'optional']],
   'update_config.max_unavailable_percentage': [['update', 'number', 'optional']],
