@@ -4,6 +4,8 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { networkInterfaces } from 'node:os';
 
+/** Some types look their made-up resource up, and plan on if it does not exist. */
+const NOT_FOUND = JSON.stringify({ __type: 'ResourceNotFoundException' });
 const RELAUNCHED = 'STEADYPLAN_IN_NAMESPACE';
 
 export function hasOnlyLoopback(interfaces = networkInterfaces()): boolean {
@@ -30,7 +32,7 @@ export function relaunchInNamespace(): number {
 
 /** Answers every call with an error that the AWS SDK does not retry, as it would a refused connection. */
 export async function startRefusingEndpoint(): Promise<string> {
-  const server = createServer((_request, response) => response.writeHead(400).end());
+  const server = createServer((_request, response) => response.writeHead(400).end(NOT_FOUND));
   server.on('connect', (_request, socket) => socket.end('HTTP/1.1 400 Bad Request\r\n\r\n'));
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   server.unref();

@@ -19,8 +19,8 @@ export interface Outcome extends Settled {
   readonly forcing: readonly string[];
 }
 
-/** Starting the provider again takes seconds, so a type that keeps crashing it is given up. */
-const MAX_CRASHES = 3;
+/** Starting the provider again takes as long as a hundred plans, so a type that keeps crashing it is given up. */
+const MAX_CRASHES = 20;
 const MADE_UP_ID = 'made-up';
 
 export class Planner {
@@ -85,15 +85,14 @@ export class Planner {
   }
 
   private async surviving<T>(call: () => Promise<T>): Promise<T | Complaint> {
-    const crashed = { text: 'The provider crashed.', path: '' };
-    if (this.crashes >= MAX_CRASHES) return crashed;
+    if (this.crashes >= MAX_CRASHES) return { text: 'Not tried, after too many crashes.', argument: '' };
     try {
       this.calls++;
       return await call();
     } catch (error) {
       if (!(error instanceof ProviderCrash)) throw error;
       this.crashes++;
-      return crashed;
+      return { text: error.message, argument: '' };
     }
   }
 }

@@ -19,8 +19,9 @@ export interface Probe {
   readonly crashes: number;
 }
 
-const MAX_LESSONS = 4;
+const CONFLICT = /conflicts with|only one of/;
 const MAX_BASES = 80;
+const MAX_RESCUE_CALLS = 300;
 
 export async function probe(resource: ResourceType): Promise<Probe> {
   const all = argumentsOf(resource.schema);
@@ -31,9 +32,11 @@ export async function probe(resource: ResourceType): Promise<Probe> {
 
   const trials = new Trials(planner);
   const edits = all.flatMap((argument) => editsOf(argument, samples));
-  if (await findBase(edits, planner)) {
+  const bases = basesFrom(edits);
+  if (await findBase(bases, planner)) {
     for (const batch of batchesOf(edits)) await trials.together(batch);
-    for (const edit of worthRepeatingAlone(edits, trials.all)) await trials.alone(edit);
+    for (const edit of worthRepeatingAlone(edits, trials)) await trials.alone(edit);
+    await rescue(edits, bases, trials, planner);
   } else {
     // Records the provider's reason.
     for (const edit of edits.slice(0, 1)) await trials.alone(edit);
@@ -44,27 +47,60 @@ export async function probe(resource: ResourceType): Promise<Probe> {
 }
 
 async function learnSamples(attributes: readonly Attribute[], samples: Samples, planner: Planner): Promise<void> {
-  for (let lesson = 0; lesson < MAX_LESSONS; lesson++) {
-    const everything = new Map(attributes.map(({ path, type }) => [path, samples.value(path, type, 0)]));
-    const complaints = await planner.validate(everything);
-    // Their order differs from run to run, and the last word on an argument wins.
-    const sorted = complaints.toSorted((a, b) => (a.text < b.text ? -1 : 1));
-    if (!sorted.map((complaint) => samples.learn(complaint)).includes(true)) return;
+  const markers = new Map(attributes.map(({ path, type }) => [path, samples.marker(path, type)]));
+  const complaints = await planner.validate(markers);
+  // Their order differs from run to run, and the last word on an argument wins.
+  for (const complaint of complaints.toSorted((a, b) => (a.text < b.text ? -1 : 1))) samples.learn(complaint);
+
+  // The older SDK does not look at the value of an argument that conflicts with another.
+  if (attributes.length > 1 && complaints.some(({ text }) => CONFLICT.test(text))) {
+    const middle = Math.ceil(attributes.length / 2);
+    await learnSamples(attributes.slice(0, middle), samples, planner);
+    await learnSamples(attributes.slice(middle), samples, planner);
   }
 }
 
-/** Some types will not plan with their required arguments alone. One more value is often all they need. */
-async function findBase(edits: readonly Edit[], planner: Planner): Promise<boolean> {
-  const candidates: Settings[] = edits
-    .filter(({ name }) => /^(set|add|change)/.test(name))
+/** Single settings that a type may need beside its required arguments, the shallowest first. */
+function basesFrom(edits: readonly Edit[]): Settings[] {
+  return edits
+    .filter(({ name }) => /^(set|add$|change)/.test(name))
     .sort((a, b) => depthOf(a.argument.path) - depthOf(b.argument.path))
     .map(({ argument, to }) => new Map([[argument.path, to]]));
-  for (const base of [new Map(), ...candidates.slice(0, MAX_BASES)]) {
+}
+
+async function findBase(bases: readonly Settings[], planner: Planner): Promise<boolean> {
+  // Planning does not validate, so a made-up word can pass where each real one demands several more arguments.
+  const madeUp = bases.flatMap((base) =>
+    [...base].flatMap(([path, value]) => (typeof value === 'string' && path.endsWith('type') ? [path] : [])),
+  );
+  const candidates = [
+    new Map(),
+    ...bases.slice(0, MAX_BASES),
+    ...[...new Set(madeUp)].map((path) => new Map([[path, 'other']])),
+  ];
+  for (const base of candidates) {
     planner.base = base;
     if (!('text' in (await planner.change(new Map(), new Map())))) return true;
   }
   planner.base = new Map();
   return false;
+}
+
+/** Some arguments count only beside a certain value of another, as those of one type of load balancer do. */
+async function rescue(
+  edits: readonly Edit[],
+  bases: readonly Settings[],
+  trials: Trials,
+  planner: Planner,
+): Promise<void> {
+  const { base: plain, calls, crashes } = planner;
+  for (const base of bases) {
+    const open = edits.filter(({ argument }) => depthOf(argument.path) === 1 && !trials.resolved.has(argument));
+    if (open.length === 0 || planner.calls - calls > MAX_RESCUE_CALLS || planner.crashes > crashes) return;
+    planner.base = new Map([...plain, ...base]);
+    for (const edit of open.filter(({ name }) => name === 'change' || name === 'add')) await trials.alone(edit);
+    for (const edit of open) if (trials.resolved.has(edit.argument)) await trials.alone(edit);
+  }
 }
 
 /** Blocks of different depths go in different batches, since one could hold the other. */
@@ -78,9 +114,7 @@ function batchesOf(edits: readonly Edit[]): Edit[][] {
 }
 
 /** One argument can decide what another does, or hide its change. */
-function worthRepeatingAlone(edits: readonly Edit[], trials: readonly Trial[]): Edit[] {
-  const answered = trials.filter(({ answer }) => answer === 'replace' || answer === 'update');
-  const resolved = new Set<Argument>(answered.map(({ edit }) => edit.argument));
+function worthRepeatingAlone(edits: readonly Edit[], { resolved }: Trials): Edit[] {
   return edits.filter(({ argument, name }) =>
     resolved.has(argument)
       ? name === 'change' && depthOf(argument.path) === 1

@@ -13,8 +13,8 @@ import type { Fields, Step, Value } from './values';
 
 export interface Complaint {
   readonly text: string;
-  /** Dotted, and cut short at a set; empty when the provider names no argument. */
-  readonly path: string;
+  /** The top-level argument; empty when the provider names none. */
+  readonly argument: string;
 }
 
 export interface Plan {
@@ -127,8 +127,10 @@ export class ProviderClient {
         );
       });
     } catch (cause) {
+      const ended = this.running?.process.ended;
       await this.stop();
-      throw new ProviderCrash(`The provider did not answer ${method}: ${cause}`, { cause });
+      const panic = /^panic: .*/m.exec((await ended) ?? '')?.[0];
+      throw new ProviderCrash(`The provider crashed in ${method}: ${panic ?? cause}`, { cause });
     }
   }
 }
@@ -151,6 +153,6 @@ function complaintsIn({ diagnostics }: WireDiagnostics): Complaint[] {
     .filter(({ severity }) => severity === SEVERITY_ERROR)
     .map(({ summary, detail, path }) => ({
       text: `${summary}\n${detail}`,
-      path: (path?.steps ?? []).flatMap(({ step, attribute }) => (step === 'attribute' ? [attribute] : [])).join('.'),
+      argument: path?.steps[0]?.attribute ?? '',
     }));
 }

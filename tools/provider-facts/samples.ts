@@ -4,6 +4,7 @@ import { isWithin } from './schema';
 import type { ValueType } from './schema';
 import type { Value } from './values';
 
+type Primitive = 'string' | 'number' | 'bool';
 type Scalar = string | number | boolean;
 
 interface Format {
@@ -29,6 +30,8 @@ const FORMATS: readonly Format[] = [
     complaint: /JSON/,
     values: [policy('s3:GetObject'), policy('s3:PutObject')],
   },
+  { path: /^container_definitions$/, values: ['[{"name":"one"}]', '[{"name":"two"}]'] },
+  { path: /^engine_version$/, values: ['5.0.5', '5.0.6'] },
   { path: /ipv6_cidr/, values: ['2001:db8:1::/56', '2001:db8:2::/56'] },
   { path: /cidr/, complaint: /CIDR/, values: ['10.1.0.0/16', '10.2.0.0/16'] },
   { path: /account_ids?$/, complaint: /account ID/i, values: ['111122223333', '444455556666'] },
@@ -40,7 +43,9 @@ const FORMATS: readonly Format[] = [
   { complaint: /S3 URI/i, values: ['s3://bucket/one', 's3://bucket/two'] },
   { complaint: /as (a )?bool/i, values: ['true', 'false'] },
 ];
-const ENUMERATION = /(?:one of:?|Valid Values:) \[([^\]]*)\]/;
+const ENUMERATION = /(?:one of:?|valid values(?: are)?:) \[([^\]]*)\]/i;
+const FIRST_MARKER = 70_000;
+const MARKER = /[v-](7\d{4})\b/;
 const LOWER_BOUND = /(?:in the range \(|at least \(?|must be between )(\d+)/;
 /** Of a longer enumeration, only this many values are tried. */
 const MAX_VALUES = 8;
@@ -50,18 +55,22 @@ export class Samples {
 
   /** Sample 0 and sample 1 differ wherever the type allows. */
   value(path: string, type: ValueType, sample: number): Value {
-    if (type === 'dynamic') return [Buffer.from('"string"'), this.value(path, 'string', sample)];
-    if (typeof type === 'string') {
-      if (!this.leaves.has(path)) this.leaves.set(path, firstGuess(path, type));
-      const values = this.leaves.get(path) ?? [];
+    return build(path, type, (leaf, primitive) => {
+      const values = this.valuesOf(leaf, primitive);
       return values[sample % values.length] ?? null;
-    }
-    if (type[0] === 'object') {
-      const fields = Object.entries(type[1]);
-      return Object.fromEntries(fields.map(([name, each]) => [name, this.value(`${path}.${name}`, each, sample)]));
-    }
-    const element = this.value(path, type[1], sample);
-    return type[0] === 'map' ? { key: element } : [element];
+    });
+  }
+
+  /**
+   * A value that any check should refuse, and that no other argument has. Complaints quote it, which tells whom they
+   * concern: their paths are cut short at a set, and the older SDK mixes up those of nested arguments at random.
+   */
+  marker(path: string, type: ValueType): Value {
+    return build(path, type, (leaf, primitive) => {
+      this.valuesOf(leaf, primitive);
+      const number = FIRST_MARKER + [...this.leaves.keys()].indexOf(leaf);
+      return { string: `v${number}`, number: -number, bool: true }[primitive];
+    });
   }
 
   /** How many different samples there are. */
@@ -69,47 +78,64 @@ export class Samples {
     return this.leaves.get(path)?.length ?? 2;
   }
 
-  /** Returns whether the complaint taught anything. */
-  learn(complaint: Complaint): boolean {
-    const path = this.leafOf(complaint);
-    const before = path === undefined ? undefined : this.leaves.get(path);
-    const after = before && suggestedBy(complaint.text, before);
-    if (path === undefined || !after?.length || String(after) === String(before)) return false;
-    this.leaves.set(path, after);
-    return true;
+  /** Takes in a complaint about a marker. */
+  learn(complaint: Complaint): void {
+    const path = this.leafOf(complaint) ?? '';
+    const suggested = suggestedBy(complaint.text, this.leaves.get(path) ?? []);
+    if (suggested?.length) this.leaves.set(path, suggested);
   }
 
-  /** The protocol cuts a path short at a set, but the message spells all of it out. */
-  private leafOf({ path, text }: Complaint): string | undefined {
-    if (this.leaves.has(path)) return path;
+  private valuesOf(path: string, type: Primitive): readonly Scalar[] {
+    const values = this.leaves.get(path) ?? firstGuess(path, type);
+    this.leaves.set(path, values);
+    return values;
+  }
+
+  private leafOf({ argument, text }: Complaint): string | undefined {
+    // The framework spells out whole set elements, with their markers, between brackets.
     let plain = text.replace(/\.\d+\b/g, '');
     for (let before = ''; before !== plain;) [before, plain] = [plain, plain.replace(/\[[^[\]]*\]/g, '')];
-    const named = new Set(plain.match(/\w+(\.\w+)*/g));
-    return [...this.leaves.keys()].find((leaf) => path !== '' && isWithin(leaf, path) && named.has(leaf));
+    const paths = [...this.leaves.keys()];
+    const marker = MARKER.exec(plain)?.[1];
+    if (marker) return paths[Number(marker) - FIRST_MARKER];
+    const named = new Set([argument, ...(plain.match(/\w+(\.\w+)+/g) ?? [])]);
+    return paths.find((path) => isWithin(path, argument) && named.has(path));
   }
 }
 
-function firstGuess(path: string, type: 'string' | 'number' | 'bool'): readonly Scalar[] {
+function build(path: string, type: ValueType, leaf: (path: string, type: Primitive) => Value): Value {
+  if (type === 'dynamic') return [Buffer.from('"string"'), leaf(path, 'string')];
+  if (typeof type === 'string') return leaf(path, type);
+  if (type[0] === 'object') {
+    return Object.fromEntries(
+      Object.entries(type[1]).map(([name, each]) => [name, build(`${path}.${name}`, each, leaf)]),
+    );
+  }
+  const element = build(path, type[1], leaf);
+  return type[0] === 'map' ? { key: element } : [element];
+}
+
+function firstGuess(path: string, type: Primitive): readonly Scalar[] {
   if (type === 'bool') return [true, false];
   if (type === 'number') return [1, 2];
   // Digits pass as names, as versions and as numbers kept in strings.
   return FORMATS.find((format) => format.path?.test(path))?.values ?? ['1', '2'];
 }
 
-function suggestedBy(text: string, [refused]: readonly Scalar[]): readonly Scalar[] | undefined {
-  if (typeof refused === 'boolean') return undefined;
-  const listed = ENUMERATION.exec(text)?.[1];
+function suggestedBy(text: string, [guess]: readonly Scalar[]): readonly Scalar[] | undefined {
   // "one of" also introduces lists of arguments that exclude each other.
-  if (listed !== undefined && !/Attribute Combination/.test(text)) {
-    const words = listed.includes('"') ? [...listed.matchAll(/"([^"]*)"/g)].map(([, word]) => word) : listed.split(' ');
-    const values = [...new Set(words)].flatMap((word) => (word ? [typeof refused === 'number' ? +word : word] : []));
-    // A provider may list them in the order of a Go map, which differs from run to run.
-    return values
-      .filter((value) => value !== 0)
-      .sort()
-      .slice(0, MAX_VALUES);
+  const listed = /Attribute Combination/.test(text) ? undefined : ENUMERATION.exec(text)?.[1];
+  // Sorted, since a provider may list them in the order of a Go map, which differs from run to run.
+  const words = [...new Set(listed?.includes('"') ? listed.slice(1, -1).split('" "') : listed?.split(' '))]
+    .filter(Boolean)
+    .sort();
+  if (typeof guess === 'string') {
+    return words.length > 0
+      ? words.slice(0, MAX_VALUES)
+      : FORMATS.findLast((each) => each.complaint?.test(text))?.values;
   }
-  if (typeof refused === 'string') return FORMATS.findLast((format) => format.complaint?.test(text))?.values;
-  const bound = LOWER_BOUND.exec(text)?.[1];
-  return bound === undefined || +bound === 0 ? undefined : [+bound, +bound + 1];
+  if (typeof guess !== 'number') return undefined;
+  // To the older SDK, zero is the same as null.
+  const bound = Number(LOWER_BOUND.exec(text)?.[1]);
+  return (words.length > 0 ? words.map(Number) : [bound, bound && bound + 1]).filter(Boolean).slice(0, MAX_VALUES);
 }

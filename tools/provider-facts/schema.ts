@@ -41,8 +41,11 @@ export interface WireBlock {
 }
 
 const NESTINGS = [undefined, 'single', 'list', 'set'] as const;
-/** WAF and QuickSight schemas nest to tens of thousands of arguments. Whole levels are kept while they fit. */
+/** Whole levels of nested blocks are kept while they fit. */
 const MAX_ARGUMENTS = 400;
+const MAX_DEPTH = 5;
+/** One plan of a WAF, QuickSight or Lex schema of this size takes a second or so, so it gets the top level alone. */
+const HUGE_SCHEMA = 1000;
 
 export function blockFromWire(wire: WireBlock, prefix = ''): Block {
   return {
@@ -69,11 +72,16 @@ export function argumentsOf(root: Block): Argument[] {
   let level = settableIn(root).filter((each) =>
     each.kind === 'block' ? each.name !== 'timeouts' : !(each.computed && each.name === 'id'),
   );
-  do {
+  const maxDepth = sizeOf(root) > HUGE_SCHEMA ? 1 : MAX_DEPTH;
+  for (let depth = 1; depth <= maxDepth && kept.length + level.length <= MAX_ARGUMENTS; depth++) {
     kept.push(...level);
     level = level.flatMap((each) => (each.kind === 'block' ? settableIn(each) : []));
-  } while (level.length > 0 && kept.length + level.length <= MAX_ARGUMENTS);
+  }
   return kept.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+function sizeOf({ attributes, blocks }: Block): number {
+  return blocks.reduce((size, nested) => size + 1 + sizeOf(nested), attributes.length);
 }
 
 function settableIn(block: Block): Argument[] {

@@ -2,6 +2,7 @@
 import type { Edit } from './edits';
 import type { Outcome, Planner } from './planner';
 import { isWithin } from './schema';
+import type { Argument } from './schema';
 import { differs, holdsUnknown, isFields, isList, valuesNamed } from './values';
 import type { Value } from './values';
 
@@ -18,6 +19,8 @@ export interface Trial {
 
 export class Trials {
   readonly all: Trial[] = [];
+  /** Those with an answer of `replace` or `update`. */
+  readonly resolved = new Set<Argument>();
   /** Arguments that had to be parted once start apart in later batches. */
   private readonly groupOf = new Map<string, number>();
   private groupCount = 0;
@@ -60,7 +63,12 @@ export class Trials {
     for (const edit of edits) {
       const forces = edits.length === 1 ? forcing.length > 0 : forcing.some((path) => editsAt(path, [edit]).length > 0);
       const answer = !isPlanned(edit, outcome) ? 'no-diff' : forces ? 'replace' : 'update';
-      this.all.push({ edit, answer, plannedDefault: edit.from === null ? defaultIn(outcome, edit) : undefined });
+      if (answer !== 'no-diff') this.resolved.add(edit.argument);
+      this.all.push({
+        edit,
+        answer,
+        plannedDefault: edit.from === null ? defaultIn(outcome, edit, this.planner.legacy) : undefined,
+      });
     }
   }
 
@@ -90,9 +98,11 @@ function isPlanned({ argument }: Edit, { prior, planned }: Outcome): boolean {
   return differs(before.filter(isSomething), after.filter(isSomething));
 }
 
-function defaultIn({ defaults }: Outcome, { argument }: Edit): Trial['plannedDefault'] {
+function defaultIn({ defaults }: Outcome, { argument }: Edit, legacy: boolean): Trial['plannedDefault'] {
   const [value = null] = valuesNamed(defaults, argument.path.split('.'));
-  return typeof value === 'object' || value === '' ? null : value;
+  // Inside a block, the older SDK plans a zero value for whatever is left out.
+  const filler = value === '' || (!value && legacy && argument.path.includes('.'));
+  return typeof value === 'object' || filler ? null : value;
 }
 
 function countOf(blocks: readonly Value[]): number {

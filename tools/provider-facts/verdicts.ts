@@ -19,9 +19,9 @@ export function rowsFrom(
   for (const block of all.toReversed()) {
     if (block.kind !== 'block') continue;
     // Nobody adds a block to leave it empty, so that answer counts only if something harmless could stand in it.
-    if (effectsInside(block).every((effect) => effect === 'replace')) {
-      effects.set(block, effectOf(trialsOf(block).filter(({ edit }) => !edit.name.endsWith('bare'))));
-    }
+    const whenFilled = effectOf(trialsOf(block).filter(({ edit }) => !edit.name.endsWith('bare')));
+    if (whenFilled === 'replace' && effectsInside(block).every((effect) => effect === 'replace'))
+      effects.set(block, whenFilled);
     // A block that can be neither added nor removed changes only through what it holds.
     if (block.minItems > 0 && effects.get(block) === 'unknown') effects.set(block, combined(effectsInside(block)));
     // To the older SDK an edited element of a set is a new element, with new values of its replacing arguments too.
