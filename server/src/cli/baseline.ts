@@ -1,0 +1,63 @@
+import { type FileSource, paths } from '../analysis';
+import { quietly } from '../host/baseline-text';
+import { FolderBaseline } from '../host/folder-baseline';
+import { GitBaselines, type Revision } from '../host/git/baselines';
+import { UsageError } from './arguments';
+import type { Project } from './project';
+
+export type BaseDescription =
+  | { readonly kind: 'git'; readonly ref: string | null; readonly commit: string | null; readonly mergeBase: boolean }
+  | { readonly kind: 'dir'; readonly path: string };
+
+/** What the working files are compared with: a git revision or a folder. */
+export interface Baseline {
+  /** Gives each reason why there is no baseline, with the first root that it holds for. */
+  load(folders: readonly string[], roots: readonly string[]): Promise<[root: string, reason: string][]>;
+  filesFor(root: string): FileSource | undefined;
+  /** True when the analysis has asked for files that were not at hand, and must look again. */
+  settle(): Promise<boolean>;
+  describe(): BaseDescription;
+  /** Why this is not the baseline that the user would expect. */
+  caveat(): string | undefined;
+}
+
+export function gitBaseline(working: FileSource, ref: string | undefined): Baseline {
+  const baselines = new GitBaselines({ working, ref });
+  let revision: Revision | undefined;
+  return {
+    async load(folders, roots) {
+      for (const folder of folders) await baselines.load(folder);
+      const rootsByReason = new Map<string, string>();
+      for (const root of roots.length > 0 ? roots : folders) {
+        const status = await baselines.load(root);
+        if (status.kind === 'ready') revision ??= status;
+        else if (!rootsByReason.has(status.reason)) rootsByReason.set(status.reason, root);
+      }
+      return [...rootsByReason].map(([reason, root]) => [root, reason]);
+    },
+    filesFor: baselines.baselineOf,
+    settle: () => baselines.settle(),
+    describe: () => ({
+      kind: 'git',
+      ref: revision?.ref ?? ref ?? null,
+      commit: revision?.commit ?? null,
+      mergeBase: revision?.isMergeBase ?? false,
+    }),
+    caveat: () => revision?.caveat,
+  };
+}
+
+/** Throws UsageError. */
+export function folderBaseline({ sources, targets, varFiles }: Project, typed: string): Baseline {
+  const copy = sources.absolute(typed);
+  if (!quietly(() => sources.list(copy))) throw new UsageError(`--base-dir needs a folder that can be read: ${typed}`);
+  const [folder = sources.cwd] = [...targets.folders, ...targets.files.map(paths.dirname)];
+  const files = new FolderBaseline(sources, folder, copy, varFiles);
+  return {
+    load: () => Promise.resolve([]),
+    filesFor: () => files,
+    settle: () => Promise.resolve(false),
+    describe: () => ({ kind: 'dir', path: sources.relative(copy) }),
+    caveat: () => undefined,
+  };
+}

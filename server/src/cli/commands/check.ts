@@ -1,0 +1,89 @@
+import type { Finding, Fix, Severity } from '../../analysis';
+import { type OptionsOf, parseArguments, UsageError } from '../arguments';
+import { gitBaseline } from '../baseline';
+import { distinctFiles, type FixRun, planFixes, writeFixes } from '../fixing';
+import { Project, SELECTION_OPTIONS } from '../project';
+import { checkJson } from '../reporters/check-json';
+import { checkText } from '../reporters/check-text';
+import { checkGithub } from '../reporters/github';
+import type { CheckOutcome } from '../reporters/outcome';
+import { paintPatch, patchOf } from '../reporters/patch';
+import { checkSarif } from '../reporters/sarif';
+import { problemsText } from '../reporters/text';
+import { EXIT, type ExitStatus, painterFor, type Terminal } from '../terminal';
+
+const OPTIONS = {
+  ...SELECTION_OPTIONS,
+  format: ['text', 'json', 'sarif', 'github'],
+  base: 'value',
+  fix: 'switch',
+  'fix-level': ['safe', 'review'],
+  'dry-run': 'switch',
+  'fail-on': ['error', 'warning', 'info', 'never'],
+} as const;
+type Options = OptionsOf<typeof OPTIONS>;
+
+const FAILING: Readonly<Record<NonNullable<Options['fail-on']>, readonly Severity[]>> = {
+  error: ['error'],
+  warning: ['error', 'warning'],
+  info: ['error', 'warning', 'info'],
+  never: [],
+};
+
+export async function check(args: readonly string[], terminal: Terminal): Promise<ExitStatus> {
+  const { options, operands } = parseArguments(args, OPTIONS);
+  for (const name of ['fix-level', 'dry-run'] as const) {
+    if (options[name] && !options.fix) throw new UsageError(`--${name} needs --fix.`);
+  }
+  const open = async (): Promise<Project> => {
+    const project = new Project({ ...options, operands, cwd: terminal.cwd });
+    if (options.base !== undefined) await project.compareWith(gitBaseline(project.sources, options.base));
+    return project;
+  };
+
+  let project = await open();
+  let report = await project.report();
+  let fixes: FixRun | undefined;
+  if (options.fix) fixes = await planFixes(project, options['fix-level'] ?? 'safe');
+  if (fixes?.files.length && !options['dry-run']) {
+    fixes = await writeFixes(fixes, project.sources);
+    // What is left is read from the disk again, not taken on trust.
+    project = await open();
+    report = await project.report();
+  }
+
+  const { sources, roots } = project;
+  const patch = fixes && options['dry-run'] ? patchOf(distinctFiles(fixes.files, sources), sources) : undefined;
+  report = { ...report, problems: [...report.problems, ...(fixes?.problems ?? [])] };
+  print(options.format ?? 'text', terminal, {
+    report,
+    sources,
+    rootCount: roots.length,
+    fixesFor: (finding) => remediesFor(finding, project),
+    fixing: fixes && { applied: fixes.applied, patch },
+  });
+  if (report.problems.length > 0) return EXIT.trouble;
+  const failing = FAILING[options['fail-on'] ?? 'warning'];
+  return report.findings.some(({ severity }) => failing.includes(severity)) ? EXIT.found : EXIT.clean;
+}
+
+/** Every finding can be suppressed, so listing that as a fix would only be noise. */
+function remediesFor(finding: Finding, { analysis }: Project): Fix[] {
+  return analysis.fixesFor(finding).filter(({ id }) => id !== 'suppress');
+}
+
+function print(format: NonNullable<Options['format']>, terminal: Terminal, outcome: CheckOutcome): void {
+  const patch = outcome.fixing?.patch;
+  const [paintOut, paintErr] = [painterFor(terminal, 'stdout'), painterFor(terminal, 'stderr')];
+  if (format !== 'text') {
+    terminal.out({ json: checkJson, sarif: checkSarif, github: checkGithub }[format](outcome));
+    if (patch && format !== 'json') terminal.err(paintPatch(patch, paintErr));
+  } else if (patch === undefined) {
+    terminal.err(problemsText(outcome, paintErr));
+    terminal.out(checkText(outcome, paintOut));
+  } else {
+    // The diff has standard output to itself, so that it can be piped.
+    terminal.out(paintPatch(patch, paintOut));
+    terminal.err(problemsText(outcome, paintErr) + checkText(outcome, paintErr));
+  }
+}

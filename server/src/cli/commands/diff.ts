@@ -1,0 +1,61 @@
+import type { Effect } from '../../analysis';
+import { type OptionsOf, parseArguments, UsageError } from '../arguments';
+import { folderBaseline, gitBaseline } from '../baseline';
+import { problemWith } from '../problems';
+import { Project, SELECTION_OPTIONS } from '../project';
+import { diffJson } from '../reporters/diff-json';
+import { diffMarkdown } from '../reporters/diff-markdown';
+import { diffText } from '../reporters/diff-text';
+import type { DiffOutcome } from '../reporters/outcome';
+import { problemsText } from '../reporters/text';
+import { EXIT, type ExitStatus, painterFor, type Terminal } from '../terminal';
+
+const OPTIONS = {
+  ...SELECTION_OPTIONS,
+  format: ['text', 'json', 'markdown'],
+  base: 'value',
+  'base-dir': 'value',
+  scope: ['node-groups', 'all'],
+  'fail-on': ['replace', 'roll', 'unknown', 'never'],
+} as const;
+
+const FAILING: Readonly<Record<NonNullable<OptionsOf<typeof OPTIONS>['fail-on']>, readonly Effect[]>> = {
+  replace: ['destroy', 'replace'],
+  roll: ['destroy', 'replace', 'roll'],
+  unknown: ['destroy', 'replace', 'roll', 'unknown'],
+  never: [],
+};
+
+export async function diff(args: readonly string[], terminal: Terminal): Promise<ExitStatus> {
+  const { options, operands } = parseArguments(args, OPTIONS);
+  const { base, 'base-dir': baseDir, format = 'text', scope = 'node-groups' } = options;
+  if (operands.length > 1)
+    throw new UsageError('diff takes one PATH. To compare two folders, give the older as --base-dir.');
+  if (base !== undefined && baseDir !== undefined) throw new UsageError('Give --base or --base-dir, not both.');
+
+  const project = new Project({ ...options, scope, operands, cwd: terminal.cwd });
+  const { sources, roots } = project;
+  const baseline = baseDir === undefined ? gitBaseline(sources, base) : folderBaseline(project, baseDir);
+  await project.compareWith(baseline);
+  const report = await project.report();
+  const caveat = baseline.caveat();
+  const notices = [
+    ...(caveat ? [problemWith(sources.cwd, `The baseline is HEAD: ${caveat}.`)] : []),
+    ...report.notices,
+  ];
+  const outcome: DiffOutcome = {
+    report: { ...report, notices },
+    sources,
+    rootCount: roots.length,
+    base: baseline.describe(),
+    scope,
+  };
+
+  if (format !== 'json') terminal.err(problemsText(outcome, painterFor(terminal, 'stderr')));
+  if (format === 'text') terminal.out(diffText(outcome, painterFor(terminal, 'stdout')));
+  else terminal.out(format === 'json' ? diffJson(outcome) : diffMarkdown(outcome));
+
+  if (report.problems.length > 0) return EXIT.trouble;
+  const failing = FAILING[options['fail-on'] ?? 'replace'];
+  return report.changes.some(({ effect, accepted }) => !accepted && failing.includes(effect)) ? EXIT.found : EXIT.clean;
+}

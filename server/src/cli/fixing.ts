@@ -1,0 +1,88 @@
+// `check --fix`: plans the fixes, leaves out every file that could come to harm, and writes the rest.
+import type { BulkFix, BulkFixOptions, FixedFile, InputProblem } from '../analysis';
+import { replaceFiles, UnwritableFile, whyUnwritable, withoutInterruption } from '../host/replace-files';
+import { problemWith } from './problems';
+import type { Project } from './project';
+import type { Sources } from './sources';
+import { whyHclRejects } from './syntax-errors';
+
+export interface FixRun extends BulkFix {
+  readonly problems: readonly InputProblem[];
+}
+
+/** A refused file takes with it every fix that touches it, so the plan is made again until nothing is refused. */
+export async function planFixes(project: Project, level: BulkFixOptions['level']): Promise<FixRun> {
+  const refused = new Map<string, string>();
+  for (;;) {
+    const plan = project.analysis.fixAll({
+      level,
+      roots: project.roots,
+      wants: (finding) => project.isWanted(finding.instances, [finding.file]),
+      mayEdit: (path) => !refused.has(path),
+    });
+    const known = refused.size;
+    const sharing = sharedFiles(plan, project.sources);
+    for (const file of plan.files) {
+      const cause = whyUnwritable(file.path) ?? sharing.get(file.path) ?? (await whyHclRejects(file));
+      if (cause) refused.set(file.path, cause);
+    }
+    if (refused.size === known)
+      return { ...plan, problems: [...refused].map(([path, cause]) => notFixed(path, cause)) };
+  }
+}
+
+/** Files that fixes tie together are written all or not at all; a failure leaves the other files to be written. */
+export function writeFixes(plan: FixRun, sources: Sources): Promise<FixRun> {
+  return withoutInterruption(() => {
+    const written = new Set<string>();
+    const problems = [...plan.problems];
+    for (const files of tiedFiles(plan, sources)) {
+      try {
+        replaceFiles(distinctFiles(files, sources));
+        for (const { path } of files) written.add(path);
+      } catch (error) {
+        if (!(error instanceof UnwritableFile)) throw error;
+        problems.push(notFixed(error.path, error.message));
+      }
+    }
+    return {
+      files: plan.files.filter(({ path }) => written.has(path)),
+      applied: plan.applied.filter(({ paths }) => paths.every((path) => written.has(path))),
+      problems,
+    };
+  });
+}
+
+/** One for each file on disk, however many links lead to it. */
+export function distinctFiles(files: readonly FixedFile[], sources: Sources): FixedFile[] {
+  return [...new Map(files.map((file) => [sources.realPath(file.path), file])).values()];
+}
+
+function notFixed(path: string, cause: string): InputProblem {
+  return problemWith(path, `This file was not fixed: ${cause}.`);
+}
+
+/** A file linked into several modules may be rewritten only if each of them asks for the same text. */
+function sharedFiles(plan: BulkFix, sources: Sources): Map<string, string> {
+  const planned = new Map(plan.files.map(({ path, after }) => [path, after]));
+  const causes = new Map<string, string>();
+  for (const { path, before, after } of plan.files) {
+    const real = sources.realPath(path);
+    for (const [other, text] of sources.texts) {
+      if (text !== before || planned.get(other) === after || sources.realPath(other) !== real) continue;
+      causes.set(path, `it is the same file as ${sources.relative(other)}, whose module does not need the same fixes`);
+    }
+  }
+  return causes;
+}
+
+function tiedFiles({ files, applied }: BulkFix, sources: Sources): FixedFile[][] {
+  const groups = new Map(files.map(({ path }) => [sources.realPath(path), [] as FixedFile[]]));
+  const groupOf = (path: string): FixedFile[] => groups.get(sources.realPath(path)) ?? [];
+  for (const file of files) groupOf(file.path).push(file);
+  for (const { paths } of applied) {
+    const merged = [...new Set(paths.flatMap(groupOf))];
+    for (const { path } of merged) groups.set(sources.realPath(path), merged);
+  }
+  return [...new Set(groups.values())];
+}

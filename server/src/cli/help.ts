@@ -1,0 +1,66 @@
+const SELECTION = `\
+  --env NAME          Evaluate this environment alone. By default, each is evaluated.
+  --var-file FILE     Load a var file last, as terraform plan does. Repeatable; needs a single root module.`;
+
+export const OVERVIEW = `\
+Steadyplan finds Terraform that replaces an EKS node group or shows a perpetual diff. It needs no credentials.
+
+Usage:
+  steadyplan check [PATH...]     Report hazards, and with --fix mend them
+  steadyplan diff [PATH]         Say what the edits since a baseline will do to each node group
+  steadyplan explain SUBJECT     Describe a rule, or what changing a resource's arguments does
+  steadyplan lsp --stdio         Serve an editor over the Language Server Protocol
+  steadyplan --version
+
+Run "steadyplan COMMAND --help" for a command's options.
+`;
+
+export const HELP = {
+  check: `\
+Usage: steadyplan check [PATH...] [OPTIONS]
+
+Reports hazards. A folder is searched recursively; a file is analysed with its module. PATH defaults to ".".
+
+  --format FORMAT     text (default), json, sarif or github
+${SELECTION}
+  --base REF          Also report what the edits since a git revision replace, destroy or roll.
+                      "main..." means the merge base with main.
+  --fix               Apply fixes, then report what is left.
+  --fix-level LEVEL   safe (default): the plan gains no change, now or later.
+                      review: also fixes that change nothing now, but later behaviour.
+  --dry-run           With --fix: print the fixes as a diff, and write nothing.
+  --fail-on LEVEL     error, warning (default), info or never
+
+Exit status: 0 nothing at or above --fail-on, 1 something, 2 wrong usage or an input that could not be read.
+`,
+  diff: `\
+Usage: steadyplan diff [PATH] [OPTIONS]
+
+Says what the edits since a baseline will do to each node group. PATH defaults to ".".
+
+  --base REF          A git revision; "main..." means the merge base with main.
+                      By default, the merge base with the remote's default branch, or else HEAD.
+  --base-dir DIR      Compare with an earlier copy of PATH instead.
+  --format FORMAT     text (default), json or markdown
+${SELECTION}
+  --scope SCOPE       node-groups (default), or all: also every other AWS resource that is replaced
+  --fail-on EFFECT    replace (default; includes destroy), roll, unknown or never.
+                      Each includes those before it.
+
+Exit status: 0 nothing at or above --fail-on, 1 something, 2 wrong usage or an input that could not be read.
+`,
+  explain: `\
+Usage: steadyplan explain RULE | TYPE[.ARGUMENT] [--format text|json]
+
+Prints a rule's page, or says whether changing an argument replaces the resource, rolls its nodes or updates it.
+
+  steadyplan explain empty-remote-access
+  steadyplan explain aws_eks_node_group
+  steadyplan explain aws_eks_node_group.instance_types
+`,
+  lsp: `\
+Usage: steadyplan lsp --stdio
+
+Runs the language server on standard input and output. An editor starts it; it is of no use by hand.
+`,
+};

@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { codeOf, causeOf } from '../host/system-errors';
+import { run } from './run';
+import { EXIT, wantsColour } from './terminal';
+
+function writerTo(name: 'stdout' | 'stderr'): (text: string) => void {
+  return (text) => {
+    if (text === '') return;
+    if (process[name].listenerCount('error') === 0) process[name].on('error', onWriteError);
+    process[name].write(text);
+  };
+}
+
+/** A reader that has had enough, such as `head`, is no failure. A full disk is. */
+function onWriteError(error: Error): void {
+  if (codeOf(error) === 'EPIPE') return;
+  process.stderr.write(`steadyplan: cannot write the report: ${causeOf(error)}\n`);
+  process.exit(EXIT.trouble);
+}
+
+// Setting the exit code, not exiting, lets a pipe take all of a long report.
+void run(process.argv.slice(2), {
+  cwd: process.cwd(),
+  out: writerTo('stdout'),
+  err: writerTo('stderr'),
+  hasColour: (stream) => wantsColour(process.env, process[stream].isTTY),
+}).then((status) => (process.exitCode = status));

@@ -1,0 +1,145 @@
+// What `check` and `diff` share: from paths and options to an analysis, and from that to one report.
+import {
+  type Analysis,
+  type AnalysisOptions,
+  createAnalysis,
+  type InputProblem,
+  mergeReports,
+  paths,
+  type Report,
+} from '../analysis';
+import { readData } from '../host/data';
+import { toAnalysisPath } from '../host/disk';
+import { repositoryAround } from '../host/git/revision';
+import { UsageError } from './arguments';
+import type { Baseline } from './baseline';
+import { problemWith } from './problems';
+import { Sources } from './sources';
+import { rewordSyntaxErrors } from './syntax-errors';
+import { findTargets, type Targets } from './targets';
+
+export const SELECTION_OPTIONS = { env: 'value', 'var-file': 'values' } as const;
+
+export interface ProjectOptions {
+  readonly cwd: string;
+  readonly operands: readonly string[];
+  readonly env?: string;
+  readonly 'var-file'?: readonly string[];
+  readonly 'base-dir'?: string;
+  readonly scope?: AnalysisOptions['scope'];
+}
+
+const ROOTS_NAMED = 3;
+const VAR_FILE_DEPTH = 2;
+
+export class Project {
+  readonly sources: Sources;
+  readonly targets: Targets;
+  readonly varFiles: readonly string[];
+  readonly analysis: Analysis;
+  readonly roots: readonly string[];
+  private baseline: Baseline | undefined;
+  private readonly baselineProblems: InputProblem[] = [];
+
+  /** Finds the root modules. Throws UsageError. */
+  constructor(options: ProjectOptions) {
+    this.sources = new Sources(toAnalysisPath(options.cwd));
+    this.varFiles = (options['var-file'] ?? []).map((file) => this.sources.absolute(file));
+    this.targets = findTargets(options.operands.length > 0 ? options.operands : ['.'], this.sources, this.varFiles);
+    const { folders, files } = this.targets;
+    this.analysis = createAnalysis({
+      files: this.sources,
+      readData,
+      folders,
+      readableFolders: this.workspacesAround([...folders, ...files]),
+      varFiles: this.varFiles.length > 0 ? this.varFiles : undefined,
+      environment: options.env,
+      baselineOf: (root) => this.baseline?.filesFor(root),
+      scope: options.scope,
+    });
+    Array.from(this.analysis.scan());
+    const scanned = this.analysis.roots().filter((root) => !this.isInEarlierCopy(root, options['base-dir']));
+    this.roots = [...new Set([...scanned, ...files.flatMap((file) => this.rootsOf(file))])].sort();
+    this.refuseVarFilesForSeveralRoots();
+    if (options.env !== undefined) this.refuseUnknownEnvironment(options.env);
+  }
+
+  async compareWith(baseline: Baseline): Promise<void> {
+    this.baseline = baseline;
+    for (const [root, reason] of await baseline.load(this.targets.folders, this.roots)) {
+      this.baselineProblems.push(problemWith(root, `There is no baseline to compare with: ${reason}.`));
+    }
+  }
+
+  /** Everything found in the targets, with the problems met on the way. */
+  async report(): Promise<Report> {
+    const evaluate = (): Report => mergeReports(this.roots.map((root) => this.analysis.report(root)));
+    let report = evaluate();
+    while (await this.baseline?.settle()) report = evaluate();
+    const problems = await rewordSyntaxErrors(report.problems, this.sources);
+    return {
+      findings: report.findings.filter((finding) => this.isWanted(finding.instances, [finding.file])),
+      changes: report.changes.filter((change) =>
+        this.isWanted(
+          [change],
+          [change.declaration, ...change.causes].map((place) => place?.file),
+        ),
+      ),
+      notices: report.notices,
+      problems: [...this.targets.problems, ...this.baselineProblems, ...problems],
+    };
+  }
+
+  /** A root that only a file brought in is reported on for that file alone. */
+  isWanted(instances: readonly { readonly root: string }[], places: readonly (string | undefined)[]): boolean {
+    const { folders, files } = this.targets;
+    if (files.length === 0) return true;
+    const known = places.filter((place) => place !== undefined);
+    const named = files.map((file) => this.sources.realPath(file));
+    if (known.some((place) => named.includes(this.sources.realPath(place)))) return true;
+    const within = [...known, ...instances.map(({ root }) => root)];
+    return within.some((path) => folders.some((folder) => paths.isInside(folder, path)));
+  }
+
+  /** The root of a var file such as `envs/prod.tfvars` lies above it, where no search has been. */
+  private rootsOf(file: string): readonly string[] {
+    if (!/\.tfvars(?:\.json)?$/.test(file)) return this.analysis.rootsOf(file);
+    for (const folder of paths.ancestors(paths.dirname(file)).slice(0, VAR_FILE_DEPTH + 1)) {
+      if (this.analysis.rootsOf(paths.child(folder, 'main.tf')).length > 0) break;
+    }
+    return this.analysis.rootsOf(file);
+  }
+
+  /** As in `diff . --base-dir before`, where the search of PATH comes upon the copy too. */
+  private isInEarlierCopy(root: string, baseDir: string | undefined): boolean {
+    if (baseDir === undefined) return false;
+    const copy = this.sources.absolute(baseDir);
+    return paths.isInside(copy, root) && !this.targets.folders.some((folder) => paths.isInside(copy, folder));
+  }
+
+  /** An editor is opened on the repository, and `file()` should reach as far here as it does there. */
+  private workspacesAround(targets: readonly string[]): string[] {
+    const { cwd } = this.sources;
+    const workspaces = targets.flatMap(
+      (target) => repositoryAround(target) ?? (paths.isInside(cwd, target) ? cwd : []),
+    );
+    return [...new Set(workspaces)];
+  }
+
+  private refuseVarFilesForSeveralRoots(): void {
+    if (this.varFiles.length === 0 || this.roots.length <= 1) return;
+    const names = this.roots.slice(0, ROOTS_NAMED).map((root) => this.sources.relative(root));
+    const list = `${names.join(', ')}${this.roots.length > ROOTS_NAMED ? ', …' : ''}`;
+    throw new UsageError(
+      `--var-file needs a single root module, but there are ${this.roots.length} (${list}). ` +
+        'Name one as PATH, or give each root its var files in .steadyplan.json.',
+    );
+  }
+
+  private refuseUnknownEnvironment(name: string): void {
+    const known = [...new Set(this.roots.flatMap((root) => this.analysis.environmentsOf(root)))].sort();
+    if (known.includes(name) || this.roots.length === 0) return;
+    const choices = known.length > 0 ? `The environments are: ${known.join(', ')}.` : 'None is configured or found.';
+    throw new UsageError(`There is no environment ${JSON.stringify(name)}. ${choices}`);
+  }
+}

@@ -1,0 +1,68 @@
+// The wording and order that the text and Markdown reports of `diff` share.
+import type { Change, Effect } from '../../analysis';
+import { counted } from '../terminal';
+import type { DiffOutcome } from './outcome';
+
+/** Most harmful first. */
+const EFFECTS: Readonly<Record<Effect, { readonly will: string; readonly may: string; readonly tally: string }>> = {
+  destroy: { will: 'is destroyed', may: 'may be destroyed', tally: 'to destroy' },
+  replace: { will: 'is replaced', may: 'may be replaced', tally: 'to replace' },
+  roll: { will: 'has its nodes rolled', may: 'may have its nodes rolled', tally: 'to roll' },
+  unknown: { will: 'has an unknown outcome', may: 'has an unknown outcome', tally: 'unknown' },
+  forget: {
+    will: 'leaves the state but keeps running',
+    may: 'may leave the state but keeps running',
+    tally: 'to forget',
+  },
+  update: { will: 'is updated in place', may: 'may be updated in place', tally: 'to update' },
+  create: { will: 'is created', may: 'may be created', tally: 'to create' },
+  none: { will: 'is not changed', may: 'is probably not changed', tally: 'unchanged' },
+};
+const ORDER = Object.keys(EFFECTS) as Effect[];
+const COMMIT_DIGITS = 8;
+
+export function byHarm(changes: readonly Change[]): Change[] {
+  return changes.toSorted((a, b) => ORDER.indexOf(a.effect) - ORDER.indexOf(b.effect));
+}
+
+/** What follows the address, such as "is replaced, destroying the old one first". */
+export function verdictOf({ effect, certain, order }: Change): string {
+  const orders = { 'create-first': ', creating the new one first', 'destroy-first': ', destroying the old one first' };
+  return EFFECTS[effect][certain ? 'will' : 'may'] + (order ? orders[order] : '');
+}
+
+/** `quote` marks users' text. */
+export function contextOf(
+  change: Change,
+  { sources, rootCount }: DiffOutcome,
+  quote: (text: string) => string,
+): string {
+  const parts = [
+    change.previousAddress !== null && `moved from ${quote(change.previousAddress)}`,
+    rootCount > 1 && `root ${quote(sources.relative(change.root))}`,
+    change.environment !== null && `environment ${quote(change.environment)}`,
+    change.accepted && 'accepted',
+  ].filter(Boolean);
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
+}
+
+export function hasBaseline({ base }: DiffOutcome): boolean {
+  return base.kind === 'dir' || base.commit !== null;
+}
+
+export function summaryOf(outcome: DiffOutcome, quote: (text: string) => string): string {
+  const { base, report, rootCount, scope } = outcome;
+  if (!hasBaseline(outcome)) return 'Nothing was compared.';
+  if (rootCount === 0) return 'No Terraform modules found.';
+  const against =
+    base.kind === 'dir'
+      ? quote(base.path)
+      : `${base.mergeBase ? 'the merge base with ' : ''}${quote(base.ref ?? '')} (${base.commit?.slice(0, COMMIT_DIGITS)})`;
+  const tallies = ORDER.flatMap((effect) => {
+    const count = report.changes.filter((change) => change.effect === effect).length;
+    return count > 0 ? `${count} ${EFFECTS[effect].tally}` : [];
+  });
+  const accepted = report.changes.filter((change) => change.accepted).length;
+  const nothing = `no node group changes${scope === 'all' ? ', and no other resource is replaced' : ''}`;
+  return `Against ${against}: ${tallies.join(', ') || nothing}.${accepted > 0 ? ` ${counted(accepted, 'change')} accepted.` : ''}`;
+}

@@ -1,0 +1,38 @@
+import { printableJson } from '../terminal';
+import { type CheckOutcome, noteToJson, type Outcome } from './outcome';
+
+export function checkJson(outcome: CheckOutcome): string {
+  const { report, sources, fixing } = outcome;
+  return printableJson({
+    version: 1,
+    findings: report.findings.map((finding) => ({
+      rule: finding.rule,
+      severity: finding.severity,
+      certain: finding.certain,
+      message: finding.message,
+      instances: finding.instances.map(({ root, environment, address }) => ({
+        root: sources.relative(root),
+        environment,
+        address,
+      })),
+      file: sources.relative(finding.file),
+      range: finding.range,
+      related: finding.related.map((note) => noteToJson(note, sources)),
+      fixes: outcome.fixesFor(finding).map(({ title, safety }) => ({ title, safety })),
+    })),
+    ...problemsJson(outcome),
+    fixed: fixing?.applied.map(({ finding, title, paths }) => ({
+      rule: finding.rule,
+      title,
+      files: paths.map((path) => sources.relative(path)),
+    })),
+    patch: fixing?.patch,
+  });
+}
+
+export function problemsJson({ report, sources }: Outcome): object {
+  return {
+    errors: report.problems.map((problem) => noteToJson(problem, sources)),
+    notices: report.notices.map((notice) => noteToJson(notice, sources)),
+  };
+}

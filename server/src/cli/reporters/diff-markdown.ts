@@ -1,0 +1,72 @@
+import type { Change, Note } from '../../analysis';
+import { asLines, counted, printable } from '../terminal';
+import { byHarm, contextOf, summaryOf, verdictOf } from './changes';
+import type { DiffOutcome } from './outcome';
+import { incompleteness, placeOf, placeOfNote } from './text';
+
+/** GitHub refuses a comment over 65,536 characters. These leave room for the heading and the summary. */
+const CHANGES_LENGTH = 50_000;
+const NOTES_LENGTH = 5_000;
+const VALUE_LENGTH = 500;
+
+/** A list, not a table: in a table, a bar in a value would end its cell. */
+export function diffMarkdown(outcome: DiffOutcome): string {
+  const { changes, problems, notices } = outcome.report;
+  const item = (note: Note): string => `- ${code(placeOfNote(note, outcome.sources))}: ${prose(note.message)}`;
+  const sections = [
+    ['### Steadyplan'],
+    [summaryOf(outcome, code)],
+    asManyAsFit(
+      byHarm(changes).map((change) => changeItem(change, outcome)),
+      CHANGES_LENGTH,
+      'change',
+    ),
+    incompleteness(outcome).map((sentence) => `**${sentence}**`),
+    asManyAsFit(problems.map(item), NOTES_LENGTH, 'error'),
+    notices.length > 0 ? ['Notes:'] : [],
+    asManyAsFit(notices.map(item), NOTES_LENGTH, 'note'),
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map(asLines)
+    .join('\n');
+}
+
+function changeItem(change: Change, outcome: DiffOutcome): string {
+  const value = (text: string | null): string =>
+    text === null ? '_not set_' : code(text.length > VALUE_LENGTH ? `${text.slice(0, VALUE_LENGTH)}…` : text);
+  return [
+    `- ${code(change.address)} **${verdictOf(change)}**${contextOf(change, outcome, code)}`,
+    ...change.causes.map((cause) => {
+      const values =
+        cause.before === null && cause.after === null ? '' : `: ${value(cause.before)} → ${value(cause.after)}`;
+      return `  - ${code(cause.argument)}${values} at ${code(placeOf(cause, outcome.sources))}`;
+    }),
+    ...(change.reason ? [`  - ${prose(change.reason)}`] : []),
+  ].join('\n');
+}
+
+function asManyAsFit(items: readonly string[], length: number, noun: string): string[] {
+  let used = 0;
+  const shown = items.filter((item) => (used += item.length + 1) <= length);
+  const rest = items.length - shown.length;
+  return rest > 0
+    ? [...shown, `- … and ${counted(rest, `more ${noun}`)}; the text and JSON formats list them all.`]
+    : shown;
+}
+
+/** A code span whose fence is longer than any run of backticks in the text. */
+export function code(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 0);
+  const fence = '`'.repeat(longest + 1);
+  const padding = /^[` ]|[` ]$|^$/.test(text) ? ' ' : '';
+  return `${fence}${padding}${printable(text)}${padding}${fence}`;
+}
+
+/** GitHub finds mentions, issue numbers, emoji and addresses even through escapes, so such words become code. */
+export function prose(text: string): string {
+  return printable(text)
+    .trim()
+    .replace(/\S+/g, (word) => (/[@#$]|:\S|www\./i.test(word) ? code(word) : word.replace(/[\\`*_[\]<>&~|]/g, '\\$&')))
+    .replace(/^(\d*)([-+=.)])/, '$1\\$2');
+}

@@ -1,0 +1,73 @@
+import { LineIndex, type Location, type Span } from '../../analysis';
+import { redact, Secrets } from '../secrets';
+import { type Paint, printable, type Style } from '../terminal';
+
+/** A long line is cut to this much before the carets, and to this much of and after them. */
+const LEAD_WIDTH = 80;
+const REST_WIDTH = 100;
+
+/** Emoji, and the Chinese, Japanese and Korean characters that a terminal draws two cells wide. */
+const WIDE = /\p{Emoji_Presentation}|\uFE0F|[\u1100-\u115F\u2E80-\uA4CF\uAC00-\uD7A3\uF900-\uFAFF\uFF01-\uFF60]/u;
+
+interface QuotedFile {
+  readonly lines: LineIndex;
+  readonly secrets: readonly Span[];
+}
+
+/** Quotes the line on which a range starts, with carets under it and without any sensitive value. */
+export class Excerpts {
+  private secrets: Secrets | undefined;
+  private readonly files = new Map<string, QuotedFile>();
+
+  constructor(
+    private readonly texts: ReadonlyMap<string, string>,
+    private readonly paint: Paint,
+  ) {}
+
+  of({ file, range }: Location, style: Style): string[] {
+    const text = this.texts.get(file);
+    if (text === undefined) return [];
+    const { lines, secrets } = this.prepare(file, text);
+    if (secrets[0]?.start === 0 && secrets[0].end === text.length) return [];
+
+    const lineStart = lines.offsetAt({ line: range.start.line, column: 1 });
+    const nextLine = lines.offsetAt({ line: range.start.line + 1, column: 1 });
+    const lineEnd = lineStart + text.slice(lineStart, nextLine).trimEnd().length;
+    const secretAround = (offset: number): Span | undefined =>
+      secrets.find((span) => span.start < offset && offset < span.end);
+    const onLine = (offset: number): number => Math.max(lineStart, Math.min(offset, lineEnd));
+    const [from, to] = [lines.offsetAt(range.start), lines.offsetAt(range.end)];
+    const [start, end] = [onLine(secretAround(from)?.start ?? from), onLine(secretAround(to)?.end ?? to)];
+    const shown = (part: Span): string => printable(redact(text, part, secrets)).replaceAll('\t', '  ');
+
+    const lead = keepEnd(shown({ start: lineStart, end: start }), LEAD_WIDTH);
+    const marked = shown({ start, end });
+    const rest = keepStart(marked + shown({ start: end, end: lineEnd }), REST_WIDTH);
+    const carets = '^'.repeat(Math.max(1, widthOf(marked.length < rest.length ? marked : rest)));
+    const number = String(range.start.line).padStart(4);
+    return [
+      `${this.paint('dim', `${number} |`)} ${lead}${rest}`,
+      `${this.paint('dim', `${' '.repeat(number.length)} |`)} ${' '.repeat(widthOf(lead))}${this.paint(style, carets)}`,
+    ];
+  }
+
+  private prepare(path: string, text: string): QuotedFile {
+    this.secrets ??= new Secrets(this.texts);
+    const file = this.files.get(path) ?? { lines: new LineIndex(text), secrets: this.secrets.spansIn(path, text) };
+    this.files.set(path, file);
+    return file;
+  }
+}
+
+function keepStart(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+function keepEnd(text: string, length: number): string {
+  return text.length <= length ? text : `…${text.slice(-length).replace(/^[\uDC00-\uDFFF]/, '')}`;
+}
+
+function widthOf(text: string): number {
+  if (!/[^ -~]/.test(text)) return text.length;
+  return [...new Intl.Segmenter().segment(text)].reduce((sum, { segment }) => sum + (WIDE.test(segment) ? 2 : 1), 0);
+}

@@ -1,0 +1,59 @@
+import type { TypeExplanation } from '../../analysis';
+import { asLines, type Paint, type Style } from '../terminal';
+
+type Argument = TypeExplanation['arguments'][string];
+
+const EFFECTS: Readonly<Record<Argument['effect'], readonly [words: string, style: Style]>> = {
+  replace: ['replaces the resource', 'red'],
+  'may-replace': ['may replace the resource', 'yellow'],
+  roll: ['rolls every node', 'yellow'],
+  update: ['updates in place', 'green'],
+  unknown: ['has an effect that is not known', 'dim'],
+};
+const LINE_WIDTH = 100;
+
+/** A whole type gets a list for each effect; `inDetail` gives all that is known of each argument instead. */
+export function explanationText(explanation: TypeExplanation, inDetail: boolean, paint: Paint): string {
+  const { type, provider } = explanation;
+  const all = Object.entries(explanation.arguments);
+  const effectOf = (effect: Argument['effect']): string => paint(EFFECTS[effect][1], EFFECTS[effect][0]);
+  const source = provider ? [`From version ${provider.version} of the ${provider.name} provider.`] : [];
+  if (inDetail) {
+    const described = all.flatMap(([name, argument]) => [
+      `${argument.isBlock ? 'Adding or removing' : 'Changing'} ${paint('bold', `${type}.${name}`)} ${effectOf(argument.effect)}.`,
+      ...detailsOf(argument).flatMap(wrapped),
+      '',
+    ]);
+    return asLines([...described, ...source]);
+  }
+  const lists = (Object.keys(EFFECTS) as Argument['effect'][]).flatMap((effect) => {
+    const names = all.filter(([, argument]) => argument.effect === effect).map(([name]) => `  ${name}`);
+    return names.length > 0 ? [`A change to any of these ${effectOf(effect)}:`, ...names, ''] : [];
+  });
+  return asLines([
+    paint('bold', type),
+    '',
+    ...lists,
+    ...source,
+    `To learn more, run "steadyplan explain ${type}.ARGUMENT".`,
+  ]);
+}
+
+function detailsOf(argument: Argument): string[] {
+  const { type, required, isSet, optionalComputed, providerDefault, serverDefault, note, trap, wayAround } = argument;
+  return [
+    `Type: ${type}, ${required ? 'required' : 'optional'}.${isSet ? ' Order makes no difference.' : ''}`,
+    providerDefault !== undefined && `Left out, it is ${JSON.stringify(providerDefault)}.`,
+    serverDefault !== undefined &&
+      `Left out of a new group with no launch template, it is ${JSON.stringify(serverDefault)}.`,
+    optionalComputed && 'Removing it keeps the live value, so that plans no change.',
+    note,
+    trap && `Trap: ${trap}`,
+    wayAround && `Way around: ${wayAround}`,
+  ].filter((detail) => typeof detail === 'string');
+}
+
+function wrapped(paragraph: string): string[] {
+  const lines = paragraph.match(new RegExp(`\\S.{0,${LINE_WIDTH - 5}}(?=\\s|$)|\\S+`, 'g')) ?? [];
+  return lines.map((line, index) => `${index === 0 ? '  ' : '    '}${line}`);
+}

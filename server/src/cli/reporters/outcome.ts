@@ -1,0 +1,26 @@
+import type { BulkFix, Finding, Fix, Note, Report } from '../../analysis';
+import type { BaseDescription } from '../baseline';
+import type { Sources } from '../sources';
+
+/** What every reporter is given. */
+export interface Outcome {
+  readonly report: Report;
+  readonly sources: Sources;
+  readonly rootCount: number;
+}
+
+export interface CheckOutcome extends Outcome {
+  fixesFor(finding: Finding): readonly Fix[];
+  /** With `--fix`: what was written, or with `--dry-run` what would be. */
+  readonly fixing?: { readonly applied: BulkFix['applied']; readonly patch?: string };
+}
+
+export interface DiffOutcome extends Outcome {
+  readonly base: BaseDescription;
+  readonly scope: 'node-groups' | 'all';
+}
+
+/** The JSON form of a message about a place. */
+export function noteToJson({ file, range, message }: Note, sources: Sources): Note {
+  return { file: sources.relative(file), range, message };
+}

@@ -1,0 +1,48 @@
+import { structuredPatch } from 'diff';
+import type { FixedFile } from '../../analysis';
+import { redact, Secrets } from '../secrets';
+import type { Sources } from '../sources';
+import { asLines, type Paint, printable, type Style } from '../terminal';
+
+const CONTEXT_LINES = 3;
+const LINE_STYLES: Readonly<Record<string, Style>> = { '+': 'green', '-': 'red', '@': 'cyan' };
+
+/** A unified diff. `git apply` takes it, unless a line in it had a secret or a control character to hide. */
+export function patchOf(files: readonly FixedFile[], sources: Sources): string {
+  const secrets = new Secrets(sources.texts);
+  return asLines(
+    files.flatMap(({ path, before, after }) => {
+      const mark = sources.hasByteOrderMark(path) ? '\uFEFF' : '';
+      const shownLines = (text: string): string[] =>
+        (mark + redact(text, { start: 0, end: text.length }, secrets.spansIn(path, text))).split('\n');
+      const [oldLines, newLines] = [shownLines(before), shownLines(after)];
+      const { hunks } = structuredPatch('', '', mark + before, mark + after, '', '', { context: CONTEXT_LINES });
+      const name = printable(sources.relative(path));
+      // A tab tells `patch` where a name with spaces ends.
+      const end = name.includes(' ') ? '\t' : '';
+      return [
+        `--- a/${name}${end}`,
+        `+++ b/${name}${end}`,
+        ...hunks.flatMap((hunk) => {
+          let [oldAt, newAt] = [hunk.oldStart - 1, hunk.newStart - 1];
+          const body = hunk.lines.map((line) => {
+            if (line.startsWith('\\')) return line;
+            if (line.startsWith(' ')) newAt++;
+            const shown = (line.startsWith('+') ? newLines[newAt++] : oldLines[oldAt++]) ?? '';
+            return line.charAt(0) + (shown.endsWith('\r') ? `${printable(shown.slice(0, -1))}\r` : printable(shown));
+          });
+          return [`@@ -${rangeOf(hunk.oldStart, hunk.oldLines)} +${rangeOf(hunk.newStart, hunk.newLines)} @@`, ...body];
+        }),
+      ];
+    }),
+  );
+}
+
+/** An empty range is named by the line before it. */
+function rangeOf(start: number, count: number): string {
+  return `${count === 0 ? start - 1 : start},${count}`;
+}
+
+export function paintPatch(patch: string, paint: Paint): string {
+  return patch.replace(/^[-+@].*/gm, (line) => paint(LINE_STYLES[line.charAt(0)] ?? 'dim', line));
+}

@@ -1,0 +1,148 @@
+// SARIF 2.1.0. The section numbers are those of the OASIS standard.
+import { createHash } from 'node:crypto';
+import { pathToFileURL } from 'node:url';
+import type * as Sarif from 'sarif';
+import {
+  type Edit,
+  type Finding,
+  type Fix,
+  linesOf,
+  type Location,
+  type Note,
+  paths,
+  type Range,
+  RULES,
+} from '../../analysis';
+import { packageVersion, readRulePage } from '../../host/data';
+import { Secrets } from '../secrets';
+import type { Sources } from '../sources';
+import { printableJson } from '../terminal';
+import type { CheckOutcome } from './outcome';
+
+const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+const LEVELS = { error: 'error', warning: 'warning', info: 'note' } as const;
+const ROOT = '%SRCROOT%';
+
+export function checkSarif(outcome: CheckOutcome): string {
+  const { report, sources } = outcome;
+  const secrets = new Secrets(sources.texts);
+  const fingerprints = fingerprintsOf(report.findings, sources);
+  const notification = (level: 'error' | 'note', note: Note): Sarif.Notification => ({
+    level,
+    message: messageOf(note.message),
+    locations: [locationOf(note, sources)],
+  });
+  const run: Sarif.Run = {
+    tool: { driver: { name: 'Steadyplan', version: packageVersion(), rules: RULES.map(describeRule) } },
+    originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(paths.child(sources.cwd, '')).href } },
+    columnKind: 'utf16CodeUnits',
+    invocations: [
+      {
+        executionSuccessful: report.problems.length === 0,
+        toolExecutionNotifications: [
+          ...report.problems.map((problem) => notification('error', problem)),
+          ...report.notices.map((notice) => notification('note', notice)),
+        ],
+      },
+    ],
+    results: report.findings.map((finding, index) => ({
+      ruleId: finding.rule,
+      ruleIndex: RULES.findIndex(({ id }) => id === finding.rule),
+      level: LEVELS[finding.severity],
+      message: messageOf(finding.message),
+      locations: [locationOf(finding, sources)],
+      relatedLocations: finding.related.map((note, id) => ({
+        id,
+        ...locationOf(note, sources),
+        message: messageOf(note.message),
+      })),
+      partialFingerprints: { 'steadyplan/v1': fingerprints[index] ?? '' },
+      fixes: outcome
+        .fixesFor(finding)
+        .filter(({ edits }) => edits.length > 0 && !edits.some((edit) => quotesSecret(edit, secrets)))
+        .map((fix) => describeFix(fix, sources)),
+      properties: {
+        certain: finding.certain,
+        instances: finding.instances.map(({ root, environment, address }) => ({
+          root: sources.relative(root),
+          environment,
+          address,
+        })),
+      },
+    })),
+  };
+  return printableJson({ $schema: SCHEMA, version: '2.1.0', runs: [run] } satisfies Sarif.Log);
+}
+
+function describeRule({ id, summary }: (typeof RULES)[number]): Sarif.ReportingDescriptor {
+  const markdown = readRulePage(id);
+  return {
+    id,
+    shortDescription: { text: summary },
+    fullDescription: { text: summary },
+    help: { text: summary, markdown },
+  };
+}
+
+/** Even in plain text, braces mark a placeholder (3.11.5) and `[text](target)` is a link (3.11.6). */
+function messageOf(text: string): Sarif.Message {
+  const unlinked = text.includes('](') ? text.replace(/[\\[\]]/g, '\\$&') : text;
+  return { text: unlinked.replace(/[{}]/g, '$&$&') };
+}
+
+function artifactOf(file: string, sources: Sources): Sarif.ArtifactLocation {
+  const relative = sources.relative(file);
+  if (paths.isAbsolute(relative)) return { uri: pathToFileURL(file).href };
+  return { uri: relative.split('/').map(encodeURIComponent).join('/'), uriBaseId: ROOT };
+}
+
+function regionOf({ start, end }: Range): Sarif.Region {
+  return { startLine: start.line, startColumn: start.column, endLine: end.line, endColumn: end.column };
+}
+
+function locationOf({ file, range }: Location, sources: Sources): Sarif.Location {
+  return { physicalLocation: { artifactLocation: artifactOf(file, sources), region: regionOf(range) } };
+}
+
+/** Made of what the finding is about and not of where it is, so that it outlasts moved lines and reformatting. */
+function fingerprintsOf(findings: readonly Finding[], sources: Sources): string[] {
+  const occurrences = new Map<string, number>();
+  return findings.map(({ rule, file, instances }) => {
+    const [resource = ''] = instances
+      .map(({ address }) => address.replace(/\[(?:"(?:[^"\\]|\\.)*"|[^\]]*)\]/g, ''))
+      .sort();
+    // The entries of a module call share one resource, and differ in their keys.
+    const [first = ''] = instances.map(({ address }) => address).sort();
+    const identity = JSON.stringify([rule, sources.relative(file), resource.startsWith('module.') ? first : resource]);
+    const occurrence = (occurrences.get(identity) ?? 0) + 1;
+    occurrences.set(identity, occurrence);
+    return `${createHash('sha256').update(identity).digest('hex').slice(0, 32)}:${occurrence}`;
+  });
+}
+
+function quotesSecret({ file, start, end, text }: Edit, secrets: Secrets): boolean {
+  return secrets
+    .spansIn(file.path, file.text)
+    .some(
+      (secret) =>
+        (start < secret.end && secret.start < end) || text.includes(file.text.slice(secret.start, secret.end)),
+    );
+}
+
+function describeFix({ title, safety, edits }: Fix, sources: Sources): Sarif.Fix {
+  const changed = [...new Set(edits.map(({ file }) => file.path))];
+  return {
+    description: messageOf(title),
+    properties: { safety },
+    artifactChanges: changed.map((path) => ({
+      artifactLocation: artifactOf(path, sources),
+      replacements: edits
+        .filter(({ file }) => file.path === path)
+        .sort((a, b) => a.start - b.start || a.end - b.end)
+        .map((edit) => ({
+          deletedRegion: regionOf(linesOf(edit.file).rangeOf(edit)),
+          insertedContent: { text: edit.text },
+        })),
+    })),
+  };
+}

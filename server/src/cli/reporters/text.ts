@@ -1,0 +1,48 @@
+// The pieces that the text reports of `check` and `diff` share.
+import type { Location, Note } from '../../analysis';
+import { isAboutWholeFile } from '../problems';
+import type { Sources } from '../sources';
+import { asLines, counted, type Paint, printable } from '../terminal';
+import { Excerpts } from './excerpts';
+import type { Outcome } from './outcome';
+
+const NAMES_SHOWN = 5;
+
+/** `main.tf:9:3`, which terminals and editors turn into a link. */
+export function placeOf({ file, range: { start } }: Location, sources: Sources): string {
+  return `${sources.relative(file)}:${start.line}:${start.column}`;
+}
+
+export function placeOfNote(note: Note, sources: Sources): string {
+  return isAboutWholeFile(note) ? sources.relative(note.file) : placeOf(note, sources);
+}
+
+export function someOf(names: readonly string[]): string {
+  const more = names.length - NAMES_SHOWN;
+  return more > 1 ? `${names.slice(0, NAMES_SHOWN).join(', ')} and ${more} more` : names.join(', ');
+}
+
+/** What could not be read or is not known. It goes to standard error. */
+export function problemsText({ report, sources }: Outcome, paint: Paint): string {
+  const excerpts = new Excerpts(sources.texts, paint);
+  const problems = report.problems.flatMap((problem) => {
+    const place = placeOfNote(problem, sources);
+    const isBug = problem.kind === 'internal';
+    const message = isBug ? problem.message.split('\n').map(printable).join('\n') : printable(problem.message);
+    return [
+      `${paint('bold', printable(place))}: ${paint('red', isBug ? 'bug in Steadyplan' : 'error')}: ${message}`,
+      ...(isAboutWholeFile(problem) ? [] : excerpts.of(problem, 'red')),
+    ];
+  });
+  const notices = report.notices.map(
+    (notice) =>
+      `${paint('bold', printable(placeOfNote(notice, sources)))}: ${paint('cyan', 'note')}: ${printable(notice.message)}`,
+  );
+  return asLines([...problems, ...notices]);
+}
+
+/** Keeps "No findings" from being read as a clean bill of health. */
+export function incompleteness({ report }: Outcome): string[] {
+  const count = report.problems.length;
+  return count > 0 ? [`${counted(count, 'input error')} ${count === 1 ? 'leaves' : 'leave'} this run incomplete.`] : [];
+}

@@ -1,0 +1,29 @@
+import { type InputProblem, UnreadableFile } from '../analysis';
+import { problemWith } from './problems';
+import type { Sources } from './sources';
+
+const TERRAFORM_FILE = /\.(?:tf|tofu|tfvars)(?:\.json)?$/;
+
+/** What the PATH operands name. */
+export interface Targets {
+  readonly folders: readonly string[];
+  readonly files: readonly string[];
+  readonly problems: readonly InputProblem[];
+}
+
+export function findTargets(operands: readonly string[], sources: Sources, varFiles: readonly string[]): Targets {
+  const targets = { folders: [] as string[], files: [] as string[], problems: [] as InputProblem[] };
+  const refuse = (path: string, message: string): unknown => targets.problems.push(problemWith(path, message));
+  for (const path of new Set(operands.map((operand) => sources.absolute(operand)))) {
+    try {
+      if (sources.list(path)) targets.folders.push(path);
+      else if (sources.read(path) === undefined) refuse(path, 'There is no such file or folder.');
+      else if (TERRAFORM_FILE.test(path) || varFiles.includes(path)) targets.files.push(path);
+      else refuse(path, 'This is not a Terraform file (.tf, .tofu, .tfvars, or one of those with .json).');
+    } catch (error) {
+      if (!(error instanceof UnreadableFile)) throw error;
+      refuse(path, `This cannot be read: ${error.message}.`);
+    }
+  }
+  return targets;
+}

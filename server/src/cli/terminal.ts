@@ -1,0 +1,48 @@
+export const EXIT = { clean: 0, found: 1, trouble: 2 } as const;
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
+
+/** All that a command knows of the process around it. */
+export interface Terminal {
+  readonly cwd: string;
+  out(text: string): void;
+  err(text: string): void;
+  hasColour(stream: 'stdout' | 'stderr'): boolean;
+}
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 };
+export type Style = keyof typeof STYLES;
+export type Paint = (style: Style, text: string) => string;
+
+export function painterFor(terminal: Terminal, stream: 'stdout' | 'stderr'): Paint {
+  return terminal.hasColour(stream) ? (style, text) => `\x1b[${STYLES[style]}m${text}\x1b[0m` : (_, text) => text;
+}
+
+export function wantsColour(env: NodeJS.ProcessEnv, isTerminal: boolean | undefined): boolean {
+  if (env.NO_COLOR) return false;
+  if (env.FORCE_COLOR) return env.FORCE_COLOR !== '0' && env.FORCE_COLOR !== 'false';
+  return isTerminal === true && env.TERM !== 'dumb';
+}
+
+/** Control characters, line separators, and the marks that reorder text. */
+const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+
+/** Users' text on one line, with whatever a terminal would obey spelled out as HCL and JSON spell it. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => {
+    if (character === '\t') return character;
+    return character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+}
+
+/** JSON leaves some of those characters bare; escaping them changes no value. */
+export function printableJson(value: unknown): string {
+  return `${JSON.stringify(value, undefined, 2).replace(UNPRINTABLE, (found) => (found === '\n' ? found : printable(found)))}\n`;
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+export function asLines(lines: readonly string[]): string {
+  return lines.map((line) => `${line}\n`).join('');
+}
