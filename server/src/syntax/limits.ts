@@ -4,4 +4,6 @@
  */
 export const MAX_NESTING = 256;
 
-export const TOO_DEEP = `This is nested more than ${MAX_NESTING} levels deep, which is more than Steadyplan reads.`;
+export function tooDeep(limit = MAX_NESTING): string {
+  return `This is nested more than ${limit} levels deep, which is more than Steadyplan reads.`;
+}

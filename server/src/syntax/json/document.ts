@@ -1,5 +1,5 @@
 import { createScanner, parseTree, printParseErrorCode, type Node as JsonNode, type ParseError } from 'jsonc-parser';
-import { MAX_NESTING, TOO_DEEP } from '../limits';
+import { MAX_NESTING, tooDeep } from '../limits';
 import type { Span, SyntaxProblem } from '../tree';
 
 export type { JsonNode };
@@ -31,14 +31,14 @@ export interface JsonDocument {
 }
 
 export function readJson(text: string): JsonDocument {
-  const tooDeep = findExcessNesting(text);
-  if (tooDeep) return { root: undefined, errors: [{ message: TOO_DEEP, ...tooDeep }] };
+  const excess = findExcessNesting(text);
+  if (excess) return { root: undefined, errors: [{ message: tooDeep(MAX_JSON_NESTING), ...excess }] };
   const found: ParseError[] = [];
   const root = parseTree(text, found, { disallowComments: true });
   const errors = found.map(({ error, offset, length }) => ({
     message: MESSAGES[printParseErrorCode(error)] ?? 'This is not valid JSON.',
     start: offset,
-    end: offset + length,
+    end: Math.min(offset + length, text.length),
   }));
   return { root, errors: errors.sort((a, b) => a.start - b.start) };
 }
@@ -52,7 +52,7 @@ function findExcessNesting(text: string): Span | undefined {
     const character = text[start];
     if (character === '{' || character === '[') expected.push(character === '{' ? '}' : ']');
     else if (character === expected.at(-1)) expected.pop();
-    if (expected.length >= MAX_JSON_NESTING) return { start, end: start + 1 };
+    if (expected.length > MAX_JSON_NESTING) return { start, end: start + 1 };
   }
   return undefined;
 }

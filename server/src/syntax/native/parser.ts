@@ -1,5 +1,5 @@
 import { Failure } from '../failure';
-import { MAX_NESTING, TOO_DEEP } from '../limits';
+import { MAX_NESTING, tooDeep } from '../limits';
 import type { Expression, Name, SyntaxProblem } from '../tree';
 import { Scanner, type Token } from './scanner';
 
@@ -70,7 +70,7 @@ export class Parser extends Scanner {
   }
 
   descend(): void {
-    if (++this.depth > MAX_NESTING) this.fail(TOO_DEEP);
+    if (++this.depth > MAX_NESTING) this.fail(tooDeep());
     if (this.depth > this.deepest) this.deepest = this.depth;
   }
 
@@ -80,7 +80,7 @@ export class Parser extends Scanner {
 
   /** Accounts for a new node above the operand parsed so far. */
   wrap(): void {
-    if (++this.deepest > MAX_NESTING) this.fail(TOO_DEEP);
+    if (++this.deepest > MAX_NESTING) this.fail(tooDeep());
   }
 
   fail(message: string, start = this.start, end = this.end): never {

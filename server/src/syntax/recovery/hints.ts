@@ -1,6 +1,6 @@
 // When a brace is missing, the grammar allows many readings. These hints choose between them, and do nothing else.
 import type { Group } from './groups';
-import type { Line } from './lines';
+import { startsItem, type Line } from './lines';
 
 const META_ARGUMENTS = 'count for_each depends_on';
 
@@ -26,7 +26,7 @@ const TYPICAL = vocabulary({
     labels launch_template node_group_name node_group_name_prefix node_role_arn release_version remote_access
     scaling_config subnet_ids taint update_config`,
   module: `${META_ARGUMENTS} providers eks_managed_node_groups eks_managed_node_group_defaults node_groups`,
-  variable: 'default nullable sensitive validation',
+  variable: 'type default nullable sensitive validation',
 });
 
 function vocabulary(names: Record<string, string>): ReadonlyMap<string, readonly string[]> {
@@ -36,14 +36,15 @@ function vocabulary(names: Record<string, string>): ReadonlyMap<string, readonly
 /** Whether `line` stands directly inside `group`; undefined when nothing tells. */
 export function belongs(line: Line, group: Group, indented: boolean): boolean | undefined {
   if (indented && group.indentedInParent) {
-    return line.shape === 'closer' ? line.indent >= group.line.indent : line.indent > group.line.indent;
+    return line.shape === 'closer' ? line.indent === group.line.indent : line.indent > group.line.indent;
   }
-  if (line.shape !== 'assignment' && line.shape !== 'header') return undefined;
-  if (group.kind === 'brackets' || (group.kind === 'object' && line.shape === 'header')) return false;
+  if (!startsItem(line) || group.kind === 'brackets') return undefined;
+  if (group.kind === 'object' && line.shape === 'header') return false;
   const name = line.words[0] ?? '';
   const contents = group.kind === 'block' ? CONTENTS.get(blockTypeOf(group)) : undefined;
   if (contents) return contents.includes(name) || (name === 'dynamic' && contents.includes(labelOf(line)));
-  if (group.parent && TYPICAL.get(blockTypeOf(group.parent))?.includes(name)) return false;
+  if (TYPICAL.get(blockTypeOf(group))?.includes(name)) return true;
+  if (group.owner && TYPICAL.get(blockTypeOf(group.owner))?.includes(name)) return false;
   // Arguments have lower-case names, and a map of objects starts with an object.
   const opensObject = line.brackets.length === 1 && line.brackets[0]?.token === '{';
   return group.kind === 'object' && (opensObject || !/^[a-z_][a-z\d_]*$/.test(name)) ? true : undefined;
@@ -72,5 +73,5 @@ export function isIndented(lines: readonly Line[]): boolean {
     }
     previous = line;
   }
-  return steps > 0 && surprises <= Math.min(steps, 2 + steps / 5);
+  return surprises < steps && surprises <= 1 + steps / 3;
 }

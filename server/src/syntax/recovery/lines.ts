@@ -125,6 +125,10 @@ function startsHeader([first = '"']: readonly string[]): boolean {
   return !first.startsWith('"') && !LOOP_WORDS.includes(first);
 }
 
+export function startsItem(line: Line): boolean {
+  return line.shape === 'assignment' || line.shape === 'header';
+}
+
 /** How many more braces the lines open than close. */
 export function openBraces(lines: readonly Line[]): number {
   let count = 0;

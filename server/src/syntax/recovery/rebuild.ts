@@ -5,7 +5,8 @@ import { parseItem, parseLabels } from '../native/bodies';
 import { objectItem, parseObjectItems, parseObjectKey } from '../native/collections';
 import type { Parser } from '../native/parser';
 import type { Attribute, Block, Expression, Invalid, ObjectItem, SyntaxProblem } from '../tree';
-import type { Group, Outline, Segment } from './groups';
+import type { Group, Segment } from './groups';
+import type { Pairing } from './pairing';
 
 interface Recovered<Item> {
   readonly items: Item[];
@@ -20,7 +21,7 @@ export class Rebuilder {
 
   constructor(
     private readonly parser: Parser,
-    private readonly outline: Outline,
+    private readonly outline: Pairing,
   ) {}
 
   rebuild(): Recovered<Attribute | Block> {
@@ -58,7 +59,7 @@ export class Rebuilder {
     const { items, damaged } = this.items(group);
     parser.ascend();
     // Where braces were guessed, a repeated name is more likely our mistake than the author's.
-    const body = new BodyBuilder(this.muted || this.outline.repaired ? [] : this.errors);
+    const body = new BodyBuilder(this.muted || this.outline.repairs.length > 0 ? [] : this.errors);
     items.forEach((item) => body.add(item));
     body.damaged ||= damaged || braceless;
     parser.limit = segment.end;

@@ -4,8 +4,8 @@ import { parseTopLevel } from '../native/bodies';
 import { Parser } from '../native/parser';
 import type { SyntaxProblem, SyntaxTree } from '../tree';
 import { itemsOf } from '../walk';
-import { outlineOf } from './groups';
 import { LineReader, type Line } from './lines';
+import { outlineOf } from './outline';
 import { Rebuilder } from './rebuild';
 import { sectionsOf } from './sections';
 

@@ -26,6 +26,6 @@ export function isTopLevelHeader({ shape, words }: Line): boolean {
 function mayBeNested(line: Line, head: Line, depth: number): boolean {
   if (line.shape === 'words') return true;
   if (line.words[0] === 'data' && head.words[0] === 'check' && depth === 1) return true;
-  // Providers have nested blocks named like the top-level ones that take no label.
-  return line.words.length === 1 && line.indent > head.indent;
+  // Providers have nested blocks named `import` and the like.
+  return line.words.length === 1 && line.words[0] !== 'locals' && line.indent > head.indent;
 }
