@@ -1,7 +1,7 @@
 import { convert, typeOf } from '../../server/src/evaluation/convert';
 import { FUNCTIONS } from '../../server/src/evaluation/functions';
 import { termOf } from '../../server/src/evaluation/term';
-import type { Type } from '../../server/src/evaluation/types';
+import { STRING, type Type } from '../../server/src/evaluation/types';
 import {
   isMapping,
   isPrimitive,
@@ -13,7 +13,10 @@ import {
 } from '../../server/src/evaluation/value';
 import { valueOf } from './support';
 
-export type Inputs = Record<string, Value>;
+export interface Inputs {
+  values: Record<string, Value>;
+  mayBeStringified: boolean;
+}
 
 /** Whether all that `open` says is true of `actual`, which is what the same expression gives for these inputs. */
 export function admits(open: Value, actual: Known, inputs: Inputs): boolean {
@@ -36,7 +39,11 @@ export function admits(open: Value, actual: Known, inputs: Inputs): boolean {
     if (!isSequence(actual) || actual.items.length !== open.items.length) return false;
     return open.items.every((item, at) => admits(item, actual.items[at] as Known, inputs));
   }
-  if (!isMapping(open)) return isPrimitive(actual) && termOf(open) === termOf(actual);
+  if (!isMapping(open)) {
+    // Beside an unknown of no known type, Terraform may turn a number or a boolean into a string.
+    const meant = inputs.mayBeStringified && actual.kind === 'string' ? convert(open, STRING) : open;
+    return isPrimitive(actual) && termOf(meant) === termOf(actual);
+  }
   if (!isMapping(actual) || actual.entries.size !== open.entries.size) return false;
   return [...open.entries].every(
     ([key, member]) => actual.entries.has(key) && admits(member, actual.entries.get(key) as Known, inputs),
@@ -53,7 +60,7 @@ function fits(actual: Known, { kind }: Type): boolean {
 /** What an unknown's term stands for, where its operation is one that can be replayed. */
 function resolve(value: Value, inputs: Inputs): Value | undefined {
   if (value.kind !== 'unknown') return isWhollyKnown(value) ? value : undefined;
-  const replayed = inputs[value.term] ?? replay(value, inputs);
+  const replayed = inputs.values[value.term] ?? replay(value, inputs);
   const result = replayed && convert(replayed, value.type);
   return result && isWhollyKnown(result) ? result : undefined;
 }

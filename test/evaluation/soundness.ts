@@ -33,6 +33,7 @@ export function checkSoundness(seed: number, rounds: number, typed = true): Tall
     const type = typeOf(valueOf(hole.text));
     if (hasAny(type)) continue;
     const open = evaluateWith(expression, typed ? { ...input('var.x'), type } : input('var.x'));
+    const mayBeStringified = !typed || /decode|regex\(/.test(expression);
     const others = Array.from({ length: 4 }, () => valueOf(generator.pick(LITERALS[hole!.kind])));
     for (const x of [valueOf(hole.text), nullOf(type), ...others.filter((other) => sameType(typeOf(other), type))]) {
       // Only inside `try` do we look for the errors that would stop a plan anyway.
@@ -41,7 +42,7 @@ export function checkSoundness(seed: number, rounds: number, typed = true): Tall
       if (!actual || !isWhollyKnown(actual)) continue;
       tally.checked++;
       if (open.kind !== 'unknown') tally.informative++;
-      if (admits(open, actual as Known, { 'var.x': x })) continue;
+      if (admits(open, actual as Known, { values: { 'var.x': x }, mayBeStringified })) continue;
       tally.violations.push(`${expression} is ${render(open)}, but ${render(actual)} for ${render(x)}`);
       break;
     }

@@ -71,15 +71,26 @@ export function assumeAll(value: Value, guard: Guard): Value {
   return guard.reduce(assume, value);
 }
 
+/** What made an operation fail also picks the fallback of an enclosing `try`. */
+function blaming(operands: readonly Value[], result: Value): Value {
+  if (result.kind !== 'failure' || operands.includes(result)) return result;
+  return passThrough(
+    result,
+    'computed',
+    undefined,
+    operands.map((operand) => operand.trace),
+  );
+}
+
 /** Applies an operation to each branch of one value. */
 export function eachBranch(value: Value, operation: (settled: Settled) => Value): Value {
-  if (value.kind !== 'choice') return operation(value);
+  if (value.kind !== 'choice') return blaming([value], operation(value));
   return choose(value.test, eachBranch(value.whenTrue, operation), eachBranch(value.whenFalse, operation));
 }
 
 /** Applies an operation to each consistent combination of several values' branches. */
 export function eachCombination(values: readonly Value[], operation: (settled: readonly Settled[]) => Value): Value {
-  if (values.every((value) => value.kind !== 'choice')) return operation(values);
+  if (values.every((value) => value.kind !== 'choice')) return blaming(values, operation(values));
   if (new Set(values.flatMap(questionsIn)).size > MOST_QUESTIONS) return operation(values.map(settle));
   const { test } = values.find((value) => value.kind === 'choice') as Choice;
   const under = (holds: boolean): Value =>

@@ -1,12 +1,12 @@
 import type { Conditional } from '../syntax/tree';
 import { eachBranch, outcomes } from './choice';
 import type { Context } from './context';
-import { convert, typeOf, unify } from './convert';
+import { convert, hasOpenType, typeOf, unify } from './convert';
 import { evaluate } from './evaluate';
 import { evaluateCondition } from './operators';
 import { passThrough } from './provenance';
 import { termOf } from './term';
-import { noteRisk } from './try';
+import { evaluateApart, noteRisk } from './try';
 import { hasAny, isCollectionType, partsOf, sameType } from './type-relations';
 import { ANY, type Type } from './types';
 import { derived } from './unknown';
@@ -24,7 +24,7 @@ export function evaluateConditional(node: Conditional, context: Context): Value 
       : evaluate(test.value ? node.whenFalse : node.whenTrue, { ...context, risks: undefined });
     return passThrough(agreeing(taken, other, context), 'selected', site, [test.trace]);
   }
-  const [whenTrue, whenFalse] = [evaluate(node.whenTrue, context), evaluate(node.whenFalse, context)];
+  const [whenTrue, whenFalse] = [evaluateApart(node.whenTrue, context), evaluateApart(node.whenFalse, context)];
   const branches = [agreeing(whenFalse, whenTrue, context), agreeing(whenTrue, whenFalse, context)] as const;
   return eachBranch(test, (truth) =>
     truth.kind === 'bool' ? passThrough(branches[truth.value ? 1 : 0], 'selected', site, [truth.trace]) : truth,
@@ -55,7 +55,7 @@ function agreeing(taken: Value, other: Value, context: Context): Value {
 }
 
 function mayClash(branch: Value, other: Value): boolean {
-  return !isWhollyKnown(branch) && hasAny(typeOf(branch)) && !(other.kind === 'null' && other.type.kind === 'any');
+  return hasOpenType(branch) && !(other.kind === 'null' && other.type.kind === 'any');
 }
 
 /**

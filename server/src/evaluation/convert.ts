@@ -88,7 +88,8 @@ export function toSet(items: readonly Value[], origin: Trace = NO_TRACE, element
   const members = [...distinct.values()];
   const areKnown = members.every(isWhollyKnown);
   if (areKnown && sizeOf(tuple(members)) <= LARGEST_SET) return { ...type, items: inSetOrder(members), trace: origin };
-  const operands = [...distinct].sort(([left], [right]) => (left < right ? -1 : 1)).map(([, member]) => member);
+  const sorted = [...distinct].sort(([left], [right]) => (left < right ? -1 : 1)).map(([, member]) => member);
+  const operands = [tuple(sorted)];
   const set = areKnown ? unsupported('a very large set', 'toset', operands, type) : derived('toset', operands, type);
   return {
     ...set,
@@ -181,6 +182,16 @@ function convertCollection(value: Sequence | Mapping, type: Type): Value {
   return mismatch(value, type);
 }
 
+/** Whether `any` in a value's type may stand for a type that we cannot tell. */
+export function hasOpenType(value: Value): boolean {
+  return !isWhollyKnown(value) && hasAny(typeOf(value));
+}
+
+/** Converts a value to the type that it shares with others. Only a string forces its type on an open one. */
+export function convertAmong(value: Value, shared: Type): Value {
+  return hasOpenType(value) && shared.kind !== 'string' ? value : convert(value, shared);
+}
+
 function isFailure(value: Value): boolean {
   return value.kind === 'failure';
 }
@@ -199,8 +210,8 @@ function toCollection(value: Sequence | Mapping, sources: readonly Value[], type
     const isMixed = unified?.kind === 'any' && members.some((member) => typeOf(member).kind !== 'any');
     if (!unified || (areKnown && isMixed && type.kind !== 'map'))
       return failure('all elements must have the same type', value.trace);
-    members = members.map((member) => convert(member, unified));
-    element = unified;
+    element = members.some(hasOpenType) && unified.kind !== 'string' ? element : unified;
+    members = members.map((member) => convertAmong(member, unified));
   }
   const failed = members.find(isFailure);
   if (failed) return failed;

@@ -9,7 +9,7 @@ import { evaluateCondition } from './operators';
 import { takenFrom } from './provenance';
 import { concatenate } from './templates';
 import { trace, type Site, type Trace } from './trace';
-import { noteRisk, unlessFailed } from './try';
+import { evaluateApart, noteRisk, unlessFailed } from './try';
 import { ANY, STRING } from './types';
 import { derived, isNull } from './unknown';
 import {
@@ -80,7 +80,7 @@ function rowFor(node: For, outer: Context, element: Element): Row {
   const kept = node.filter ? evaluateCondition(node.filter, context) : bool(true);
   if (kept.kind === 'bool' && !kept.value) return { kept, key: NO_KEY, value: NO_KEY };
   const key = node.key ? convert(evaluate(node.key, context), STRING) : NO_KEY;
-  return { kept, key, value: evaluate(node.value, context) };
+  return { kept, key, value: (kept.kind === 'bool' ? evaluate : evaluateApart)(node.value, context) };
 }
 
 function gather(node: For, rows: readonly Row[], site: Site, origin: Trace): Value {

@@ -7,7 +7,7 @@ import { evaluate } from './evaluate';
 import { arithmetic } from './numbers';
 import { deepTrace, retrace } from './provenance';
 import { trace, type Site } from './trace';
-import { mayBeRefused, noteRisk } from './try';
+import { evaluateApart, mayBeRefused, noteRisk } from './try';
 import { BOOL, NUMBER } from './types';
 import { derived, isNull, unsupported } from './unknown';
 import { bool, failure, isKnown, number, type Settled, type Value } from './value';
@@ -20,12 +20,8 @@ export function computedFrom(operands: readonly Value[], site: Site, result: Val
 
 /** Evaluates a condition, noting for `try` that an unknown one may be null or no boolean at all. */
 export function evaluateCondition(expression: Conditional['test'], context: Context): Value {
-  return asCondition(evaluate(expression, context), context);
-}
-
-function asCondition(value: Value, context: Context): Value {
-  if (value.kind === 'unknown' && context.risks && mayBeRefused(value, BOOL))
-    noteRisk(context, derived('condition', [value]));
+  const value = evaluate(expression, context);
+  if (context.risks && mayBeRefused(value, BOOL)) noteRisk(context, derived('condition', [value]));
   return truthOf(value);
 }
 
@@ -55,12 +51,17 @@ function evaluateLogical(node: Binary, context: Context): Value {
   const site = { context, node };
   const settling = node.operator === '||';
   const settles = (side: Value): boolean => side.kind === 'bool' && side.value === settling;
-  const givenLeft = evaluate(node.left, context);
-  const left = asCondition(givenLeft, context);
+  const givenLeft = evaluateApart(node.left, context);
+  const left = truthOf(givenLeft);
   if (settles(left) && left.trace.marks === 0 && !context.risks) return computedFrom([left], site, left);
-  const rightContext = settles(left) ? { ...context, risks: undefined } : context;
-  const givenRight = evaluate(node.right, rightContext);
-  const right = asCondition(givenRight, rightContext);
+  const givenRight = evaluateApart(node.right, context);
+  const right = truthOf(givenRight);
+  if (
+    context.risks &&
+    [givenLeft, givenRight].some((side) => mayBeRefused(side, BOOL, settles(left) || settles(right)))
+  ) {
+    noteRisk(context, derived(node.operator, [givenLeft, givenRight]));
+  }
   const misfit = [givenLeft, givenRight].find((side) => isKnown(side) && convert(side, BOOL).kind === 'failure');
   if (misfit) return computedFrom([misfit], site, failure('an operand is no boolean'));
   if (settles(left) && left.trace.marks === 0) return computedFrom([left], site, left);

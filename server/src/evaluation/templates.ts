@@ -1,4 +1,4 @@
-import { eachCombination, outcomes } from './choice';
+import { eachCombination } from './choice';
 import { convert } from './convert';
 import { computedFrom } from './operators';
 import type { Site } from './trace';
@@ -10,8 +10,7 @@ import { failure, string, type Known, type Settled, type Value } from './value';
 /** Joins values as a template does. */
 export function concatenate(parts: readonly Value[], site: Site): Value {
   for (const part of site.context.risks ? parts : []) {
-    const isRisky = outcomes(part).some(({ value }) => value.kind === 'unknown' && mayBeRefused(value, STRING));
-    if (isRisky) noteRisk(site.context, derived('interpolation', [part]));
+    if (mayBeRefused(part, STRING)) noteRisk(site.context, derived('interpolation', [part]));
   }
   const texts = parts.map((part) => convert(part, STRING));
   const joined = eachCombination(texts, (settled) => joinSettled(settled, site));

@@ -4,7 +4,7 @@ import type { Context } from './context';
 import { evaluate } from './evaluate';
 import { deepTrace, passThrough } from './provenance';
 import { trace, type Site } from './trace';
-import { hasAny, typeOf } from './type-relations';
+import { hasAny, mayConvert, typeOf } from './type-relations';
 import { BOOL, type Type } from './types';
 import { derived, unsupported } from './unknown';
 import { bool, failure, isWhollyKnown, nullOf, type Settled, type Unknown, type Value } from './value';
@@ -20,9 +20,12 @@ export function noteRisk<T extends Value>(context: Context, result: T): T {
 
 /** Whether an operand may turn out to be null, or of a type that does not convert to the wanted one. */
 export function mayBeRefused(operand: Value, wanted: Type, isNullable = false): boolean {
-  if (isWhollyKnown(operand)) return false;
+  if (isWhollyKnown(operand) || operand.kind === 'failure') return false;
+  if (operand.kind === 'choice')
+    return [operand.whenTrue, operand.whenFalse].some((branch) => mayBeRefused(branch, wanted, isNullable));
   if (operand.kind === 'unknown' && !isNullable && !operand.excludes?.(nullOf())) return true;
   const type = typeOf(operand);
+  if (!mayConvert(type, wanted)) return true;
   return wanted.kind !== 'any' && (hasAny(type) || (type.kind === 'string' && wanted.kind !== 'string'));
 }
 
@@ -32,8 +35,15 @@ function attempt(expression: Expression, context: Context): Value {
   const value = evaluate(expression, { ...context, risks });
   if (value.kind === 'failure' || risks.length === 0) return value;
   const distinct = [...new Map(risks.map((risk) => [risk.term, risk])).values()];
-  const question = distinct.length === 1 ? (distinct[0] as Unknown) : derived('all', distinct, BOOL);
+  // A risk may have arisen in one branch alone, and then it is not the question of whether the whole succeeds.
+  const terms = value.kind === 'choice' ? [...distinct, value] : distinct;
+  const question = terms.length === 1 ? (distinct[0] as Unknown) : derived('all', terms, BOOL);
   return choose({ question }, value, failure('it failed', question.trace));
+}
+
+/** Evaluates a part whose failure counts only in some cases, such as a branch of an undecided conditional. */
+export function evaluateApart(expression: Expression, context: Context): Value {
+  return context.risks ? attempt(expression, context) : evaluate(expression, context);
 }
 
 export function evaluateTry(candidates: readonly Expression[], site: Site): Value {

@@ -1,5 +1,5 @@
 import { convert } from '../convert';
-import { markDeeply } from '../provenance';
+import { deepTrace, markDeeply, passThrough } from '../provenance';
 import { Mark } from '../trace';
 import { ANY, BOOL, NUMBER, STRING, type Type } from '../types';
 import { isWhollyKnown, nullOf, type Value } from '../value';
@@ -22,6 +22,9 @@ function conversion(type: Type): Definition {
     mayReturnNull: true,
     run([value = nullOf()], call) {
       if (value.kind === 'unknown' ? value.type.kind !== type.kind : !isWhollyKnown(value)) call.mayFail();
+      // A set's order depends on all its members.
+      if (value.kind === 'set' && type.kind === 'list')
+        return passThrough(convert(value, type), 'selected', undefined, [deepTrace(value)]);
       // A set has neither order nor repeats, so it is not the value that it was made from.
       const losesOrder = value.kind === 'unknown' && value.type.kind === 'any' && type.kind === 'set';
       return losesOrder ? call.unknown(type) : convert(value, type);

@@ -1,10 +1,11 @@
 import { partOrFailure } from '../access';
 import { eachBranch } from '../choice';
 import { atLeast, branchOn, equal } from '../conditions';
-import { convert, typeOf, unify } from '../convert';
+import { convert, convertAmong, hasOpenType, typeOf, unify } from '../convert';
 import { deepTrace, passThrough } from '../provenance';
 import { trace, NO_TRACE } from '../trace';
-import { hasAny } from '../type-relations';
+import { mayBeRefused } from '../try';
+import { isPrimitiveType } from '../type-relations';
 import { ANY, STRING } from '../types';
 import { excluding } from '../unknown';
 import { failure, isKnown, list, nullOf, number, string, type Sequence, type Settled, type Value } from '../value';
@@ -38,9 +39,9 @@ export const FALLBACKS: Definitions = {
   },
 };
 
-function unlessBlank(value: Value, present: (value: Value) => Value, otherwise: Value): Value {
-  const narrowed = value.kind === 'unknown' ? excluding(value, BLANKS) : value;
-  return BLANKS.reduceRight((result, blank) => branchOn(equal(value, blank), otherwise, result), present(narrowed));
+function unlessBlank(value: Value, present: (value: Value) => Value, otherwise: Value, blanks = BLANKS): Value {
+  const narrowed = value.kind === 'unknown' ? excluding(value, blanks) : value;
+  return blanks.reduceRight((result, blank) => branchOn(equal(value, blank), otherwise, result), present(narrowed));
 }
 
 /** Walks from the last candidate to the first, so that each knows what follows it. */
@@ -53,15 +54,16 @@ function firstOf(candidates: readonly Value[], pick: (candidate: Value, otherwis
 
 function coalesce(args: readonly Settled[], call: Call): Value {
   const type = unify(args.map(typeOf)) ?? refuse('all arguments must have the same type');
-  const isOpen = (arg: Value): boolean => arg.kind === 'unknown' && hasAny(arg.type);
-  if (args.some(isOpen)) call.mayFail();
-  const candidates = args.map((arg) => convert(arg, type));
+  if (args.some(hasOpenType)) call.mayFail();
+  const hasCollections = args.some((arg) => typeOf(arg).kind !== 'any' && !isPrimitiveType(typeOf(arg)));
+  const candidates = args.map((arg) => convertAmong(arg, type));
   if (candidates.some((candidate) => candidate.kind === 'failure'))
     return call.unsupported('its arguments differ in type');
   return firstOf(candidates, (candidate, otherwise) => {
     // An empty string is passed over only among strings.
-    if (isKnown(candidate) && candidate.kind !== 'null' && type.kind !== 'string') return candidate;
-    return unlessBlank(candidate, (present) => present, otherwise);
+    const mayBeText =
+      type.kind === 'string' || (candidate.kind === 'unknown' && candidate.type.kind === 'any' && !hasCollections);
+    return unlessBlank(candidate, (present) => present, otherwise, mayBeText ? BLANKS : [nullOf()]);
   });
 }
 
@@ -102,6 +104,7 @@ function lookup(args: readonly Settled[], call: Call): Value {
   if (!['any', 'map', 'object'].includes(type.kind)) refuse('a map or object is required');
   const fallback = given && type.kind === 'map' ? convert(given, type.element) : given;
   if (fallback?.kind === 'failure') return fallback;
+  if (given && type.kind === 'map' && mayBeRefused(given, type.element, true)) call.mayFail();
   if (source.kind === 'unknown') {
     if (type.kind === 'any' && !source.member) call.mayFail();
     return eachBranch(partOrFailure(source, key), (part) =>

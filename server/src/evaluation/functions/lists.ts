@@ -1,5 +1,5 @@
 import { convert, typeOf, unify } from '../convert';
-import { takenFrom } from '../provenance';
+import { deepTrace, takenFrom } from '../provenance';
 import { sizeOf } from '../size';
 import { trace, type Trace } from '../trace';
 import { isPrimitiveType } from '../type-relations';
@@ -49,6 +49,9 @@ export function lengthOfUnknown(source: Unknown): Unknown {
 
 function length([source]: readonly Settled[], call: Call): Value {
   if (source?.kind === 'string') return number(charactersOf(source.value, call).length);
+  // How many members a set has depends on what they are.
+  if (source?.kind === 'set')
+    return number(source.items.length, trace('computed', call.site, undefined, [deepTrace(source)]));
   if (source?.kind !== 'unknown')
     return number(source && isMapping(source) ? source.entries.size : sequenceOf(source).items.length);
   if (source.type.kind === 'any') call.mayFail();

@@ -1,4 +1,4 @@
-import { convert, toSet, typeOf, unify } from '../convert';
+import { convert, hasOpenType, toSet, typeOf, unify } from '../convert';
 import { deepTrace, takenFrom } from '../provenance';
 import { termOf } from '../term';
 import { trace } from '../trace';
@@ -46,6 +46,7 @@ function elementTypeOf(source: Sequence): Type {
 
 function setProduct(args: readonly Settled[], call: Call): Value {
   const sources = args.map(sequenceOf);
+  if (sources.some(hasOpenType)) return call.unknown();
   const elements = sources.map(elementTypeOf);
   const count = sources.some(({ items }) => items.length === 0)
     ? 0

@@ -1,0 +1,23 @@
+/** A variable's type, a value for it, and the result. test/terraform checks the same cases against Terraform. */
+export const VARIABLE_CASES = [
+  ['string', '1.50', '"1.5"'],
+  ['number', '"1e2"', '100'],
+  ['number', '"ten"', '(error)'],
+  ['bool', '"1"', 'true'],
+  ['bool', '1', '(error)'],
+  ['set(number)', '["10", 9, 9]', '[9, 10]'],
+  ['list(any)', '[1, "a"]', '["1", "a"]'],
+  ['list(any)', '[[], {}]', '(error)'],
+  ['map(any)', '{ a = { x = 1 }, b = { y = "2" } }', '{ a = { x = "1" }, b = { y = "2" } }'],
+  ['tuple([string, number])', '[1, "2"]', '["1", 2]'],
+  ['object({ a = string })', '{ a = 1, b = 2 }', '{ a = "1" }'],
+  ['object({ a = string })', '{}', '(error)'],
+  ['object({ a = optional(string) })', '{}', '{ a = null }'],
+  ['object({ a = optional(string, 1) })', '{ a = null }', '{ a = "1" }'],
+  ['object({ a = optional(string, "d") })', 'null', 'null'],
+  ['object({ a = optional(object({ b = optional(number, 2) }), {}) })', '{}', '{ a = { b = 2 } }'],
+  ['object({ a = optional(object({ b = optional(number, 2) })) })', '{}', '{ a = null }'],
+  ['map(object({ a = optional(bool, true) }))', '{ x = {}, y = null }', '{ x = { a = true }, y = null }'],
+  ['list(object({ a = optional(any) }))', '[{}, { a = 1 }, { a = "x" }]', '[{ a = null }, { a = "1" }, { a = "x" }]'],
+  ['set(object({ a = optional(number, 1) }))', '[{}, { a = 1 }]', '[{ a = 1 }]'],
+] as const;
