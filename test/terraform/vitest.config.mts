@@ -5,9 +5,10 @@ const MINUTES = 60_000;
 export default defineConfig({
   test: {
     include: ['test/terraform/**/*.test.ts'],
-    // A file's hook applies whole configurations; its tests then read the results.
-    hookTimeout: 20 * MINUTES,
-    testTimeout: 10 * MINUTES,
+    // A file's proofs all run at once and share Terraform's runs, so each lasts about as long as the file.
+    maxConcurrency: 1000,
+    testTimeout: 30 * MINUTES,
+    hookTimeout: 10 * MINUTES,
     // Much of an apply is the provider sleeping between polls, so one more worker than two cores pays.
     maxWorkers: 3,
   },

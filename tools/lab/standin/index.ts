@@ -29,6 +29,8 @@ export interface Standin {
   readonly calls: readonly Call[];
   readonly nodeGroups: NodeGroups;
   readonly launchTemplates: LaunchTemplates;
+  /** SSM parameters by name, for a proof to set. */
+  readonly parameters: Map<string, string>;
   close(): Promise<void>;
 }
 
@@ -42,6 +44,7 @@ export async function startStandin(): Promise<Standin> {
   const tags = new Ec2Tags();
   const launchTemplates = new LaunchTemplates(tags);
   const nodeGroups = new NodeGroups(launchTemplates);
+  const parameters = new Map<string, string>();
   const eks = eksActions(nodeGroups);
   const queryServices = new Map<string, Actions>([
     ['ec2', { ...tags.actions, ...launchTemplates.actions, ...networkActions(tags) }],
@@ -60,7 +63,7 @@ export async function startStandin(): Promise<Standin> {
     }
     if (call.service === 'ssm') {
       call.action = String(request.headers['x-amz-target']).replace('AmazonSSM.', '');
-      return JSON.stringify(answerSsm(call.action, JSON.parse(body)));
+      return JSON.stringify(answerSsm(parameters, call.action, JSON.parse(body)));
     }
     if (call.service !== 'eks') throw notModelled(`the service ${call.service}`);
     const url = new URL(request.url ?? '/', 'http://127.0.0.1');
@@ -102,6 +105,7 @@ export async function startStandin(): Promise<Standin> {
     calls,
     nodeGroups,
     launchTemplates,
+    parameters,
     close: async () => {
       server.close().closeAllConnections();
       await once(server, 'close');

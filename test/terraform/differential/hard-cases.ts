@@ -1,0 +1,278 @@
+// Written cases that the generator does not reach: several revisions, standing faults, and traps of the state.
+import {
+  attach,
+  block,
+  call,
+  cluster,
+  config,
+  CREATE_FIRST,
+  data,
+  disk,
+  group,
+  ignoring,
+  keyPair,
+  moved,
+  namedGroup,
+  resource,
+  role,
+  scaling,
+  template,
+  variable,
+  WORKERS,
+  type Lines,
+} from '../support/hcl';
+import type { Configuration } from '../support/site';
+import type { History } from './verdicts';
+
+const history = (title: string, ...revisions: Configuration[]): History => ({ title, revisions });
+
+const SMALL = 'instance_types = ["m5.large"]';
+const LARGE = 'instance_types = ["m5.xlarge"]';
+const FIXED = 'node_group_name = "workers"';
+const PREFIX = 'node_group_name_prefix = "workers-"';
+const LABELLED = 'labels = { tier = "web" }';
+const firstIgnoring = (path: string) =>
+  block('lifecycle', 'create_before_destroy = true', `ignore_changes = [${path}]`);
+const MIGRATED = config(PREFIX, firstIgnoring('node_group_name_prefix'));
+const access = (key: string) => block('remote_access', `ec2_ssh_key = ${key}`);
+const guarded = (key: string) =>
+  block(
+    'dynamic "remote_access"',
+    `for_each = ${key} != null && ${key} != "" ? [1] : []`,
+    block('content', `ec2_ssh_key = ${key}`),
+  );
+
+const remoteAccess = [
+  ...['null', '""', '"ops"'].map((key) => {
+    const declared = variable('key', 'type = string', `default = ${key}`);
+    return history(
+      `a block with the key ${key} gets a guard`,
+      config(declared, group(access('var.key'))),
+      config(declared, group(guarded('var.key'))),
+    );
+  }),
+  history('an empty block is deleted', group(block('remote_access')), group()),
+  history('an empty block is added', group(), group(block('remote_access'))),
+  history('an empty block stays while a label changes', group(access('null')), group(access('null'), LABELLED)),
+  history(
+    'a guarded key is unknown again',
+    ...['a', 'b'].map((other) =>
+      config(
+        resource('terraform_data', 'key', `input = { name = "", other = "${other}" }`),
+        group(guarded('terraform_data.key.output.name')),
+      ),
+    ),
+  ),
+];
+
+const withTemplate = (size: number, ...lines: Lines) => config(template('nodes', disk(size)), group(...lines));
+const BY_NAME = block(
+  'launch_template',
+  'name = aws_launch_template.nodes.name',
+  'version = aws_launch_template.nodes.latest_version',
+);
+const READ_BY_NAME = data('aws_launch_template', 'nodes', 'name = aws_launch_template.nodes.name');
+const throughRead = (id: string) => (size: number) =>
+  config(
+    READ_BY_NAME,
+    withTemplate(
+      size,
+      block('launch_template', `id = ${id}`, 'version = data.aws_launch_template.nodes.latest_version'),
+    ),
+  );
+
+const templates = [
+  history('a template is attached', withTemplate(50), withTemplate(50, attach('nodes'))),
+  history('a template is detached', withTemplate(50, attach('nodes')), withTemplate(50)),
+  history(
+    'from the id to the name and back',
+    ...[attach('nodes'), BY_NAME, attach('nodes')].map((each) => withTemplate(50, each)),
+  ),
+  history('another template', ...['a', 'b'].map((label) => config(template('a'), template('b'), group(attach(label))))),
+  history(
+    'a pinned version is raised',
+    withTemplate(50, attach('nodes', '1')),
+    withTemplate(60, attach('nodes', '1')),
+    withTemplate(60, attach('nodes', '2')),
+  ),
+  history(
+    'an ignored version',
+    ...[50, 60].map((size) => withTemplate(size, attach('nodes'), ignoring('launch_template[0].version'))),
+  ),
+  history(
+    '$Latest, and the template changes',
+    ...[50, 60].map((size) => withTemplate(size, attach('nodes', '"$Latest"'))),
+  ),
+  history(
+    '$Latest becomes latest_version',
+    withTemplate(50, attach('nodes', '"$Latest"')),
+    withTemplate(50, attach('nodes')),
+  ),
+  history('the version is read back', ...[50, 60].map(throughRead('aws_launch_template.nodes.id'))),
+  history('the id is read back', ...[50, 60].map(throughRead('data.aws_launch_template.nodes.id'))),
+  history(
+    "a module reads its caller's template",
+    ...[50, 60].map((size) => ({
+      'main.tf': config(
+        template('nodes', disk(size)),
+        call('nodes', './nodes', 'template = aws_launch_template.nodes.id'),
+      ),
+      'nodes/main.tf': config(
+        variable('template'),
+        data('aws_launch_template', 'nodes', 'id = var.template'),
+        group(block('launch_template', 'id = var.template', 'version = data.aws_launch_template.nodes.latest_version')),
+      ),
+    })),
+  ),
+  history(
+    'a template gets a new label, with a moved block',
+    config(template('a', 'name = "<id>"'), group(attach('a'))),
+    config(template('b', 'name = "<id>"'), group(attach('b')), moved('aws_launch_template.a', 'aws_launch_template.b')),
+  ),
+  history(
+    'a role gets a new label, without one',
+    ...['a', 'b'].map((label) => config(role(label), group(`node_role_arn = aws_iam_role.${label}.arn`))),
+  ),
+];
+
+const ownArguments = [
+  history('a number becomes a string', group('disk_size = 50'), group('disk_size = "50"')),
+  history('timeouts are added', group(), group(block('timeouts', 'create = "20m"'))),
+  history(
+    'update_config changes, then goes',
+    ...[2, 3].map((count) => group(block('update_config', `max_unavailable = ${count}`))),
+    group(),
+  ),
+  history('force_update_version is set', group(), group('force_update_version = true')),
+  history('instance_types is emptied', group(SMALL), group('instance_types = []')),
+  history('another cluster', group(), group('cluster_name = "<id>-next"')),
+  history(
+    'SPOT, then nothing, then ON_DEMAND',
+    group('capacity_type = "SPOT"'),
+    group(),
+    group('capacity_type = "ON_DEMAND"'),
+  ),
+  history(
+    'an ignored desired_size changes, then the maximum',
+    ...[{}, { desired: 3 }, { desired: 3, max: 9 }].map((sizes) =>
+      group(scaling(sizes), ignoring('scaling_config[0].desired_size')),
+    ),
+  ),
+  history(
+    'one ignored tag changes',
+    ...['a', 'b'].map((value) => group(`tags = { at = "${value}", team = "shop" }`, ignoring('tags["at"]'))),
+  ),
+  history(
+    'a timestamp in the name stays while a label changes',
+    ...['', LABELLED].map((line) => group('node_group_name_prefix = "w${formatdate("YYYY", timestamp())}-"', line)),
+  ),
+  { ...history('another region', group('region = "us-east-1"'), group('region = "us-west-2"')), aws: 6 },
+  { ...history('the region goes', group('region = "us-east-1"'), group()), aws: 6 },
+  {
+    ...history('node repair comes and goes', group(), group(block('node_repair_config', 'enabled = true')), group()),
+    aws: 6,
+  },
+];
+
+const PET = resource('random_pet', 'name');
+const DEPENDENT = resource('terraform_data', 'dependent', `input = ${WORKERS}.id`, CREATE_FIRST);
+
+const names = [
+  history('create_before_destroy is inherited', ...[SMALL, LARGE].map((size) => config(group(FIXED, size), DEPENDENT))),
+  history(
+    'an ignored fixed name',
+    ...[SMALL, LARGE].map((size) => group(FIXED, size, firstIgnoring('node_group_name'))),
+  ),
+  history(
+    'the name changes too',
+    ...[SMALL, LARGE].map((size) => group(`node_group_name = "n${size.length}"`, size, CREATE_FIRST)),
+  ),
+  history(
+    'to an ignored prefix, then a replacement',
+    group(FIXED, SMALL),
+    group(MIGRATED, SMALL),
+    group(MIGRATED, LARGE),
+  ),
+  history('to an ignored prefix with a replacement', group(FIXED, SMALL), group(MIGRATED, LARGE)),
+  history(
+    'from a pet to an ignored prefix',
+    config(PET, group('node_group_name = "w-${random_pet.name.id}"')),
+    group(MIGRATED),
+  ),
+  history('to a bare prefix', group(FIXED), group(PREFIX, CREATE_FIRST)),
+  history('to a prefix, ignoring the wrong argument', group(FIXED), group(PREFIX, firstIgnoring('node_group_name'))),
+  history(
+    'the name is dropped, then a replacement',
+    group(FIXED, SMALL),
+    group(CREATE_FIRST, SMALL),
+    group(CREATE_FIRST, LARGE),
+  ),
+  history('the ignore is dropped too early', group(FIXED), group(MIGRATED), group(PREFIX, CREATE_FIRST)),
+  history('an ignored prefix changes', group(MIGRATED), group(MIGRATED.replace('workers-', 'apps-'))),
+  history(
+    'a key pair is replaced under a group that creates first',
+    ...['AAAA', 'BBBB'].map((key) =>
+      config(keyPair('ops').replace('AAAA', key), group(MIGRATED, access('aws_key_pair.ops.key_name'))),
+    ),
+  ),
+];
+
+const afterTagEdit = (title: string, ...blocks: string[]) =>
+  history(
+    title,
+    ...['shop', 'payments'].map((team) => config(cluster('main', `tags = { team = "${team}" }`), ...blocks)),
+  );
+const CLUSTER_READ = data('aws_eks_cluster', 'main', 'name = aws_eks_cluster.main.name');
+const LATE_SUBNETS = data('aws_subnets', 'all', 'depends_on = [aws_eks_cluster.main]');
+const FOUND = 'subnet_ids = data.aws_subnets.all.ids';
+
+const deferrals = [
+  afterTagEdit("the cluster's own subnets", group('subnet_ids = aws_eks_cluster.main.vpc_config[0].subnet_ids')),
+  afterTagEdit('a deferred version', CLUSTER_READ, group('version = data.aws_eks_cluster.main.version')),
+  afterTagEdit('deferred but ignored subnets', LATE_SUBNETS, group(FOUND, ignoring('subnet_ids'))),
+  afterTagEdit(
+    'a read chained on a given name',
+    CLUSTER_READ,
+    data('aws_subnets', 'all', 'tags = { of = data.aws_eks_cluster.main.name }'),
+    group(FOUND),
+  ),
+  afterTagEdit(
+    'a read chained on a deferred id',
+    CLUSTER_READ,
+    data('aws_subnets', 'all', 'tags = { of = data.aws_eks_cluster.main.id }'),
+    group(FOUND),
+  ),
+  afterTagEdit(
+    'a deferred keeper',
+    LATE_SUBNETS,
+    resource('random_pet', 'name', 'keepers = { subnets = join(",", data.aws_subnets.all.ids) }'),
+    group('node_group_name = "w-${random_pet.name.id}"', CREATE_FIRST),
+  ),
+  afterTagEdit(
+    'terraform_data passes the name',
+    resource('terraform_data', 'pass', 'input = aws_eks_cluster.main.name'),
+    group('cluster_name = terraform_data.pass.output'),
+  ),
+  afterTagEdit(
+    'terraform_data passes the tags too',
+    resource(
+      'terraform_data',
+      'pass',
+      'input = { name = aws_eks_cluster.main.name, tags = aws_eks_cluster.main.tags }',
+    ),
+    group('cluster_name = terraform_data.pass.output.name'),
+  ),
+];
+
+const APPS = namedGroup('apps', FIXED);
+const imported: History = {
+  ...history(
+    'a group is forgotten, and imported under a new label',
+    group(FIXED),
+    block('removed', `from = ${WORKERS}`, block('lifecycle', 'destroy = false')),
+    config(APPS, block('import', 'to = aws_eks_node_group.apps', 'id = "<id>:workers"')),
+  ),
+  asRoot: true,
+};
+
+export const hardCases = [...remoteAccess, ...templates, ...ownArguments, ...names, ...deferrals, imported];

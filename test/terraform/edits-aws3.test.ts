@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { compareEdits } from './differential/compare-edits';
+import { generateEdits } from './differential/generate';
+import { hardCases } from './differential/hard-cases';
+
+const generated = generateEdits(1);
+
+test('at least 200 edits are generated, and each changes the text', () => {
+  expect(generated.length).toBeGreaterThanOrEqual(200);
+  for (const { revisions } of generated) expect(revisions[1]).not.toEqual(revisions[0]);
+});
+
+compareEdits({ program: 'terraform', awsMajor: 3 }, { generated, written: hardCases });

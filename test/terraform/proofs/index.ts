@@ -1,0 +1,25 @@
+import { argumentEffects } from './argument-effects';
+import { deferredInput } from './deferred-input';
+import { desiredSize } from './desired-size';
+import { hoverAdvice } from './hover-advice';
+import { ignoredInput, moduleDependsOn } from './module-rules';
+import { nameCollision, randomName } from './names';
+import { remoteAccess } from './remote-access';
+import { templateConflict } from './template-conflict';
+import { templateVersion } from './template-version';
+import { unstableValue } from './unstable-value';
+
+export const PROOFS = {
+  effect: argumentEffects,
+  advice: hoverAdvice,
+  'empty-remote-access': remoteAccess,
+  'launch-template-version-alias': templateVersion,
+  'random-name': randomName,
+  'name-collision': nameCollision,
+  'deferred-input': deferredInput,
+  'unstable-value': unstableValue,
+  'launch-template-conflict': templateConflict,
+  'desired-size-drift': desiredSize,
+  'module-depends-on': moduleDependsOn,
+  'ignored-input': ignoredInput,
+};

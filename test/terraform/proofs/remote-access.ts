@@ -1,0 +1,116 @@
+import { expect } from 'vitest';
+import {
+  attach,
+  block,
+  call,
+  config,
+  CREATE_FIRST,
+  group,
+  ignoring,
+  keyPair,
+  template,
+  variable,
+} from '../support/hcl';
+import type { Proof } from '../support/proof';
+import { eksModule, nodeGroupModule } from '../support/public-modules';
+import { ruleProofs, safe, type Example, type Fault } from '../support/rule-proofs';
+import { effects } from '../support/site';
+import { analyse, fileOf, withFix } from '../support/steadyplan';
+import { replacedOnEveryApply as symptom } from '../support/symptoms';
+
+const access = (key: string, ...lines: string[]) => block('remote_access', `ec2_ssh_key = ${key}`, ...lines);
+const dynamic = (forEach: string) =>
+  block('dynamic "remote_access"', `for_each = ${forEach}`, block('content', 'ec2_ssh_key = var.key'));
+const key = (value: string, ...lines: string[]) => variable('key', 'type = string', `default = ${value}`, ...lines);
+const GUARD = [safe('guard-remote-access')];
+const DELETE = [safe('delete-remote-access')];
+const NO_TEMPLATE = 'use_custom_launch_template = false';
+
+const fault = (
+  title: string,
+  text: Fault['text'],
+  severity: Fault['severity'],
+  fixes: Fault['fixes'],
+  aws?: number,
+): Fault => ({ title, text, severity, fixes, symptom, aws });
+const quiet = (title: string, text: Example['text'], aws?: number): Example => ({ title, text, symptom, aws });
+
+const faults = [
+  fault('an empty block', group(block('remote_access')), 'error', DELETE),
+  fault('a key of ""', group(access('""')), 'error', DELETE),
+  fault('a null key and no security groups', group(access('null', 'source_security_group_ids = []')), 'error', DELETE),
+  fault(
+    'an empty block beside a template',
+    config(template('a'), group(attach('a'), block('remote_access'))),
+    'error',
+    DELETE,
+  ),
+  fault(
+    'a fixed name that is created first',
+    group('node_group_name = "workers"', access('null'), CREATE_FIRST),
+    'error',
+    DELETE,
+  ),
+  fault('a variable that is null', config(key('null'), group(access('var.key'))), 'warning', GUARD),
+  fault(
+    'a sensitive variable that is ""',
+    config(key('""', 'sensitive = true'), group(access('var.key'))),
+    'warning',
+    GUARD,
+  ),
+  fault('a conditional', config(key('""'), group(access('var.key != "" ? var.key : null'))), 'warning', GUARD),
+  fault(
+    'one instance of three has a key',
+    group('for_each = { none = null, blank = "", keyed = "ops" }', access('each.value')),
+    'error',
+    GUARD,
+  ),
+  fault(
+    "a module's default",
+    { 'main.tf': call('nodes', './nodes'), 'nodes/main.tf': config(key('null'), group(access('var.key'))) },
+    'error',
+    GUARD,
+  ),
+  fault('a guard against null alone', config(key('""'), group(dynamic('var.key != null ? [1] : []'))), 'warning', [
+    safe('tighten-remote-access-guard'),
+  ]),
+  fault('a splat for a guard', config(key('""'), group(dynamic('var.key[*]'))), 'warning', [
+    safe('tighten-remote-access-guard'),
+  ]),
+  fault(
+    '{} in v21 of the module',
+    nodeGroupModule('21.19.0', NO_TEMPLATE, 'remote_access = {}'),
+    'error',
+    [safe('delete-remote-access')],
+    6,
+  ),
+  fault(
+    'a null key in v20 of the module',
+    eksModule('20.37.2', [NO_TEMPLATE, 'remote_access = { ec2_ssh_key = null }']),
+    'error',
+    [safe('delete-remote-access')],
+    6,
+  ),
+];
+
+const nearMisses = [
+  quiet('a real key', group(access('"ops"', 'source_security_group_ids = []'))),
+  quiet("a key pair's name", config(keyPair('ops'), group(access('aws_key_pair.ops.key_name')))),
+  quiet('an ignored empty block', group(block('remote_access'), ignoring('remote_access'))),
+  quiet('a full guard', config(key('""'), group(dynamic('var.key != null && var.key != "" ? [1] : []')))),
+  quiet('{} in v20 of the module', nodeGroupModule('20.37.2', NO_TEMPLATE, 'remote_access = {}'), 6),
+];
+
+const refactoring: Proof = {
+  title: 'the rewrite of a block with a real key changes nothing',
+  covers: [{ kind: 'fix', id: 'guard-remote-access' }],
+  async run(site) {
+    await site.write(config(key('"ops"', 'sensitive = true'), group(access('var.key')))).apply();
+    const line = site.files['main.tf']!.split('\n').findIndex((text) => text.includes('remote_access'));
+    const [rewrite] = analyse(site.files).analysis.refactoringsAt(fileOf('main.tf'), { line, character: 5 });
+    expect(rewrite).toMatchObject({ id: 'guard-remote-access', safety: 'safe' });
+    expect(effects(await site.write(withFix(site.files, rewrite!)).plan())).toEqual({});
+  },
+};
+
+export const remoteAccess = [...ruleProofs('empty-remote-access', faults, nearMisses), refactoring];

@@ -1,0 +1,104 @@
+import { attach, block, call, config, group, ignoring, template, variable } from '../support/hcl';
+import { eksModule, nodeGroupModule } from '../support/public-modules';
+import { manual, ruleProofs, safe, type Example, type Fault } from '../support/rule-proofs';
+import type { Site } from '../support/site';
+import { diffOnEveryPlan as symptom } from '../support/symptoms';
+
+const PIN = manual('pin-template-version', { answer: '1' });
+const USE = [safe('use-template-version'), PIN];
+const EXTERNAL = ['create_launch_template = false', 'launch_template_id = aws_launch_template.nodes.id'];
+const byName = (name: string, version: string) => block('launch_template', `name = ${name}`, `version = "${version}"`);
+
+const fault = (title: string, text: Fault['text'], fixes: Fault['fixes'], more?: Partial<Fault>): Fault => ({
+  title,
+  text,
+  severity: 'warning',
+  fixes,
+  symptom,
+  ...more,
+});
+const quiet = (title: string, text: Example['text'], aws?: number): Example => ({ title, text, symptom, aws });
+
+/** With a second version that is not the default, a fix that mixes up the two aliases changes the live version. */
+const withTwoVersions = {
+  async prepare(site: Site) {
+    await site.write(template('nodes', 'key_name = "old"')).apply();
+    await site.write(template('nodes')).apply();
+  },
+};
+
+const faults = [
+  fault(
+    '$Latest',
+    config(template('nodes'), group(attach('nodes', '"$Latest"'))),
+    [safe('use-template-version'), { ...PIN, answer: '2' }],
+    withTwoVersions,
+  ),
+  fault('$Default', config(template('nodes'), group(attach('nodes', '"$Default"'))), USE, withTwoVersions),
+  fault(
+    'by name, in another file',
+    { 'main.tf': group(byName('aws_launch_template.nodes.name', '$Latest')), 'template.tf': template('nodes') },
+    USE,
+  ),
+  fault(
+    'one template for each instance',
+    config(
+      template('nodes', 'for_each = toset(["a", "b"])', 'name = "<id>-${each.key}"'),
+      group('for_each = toset(["a", "b"])', attach('nodes[each.key]', '"$Latest"')),
+    ),
+    USE,
+  ),
+  fault(
+    'through a local',
+    config(block('locals', 'version = "$Latest"'), template('nodes'), group(attach('nodes', 'local.version'))),
+    USE,
+  ),
+  fault(
+    'a template that is managed elsewhere',
+    group(byName('"<id>-outside"', '$Latest')),
+    [manual('read-template-version'), PIN],
+    {
+      prepare: (site) => void site.standin.launchTemplates.create(site.own('<id>-outside')),
+    },
+  ),
+  fault(
+    "a caller's template in a local module",
+    {
+      'main.tf': config(template('nodes'), call('nodes', './nodes', 'template_id = aws_launch_template.nodes.id')),
+      'nodes/main.tf': config(
+        variable('template_id'),
+        group(block('launch_template', 'id = var.template_id', 'version = "$Latest"')),
+      ),
+    },
+    [safe('pass-template-version'), PIN],
+  ),
+  fault("the module's fallback to $Default", config(template('nodes'), nodeGroupModule('20.24.0', ...EXTERNAL)), USE, {
+    aws: 6,
+    ...withTwoVersions,
+  }),
+  fault("v17's fallback to $Latest", config(template('nodes'), eksModule('17.24.0', [EXTERNAL[1]])), USE, { aws: 6 }),
+  fault("an alias for the module's own template", eksModule('21.19.0', ['launch_template_version = "$Latest"']), USE, {
+    aws: 6,
+  }),
+];
+
+const nearMisses = [
+  quiet('latest_version', config(template('nodes'), group(attach('nodes')))),
+  quiet(
+    'default_version',
+    config(template('nodes'), group(attach('nodes', 'aws_launch_template.nodes.default_version'))),
+  ),
+  quiet('a number', config(template('nodes'), group(attach('nodes', '1')))),
+  quiet(
+    'an ignored alias',
+    config(template('nodes'), group(attach('nodes', '"$Latest"'), ignoring('launch_template[0].version'))),
+  ),
+  quiet('a fallback that cannot be reached', nodeGroupModule('20.24.0'), 6),
+  quiet(
+    'an alias that v17.3 translates',
+    eksModule('17.3.0', ['create_launch_template = true', 'launch_template_version = "$Latest"']),
+    6,
+  ),
+];
+
+export const templateVersion = ruleProofs('launch-template-version-alias', faults, nearMisses);

@@ -1,0 +1,42 @@
+// The public EKS modules cannot be fetched or committed. Terraform therefore runs our descriptions of them, from
+// data/modules, while Steadyplan reads the registry call as a user writes it.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { readData } from '../../../server/src/host/data';
+import { ModuleCatalog } from '../../../server/src/knowledge/modules/catalog';
+import { releaseNumber } from '../../../server/src/knowledge/modules/versions';
+import type { Files } from '../../../tools/lab/run-configuration';
+
+const DESCRIPTIONS = join(import.meta.dirname, '../../../data/modules');
+const REGISTRY_CALL = /source\s*= "(\w[^"]*)"\n\s*version\s*= "([^"]*)"/g;
+/** Blocks that only Steadyplan understands, and the one that would need the Kubernetes provider. */
+const FOREIGN_BLOCK = /^resource "(steadyplan_|kubernetes_)[^]*?^}/gm;
+
+const catalog = new ModuleCatalog(readData);
+
+export function withDescribedModules(files: Files): Files {
+  const result: Record<string, string> = {};
+  for (const [path, text] of Object.entries(files)) {
+    result[path] = text.replace(REGISTRY_CALL, (_, source: string, version: string) => {
+      const description = catalog.describe({ source, version, inputs: [] });
+      if (description?.kind !== 'described') throw new Error(`data/modules does not describe ${source} ${version}.`);
+      const copy = `described-${description.newest}`;
+      Object.assign(result, descriptionsAt(description.newest, posix.join(posix.dirname(path), copy)));
+      return `source = "./${copy}/${posix.relative('modules', posix.dirname(description.file))}"`;
+    });
+  }
+  return result;
+}
+
+function descriptionsAt(release: string, folder: string): Files {
+  const paths = readdirSync(DESCRIPTIONS, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.tf'));
+  return Object.fromEntries(
+    paths.map((path) => [
+      `${folder}/${path}`,
+      readFileSync(join(DESCRIPTIONS, path), 'utf8')
+        .replace(FOREIGN_BLOCK, '')
+        .replaceAll('kubernetes_config_map.aws_auth[*].id', '[]')
+        .replace(/since\("([\d.]+)"\)/g, (_, first: string) => String(releaseNumber(release) >= releaseNumber(first))),
+    ]),
+  );
+}

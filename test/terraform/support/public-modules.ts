@@ -1,0 +1,33 @@
+// Calls of the public EKS modules, in the inputs of each release.
+import { block, call, withDefaults, type Lines } from './hcl';
+
+const SUBNETS = '["subnet-a", "subnet-b"]';
+
+/** A cluster with one group, "apps". */
+export function eksModule(version: string, groupInputs: Lines, inputs: Lines = []): string {
+  const major = parseInt(version);
+  return call(
+    'eks',
+    'terraform-aws-modules/eks/aws',
+    `version = "${version}"`,
+    `${major < 21 ? 'cluster_name' : 'name'} = "<id>"`,
+    `${major < 21 ? 'cluster_version' : 'kubernetes_version'} = "1.33"`,
+    `${major < 18 ? 'subnets' : 'subnet_ids'} = ${SUBNETS}`,
+    'vpc_id = "vpc-1"',
+    ...inputs,
+    block(`${major < 18 ? 'node_groups' : 'eks_managed_node_groups'} =`, block('apps =', ...groupInputs)),
+  );
+}
+
+export function nodeGroupModule(version: string, ...inputs: Lines): string {
+  const required = ['name = "apps"', 'cluster_name = "<id>"', `subnet_ids = ${SUBNETS}`];
+  const kubernetes = parseInt(version) < 21 ? 'cluster_version' : 'kubernetes_version';
+  const source = 'terraform-aws-modules/eks/aws//modules/eks-managed-node-group';
+  return call('nodes', source, `version = "${version}"`, `${kubernetes} = "1.33"`, ...withDefaults(required, inputs));
+}
+
+export function cloudPosseModule(version: string, ...inputs: Lines): string {
+  const required = ['name = "<id>"', 'cluster_name = "<id>"', `subnet_ids = ${SUBNETS}`];
+  const sizes = ['min_size = 1', 'desired_size = 2', 'max_size = 4'];
+  return call('nodes', 'cloudposse/eks-node-group/aws', `version = "${version}"`, ...required, ...sizes, ...inputs);
+}

@@ -1,0 +1,89 @@
+import { expect } from 'vitest';
+import type { Deployment } from '../../../tools/lab/batcher';
+import type { Outcome, RealEffect } from '../../../tools/lab/outcome';
+import type { Command, Files } from '../../../tools/lab/run-configuration';
+import type { Standin } from '../../../tools/lab/standin';
+import { withDescribedModules } from './described-modules';
+
+/** A lone text is main.tf. */
+export type Configuration = string | Files;
+
+/** Replaces every occurrence of the first text, in every file. */
+export type TextEdit = readonly [from: string, to: string];
+
+/** A folder of Terraform that a proof edits, and the infrastructure that applying it has made. */
+export class Site {
+  files: Files = {};
+  /** The files as they were at the last apply. */
+  applied: Files = {};
+
+  constructor(
+    private readonly deployment: Deployment,
+    readonly standin: Standin,
+  ) {}
+
+  /** Fills in `<id>`. */
+  own(text: string): string {
+    return text.replaceAll('<id>', this.deployment.id);
+  }
+
+  write(configuration: Configuration): this {
+    const files = typeof configuration === 'string' ? { 'main.tf': configuration } : configuration;
+    this.files = mapTexts(files, (text) => this.own(text));
+    return this;
+  }
+
+  edit([from, to]: TextEdit): this {
+    expect(Object.values(this.files).join('\n'), 'the text to edit').toContain(this.own(from));
+    this.files = mapTexts(this.files, (text) => text.replaceAll(this.own(from), () => this.own(to)));
+    return this;
+  }
+
+  /** Runs a command that is allowed to fail. */
+  attempt(command: Command): Promise<Outcome> {
+    if (command === 'apply') this.applied = this.files;
+    return this.deployment.run(command, withDescribedModules(this.files));
+  }
+
+  plan(): Promise<Outcome> {
+    return this.succeed('plan');
+  }
+
+  apply(): Promise<Outcome> {
+    return this.succeed('apply');
+  }
+
+  /** The node groups that the stand-in holds in the cluster `<id>`. */
+  liveGroups() {
+    return this.standin.nodeGroups.all().filter((group) => group.clusterName === this.deployment.id);
+  }
+
+  /** Does what an autoscaler would. */
+  autoscaleTo(desiredSize: number): void {
+    for (const group of this.liveGroups()) group.scalingConfig = { ...group.scalingConfig, desiredSize };
+  }
+
+  private async succeed(command: Command): Promise<Outcome> {
+    const outcome = await this.attempt(command);
+    expect(outcome.failures, `the errors of ${command}`).toEqual([]);
+    return outcome;
+  }
+}
+
+export function mapTexts(files: Files, change: (text: string) => string): Files {
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, change(text)]));
+}
+
+/** What changes, by address. Reading a data source is no change. */
+export function effects({ changes }: Outcome, ofType = /./): Record<string, RealEffect> {
+  const shown = changes.filter(({ type, effect }) => ofType.test(type) && effect !== 'none' && effect !== 'read');
+  return Object.fromEntries(shown.map(({ address, effect }) => [address, effect]));
+}
+
+export const groupEffects = (outcome: Outcome) => effects(outcome, /^aws_eks_node_group$/);
+export const cloudEffects = (outcome: Outcome) => effects(outcome, /^aws_/);
+
+/** The addresses at which an apply got the 409 for a name that is taken. */
+export function collisions({ failures }: Outcome): string[] {
+  return failures.filter(({ message }) => /already (exists|in use)/.test(message)).map(({ address }) => address);
+}

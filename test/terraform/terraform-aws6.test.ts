@@ -1,0 +1,4 @@
+import { PROOFS } from './proofs';
+import { prove } from './support/proof';
+
+prove({ program: 'terraform', awsMajor: 6 }, PROOFS);
