@@ -3,37 +3,61 @@ import type { ResourceInstance } from '../workspace/resource-instance';
 
 export type Effect = 'create' | 'destroy' | 'forget' | 'replace' | 'roll' | 'update' | 'none' | 'unknown';
 
-/** What the plan holds for one instance. */
-export interface ResourceChange {
-  readonly before: ResourceInstance | undefined;
-  readonly after: ResourceInstance | undefined;
+export interface Verdict {
   readonly effect: Effect;
-  readonly certain: boolean;
-  /** With `replace`: the successor is created first. */
-  readonly createsFirst: boolean;
-  /** Gravest first. */
-  readonly differences: readonly Difference[];
-  /** Why it is not certain, as a clause. */
+  /** Why it is not certain, as a clause; undefined when it is. */
   readonly doubt: string | undefined;
 }
 
+/** What the plan holds for one instance. */
+export interface ResourceChange extends Verdict {
+  readonly before: ResourceInstance | undefined;
+  readonly after: ResourceInstance | undefined;
+  /** Gravest first. */
+  readonly differences: readonly Difference[];
+}
+
 /** One argument or nested block that differs, or will be unknown when the plan is made. */
-export interface Difference {
+export interface Difference extends Verdict {
   /** A dotted path, such as `launch_template.version`. */
   readonly argument: string;
   readonly before: Value | undefined;
   readonly after: Value | undefined;
-  readonly effect: Effect;
-  readonly certain: boolean;
-  readonly doubt: string | undefined;
+  /** The plan certainly shows it, even if its effect is in doubt. */
+  readonly surelyDiffers: boolean;
   /** The change to another resource, or the deferred read, that makes this argument unknown. */
-  readonly upstream: Upstream | undefined;
+  readonly upstream?: Upstream | undefined;
 }
 
 export interface Upstream {
   /** The resource, data source or module call whose attribute is read. */
   readonly address: string;
   readonly event: 'created' | 'replaced' | 'updated' | 'deferred' | 'changed';
-  /** The change that starts it: the resource's own, or the one that a deferred read waits for. */
+  /** What starts it: the resource's own change, or the one that a deferred read waits for. */
   readonly change: ResourceChange | undefined;
+}
+
+/** An effect that cannot be told may be a replacement, so it outranks the lesser ones. */
+const GRAVITY: readonly Effect[] = ['destroy', 'replace', 'unknown', 'roll', 'update', 'create', 'forget', 'none'];
+
+export function gravestFirst(left: Verdict, right: Verdict): number {
+  const byEffect = GRAVITY.indexOf(left.effect) - GRAVITY.indexOf(right.effect);
+  return byEffect || Number(left.doubt !== undefined) - Number(right.doubt !== undefined);
+}
+
+/** What holds of something that turns out in one of several ways, each a difference or, if undefined, none. */
+export function acrossCases<T extends Difference>(cases: readonly (T | undefined)[]): T | undefined {
+  const [gravest] = cases.filter((each) => each !== undefined).sort(gravestFirst);
+  if (!gravest) return undefined;
+  const doubted = cases.find((each) => each?.effect !== gravest.effect || each.doubt !== undefined);
+  const isAlike = cases.every((each) => each?.effect === gravest.effect && each.doubt === undefined);
+  const doubt = isAlike
+    ? undefined
+    : (gravest.doubt ?? doubted?.doubt ?? 'it depends on a value that is not known here');
+  return { ...gravest, doubt, surelyDiffers: cases.every((each) => each?.surelyDiffers) };
+}
+
+/** The same difference, made doubtful if it was not. */
+export function doubting<T extends Difference>(difference: T, doubt: string): T {
+  return { ...difference, doubt: difference.doubt ?? doubt, surelyDiffers: false };
 }

@@ -68,6 +68,13 @@ export class BodyInstance {
     return blocks;
   }
 
+  /** The `for_each` of every `dynamic` of a type, whether or not it makes any block. */
+  forEachsOf(type: string): Value[] {
+    return this.contents.blocks
+      .filter(({ node }) => node.type.text === 'dynamic' && generatedType(node) === type)
+      .map(({ file, node }) => this.forEachOf(`${this.label}.${type}`, node, { ...this.context, file }));
+  }
+
   private instantiate(type: string, declared: Declared<Block>): BlockInstance[] {
     const { file, node } = declared;
     const [label, context] = [`${this.label}.${type}`, { ...this.context, file }];

@@ -26,8 +26,6 @@ export interface EvaluationOptions {
   readonly readableFolders: readonly string[];
   /** Root variables whose defaults are set aside, to see what another value would create. */
   readonly opened?: ReadonlySet<string>;
-  /** The address under which an instance's unknowns are named: its later one, for a baseline that `moved` blocks rename. */
-  readonly termAddress?: (address: string) => string;
 }
 
 /** One root module evaluated in one environment. Nothing is worked out until it is asked for. */

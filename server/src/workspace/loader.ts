@@ -22,6 +22,7 @@ export class Loader {
   readonly catalog: ModuleCatalog;
   private readonly modules = new RecentlyUsed<string, ModuleDefinition>(CACHED_CHARACTERS);
   private readonly parsed = new RecentlyUsed<string, SourceFile>(CACHED_CHARACTERS);
+  private readonly links = new Map<string, string>();
   private readonly descriptions: Map<string, ModuleDefinition | undefined>;
 
   /** Trees of `sibling`, a loader for another revision, are shared wherever the text is the same. */
@@ -39,6 +40,16 @@ export class Loader {
     const parent = dirname(path);
     this.parsed.deleteWhere((known) => isInside(path, known));
     this.modules.deleteWhere((folder) => folder === parent || isInside(path, folder));
+  }
+
+  /** Whether a path may no longer hold what was read from it. */
+  isStale(path: string): boolean {
+    return this.parsed.get(path)?.text !== this.text(path);
+  }
+
+  /** The symbolic links through which a file has been read. */
+  linksTo(path: string): string[] {
+    return [...this.links].filter(([, target]) => isInside(path, target)).map(([link]) => link);
   }
 
   /** Undefined when the folder is missing or holds no Terraform file. */
@@ -76,6 +87,8 @@ export class Loader {
     if (cached) return { file: cached };
     const text = this.text(path);
     if (typeof text !== 'string') return text && { problem: text };
+    const real = this.files.realPath(path);
+    if (real !== path) this.links.set(path, real);
     const shared = this.sibling?.parsed.get(path);
     const file = shared?.text === text ? shared : parseFile(path, text);
     this.parsed.set(path, file, text.length);

@@ -149,8 +149,7 @@ export class ModuleInstance implements Scope {
     const node = this.node.children.get(declaration.name);
     const module = node && new ModuleInstance(this.evaluation, node, call);
     const origin = trace('computed', { context: repetition.context, node: declaration.node });
-    const computed = (output: string | undefined): Unknown =>
-      computedAttribute(this.evaluation, address, output, origin);
+    const computed = (output: string | undefined): Unknown => computedAttribute(address, output, origin);
     const value = { ...computed(undefined), member: (output: string) => module?.output(output) ?? computed(output) };
     this.evaluation.calls.set(address, call);
     return { call, module, value };

@@ -6,7 +6,6 @@ import { isNull, unknown } from '../evaluation/unknown';
 import { tuple, type Known, type Unknown, type Value } from '../evaluation/value';
 import { BodyInstance } from './body-instance';
 import type { ResourceDeclaration } from './declarations';
-import type { Evaluation } from './evaluation';
 import { Lifecycle } from './lifecycle';
 import type { ModuleInstance } from './module-instance';
 import { ALWAYS, keySuffix, type InstanceKey, type Repetition } from './repetition';
@@ -15,19 +14,9 @@ import { ALWAYS, keySuffix, type InstanceKey, type Repetition } from './repetiti
 const NEVER_BLANK = new Set(['id', 'arn', 'name', 'key_name', 'latest_version', 'default_version']);
 
 /** An attribute that only the provider knows; or, with no `attribute`, the instance as a whole. */
-export function computedAttribute(
-  evaluation: Evaluation,
-  address: string,
-  attribute: string | undefined,
-  origin: Trace,
-): Unknown {
-  const named = evaluation.options.termAddress?.(address) ?? address;
-  const value = unknown(
-    { kind: 'resource', address, attribute },
-    attribute ? `${named}.${attribute}` : named,
-    ANY,
-    origin,
-  );
+export function computedAttribute(address: string, attribute: string | undefined, origin: Trace): Unknown {
+  const term = attribute ? `${address}.${attribute}` : address;
+  const value = unknown({ kind: 'resource', address, attribute }, term, ANY, origin);
   return attribute === undefined ? { ...value, excludes: isNull } : value;
 }
 
@@ -89,7 +78,7 @@ export class ResourceInstance {
   }
 
   private computed(path: string | undefined): Unknown {
-    const value = computedAttribute(this.module.evaluation, this.address, path, this.origin);
+    const value = computedAttribute(this.address, path, this.origin);
     return path !== undefined && NEVER_BLANK.has(path) ? { ...value, excludes: isBlank } : value;
   }
 }

@@ -1,0 +1,55 @@
+import type { FileSource } from '../workspace/file-source';
+import { Loader } from '../workspace/loader';
+import { RecentlyUsed } from '../workspace/recently-used';
+import { RootModel } from './root-model';
+import type { AnalysisOptions } from './service';
+import type { Settings } from './settings-file';
+
+const KEPT_REVISIONS = 4;
+const KEPT_ROOTS = 4;
+
+interface Revision {
+  readonly loader: Loader;
+  readonly models: RecentlyUsed<string, RootModel>;
+}
+
+/** The same loader and model over a second FileSource, kept so that an edit evaluates only the present text. */
+export class Baselines {
+  private readonly revisions = new Map<FileSource, Revision>();
+
+  constructor(
+    private readonly working: Loader,
+    private readonly options: AnalysisOptions,
+  ) {}
+
+  modelOf(source: FileSource, root: string, settings: Settings): RootModel | undefined {
+    const { loader, models } = this.revisionOf(source);
+    let model = models.get(root);
+    if (!model) {
+      const definition = loader.module(root);
+      model = definition && new RootModel(loader, definition, settings, this.options);
+      if (model) models.set(root, model);
+    }
+    return model;
+  }
+
+  /** A baseline borrows what git does not track from the working files, so it can change with them. */
+  invalidate(path: string, isParsedFile: boolean): void {
+    for (const { loader, models } of this.revisions.values()) {
+      if (isParsedFile && !loader.isStale(path)) continue;
+      loader.invalidate(path);
+      models.deleteWhere(() => true);
+    }
+  }
+
+  private revisionOf(source: FileSource): Revision {
+    let revision = this.revisions.get(source);
+    if (!revision) {
+      const [oldest] = this.revisions.keys();
+      if (oldest && this.revisions.size >= KEPT_REVISIONS) this.revisions.delete(oldest);
+      const loader = new Loader(source, this.options.readData, this.working);
+      this.revisions.set(source, (revision = { loader, models: new RecentlyUsed(KEPT_ROOTS) }));
+    }
+    return revision;
+  }
+}

@@ -1,0 +1,58 @@
+import { blame, blameRemoval, declarationOf } from '../comparison/blame';
+import type { Comparison, PlannedChange } from '../comparison/compare';
+import { isSensitive } from '../evaluation/provenance';
+import { render } from '../evaluation/render';
+import type { Value } from '../evaluation/value';
+import type { ResourceInstance } from '../workspace/resource-instance';
+import { locate } from './locations';
+import type { Change, ChangeCause } from './results';
+
+const LONGEST_VALUE = 400;
+
+/** A change as plain data. `accepted` holds the addresses whose `edit-*` findings are all suppressed. */
+export function describeChange(change: PlannedChange, comparison: Comparison, accepted: ReadonlySet<string>): Change {
+  const { before, after, effect, doubt } = change;
+  const { address } = (after ?? before) as ResourceInstance;
+  const reason = [doubt, failureOf(change)].filter((each) => each !== undefined).join('; ');
+  return {
+    root: comparison.after.root,
+    environment: comparison.after.environment,
+    address,
+    previousAddress: before && after && before.address !== address ? before.address : null,
+    effect,
+    certain: doubt === undefined,
+    ...(effect === 'replace' && { order: change.createsFirst ? 'create-first' : 'destroy-first' }),
+    causes: causesOf(change, comparison),
+    ...(reason && { reason }),
+    accepted: accepted.has(address),
+    ...(after && { declaration: locate(change.group?.declaredAt ?? declarationOf(after)) }),
+  };
+}
+
+function failureOf({ effect, after, createsFirst, keepsName }: PlannedChange): string | undefined {
+  if (effect === 'replace' && after?.lifecycle.preventDestroy) return 'prevent_destroy stops the plan';
+  return createsFirst && keepsName ? 'the apply fails with a 409, as the new group keeps the name' : undefined;
+}
+
+function causesOf(change: PlannedChange, comparison: Comparison): ChangeCause[] {
+  if (change.before && !change.after) {
+    const at = locate(blameRemoval(comparison, change.before));
+    return [{ argument: 'address', before: change.before.address, after: null, ...at }];
+  }
+  return change.differences.map((difference) => {
+    // If one side is a secret, the other is as good as one.
+    const isSecret = [difference.before, difference.after].some((value) => value && isSensitive(value));
+    const show = (value: Value | undefined): string | null => {
+      if (!value || value.kind === 'null') return null;
+      return isSecret ? '(sensitive)' : render(value, LONGEST_VALUE);
+    };
+    const isUnknownNow = difference.upstream !== undefined && difference.upstream.event !== 'changed';
+    const after = isUnknownNow ? '(known after apply)' : show(difference.after);
+    return {
+      argument: difference.argument,
+      before: show(difference.before),
+      after,
+      ...locate(blame(comparison, change, difference).at),
+    };
+  });
+}

@@ -1,0 +1,69 @@
+import type { Environment } from '../workspace/evaluation';
+import { automaticVarFiles, isConfigurationFile, isVarFile } from '../workspace/file-names';
+import type { Loader } from '../workspace/loader';
+import type { ModuleDefinition } from '../workspace/module-definition';
+import { basename, child, dirname, relative } from '../workspace/paths';
+import { isSkippedFolder } from './module-index';
+import type { Settings } from './settings-file';
+
+export const NO_ENVIRONMENT: Environment = { name: null, varFiles: [] };
+
+/** Beside a root, only folders of these names are searched; below it, any that is no module. */
+const SIBLING_FOLDERS = ['env', 'envs', 'environments', 'vars', 'tfvars', 'config'];
+const FOLDER_DEPTH = 2;
+
+/** A root's environments: those configured, or else one for each var file nearby that sets only its variables. */
+export function environmentsOf(
+  loader: Loader,
+  root: ModuleDefinition,
+  settings: Settings,
+  searched: Set<string>,
+): readonly Environment[] {
+  const configured = settings.environments.get(root.folder);
+  if (configured) return configured;
+  if (root.variables.size === 0) return [];
+
+  const below = (folder: string, depth: number): string[] => {
+    searched.add(folder);
+    const names = loader.namesIn(folder, 'file');
+    const isRoot = folder === root.folder;
+    if (!isRoot && names.some(isConfigurationFile)) return [];
+    const automatic = isRoot ? automaticVarFiles(names) : [];
+    const own = names.filter((name) => isVarFile(name) && !name.startsWith('.') && !automatic.includes(name));
+    const folders =
+      depth < FOLDER_DEPTH ? loader.namesIn(folder, 'folder').filter((name) => !isSkippedFolder(name)) : [];
+    return [
+      ...own.map((name) => child(folder, name)),
+      ...folders.flatMap((name) => below(child(folder, name), depth + 1)),
+    ];
+  };
+  const siblings = SIBLING_FOLDERS.map((name) => child(dirname(root.folder), name)).filter(
+    (folder) => folder !== root.folder,
+  );
+  const paths = [...below(root.folder, 0), ...siblings.flatMap((folder) => below(folder, 1))]
+    .filter((path) => !settings.excludes(path) && setsOnlyVariablesOf(root, loader, path))
+    .sort();
+  return namesFor(paths, root.folder).map((name, at) => ({ name, varFiles: [paths[at] as string] }));
+}
+
+/** A file that cannot be read counts too, so that it is reported and its root is not judged on defaults alone. */
+function setsOnlyVariablesOf(root: ModuleDefinition, loader: Loader, path: string): boolean {
+  const loaded = loader.file(path);
+  if (!loaded || 'problem' in loaded) return loaded !== undefined;
+  const { body, errors } = loaded.file;
+  return (
+    (body.attributes.length > 0 || errors.length > 0) &&
+    body.attributes.every(({ name }) => root.variables.has(name.text))
+  );
+}
+
+/** The file's name; its folder's where that says more; and its whole path where neither tells it from the others. */
+function namesFor(paths: readonly string[], root: string): string[] {
+  const stem = (path: string): string => basename(path).replace(/(\.auto)?\.tfvars(\.json)?$/, '');
+  const isShared = (name: string, names: readonly string[]): boolean => names.indexOf(name) !== names.lastIndexOf(name);
+  const stems = paths.map(stem);
+  const short = paths.map((path) =>
+    stem(path) === 'terraform' || isShared(stem(path), stems) ? basename(dirname(path)) : stem(path),
+  );
+  return short.map((name, at) => (isShared(name, short) ? relative(root, paths[at] as string) : name));
+}

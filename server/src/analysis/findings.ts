@@ -1,0 +1,98 @@
+// One cause that reaches many instances, environments or roots is one finding.
+import type { Configuration } from '../model/configuration';
+import type { Occurrence, Rule, Subject } from '../rules/rule';
+import { byLocation, distinctNotes, locate, locationKey, noteOf } from './locations';
+import type { Finding, InstanceId, Report, Severity } from './results';
+
+/** An occurrence, with who found it and where. */
+export interface Sighting {
+  readonly rule: Rule;
+  readonly configuration: Configuration;
+  readonly occurrence: Occurrence;
+}
+
+const RANK: Readonly<Record<Severity, number>> = { error: 0, warning: 1, info: 2 };
+const MOST_NAMES = 3;
+const MOST_RELATED = 12;
+
+export function gravestFirst(left: Pick<Finding, 'severity' | 'certain'>, right: typeof left): number {
+  return RANK[left.severity] - RANK[right.severity] || Number(right.certain) - Number(left.certain);
+}
+
+export function findingKey(rule: string, location: Pick<Finding, 'file' | 'range'>): string {
+  return `${rule} ${locationKey(location)}`;
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+export function findingsFrom(sightings: readonly Sighting[], levels: ReadonlyMap<string, Severity | 'off'>): Finding[] {
+  const sorted = sightings.toSorted((left, right) => gravestFirst(left.occurrence, right.occurrence));
+  return groupBy(sorted, ({ rule, occurrence }) => findingKey(rule.id, locate(occurrence.at))).map((group) => {
+    const [{ rule, occurrence }] = group;
+    const wording = ({ occurrence: each }: Sighting): string => each.message({ names: '', plural: false });
+    const alike = group.filter((each) => wording(each) === wording(group[0]));
+    const environments = distinct(alike.flatMap(({ configuration }) => configuration.environment ?? []));
+    const holdsIn = environments.length > 0 ? ` (in ${listOf(environments)})` : '';
+    const message = occurrence.message(subjectOf(alike)).replace(/\.?$/, () => `${holdsIn}.`);
+    const location = locate(occurrence.at);
+    const related = distinctNotes(alike.slice(0, MOST_NAMES).flatMap((each) => each.occurrence.related.map(noteOf)));
+    const level = levels.get(rule.id);
+    return {
+      rule: rule.id,
+      severity: level === undefined || level === 'off' ? occurrence.severity : level,
+      certain: occurrence.certain,
+      message,
+      instances: distinctInstances(group.map(instanceOf)),
+      ...location,
+      related: related.filter((note) => locationKey(note) !== locationKey(location)).slice(0, MOST_RELATED),
+    };
+  });
+}
+
+function instanceOf({ configuration: { root, environment }, occurrence }: Sighting): InstanceId {
+  return { root, environment, address: occurrence.about.address };
+}
+
+function distinct(texts: readonly string[]): string[] {
+  return [...new Set(texts)];
+}
+
+function distinctInstances(instances: readonly InstanceId[]): InstanceId[] {
+  return groupBy(instances, ({ root, environment, address }) => JSON.stringify([root, environment, address])).map(
+    ([first]) => first,
+  );
+}
+
+function subjectOf(sightings: readonly Sighting[]): Subject {
+  const labels = distinct(sightings.map(({ occurrence }) => occurrence.about.label));
+  return { names: listOf(labels.map((label) => JSON.stringify(label))), plural: labels.length > 1 };
+}
+
+function listOf(names: readonly string[]): string {
+  const shown =
+    names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES - 1), `${names.length - MOST_NAMES + 1} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+/** Several roots' reports as one, sorted by place. Roots that share a module may report the same thing. */
+export function mergeReports(reports: readonly Report[]): Report {
+  const all = reports.flatMap((report) => report.findings).sort(gravestFirst);
+  const findings = groupBy(all, (finding) => findingKey(finding.rule, finding)).map((same) =>
+    same.length === 1
+      ? same[0]
+      : { ...same[0], instances: distinctInstances(same.flatMap(({ instances }) => instances)) },
+  );
+  return {
+    findings: findings.sort((left, right) => byLocation(left, right) || (left.rule < right.rule ? -1 : 1)),
+    problems: distinctNotes(reports.flatMap((report) => report.problems)).sort(byLocation),
+    notices: distinctNotes(reports.flatMap((report) => report.notices)).sort(byLocation),
+    changes: reports.flatMap((report) => report.changes),
+  };
+}

@@ -1,0 +1,25 @@
+import type { Remark } from '../model/places';
+import { linesOf } from '../syntax/positions';
+import type { Place } from '../workspace/problem';
+import type { Location, Note } from './results';
+
+export function locate({ file, span }: Place): Location {
+  return { file: file.path, range: linesOf(file).rangeOf(span) };
+}
+
+export function noteOf(remark: Remark): Note {
+  return { ...locate(remark), message: remark.message };
+}
+
+export function locationKey({ file, range: { start, end } }: Location): string {
+  return `${start.line}:${start.column}-${end.line}:${end.column} ${file}`;
+}
+
+export function byLocation(left: Location, right: Location): number {
+  if (left.file !== right.file) return left.file < right.file ? -1 : 1;
+  return left.range.start.line - right.range.start.line || left.range.start.column - right.range.start.column;
+}
+
+export function distinctNotes<T extends Note>(notes: readonly T[]): T[] {
+  return [...new Map(notes.map((note) => [`${locationKey(note)} ${note.message}`, note])).values()];
+}

@@ -1,0 +1,146 @@
+import { blocksOfType } from '../syntax/walk';
+import { contentsOf, literalString } from '../workspace/declarations';
+import { configurationFiles } from '../workspace/file-names';
+import type { Loader } from '../workspace/loader';
+import { isLocalSource } from '../workspace/module-tree';
+import { child, isInside, resolve } from '../workspace/paths';
+import type { Problem } from '../workspace/problem';
+import type { SettingsFinder } from './settings-finder';
+
+const SKIPPED_FOLDERS = new Set(['.git', '.terraform', 'node_modules', '.terragrunt-cache', '.terragrunt-stack']);
+const EXAMPLES_FOLDER = /\/_?(?:examples?|tests?|testdata|fixtures)(?=\/|$)/g;
+/** Lets the scan leave unparsed the many files that cannot call a local module. */
+const MAY_CALL_LOCAL_MODULE = /source"?\s*[=:]\s*"\./;
+
+export function isSkippedFolder(name: string): boolean {
+  return SKIPPED_FOLDERS.has(name);
+}
+
+/** Which folders hold modules, and which of them call which. From that follow the roots. */
+export class ModuleIndex {
+  private readonly callees = new Map<string, ReadonlySet<string>>();
+  private readonly callers = new Map<string, Set<string>>();
+  /** Folders that could not be listed. They count as roots, so that someone reports them. */
+  private readonly unlisted = new Map<string, Problem>();
+  private readonly withSuppressions = new Set<string>();
+
+  constructor(
+    private readonly loader: Loader,
+    private readonly settings: SettingsFinder,
+  ) {}
+
+  /** Takes in a folder and all below it, yielding each. `seen` keeps symbolic links from leading in circles. */
+  *scan(top: string, seen = new Set<string>()): Generator<string, void> {
+    const pending = [top];
+    for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+      const folder = this.loader.files.realPath(next);
+      // A link to a folder above would take in everything beside the workspace.
+      const leadsUp = folder !== next && next !== top && isInside(folder, next);
+      if (seen.has(folder) || leadsUp || this.settings.for(folder).excludes(folder)) continue;
+      seen.add(folder);
+      const subfolders = this.update(folder).filter((name) => !isSkippedFolder(name));
+      pending.push(
+        ...subfolders
+          .sort()
+          .reverse()
+          .map((name) => child(folder, name)),
+      );
+      yield folder;
+    }
+  }
+
+  /** Reads one folder afresh, and returns the names of the folders in it. */
+  update(folder: string): string[] {
+    this.forget(folder);
+    const entries = this.loader.entriesOf(folder);
+    if ('message' in entries) {
+      this.unlisted.set(folder, entries);
+      this.callees.set(folder, new Set());
+      return [];
+    }
+    const namesOf = (kind: string): string[] => entries.filter((entry) => entry.kind === kind).map(({ name }) => name);
+    const files = configurationFiles(namesOf('file'));
+    if (files.length > 0) {
+      const callees = new Set(files.flatMap((name) => this.calleesIn(folder, child(folder, name))));
+      callees.delete(folder);
+      this.add(folder, callees);
+    }
+    return namesOf('folder');
+  }
+
+  copyFrom(other: ModuleIndex): void {
+    for (const [folder, callees] of other.callees) this.add(folder, callees);
+  }
+
+  private add(folder: string, callees: ReadonlySet<string>): void {
+    this.callees.set(folder, callees);
+    for (const callee of callees) this.callers.set(callee, (this.callers.get(callee) ?? new Set<string>()).add(folder));
+  }
+
+  forget(folder: string): void {
+    for (const callee of this.calleesOf(folder)) this.callers.get(callee)?.delete(folder);
+    this.callees.delete(folder);
+    this.unlisted.delete(folder);
+    this.withSuppressions.delete(folder);
+  }
+
+  has(folder: string): boolean {
+    return this.callees.has(folder);
+  }
+
+  folders(): string[] {
+    return [...this.callees.keys()];
+  }
+
+  calleesOf(folder: string): ReadonlySet<string> {
+    return this.callees.get(folder) ?? new Set();
+  }
+
+  hasSuppressions(folder: string): boolean {
+    return this.withSuppressions.has(folder);
+  }
+
+  problemOf(folder: string): Problem | undefined {
+    return this.unlisted.get(folder);
+  }
+
+  isRoot(folder: string): boolean {
+    if (!this.has(folder)) return false;
+    const callers = [...(this.callers.get(folder) ?? [])];
+    if (callers.every((caller) => isOwnExample(caller, folder))) return true;
+    // In a circle of calls that nothing else enters, the first folder stands in as the root, and reports the circle.
+    const above = this.above(folder);
+    return above.has(folder) && [...above].every((other) => folder <= other && this.above(other).has(folder));
+  }
+
+  /** The roots that are this folder or call it, however indirectly. */
+  rootsAbove(folder: string): string[] {
+    return [...new Set([folder, ...this.above(folder)])].filter((each) => this.isRoot(each));
+  }
+
+  private above(folder: string): Set<string> {
+    const found = new Set(this.callers.get(folder));
+    for (const caller of found) for (const next of this.callers.get(caller) ?? []) found.add(next);
+    return found;
+  }
+
+  private calleesIn(folder: string, path: string): string[] {
+    const text = this.loader.text(path);
+    if (typeof text !== 'string') return [];
+    if (text.includes('steadyplan:ignore')) this.withSuppressions.add(folder);
+    const loaded = MAY_CALL_LOCAL_MODULE.test(text) ? this.loader.file(path) : undefined;
+    if (!loaded || 'problem' in loaded) return [];
+    return blocksOfType(loaded.file.body, 'module').flatMap((call) => {
+      const source = literalString(contentsOf(loaded.file, call.body), 'source');
+      return source !== undefined && isLocalSource(source) ? this.loader.files.realPath(resolve(folder, source)) : [];
+    });
+  }
+}
+
+/** The caller lies in an examples or tests folder of the module, or of a folder above it. */
+function isOwnExample(caller: string, module: string): boolean {
+  return [...caller.matchAll(EXAMPLES_FOLDER)].some(({ index, 0: name }) => {
+    const owner = caller.slice(0, index);
+    return isInside(owner || '/', module) && !isInside(owner + name, module);
+  });
+}

@@ -1,0 +1,98 @@
+import type { ProviderFacts } from '../knowledge/provider-facts';
+import type { FileSource } from '../workspace/file-source';
+import type { Loader } from '../workspace/loader';
+import { ancestors, dirname, isInside } from '../workspace/paths';
+import { RecentlyUsed } from '../workspace/recently-used';
+import { Baselines } from './baselines';
+import type { Report } from './results';
+import { RootModel } from './root-model';
+import { RootRun } from './root-run';
+import type { AnalysisOptions } from './service';
+import type { SettingsFinder } from './settings-finder';
+import { suppressionUse, type SuppressionUse } from './unused-suppressions';
+
+/** A run holds its root's trees and values, so only those of the roots being worked on are kept. */
+const KEPT_RUNS = 4;
+/** An environment's var file can lie this many folders below one that was searched. */
+const VAR_FILE_REACH = 3;
+
+/** What is remembered of every root: plain data, which holds on to no tree. */
+export interface RootResult {
+  readonly report: Report;
+  readonly suppressions: SuppressionUse;
+  readonly environments: readonly string[];
+  readonly inputs: ReadonlySet<string>;
+  readonly baseline: FileSource | undefined;
+}
+
+/** Runs roots, and remembers each result until something that it rests on changes. */
+export class RootCache {
+  readonly baselines: Baselines;
+  private readonly results = new Map<string, RootResult>();
+  private readonly runs = new RecentlyUsed<string, RootRun>(KEPT_RUNS);
+
+  constructor(
+    private readonly loader: Loader,
+    private readonly settings: SettingsFinder,
+    private readonly facts: ProviderFacts,
+    private readonly options: AnalysisOptions,
+  ) {
+    this.baselines = new Baselines(loader, options);
+  }
+
+  result(root: string): RootResult | undefined {
+    if (!this.isCurrent(root)) this.run(root);
+    return this.results.get(root);
+  }
+
+  run(root: string): RootRun | undefined {
+    const kept = this.isCurrent(root) ? this.runs.get(root) : undefined;
+    if (kept) return kept;
+    this.forget(root);
+    const definition = this.loader.module(root);
+    if (!definition) return undefined;
+    const settings = this.settings.for(root);
+    const model = new RootModel(this.loader, definition, settings, this.options);
+    const source = this.options.baselineOf?.(root);
+    const baseline = source && { model: this.baselines.modelOf(source, root, settings) };
+    const run = new RootRun({
+      model,
+      baseline,
+      settings,
+      facts: this.facts,
+      scope: this.options.scope ?? 'node-groups',
+    });
+    this.runs.set(root, run);
+    this.results.set(root, {
+      // A slice of a string keeps the whole file's text alive; a copy does not.
+      ...structuredClone({
+        report: run.report,
+        suppressions: suppressionUse(run, settings),
+        environments: model.environments.flatMap(({ name }) => name ?? []),
+        inputs: model.inputs(),
+      }),
+      baseline: source,
+    });
+    return run;
+  }
+
+  forget(root: string): void {
+    this.results.delete(root);
+    this.runs.delete(root);
+  }
+
+  /** The roots, among those that have run, whose results rest on a path. */
+  rootsReading(path: string, kind: 'configuration' | 'var-file' | 'other'): string[] {
+    const folders = kind === 'var-file' ? ancestors(dirname(path)).slice(0, VAR_FILE_REACH) : [dirname(path)];
+    const reads = ({ inputs }: RootResult): boolean =>
+      inputs.has(path) ||
+      folders.some((folder) => inputs.has(folder)) ||
+      (kind === 'other' && [...inputs].some((input) => isInside(path, input)));
+    return [...this.results].filter(([, result]) => reads(result)).map(([root]) => root);
+  }
+
+  private isCurrent(root: string): boolean {
+    const result = this.results.get(root);
+    return result !== undefined && result.baseline === this.options.baselineOf?.(root);
+  }
+}

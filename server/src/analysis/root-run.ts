@@ -1,0 +1,127 @@
+import { compare, type Comparison } from '../comparison/compare';
+import type { ProviderFacts } from '../knowledge/provider-facts';
+import type { Configuration } from '../model/configuration';
+import { NodeGroup } from '../model/node-group';
+import { RULES } from '../rules';
+import type { Rule, RuleContext } from '../rules/rule';
+import type { SourceFile } from '../syntax/tree';
+import { wholeFile, type Place } from '../workspace/problem';
+import { describeChange } from './changes';
+import { findingsFrom, type Sighting } from './findings';
+import { distinctNotes, locate, noteOf } from './locations';
+import type { Change, InputProblem, Report } from './results';
+import type { RootModel } from './root-model';
+import { isEditRule } from './rule-list';
+import type { Settings } from './settings-file';
+import { suppressionsIn, usageKey, type Suppression } from './suppressions';
+
+export interface RunInput {
+  readonly model: RootModel;
+  /** Present when there is a baseline; its `model` is undefined for a root that is new since. */
+  readonly baseline: { readonly model: RootModel | undefined } | undefined;
+  readonly settings: Settings;
+  readonly facts: ProviderFacts;
+  readonly scope: 'node-groups' | 'all';
+}
+
+/** Every rule run on one root in each environment, with suppressions applied. */
+export class RootRun {
+  readonly model: RootModel;
+  readonly sightings: Sighting[] = [];
+  /** By `usageKey`. */
+  readonly usedSuppressions = new Set<string>();
+  readonly files: ReadonlyMap<string, SourceFile>;
+  readonly report: Report;
+  private readonly changes: Change[] = [];
+  private readonly failures: InputProblem[] = [];
+  private acceptedBefore: ReadonlySet<string> | undefined;
+
+  constructor(private readonly input: RunInput) {
+    const { model, settings } = input;
+    this.model = model;
+    const configurations = this.guarded('evaluating the module', () => model.configurations()) ?? [];
+    this.files = new Map(model.usersFiles().map((file) => [file.path, file]));
+    for (const configuration of configurations) this.check(configuration);
+    const all = [...settings.problems, ...model.problems()].filter(({ file }) => !settings.excludes(file.path));
+    const problems = all.flatMap(({ kind, ...remark }) => (kind === 'notice' ? [] : { kind, ...noteOf(remark) }));
+    this.report = {
+      findings: findingsFrom(this.sightings, settings.rules),
+      problems: distinctNotes([...problems, ...this.failures]),
+      notices: distinctNotes(all.filter(({ kind }) => kind === 'notice').map(noteOf)),
+      changes: this.changes,
+    };
+  }
+
+  private check(configuration: Configuration): void {
+    const { facts, settings } = this.input;
+    const comparison = this.guarded('comparing with the baseline', () => this.compare(configuration));
+    const context: RuleContext = { configuration, facts, comparison };
+    const [accepted, objected] = [new Set<string>(), new Set<string>()];
+    for (const rule of RULES) {
+      if (settings.rules.get(rule.id) === 'off') continue;
+      for (const occurrence of this.guarded(`checking ${rule.id}`, () => [...rule.check(context)]) ?? []) {
+        if (settings.excludes(occurrence.at.file.path)) continue;
+        const group = occurrence.about instanceof NodeGroup ? [occurrence.about.declaredAt] : [];
+        const isSuppressed = this.isSuppressed(rule, [occurrence.at, ...occurrence.related, ...group]);
+        if (!isSuppressed) this.sightings.push({ rule, configuration, occurrence });
+        if (isEditRule(rule.id)) (isSuppressed ? accepted : objected).add(occurrence.about.address);
+      }
+    }
+    if (!comparison) return;
+    for (const address of objected) accepted.delete(address);
+    this.guarded('describing the changes', () => {
+      for (const change of comparison.changes) this.changes.push(describeChange(change, comparison, accepted));
+    });
+  }
+
+  private compare(configuration: Configuration): Comparison | undefined {
+    const { baseline, facts, scope } = this.input;
+    if (!baseline) return undefined;
+    const environments = baseline.model?.environments ?? [];
+    const same = environments.find(({ name }) => name === configuration.environment);
+    // Var files may have been split up or joined since, so the only earlier environment is the best guide there is.
+    const wasReorganised =
+      environments.length === 1 && (configuration.environment === null || environments[0]?.name === null);
+    const earlier = same ?? (wasReorganised ? environments[0] : undefined);
+    const doubt = same || !earlier ? undefined : 'the baseline has other environments';
+    return compare({
+      before: earlier && baseline.model?.configuration(earlier),
+      after: configuration,
+      facts,
+      scope,
+      doubt,
+    });
+  }
+
+  /** A comment counts at the finding, and anywhere on the way from there to the group. */
+  private isSuppressed(rule: Rule, places: readonly Place[]): boolean {
+    const silencing = places.flatMap(({ file, span }) => {
+      const source = this.files.get(file.path);
+      return (source ? suppressionsIn(source) : []).filter(
+        (each) => each.rules.includes(rule.id) && each.covers.start <= span.start && span.start <= each.covers.end,
+      );
+    });
+    const live = isEditRule(rule.id) ? silencing.filter((each) => this.isNewSinceBaseline(each)) : silencing;
+    for (const suppression of live) this.usedSuppressions.add(usageKey(suppression, rule.id));
+    return live.length > 0;
+  }
+
+  private isNewSinceBaseline({ identity }: Suppression): boolean {
+    this.acceptedBefore ??= new Set(
+      this.input.baseline?.model?.usersFiles().flatMap((file) => suppressionsIn(file).map((each) => each.identity)),
+    );
+    return !this.acceptedBefore.has(identity);
+  }
+
+  /** A bug of ours in one step costs that step alone. */
+  private guarded<T>(activity: string, step: () => T): T | undefined {
+    try {
+      return step();
+    } catch (error) {
+      const { folder, files } = this.model.tree.root.definition;
+      const message = `Steadyplan failed while ${activity}: ${error instanceof Error ? error.stack : String(error)}`;
+      this.failures.push({ kind: 'internal', ...locate(wholeFile(files[0]?.path ?? folder)), message });
+      return undefined;
+    }
+  }
+}

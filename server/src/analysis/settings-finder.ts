@@ -1,0 +1,35 @@
+import type { Loader } from '../workspace/loader';
+import { child, dirname } from '../workspace/paths';
+import { RULE_LIST } from './rule-list';
+import { NO_SETTINGS, parseSettings, SETTINGS_FILE, type Settings } from './settings-file';
+
+/** Finds the nearest `.steadyplan.json` at or above a folder. */
+export class SettingsFinder {
+  private readonly byFolder = new Map<string, Settings>();
+
+  constructor(private readonly loader: Loader) {}
+
+  for(folder: string): Settings {
+    let settings = this.byFolder.get(folder);
+    if (!settings) this.byFolder.set(folder, (settings = this.read(folder)));
+    return settings;
+  }
+
+  clear(): void {
+    this.byFolder.clear();
+  }
+
+  private read(folder: string): Settings {
+    const path = child(folder, SETTINGS_FILE);
+    const text = this.loader.text(path);
+    if (typeof text === 'string')
+      return parseSettings(
+        path,
+        text,
+        RULE_LIST.map((rule) => rule.id),
+      );
+    if (text) return { ...NO_SETTINGS, problems: [text] };
+    const parent = dirname(folder);
+    return parent === folder || parent === '' ? NO_SETTINGS : this.for(parent);
+  }
+}

@@ -1,0 +1,64 @@
+import { keyPathAt } from '../comparison/edited-text';
+import type { Comment, Node, SourceFile, Span } from '../syntax/tree';
+import { nodesAt } from '../syntax/walk';
+
+/** One `steadyplan:ignore` or `steadyplan:ignore-file` comment. */
+export interface Suppression {
+  readonly file: SourceFile;
+  readonly comment: Comment;
+  readonly rules: readonly string[];
+  /** Where the comment lists its rules. */
+  readonly list: Span;
+  readonly covers: Span;
+  /** Tells it from others in a way that survives moved lines. */
+  readonly identity: string;
+}
+
+const DIRECTIVE =
+  /^((?:#|\/\/|\/\*)[ \t]*steadyplan:ignore(-file)?(?![\w-])[ \t]*)((?:\w[\w-]*?(?=--|[^\w-]|$)(?:[ \t]*,[ \t]*)?)*)/;
+const cache = new WeakMap<SourceFile, readonly Suppression[]>();
+
+export function suppressionsIn(file: SourceFile): readonly Suppression[] {
+  let suppressions = cache.get(file);
+  if (!suppressions) {
+    const comments = file.text.includes('steadyplan:ignore') ? file.comments : [];
+    cache.set(file, (suppressions = comments.flatMap((comment, at) => read(file, comment, at))));
+  }
+  return suppressions;
+}
+
+function read(file: SourceFile, comment: Comment, position: number): Suppression | [] {
+  const match = DIRECTIVE.exec(comment.text);
+  if (!match) return [];
+  const [, opening = '', wholeFile, listed = ''] = match;
+  const list = { start: comment.start + opening.length, end: comment.start + opening.length + listed.length };
+  const covers = wholeFile ? { start: 0, end: file.text.length } : targetOf(file, comment, position);
+  const identity = JSON.stringify([
+    wholeFile ? '' : keyPathAt(file, covers.start),
+    comment.text.replace(/\s+/g, ' ').trim(),
+  ]);
+  return { file, comment, rules: listed.split(/[ \t,]+/).filter(Boolean), list, covers, identity };
+}
+
+/** The argument or block that starts on the comment's own line, or on the next line of code; otherwise that line. */
+function targetOf(file: SourceFile, comment: Comment, position: number): Span {
+  const { text, comments } = file;
+  let start = skipBlanks(text, text.lastIndexOf('\n', comment.start - 1) + 1);
+  for (let at = position; comments[at]?.start === start; at++) start = skipBlanks(text, (comments[at] as Comment).end);
+  const around = nodesAt(file.body, start);
+  const endsHere = (node: Node): boolean => node.end <= comment.start && node.kind === 'attribute';
+  const target = around.find((node) => node.start === start) ?? around.find(endsHere);
+  const lineEnd = text.indexOf('\n', start);
+  return target ?? { start, end: lineEnd === -1 ? text.length : lineEnd };
+}
+
+function skipBlanks(text: string, from: number): number {
+  let offset = from;
+  while (/\s/.test(text[offset] ?? '')) offset++;
+  return offset;
+}
+
+/** Names one rule of one comment across the roots that share its file. */
+export function usageKey({ file, comment }: Suppression, rule: string): string {
+  return `${rule} ${comment.start} ${file.path}`;
+}

@@ -1,0 +1,233 @@
+import type { Fix } from '../fixes/fix';
+import { ProviderFacts } from '../knowledge/provider-facts';
+import type { Configuration } from '../model/configuration';
+import { RULES } from '../rules';
+import type { FixContext } from '../rules/rule';
+import { linesOf, type Position } from '../syntax/positions';
+import type { SourceFile } from '../syntax/tree';
+import { isConfigurationFile, isVarFile } from '../workspace/file-names';
+import { isUsersFile, Loader } from '../workspace/loader';
+import { ancestors, basename, dirname, isInside, relative } from '../workspace/paths';
+import { findingKey, gravestFirst } from './findings';
+import { fixAll } from './fix-all';
+import { hoverAt } from './hover';
+import { locate, locationKey, noteOf } from './locations';
+import { isSkippedFolder, ModuleIndex } from './module-index';
+import type { Finding, Hover, Report } from './results';
+import { RootCache } from './root-cache';
+import { UNUSED_SUPPRESSION } from './rule-list';
+import type { Analysis, AnalysisOptions, BulkFix, BulkFixOptions } from './service';
+import { SETTINGS_FILE } from './settings-file';
+import { SettingsFinder } from './settings-finder';
+import { removeSuppressionFix, suppressFix } from './suppression-fixes';
+import { suppressionsIn } from './suppressions';
+import { unusedRules, unusedSuppressionFinding, type SuppressionUse } from './unused-suppressions';
+
+const NO_REPORT: Report = { findings: [], problems: [], notices: [], changes: [] };
+
+export function createAnalysis(options: AnalysisOptions): Analysis {
+  return new WorkspaceAnalysis(options);
+}
+
+/** Whether a change to a file matters by its name alone. A file that `file()` reads matters too. */
+export function isRelevantFile(path: string): boolean {
+  const name = basename(path);
+  const isSupporting = [SETTINGS_FILE, 'modules.json', '.terraform.lock.hcl'].includes(name);
+  return isConfigurationFile(name) || isVarFile(name) || isSupporting;
+}
+
+class WorkspaceAnalysis implements Analysis {
+  private readonly loader: Loader;
+  private readonly settings: SettingsFinder;
+  private readonly index: ModuleIndex;
+  private readonly facts: ProviderFacts;
+  private readonly cache: RootCache;
+  private readonly fixContext: FixContext;
+
+  constructor(private readonly options: AnalysisOptions) {
+    this.loader = new Loader(options.files, options.readData);
+    this.settings = new SettingsFinder(this.loader);
+    this.index = new ModuleIndex(this.loader, this.settings);
+    this.facts = new ProviderFacts(options.readData);
+    this.cache = new RootCache(this.loader, this.settings, this.facts, options);
+    this.fixContext = { facts: this.facts, configurationsUsing: (path) => this.configurationsUsing(path) };
+  }
+
+  *scan(): Generator<string, void> {
+    const seen = new Set<string>();
+    for (const folder of this.options.folders) yield* this.index.scan(folder, seen);
+  }
+
+  roots(): readonly string[] {
+    return this.index
+      .folders()
+      .filter((folder) => this.index.isRoot(folder))
+      .sort();
+  }
+
+  rootsOf(path: string): readonly string[] {
+    const folder = dirname(path);
+    const isEnvironment = isVarFile(basename(path));
+    // An environment's var file may lie two folders below its root.
+    for (const near of isEnvironment ? ancestors(folder).slice(0, 3) : [folder]) {
+      const mayHoldIt = near === folder || this.isInWorkspace(near);
+      if (mayHoldIt && !this.index.has(near) && this.mayIndex(near)) this.index.update(near);
+      if (isEnvironment && this.index.isRoot(near)) this.cache.result(near);
+    }
+    const reading = this.cache.rootsReading(path, 'configuration').filter((root) => this.index.isRoot(root));
+    return [...new Set([...this.index.rootsAbove(folder), ...reading])].sort();
+  }
+
+  invalidate(path: string): readonly string[] {
+    return [...new Set([path, ...this.loader.linksTo(path)].flatMap((each) => this.invalidateOne(each)))].sort();
+  }
+
+  private invalidateOne(path: string): string[] {
+    const name = basename(path);
+    const kind = isConfigurationFile(name) ? 'configuration' : isVarFile(name) ? 'var-file' : 'other';
+    const changed = name === SETTINGS_FILE ? dirname(path) : path;
+    this.loader.invalidate(path);
+    this.cache.baselines.invalidate(path, kind !== 'other');
+    if (kind === 'other') this.settings.clear();
+
+    const stale = new Set(this.cache.rootsReading(changed, kind));
+    const folders =
+      kind === 'other' ? this.index.folders().filter((folder) => isInside(changed, folder)) : [dirname(path)];
+    const calledBefore = new Set(folders.flatMap((folder) => [...this.index.calleesOf(folder)]));
+    for (const folder of folders) for (const root of this.index.rootsAbove(folder)) stale.add(root);
+    // A module may have become a root or stopped being one, and a comment in it may have gained or lost its use.
+    const sharing = new Set([...stale].flatMap((root) => this.rootsSharingWith(root)));
+    for (const callee of calledBefore) if (this.index.isRoot(callee)) sharing.add(callee);
+
+    const indexed = this.reindex(changed, kind, folders);
+    for (const folder of indexed) for (const root of this.index.rootsAbove(folder)) stale.add(root);
+    const calledNow = new Set(indexed.flatMap((folder) => [...this.index.calleesOf(folder)]));
+    for (const callee of new Set([...calledBefore, ...calledNow])) {
+      if (calledBefore.has(callee) && calledNow.has(callee)) continue;
+      for (const root of [callee, ...this.index.rootsAbove(callee), ...this.rootsSharingWith(callee)])
+        sharing.add(root);
+    }
+    for (const root of stale) this.cache.forget(root);
+    return [...stale, ...sharing];
+  }
+
+  private reindex(path: string, kind: string, known: readonly string[]): readonly string[] {
+    if (kind === 'var-file') return [];
+    if (kind === 'configuration') {
+      const folder = dirname(path);
+      if (this.mayIndex(folder) && (this.index.has(folder) || this.isInWorkspace(folder))) this.index.update(folder);
+      return known;
+    }
+    for (const folder of known) this.index.forget(folder);
+    const tops = this.isInWorkspace(path) ? [path] : this.options.folders.filter((folder) => isInside(path, folder));
+    const scanned = tops.filter((top) => this.mayIndex(top)).flatMap((top) => [...this.index.scan(top)]);
+    // A lone file's folder was taken in on demand, not by a scan.
+    const lone = known.filter((folder) => !this.isInWorkspace(folder) && this.mayIndex(folder));
+    for (const folder of lone) this.index.update(folder);
+    return [...scanned, ...lone];
+  }
+
+  private isInWorkspace(path: string): boolean {
+    return this.options.folders.some((folder) => isInside(folder, path));
+  }
+
+  private mayIndex(folder: string): boolean {
+    const top = this.options.folders.find((each) => isInside(each, folder));
+    const isSkipped = top ? relative(top, folder).split('/').some(isSkippedFolder) : !isUsersFile({ path: folder });
+    return !isSkipped && !this.settings.for(folder).excludes(folder);
+  }
+
+  /** The roots that share with this one a local module that holds suppression comments. */
+  private rootsSharingWith(root: string): string[] {
+    const folders = new Set([root]);
+    for (const folder of folders) for (const callee of this.index.calleesOf(folder)) folders.add(callee);
+    return [...folders]
+      .filter((folder) => this.index.hasSuppressions(folder))
+      .flatMap((folder) => this.index.rootsAbove(folder));
+  }
+
+  report(root: string): Report {
+    if (!this.index.isRoot(root)) return NO_REPORT;
+    const unlisted = this.index.problemOf(root);
+    if (unlisted) return { ...NO_REPORT, problems: [{ kind: 'unreadable', ...noteOf(unlisted) }] };
+    const result = this.cache.result(root);
+    if (!result || result.suppressions.idle.length === 0) return result?.report ?? NO_REPORT;
+    const settings = this.settings.for(root);
+    const unused = result.suppressions.idle.flatMap((idle) =>
+      unusedSuppressionFinding(idle, this.suppressionUses(idle.file), settings),
+    );
+    return { ...result.report, findings: [...result.report.findings, ...unused] };
+  }
+
+  private suppressionUses(path: string): SuppressionUse[] {
+    return this.rootsOf(path).flatMap((root) => this.cache.result(root)?.suppressions ?? []);
+  }
+
+  environmentsOf(root: string): readonly string[] {
+    return this.cache.result(root)?.environments ?? [];
+  }
+
+  fixesFor(finding: Finding): readonly Fix[] {
+    if (finding.rule === UNUSED_SUPPRESSION) return this.fixesForUnused(finding);
+    const key = findingKey(finding.rule, finding);
+    const roots = new Set([...finding.instances.map(({ root }) => root), ...this.rootsOf(finding.file)]);
+    const sightings = [...roots]
+      .flatMap((root) => this.cache.run(root)?.sightings ?? [])
+      .filter(({ rule, occurrence }) => rule.id === finding.rule && findingKey(rule.id, locate(occurrence.at)) === key);
+    const occurrences = sightings.map(({ occurrence }) => occurrence).sort(gravestFirst);
+    const [rule, file] = [sightings[0]?.rule, this.sourceFile(finding.file)];
+    if (!rule || !file) return [];
+    const suppress = suppressFix(rule.id, file, linesOf(file).offsetAt(finding.range.start));
+    return [...(rule.fixes?.(occurrences, this.fixContext) ?? []), ...(suppress ? [suppress] : [])];
+  }
+
+  private fixesForUnused(finding: Finding): Fix[] {
+    const [file, uses] = [this.sourceFile(finding.file), this.suppressionUses(finding.file)];
+    const idle = uses.flatMap((use) => use.idle).find((each) => locationKey(each) === locationKey(finding));
+    const suppression =
+      file && suppressionsIn(file).find(({ comment }) => comment.start === linesOf(file).offsetAt(finding.range.start));
+    const fix = idle && suppression && removeSuppressionFix(suppression, unusedRules(idle, uses));
+    return fix ? [fix] : [];
+  }
+
+  refactoringsAt(path: string, position: Position): readonly Fix[] {
+    const file = this.sourceFile(path);
+    if (!file || !isUsersFile(file)) return [];
+    const offset = linesOf(file).offsetAt(position);
+    return RULES.flatMap((rule) => rule.refactorings?.(path, offset, this.fixContext) ?? []);
+  }
+
+  fixAll(options: BulkFixOptions): BulkFix {
+    const analyse = (files: AnalysisOptions['files']): Analysis => {
+      const copy = new WorkspaceAnalysis({ ...this.options, files });
+      copy.index.copyFrom(this.index);
+      return copy;
+    };
+    return fixAll(this.options.files, analyse, options);
+  }
+
+  hoverAt(path: string, position: Position): Hover | undefined {
+    const file = this.sourceFile(path);
+    if (!file) return undefined;
+    const context = {
+      file,
+      facts: this.facts,
+      loader: this.loader,
+      configurations: () => this.configurationsUsing(path),
+    };
+    return hoverAt(context, linesOf(file).offsetAt(position));
+  }
+
+  private configurationsUsing(path: string): Configuration[] {
+    return this.rootsOf(path).flatMap((root) => {
+      const model = this.cache.run(root)?.model;
+      // An edit must be right for the environments that this run leaves out, too.
+      return model?.environments.map((environment) => model.configuration(environment)) ?? [];
+    });
+  }
+
+  private sourceFile(path: string): SourceFile | undefined {
+    const loaded = this.loader.file(path);
+    return loaded && 'file' in loaded ? loaded.file : undefined;
+  }
+}

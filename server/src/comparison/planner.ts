@@ -1,0 +1,138 @@
+import type { Value } from '../evaluation/value';
+import type { ProviderFacts } from '../knowledge/provider-facts';
+import { isTrue } from '../model/evidence';
+import type { ResourceDeclaration } from '../workspace/declarations';
+import type { Evaluation } from '../workspace/evaluation';
+import type { ModuleInstance } from '../workspace/module-instance';
+import type { ModuleNode } from '../workspace/module-tree';
+import { ANY_KEY } from '../workspace/repetition';
+import type { ResourceInstance } from '../workspace/resource-instance';
+import { addressOf } from './address';
+import { BodyDifferences } from './body-differences';
+import { doubting, gravestFirst, type Difference, type ResourceChange, type Verdict } from './change';
+import { oneSided } from './existence';
+import { modulesOf, Pairing } from './pairing';
+import { PendingValues } from './pending';
+import { providerDifferences } from './provider-settings';
+import { Relating, type Relation } from './relation';
+import { triggeredReplacements } from './triggers';
+
+export type Selection = (declaration: ResourceDeclaration, module: ModuleNode) => boolean;
+
+const NOTHING: Verdict = { effect: 'none', doubt: undefined };
+
+/** Predicts the plan for the present text, supposing that the baseline has been applied. It works on demand. */
+export class Planner {
+  readonly pairing: Pairing;
+  readonly pending = new PendingValues(this);
+  /** Some file differs from the baseline's. */
+  readonly isEdited: boolean;
+  private readonly changes = new Map<ResourceInstance, ResourceChange>();
+
+  constructor(
+    before: Evaluation | undefined,
+    after: Evaluation,
+    readonly facts: ProviderFacts,
+  ) {
+    this.pairing = new Pairing(before, after);
+    const [earlier, later] = [before ? textsOf(before) : new Set<string>(), textsOf(after)];
+    this.isEdited = earlier.size !== later.size || [...later].some((text) => !earlier.has(text));
+  }
+
+  relate(before: Value, after: Value, asSet?: boolean): Relation {
+    return new Relating(this.pairing, (earlier, later) => this.readsAlike(earlier, later)).relate(before, after, asSet);
+  }
+
+  /** The selected resources' instances, present or gone. */
+  changesOf(isSelected: Selection): ResourceChange[] {
+    const selected = (modules: readonly ModuleInstance[]): ResourceInstance[] =>
+      modules.flatMap((module) =>
+        [...module.definition.resources.values()]
+          .filter((declaration) => declaration.mode === 'managed' && isSelected(declaration, module.node))
+          .flatMap(({ key }) => module.instancesOf(key)?.instances ?? []),
+      );
+    const present = selected(modulesOf(this.pairing.after)).map((instance) => this.changeOf(instance));
+    const continued = new Set(present.map((change) => change.before?.address));
+    const gone = selected(this.pairing.earlierModules()).filter(({ address }) => !continued.has(address));
+    return [...present, ...gone.map((instance) => this.removalOf(instance))];
+  }
+
+  changeOf(after: ResourceInstance): ResourceChange {
+    let change = this.changes.get(after);
+    if (!change) {
+      // Terraform refuses a cycle; here it must only end.
+      this.changes.set(after, { before: undefined, after, differences: [], ...NOTHING });
+      this.changes.set(after, (change = this.plan(after)));
+    }
+    return change;
+  }
+
+  differences(before: ResourceInstance, after: ResourceInstance): Difference[] {
+    return new BodyDifferences(this, before, after).all();
+  }
+
+  private plan(after: ResourceInstance): ResourceChange {
+    const before = this.pairing.predecessorOf(after);
+    if (!before) {
+      const address = addressOf(after);
+      const verdict: Verdict = this.pairing.refactorings.isAdopted(address)
+        ? { effect: 'unknown', doubt: 'it is imported, and what it takes over is not known here' }
+        : oneSided('create', after, address, this.pairing.before);
+      return { before, after, differences: [], ...verdict };
+    }
+    const { type, mode } = after.declaration;
+    const hasTags = (): boolean => this.facts.argumentsOf(type)?.has('tags') ?? false;
+    const found = [
+      ...this.differences(before, after),
+      ...triggeredReplacements(this, before, after),
+      ...(mode === 'managed' && type.startsWith('aws_') ? providerDifferences(before, after, hasTags) : []),
+    ];
+    const doubt = doubtAbout(before) ?? doubtAbout(after);
+    const differences = [
+      ...(doubt ? found.map((each) => doubting(each, doubt)) : found),
+      ...this.presenceDifference(before, after),
+    ];
+    const [gravest = NOTHING] = differences.sort(gravestFirst);
+    return { before, after, differences, effect: gravest.effect, doubt: gravest.doubt };
+  }
+
+  /** An instance under an open condition, or of an open collection, comes and goes when that does. */
+  private presenceDifference(before: ResourceInstance, after: ResourceInstance): Difference[] {
+    if (this.relate(before.presence, after.presence) === 'same') return [];
+    const isNowOptional = isTrue(before.presence);
+    if (isTrue(after.presence) && after.key !== ANY_KEY) {
+      return [presenceChange('unknown', 'it may not have existed before')];
+    }
+    const doubt = 'whether it exists now depends on a value that is not known here';
+    return [presenceChange(isNowOptional ? 'destroy' : 'unknown', doubt)];
+
+    function presenceChange(effect: Verdict['effect'], why: string): Difference {
+      const argument = after.declaration.contents.attributes.has('for_each') ? 'for_each' : 'count';
+      return { argument, before: before.presence, after: after.presence, effect, doubt: why, surelyDiffers: false };
+    }
+  }
+
+  private removalOf(before: ResourceInstance): ResourceChange {
+    const { refactorings, after } = this.pairing;
+    const destination = refactorings.destination(addressOf(before));
+    const verdict: Verdict = refactorings.isForgotten(destination)
+      ? { effect: 'forget', doubt: undefined }
+      : oneSided('destroy', before, destination, after);
+    return { before, after: undefined, differences: [], ...verdict };
+  }
+
+  private readsAlike(before: string, after: string): boolean {
+    const [earlier, later] = [this.pairing.before?.instances.get(before), this.pairing.after.instances.get(after)];
+    if (earlier?.declaration.mode !== 'data' || later?.declaration.mode !== 'data') return false;
+    return earlier.declaration.type === later.declaration.type && this.differences(earlier, later).length === 0;
+  }
+}
+
+/** Why nothing about an instance is certain. */
+function doubtAbout({ module, lifecycle }: ResourceInstance): string | undefined {
+  return lifecycle.damaged ? 'its lifecycle block has a syntax error' : module.node.description?.doubt;
+}
+
+function textsOf({ tree, varFiles }: Evaluation): Set<string> {
+  return new Set([...tree.nodes.flatMap((node) => node.definition.files), ...varFiles.files].map((file) => file.text));
+}
