@@ -94,6 +94,13 @@ test('a workspace opened through a link gets its diagnostics through that link',
   expect(await editor.rules()).toEqual({ 'link/main.tf': FOUND });
 });
 
+test('a folder that is linked into the workspace is checked', async () => {
+  const editor = new Editor({ 'inside/main.tf': group('quiet'), 'outside/main.tf': EMPTY_ACCESS });
+  symlinkSync('../outside', editor.path('inside/link'), 'dir');
+  await editor.start({ folders: ['inside'] });
+  expect(await editor.rules()).toEqual({ 'outside/main.tf': FOUND });
+});
+
 test.each(['shared/variables.tf', 'a/variables.tf'])('typing in %s reaches every link to that file', async (name) => {
   const files = {
     'shared/variables.tf': keyVariable('"ops"'),

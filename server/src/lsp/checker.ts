@@ -33,6 +33,8 @@ export class Checker {
 
   private current?: Analysis;
   private scan?: Generator<string, void>;
+  /** A symbolic link can lead the scan to folders that lie outside the workspace. */
+  private readonly scanned = new Set<string>();
   /** Paths that the analysis has not been told of yet. */
   private readonly changed = new Set<string>();
   /** Roots whose report is missing or out of date. */
@@ -66,6 +68,7 @@ export class Checker {
     this.scan = analysis.scan();
     this.state = 'running';
     this.changed.clear();
+    this.scanned.clear();
     this.recheck();
   }
 
@@ -190,10 +193,12 @@ export class Checker {
 
   private advanceScan(analysis: Analysis): void {
     const until = performance.now() + SCAN_SLICE_MS;
-    let more: boolean | undefined;
-    do more = attempt(this.host.log, 'Scanning the workspace', () => this.scan?.next().done === false);
-    while (more && performance.now() < until);
-    if (more) return;
+    for (;;) {
+      const folder = attempt(this.host.log, 'Scanning the workspace', () => this.scan?.next().value);
+      if (typeof folder !== 'string') break;
+      this.scanned.add(folder);
+      if (performance.now() > until) return;
+    }
     this.scan = undefined;
     for (const root of [...this.reports.roots, ...analysis.roots()]) this.pending.add(root);
     this.focusMoved = true;
@@ -207,7 +212,8 @@ export class Checker {
 
   private isWanted(root: string): boolean {
     if (this.focus.has(root)) return true;
-    return this.host.isInWorkspace(root) && (this.state !== 'cancelled' || this.reports.of(root) !== undefined);
+    if (!this.scanned.has(root) && !this.host.isInWorkspace(root)) return false;
+    return this.state !== 'cancelled' || this.reports.of(root) !== undefined;
   }
 
   private reportOf(analysis: Analysis, root: string): Report {
