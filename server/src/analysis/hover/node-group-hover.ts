@@ -1,0 +1,91 @@
+// The hover on an argument or nested block of aws_eks_node_group.
+import { render } from '../../evaluation/render';
+import type { ArgumentEffect } from '../../knowledge/provider-facts';
+import type { NodeGroupArgument } from '../../knowledge/node-group';
+import type { NodeGroup } from '../../model/node-group';
+import type { BodyInstance } from '../../workspace/body-instance';
+import { dirname } from '../../workspace/paths';
+import type { HoverContext } from './context';
+import { groupNamer } from './group-names';
+import { abridged, bullets, code, paragraphs, prose } from './markdown';
+import type { ResourceTarget } from './target';
+
+const EFFECTS: Readonly<Record<ArgumentEffect, string>> = {
+  replace: 'replaces the node group',
+  'may-replace': 'may replace the node group',
+  roll: 'rolls every node',
+  update: 'updates the node group in place',
+  unknown: 'has an effect that is not known',
+};
+const ROLL = 'The plan shows an update in place, but EKS drains each node and starts a new one.';
+const MAX_NAMES = 3;
+
+export function nodeGroupHover(
+  context: HoverContext,
+  target: ResourceTarget,
+  path: string,
+  fact: NodeGroupArgument,
+): string {
+  const configurations = context.configurations();
+  const folder = dirname(context.file.path);
+  const groups = configurations
+    .flatMap((configuration) => configuration.groups)
+    .filter(({ resource, module }) => resource.declaration.name === target.name && module.definition.folder === folder);
+  return paragraphs(
+    `**${headline(path, fact)}**`,
+    fact.effect === 'roll' && ROLL,
+    fact.note && !fact.whenAdded && prose(fact.note),
+    groups.some((group) => group.lifecycle.ignores(path)) &&
+      `Here it is under ${code('ignore_changes')}, so an edit takes effect only when the group is next created.`,
+    presentValues(groups, target, fact, groupNamer(configurations)),
+    fact.trap && `**Trap:** ${prose(fact.trap)}`,
+    fact.wayAround && `**Way around:** ${prose(fact.wayAround)}`,
+  );
+}
+
+function headline(path: string, { isBlock, required, effect, whenAdded }: NodeGroupArgument): string {
+  if (whenAdded) return `Adding ${code(path)} ${EFFECTS[whenAdded]}.`;
+  return `${isBlock && !required ? 'Adding or removing' : 'Changing'} ${code(path)} ${EFFECTS[effect]}.`;
+}
+
+function presentValues(
+  groups: readonly NodeGroup[],
+  { steps }: ResourceTarget,
+  fact: NodeGroupArgument,
+  nameOf: (group: NodeGroup) => string,
+): string | undefined {
+  const namesByValue = new Map<string, string[]>();
+  for (const group of groups) {
+    const values = [...new Set(valuesIn(group.resource.body, steps, fact.isBlock))];
+    const text = abridged(values, MAX_NAMES).join(', ') || 'not set';
+    namesByValue.set(text, [...(namesByValue.get(text) ?? []), nameOf(group)]);
+  }
+  if (namesByValue.size <= 1) return [...namesByValue.keys()].map((text) => `Now: ${text}`)[0];
+  const lines = [...namesByValue].map(([text, names]) => `${text} in ${abridged(names, MAX_NAMES).join(', ')}`);
+  return paragraphs('Now:', bullets(lines));
+}
+
+/** One for each block that the text under the pointer makes. */
+function valuesIn(body: BodyInstance, [step, ...deeper]: ResourceTarget['steps'], isBlock: boolean): string[] {
+  if (!step) return [contentsOf(body)];
+  if (deeper.length === 0 && !isBlock) {
+    const value = body.argument(step.name);
+    return value ? [code(render(value))] : [];
+  }
+  return body
+    .blocks(step.name)
+    .filter(({ declared }) => declared.node.start === step.node.start)
+    .flatMap(({ body: inner, presence, standsForMany }) => {
+      const doubt = presence.kind !== 'bool' || standsForMany ? ' (if the block is made)' : '';
+      return valuesIn(inner, deeper, isBlock).map((text) => text + doubt);
+    });
+}
+
+function contentsOf(body: BodyInstance): string {
+  const settings = [...body.contents.attributes.keys()].flatMap((name) => {
+    const value = body.argument(name);
+    return value ? [`${name} = ${render(value)}`] : [];
+  });
+  const parts = [...settings, ...body.blockTypes().map((type) => `${type} { … }`)];
+  return code(parts.length > 0 ? `{ ${parts.join(', ')} }` : '{}');
+}
