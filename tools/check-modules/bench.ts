@@ -1,6 +1,7 @@
 import { readData } from '../../server/src/host/data';
 import { Configuration } from '../../server/src/model/configuration';
 import { ProviderFacts } from '../../server/src/knowledge/provider-facts';
+import { satisfies } from '../../server/src/knowledge/modules/versions';
 import { RULES } from '../../server/src/rules';
 import { Loader } from '../../server/src/workspace/loader';
 import { MemoryFiles } from '../../server/src/workspace/memory-files';
@@ -45,13 +46,15 @@ export class Bench {
 
   /** Terraform refuses a call with an argument that the release does not declare. */
   accepts(settings: Settings): boolean {
+    // These releases fail on any remote_access that is not empty.
+    if (satisfies(this.release, '>= 18.0.0, < 18.0.4') && (settings.remote_access ?? '{}') !== '{}') return false;
     const variables = this.loader.module(`${INSTALLED}/${this.family.subfolder}`.replace(/\/$/, ''))?.variables;
     return Object.keys(this.argumentsFor(settings)).every((name) => name === 'depends_on' || variables?.has(name));
   }
 
   run(side: 'real' | 'described', settings: Settings): Result {
     const { source } = this.family;
-    const origin =
+    const origin: Settings =
       side === 'real' ? { source: `"${UNLISTED_SOURCE}"` } : { source: `"${source}"`, version: `"${this.release}"` };
     const call = `module "it" {\n${lines({ ...origin, ...this.argumentsFor(settings) })}}\n`;
     this.files.set(`${ROOT}/main.tf`, call + SURROUNDINGS);

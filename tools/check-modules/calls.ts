@@ -126,7 +126,8 @@ const PLAIN_GROUP_EDITS: Settings[] = [
     cpu_options: '{ core_count = 2, threads_per_core = 1 }',
     credit_specification: '{ cpu_credits = "standard" }',
     enclave_options: '{ enabled = true }',
-    instance_market_options: '{ market_type = "spot", spot_options = { max_price = "1" } }',
+    instance_market_options:
+      '{ market_type = "spot", spot_options = { max_price = "1", block_duration_minutes = 60 } }',
     capacity_reservation_specification: '{ capacity_reservation_preference = "open" }',
     maintenance_options: '{ auto_recovery = "default" }',
     private_dns_name_options: '{ hostname_type = "ip-name" }',
@@ -266,7 +267,7 @@ export const FAMILIES: readonly Family[] = [
       max_size: '3',
       desired_size: '1',
     },
-    trials: [{}, { create_before_destroy: 'true' }, { create_before_destroy: 'false' }].map((base) => ({
+    trials: [{}, ...['true', 'false'].flatMap((first) => each({ create_before_destroy: first }))].map((base) => ({
       base,
       edits: CLOUD_POSSE_EDITS,
     })),
