@@ -87,9 +87,9 @@ const ARGUMENTS: Readonly<Record<string, readonly [ArgumentRow, Advice?]>> = {
     ['may-replace', 'block', 'optional'],
     {
       whenAdded: 'replace',
-      whenRemoved: 'update',
+      whenRemoved: 'roll',
       note: 'Adding the block replaces the group.',
-      trap: 'Removing the block plans an update in place, which does not detach the template.',
+      trap: 'Removing the block plans an update in place, which asks EKS to roll the nodes and does not detach the template.',
       wayAround: CREATE_FIRST,
     },
   ],
