@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyEdits, editedTexts, interfere } from '../../server/src/fixes/apply';
 import { Draft } from '../../server/src/fixes/draft';
-import { hasLooseOperator, operandOf, quote } from '../../server/src/fixes/hcl-text';
+import { operandOf, quote } from '../../server/src/fixes/hcl-text';
 import { askingFix, entryNamed, Rewrite } from '../../server/src/fixes/rewrite';
 import { parseFile } from '../../server/src/syntax/parse';
 import type { Tuple } from '../../server/src/syntax/tree';
@@ -86,7 +86,6 @@ test.each([
 ])('%s is copied as the operand %s', (written, operand) => {
   const file = parseFile('/main.tf', `a = ${written}\n`);
   expect(operandOf(file, file.body.attributes[0]!.value)).toBe(operand);
-  expect(hasLooseOperator(operand)).toBe(false);
 });
 
 test('a draft tells several rounds of edits as one', () => {

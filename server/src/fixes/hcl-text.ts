@@ -1,6 +1,7 @@
 // HCL as text, for a Rewrite to insert: lines end in "\n" and are indented by two spaces a level.
 import { parseExpression } from '../syntax/parse';
 import type { Expression, SourceFile, Span } from '../syntax/tree';
+import { childrenOf, nodesAt } from '../syntax/walk';
 import { indentationOfLine, indentationUnit } from './lines';
 
 const ESCAPES: Readonly<Record<string, string>> = { '"': '\\"', '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -65,9 +66,14 @@ export function operandOf(file: SourceFile, expression: Expression): string {
   return isCompound(inner) || hadParentheses ? `(${text})` : text;
 }
 
-/** Whether an expression's text has an operator outside all of its brackets and strings. */
-export function hasLooseOperator(text: string): boolean {
-  return isCompound(parseExpression(text).expression);
+/** Whether text put in an expression's place would be taken apart by the operators around it. */
+export function needsParentheses(file: SourceFile, place: Expression, text: string): boolean {
+  const { expression } = parseExpression(text);
+  if (!isCompound(expression)) return false;
+  const parent = nodesAt(file.body, place.start).find((node) => childrenOf(node).includes(place));
+  if (parent?.kind === 'conditional') return expression.kind === 'conditional';
+  if (parent?.kind === 'index') return parent.collection === place;
+  return ['binary', 'unary', 'member', 'splat'].includes(parent?.kind ?? '');
 }
 
 function isCompound({ kind }: Expression): boolean {

@@ -2,7 +2,7 @@ import type { Attribute, Block, Expression, Node, ObjectItem, SourceFile, Span, 
 import { attributeNamed } from '../syntax/walk';
 import type { TextEdit } from './apply';
 import type { Edit, Fix, Question, Safety } from './fix';
-import { hasLooseOperator, keyText } from './hcl-text';
+import { keyText, needsParentheses } from './hcl-text';
 import type { FixId } from './kinds';
 import { layOut } from './layout';
 import {
@@ -36,8 +36,7 @@ export class Rewrite {
 
   /** Adds parentheses if the new expression would otherwise bind to what is around it. */
   replaceExpression(file: SourceFile, expression: Expression, text: string): this {
-    const isExposed = hasLooseOperator(text) && !standsAlone(file, expression);
-    return this.replace(file, expression, isExposed ? `(${text})` : text);
+    return this.replace(file, expression, needsParentheses(file, expression, text) ? `(${text})` : text);
   }
 
   replaceBlock(file: SourceFile, block: Block, text: string): this {
@@ -189,10 +188,4 @@ export function askingFix(
 
 function commentText(text: string): string {
   return `# ${text.replace(/[\r\n]+/g, ' ')}`;
-}
-
-/** Whether separators alone surround an expression, so that no operator can take hold of its replacement. */
-function standsAlone({ text }: SourceFile, { start, end }: Span): boolean {
-  const before = text.slice(startOfLine(text, start), start);
-  return /(?:[(,[]|[^=!<>]=)\s*$/.test(before) && /^\s*(?:[,)\]}#]|\/\/|$)/.test(text.slice(end, endOfLine(text, end)));
 }

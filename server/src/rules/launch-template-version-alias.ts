@@ -1,0 +1,93 @@
+import { restsOnDefault } from '../evaluation/provenance';
+import { pathOf } from '../evaluation/trace';
+import type { Value } from '../evaluation/value';
+import { unwrap } from '../fixes/hcl-text';
+import { evidenceFor, isTrue } from '../model/evidence';
+import { headerOf, usersPath } from '../model/places';
+import type { Place } from '../workspace/problem';
+import { knownModuleFixes } from './module-fixes';
+import type { Occurrence, Rule } from './rule';
+import { wayToGroup, whereWritten } from './shared/blame';
+import { templateReferenceOf } from './shared/templates';
+import { branchesOf, originOf } from './shared/values';
+import { subjectDoes, usersNameOf } from './shared/wording';
+import { ALIASES, attachmentsOf, isAlias, type Alias, type AliasUse, type Attachment } from './template-version/alias';
+import { aliasFixes } from './template-version/fixes';
+
+export const launchTemplateVersionAlias: Rule<AliasUse> = {
+  id: 'launch-template-version-alias',
+  summary: 'A launch template version of $Latest or $Default shows a diff on every plan.',
+
+  *check({ configuration }) {
+    for (const group of configuration.groups) {
+      if (group.lifecycle.ignores('launch_template.version') || group.lifecycle.damaged) continue;
+      for (const attachment of attachmentsOf(group)) {
+        for (const alias of Object.keys(ALIASES) as Alias[]) {
+          const occurrence = examine(attachment, alias);
+          if (occurrence) yield occurrence;
+        }
+      }
+    }
+  },
+
+  fixes(occurrences, context) {
+    const uses = occurrences.map(({ detail }) => detail);
+    const own = aliasFixes(uses, context);
+    if (!uses.every(({ group }) => group.entry)) return own;
+    const known = knownModuleFixes(
+      this.id,
+      uses.map(({ group }) => group),
+      context,
+    );
+    const all = [...own, ...known.filter((fix) => !own.some(({ id }) => id === fix.id))];
+    return all.sort((a, b) => Number(a.safety === 'manual') - Number(b.safety === 'manual'));
+  },
+};
+
+function examine({ group, block }: Attachment, alias: Alias): Occurrence<AliasUse> | undefined {
+  const version = block.body.argument('version');
+  if (!version || !branchesOf(version).some((each) => isAlias(each, alias))) return undefined;
+  const evidence = evidenceFor(
+    group,
+    [block.presence, version],
+    ([present, each]) => isTrue(present) && isAlias(each, alias),
+  );
+  const value = evidence?.values[1];
+  if (!evidence || !value) return undefined;
+
+  const use = { group, block, alias, value };
+  const { certain } = evidence;
+  const call = group.entry && usersPath(value).length === 0 ? group.declaredAt : callThatFallsBack(use);
+  const at = call ?? whereWritten(group, value);
+  const cause = call
+    ? `with no launch template version given, the module falls back to "${alias}"`
+    : `${sourceOf(value, certain)} "${alias}"`;
+  return {
+    about: group,
+    at,
+    severity: 'warning',
+    certain,
+    message: (subject) =>
+      `${subjectDoes(subject, certain, 'show')} a diff on every plan: ${cause}, and EKS reports a number.`,
+    related: wayToGroup(group, at, value),
+    detail: use,
+  };
+}
+
+function sourceOf(value: Value, certain: boolean): string {
+  const name = usersNameOf(value) ?? 'the launch template version';
+  if (pathOf(value.trace).some(({ step }) => step === 'default')) return `${name} defaults to`;
+  return `${name} ${certain || restsOnDefault(value) ? 'is' : 'can be'}`;
+}
+
+/** The call that gives a local module a template but no version, where the module would take one. */
+function callThatFallsBack({ group, block, value }: AliasUse): Place | undefined {
+  const { module } = group;
+  const written = block.body.contents.attributes.get('version')?.node.value;
+  if (!module.call || group.entry || !written || unwrap(written).kind === 'literal') return undefined;
+  const isModulesOwn = (each: Value): boolean => originOf(each)?.context.scope === module;
+  const isGiven = templateReferenceOf(block)
+    .flatMap(branchesOf)
+    .some((each) => each.kind !== 'null' && !isModulesOwn(each));
+  return isModulesOwn(value) && isGiven ? headerOf(module.call.declaration) : undefined;
+}

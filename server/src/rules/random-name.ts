@@ -1,0 +1,114 @@
+import type { Value } from '../evaluation/value';
+import { evidenceFor } from '../model/evidence';
+import type { NodeGroup } from '../model/node-group';
+import { headerOf, placeOf, usersAncestry } from '../model/places';
+import { isUsersFile } from '../workspace/loader';
+import type { Place } from '../workspace/problem';
+import type { ResourceInstance } from '../workspace/resource-instance';
+import { knownModuleFixes } from './module-fixes';
+import { reviewKeepers, type KeeperReview } from './names/keepers';
+import { NAME, ownRandomsIn, placeOfName, PREFIX } from './names/naming';
+import { prefixFix } from './names/prefix-fix';
+import type { Occurrence, Rule, Subject } from './rule';
+import { wayToGroup } from './shared/blame';
+import { listed, subjectDoes, subjectIs } from './shared/wording';
+
+export const randomName: Rule<NodeGroup> = {
+  id: 'random-name',
+  summary: "The group's name comes from a random resource, whose keepers must track everything that replaces it.",
+
+  *check({ configuration }) {
+    for (const group of configuration.groups) {
+      const occurrence = group.lifecycle.damaged ? undefined : (examine(group, NAME) ?? examine(group, PREFIX));
+      if (occurrence) yield occurrence;
+    }
+  },
+
+  fixes(occurrences, context) {
+    const groups = occurrences.map(({ detail }) => detail);
+    const [first] = groups;
+    return first && !first.entry
+      ? [prefixFix(first, context) ?? []].flat()
+      : knownModuleFixes(this.id, groups, context);
+  },
+};
+
+/** Other modules' random names, such as Cloud Posse's, are their authors' design. */
+function isReported({ declaration }: ResourceInstance): boolean {
+  return isUsersFile(declaration.file) || declaration.key === 'random_pet.node_groups';
+}
+
+function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | undefined {
+  const written = group.lifecycle.ignores(argument) ? undefined : group.argument(argument);
+  const randomsIn = (name: Value | undefined): ResourceInstance[] => (name ? ownRandomsIn(group, name) : []);
+  if (!written || !randomsIn(written).some(isReported) || !randomsIn(written).every(isReported)) return undefined;
+  const evidence = evidenceFor(group, [written], ([name]) => randomsIn(name).length > 0);
+  const [name] = evidence?.values ?? [];
+  const randoms = randomsIn(name);
+  const [random] = randoms;
+  if (!evidence || !name || !random) return undefined;
+
+  const isHalfTyped = randoms.some(
+    ({ declaration }) =>
+      declaration.contents.damaged ||
+      declaration.file.errors.some(({ start }) => start >= declaration.node.start && start <= declaration.node.end),
+  );
+  const review = isHalfTyped ? undefined : reviewKeepers(group, randoms);
+  const isFaulty =
+    review !== undefined && [review.missing, review.harmless, review.deferred].some((list) => list.length > 0);
+  const isUsers = isUsersFile(random.declaration.file);
+  const at = group.entry && !isUsers ? group.declaredAt : placeOfRandomName(group, argument, name);
+  const declared = randoms.filter(({ declaration }) => isUsersFile(declaration.file));
+  const remarks = declared.map(({ declaration }) => ({
+    ...headerOf(declaration),
+    message: 'The random part and its keepers are here.',
+  }));
+  const source = isUsers ? random.declaration.key : "the module's random_pet";
+  return {
+    about: group,
+    at,
+    severity: isFaulty ? 'warning' : 'info',
+    certain: evidence.certain,
+    message: (subject) => wording(subject, group, argument, source, isFaulty ? review : undefined),
+    related: wayToGroup(group, at, name, remarks),
+    detail: group,
+  };
+}
+
+function placeOfRandomName(group: NodeGroup, argument: string, name: Value): Place {
+  const place = placeOfName(group, argument, name);
+  // A module builds its name or prefix from the user's, so the trace does not lead straight back.
+  const isRandom = ({ context, node }: Parameters<typeof placeOf>[0]): boolean =>
+    context.file.text.startsWith('random_', node.start);
+  const step =
+    place.span === group.declaredAt.span || group.entry
+      ? usersAncestry(name).find(({ site }) => isRandom(site))
+      : undefined;
+  return step ? placeOf(step.site) : place;
+}
+
+function wording(
+  subject: Subject,
+  group: NodeGroup,
+  argument: string,
+  source: string,
+  faults: KeeperReview | undefined,
+): string {
+  const origin = `the ${argument === NAME ? 'name' : 'prefix'} comes from ${source}`;
+  if (faults && faults.deferred.length > 0) {
+    return `${subjectIs(subject, false)} replaced by an unrelated change: ${origin}, whose keepers read ${listed([...new Set(faults.deferred)])}, which can be deferred to apply time.`;
+  }
+  if (faults && faults.harmless.length > 0) {
+    return `${subjectIs(subject, true)} replaced when ${listed(faults.harmless)} would only update: ${origin}, whose keepers hold more than what replaces a group.`;
+  }
+  if (faults && argument === NAME) {
+    const outcome = group.createsFirstBecauseOf
+      ? `${subjectDoes(subject, true, 'fail')} with a 409`
+      : `${subjectIs(subject, true)} replaced under the same name, old nodes first,`;
+    return `${outcome} on a change to ${listed(faults.missing)}: ${origin}, whose keepers miss ${faults.missing.length > 1 ? 'them' : 'it'}.`;
+  }
+  const rest = faults
+    ? `whose keepers miss ${listed(faults.missing)}`
+    : 'whose keepers have to list everything that replaces a group';
+  return `${subjectIs(subject, true)} replaced whenever a keeper changes: ${origin}, ${rest}. A plain prefix needs no keepers.`;
+}

@@ -1,0 +1,21 @@
+// Where a finding sits, and the way from there to its group.
+import type { Value } from '../../evaluation/value';
+import type { NodeGroup } from '../../model/node-group';
+import { placeOf, trailOf, usersPath, type Remark } from '../../model/places';
+import type { Place } from '../../workspace/problem';
+
+/** Where the user wrote the first of these values that they wrote at all; otherwise where they declare the group. */
+export function whereWritten(group: NodeGroup, ...values: readonly (Value | undefined)[]): Place {
+  const step = values.flatMap((value) => (value ? usersPath(value) : []))[0];
+  return step ? placeOf(step.site) : group.declaredAt;
+}
+
+export function isSamePlace(a: Place, b: Place): boolean {
+  return a.file.path === b.file.path && a.span.start === b.span.start && a.span.end === b.span.end;
+}
+
+/** Related locations: any remarks of the rule's own, a value's named stops, and the group. */
+export function wayToGroup(group: NodeGroup, at: Place, value?: Value, own: readonly Remark[] = []): Remark[] {
+  const declared = { ...group.declaredAt, message: 'The node group is declared here.' };
+  return [...own, ...(value ? trailOf(value) : []), declared].filter((remark) => !isSamePlace(remark, at));
+}

@@ -1,0 +1,42 @@
+import { unwrap } from '../../fixes/hcl-text';
+import { iteratorOf } from '../../syntax/references';
+import type { Block, Conditional, Expression } from '../../syntax/tree';
+import { attributeNamed, blocksOfType } from '../../syntax/walk';
+
+export interface DynamicBlock {
+  readonly block: Block;
+  readonly forEach: Expression;
+  readonly iterator: string;
+  /** Present when `for_each` is `test ? elements : []`, or the same the other way round. */
+  readonly toggle: Toggle | undefined;
+}
+
+export interface Toggle {
+  readonly conditional: Conditional;
+  readonly elements: Expression;
+  /** The elements are what a true test gives. */
+  readonly onWhenTrue: boolean;
+  /** The one element, when `elements` is a tuple of one. */
+  readonly only: Expression | undefined;
+}
+
+/** Undefined for a static block. */
+export function asDynamic(block: Block): DynamicBlock | undefined {
+  const forEach = block.type.text === 'dynamic' ? attributeNamed(block.body, 'for_each')?.value : undefined;
+  return forEach && { block, forEach, iterator: iteratorOf(block) ?? '', toggle: toggleOf(unwrap(forEach)) };
+}
+
+/** The block that holds the arguments: a `dynamic` block's `content`, or a static block itself. */
+export function contentOf(block: Block): Block | undefined {
+  return block.type.text === 'dynamic' ? blocksOfType(block.body, 'content')[0] : block;
+}
+
+function toggleOf(conditional: Expression): Toggle | undefined {
+  if (conditional.kind !== 'conditional') return undefined;
+  const [whenTrue, whenFalse] = [unwrap(conditional.whenTrue), unwrap(conditional.whenFalse)];
+  const isEmpty = (branch: Expression): boolean => branch.kind === 'tuple' && branch.items.length === 0;
+  if (isEmpty(whenTrue) === isEmpty(whenFalse)) return undefined;
+  const elements = isEmpty(whenFalse) ? whenTrue : whenFalse;
+  const only = elements.kind === 'tuple' && elements.items.length === 1 ? elements.items[0] : undefined;
+  return { conditional, elements, onWhenTrue: elements === whenTrue, only };
+}

@@ -1,0 +1,104 @@
+// Who else an edit would reach. One text may serve many instances, callers and environments.
+import type { NodeGroup } from '../../model/node-group';
+import { NODE_GROUP_TYPE } from '../../knowledge/node-group';
+import { referencesIn, type Reference } from '../../syntax/references';
+import type { Block, Node, SourceFile } from '../../syntax/tree';
+import { itemsOf } from '../../syntax/walk';
+import type { Declaration, Declared } from '../../workspace/declarations';
+import { isUsersFile } from '../../workspace/loader';
+import type { ModuleDefinition } from '../../workspace/module-definition';
+import type { ModuleNode } from '../../workspace/module-tree';
+import type { FixContext } from '../rule';
+
+export function isSameNode(a: Declared<Node>, b: Declared<Node>): boolean {
+  return a.file.path === b.file.path && a.node.start === b.node.start && a.node.end === b.node.end;
+}
+
+export function isWithin(inner: Declared<Node>, outer: Declared<Node>): boolean {
+  return (
+    inner.file.path === outer.file.path && inner.node.start >= outer.node.start && inner.node.end <= outer.node.end
+  );
+}
+
+/** The first of each set of items that stand for one piece of text. */
+export function distinctBy<T>(items: readonly T[], textOf: (item: T) => Declared<Node>): T[] {
+  const keyOf = ({ file, node }: Declared<Node>): string => `${node.start}:${node.end}:${file.path}`;
+  return [...new Map(items.toReversed().map((item) => [keyOf(textOf(item)), item])).values()].reverse();
+}
+
+/** Every group of every root and environment that reads a file. */
+export function groupsUsing(file: SourceFile, context: FixContext): NodeGroup[] {
+  return context.configurationsUsing(file.path).flatMap((configuration) => configuration.groups);
+}
+
+/** Every group that the same resource block makes, this one included. */
+export function siblingsOf({ resource: { declaration } }: NodeGroup, context: FixContext): NodeGroup[] {
+  return groupsUsing(declaration.file, context).filter(({ resource }) => isSameNode(resource.declaration, declaration));
+}
+
+/** The user's own, whole, and in one place: with an override file, the text that counts is partly elsewhere. */
+export function isEditable(declaration: Declaration): boolean {
+  const { file, contents, lifecycle } = declaration;
+  const parts = [...contents.attributes.values(), ...contents.blocks, ...lifecycle.attributes.values()];
+  const isBroken = file.errors.some(({ start }) => start >= declaration.node.start && start <= declaration.node.end);
+  return isUsersFile(file) && !isBroken && !contents.damaged && parts.every((part) => isWithin(part, declaration));
+}
+
+export interface Use extends Reference {
+  readonly file: SourceFile;
+  readonly block: Block;
+  /** The argument or nested block of `block` that holds the reference. */
+  readonly item: Node;
+}
+
+const uses = new WeakMap<ModuleDefinition, Map<string, Use[]>>();
+
+/** Every reference in a module to `var.x`, `local.x` or `TYPE.NAME`. */
+export function usesOf(definition: ModuleDefinition, key: string): readonly Use[] {
+  let byKey = uses.get(definition);
+  if (!byKey) {
+    uses.set(definition, (byKey = new Map()));
+    for (const use of definition.files.flatMap(usesIn)) {
+      const used = use.names
+        .slice(use.names[0] === 'resource' ? 1 : 0)
+        .slice(0, 2)
+        .join('.');
+      byKey.get(used)?.push(use);
+      if (!byKey.has(used)) byKey.set(used, [use]);
+    }
+  }
+  return byKey.get(key) ?? [];
+}
+
+function usesIn(file: SourceFile): Use[] {
+  return file.body.blocks.flatMap((block) =>
+    itemsOf(block.body).flatMap((item) => referencesIn(item).map((reference) => ({ ...reference, file, block, item }))),
+  );
+}
+
+/** Whether nothing but node groups can see the value of `var.x` or `local.x`. */
+export function onlyGroupsRead(module: ModuleNode, key: string, seen = new Set<string>()): boolean {
+  if (seen.has(key)) return true;
+  seen.add(key);
+  const { definition } = module;
+  return (
+    !definition.damaged && usesOf(definition, key).every(({ block, item }) => onlyGroupsSee(module, block, item, seen))
+  );
+}
+
+/** The same for what is written in one argument of a top-level block. */
+export function onlyGroupsSee(module: ModuleNode, block: Block, item: Node, seen = new Set<string>()): boolean {
+  const [type, label = ''] = [block.type.text, block.labels[0]?.text];
+  if (type === 'resource') return label === NODE_GROUP_TYPE;
+  if (item.kind !== 'attribute') return false;
+  if (type === 'locals') return onlyGroupsRead(module, `local.${item.name.text}`, seen);
+  if (type === 'variable') return item.name.text === 'default' && onlyGroupsRead(module, `var.${label}`, seen);
+  const callee = type === 'module' ? module.children.get(label) : undefined;
+  if (!callee?.leadsToGroups) return false;
+  // A known module's self-managed groups are not described, and take inputs of their own.
+  if (callee.description) return !/^(?:self_managed|worker)/.test(item.name.text);
+  const readsEach = (node: Node): boolean =>
+    referencesIn(node).some(({ names }) => names[0] === 'each' && names[1] !== 'key');
+  const inputs = item.name.text === 'for_each' ? block.body.attributes.filter(readsEach) : [item];
+  return inputs.every((input) => onlyGroupsRead(callee, `var.${input.name.text}`));
+}

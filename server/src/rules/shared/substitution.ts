@@ -1,0 +1,22 @@
+import { applyEdits, type TextEdit } from '../../fixes/apply';
+import { parseExpression } from '../../syntax/parse';
+import { referencesIn } from '../../syntax/references';
+import type { Node } from '../../syntax/tree';
+import { childrenOf, textOf } from '../../syntax/walk';
+
+/** An expression's text with some parts spelled anew. `respell` is tried from the outside in. */
+export function respelled(text: string, respell: (part: string, node: Node) => string | undefined): string {
+  const editsIn = (node: Node): TextEdit[] => {
+    const spelling = respell(textOf({ text }, node), node);
+    return spelling === undefined
+      ? childrenOf(node).flatMap(editsIn)
+      : [{ start: node.start, end: node.end, text: spelling }];
+  };
+  return applyEdits(text, editsIn(parseExpression(text).expression));
+}
+
+/** Whether an expression reads a name such as `each`, `count` or a `dynamic` block's iterator. */
+export function mentions(expression: string | Node, name: string): boolean {
+  const node = typeof expression === 'string' ? parseExpression(expression).expression : expression;
+  return referencesIn(node).some(({ names }) => names[0] === name);
+}

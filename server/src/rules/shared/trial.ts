@@ -1,0 +1,46 @@
+// A fix tries the text that it would write in each instance's own scope, and is offered only if the values are right.
+import { Budget, LimitExceeded } from '../../evaluation/budget';
+import type { Context, Scope } from '../../evaluation/context';
+import { evaluate } from '../../evaluation/evaluate';
+import { failure, type Value } from '../../evaluation/value';
+import { parseExpression } from '../../syntax/parse';
+import type { Expression } from '../../syntax/tree';
+import { LIMITS } from '../../workspace/limits';
+import { ModuleInstance } from '../../workspace/module-instance';
+
+/** A variable's name, and a value for it other than the one it has. */
+export type Supposition = readonly [variable: string, value: Value];
+
+/** The value that an expression would have in a context. Whatever goes wrong is a Failure. */
+export function trial(written: string | Expression, context: Context, supposition?: Supposition): Value {
+  const { expression, errors } =
+    typeof written === 'string' ? parseExpression(written) : { expression: written, errors: [] };
+  if (errors.length > 0) return failure('it does not parse');
+  try {
+    return evaluate(expression, { ...context, scope: trialScope(context.scope, supposition) });
+  } catch (error) {
+    if (error instanceof LimitExceeded || error instanceof RangeError) return failure('it is too large');
+    throw error;
+  }
+}
+
+function trialScope(real: Scope, supposition: Supposition | undefined): Scope {
+  const locals = new Map<string, Value>();
+  const scope: Scope = {
+    budget: new Budget(LIMITS.stepsPerValue),
+    readFile: (path) => real.readFile(path),
+    resolve(names) {
+      const [root, name = ''] = names;
+      if (root === 'var' && name === supposition?.[0]) return supposition[1];
+      const local =
+        supposition && root === 'local' && real instanceof ModuleInstance && real.definition.locals.get(name);
+      if (!local) return real.resolve(names);
+      if (!locals.has(name)) {
+        locals.set(name, failure('it refers to itself'));
+        locals.set(name, evaluate(local.node.value, { scope, file: local.file }));
+      }
+      return locals.get(name) as Value;
+    },
+  };
+  return scope;
+}

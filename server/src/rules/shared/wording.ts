@@ -1,0 +1,35 @@
+import { isSensitive, restsOnDefault } from '../../evaluation/provenance';
+import { pathOf } from '../../evaluation/trace';
+import type { Value } from '../../evaluation/value';
+import { isUsersStep, nameOfStep } from '../../model/places';
+import type { Subject } from '../rule';
+
+/** `"a" is`, `"a" and "b" are`, or `"a" may be`. */
+export function subjectIs({ names, plural }: Subject, certain: boolean): string {
+  return `${names} ${certain ? (plural ? 'are' : 'is') : 'may be'}`;
+}
+
+/** `"a" shows`, `"a" and "b" show`, or `"a" may show`. */
+export function subjectDoes({ names, plural }: Subject, certain: boolean, verb: string): string {
+  return `${names} ${certain ? (plural ? verb : `${verb}s`) : `may ${verb}`}`;
+}
+
+export function listed(names: readonly string[]): string {
+  const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}
+
+/** The user's name for a value, such as `var.key` or `local.key`, if it passed through one whole. */
+export function usersNameOf(value: Value): string | undefined {
+  const named = pathOf(value.trace).find(
+    (step) => isUsersStep(step) && (step.step === 'variable' || step.step === 'local'),
+  );
+  return named && nameOfStep(named);
+}
+
+/** `is null`, `is "" by default` or `can be null`. Of a sensitive value it says only that it is empty. */
+export function emptinessOf(value: Value, certain: boolean): string {
+  const shown = isSensitive(value) ? 'empty' : value.kind === 'null' ? 'null' : '""';
+  if (restsOnDefault(value)) return `is ${shown} by default`;
+  return `${certain ? 'is' : 'can be'} ${shown}`;
+}

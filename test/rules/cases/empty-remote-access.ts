@@ -1,0 +1,224 @@
+import type { RuleTable } from '../../support/rules';
+import {
+  block,
+  CREATE_FIRST,
+  dynamic,
+  eksCall,
+  file,
+  group,
+  IN_MODULE,
+  INSTALLED,
+  INSTALLED_SOURCE,
+  lifecycle,
+  localCall,
+  namedGroup,
+  resource,
+  variable,
+} from '../hcl';
+
+const access = (...lines: string[]) => block('«remote_access»', ...lines);
+const quiet = (...lines: string[]) => block('remote_access', ...lines);
+const KEY = 'ec2_ssh_key = var.key';
+const NULL_KEY = variable('key', 'type = string', 'default = null');
+const BLANK_KEY = variable('key', 'type = string', 'default = ""');
+const GUARDED = 'for_each = var.key != null && var.key != "" ? [1] : []';
+const tightened = (gives: string) => [
+  { is: 'warning' as const, fixes: ['safe tighten-remote-access-guard' as const], gives },
+];
+
+export default {
+  rule: 'empty-remote-access',
+  faulty: {
+    'each literal way to be empty, and not the group with a key (provider report 11063)': {
+      code: file(
+        namedGroup('braces', access()),
+        namedGroup('nothing', access('ec2_ssh_key = null')),
+        namedGroup('text', access('ec2_ssh_key = ""', 'source_security_group_ids = []')),
+        namedGroup('real', quiet('ec2_ssh_key = "ops"')),
+      ),
+      finds: [
+        {
+          is: 'error',
+          says: '"braces" is replaced on every apply: remote_access has no key.',
+          fixes: ['safe delete-remote-access'],
+          drops: 'remote_access {}',
+        },
+        { is: 'error', says: 'because ec2_ssh_key is null.', fixes: ['safe delete-remote-access'] },
+        { is: 'error', says: 'because ec2_ssh_key is "".', fixes: ['safe delete-remote-access'] },
+      ],
+    },
+    'an optional key under for_each, with a random name that misses it (module report 618)': {
+      code: file(
+        variable('teams', 'default = { web = { type = "c6i.large" } }'),
+        resource('random_pet', 'team', 'for_each = var.teams', 'keepers = { type = each.value["type"] }'),
+        group(
+          'for_each = var.teams',
+          'node_group_name = «join("-", ["eks", each.key, random_pet.team[each.key].id])»',
+          'instance_types = [each.value.type]',
+          access('ec2_ssh_key = lookup(each.value, "key", "") == "" ? null : each.value.key'),
+          CREATE_FIRST,
+        ),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          rule: 'random-name',
+          says: 'fails with a 409 on a change to remote_access',
+          fixes: ['review use-name-prefix'],
+          drops: 'random_pet',
+        },
+        {
+          is: 'warning',
+          says: /^"web" may be replaced .* 409/,
+          fixes: ['safe guard-remote-access'],
+          gives: 'for_each = (lookup(each.value, "key", "") == "" ? null : each.value.key) != null && (lookup',
+        },
+      ],
+    },
+    "a root variable's null default": {
+      code: file(NULL_KEY, group('# SSH is optional.', access('# by name', `${KEY} # may be null`))),
+      finds: [
+        {
+          is: 'warning',
+          certain: false,
+          says: 'because var.key is null by default.',
+          fixes: ['safe guard-remote-access'],
+          gives: `dynamic "remote_access" { ${GUARDED} content { # by name`,
+        },
+      ],
+    },
+    'a var file that sets it empty': {
+      code: file(variable('key'), group(access(KEY)), '//- terraform.tfvars', 'key = ""'),
+      finds: [
+        {
+          is: 'error',
+          says: '"workers" is replaced on every apply: remote_access is empty because var.key is "".',
+          fixes: ['safe guard-remote-access'],
+        },
+      ],
+    },
+    'a sensitive key, without saying which empty value it has': {
+      code: file(variable('key', 'default = ""', 'sensitive = true'), group(`«remote_access» { ${KEY} }`)),
+      finds: [
+        { is: 'warning', says: 'var.key is empty by default', fixes: ['safe guard-remote-access'], gives: GUARDED },
+      ],
+    },
+    'a branch that an open input can take': {
+      code: file(variable('ssh', 'type = bool'), group(access('ec2_ssh_key = var.ssh ? "ops" : null'))),
+      finds: [{ is: 'warning', says: 'can be null', fixes: ['safe guard-remote-access'] }],
+    },
+    'a key that spans lines': {
+      code: file(NULL_KEY, group(access('ec2_ssh_key = try(\n  var.key, # first\n  null,\n)'))),
+      finds: [{ is: 'warning', fixes: ['safe guard-remote-access'] }],
+    },
+    'only the instances with no key, as one finding': {
+      code: file(group('for_each = { a = null, b = "ops", c = null }', access('ec2_ssh_key = each.value'))),
+      finds: [{ is: 'error', instances: 2, says: '"a" and "c" are replaced', fixes: ['safe guard-remote-access'] }],
+    },
+    'a group that is off by default': {
+      code: file(variable('on', 'default = false'), group('count = var.on ? 1 : 0', access())),
+      finds: [{ is: 'warning', fixes: ['safe delete-remote-access'] }],
+    },
+    'no key beside security groups that are empty today': {
+      code: file(block('locals', 'from = []'), group(access('source_security_group_ids = local.from'))),
+      finds: [{ is: 'error', fixes: ['review delete-remote-access'] }],
+    },
+    'a guard against null alone': {
+      code: file(BLANK_KEY, group(dynamic('«remote_access»', 'var.key != null ? [1] : []', KEY))),
+      finds: tightened(GUARDED),
+    },
+    'a guard against "" alone, written the other way round': {
+      code: file(
+        NULL_KEY,
+        group(dynamic('«remote_access»', 'var.key == "" ? [] : [var.key]', 'ec2_ssh_key = remote_access.value')),
+      ),
+      finds: tightened('for_each = var.key == null || var.key == "" ? [] : [var.key]'),
+    },
+    'a guard on a flag, which the fix keeps': {
+      code: file(
+        NULL_KEY,
+        variable('ssh', 'default = true'),
+        group(dynamic('«remote_access»', 'var.ssh ? [1] : []', KEY)),
+      ),
+      finds: tightened('var.ssh && var.key != null && var.key != "" ? [1] : []'),
+    },
+    'a guard that keeps the key from failing, which the fix tests first': {
+      code: file(
+        variable('ssh', 'default = { key = null }'),
+        group(dynamic('«remote_access»', 'var.ssh != null ? [var.ssh] : []', 'ec2_ssh_key = remote_access.value.key')),
+      ),
+      finds: tightened('var.ssh != null ? (var.ssh.key != null && var.ssh.key != "" ? [var.ssh] : []) : []'),
+    },
+    'a splat for a guard': {
+      code: file(BLANK_KEY, group(dynamic('«remote_access»', 'var.key[*]', 'ec2_ssh_key = remote_access.value'))),
+      finds: tightened('[for item in var.key[*] : item if item != null && item != ""]'),
+    },
+    'a splat of a sensitive key, which older Terraform could not plan if filtered': {
+      code: file(
+        variable('key', 'default = ""', 'sensitive = true'),
+        group(dynamic('«remote_access»', 'var.key[*]', KEY)),
+      ),
+      finds: tightened('for_each = var.key != null && var.key != "" ? [var.key] : []'),
+    },
+    "a local module's default, once for two callers": {
+      code: file(
+        localCall('a'),
+        localCall('b'),
+        localCall('c', 'key = "ops"'),
+        IN_MODULE,
+        NULL_KEY,
+        group(access(KEY)),
+      ),
+      finds: [{ is: 'error', instances: 2, fixes: ['safe guard-remote-access'] }],
+    },
+    "an installed module's block, on the caller's value": {
+      code: file(
+        block('module "nodes"', INSTALLED_SOURCE, 'key = «""»'),
+        INSTALLED,
+        variable('key'),
+        group(quiet(KEY)),
+      ),
+      finds: [{ is: 'error' }],
+    },
+    "the EKS module's empty input from v21": {
+      code: file(
+        eksCall(
+          '21.3.0',
+          'name = "shop"',
+          'eks_managed_node_groups = {\n  apps = {\n    use_custom_launch_template = false\n    remote_access = «{}»\n  }\n}',
+        ),
+      ),
+      finds: [{ is: 'error', says: '"apps" is replaced on every apply', fixes: ['safe delete-module-remote-access'] }],
+    },
+    'JSON syntax, with no fix': {
+      code: '//- main.tf.json\n{ "resource": { "aws_eks_node_group": { "workers": { «"remote_access"»: {} } } } }',
+      finds: [{ is: 'error' }],
+    },
+  },
+  quiet: {
+    'a key from a key pair': file(
+      resource('aws_key_pair', 'ops', 'key_name_prefix = "ops"'),
+      group(quiet('ec2_ssh_key = aws_key_pair.ops.key_name')),
+    ),
+    'a required variable': file(variable('key', 'type = string'), group(quiet(KEY))),
+    'a default that a var file overrides': file(NULL_KEY, group(quiet(KEY)), '//- terraform.tfvars', 'key = "ops"'),
+    'a default that validation rejects': file(
+      variable('key', 'default = ""', block('validation', 'condition = var.key != ""', 'error_message = "No."')),
+      group(quiet(KEY)),
+    ),
+    'a full guard': file(NULL_KEY, group(dynamic('remote_access', 'var.key != null && var.key != "" ? [1] : []', KEY))),
+    'a guard that matches the default': file(
+      NULL_KEY,
+      group(dynamic('remote_access', 'var.key != null ? [1] : []', KEY)),
+    ),
+    'a guard by length beside a test for ""': file(
+      variable('key', 'type = string'),
+      group(dynamic('remote_access', 'length(var.key) > 0 ? [1] : []', 'ec2_ssh_key = var.key == "" ? null : var.key')),
+    ),
+    'ignored changes': file(group(quiet(), lifecycle('ignore_changes = [remote_access]'))),
+    'a count of 0': file(group('count = 0', quiet())),
+    "the EKS module's empty input in v20": file(
+      eksCall('20.24.0', 'cluster_name = "shop"', 'eks_managed_node_groups = { apps = { remote_access = {} } }'),
+    ),
+  },
+} satisfies RuleTable;

@@ -1,0 +1,431 @@
+import type { ExpectedFinding, RuleTable } from '../../support/rules';
+import {
+  attached,
+  block,
+  dynamic,
+  eksCall,
+  file,
+  group,
+  IN_MODULE,
+  INSTALLED,
+  INSTALLED_SOURCE,
+  lifecycle,
+  localCall,
+  namedGroup,
+  resource,
+  template,
+  variable,
+} from '../hcl';
+
+const LATEST = '«"$Latest"»';
+const BOTH: ExpectedFinding['fixes'] = ['safe use-template-version', 'manual pin-template-version'];
+const OUTSIDE: ExpectedFinding['fixes'] = ['manual read-template-version', 'manual pin-template-version'];
+const PASSED: ExpectedFinding['fixes'] = ['safe pass-template-version', 'manual pin-template-version'];
+const GIVEN = 'template_id = aws_launch_template.nodes.id';
+const markedCall = (name: string, ...lines: string[]) => localCall(name, ...lines).replace(/^module "\w+"/, '«$&»');
+const inModule = (version: string, ...variables: string[]) =>
+  file(variable('template_id'), ...variables, group(attached(version, 'id = var.template_id')));
+
+export default {
+  rule: 'launch-template-version-alias',
+  faulty: {
+    '$Latest, by id': {
+      code: file(template(), group(attached(LATEST))),
+      finds: [
+        {
+          is: 'warning',
+          certain: true,
+          says: '"workers" shows a diff on every plan: the launch template version is "$Latest"',
+          fixes: BOTH,
+          gives: 'version = aws_launch_template.nodes.latest_version',
+        },
+      ],
+    },
+    '$Default, by a literal name that a template in another file has': {
+      code: file(
+        group(attached('«"$Default"»', 'name = "nodes"')),
+        '//- templates.tf',
+        template('name = "nodes"'),
+        resource('aws_launch_template', 'other', 'name = "other"'),
+      ),
+      finds: [{ is: 'warning', fixes: BOTH, gives: 'version = aws_launch_template.nodes.default_version' }],
+    },
+    'each instance with its own template, which no one number suits': {
+      code: file(
+        template('for_each = toset(["x", "y"])'),
+        group('for_each = { a = "y", b = "x" }', attached(LATEST, 'id = aws_launch_template.nodes[each.value].id')),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          instances: 2,
+          fixes: ['safe use-template-version'],
+          gives: 'version = aws_launch_template.nodes[each.value].latest_version',
+        },
+      ],
+    },
+    'instances that cannot be known': {
+      code: file(
+        variable('pools', 'type = map(string)'),
+        template('for_each = var.pools'),
+        group('for_each = var.pools', attached(LATEST, 'id = aws_launch_template.nodes[each.key].id')),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          fixes: ['safe use-template-version'],
+          gives: 'version = aws_launch_template.nodes[each.key].latest_version',
+        },
+      ],
+    },
+    'a template reached through a local': {
+      code: file(
+        template('count = 2'),
+        block('locals', 'ids = aws_launch_template.nodes[*].id'),
+        group('count = 2', attached(LATEST, 'id = local.ids[count.index]')),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          fixes: ['safe use-template-version'],
+          gives: 'version = aws_launch_template.nodes[count.index].latest_version',
+        },
+      ],
+    },
+    'either of two templates': {
+      code: file(
+        variable('gpu', 'type = bool'),
+        template(),
+        resource('aws_launch_template', 'gpu'),
+        group(attached(LATEST, 'id = var.gpu ? aws_launch_template.gpu.id : aws_launch_template.nodes.id')),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          fixes: ['safe use-template-version'],
+          gives:
+            'version = var.gpu ? aws_launch_template.gpu.latest_version : aws_launch_template.nodes.latest_version',
+        },
+      ],
+    },
+    'a fallback, where only the literal changes': {
+      code: file(
+        template(),
+        group('for_each = { a = {}, b = { version = "4" } }', attached(`try(each.value.version, ${LATEST})`)),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          instances: 1,
+          fixes: BOTH,
+          gives: 'try(each.value.version, aws_launch_template.nodes.latest_version)',
+        },
+      ],
+    },
+    'a local that only groups of one template read': {
+      code: file(
+        template(),
+        block('locals', `lt_version = ${LATEST}`),
+        namedGroup('a', attached('local.lt_version')),
+        namedGroup('b', attached('local.lt_version')),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          instances: 2,
+          says: 'local.lt_version is "$Latest"',
+          fixes: BOTH,
+          gives: 'lt_version = aws_launch_template.nodes.latest_version',
+        },
+      ],
+    },
+    'a local that an autoscaling group reads too': {
+      code: file(
+        template(),
+        block('locals', `lt_version = ${LATEST}`),
+        group(attached('local.lt_version')),
+        resource('aws_autoscaling_group', 'own', attached('local.lt_version')),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          fixes: BOTH,
+          gives: [
+            'lt_version = "$Latest"',
+            'version = aws_launch_template.nodes.latest_version',
+            'version = local.lt_version',
+          ],
+        },
+      ],
+    },
+    'a local that groups of two templates read': {
+      code: file(
+        template(),
+        resource('aws_launch_template', 'gpu'),
+        block('locals', `lt_version = ${LATEST}`),
+        namedGroup('a', attached('local.lt_version')),
+        namedGroup('b', attached('local.lt_version', 'id = aws_launch_template.gpu.id')),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          fixes: ['safe use-template-version'],
+          gives: [
+            'version = aws_launch_template.nodes.latest_version',
+            'version = aws_launch_template.gpu.latest_version',
+          ],
+        },
+      ],
+    },
+    'a map that the template is made from too, where a reference would be a cycle': {
+      code: file(
+        block('locals', `pools = { a = { version = ${LATEST} } }`),
+        template('for_each = local.pools'),
+        group('for_each = local.pools', attached('each.value.version', 'id = aws_launch_template.nodes[each.key].id')),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          fixes: BOTH,
+          gives:
+            'each.value.version == "$Latest" ? aws_launch_template.nodes[each.key].latest_version : each.value.version',
+        },
+      ],
+    },
+    'a default, which a run may still override after the fix': {
+      code: file(variable('lt_version', `default = ${LATEST}`), template(), group(attached('var.lt_version'))),
+      finds: [
+        {
+          is: 'warning',
+          certain: false,
+          says: 'var.lt_version defaults to "$Latest"',
+          fixes: BOTH,
+          gives: 'var.lt_version == "$Latest" ? aws_launch_template.nodes.latest_version : var.lt_version',
+        },
+      ],
+    },
+    'one environment of two': {
+      code: file(
+        variable('lt_version'),
+        template(),
+        group(attached('var.lt_version')),
+        '//- dev.tfvars',
+        `lt_version = ${LATEST}`,
+        '//- prod.tfvars',
+        'lt_version = "7"',
+      ),
+      finds: [
+        {
+          is: 'warning',
+          instances: 1,
+          fixes: BOTH,
+          gives: '? aws_launch_template.nodes.latest_version : var.lt_version',
+        },
+      ],
+    },
+    'a template that a data source already reads': {
+      code: file(
+        block('data "aws_launch_template" "shared"', 'name = "shared"'),
+        group(attached(LATEST, 'id = data.aws_launch_template.shared.id')),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          fixes: ['review use-template-version', 'manual pin-template-version'],
+          gives: 'version = data.aws_launch_template.shared.latest_version',
+        },
+      ],
+    },
+    'a template in a module that gives its version as an output': {
+      code: file(
+        localCall('lt'),
+        group(attached(LATEST, 'id = module.lt.id')),
+        IN_MODULE,
+        template(),
+        block('output "id"', 'value = aws_launch_template.nodes.id'),
+        block('output "newest"', 'value = aws_launch_template.nodes.latest_version'),
+      ),
+      finds: [{ is: 'warning', fixes: BOTH, gives: 'version = module.lt.newest' }],
+    },
+    "an outside template, read with the group's provider": {
+      code: file(group('provider = aws.east', attached(LATEST, 'id = "lt-0abc"'))),
+      finds: [
+        {
+          is: 'warning',
+          fixes: OUTSIDE,
+          gives: [
+            'data "aws_launch_template" "workers" { provider = aws.east id = "lt-0abc" }',
+            'version = data.aws_launch_template.workers.latest_version',
+          ],
+        },
+      ],
+    },
+    "an outside template, read under the block's guard": {
+      code: file(
+        variable('name', 'default = null'),
+        group(
+          dynamic(
+            'launch_template',
+            'var.name != null ? [var.name] : []',
+            'name = launch_template.value',
+            `version = ${LATEST}`,
+          ),
+        ),
+        '//- terraform.tfvars',
+        'name = "shared"',
+      ),
+      finds: [
+        {
+          is: 'warning',
+          fixes: OUTSIDE,
+          gives: [
+            'count = var.name != null ? 1 : 0 name = var.name',
+            'data.aws_launch_template.workers[0].latest_version',
+          ],
+        },
+      ],
+    },
+    'outside templates for some instances': {
+      code: file(
+        block('locals', 'pools = { a = "lt-0a", b = null }'),
+        group(
+          'for_each = local.pools',
+          dynamic('launch_template', 'each.value == null ? [] : [1]', 'id = each.value', `version = ${LATEST}`),
+        ),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          fixes: OUTSIDE,
+          gives: 'for_each = { for key, value in local.pools : key => value if !(value == null) }',
+        },
+      ],
+    },
+    'a template that some caller may manage, with no data source': {
+      code: inModule(LATEST),
+      finds: [{ is: 'warning', fixes: ['manual pin-template-version'], gives: 'version = "1"' }],
+    },
+    'a template that depends on its group, with no reference': {
+      code: file(
+        template('name = "nodes"', 'depends_on = [aws_eks_node_group.workers]'),
+        group(attached(LATEST, 'name = "nodes"')),
+      ),
+      finds: [{ is: 'warning', fixes: ['manual pin-template-version'] }],
+    },
+    'an alias that the caller passes': {
+      code: file(
+        template(),
+        localCall('a', GIVEN, `template_version = ${LATEST}`),
+        IN_MODULE,
+        inModule('var.template_version', variable('template_version')),
+      ),
+      finds: [{ is: 'warning', fixes: BOTH, gives: 'template_version = aws_launch_template.nodes.latest_version' }],
+    },
+    "a local module's default, on the call that leaves it": {
+      code: file(
+        template(),
+        markedCall('a', GIVEN),
+        localCall('b', GIVEN, 'template_version = "3"'),
+        IN_MODULE,
+        inModule('var.template_version', variable('template_version', 'default = "$Latest"')),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          says: 'the module falls back to "$Latest"',
+          fixes: PASSED,
+          gives: `${GIVEN} template_version = aws_launch_template.nodes.latest_version`,
+        },
+      ],
+    },
+    "a local module's fallback, through a local": {
+      code: file(
+        template(),
+        markedCall('a', GIVEN),
+        IN_MODULE,
+        inModule(
+          'local.chosen',
+          variable('v', 'default = null'),
+          block('locals', 'chosen = var.v != null ? var.v : "$Default"'),
+        ),
+      ),
+      finds: [{ is: 'warning', fixes: PASSED, gives: 'v = aws_launch_template.nodes.default_version' }],
+    },
+    'an alias that a local module spells out, which gains a variable': {
+      code: file(
+        template(),
+        resource('aws_launch_template', 'gpu'),
+        localCall('a', GIVEN),
+        localCall('b', 'template_id = aws_launch_template.gpu.id'),
+        IN_MODULE,
+        inModule(LATEST),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          instances: 2,
+          fixes: ['safe pass-template-version'],
+          gives: [
+            'launch_template_version = aws_launch_template.gpu.latest_version',
+            'variable "launch_template_version"',
+            'version = var.launch_template_version',
+          ],
+        },
+      ],
+    },
+    "a local module that one root's template does not settle for another": {
+      code: file(
+        '//- a/main.tf',
+        template(),
+        localCall('a', GIVEN).replace('./', '../'),
+        '//- b/main.tf',
+        localCall('b', 'template_id = "lt-0abc"').replace('./', '../'),
+        IN_MODULE,
+        inModule(LATEST),
+      ),
+      finds: [
+        { is: 'warning', instances: 1 },
+        { is: 'warning', instances: 1 },
+      ],
+    },
+    "an installed module's default": {
+      code: file(
+        template(),
+        block('«module "nodes"»', INSTALLED_SOURCE, GIVEN),
+        INSTALLED,
+        inModule('var.template_version', variable('template_version', 'default = "$Latest"')),
+      ),
+      finds: [{ is: 'warning', fixes: PASSED, gives: 'template_version = aws_launch_template.nodes.latest_version' }],
+    },
+    "an alias in the EKS module's entry, for the caller's template": {
+      code: file(
+        template(),
+        eksCall(
+          '20.24.0',
+          'cluster_name = "shop"',
+          `eks_managed_node_groups = {\n  apps = {\n    create_launch_template = false\n    launch_template_id = aws_launch_template.nodes.id\n    launch_template_version = ${LATEST}\n  }\n}`,
+        ),
+      ),
+      finds: [
+        { is: 'warning', fixes: BOTH, gives: 'launch_template_version = aws_launch_template.nodes.latest_version' },
+      ],
+    },
+  },
+  quiet: {
+    "the template's attribute": file(template(), group(attached())),
+    'a number': file(template(), group(attached('"3"'))),
+    'an autoscaling group': file(template(), resource('aws_autoscaling_group', 'own', attached('"$Latest"'))),
+    'an ignored version': file(
+      template(),
+      group(attached('"$Latest"'), lifecycle('ignore_changes = [launch_template[0].version]')),
+    ),
+    'an ignored block': file(template(), group(attached('"$Latest"'), lifecycle('ignore_changes = [launch_template]'))),
+    'a fallback that cannot be reached': file(
+      template(),
+      group(attached('coalesce(aws_launch_template.nodes.default_version, "$Default")')),
+    ),
+    'a block that is never made': file(
+      group(dynamic('launch_template', '[]', 'id = "lt-0abc"', 'version = "$Latest"')),
+    ),
+  },
+} satisfies RuleTable;

@@ -1,0 +1,116 @@
+import type { RuleTable } from '../../support/rules';
+import { block, CREATE_FIRST, eksCall, file, group, IN_MODULE, lifecycle, localCall, resource, variable } from '../hcl';
+
+const NAME = 'node_group_name = «"workers"»';
+const PLAIN = 'node_group_name = "workers"';
+const fixed = (...gives: string[]) => [{ is: 'info' as const, fixes: ['review use-name-prefix' as const], gives }];
+
+export default {
+  rule: 'name-collision',
+  faulty: {
+    'a literal name': {
+      code: file(group(NAME, CREATE_FIRST)),
+      finds: [
+        {
+          ...fixed('node_group_name_prefix = "workers-"', 'create_before_destroy = true # Keeps the live group')[0]!,
+          certain: true,
+          says: '"workers" fails with a 409 on any replacement',
+        },
+      ],
+    },
+    'a one-line lifecycle': {
+      code: file(group(NAME, 'lifecycle { create_before_destroy = true }')),
+      finds: fixed('ignore_changes = [node_group_name_prefix]'),
+    },
+    'an ignored name, and merges into the list': {
+      code: file(
+        group(
+          NAME,
+          lifecycle('create_before_destroy = true', 'ignore_changes = [\n  node_group_name, # by hand\n  tags\n]'),
+        ),
+      ),
+      finds: fixed('tags, node_group_name_prefix, ]'),
+    },
+    'a group that ignores everything': {
+      code: file(group(NAME, lifecycle('create_before_destroy = true', 'ignore_changes = all'))),
+      finds: fixed('ignore_changes = all }'),
+    },
+    'a name too long for a prefix': {
+      code: file(group(`node_group_name = «"${'n'.repeat(50)}"»`, CREATE_FIRST)),
+      finds: fixed(`"${'n'.repeat(36)}-"`),
+    },
+    'a name that holds what looks like an interpolation': {
+      code: file(group('node_group_name = «"a$${b}"»', CREATE_FIRST)),
+      finds: fixed('"a$${b}-"'),
+    },
+    'short names under for_each': {
+      code: file(group('for_each = toset(["a", "b"])', 'node_group_name = «"shop-${each.key}"»', CREATE_FIRST)),
+      finds: fixed('"shop-${each.key}-"'),
+    },
+    'a name that is too long for one caller': {
+      code: file(
+        localCall('a', 'name = "a"'),
+        localCall('b', `name = "${'b'.repeat(40)}"`),
+        IN_MODULE,
+        variable('name'),
+        group('node_group_name = «var.name»', CREATE_FIRST),
+      ),
+      finds: fixed('"${substr(var.name, 0, 36)}-"'),
+    },
+    'a name that another caller leaves null, with no fix': {
+      code: file(
+        localCall('a', 'name = "a"'),
+        localCall('b'),
+        IN_MODULE,
+        variable('name', 'default = null'),
+        group('node_group_name = «var.name»', CREATE_FIRST),
+      ),
+      finds: [{ is: 'info', instances: 1 }],
+    },
+    'create_before_destroy inherited through a local': {
+      code: file(
+        group(NAME, lifecycle('create_before_destroy = false')),
+        block('locals', 'arn = aws_eks_node_group.workers.arn'),
+        resource('terraform_data', 'after', 'input = local.arn', CREATE_FIRST),
+      ),
+      finds: [{ ...fixed('create_before_destroy = true # Keeps')[0]!, says: 'inherited from terraform_data.after' }],
+    },
+    'an override file, with no fix': {
+      code: file(group(NAME), '//- override.tf', resource('aws_eks_node_group', 'workers', CREATE_FIRST)),
+      finds: [{ is: 'info' }],
+    },
+    'an edit that replaces the group under its name': {
+      baseline: file(group(PLAIN, 'disk_size = 20', CREATE_FIRST)),
+      code: file(group(NAME, 'disk_size = 50 # steadyplan:ignore edit-replaces-group -- planned', CREATE_FIRST)),
+      finds: [
+        {
+          is: 'error',
+          says: 'This apply fails with a 409: the change to disk_size replaces "workers"',
+          fixes: ['review use-name-prefix'],
+        },
+      ],
+    },
+    "the EKS module's switch for a prefix": {
+      code: file(
+        eksCall(
+          '20.24.0',
+          'cluster_name = "shop"',
+          'eks_managed_node_groups = { apps = { use_name_prefix = «false» } }',
+        ),
+      ),
+      finds: [{ is: 'info', fixes: ['manual use-module-name-prefix'] }],
+    },
+  },
+  quiet: {
+    'a fixed name that destroys first': file(group(PLAIN)),
+    'a prefix': file(group('node_group_name_prefix = "workers-"', CREATE_FIRST)),
+    'no name': file(group(CREATE_FIRST)),
+    'a dependency that creates first': file(
+      resource('aws_iam_role', 'r', CREATE_FIRST),
+      group(PLAIN, 'node_role_arn = aws_iam_role.r.arn'),
+    ),
+    'a name in the EKS module from v18, where it is a prefix': file(
+      eksCall('18.31.2', 'cluster_name = "shop"', 'eks_managed_node_groups = { apps = { name = "apps" } }'),
+    ),
+  },
+} satisfies RuleTable;

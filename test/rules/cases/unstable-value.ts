@@ -1,0 +1,159 @@
+import type { RuleTable } from '../../support/rules';
+import { attached, block, eksCall, file, group, lifecycle, resource, template, variable } from '../hcl';
+
+const NOW = '«timestamp()»';
+const IGNORE = ['review ignore-unstable-value' as const];
+
+export default {
+  rule: 'unstable-value',
+  faulty: {
+    'a time in the name': {
+      code: file(group(`node_group_name = "workers-\${formatdate("YYYYMMDD", ${NOW})}"`)),
+      finds: [
+        {
+          is: 'error',
+          says: '"workers" is replaced on every apply: timestamp() differs each time, and reaches node_group_name.',
+          fixes: ['review use-name-prefix', ...IGNORE],
+          gives: 'node_group_name_prefix = "workers-"',
+        },
+      ],
+    },
+    'a uuid in the prefix': {
+      code: file(group('node_group_name_prefix = "p-${substr(«uuid()», 0, 8)}"')),
+      finds: [{ is: 'error', fixes: ['review use-name-prefix', ...IGNORE], gives: 'node_group_name_prefix = "p-"' }],
+    },
+    "the plan's date, which differs only from day to day": {
+      code: file(group('node_group_name = "w-${formatdate("YYYYMMDD", «plantimestamp()»)}"')),
+      finds: [{ is: 'warning', says: 'may be replaced', fixes: ['review use-name-prefix', ...IGNORE] }],
+    },
+    'a keeper': {
+      code: file(
+        resource('random_pet', 'p', `keepers = { at = ${NOW} }`),
+        group('node_group_name = «random_pet.p.id»'),
+      ),
+      finds: [
+        {
+          is: 'error',
+          says: 'reaches keepers of random_pet.p',
+          fixes: ['review use-name-prefix', ...IGNORE],
+          drops: 'random_pet',
+        },
+        { is: 'info', rule: 'random-name', fixes: ['review use-name-prefix'] },
+      ],
+    },
+    'one tag': {
+      code: file(group(`tags = { "made at" = ${NOW}, team = "web" }`)),
+      finds: [
+        {
+          is: 'warning',
+          says: 'shows a diff on every plan',
+          fixes: IGNORE,
+          gives: 'ignore_changes = [tags["made at"]]',
+        },
+      ],
+    },
+    'a tag merged with tags that cannot be known': {
+      code: file(variable('tags', 'type = map(string)'), group(`tags = merge(var.tags, { at = ${NOW} })`)),
+      finds: [{ is: 'warning', fixes: IGNORE, gives: 'ignore_changes = [tags["at"]]' }],
+    },
+    'tags shared with the template, once and by their gravest effect': {
+      code: file(
+        block('locals', `tags = { at = ${NOW} }`),
+        template('tags = local.tags', block('tag_specifications', 'tags = local.tags')),
+        group('tags = local.tags', attached()),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          says: 'rolls every node',
+          fixes: IGNORE,
+          gives: 'ignore_changes = [tags["at"], tag_specifications[0].tags["at"]]',
+        },
+      ],
+    },
+    "the template's own tags, which roll nothing": {
+      code: file(template(`tags = { at = ${NOW} }`), group(attached())),
+      finds: [{ is: 'warning', says: '"workers" shows a diff', fixes: IGNORE }],
+    },
+    'user data, which can only be ignored whole': {
+      code: file(template(`user_data = base64encode("# \${${NOW}}")`), group(attached())),
+      finds: [
+        {
+          is: 'warning',
+          says: 'rolls every node',
+          fixes: ['manual ignore-unstable-value'],
+          titled: 'your own edits of user_data',
+        },
+      ],
+    },
+    'user data of a pinned template': {
+      code: file(template(`user_data = base64encode(${NOW})`), group(attached('"2"'))),
+      finds: [
+        {
+          is: 'warning',
+          says: 'The launch template of "workers" shows a diff',
+          fixes: ['manual ignore-unstable-value'],
+        },
+      ],
+    },
+    "the template's name": {
+      code: file(template('name = "nodes-${«uuid()»}"'), group(attached())),
+      finds: [{ is: 'error', fixes: IGNORE, gives: 'ignore_changes = [name]' }],
+    },
+    'a branch that an input can take': {
+      code: file(variable('fresh', 'type = bool'), group('node_group_name = var.fresh ? «uuid()» : "workers"')),
+      finds: [{ is: 'warning', certain: false, fixes: ['review use-name-prefix', ...IGNORE] }],
+    },
+    "the EKS module's tags, on the caller's text": {
+      code: file(
+        eksCall(
+          '20.24.0',
+          'cluster_name = "shop"',
+          `tags = { at = ${NOW} }`,
+          'eks_managed_node_groups = { apps = {} }',
+        ),
+      ),
+      finds: [{ is: 'warning', says: '"apps" rolls every node' }],
+    },
+    'no instance types': {
+      code: file(group('instance_types = «[]»')),
+      finds: [{ is: 'error', fixes: ['safe delete-empty-instance-types'], drops: 'instance_types' }],
+    },
+    'no instance types by default, beside a template with none': {
+      code: file(variable('types', 'default = []'), template(), group('instance_types = «var.types»', attached())),
+      finds: [
+        {
+          is: 'warning',
+          fixes: ['safe delete-empty-instance-types'],
+          gives: 'try(length(var.types), 0) > 0 ? var.types : null',
+        },
+      ],
+    },
+  },
+  quiet: {
+    uuidv5: file(group('node_group_name = uuidv5("dns", "shop")', 'tags = { id = "uuid()" }')),
+    'an ignored name': file(group('node_group_name = uuid()', lifecycle('ignore_changes = [node_group_name]'))),
+    'an ignored tag': file(group('tags = { at = timestamp() }', lifecycle('ignore_changes = [tags["at"]]'))),
+    'a template that ignores its name': file(
+      template('name = uuid()', lifecycle('ignore_changes = [name]')),
+      group(attached(undefined, 'name = aws_launch_template.nodes.name')),
+    ),
+    'a time that is taken once': file(
+      resource('time_static', 't'),
+      resource('aws_s3_bucket', 'b', 'tags = { at = timestamp() }'),
+      group('tags = { at = time_static.t.rfc3339 }'),
+    ),
+    'another entry of a map that holds one': file(
+      variable('pick'),
+      block('locals', 'all = { at = timestamp(), team = "web" }'),
+      group('tags = { team = local.all.team, picked = local.all[var.pick] }'),
+    ),
+    'no instance types beside a template that has one': file(
+      template('instance_type = "m5.large"'),
+      group('instance_types = []', attached()),
+    ),
+    'no instance types beside a template that cannot be seen': file(
+      group('instance_types = []', attached('"1"', 'id = "lt-0abc"')),
+    ),
+  },
+} satisfies RuleTable;

@@ -1,0 +1,49 @@
+// Pieces of fixtures. A node group's required arguments are left out wherever they play no part.
+
+export function block(header: string, ...lines: string[]): string {
+  const body = lines.flatMap((line) => line.split('\n')).map((line) => line && `  ${line}`);
+  return body.length > 0 ? [`${header} {`, ...body, '}'].join('\n') : `${header} {}`;
+}
+
+export const file = (...blocks: string[]) => `${blocks.join('\n\n')}\n`;
+export const resource = (type: string, name: string, ...lines: string[]) =>
+  block(`resource "${type}" "${name}"`, ...lines);
+export const namedGroup = (name: string, ...lines: string[]) =>
+  resource('aws_eks_node_group', name, 'cluster_name = "shop"', ...lines);
+export const group = (...lines: string[]) => namedGroup('workers', ...lines);
+export const variable = (name: string, ...lines: string[]) => block(`variable "${name}"`, ...lines);
+export const dynamic = (type: string, forEach: string, ...lines: string[]) =>
+  block(
+    type.startsWith('«') ? `«dynamic "${type.slice(1, -1)}"»` : `dynamic "${type}"`,
+    `for_each = ${forEach}`,
+    block('content', ...lines),
+  );
+export const template = (...lines: string[]) => resource('aws_launch_template', 'nodes', ...lines);
+export const attached = (
+  version = 'aws_launch_template.nodes.latest_version',
+  by = 'id = aws_launch_template.nodes.id',
+) => block('launch_template', by, `version = ${version}`);
+export const lifecycle = (...lines: string[]) => block('lifecycle', ...lines);
+export const CREATE_FIRST = lifecycle('create_before_destroy = true');
+export const localCall = (name: string, ...lines: string[]) =>
+  block(`module "${name}"`, 'source = "./nodes"', ...lines);
+export const IN_MODULE = '//- nodes/main.tf';
+export const eksCall = (version: string, ...lines: string[]) =>
+  block('module "eks"', 'source = "terraform-aws-modules/eks/aws"', `version = "${version}"`, ...lines);
+
+/** A module as `terraform init` leaves it. The blocks that follow are its text. */
+export const INSTALLED = [
+  '//- .terraform/modules/modules.json',
+  JSON.stringify({
+    Modules: [
+      {
+        Key: 'nodes',
+        Source: 'registry.terraform.io/acme/nodes/aws',
+        Version: '1.0.0',
+        Dir: '.terraform/modules/nodes',
+      },
+    ],
+  }),
+  '//- .terraform/modules/nodes/main.tf',
+].join('\n');
+export const INSTALLED_SOURCE = 'source = "acme/nodes/aws"';

@@ -1,0 +1,4 @@
+import { testRule } from '../support/rules';
+import { RULE_TABLES } from './tables';
+
+RULE_TABLES.forEach(testRule);

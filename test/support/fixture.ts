@@ -1,0 +1,78 @@
+import { editedTexts } from '../../server/src/fixes/apply';
+import type { Fix } from '../../server/src/fixes/fix';
+import { createAnalysis } from '../../server/src/analysis';
+import type { Finding } from '../../server/src/analysis/results';
+import { readData } from '../../server/src/host/data';
+import { LineIndex } from '../../server/src/syntax/positions';
+import { MemoryFiles } from '../../server/src/workspace/memory-files';
+
+/** Texts by path. */
+export type Files = Record<string, string>;
+
+export const FOLDER = '/project';
+
+/** Splits a text at lines such as `//- modules/a/main.tf`. What comes before the first is `main.tf`. */
+export function splitFiles(fixture: string): Files {
+  const [first = '', ...rest] = fixture.split(/^ *\/\/- (\S+)\n/m);
+  const files: Files = first.trim() === '' ? {} : { 'main.tf': tidy(first) };
+  for (let at = 0; at < rest.length; at += 2) files[rest[at]!] = tidy(rest[at + 1]!);
+  return files;
+}
+
+/** Drops the indentation that the first line has from every line, and the blank lines at either end. */
+function tidy(text: string): string {
+  const trimmed = text.replace(/^\s*\n/, '').trimEnd();
+  return `${trimmed.replace(new RegExp(`^ {0,${trimmed.search(/\S/)}}`, 'gm'), '')}\n`;
+}
+
+export function mapTexts(files: Files, change: (text: string) => string): Files {
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, change(text)]));
+}
+
+export function unmarked(files: Files): Files {
+  return mapTexts(files, (text) => text.replace(/[«»]/g, ''));
+}
+
+/** The texts with `«` and `»` around each distinct range. */
+export function marked(files: Files, findings: readonly Finding[]): Files {
+  const result = { ...files };
+  for (const path of new Set(findings.map(pathOf))) {
+    const text = files[path] ?? '';
+    const lines = new LineIndex(text);
+    const ranges = findings.filter((finding) => pathOf(finding) === path).map(({ range }) => range);
+    const marks = [...new Map(ranges.map((range) => [JSON.stringify(range), range])).values()]
+      .flatMap(({ start, end }) => [[lines.offsetAt(start), '«'] as const, [lines.offsetAt(end), '»'] as const])
+      .sort(([a], [b]) => b - a);
+    result[path] = marks.reduce((all, [at, mark]) => all.slice(0, at) + mark + all.slice(at), text);
+  }
+  return result;
+}
+
+export function pathOf({ file }: { file: string }): string {
+  return file.slice(FOLDER.length + 1);
+}
+
+/** Analyses files in memory. Findings come sorted by place, then rule. */
+export function analyse(files: Files, baseline?: Files) {
+  const source = (texts: Files) =>
+    new MemoryFiles(Object.entries(texts).map(([path, text]) => [`${FOLDER}/${path}`, text]));
+  const base = baseline && source(baseline);
+  const analysis = createAnalysis({ files: source(files), readData, folders: [FOLDER], baselineOf: () => base });
+  Array.from(analysis.scan());
+  const reports = analysis.roots().map((root) => analysis.report(root));
+  const findings = reports.flatMap((report) => report.findings);
+  findings.sort(
+    (a, b) =>
+      a.file.localeCompare(b.file) ||
+      a.range.start.line - b.range.start.line ||
+      a.range.start.column - b.range.start.column ||
+      a.rule.localeCompare(b.rule),
+  );
+  return { analysis, findings, problems: reports.flatMap((report) => report.problems) };
+}
+
+/** The files after a fix. A question gets its example as the answer. */
+export function withFix(files: Files, { edits, question }: Fix): Files {
+  const texts = editedTexts(question ? question.edits(question.example) : edits);
+  return { ...files, ...Object.fromEntries([...texts].map(([file, text]) => [pathOf({ file }), text])) };
+}
