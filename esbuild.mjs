@@ -1,5 +1,6 @@
 // node esbuild.mjs [--outdir DIR] [--only cli,server,extension] [--sourcemap]
-import { chmodSync, copyFileSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -8,9 +9,9 @@ import { lazyLibraries, lazyPackagesOf } from './tools/build/lazy-libraries.mjs'
 import { thirdPartyNotices } from './tools/build/notices.mjs';
 
 const PROGRAMS = {
-  cli: 'server/src/cli/main.ts',
-  server: 'server/src/lsp/main.ts',
-  extension: 'client/src/extension.ts',
+  cli: { cli: 'server/src/cli/launch.ts', 'cli-main': 'server/src/cli/main.ts' },
+  server: { server: 'server/src/lsp/main.ts' },
+  extension: { extension: 'client/src/extension.ts' },
 };
 
 const project = dirname(fileURLToPath(import.meta.url));
@@ -24,6 +25,10 @@ if (unknown !== undefined) throw new Error(`--only takes ${Object.keys(PROGRAMS)
 const outdir = options.outdir ?? join(project, 'dist');
 if (!options.outdir && !options.only) rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
+// V8 would take old bytecode for any new source of the same length.
+for (const name of programs.includes('cli') ? readdirSync(outdir) : []) {
+  if (name.endsWith('.bytecode')) rmSync(join(outdir, name));
+}
 
 /** `lsp --stdio` loads the server's own bundle, so that `check` never compiles the protocol library. */
 const serverBesideCli = {
@@ -53,14 +58,13 @@ async function bundle(entryPoints, settings) {
   return metafile;
 }
 
-const main = await bundle(Object.fromEntries(programs.map((program) => [program, PROGRAMS[program]])), {
+const main = await bundle(Object.assign({}, ...programs.map((program) => PROGRAMS[program])), {
   external: ['vscode'],
   plugins: [lazyLibraries, serverBesideCli],
   define: { BUNDLE_TO_PACKAGE: JSON.stringify(relative(realpathSync(outdir), project)) },
   // A dynamic import would start Node's ES module loader.
   supported: { 'dynamic-import': false },
 });
-if (programs.includes('cli')) chmodSync(join(outdir, 'cli.js'), 0o755);
 
 const libraries = Object.fromEntries(lazyPackagesOf(main).map((name) => [`lazy/${name}`, name]));
 // hcl2json looks for its WebAssembly one folder above its code, and asks for "performance" only on Node 14.
@@ -75,3 +79,9 @@ const bundled = [main, sides].flatMap(({ outputs }) =>
   Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)),
 );
 writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(project, bundled, wasm));
+
+if (programs.includes('cli')) {
+  chmodSync(join(outdir, 'cli.js'), 0o755);
+  const rehearsal = [realpathSync(join(outdir, 'cli-main.js')), 'check', 'examples'];
+  execFileSync(process.execPath, ['tools/build/save-bytecode.mjs', ...rehearsal], { cwd: project, stdio: 'pipe' });
+}

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { codeOf, causeOf } from '../host/system-errors';
 import { run } from './run';
 import { EXIT, wantsColour } from './terminal';

@@ -14,35 +14,48 @@ import {
 const MARKING = /sensitive|ephemeral/;
 const MODULE_FILE = /\.(?:tf|tofu)(?:\.json)?$/;
 const PLACEHOLDER = '(sensitive)';
+const VARIABLE_HEADER = /^[ \t]*variable\s+"?([^\s"{]+)/gm;
 
 export class Secrets {
   /** `var.NAME`, `local.NAME` and `output.NAME`, for whatever is sensitive or feeds something sensitive. */
   private readonly names = new Set<string>();
+  /** Matches every module file that can hold a secret, so that the others need no parsing. */
+  private suspect = MARKING;
+  private readonly declaredVariables = new Set<string>();
   private readonly parsed = new Map<string, SourceFile>();
 
   constructor(texts: ReadonlyMap<string, string>) {
     const modules = [...texts].filter(([path]) => MODULE_FILE.test(path));
+    for (const [, text] of modules) for (const name of variablesIn(text)) this.declaredVariables.add(name);
     for (let known = -1; known < this.names.size;) {
       known = this.names.size;
-      for (const [path, text] of modules) if (this.mayHoldSecret(text)) this.learnFrom(this.parse(path, text));
+      for (const [path, text] of modules) {
+        if (path.endsWith('.json') || this.suspect.test(text)) this.learnFrom(this.parse(path, text));
+      }
+      const bareNames = [...this.names].map((name) => name.slice(name.indexOf('.') + 1).replace(/[^\w-]/g, '.'));
+      this.suspect = new RegExp([MARKING.source, ...bareNames].join('|'));
     }
   }
 
   /** In text order, without overlaps. */
   spansIn(path: string, text: string): Span[] {
     const isVarFile = !MODULE_FILE.test(path);
-    if (!isVarFile && !this.mayHoldSecret(text)) return [];
+    if (!isVarFile && !this.suspect.test(text)) return [];
     const file = this.parse(path, text);
     // In a broken file there is no telling where a value ends.
     if (file.errors.length > 0) return [{ start: 0, end: text.length }];
-    const nodes = isVarFile ? this.valuesNamed('var', file.body.attributes) : this.secretsOf(file);
-    const spans = nodes.flatMap(literalsIn).sort((a, b) => a.start - b.start || b.end - a.end);
+    const spans = (isVarFile ? this.secretEntriesOf(file) : this.secretsOf(file)).filter((node) => !isReference(node));
     let covered = 0;
-    return spans.filter((span) => span.start >= covered && (covered = span.end));
+    return spans
+      .sort((a, b) => a.start - b.start || b.end - a.end)
+      .filter((span) => span.start >= covered && (covered = span.end));
   }
 
-  private mayHoldSecret(text: string): boolean {
-    return MARKING.test(text) || [...this.names].some((name) => text.includes(name.slice(name.indexOf('.') + 1)));
+  /** An entry that nothing here declares may be for another root, where it is sensitive. */
+  private secretEntriesOf({ body }: SourceFile): Node[] {
+    return body.attributes
+      .filter(({ name }) => this.names.has(`var.${name.text}`) || !this.declaredVariables.has(name.text))
+      .map(({ value }) => value);
   }
 
   private parse(path: string, text: string): SourceFile {
@@ -55,8 +68,12 @@ export class Secrets {
 
   private learnFrom(file: SourceFile): void {
     for (const block of file.body.blocks) {
-      if (block.type.text === 'variable' && isMarked(block)) this.names.add(`var.${block.labels[0]?.text}`);
+      const name = block.type.text === 'variable' ? block.labels[0]?.text : undefined;
+      if (name === undefined) continue;
+      this.declaredVariables.add(name);
+      if (isMarked(block)) this.names.add(`var.${name}`);
     }
+    if (file.errors.length > 0) for (const name of variablesIn(file.text)) this.names.add(`var.${name}`);
     for (const { names } of this.secretsOf(file).flatMap(referencesIn)) {
       if (names[0] === 'var' || names[0] === 'local') this.names.add(`${names[0]}.${names[1]}`);
       if (names[0] === 'module' && names.length > 2) this.names.add(`output.${names[2]}`);
@@ -114,10 +131,14 @@ function markedArguments(root: Node): Node[] {
 }
 
 /** A bare reference gives nothing away; anything else is hidden whole, since keys and lengths are secret too. */
-function literalsIn(node: Node): Span[] {
+function isReference(node: Node): boolean {
   let base = node;
   while (base.kind === 'member') base = base.object;
-  return base.kind === 'identifier' ? [] : [{ start: node.start, end: node.end }];
+  return base !== node && base.kind === 'identifier';
+}
+
+function variablesIn(text: string): string[] {
+  return [...text.matchAll(VARIABLE_HEADER)].flatMap(([, name]) => name ?? []);
 }
 
 /** Part of a text with its secrets replaced. Lines keep their numbers. */
