@@ -2,12 +2,15 @@ import { editedTexts } from '../../server/src/fixes/apply';
 import type { Fix } from '../../server/src/fixes/fix';
 import { createAnalysis } from '../../server/src/analysis';
 import type { Finding } from '../../server/src/analysis/results';
+import type { AnalysisOptions } from '../../server/src/analysis/service';
 import { readData } from '../../server/src/host/data';
 import { LineIndex } from '../../server/src/syntax/positions';
 import { MemoryFiles } from '../../server/src/workspace/memory-files';
 
 /** Texts by path. */
 export type Files = Record<string, string>;
+
+export type Options = Pick<AnalysisOptions, 'scope'>;
 
 export const FOLDER = '/project';
 
@@ -53,11 +56,17 @@ export function pathOf({ file }: { file: string }): string {
 }
 
 /** Analyses files in memory. Findings come sorted by place, then rule. */
-export function analyse(files: Files, baseline?: Files) {
+export function analyse(files: Files, baseline?: Files, options: Options = {}) {
   const source = (texts: Files) =>
     new MemoryFiles(Object.entries(texts).map(([path, text]) => [`${FOLDER}/${path}`, text]));
   const base = baseline && source(baseline);
-  const analysis = createAnalysis({ files: source(files), readData, folders: [FOLDER], baselineOf: () => base });
+  const analysis = createAnalysis({
+    files: source(files),
+    readData,
+    folders: [FOLDER],
+    baselineOf: () => base,
+    ...options,
+  });
   Array.from(analysis.scan());
   const reports = analysis.roots().map((root) => analysis.report(root));
   const findings = reports.flatMap((report) => report.findings);

@@ -6,7 +6,7 @@ import type { Finding, Severity } from '../../server/src/analysis/results';
 import type { Fix, Safety } from '../../server/src/fixes/fix';
 import type { FixId } from '../../server/src/fixes/kinds';
 import { parseFile } from '../../server/src/syntax/parse';
-import { analyse, mapTexts, marked, pathOf, splitFiles, unmarked, withFix, type Files } from './fixture';
+import { analyse, mapTexts, marked, pathOf, splitFiles, unmarked, withFix, type Files, type Options } from './fixture';
 import { TEXT_FORMS } from './text-forms';
 
 export interface ExpectedFinding {
@@ -32,6 +32,7 @@ export interface RuleCase {
   code: string;
   /** The files to compare with. */
   baseline?: string;
+  options?: Options;
   /** In the order of their paths, places and rules. */
   finds: ExpectedFinding[];
 }
@@ -51,11 +52,14 @@ export function testRule({ rule, faulty, quiet }: RuleTable): void {
   });
 }
 
-export async function checkCase(rule: string, { code, baseline: baselineCode, finds }: RuleCase): Promise<void> {
+export async function checkCase(
+  rule: string,
+  { code, baseline: baselineCode, options, finds }: RuleCase,
+): Promise<void> {
   const markedFiles = splitFiles(code);
   const files = unmarked(markedFiles);
   const baseline = baselineCode === undefined ? undefined : splitFiles(baselineCode);
-  const { analysis, findings, problems } = analyse(files, baseline);
+  const { analysis, findings, problems } = analyse(files, baseline, options);
   expect(problems).toEqual([]);
   const messages = findings.map(({ message }) => message).join('\n');
   expect(
@@ -64,7 +68,7 @@ export async function checkCase(rule: string, { code, baseline: baselineCode, fi
   ).toEqual(finds.map((expected) => `${expected.is} ${expected.rule ?? rule}`));
   expect(marked(files, findings), messages).toEqual(markedFiles);
   findings.forEach((finding, index) => checkFinding(files, finding, analysis.fixesFor(finding), finds[index]!));
-  await checkEveryFix(files, baseline);
+  await checkEveryFix(files, baseline, options);
 }
 
 function checkFinding(files: Files, finding: Finding, offered: readonly Fix[], expected: ExpectedFinding): void {
@@ -88,9 +92,9 @@ function squeezed(text: string): string {
 }
 
 /** Applies each fix of each finding by itself, to the files as they are and as saved in other forms. */
-export async function checkEveryFix(files: Files, baseline?: Files): Promise<void> {
-  const outcomes = fixOutcomes(files, baseline);
-  const before = analyse(files, baseline).findings;
+export async function checkEveryFix(files: Files, baseline?: Files, options?: Options): Promise<void> {
+  const outcomes = fixOutcomes(files, baseline, options);
+  const before = analyse(files, baseline, options).findings;
   for (const { finding, fix, after } of outcomes) {
     const context = `${fix.title}\n${Object.values(after).join('\n')}`;
     const edited = Object.keys(after).filter((path) => after[path] !== files[path]);
@@ -105,7 +109,7 @@ export async function checkEveryFix(files: Files, baseline?: Files): Promise<voi
         if (!comment.includes('steadyplan:')) expect(kept, context).toContain(comment);
     }
 
-    const again = analyse(after, baseline);
+    const again = analyse(after, baseline, options);
     expect(again.problems, context).toEqual([]);
     const [had, has] = [tally(before), tally(again.findings)];
     const added = [...has].filter(([key, count]) => count > (had.get(key) ?? 0));
@@ -118,26 +122,26 @@ export async function checkEveryFix(files: Files, baseline?: Files): Promise<voi
 
   for (const [name, form] of Object.entries(TEXT_FORMS)) {
     if (outcomes.length === 0) break;
-    const inForm = fixOutcomes(mapTexts(files, form), baseline && mapTexts(baseline, form));
+    const inForm = fixOutcomes(mapTexts(files, form), baseline && mapTexts(baseline, form), options);
     expect(
       inForm.map(({ after }) => after),
       name,
     ).toEqual(outcomes.map(({ after }) => mapTexts(after, form)));
   }
-  if (outcomes.length > 0) await checkBulkFix(files, baseline);
+  if (outcomes.length > 0) await checkBulkFix(files, baseline, options);
 }
 
-function fixOutcomes(files: Files, baseline: Files | undefined) {
-  const { analysis, findings } = analyse(files, baseline);
+export function fixOutcomes(files: Files, baseline: Files | undefined, options: Options | undefined) {
+  const { analysis, findings } = analyse(files, baseline, options);
   return findings.flatMap((finding) =>
     analysis.fixesFor(finding).map((fix) => ({ finding, fix, after: withFix(files, fix) })),
   );
 }
 
 /** All fixes together parse, and a second run changes nothing. */
-async function checkBulkFix(files: Files, baseline: Files | undefined): Promise<void> {
+async function checkBulkFix(files: Files, baseline: Files | undefined, options: Options | undefined): Promise<void> {
   const fixAll = (texts: Files): Files => {
-    const { analysis } = analyse(texts, baseline);
+    const { analysis } = analyse(texts, baseline, options);
     const fixed = analysis.fixAll({ level: 'review', roots: analysis.roots() }).files;
     return Object.fromEntries(fixed.map(({ path, after }) => [pathOf({ file: path }), after]));
   };

@@ -7,6 +7,9 @@ import { expect, test } from 'vitest';
 import { findProgram } from '../../tools/lab/programs';
 import { sealedEnvironment } from '../../tools/lab/sealed-environment';
 import { REWRITES } from '../fixes/cases';
+import { RULE_TABLES } from '../rules/tables';
+import { splitFiles, unmarked, type Files } from '../support/fixture';
+import { fixOutcomes } from '../support/rules';
 
 /** Each text as `terraform fmt` leaves it, from one run. */
 function formatted(texts: readonly string[]): string[] {
@@ -28,4 +31,28 @@ test('terraform fmt does change a misaligned text', () => {
 test("the edit toolkit's cases start and end formatted", () => {
   const texts = Object.values(REWRITES).flatMap(({ before, after }) => [before, after]);
   expect(formatted(texts)).toEqual(texts);
+});
+
+test('every fix of every rule keeps a formatted file formatted', () => {
+  const fixtures = RULE_TABLES.flatMap(({ faulty }) => Object.values(faulty));
+  const [all, baselines] = [
+    fixtures.map(({ code }) => unmarked(splitFiles(code))),
+    fixtures.map(({ baseline }) => baseline),
+  ];
+  const inNativeSyntax = (files: Files) => Object.keys(files).filter((path) => /\.tf(vars)?$/.test(path));
+  const texts = formatted(all.flatMap((files) => inNativeSyntax(files).map((path) => files[path]!)));
+  for (const files of all) for (const path of inNativeSyntax(files)) files[path] = texts.shift()!;
+
+  const fixed = all.flatMap((files, index) => {
+    const baseline = baselines[index];
+    return fixOutcomes(
+      files,
+      baseline === undefined ? undefined : splitFiles(baseline),
+      fixtures[index]!.options,
+    ).flatMap(({ after }) =>
+      inNativeSyntax(after).flatMap((path) => (after[path] === files[path] ? [] : after[path]!)),
+    );
+  });
+  expect(fixed.length).toBeGreaterThan(fixtures.length);
+  expect(formatted(fixed)).toEqual(fixed);
 });

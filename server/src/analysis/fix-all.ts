@@ -22,9 +22,12 @@ export function fixAll(files: FileSource, analyse: (files: FileSource) => Analys
     const broken = new Set(problems.filter(({ kind }) => kind === 'syntax').map(({ file }) => file));
     const isWritable = ({ file }: Edit): boolean => mayEdit(file.path) && !broken.has(file.path);
     const edits: Edit[] = [];
+    const claims = new Set<string>();
     for (const finding of findings.filter(wants)) {
       const fix = analysis.fixesFor(finding).find(isInLevel);
       if (!fix || fix.edits.length === 0 || !fix.edits.every(isWritable) || interfere(edits, fix.edits)) continue;
+      if (fix.claims?.some((claim) => claims.has(claim))) continue;
+      for (const claim of fix.claims ?? []) claims.add(claim);
       edits.push(...fix.edits);
       applied.push({ finding, title: fix.title, paths: [...new Set(fix.edits.map(({ file }) => file.path))] });
     }

@@ -20,6 +20,8 @@ export interface Fix {
   /** They do not overlap. Empty when the fix first has to ask something. Laid out on first use, which takes time. */
   readonly edits: readonly Edit[];
   readonly question?: Question;
+  /** Names what it leaves alone only because other text still uses it. Fixes with a claim in common take turns. */
+  readonly claims?: readonly string[] | undefined;
 }
 
 /** Something that only the user knows, such as a version number. */

@@ -74,9 +74,10 @@ export class Rewrite {
     return this;
   }
 
-  /** Adds a block after a blank line: last, or after the given member. */
+  /** Adds a block after a blank line: last, or after the given member. Asked twice, it adds one. */
   addBlock(file: SourceFile, container: SourceFile | Block, text: string, after?: Attribute | Block): this {
-    this.changesTo(file, container).added.push({ text, after, spaced: true });
+    const { added } = this.changesTo(file, container);
+    if (!added.some((earlier) => earlier.text === text)) added.push({ text, after, spaced: true });
     return this;
   }
 
@@ -125,7 +126,7 @@ export class Rewrite {
   }
 
   /** Undefined when there is nothing to do, or when a file is in JSON syntax, where this text would be wrong. */
-  toFix(id: FixId, title: string, safety: Safety): Fix | undefined {
+  toFix(id: FixId, title: string, safety: Safety, claims?: readonly string[]): Fix | undefined {
     const files = this.files();
     if (files.length === 0 || files.some((file) => file.format === 'json')) return undefined;
     const compute = (): Edit[] => this.edits();
@@ -134,6 +135,7 @@ export class Rewrite {
       id,
       title,
       safety,
+      claims,
       get edits() {
         return (edits ??= compute());
       },

@@ -1,4 +1,9 @@
+import { deferredInput } from './deferred-input';
 import { desiredSizeDrift } from './desired-size-drift';
+import { editDestroysGroup } from './edit-destroys-group';
+import { editReplacesGroup } from './edit-replaces-group';
+import { editReplacesResource } from './edit-replaces-resource';
+import { editRollsNodes } from './edit-rolls-nodes';
 import { emptyRemoteAccess } from './empty-remote-access';
 import { ignoredInput } from './ignored-input';
 import { launchTemplateConflict } from './launch-template-conflict';
@@ -15,9 +20,14 @@ export const RULES: readonly Rule[] = [
   launchTemplateVersionAlias,
   randomName,
   nameCollision,
+  deferredInput,
   unstableValue,
   launchTemplateConflict,
   desiredSizeDrift,
   moduleDependsOn,
   ignoredInput,
+  editReplacesGroup,
+  editDestroysGroup,
+  editRollsNodes,
+  editReplacesResource,
 ];

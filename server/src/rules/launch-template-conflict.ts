@@ -47,6 +47,7 @@ export const launchTemplateConflict: Rule<Conflict> = {
     const conflicts = occurrences.map(({ detail }) => detail);
     const [first] = conflicts;
     if (first && !first.group.entry) return conflictFixes(first, context);
+    if (!first?.access) return [];
     return knownModuleFixes(
       this.id,
       conflicts.map(({ group }) => group),

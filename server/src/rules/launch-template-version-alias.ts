@@ -39,7 +39,7 @@ export const launchTemplateVersionAlias: Rule<AliasUse> = {
       uses.map(({ group }) => group),
       context,
     );
-    const all = [...own, ...known.filter((fix) => !own.some(({ id }) => id === fix.id))];
+    const all = [...own.filter((fix) => !(fix.question && known.some(({ question }) => question))), ...known];
     return all.sort((a, b) => Number(a.safety === 'manual') - Number(b.safety === 'manual'));
   },
 };

@@ -1,5 +1,4 @@
-import type { ResourceChange } from '../comparison/change';
-import { termOf } from '../evaluation/term';
+import type { PlannedChange } from '../comparison/compare';
 import { sourcesOf } from '../evaluation/unknown';
 import type { Settled, Value } from '../evaluation/value';
 import { evidenceFor } from '../model/evidence';
@@ -13,7 +12,7 @@ import { clusterNamesOf, isImpure, NAME, placeOfName } from './names/naming';
 import { prefixFix } from './names/prefix-fix';
 import type { Occurrence, Rule } from './rule';
 import { wayToGroup } from './shared/blame';
-import { argumentOrNull, isBlank, isFilled } from './shared/values';
+import { isBlank, isFilled } from './shared/values';
 import { listed, subjectDoes } from './shared/wording';
 
 export const nameCollision: Rule<NodeGroup> = {
@@ -21,10 +20,10 @@ export const nameCollision: Rule<NodeGroup> = {
   summary: 'A fixed name with create_before_destroy makes every replacement fail with a 409.',
 
   *check({ configuration, comparison }) {
-    const changes = new Map(comparison?.changes.map((change) => [change.after?.address, change]));
+    const colliding = comparison?.changes.filter(({ createsFirst, keepsName }) => createsFirst && keepsName);
+    const replacements = new Map(colliding?.map((change) => [change.group, change]));
     for (const group of configuration.groups) {
-      const change = changes.get(group.address);
-      const occurrence = examine(group, change && replacesUnderSameName(change) ? change : undefined);
+      const occurrence = examine(group, replacements.get(group));
       if (occurrence) yield occurrence;
     }
   },
@@ -37,16 +36,6 @@ export const nameCollision: Rule<NodeGroup> = {
       : knownModuleFixes(this.id, groups, context);
   },
 };
-
-function replacesUnderSameName({ effect, before, after, differences }: ResourceChange): boolean {
-  if (effect !== 'replace' || !before || !after) return false;
-  // A name is unique within its cluster and region. A deferred read hides a value from the plan, but does not change it.
-  return [NAME, 'cluster_name', 'region'].every(
-    (name) =>
-      termOf(argumentOrNull(before.body, name)) === termOf(argumentOrNull(after.body, name)) &&
-      differences.every(({ argument, upstream }) => argument !== name || upstream?.event === 'deferred'),
-  );
-}
 
 /** A name with a part that another resource computes is made to change; random-name looks into that. */
 function isFixed(group: NodeGroup, name: Settled): boolean {
@@ -63,7 +52,7 @@ function isFixed(group: NodeGroup, name: Settled): boolean {
   });
 }
 
-function examine(group: NodeGroup, replacement: ResourceChange | undefined): Occurrence<NodeGroup> | undefined {
+function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occurrence<NodeGroup> | undefined {
   const written = group.argument(NAME);
   if (!written || isBlank(written)) return undefined;
   const giver = group.createsFirstBecauseOf;
@@ -77,7 +66,7 @@ function examine(group: NodeGroup, replacement: ResourceChange | undefined): Occ
   const [name] = evidence?.values ?? [];
   if (!evidence || !name) return undefined;
 
-  const certain = replacement ? replacement.certain : evidence.certain && isFilled(name);
+  const certain = replacement ? replacement.doubt === undefined : evidence.certain && isFilled(name);
   const at = switchOf(group, name) ?? placeOfName(group, NAME, name);
   const inherited = giver.declaration === group.resource.declaration ? '' : `, inherited from ${giver.address},`;
   const cause = `create_before_destroy${inherited} makes the new group while the old one still has the name.`;

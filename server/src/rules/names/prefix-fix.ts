@@ -46,7 +46,9 @@ export function prefixFix(group: NodeGroup, context: FixContext): Fix | undefine
   const randomsOf = (sibling: NodeGroup) => valuesIn(sibling).flatMap((value) => ownRandomsIn(sibling, value));
   const costs = costsOf(siblings, randomsOf);
   const title = `Use a name prefix, keeping the live group${costs.length > 0 ? ` (${costs.join('; ')})` : ''}`;
-  return rewrite.toFix('use-name-prefix', title, costs.length > 0 ? 'manual' : 'review');
+  // The last group to let go of a random resource deletes it, and has to know that it is the last.
+  const claims = siblings.flatMap(randomsOf).map(({ declaration: { file, key } }) => `${file.path} ${key}`);
+  return rewrite.toFix('use-name-prefix', title, costs.length > 0 ? 'manual' : 'review', claims);
 }
 
 function costsOf(
