@@ -25,6 +25,7 @@ test.each([
   ['a = "\\ud800"\n', false],
   ['a { b = 1\n}\n', false],
   ['a {\nb = 1 }\n', false],
+  ['a = <<E\n$ \n${~b}%\r\n${~c}\nE\n', true],
   ['a = 1 /*\n*/ + 2\n', true],
   ['a = <<-E\n  %{ if b ~}\n  c\n  %{~ endif }\n  E\n', true],
 ])('both say that %j is valid: %s', async (text, valid) => expect(await checkAgainstReference(text)).toBe(valid));

@@ -92,7 +92,13 @@ const { body } = fc.letrec<{ body: string }>((tie) => {
   return { body: items.map((all) => all.map((rest, index) => `item${index}${rest}`).join('')) };
 });
 
-export const generatedFile: Source = body;
+/** Short texts are the majority: they are quick to check, and one mistake in them hides no other. */
+export const generatedFile: Source = fc.oneof(
+  body,
+  { arbitrary: join('a = ', expression, '\n'), weight: 3 },
+  join('a = ', heredoc(name)),
+  join('a = "', template(quotedText, name), '"\n'),
+);
 
 const fragment = fc.constantFrom(
   ...'{}[]()"\'\\$%~=:,.*?!<-+#/;&| \t\n\re0',

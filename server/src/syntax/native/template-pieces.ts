@@ -114,6 +114,9 @@ export class PieceReader {
           value += text.slice(copied, at);
           copied = at + 1;
           at += 2;
+        } else if (!quoted && endsPieceEarly(text, at)) {
+          at += 2;
+          break;
         }
       } else if (code === LINE_FEED || code === CARRIAGE_RETURN) {
         if (quoted) this.failUnclosed();
@@ -199,4 +202,9 @@ export class PieceReader {
     }
     return { kind };
   }
+}
+
+/** HCL's scanner splits a line before its break if it ends in `$` or `%` and one blank, which a strip marker then spares. */
+function endsPieceEarly(text: string, sign: number): boolean {
+  return /^(?:[ \t\v\f]\r?|\r)\n/.test(text.slice(sign + 1, sign + 4));
 }

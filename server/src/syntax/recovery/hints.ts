@@ -47,7 +47,8 @@ export function belongs(line: Line, group: Group, indented: boolean): boolean | 
   if (group.owner && TYPICAL.get(blockTypeOf(group.owner))?.includes(name)) return false;
   // Arguments have lower-case names, and a map of objects starts with an object.
   const opensObject = line.brackets.length === 1 && line.brackets[0]?.token === '{';
-  return group.kind === 'object' && (opensObject || !/^[a-z_][a-z\d_]*$/.test(name)) ? true : undefined;
+  const takesAnyName = group.kind === 'object' || blockTypeOf(group) === 'locals';
+  return takesAnyName && (opensObject || !/^[a-z_][a-z\d_]*$/.test(name)) ? true : undefined;
 }
 
 function blockTypeOf({ kind, line, parent }: Group): string {
