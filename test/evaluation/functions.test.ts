@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { render } from '../../server/src/evaluation/render';
 import { termOf } from '../../server/src/evaluation/term';
@@ -120,4 +121,10 @@ describe('causes', () => {
     '9007199254740991 + 2',
     '1 / 0',
   ])('%s is left unknown', (expression) => expect(causes(expression)).toEqual(['unsupported']));
+});
+
+test('the functions that the manual lists as unsupported are so', () => {
+  const manual = readFileSync(new URL('../../docs/evaluation.md', import.meta.url), 'utf8');
+  const listed = /Provider functions, and these:([^.]*)/.exec(manual)![1]!.match(/(?<=`)\w+(?=`)/g)!;
+  expect(listed.map((name) => causes(`${name}("a")`))).toEqual(listed.map(() => ['unsupported']));
 });

@@ -18,6 +18,7 @@ const surroundings = {
     ...doubling('tree', '[1]', '[@, @]'),
     ...doubling('words', '["a"]', '[@, @]'),
     ...doubling('open', '[var.x]', '{ a = @, b = @ }'),
+    ...doubling('merged', 'merge(var.x, { a = 1 })', 'merge(@, @)'),
     ...doubling('text', '"ab"', '"${@}${@}"'),
     ...doubling('joined', '"ab"', 'join("", [@, @])'),
     ...doubling('list', '[1]', 'concat(@, @)'),
@@ -42,6 +43,7 @@ describe('work past the budget is refused', () => {
     'indent(9999999999, "a\\nb")',
     'yamldecode(file("aliases.yaml"))',
     'regexall("(a|b){1000}c", local.text18)',
+    'regexall("[ab]*c|a", local.text15)',
     'try(local.text60, "caught")',
   ])('%s', (expression) => expect(() => valueOf(expression, surroundings)).toThrow(LimitExceeded));
 });
@@ -53,6 +55,7 @@ describe('a value with 2^60 leaves costs only its distinct parts', () => {
     ['length(true ? local.tree60 : local.words60)', '2'],
     ['local.tree60 == local.tree60', 'true'],
     ['local.open60 == local.open60', 'true or false'],
+    ['local.merged60.a', '1'],
     ['sensitive(local.tree60)', '(sensitive)'],
     ['local.tree60', `${'['.repeat(19)}…`],
     ['toset(local.tree60)', `toset(${'['.repeat(13)}…`],

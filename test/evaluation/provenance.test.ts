@@ -3,6 +3,7 @@ import { outcomes } from '../../server/src/evaluation/choice';
 import { isSensitive, markDeeply, restsOnDefault } from '../../server/src/evaluation/provenance';
 import { render } from '../../server/src/evaluation/render';
 import { Mark, pathOf, type Trace } from '../../server/src/evaluation/trace';
+import { sourcesOf } from '../../server/src/evaluation/unknown';
 import { valueOf } from './support';
 
 const textOf = ({ site }: Trace) => site?.context.file.text.slice(site.node.start, site.node.end);
@@ -78,4 +79,10 @@ describe('marks', () => {
     expect(isSensitive(valueOf(expression))).toBe(true);
     expect(render(valueOf(expression))).toBe('(sensitive)');
   });
+});
+
+test('a sensitive key does not become part of the name of an open input', () => {
+  expect(sourcesOf(valueOf('var.x[sensitive("secret")]')).map(({ cause }) => cause)).toEqual([
+    { kind: 'input', path: 'var.x' },
+  ]);
 });

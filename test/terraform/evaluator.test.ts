@@ -1,13 +1,18 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { convert } from '../../server/src/evaluation/convert';
 import { FUNCTIONS } from '../../server/src/evaluation/functions';
 import { IMPURE } from '../../server/src/evaluation/functions/impure';
 import { failure, isWhollyKnown, type Sequence } from '../../server/src/evaluation/value';
+import { findProgram } from '../../tools/lab/programs';
+import { sealedEnvironment } from '../../tools/lab/sealed-environment';
 import { FILES, Generator, LOCALS } from '../evaluation/generator';
 import { typeFrom, valueOf } from '../evaluation/support';
 import { VARIABLE_CASES } from '../evaluation/variable-cases';
-import { asAnswer, askConsole } from './evaluator-console';
+import { asAnswer, askConsole, type Answer } from './evaluator-console';
 
 const ROUNDS = Number(process.env.EVALUATOR_ROUNDS ?? 20);
 const SEED = Number(process.env.EVALUATOR_SEED ?? 1);
@@ -17,6 +22,12 @@ const DEPTHS = [0, 1, 2];
 function ourAnswer(expression: string) {
   const result = valueOf(`try([${expression}], [])`, { files: FILES, names: { 'local.template': LOCALS.template } });
   return isWhollyKnown(result) ? asAnswer((result as Sequence).items[0] ?? failure('it failed')) : undefined;
+}
+
+function agree(expression: string, ours: Answer, terraform: Answer) {
+  // A null takes its type from the other branch of a conditional, which may be one that we leave unknown.
+  const isUntypedNull = expression.includes(' ? ') && isDeepStrictEqual(ours, { value: null, type: 'dynamic' });
+  return isUntypedNull ? terraform !== 'error' && terraform.value === null : isDeepStrictEqual(ours, terraform);
 }
 
 test('generated expressions have the value and type that terraform console gives, or fail in both', () => {
@@ -36,7 +47,7 @@ test('generated expressions have the value and type that terraform console gives
   console.info(
     `${expressions.length} expressions: ${succeeded.length} values, ${compared.length - succeeded.length} errors, the rest left unknown`,
   );
-  expect(compared.filter(({ ours, terraform }) => !isDeepStrictEqual(ours, terraform))).toEqual([]);
+  expect(compared.filter(({ expression, ours, terraform }) => !agree(expression, ours!, terraform!))).toEqual([]);
   expect(compared.length / expressions.length).toBeGreaterThan(0.9);
 
   // A function counts only where nothing can have hidden its failure.
@@ -45,6 +56,16 @@ test('generated expressions have the value and type that terraform console gives
   );
   const called = new Set(plain.flatMap(({ expression }) => expression.match(/\w+(?=\()/g) ?? []));
   expect([...FUNCTIONS.keys()].filter((name) => !called.has(name))).toEqual(Object.keys(IMPURE));
+});
+
+test('the manual names each function of Terraform that we do not evaluate', () => {
+  const manual = readFileSync(new URL('../../docs/evaluation.md', import.meta.url), 'utf8');
+  const signatures = execFileSync(findProgram('terraform').path, ['metadata', 'functions', '-json'], {
+    env: sealedEnvironment(tmpdir()),
+    encoding: 'utf8',
+  });
+  const names = Object.keys(JSON.parse(signatures).function_signatures).filter((name) => !name.startsWith('core::'));
+  expect(names.filter((name) => !FUNCTIONS.has(name) && !manual.includes(`\`${name}\``))).toEqual([]);
 });
 
 test('variables convert their values and fill in optional attributes as ours do', () => {

@@ -2,10 +2,11 @@ import { choose, eachBranch, eachCombination } from './choice';
 import { branchOn, equal, hasMember } from './conditions';
 import type { Context } from './context';
 import { convert } from './convert';
-import { passThrough, takenFrom } from './provenance';
+import { isSensitive, passThrough, takenFrom } from './provenance';
 import { shorten, termOf } from './term';
 import { trace, type Site } from './trace';
 import { noteRisk } from './try';
+import { isSequenceType } from './type-relations';
 import { ANY, NUMBER, STRING, type Type } from './types';
 import { derived } from './unknown';
 import {
@@ -23,7 +24,8 @@ import {
 /** `object.name` */
 export function member(object: Value, name: string, site: Site): Value {
   return eachBranch(object, (settled) => {
-    if (isSequence(settled)) return failure('a list has no attributes');
+    if (isSequence(settled) || (settled.kind === 'unknown' && isSequenceType(settled.type)))
+      return failure('a list has no attributes');
     return select(settled, string(name), site);
   });
 }
@@ -81,12 +83,17 @@ function isMerge(collection: Unknown): boolean {
 }
 
 /** The last argument of `merge` that has the key gives the member, whatever the unknowns before it hold. */
-function partOfMerge(merged: Unknown, key: StringValue): Value {
+function partOfMerge(merged: Unknown, key: StringValue, visited = new Map<string, Value>()): Value {
+  const partIn = (source: Unknown): Value => {
+    const part =
+      visited.get(source.term) ?? (isMerge(source) ? partOfMerge(source, key, visited) : partOrFailure(source, key));
+    visited.set(source.term, part);
+    return part;
+  };
   let found: Value = failure('there is no such key');
   for (const source of merged.operands) {
     const earlier: Value = found;
-    const own =
-      source.kind === 'unknown' ? partOrFailure(source, key) : isMapping(source) && source.entries.get(key.value);
+    const own = source.kind === 'unknown' ? partIn(source) : isMapping(source) && source.entries.get(key.value);
     if (own) found = eachBranch(own, (part) => (part.kind === 'failure' ? earlier : takenFrom(source, part)));
   }
   return convert(found, typeOfPart(merged.type, key) ?? ANY);
@@ -102,7 +109,8 @@ export function partOf(collection: Unknown, key: Settled, context?: Context): Va
   if (key.kind !== 'string' && key.kind !== 'number') return part;
   const suffix = key.kind === 'string' && /^[a-z_][\w-]*$/i.test(key.value) ? `.${key.value}` : `[${termOf(key)}]`;
   const term = shorten(collection.term + suffix);
-  if (collection.cause?.kind !== 'input') return { ...part, term };
+  // A cause's path is shown to the user.
+  if (collection.cause?.kind !== 'input' || isSensitive(key)) return { ...part, term };
   const cause = { kind: 'input', path: collection.cause.path + suffix } as const;
   return { kind: 'unknown', type, term, operands: [], cause, trace: trace('selected', undefined, collection.trace) };
 }

@@ -205,11 +205,8 @@ function toCollection(value: Sequence | Mapping, sources: readonly Value[], type
   let members = sources.map((member) => convert(member, type.element));
   let element = resultType(value.element, type.element);
   if (hasAny(element) && members.length > 0 && !members.some(isFailure)) {
-    const areKnown = members.every(isWhollyKnown);
-    const unified = unify(members.map(typeOf));
-    const isMixed = unified?.kind === 'any' && members.some((member) => typeOf(member).kind !== 'any');
-    if (!unified || (areKnown && isMixed && type.kind !== 'map'))
-      return failure('all elements must have the same type', value.trace);
+    const unified = sharedType(members, type);
+    if (!unified) return failure('all elements must have the same type', value.trace);
     element = members.some(hasOpenType) && unified.kind !== 'string' ? element : unified;
     members = members.map((member) => convertAmong(member, unified));
   }
@@ -223,6 +220,15 @@ function toCollection(value: Sequence | Mapping, sources: readonly Value[], type
   const keys = [...value.entries.keys()];
   const entries = isUnchanged ? value.entries : new Map(members.map((member, index) => [keys[index] ?? '', member]));
   return { kind: 'map', entries, element, trace: value.trace };
+}
+
+/** An untyped null does not unify with collections. A map takes it all the same, beside members of one type. */
+function sharedType(members: readonly Value[], { kind }: CollectionType): Type | undefined {
+  const types = members.map(typeOf);
+  const unified = unify(types);
+  const [first, ...others] = types.filter((type) => type.kind !== 'any');
+  if (unified?.kind !== 'any' || !first || members.some(hasOpenType)) return unified;
+  return kind === 'map' && others.every((type) => sameType(type, first)) ? first : undefined;
 }
 
 function toObject(value: Mapping, type: ObjectType): Value {

@@ -10,6 +10,7 @@ import { takenFrom } from './provenance';
 import { concatenate } from './templates';
 import { trace, type Site, type Trace } from './trace';
 import { evaluateApart, noteRisk, unlessFailed } from './try';
+import { isSequenceType } from './type-relations';
 import { ANY, STRING } from './types';
 import { derived, isNull } from './unknown';
 import {
@@ -144,10 +145,10 @@ export function evaluateSplat(node: Splat, context: Context): Value {
     const origin = trace('computed', site, undefined, [source.trace]);
     const alone = (): Value => unlessFailed([each(source)], (items) => tuple(items, origin));
     if (source.kind === 'null') {
-      return isSequenceType(source) ? failure('a splat cannot be applied to a null list') : tuple([], origin);
+      return isSequenceType(source.type) ? failure('a splat cannot be applied to a null list') : tuple([], origin);
     }
     if (source.kind === 'unknown' && !source.member) {
-      if (source.type.kind === 'any' || isSequenceType(source)) {
+      if (source.type.kind === 'any' || isSequenceType(source.type)) {
         return unknownLoop('splat', [source, each(anyElementOf(source, depthOf(context)).value)], site);
       }
       return eachBranch(equal(source, nullOf()), (isAbsent) =>
@@ -160,6 +161,7 @@ export function evaluateSplat(node: Splat, context: Context): Value {
         node.each,
         bind({ ...context, risks: undefined }, SPLAT_ITEM, derived('element', [], source.element)),
       );
+      if (sample.kind === 'choice') noteRisk(context, derived('splat', [source, sample]));
       return sample.kind === 'failure' ? sample : list([], typeOf(sample), origin);
     }
     const items = source.items.map((item) => each(takenFrom(source, item)));
@@ -167,8 +169,4 @@ export function evaluateSplat(node: Splat, context: Context): Value {
       source.kind === 'tuple' ? tuple(all, origin) : list(all, unify(all.map(typeOf)) ?? ANY, origin),
     );
   });
-}
-
-function isSequenceType({ type }: Pick<Unknown, 'type'>): boolean {
-  return type.kind === 'list' || type.kind === 'set' || type.kind === 'tuple';
 }

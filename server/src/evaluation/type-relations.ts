@@ -66,6 +66,10 @@ export function isCollectionType(type: Type): type is CollectionType {
   return type.kind === 'list' || type.kind === 'set' || type.kind === 'map';
 }
 
+export function isSequenceType(type: Type): boolean {
+  return type.kind === 'list' || type.kind === 'set' || type.kind === 'tuple';
+}
+
 export function isPrimitiveType(type: Type): boolean {
   return type.kind === 'string' || type.kind === 'number' || type.kind === 'bool';
 }

@@ -52,7 +52,7 @@ export function sourcesOf(value: Value): (Unknown & { readonly cause: Cause })[]
     else if (next.kind === 'choice') pending.push(next.test.question, next.whenTrue, next.whenFalse);
     else {
       if (next.cause) sources.set(term, { ...next, cause: next.cause });
-      pending.push(...next.operands);
+      for (const operand of next.operands) pending.push(operand);
     }
   }
   return [...sources.values()];

@@ -2,7 +2,7 @@ import { md5, sha1 } from '@noble/hashes/legacy';
 import { sha256, sha512 } from '@noble/hashes/sha2';
 import { STRING } from '../types';
 import { list, object, string, type Value } from '../value';
-import { giveUp, ofText, refuse, type Call, type Definitions } from './definition';
+import { giveUp, ofText, ofTwoTexts, refuse, type Call, type Definitions } from './definition';
 
 const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
 const hex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -22,6 +22,8 @@ export const ENCODINGS: Definitions = {
   ...Object.fromEntries(Object.entries(DIGESTS).map(([name, digest]) => [name, ofText(digest)])),
   base64encode: ofText(encodeBase64),
   base64decode: ofText(decodeBase64),
+  textencodebase64: ofTwoTexts((text, encoding) => base64(Buffer.from(text, encodingNamed(encoding)))),
+  textdecodebase64: ofTwoTexts(decodeText),
   urlencode: ofText(encodeQuery),
   csvdecode: ofText(decodeCsv, { kind: 'list', element: { kind: 'any' } }),
 };
@@ -30,17 +32,35 @@ export function encodeBase64(text: string): string {
   return base64(bytesOf(text));
 }
 
-function decodeBase64(text: string): string {
+function bytesFromBase64(text: string): Buffer {
   const digits = text.replace(/[\r\n]/g, '');
   if (digits.length % 4 !== 0 || !/^[A-Za-z\d+/]*={0,2}$/.test(digits)) refuse('it is not valid Base64');
+  return Buffer.from(digits, 'base64');
+}
+
+function decodeBase64(text: string): string {
+  const bytes = bytesFromBase64(text);
   try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(Buffer.from(digits, 'base64'));
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     return refuse('the result is not valid UTF-8');
   }
 }
 
-function encodeQuery(text: string): string {
+function encodingNamed(name: string): 'utf8' | 'utf16le' {
+  if (name === 'UTF-8') return 'utf8';
+  return name === 'UTF-16LE' ? 'utf16le' : giveUp('an encoding other than UTF-8 or UTF-16LE');
+}
+
+function decodeText(text: string, encoding: string): string {
+  const decoded = bytesFromBase64(text).toString(encodingNamed(encoding));
+  const isIntact =
+    base64(Buffer.from(decoded, encodingNamed(encoding))) === text && !/[\ufffd\p{Surrogate}]/u.test(decoded);
+  return isIntact ? decoded : giveUp('text that is not valid in its encoding');
+}
+
+function encodeQuery(text: string, call: Call): string {
+  call.spend(text.length >> 3);
   return text.replace(/[^\w.~-]/gu, (character) =>
     character === ' ' ? '+' : hex(bytesOf(character)).toUpperCase().replace(/../g, '%$&'),
   );

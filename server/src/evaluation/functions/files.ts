@@ -45,7 +45,8 @@ function exists(path: string, call: Call): boolean {
 
 function baseName(path: string): string {
   if (/[\\:]/.test(path)) giveUp('a path that each system reads in its own way');
-  return path.split('/').findLast(Boolean) ?? (path === '' ? '.' : '/');
+  if (path.startsWith('/')) giveUp('a path that may come from path.module, which Terraform keeps relative');
+  return path.split('/').findLast(Boolean) ?? '.';
 }
 
 function templateFile([path, variables]: readonly Settled[], call: Call): Value {

@@ -1,7 +1,8 @@
 import { passThrough } from '../provenance';
 import type { Site } from '../trace';
 import { noteRisk } from '../try';
-import { unsupported } from '../unknown';
+import { STRING } from '../types';
+import { isNull, unsupported } from '../unknown';
 import type { Value } from '../value';
 import { apply } from './apply';
 import { CONVERSIONS } from './conversions';
@@ -43,11 +44,24 @@ export const FUNCTIONS: ReadonlyMap<string, Definition> = new Map(
   ].flatMap((group) => Object.entries(group)),
 );
 
+/** Functions that we do not evaluate, but whose result is certainly a string. */
+const GIVES_TEXT = new Set([
+  'abspath',
+  'base64gzip',
+  'dirname',
+  'formatdate',
+  'pathexpand',
+  'rsadecrypt',
+  'timeadd',
+  'uuidv5',
+]);
+
 /** Calls one of Terraform's functions. One that we do not have gives an unknown, since a newer Terraform may have it. */
 export function callFunction(qualifiedName: string, args: readonly Value[], site: Site): Value {
   const name = qualifiedName.replace(/^core::/, '');
   const definition = FUNCTIONS.get(name);
   if (definition) return apply(name, definition, args, site);
-  const result = unsupported(`the function ${name} is not evaluated`, name, args);
+  const opaque = unsupported(`the function ${name} is not evaluated`, name, args);
+  const result = GIVES_TEXT.has(name) ? { ...opaque, type: STRING, excludes: isNull } : opaque;
   return noteRisk(site.context, passThrough(result, 'computed', site));
 }

@@ -60,6 +60,7 @@ function power([base, exponent]: [number, number]): number {
 function parseInteger([source, radix]: readonly Settled[]): Value {
   const [text, base] = [textOf(source), wholeNumberOf(radix)];
   if (base < 2 || base > DIGITS.length) refuse('the base must be from 2 to 62');
+  if (text.length > 1000) giveUp(TOO_PRECISE);
   const digits = [...text.replace(/^[+-]/, '')].map((digit) =>
     DIGITS.indexOf(base <= 36 && digit < '\x80' ? digit.toLowerCase() : digit),
   );

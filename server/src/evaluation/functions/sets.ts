@@ -41,7 +41,11 @@ function setOperation(combine: (first: readonly Value[], second: readonly Value[
 
 function elementTypeOf(source: Sequence): Type {
   if (source.kind !== 'tuple' || source.items.length === 0) return source.element;
-  return unify(source.items.map(typeOf)) ?? refuse('all elements must have the same type');
+  const types = source.items.map(typeOf);
+  const element = unify(types) ?? refuse('all elements must have the same type');
+  return hasAny(element) && types.some((type) => !sameType(type, element))
+    ? giveUp('a list with untyped nulls')
+    : element;
 }
 
 function setProduct(args: readonly Settled[], call: Call): Value {

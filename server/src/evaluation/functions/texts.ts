@@ -19,8 +19,8 @@ import {
 const SPACE = /\p{White_Space}/u;
 
 export const TEXTS: Definitions = {
-  lower: ofText((text) => changeCase(text, (letters) => letters.toLowerCase())),
-  upper: ofText((text) => changeCase(text, (letters) => letters.toUpperCase())),
+  lower: ofText((text, call) => changeCase(text, call, (letters) => letters.toLowerCase())),
+  upper: ofText((text, call) => changeCase(text, call, (letters) => letters.toUpperCase())),
   title: ofText(title),
   chomp: ofText((text) => trimEnd(text, (unit) => unit === '\n' || unit === '\r')),
   trimspace: ofText((text) => trim(text, (character) => SPACE.test(character))),
@@ -38,7 +38,8 @@ export const TEXTS: Definitions = {
 };
 
 /** Go changes one code point at a time, and never into several. */
-function changeCase(text: string, change: (letters: string) => string): string {
+function changeCase(text: string, call: Call, change: (letters: string) => string): string {
+  call.spend(text.length >> 3);
   return text.replace(/[ -~]+|[^ -~]/gu, (letters) => {
     const changed = change(letters);
     if (changed.length === letters.length) return changed;
@@ -46,21 +47,35 @@ function changeCase(text: string, change: (letters: string) => string): string {
   });
 }
 
-function title(text: string): string {
+function title(text: string, call: Call): string {
+  call.spend(text.length >> 3);
   return text.replace(/(?<=^|[^\w\u0080-\u{10ffff}]|\p{White_Space})\p{L}/gu, (letter) =>
     // A few letters further up have a title case that is not their upper case.
-    letter > '\u017f' ? giveUp('a letter with special casing') : changeCase(letter, (first) => first.toUpperCase()),
+    letter > '\u017f'
+      ? giveUp('a letter with special casing')
+      : changeCase(letter, call, (first) => first.toUpperCase()),
   );
 }
 
-function trimEnd(text: string, isCut: (character: string) => boolean): string {
-  const characters = [...text];
-  return characters.slice(0, characters.findLastIndex((character) => !isCut(character)) + 1).join('');
+type IsCut = (character: string) => boolean;
+
+function trimEnd(text: string, isCut: IsCut): string {
+  let end = text.length;
+  while (end > 0) {
+    const start = (text.codePointAt(end - 2) ?? 0) > 0xffff ? end - 2 : end - 1;
+    if (!isCut(text.slice(start, end))) break;
+    end = start;
+  }
+  return text.slice(0, end);
 }
 
-function trim(text: string, isCut: (character: string) => boolean): string {
-  const characters = [...trimEnd(text, isCut)];
-  return characters.slice(characters.findIndex((character) => !isCut(character))).join('');
+function trim(text: string, isCut: IsCut): string {
+  let start = 0;
+  for (const character of text) {
+    if (!isCut(character)) break;
+    start += character.length;
+  }
+  return trimEnd(text.slice(start), isCut);
 }
 
 function trimCutset(text: string, cutset: string): string {

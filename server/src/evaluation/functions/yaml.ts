@@ -7,8 +7,10 @@ import { unsupported } from '../unknown';
 import { bool, isMapping, nullOf, number, object, string, tuple, type Value } from '../value';
 import { giveUp, ofText, type Call, type Definitions } from './definition';
 import { DEEPEST_DATA } from './json';
+import { YAML_ENCODE } from './yaml-encode';
 
 export const YAML_FUNCTIONS: Definitions = {
+  yamlencode: YAML_ENCODE,
   yamldecode: { ...ofText(decodeYaml, ANY), mayReturnNull: true },
 };
 
