@@ -30,11 +30,24 @@ export function relaunchInNamespace(): number {
   return spawnSync('unshare', [...enter, ...command], { stdio: 'inherit', env }).status ?? 1;
 }
 
+export interface Endpoint {
+  readonly url: string;
+  requests: number;
+}
+
 /** Answers every call with an error that the AWS SDK does not retry, as it would a refused connection. */
-export async function startRefusingEndpoint(): Promise<string> {
-  const server = createServer((_request, response) => response.writeHead(400).end(NOT_FOUND));
-  server.on('connect', (_request, socket) => socket.end('HTTP/1.1 400 Bad Request\r\n\r\n'));
+export async function startRefusingEndpoint(): Promise<Endpoint> {
+  const server = createServer();
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const endpoint = { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests: 0 };
+  server.on('request', (_request, response) => {
+    endpoint.requests++;
+    response.writeHead(400).end(NOT_FOUND);
+  });
+  server.on('connect', (_request, socket) => {
+    endpoint.requests++;
+    socket.end('HTTP/1.1 400 Bad Request\r\n\r\n');
+  });
   server.unref();
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return endpoint;
 }

@@ -4,6 +4,7 @@ import type { Settings } from './configuration';
 import { ProviderCrash } from './provider-client';
 import type { Complaint, Plan, ResourceType } from './provider-client';
 import type { Samples } from './samples';
+import { isWithin } from './schema';
 import { differs, holdsUnknown, valueAt } from './values';
 import type { Fields } from './values';
 
@@ -11,12 +12,15 @@ interface Settled {
   readonly prior: Fields;
   /** The plan that led to `prior`, where the values that we made up are still unknown. */
   readonly defaults: Fields;
+  readonly awsCalls: number;
 }
 
 export interface Outcome extends Settled {
   readonly planned: Fields;
   /** Dotted paths of what forces replacement. */
   readonly forcing: readonly string[];
+  /** The change made the provider ask AWS something that it does not ask when nothing changes. */
+  readonly askedAws: boolean;
 }
 
 /** Starting the provider again takes as long as a hundred plans, so a type that keeps crashing it is given up. */
@@ -48,7 +52,8 @@ export class Planner {
     if (known) return known;
     const draft = config.id === null ? { ...config, id: MADE_UP_ID } : config;
     const plan = await this.plan(draft, config);
-    const result = 'text' in plan ? plan : { prior: this.stateAfter(plan, draft), defaults: plan.planned };
+    const result =
+      'text' in plan ? plan : { prior: this.stateAfter(plan, draft), defaults: plan.planned, awsCalls: plan.awsCalls };
     this.states.set(key, result);
     return result;
   }
@@ -65,7 +70,7 @@ export class Planner {
     const forcing = requiresReplace
       .filter((steps) => differs(valueAt(prior, steps), valueAt(planned, steps)) && !(plan.legacy && steps[0] === 'id'))
       .map((steps) => steps.filter((step) => typeof step === 'string').join('.'));
-    return { ...settled, planned, forcing };
+    return { ...settled, planned, forcing, askedAws: plan.awsCalls > settled.awsCalls };
   }
 
   private stateAfter({ planned, legacy }: Plan, draft: Fields): Fields {
@@ -74,7 +79,9 @@ export class Planner {
   }
 
   private configure(settings: Settings): Fields {
-    return configure(this.resource.schema, new Map([...this.base, ...settings]), this.samples);
+    // A whole block in the base would hide what is set inside it.
+    const base = [...this.base].filter(([held]) => ![...settings.keys()].some((path) => isWithin(path, held)));
+    return configure(this.resource.schema, new Map([...base, ...settings]), this.samples);
   }
 
   private async plan(prior: Fields, config: Fields): Promise<Plan | Complaint> {

@@ -7,7 +7,7 @@ import { Planner } from './planner';
 import type { ResourceType } from './provider-client';
 import { Samples } from './samples';
 import { argumentsOf, depthOf } from './schema';
-import type { Argument, Attribute } from './schema';
+import type { Attribute } from './schema';
 import { Trials } from './trials';
 import type { Trial } from './trials';
 import { rowsFrom } from './verdicts';

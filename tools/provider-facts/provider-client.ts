@@ -6,6 +6,7 @@ import type { ProviderProgram } from '../lab/programs';
 import { startProvider } from '../lab/provider-process';
 import type { ProviderProcess } from '../lab/provider-process';
 import { emptyBlock } from './configuration';
+import type { Endpoint } from './isolation';
 import { blockFromWire } from './schema';
 import type { Block, WireBlock } from './schema';
 import { pack, unpack } from './values';
@@ -22,6 +23,8 @@ export interface Plan {
   readonly requiresReplace: readonly (readonly Step[])[];
   /** The type is written with the older SDK, not the plugin framework. */
   readonly legacy: boolean;
+  /** How often the provider called AWS, in vain, while it planned. */
+  readonly awsCalls: number;
 }
 
 /** One resource type of a running provider. Either call rejects with ProviderCrash if it brings the provider down. */
@@ -66,7 +69,7 @@ export class ProviderClient {
 
   constructor(
     private readonly program: ProviderProgram,
-    private readonly endpoint: string,
+    private readonly endpoint: Endpoint,
   ) {}
 
   async types(): Promise<string[]> {
@@ -86,8 +89,9 @@ export class ProviderClient {
       plan: async (prior, proposed, config) => {
         await this.start();
         const request = { type, prior: pack(prior), proposed: pack(proposed), config: pack(config) };
+        const { requests } = this.endpoint;
         const reply = await this.call<WirePlan>('PlanResourceChange', 'PlanRequest', request, 'PlanReply');
-        return complaintsIn(reply)[0] ?? planIn(reply);
+        return complaintsIn(reply)[0] ?? planIn(reply, this.endpoint.requests - requests);
       },
     };
   }
@@ -101,7 +105,7 @@ export class ProviderClient {
 
   private async start(): Promise<WireSchemas> {
     if (this.running && this.schemas) return this.schemas;
-    const process = await startProvider(this.program, this.endpoint);
+    const process = await startProvider(this.program, this.endpoint.url);
     const options = { 'grpc.max_receive_message_length': -1, 'grpc.enable_channelz': 0, 'grpc.enable_retries': 0 };
     this.running = { process, channel: new Client(`unix:${process.socket}`, credentials.createInsecure(), options) };
     this.schemas ??= await this.call<WireSchemas>('GetSchema', 'Empty', {}, 'Schemas');
@@ -140,11 +144,12 @@ function decodeSchema(bytes: Uint8Array): Block {
   return blockFromWire(block ?? { attributes: [], blocks: [] });
 }
 
-function planIn(reply: WirePlan): Plan {
+function planIn(reply: WirePlan, awsCalls: number): Plan {
   return {
     planned: unpack(reply.planned.msgpack) as Fields,
     requiresReplace: reply.requiresReplace.map(({ steps }) => steps.map((each) => each[each.step])),
     legacy: reply.legacyTypeSystem,
+    awsCalls,
   };
 }
 

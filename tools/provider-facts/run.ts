@@ -18,9 +18,9 @@ const MAX_COMPLAINT_LENGTH = 300;
 
 /** Returns all the types that the provider has. */
 export async function probeTypes({ program, jobs, select, record }: Run): Promise<readonly string[]> {
-  const endpoint = await startRefusingEndpoint();
-  const first = new ProviderClient(program, endpoint);
-  const clients = [first, ...Array.from({ length: jobs - 1 }, () => new ProviderClient(program, endpoint))];
+  const newClient = async (): Promise<ProviderClient> => new ProviderClient(program, await startRefusingEndpoint());
+  const first = await newClient();
+  const clients = [first, ...(await Promise.all(Array.from({ length: jobs - 1 }, newClient)))];
   try {
     const all = await first.types();
     const queue = [...select(all)];
@@ -54,7 +54,9 @@ function doubtsIn({ rows, trials }: Probe): Record<string, string> {
   return Object.fromEntries(
     doubtful.map((path) => {
       const own = trials.filter(({ edit }) => edit.argument.path === path);
-      const answers = new Set(own.map(({ edit, answer }) => `${edit.name}: ${answer}`));
+      const answers = new Set(
+        own.map(({ edit, answer, askedAws }) => `${edit.name}: ${answer}${askedAws ? ' after asking AWS' : ''}`),
+      );
       const complaint = own.find((trial) => trial.complaint)?.complaint?.replace(/\s+/g, ' ') ?? '';
       return [path, `${[...answers].join(', ')}. ${complaint.slice(0, MAX_COMPLAINT_LENGTH)}`.trim()];
     }),

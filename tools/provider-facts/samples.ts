@@ -117,7 +117,7 @@ function build(path: string, type: ValueType, leaf: (path: string, type: Primiti
 
 function firstGuess(path: string, type: Primitive): readonly Scalar[] {
   if (type === 'bool') return [true, false];
-  if (type === 'number') return [1, 2];
+  if (type === 'number') return path.endsWith('milliseconds') ? [1000, 2000] : [1, 2];
   // Digits pass as names, as versions and as numbers kept in strings.
   return FORMATS.find((format) => format.path?.test(path))?.values ?? ['1', '2'];
 }

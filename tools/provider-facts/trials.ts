@@ -13,9 +13,12 @@ export interface Trial {
   readonly edit: Edit;
   readonly answer: Answer;
   readonly complaint?: string;
+  readonly askedAws: boolean;
   /** Of an edit that sets an attribute: the value that the provider had given it before, or null for none. */
   readonly plannedDefault?: string | number | boolean | null;
 }
+
+const AWS_ERROR = /operation error/;
 
 export class Trials {
   readonly all: Trial[] = [];
@@ -47,9 +50,18 @@ export class Trials {
     const outcome = await this.planner.change(from, to);
     if ('text' in outcome) {
       if (edits.length > 1) return this.split(edits);
-      this.all.push(...edits.map((edit) => ({ edit, answer: 'refused' as const, complaint: outcome.text })));
+      this.all.push(
+        ...edits.map((edit) => ({
+          edit,
+          answer: 'refused' as const,
+          complaint: outcome.text,
+          askedAws: AWS_ERROR.test(outcome.text),
+        })),
+      );
       return;
     }
+
+    if (outcome.askedAws && edits.length > 1) return this.split(edits);
 
     let forcing = outcome.forcing.filter((path) => editsAt(path, edits).length > 0 || !this.isArtefact(path, outcome));
     if (forcing.some((path) => editsAt(path, edits).length === 0)) {
@@ -67,6 +79,7 @@ export class Trials {
       this.all.push({
         edit,
         answer,
+        askedAws: outcome.askedAws,
         plannedDefault: edit.from === null ? defaultIn(outcome, edit, this.planner.legacy) : undefined,
       });
     }

@@ -4,8 +4,6 @@ import { isWithin, shapeOf } from './schema';
 import type { Argument } from './schema';
 import type { Trial } from './trials';
 
-const CALLED_AWS = /operation error/;
-
 export function rowsFrom(
   all: readonly Argument[],
   trials: readonly Trial[],
@@ -22,6 +20,8 @@ export function rowsFrom(
     const whenFilled = effectOf(trialsOf(block).filter(({ edit }) => !edit.name.endsWith('bare')));
     if (whenFilled === 'replace' && effectsInside(block).every((effect) => effect === 'replace'))
       effects.set(block, whenFilled);
+    // It was added without its optional blocks, which a user may add along with it.
+    if (effects.get(block) === 'update' && effectsInside(block).includes('replace')) effects.set(block, 'may-replace');
     // A block that can be neither added nor removed changes only through what it holds.
     if (block.minItems > 0 && effects.get(block) === 'unknown') effects.set(block, combined(effectsInside(block)));
     // To the older SDK an edited element of a set is a new element, with new values of its replacing arguments too.
@@ -39,7 +39,7 @@ function effectOf(trials: readonly Trial[]): ArgumentEffect {
     trials.flatMap(({ answer }) => (answer === 'replace' || answer === 'update' ? [answer] : [])),
   );
   // A provider that asks AWS about some change of the argument may be deciding whether to replace.
-  return effect === 'update' && trials.some(({ complaint = '' }) => CALLED_AWS.test(complaint)) ? 'unknown' : effect;
+  return effect === 'update' && trials.some(({ askedAws }) => askedAws) ? 'unknown' : effect;
 }
 
 function combined(effects: readonly ArgumentEffect[]): ArgumentEffect {
