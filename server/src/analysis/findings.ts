@@ -36,11 +36,14 @@ export function findingsFrom(sightings: readonly Sighting[], levels: ReadonlyMap
   const sorted = sightings.toSorted((left, right) => gravestFirst(left.occurrence, right.occurrence));
   return groupBy(sorted, ({ rule, occurrence }) => findingKey(rule.id, locate(occurrence.at))).map((group) => {
     const [{ rule, occurrence }] = group;
-    const wording = ({ occurrence: each }: Sighting): string => each.message({ names: '', plural: false });
+    const wording = ({ occurrence: each }: Sighting): string => each.message({ names: '', plural: true });
     const alike = group.filter((each) => wording(each) === wording(group[0]));
     const environments = distinct(alike.flatMap(({ configuration }) => configuration.environment ?? []));
     const holdsIn = environments.length > 0 ? ` (in ${listOf(environments)})` : '';
-    const message = occurrence.message(subjectOf(alike)).replace(/\.?$/, () => `${holdsIn}.`);
+    const named = new Set(alike.map(({ occurrence: each }) => each.about.label));
+    const others = group.filter(({ occurrence: each }) => !named.has(each.about.label));
+    const also = others.length > 0 ? ` It concerns ${subjectOf(others).names} too.` : '';
+    const message = occurrence.message(subjectOf(alike)).replace(/\.?$/, () => `${holdsIn}.${also}`);
     const location = locate(occurrence.at);
     const related = distinctNotes(alike.slice(0, MOST_NAMES).flatMap((each) => each.occurrence.related.map(noteOf)));
     const level = levels.get(rule.id);

@@ -32,6 +32,8 @@ export class RootRun {
   readonly usedSuppressions = new Set<string>();
   readonly files: ReadonlyMap<string, SourceFile>;
   readonly report: Report;
+  /** One for each environment, when there is a baseline. */
+  readonly comparisons: Comparison[] = [];
   private readonly changes: Change[] = [];
   private readonly failures: InputProblem[] = [];
   private acceptedBefore: ReadonlySet<string> | undefined;
@@ -68,6 +70,7 @@ export class RootRun {
       }
     }
     if (!comparison) return;
+    this.comparisons.push(comparison);
     for (const address of objected) accepted.delete(address);
     this.guarded('describing the changes', () => {
       for (const change of comparison.changes) this.changes.push(describeChange(change, comparison, accepted));

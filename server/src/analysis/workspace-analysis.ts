@@ -1,3 +1,5 @@
+import type { Comparison } from '../comparison/compare';
+import { editedTexts } from '../fixes/apply';
 import type { Fix } from '../fixes/fix';
 import { ProviderFacts } from '../knowledge/provider-facts';
 import type { Configuration } from '../model/configuration';
@@ -7,6 +9,7 @@ import { linesOf, type Position } from '../syntax/positions';
 import type { SourceFile } from '../syntax/tree';
 import { isConfigurationFile, isVarFile } from '../workspace/file-names';
 import { isUsersFile, Loader } from '../workspace/loader';
+import { MemoryFiles } from '../workspace/memory-files';
 import { ancestors, basename, dirname, isInside, relative } from '../workspace/paths';
 import { findingKey, gravestFirst } from './findings';
 import { fixAll } from './fix-all';
@@ -50,7 +53,11 @@ class WorkspaceAnalysis implements Analysis {
     this.index = new ModuleIndex(this.loader, this.settings);
     this.facts = new ProviderFacts(options.readData);
     this.cache = new RootCache(this.loader, this.settings, this.facts, options);
-    this.fixContext = { facts: this.facts, configurationsUsing: (path) => this.configurationsUsing(path) };
+    this.fixContext = {
+      facts: this.facts,
+      configurationsUsing: (path) => this.configurationsUsing(path),
+      changesAfter: (fix, configuration) => this.changesAfter(fix, configuration),
+    };
   }
 
   *scan(): Generator<string, void> {
@@ -224,6 +231,14 @@ class WorkspaceAnalysis implements Analysis {
       // An edit must be right for the environments that this run leaves out, too.
       return model?.environments.map((environment) => model.configuration(environment)) ?? [];
     });
+  }
+
+  private changesAfter(fix: Fix, { root, environment }: Configuration): Comparison['changes'] | undefined {
+    const copy = new WorkspaceAnalysis({
+      ...this.options,
+      files: new MemoryFiles(editedTexts(fix.edits), this.options.files),
+    });
+    return copy.cache.run(root)?.comparisons.find(({ after }) => after.environment === environment)?.changes;
   }
 
   private sourceFile(path: string): SourceFile | undefined {

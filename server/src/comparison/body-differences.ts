@@ -95,8 +95,7 @@ export class BodyDifferences {
     const [earlier, later] = [this.compared(path, before, guard), this.compared(path, after, guard)];
     const shown = { argument: path, before, after };
     const pending = this.planner.pending.behind(later);
-    if (pending?.surely)
-      return { ...shown, ...changed(this.fact(path)), upstream: pending.upstream, ...doubtOf(pending.doubt) };
+    if (pending?.surely) return { ...shown, ...changed(this.fact(path)), upstream: pending.upstream };
 
     const wasIgnored = this.wasIgnored(path);
     const isSame = !wasIgnored && termOf(earlier) === termOf(later);
@@ -229,10 +228,6 @@ export class BodyDifferences {
     });
     return left.flatMap((block, at) => between(block, unmatched[at] as BlockInstance));
   }
-}
-
-function doubtOf(doubt: string | undefined): { doubt?: string } {
-  return doubt === undefined ? {} : { doubt };
 }
 
 /** Blocks as a value to show, and to find the edit by. */

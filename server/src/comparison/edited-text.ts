@@ -33,7 +33,7 @@ export function keyPathAt(file: SourceFile, offset: number): string[] {
     .map((holder) => nameOf(file, holder));
 }
 
-function holdersAt(file: SourceFile, path: readonly string[]): Holder[] {
+export function holdersAt(file: SourceFile, path: readonly string[]): Holder[] {
   const nearest = (node: Node): Holder[] => (isHolder(node) ? [node] : childrenOf(node).flatMap(nearest));
   let found: Holder[] = itemsOf(file.body);
   for (const [depth, name] of path.entries()) {

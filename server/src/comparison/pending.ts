@@ -1,8 +1,9 @@
 // A change to one resource makes its attributes unknown in the plan, and so changes whatever reads them.
 import { termOf } from '../evaluation/term';
 import { sourcesOf } from '../evaluation/unknown';
-import { isKnown, isPrimitive, isWhollyKnown, membersOf, nullOf, type Value } from '../evaluation/value';
+import { isWhollyKnown, nullOf, type Value } from '../evaluation/value';
 import { withoutKeys } from '../model/configuration';
+import { isReachedInEveryBranch } from '../model/reach';
 import type { GraphResource } from '../workspace/dependencies';
 import type { Call } from '../workspace/module-instance';
 import type { ResourceInstance } from '../workspace/resource-instance';
@@ -164,25 +165,4 @@ export class PendingValues {
       false,
     );
   }
-}
-
-/** Whether, however the open questions turn out, a value is computed from one of the marked unknowns. */
-function isReachedInEveryBranch(start: Value, isMarked: (term: string) => boolean): boolean {
-  const known = new Map<string, boolean>();
-  const reaches = (value: Value): boolean => {
-    if (isPrimitive(value) || value.kind === 'failure') return false;
-    const term = termOf(value);
-    if (!known.has(term)) known.set(term, work(value));
-    return known.get(term) ?? false;
-  };
-  const work = (value: Exclude<Value, { kind: 'failure' }>): boolean => {
-    if (isPrimitive(value)) return false;
-    if (isKnown(value)) return [...membersOf(value)].some(reaches);
-    if (value.kind === 'choice')
-      return reaches(value.test.question) || (reaches(value.whenTrue) && reaches(value.whenFalse));
-    // An operation with an open input may pick another operand than the marked one.
-    const picksByInput = value.operation !== 'template' && sourcesOf(value).some(({ cause }) => cause.kind === 'input');
-    return isMarked(value.term) || (!picksByInput && value.operands.some(reaches));
-  };
-  return reaches(start);
 }

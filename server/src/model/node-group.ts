@@ -65,7 +65,12 @@ export class NodeGroup {
     const { key, declaration, module } = this.resource;
     const { call } = this.entry ?? module;
     const keys: InstanceKey[] = [this.entry?.key, key, call?.key];
-    return keys.find((each) => typeof each === 'string') ?? call?.declaration.name ?? declaration.name;
+    const named = keys.find((each) => typeof each === 'string');
+    if (named !== undefined || !call) return named ?? declaration.name;
+    const others = this.entry
+      ? []
+      : [...module.definition.resources.values()].filter(({ type }) => type === declaration.type);
+    return others.length > 1 ? `${call.declaration.name}.${declaration.name}` : call.declaration.name;
   }
 
   /** The resource's header, the module entry's key, or the module call's header. Always in the user's text. */

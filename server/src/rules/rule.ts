@@ -41,6 +41,8 @@ export interface FixContext {
   readonly facts: ProviderFacts;
   /** Every root and environment that reads a file. An edit there has to be right for all of them. */
   configurationsUsing(path: string): readonly Configuration[];
+  /** What a root and environment would do to the baseline once a fix is applied. */
+  changesAfter(fix: Fix, configuration: Configuration): Comparison['changes'] | undefined;
 }
 
 export interface Rule<Detail = unknown> {

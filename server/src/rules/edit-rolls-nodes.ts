@@ -1,0 +1,25 @@
+import { occurrencesOf, type EditDetail, type Wording } from './edits/occurrences';
+import { restoreFix } from './edits/restore';
+import type { Rule } from './rule';
+
+const WORDING: Wording = {
+  effect: 'roll',
+  severity: 'info',
+  consequence: ({ names }, certain) => `This edit ${certain ? 'rolls' : 'may roll'} every node of ${names}`,
+  aftermath: () => 'The plan says "update in-place", and EKS drains each node once its successor is up.',
+};
+
+export const editRollsNodes: Rule<EditDetail> = {
+  id: 'edit-rolls-nodes',
+  summary: 'Against the baseline, the plan says "update in-place" but every node is recycled.',
+
+  *check({ comparison }) {
+    for (const change of comparison?.changes ?? []) {
+      // A replacement says more, and takes the nodes anyway.
+      const isKept = change.effect === 'roll' || change.effect === 'unknown';
+      if (comparison && change.group && isKept) yield* occurrencesOf(comparison, change, WORDING);
+    }
+  },
+
+  fixes: ([first]) => [(first && restoreFix(first.detail)) ?? []].flat(),
+};
