@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { probe } from '../../tools/provider-facts/probe';
 import { ProviderCrash } from '../../tools/provider-facts/provider-client';
 import { argumentsOf, blockFromWire, type WireBlock } from '../../tools/provider-facts/schema';
-import type { Fields } from '../../tools/provider-facts/values';
+import { holdsUnknown, type Fields } from '../../tools/provider-facts/values';
 import { attribute, block, changed, fakeResource, type Behaviour } from './fake-resource';
 
 async function effectsOf(behaviour: Behaviour) {
@@ -129,4 +129,15 @@ test('bounds the depth of a schema, and keeps only the top of a huge one', () =>
   expect(argumentsOf(blockFromWire(nested(30, 1)))).toHaveLength(5);
   expect(argumentsOf(blockFromWire(nested(3, 8)))).toHaveLength(8 + 64);
   expect(argumentsOf(blockFromWire(nested(4, 8)))).toHaveLength(8);
+});
+
+test('in a set, a replacement that only an unknown value brings about is a "may"', async () => {
+  const disks = (fields: Fields) => fields.disk as Fields[];
+  const effects = await effectsOf({
+    blocks: [block('disk', { attributes: [attribute('tags')] }, { nesting: 3, maxItems: 0 })],
+    plans: (proposed, prior) =>
+      disks(proposed).length === disks(prior).length && !holdsUnknown(proposed) ? prior : proposed,
+    replaces: () => [['disk']],
+  });
+  expect(effects).toEqual({ disk: 'replace', 'disk.tags': 'may-replace' });
 });

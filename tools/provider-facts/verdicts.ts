@@ -27,7 +27,11 @@ export function rowsFrom(
     // To the older SDK an edited element of a set is a new element, with new values of its replacing arguments too.
     if (legacy && block.nesting === 'set' && effectsInside(block).some((effect) => effect.endsWith('replace'))) {
       for (const [each, effect] of effects) {
-        if (effect === 'update' && isWithin(each.path, block.path)) effects.set(each, 'may-replace');
+        if (!isWithin(each.path, block.path)) continue;
+        // An unknown value makes a new element even where no known one does.
+        const whenKnown = effectOf(trialsOf(each).filter(({ edit }) => edit.name !== 'unknown'));
+        const onlyWhenUnknown = each.kind === 'attribute' && effect === 'replace' && whenKnown === 'unknown';
+        if (effect === 'update' || onlyWhenUnknown) effects.set(each, 'may-replace');
       }
     }
   }

@@ -120,7 +120,7 @@ const ARGUMENTS: Readonly<Record<string, readonly [ArgumentRow, Advice?]>> = {
     },
   ],
   node_repair_config: [['update', 'block', 'optional+computed']],
-  'node_repair_config.enabled': [['update', 'bool', 'optional', false]],
+  'node_repair_config.enabled': [['update', 'bool', 'optional']],
   'node_repair_config.max_parallel_nodes_repaired_count': [['update', 'number', 'optional']],
   'node_repair_config.max_parallel_nodes_repaired_percentage': [['update', 'number', 'optional']],
   'node_repair_config.max_unhealthy_node_threshold_count': [['update', 'number', 'optional']],

@@ -13,7 +13,7 @@ export interface ArgumentFact {
   /** Order and duplicates make no difference. */
   readonly isSet: boolean;
   readonly required: boolean;
-  /** Left out, it keeps the live value, so removing it plans nothing. */
+  /** Left out, it keeps the live value, so removing it plans nothing. False where a default takes its place. */
   readonly optionalComputed: boolean;
   /** What the provider plans when the argument is left out. */
   readonly providerDefault?: DefaultValue;
@@ -38,7 +38,7 @@ export function factFromRow([effect, type, presence, providerDefault]: ArgumentR
     isBlock: type === 'block' || type.endsWith('(block)'),
     isSet: type.startsWith('set('),
     required: presence === 'required',
-    optionalComputed: presence === 'optional+computed',
+    optionalComputed: presence === 'optional+computed' && providerDefault === undefined,
     ...(providerDefault === undefined ? {} : { providerDefault }),
   };
 }

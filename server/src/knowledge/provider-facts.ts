@@ -56,10 +56,12 @@ export class ProviderFacts {
     const provider = providerOf(type);
     const rows = provider ? this.read<Shard>(shardFile(provider, type))?.[type] : overlay?.rows;
     if (!rows) return undefined;
-    const corrections = new Map(Object.entries(overlay?.corrections ?? {}));
-    return new Map(
-      Object.entries(rows).map(([path, row]) => [path, { ...factFromRow(row), ...corrections.get(path) }]),
-    );
+    const facts = new Map(Object.entries(rows).map(([path, row]) => [path, factFromRow(row)]));
+    for (const [path, note] of Object.entries(overlay?.mayReplace ?? {})) {
+      const fact = facts.get(path);
+      if (fact) facts.set(path, { ...fact, effect: 'may-replace', note });
+    }
+    return facts;
   }
 
   private index(provider: ProviderName): ProviderIndex | undefined {
