@@ -15,6 +15,7 @@ test.for([true, false])(
   { timeout: ROUNDS * 10_000 },
   (typed) => {
     const { violations, checked, informative } = checkSoundness(SEED, ROUNDS, typed);
+    if (process.env.EVALUATOR_ROUNDS) console.info(`${checked} checks, ${informative} with more than an unknown`);
     expect(violations).toEqual([]);
     expect(checked).toBeGreaterThan(ROUNDS * 400);
     // Answering "unknown" to everything would be sound too.

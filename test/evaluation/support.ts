@@ -22,7 +22,7 @@ function parse(text: string) {
   return { file, expression: file.body.attributes[0]!.value };
 }
 
-export function valueOf(source: string, { names = {}, files = {}, steps = 1_000_000 }: Surroundings = {}): Value {
+export function valueOf(source: string, { names = {}, files = {}, steps = 500_000 }: Surroundings = {}): Value {
   const values = new Map<string, Value>();
   const run = (text: string) => {
     const { file, expression } = parse(text);

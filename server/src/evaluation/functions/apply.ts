@@ -104,7 +104,7 @@ class Invocation implements Call {
 
   /** Every part of a computed value comes from the call. Terraform keeps all text in normal form C. */
   private madeAt(origin: Trace, value: Value): Value {
-    this.spend(1);
+    this.spend(1 + (value.kind === 'string' ? breadthOf(value) : 0));
     const made = (part: Value): Value => this.madeAt(origin, part);
     const own = value.trace === NO_TRACE ? origin : trace('computed', this.site, undefined, [origin, value.trace]);
     if (value.kind === 'string') return { ...value, value: value.value.normalize(), trace: own };

@@ -32,13 +32,13 @@ function compile(pattern: string, call: Call): RE2JS {
 /** Like Go, leaves out an empty match that touches the match before it. */
 function* matchesOf(expression: RE2JS, text: string, call: Call): Generator<Matcher> {
   const matcher = expression.matcher(text);
-  const scanCost = (from: number): number => Math.ceil(((text.length - from) * expression.programSize()) / 256);
+  const scanCost = (from: number): number => Math.ceil(((text.length - from) * expression.programSize()) / 32);
   // With a pattern such as `a*b|a`, each search may read the rest of the text before it settles for a short match.
   const mayRescan = /[(|]/.test(expression.pattern()) && /[*+{]/.test(expression.pattern());
   call.spend(scanCost(0));
   let [position, previousEnd] = [0, -1];
   while (position <= text.length) {
-    call.spend(1 + (mayRescan && position > 0 ? Math.floor(scanCost(position) / 2) : 0));
+    call.spend(1 + (mayRescan && position > 0 ? scanCost(position) : 0));
     if (!matcher.find(position)) return;
     const [start, end] = [matcher.start(), matcher.end()];
     if (end > start || start !== previousEnd) yield matcher;
