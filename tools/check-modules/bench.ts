@@ -16,7 +16,6 @@ export const INSTALLED = `${ROOT}/.terraform/modules/real`;
 const UNLISTED_SOURCE = 'git::https://example.invalid/real.git';
 
 const STAND_INS = /\.(user_data|keepers\.launch_template_id)$/;
-const STAND_INS_WITH_EFA = /\.(user_data|vpc_security_group_ids)$|\.network_interfaces\[/;
 
 export interface Result extends Observation {
   /** Each as `SEVERITY RULE ADDRESS`, but for ignored-input, which only a description can tell. */
@@ -46,13 +45,13 @@ export class Bench {
 
   /** Terraform refuses a call with an argument that the release does not declare. */
   accepts(settings: Settings): boolean {
-    // These releases fail on any remote_access that is not empty.
-    if (satisfies(this.release, '>= 18.0.0, < 18.0.4') && (settings.remote_access ?? '{}') !== '{}') return false;
+    // These releases fail on a remote_access that has a key or security groups.
+    if (satisfies(this.release, '>= 18.0.0, < 18.0.6') && (settings.remote_access ?? '{}') !== '{}') return false;
     const variables = this.loader.module(`${INSTALLED}/${this.family.subfolder}`.replace(/\/$/, ''))?.variables;
     return Object.keys(this.argumentsFor(settings)).every((name) => name === 'depends_on' || variables?.has(name));
   }
 
-  run(side: 'real' | 'described', settings: Settings): Result {
+  run(side: 'real' | 'described', settings: Settings, standsIn = STAND_INS): Result {
     const { source } = this.family;
     const origin: Settings =
       side === 'real' ? { source: `"${UNLISTED_SOURCE}"` } : { source: `"${source}"`, version: `"${this.release}"` };
@@ -71,7 +70,6 @@ export class Bench {
         else findings.add(`${certain ? '' : 'possible '}${severity} ${rule.id} ${about.address}`);
       }
     }
-    const standsIn = settings.enable_efa_support ? STAND_INS_WITH_EFA : STAND_INS;
     return { ...observe(configuration, standsIn), findings: [...findings].sort(), ignored: [...ignored] };
   }
 

@@ -6,6 +6,8 @@ export type Settings = Readonly<Record<string, string>>;
 export interface Trial {
   readonly base: Settings;
   readonly edits: readonly Settings[];
+  /** The arguments for which the description holds a stand-in, where they are more than usual. */
+  readonly standsIn?: RegExp;
 }
 
 export interface Family {
@@ -172,7 +174,11 @@ const GROUP_TRIALS: Trial[] = [
   { base: { create_launch_template: 'false', launch_template_id: 'aws_launch_template.own.id' }, edits: GROUP_EDITS },
   { base: { create_launch_template: 'false', launch_template_name: '""' }, edits: GROUP_EDITS },
   { base: { use_custom_launch_template: 'false' }, edits: GROUP_EDITS },
-  { base: { enable_efa_support: 'true', instance_types: '["p5.48xlarge"]' }, edits: [DEPENDS_ON] },
+  {
+    base: { enable_efa_support: 'true', instance_types: '["p5.48xlarge"]' },
+    edits: [DEPENDS_ON],
+    standsIn: /\.(user_data|vpc_security_group_ids)$|\.network_interfaces\[/,
+  },
   ...PLATFORMS.flatMap((base) => [base, { ...base, enable_bootstrap_user_data: 'true' }]).map((base) => ({
     base,
     edits: SCRIPT_EDITS,

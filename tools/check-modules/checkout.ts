@@ -22,15 +22,10 @@ export class Checkout {
     const archive = unzipSync(this.git('archive', '--format=zip', '-0', `refs/tags/${tag}`), {
       filter: ({ name }) => /\.(tf|tpl)$/.test(name) && !/^(examples|tests?)\//.test(name),
     });
-    return Object.entries(archive).map(([path, bytes]) => [`${folder}/${path}`, withClusterName(strFromU8(bytes))]);
+    return Object.entries(archive).map(([path, bytes]) => [`${folder}/${path}`, strFromU8(bytes)]);
   }
 
   private git(...args: string[]): Buffer {
     return execFileSync('git', ['-C', this.folder, ...args], { maxBuffer: LARGEST_ARCHIVE, stdio: 'pipe' });
   }
-}
-
-/** A cluster's id is its name, which the evaluator knows and the descriptions use throughout. */
-function withClusterName(text: string): string {
-  return text.replaceAll('aws_eks_cluster.this[0].id', 'aws_eks_cluster.this[0].name');
 }

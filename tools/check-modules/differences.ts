@@ -11,9 +11,10 @@ export interface Tally {
 type Pair = readonly [real: Result, described: Result];
 
 /** Every way in which the description and the real source disagree over one trial, a line each. */
-export function* differencesIn(bench: Bench, { base, edits }: Trial, tally: Tally): Generator<string> {
+export function* differencesIn(bench: Bench, { base, edits, standsIn }: Trial, tally: Tally): Generator<string> {
   if (!bench.accepts(base)) return;
-  const run = (settings: Settings): Pair => [bench.run('real', settings), bench.run('described', settings)];
+  const runReal = (settings: Settings): Result => bench.run('real', settings, standsIn);
+  const run = (settings: Settings): Pair => [runReal(settings), bench.run('described', settings, standsIn)];
   const before = run(base);
   for (const settings of [base, ...edits.map((edit) => ({ ...base, ...edit }))]) {
     if (!bench.accepts(settings)) continue;
@@ -27,7 +28,7 @@ export function* differencesIn(bench: Bench, { base, edits }: Trial, tally: Tall
       ...unequalEdits(before, [real, described]),
       ...unequal(asTable(real.findings), asTable(described.findings)),
       ...described.ignored
-        .filter((input) => input in settings && !isSame(real, bench.run('real', without(settings, input))))
+        .filter((input) => input in settings && !isSame(real, runReal(without(settings, input))))
         .map((input) => `${input} is called ignored, but has an effect`),
     ];
     const call = Object.entries(settings).map(([name, value]) => `${name} = ${value}`);

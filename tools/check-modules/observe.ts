@@ -30,12 +30,18 @@ const ALIASES: readonly (readonly [RegExp, string])[] = [
 export function observe({ evaluation, groups }: Configuration, standsIn: RegExp): Observation {
   const observation: Observation = { values: new Map(), standIns: new Map() };
   const record = (path: string, value: Value): void => {
-    if (standsIn.test(path)) observation.standIns.set(path, fingerprint(value, evaluation));
+    // Cloud Posse's one keeper for its template is several in the description.
+    const whole = path.replace(/\.keepers\.template_\w+$/, '.keepers.launch_template_id');
+    const { standIns } = observation;
+    if (standsIn.test(whole)) standIns.set(whole, (standIns.get(whole) ?? '') + fingerprint(value, evaluation));
     else if (show(value)) observation.values.set(path, show(value, SETS.has(path.replace(/.*\./, ''))));
   };
   for (const module of new Set(groups.map((group) => group.module))) {
-    for (const { address, body, lifecycle } of COMPARED_TYPES.flatMap((type) => module.instancesOfType(type))) {
-      observation.values.set(`${address} creates first`, String(lifecycle.createBeforeDestroy));
+    for (const { address, body, declaration } of COMPARED_TYPES.flatMap((type) => module.instancesOfType(type))) {
+      observation.values.set(
+        `${address} creates first`,
+        String(evaluation.dependencies.createsFirstBecauseOf(module.node, declaration) !== undefined),
+      );
       visit(body, address, record);
     }
     for (const { address, body } of NAMED_TYPES.flatMap((type) => module.instancesOfType(type))) {

@@ -1,5 +1,7 @@
 import { outcomes } from '../evaluation/choice';
 import { termOf } from '../evaluation/term';
+import { STRING } from '../evaluation/types';
+import { derived } from '../evaluation/unknown';
 import {
   isMapping,
   isPrimitive,
@@ -185,9 +187,25 @@ function piecesOf(value: Unknown): Value[] {
   return pieces;
 }
 
+function joinPieces(pieces: readonly Value[]): Value[] {
+  const joined: Value[] = [];
+  for (const piece of pieces) {
+    const last = joined.at(-1);
+    if (piece.kind === 'string' && last?.kind === 'string') joined.splice(-1, 1, string(last.value + piece.value));
+    else joined.push(piece);
+  }
+  return joined;
+}
+
 /** The argument that an attribute only repeats, if it is such a one; otherwise the value itself. */
 export function echoed(value: Settled, evaluation: Evaluation | undefined): Value {
   if (value.kind !== 'unknown') return value;
+  if (value.operation === 'template') {
+    const pieces = value.operands.map((piece) => (piece.kind === 'unknown' ? echoed(piece, evaluation) : piece));
+    if (pieces.every((piece, at) => piece === value.operands[at])) return value;
+    const joined = joinPieces(pieces);
+    return joined.length > 1 ? derived('template', joined, STRING) : (joined[0] ?? value);
+  }
   const [whole, key] = value.operands;
   if (value.operation === 'index' && whole?.kind === 'unknown' && key?.kind === 'string') {
     const collection = echoed(whole, evaluation);

@@ -1,3 +1,4 @@
+import { releaseNumber } from '../knowledge/modules/versions';
 import { referencesIn } from '../syntax/references';
 import type { Node } from '../syntax/tree';
 import type { Declaration, ResourceDeclaration } from './declarations';
@@ -56,7 +57,7 @@ export class Dependencies {
   /** The resource whose `create_before_destroy` this one has: itself, or one that depends on it. */
   createsFirstBecauseOf(module: ModuleNode, declaration: ResourceDeclaration): GraphResource | undefined {
     const vertex = this.vertex(module, declaration.key);
-    if (Lifecycle.of(declaration).createBeforeDestroy) return vertex.resource;
+    if (createsFirst(module, declaration)) return vertex.resource;
     this.inherited ??= this.spreadCreateBeforeDestroy();
     return this.inherited.get(vertex);
   }
@@ -65,7 +66,7 @@ export class Dependencies {
     const inherited = new Map<Vertex, GraphResource>();
     for (const module of this.tree.nodes) {
       for (const declaration of module.definition.resources.values()) {
-        if (declaration.mode === 'data' || !Lifecycle.of(declaration).createBeforeDestroy) continue;
+        if (declaration.mode === 'data' || !createsFirst(module, declaration)) continue;
         const dependent = this.vertex(module, declaration.key);
         const pending = [...this.edgesOf(dependent)];
         for (const vertex of pending) {
@@ -170,6 +171,14 @@ export class Dependencies {
     const isNamed = root === 'var' || root === 'local' || root === 'module' || module.definition.resources.has(key);
     return isNamed ? [this.vertex(module, key)] : [];
   }
+}
+
+/** A description may write `create_before_destroy = since("3.3.0")`, which holds if every allowed release is that late. */
+function createsFirst({ description }: ModuleNode, declaration: Declaration): boolean {
+  const written = declaration.lifecycle.attributes.get('create_before_destroy')?.node.value;
+  const release = written?.kind === 'call' && written.name.text === 'since' ? written.args[0] : undefined;
+  if (!description || release?.kind !== 'literal') return Lifecycle.of(declaration).createBeforeDestroy;
+  return releaseNumber(description.oldest) >= releaseNumber(String(release.value));
 }
 
 /** The parts of a block that can hold references. `ignore_changes` and `provider` only look as if they did. */

@@ -8,7 +8,7 @@ import type { NodeGroup } from '../../model/node-group';
 import type { FixContext } from '../rule';
 import { branchesOf } from '../shared/values';
 import { groupsHeldBy, groupsTaking, hasNoDefault, holderOf, isOnlySetting, settingOf } from './group-text';
-import { isEks, isSince } from './releases';
+import { isCloudPosse, isEks, isSince } from './releases';
 
 /** The provider's limit on node_group_name_prefix. */
 const LONGEST_PREFIX = 37;
@@ -17,6 +17,7 @@ const COST = 'replaces the group once, and its name changes with each replacemen
 /** `ignore_changes` cannot be passed to a module, so going to a prefix is itself a replacement. */
 export function namePrefixFixes([group]: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
   if (!group) return [];
+  if (isCloudPosse(group)) return [switchToRandomName(group)];
   return [
     isEks(group, 17, 18)
       ? renameToPrefix(group, context)
@@ -52,6 +53,15 @@ function switchToPrefix(group: NodeGroup, context: FixContext): Fix | undefined 
   return new Rewrite()
     .replaceExpression(setting.holder.file, setting.entry.value, 'true')
     .toFix('use-module-name-prefix', `Set use_name_prefix = true (${cost})`, 'manual');
+}
+
+/** Cloud Posse has no prefix: it gives a group that creates first a random name, at another address. */
+function switchToRandomName(group: NodeGroup): Fix | undefined {
+  const setting = settingOf(group, 'create_before_destroy');
+  if (!setting || unwrap(setting.entry.value).kind !== 'literal') return undefined;
+  return new Rewrite()
+    .replaceExpression(setting.holder.file, setting.entry.value, 'true')
+    .toFix('use-module-name-prefix', `Set create_before_destroy = true (${COST})`, 'manual');
 }
 
 /**

@@ -1,123 +1,111 @@
-import { termOf } from '../../evaluation/term';
-import type { Settled } from '../../evaluation/value';
-import { askingFix, entryNamed, Rewrite } from '../../fixes/rewrite';
 import type { Fix } from '../../fixes/fix';
-import { sourceOf, unwrap } from '../../fixes/hcl-text';
-import { casesOf, isTrue } from '../../model/evidence';
+import { quote, unwrap } from '../../fixes/hcl-text';
+import { askingFix, entryNamed, Rewrite } from '../../fixes/rewrite';
+import { isTrue } from '../../model/evidence';
 import type { NodeGroup } from '../../model/node-group';
 import { usersPath } from '../../model/places';
 import type { Expression } from '../../syntax/tree';
+import { ModuleInstance } from '../../workspace/module-instance';
+import type { ResourceInstance } from '../../workspace/resource-instance';
 import type { FixContext } from '../rule';
 import { distinctBy } from '../shared/sharing';
-import { templateNamedBy, templateReferenceOf, templateWithAttribute, type Template } from '../shared/templates';
+import { templateNamedBy } from '../shared/templates';
 import { trial } from '../shared/trial';
-import { argumentOrNull, branchesOf, isBlank } from '../shared/values';
+import {
+  ALIASES,
+  attachmentsOf,
+  isAlias,
+  isRightVersion,
+  shareOneTemplate,
+  versionCases,
+} from '../template-version/alias';
+import type { Alias, VersionCase } from '../template-version/alias';
+import { VERSION_QUESTION } from '../template-version/fixes';
+import { referencesTo, safetyOf } from '../template-version/references';
 import { groupsHeldBy, groupsTaking, holderOf, isOnlySetting, settingOf, type Holder } from './group-text';
 import { isCloudPosse, isEks } from './releases';
 
 const VERSION = 'launch_template_version';
 const BESIDE = ['launch_template_id', 'launch_template_name', 'create_launch_template'];
-const ATTRIBUTES = new Map([
-  ['$Latest', 'latest_version'],
-  ['$Default', 'default_version'],
-]);
-
-/** One way in which a group may be attached to a template. */
-interface Attachment {
-  readonly reference: Settled;
-  readonly template: Template | undefined;
-  /** The template's attribute that the version stands for, when it is an alias. */
-  readonly attribute: string | undefined;
-  /** The version is the module's fallback, not something that the user wrote. */
-  readonly isFallback: boolean;
-}
 
 export function templateVersionFixes(groups: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
-  const attachments = groups.flatMap(attachmentsOf).filter(({ attribute }) => attribute !== undefined);
-  if (!attachments.every(({ isFallback }) => isFallback)) return [deleteAlias(groups, context)];
+  const aliased = groups.flatMap(casesOfGroup).filter(aliasIn);
+  const alias = aliased[0] && aliasIn(aliased[0]);
+  if (!alias) return [];
+  if (!aliased.every(isFallback)) return [deleteAlias(groups, context)];
   const holders = groups.map(holderOf);
   if (!holders.every((holder) => holder !== undefined)) return [];
   const distinct = distinctBy(holders, (holder) => holder);
-  // A number or a reference would also reach a group of the same text that has a version already.
+  // The new input reaches every group of the same text, and some may have a version already.
   const fallsBack = (group: NodeGroup): boolean =>
-    attachmentsOf(group).every(({ attribute, isFallback }) => attribute && isFallback);
-  if (!distinct.every((holder) => isOpen(holder) && groupsHeldBy(holder, context).every(fallsBack))) return [];
-  return [addReference(distinct, context) ?? addNumber(distinct, attachments)];
+    casesOfGroup(group).every((each) => aliasIn(each) === alias && isFallback(each));
+  const reached = distinct.flatMap((holder) => groupsHeldBy(holder, context));
+  if (!distinct.every(isOpen) || !reached.every(fallsBack)) return [];
+  return [addReference(distinct, alias, context) ?? addNumber(distinct, reached)];
 }
 
-function attachmentsOf(group: NodeGroup): Attachment[] {
-  return group.blocks('launch_template').flatMap((block) =>
-    casesOf([block.presence, ...templateReferenceOf(block), argumentOrNull(block.body, 'version')]).flatMap(
-      ({ values: [present, id, name, version] }) => {
-        const reference = isBlank(id) ? name : id;
-        if (!isTrue(present) || !reference || !version) return [];
-        const attribute = version.kind === 'string' ? ATTRIBUTES.get(version.value) : undefined;
-        const template = templateNamedBy(group.evaluation, id, name);
-        return [{ reference, template, attribute, isFallback: usersPath(version).length === 0 }];
-      },
-    ),
-  );
+function casesOfGroup(group: NodeGroup): VersionCase[] {
+  return attachmentsOf(group).flatMap((attachment) => versionCases(attachment));
+}
+
+function aliasIn({ version }: VersionCase): Alias | undefined {
+  return (Object.keys(ALIASES) as Alias[]).find((alias) => isAlias(version, alias));
+}
+
+/** The version is the module's own, not something that the user wrote. */
+function isFallback({ version }: VersionCase): boolean {
+  return usersPath(version).length === 0;
 }
 
 /** The input is absent or a literal, so that setting it loses nothing. */
 function isOpen({ node }: Holder): boolean {
   const entry = entryNamed(node, VERSION);
-  return !entry || unwrap(entry.value).kind === 'literal';
+  return !entry || isLiteral(entry.value);
 }
 
-function addReference(holders: readonly Holder[], context: FixContext): Fix | undefined {
+function addReference(holders: readonly Holder[], alias: Alias, context: FixContext): Fix | undefined {
   const rewrite = new Rewrite();
-  const texts = new Set<string>();
-  let areManaged = true;
+  const references = new Set<string>();
   for (const holder of holders) {
     const groups = groupsHeldBy(holder, context);
-    const attachments = groups.flatMap(attachmentsOf);
-    const text = attachments.flatMap(spellingsOf).find((each) => groups.every((group) => readsOwnVersion(group, each)));
-    if (text === undefined || holder.isConstant) return undefined;
-    rewrite.set(holder.file, holder.node, VERSION, text, BESIDE);
-    texts.add(text);
-    areManaged &&= attachments.every(({ template }) => template?.instance.declaration.mode === 'managed');
+    const proposals = holder.isConstant || !groups[0] ? [] : proposalsFor(groups[0], alias);
+    const reference = proposals.find((text) => groups.every((group) => resolves(group, text, alias)));
+    if (reference === undefined) return undefined;
+    rewrite.set(holder.file, holder.node, VERSION, reference, BESIDE);
+    references.add(reference);
   }
+  const all = [...references].join();
   const title =
-    texts.size === 1 ? `Add ${VERSION} = ${[...texts].join('')}` : `Add ${VERSION} from each group's template`;
-  return rewrite.toFix('add-module-template-version', title, areManaged ? 'safe' : 'review');
+    references.size === 1 && !all.includes('\n')
+      ? `Add ${VERSION} = ${all}`
+      : `Add ${VERSION} from the template's ${ALIASES[alias]}`;
+  return rewrite.toFix('add-module-template-version', title, safetyOf(all));
 }
 
-/** `X.default_version` for each `X.id` or `X.name` through which the user hands the template over. */
-function spellingsOf({ reference, template, attribute = '' }: Attachment): string[] {
-  const written = usersPath(reference).flatMap(({ site: { node, context } }) =>
-    node.kind === 'member' && ['id', 'name'].includes(node.name.text) ? [sourceOf(context.file, node.object)] : [],
-  );
-  return [...written.reverse(), ...(template ? [template.instance.declaration.key] : [])].map(
-    (owner) => `${owner}.${attribute}`,
-  );
+function proposalsFor(group: NodeGroup, alias: Alias): string[] {
+  const scope = holderOf(group)?.context.scope;
+  return scope instanceof ModuleInstance
+    ? attachmentsOf(group).flatMap((each) => referencesTo(each, alias, scope))
+    : [];
 }
 
-function readsOwnVersion(group: NodeGroup, text: string): boolean {
+function resolves(group: NodeGroup, text: string, alias: Alias): boolean {
   const holder = holderOf(group);
-  const values = branchesOf(holder && trial(text, holder.context));
-  return attachmentsOf(group).every(
-    ({ template, attribute = '' }) =>
-      template !== undefined &&
-      values.length > 0 &&
-      values.every(
-        (value) => templateWithAttribute(group.evaluation, value, attribute)?.identity === template.identity,
-      ),
+  const tried = holder && trial(text, holder.context);
+  // The module's own template cannot be named in the module's own input.
+  const isGiven = casesOfGroup(group).every((each) => !ownTemplateIn(group, each));
+  return (
+    isGiven &&
+    tried !== undefined &&
+    attachmentsOf(group).every((each) => isRightVersion(each, tried, alias, () => true))
   );
 }
 
-/** One number fits one template only. */
-function addNumber(holders: readonly Holder[], attachments: readonly Attachment[]): Fix | undefined {
-  if (new Set(attachments.map(({ reference }) => termOf(reference))).size > 1) return undefined;
-  return askingFix(
-    'pin-module-template-version',
-    `Add a ${VERSION} number (any but the live one rolls the nodes, and template edits no longer reach them)`,
-    { prompt: 'The version of the launch template that the group runs now', pattern: '[1-9][0-9]*', example: '1' },
-    (answer) =>
-      holders.reduce(
-        (rewrite, { file, node }) => rewrite.set(file, node, VERSION, `"${answer}"`, BESIDE),
-        new Rewrite(),
-      ),
+function addNumber(holders: readonly Holder[], groups: readonly NodeGroup[]): Fix | undefined {
+  if (!shareOneTemplate(groups.flatMap(attachmentsOf))) return undefined;
+  const title = `Add a ${VERSION} number (template edits then no longer reach the nodes)`;
+  return askingFix('pin-module-template-version', title, VERSION_QUESTION, (answer) =>
+    holders.reduce((rewrite, { file, node }) => rewrite.set(file, node, VERSION, quote(answer), BESIDE), new Rewrite()),
   );
 }
 
@@ -127,23 +115,29 @@ function deleteAlias([group]: readonly NodeGroup[], context: FixContext): Fix | 
   if (!setting || !isLiteral(setting.entry.value)) return undefined;
   const takers = groupsTaking(VERSION, setting, context);
   if (!takers.every((each) => isOnlySetting(each, VERSION, setting) && followsByItself(each))) return undefined;
-  const usesOwn = (each: NodeGroup): boolean =>
-    attachmentsOf(each).every(({ template }) => template?.instance.module === each.module);
+  const areOwn = takers.every((taker) => casesOfGroup(taker).every((each) => ownTemplateIn(taker, each)));
   return new Rewrite()
     .remove(setting.holder.file, setting.holder.node, setting.entry)
     .toFix(
       'delete-module-template-version',
       `Delete ${VERSION}: the module then passes the number itself`,
-      takers.every(usesOwn) ? 'safe' : 'review',
+      areOwn ? 'safe' : 'review',
     );
 }
 
+/** The EKS module follows its template's default version; Cloud Posse follows the latest of any template. */
 function followsByItself(group: NodeGroup): boolean {
-  return attachmentsOf(group).every(({ template, attribute }) => {
-    if (template?.instance.module !== group.module) return isCloudPosse(group) && attribute === 'latest_version';
-    const defaultIsLatest = isTrue(template.instance.body.argument('update_default_version'));
-    return isCloudPosse(group) || (isEks(group, 18) && (attribute === 'default_version' || defaultIsLatest));
+  return casesOfGroup(group).every((each) => {
+    const template = ownTemplateIn(group, each);
+    if (!template) return isCloudPosse(group) && aliasIn(each) === '$Latest';
+    const defaultIsLatest = isTrue(template.body.argument('update_default_version'));
+    return (isCloudPosse(group) || isEks(group, 18)) && (defaultIsLatest || aliasIn(each) === '$Default');
   });
+}
+
+function ownTemplateIn({ evaluation, module }: NodeGroup, { id, name }: VersionCase): ResourceInstance | undefined {
+  const template = templateNamedBy(evaluation, id, name)?.instance;
+  return template?.module === module ? template : undefined;
 }
 
 /** Cloud Posse takes the version as a list of one. */
