@@ -1,4 +1,5 @@
 import { blame, blameRemoval, declarationOf } from '../comparison/blame';
+import { isStanding } from '../comparison/change';
 import type { Comparison, PlannedChange } from '../comparison/compare';
 import { isSensitive } from '../evaluation/provenance';
 import { render } from '../evaluation/render';
@@ -9,11 +10,14 @@ import type { Change, ChangeCause } from './results';
 
 const LONGEST_VALUE = 400;
 
-/** A change as plain data. `accepted` holds the addresses whose `edit-*` findings are all suppressed. */
-export function describeChange(change: PlannedChange, comparison: Comparison, accepted: ReadonlySet<string>): Change {
+/** A change as plain data. */
+export function describeChange(change: PlannedChange, comparison: Comparison, accepted: boolean): Change {
   const { before, after, effect, doubt } = change;
   const { address } = (after ?? before) as ResourceInstance;
-  const reason = [doubt, failureOf(change)].filter((each) => each !== undefined).join('; ');
+  const standing = isStanding(change);
+  const reason = [standing ? 'every plan shows this, with or without the edit' : undefined, doubt, failureOf(change)]
+    .filter((each) => each !== undefined)
+    .join('; ');
   return {
     root: comparison.after.root,
     environment: comparison.after.environment,
@@ -24,7 +28,8 @@ export function describeChange(change: PlannedChange, comparison: Comparison, ac
     ...(effect === 'replace' && { order: change.createsFirst ? 'create-first' : 'destroy-first' }),
     causes: causesOf(change, comparison),
     ...(reason && { reason }),
-    accepted: accepted.has(address),
+    standing,
+    accepted,
     ...(after && { declaration: locate(change.group?.declaredAt ?? declarationOf(after)) }),
   };
 }

@@ -53,7 +53,9 @@ export interface Change extends InstanceId {
   readonly causes: readonly ChangeCause[];
   /** Why the verdict is not certain, or why the apply will fail. */
   readonly reason?: string;
-  /** A suppression comment that is new since the baseline accepts this change. */
+  /** Every plan has this effect, with or without the edit. */
+  readonly standing: boolean;
+  /** A suppression comment accepts this change: one that is new since the baseline, unless the change is standing. */
   readonly accepted: boolean;
   /** The resource's header or the module entry; absent when it is no longer in the text. */
   readonly declaration?: Location;

@@ -1,3 +1,4 @@
+import { isStanding } from '../comparison/change';
 import { compare, type Comparison } from '../comparison/compare';
 import type { ProviderFacts } from '../knowledge/provider-facts';
 import type { Configuration } from '../model/configuration';
@@ -11,7 +12,7 @@ import { findingsFrom, type Sighting } from './findings';
 import { distinctNotes, locate, noteOf } from './locations';
 import type { Change, InputProblem, Report } from './results';
 import type { RootModel } from './root-model';
-import { isEditRule } from './rule-list';
+import { isEditRule, STANDING_RULES } from './rule-list';
 import type { Settings } from './settings-file';
 import { suppressionsIn, usageKey, type Suppression } from './suppressions';
 
@@ -58,7 +59,7 @@ export class RootRun {
     const { facts, settings } = this.input;
     const comparison = this.guarded('comparing with the baseline', () => this.compare(configuration));
     const context: RuleContext = { configuration, facts, comparison };
-    const [accepted, objected] = [new Set<string>(), new Set<string>()];
+    const verdicts: { rule: string; address: string; isSuppressed: boolean }[] = [];
     for (const rule of RULES) {
       if (settings.rules.get(rule.id) === 'off') continue;
       for (const occurrence of this.guarded(`checking ${rule.id}`, () => [...rule.check(context)]) ?? []) {
@@ -66,14 +67,18 @@ export class RootRun {
         const group = occurrence.about instanceof NodeGroup ? [occurrence.about.declaredAt] : [];
         const isSuppressed = this.isSuppressed(rule, [occurrence.at, ...occurrence.related, ...group]);
         if (!isSuppressed) this.sightings.push({ rule, configuration, occurrence });
-        if (isEditRule(rule.id)) (isSuppressed ? accepted : objected).add(occurrence.about.address);
+        verdicts.push({ rule: rule.id, address: occurrence.about.address, isSuppressed });
       }
     }
     if (!comparison) return;
     this.comparisons.push(comparison);
-    for (const address of objected) accepted.delete(address);
     this.guarded('describing the changes', () => {
-      for (const change of comparison.changes) this.changes.push(describeChange(change, comparison, accepted));
+      for (const change of comparison.changes) {
+        const address = (change.after ?? change.before)?.address;
+        const isAboutIt = isStanding(change) ? (rule: string): boolean => STANDING_RULES.includes(rule) : isEditRule;
+        const own = verdicts.filter((each) => each.address === address && isAboutIt(each.rule));
+        this.changes.push(describeChange(change, comparison, own.length > 0 && own.every((each) => each.isSuppressed)));
+      }
     });
   }
 

@@ -12,3 +12,6 @@ export const RULE_LIST: readonly { readonly id: string; readonly summary: string
 export function isEditRule(id: string): boolean {
   return id.startsWith('edit-');
 }
+
+/** These report what every plan shows, edit or no edit. */
+export const STANDING_RULES = ['empty-remote-access', 'launch-template-version-alias', 'unstable-value'];

@@ -6,7 +6,7 @@ import type { ModuleInstance } from '../workspace/module-instance';
 import type { Place } from '../workspace/problem';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import { addressOf } from './address';
-import type { Difference, ResourceChange } from './change';
+import { editedDifferences, type Difference, type ResourceChange } from './change';
 import type { Comparison, PlannedChange } from './compare';
 import { EditFinder, placeOfHolder, type TextEdit } from './edited-text';
 import { absenceOf } from './existence';
@@ -41,7 +41,7 @@ export function blame(comparison: Comparison, change: PlannedChange, difference:
   const chain: [Link, ...Link[]] = [{ change, difference }];
   for (let next = difference.upstream?.change; next && !chain.some((link) => link.change === next);) {
     // The gravest difference is what replaces the resource; any that is sure will do to defer a read.
-    const [cause] = next.differences;
+    const [cause] = difference.standing ? next.differences : editedDifferences(next);
     if (!cause) break;
     chain.push({ change: next, difference: cause });
     next = cause.upstream?.change;
@@ -98,10 +98,12 @@ export function blameRemoval(comparison: Comparison, before: ResourceInstance): 
   return holder ? headerOf(holder) : formerPlace(before.module.usersCall()?.declaration ?? before.declaration, module);
 }
 
-/** The block that now follows where a deleted one stood, or the start of the module if its file is gone. */
+/** The block that now follows where a deleted one stood, or its module if the file is gone. */
 function formerPlace(deleted: Declaration, module: ModuleInstance): Place {
   const { files } = module.definition;
-  const file = files.find(({ path }) => path === deleted.file.path) ?? files[0] ?? deleted.file;
+  const same = files.find(({ path }) => path === deleted.file.path);
+  if (!same && module.call) return headerOf(module.call.declaration);
+  const file = same ?? files.find(({ path }) => path.endsWith('/main.tf')) ?? files[0] ?? deleted.file;
   const position = file.path === deleted.file.path ? deleted.file.body.blocks.indexOf(deleted.node) : 0;
   const node = file.body.blocks[position] ?? file.body.blocks.at(-1);
   return node ? headerOf({ file, node }) : { file, span: { start: 0, end: 0 } };

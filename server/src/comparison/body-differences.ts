@@ -1,10 +1,11 @@
 import { assumeAll, type Guard } from '../evaluation/choice';
 import { restsOnDefault } from '../evaluation/provenance';
 import { termOf } from '../evaluation/term';
-import { trace } from '../evaluation/trace';
-import { isMapping, isWhollyKnown, nullOf, object, tuple, type Settled, type Value } from '../evaluation/value';
+import { sourcesOf } from '../evaluation/unknown';
+import { isMapping, isWhollyKnown, nullOf, tuple, type Settled, type Value } from '../evaluation/value';
 import { NODE_GROUP_TYPE } from '../knowledge/node-group';
 import { casesOf, isTrue } from '../model/evidence';
+import { isReachedInEveryBranch } from '../model/reach';
 import type { BlockInstance, BodyInstance } from '../workspace/body-instance';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import {
@@ -17,9 +18,10 @@ import {
   type Fact,
   type Judgement,
 } from './argument-verdict';
-import { acrossCases, doubting, type Difference } from './change';
+import { acrossCases, doubting, ON_A_DEFAULT, type Difference } from './change';
 import { isBlankRemoteAccess, refineForGroup, templateArguments } from './node-group-specifics';
 import type { Planner } from './planner';
+import { shownBlocks } from './shown-blocks';
 
 /** Terraform's own arguments and blocks, and those that plan nothing. */
 const NOT_COMPARED = new Set([
@@ -33,7 +35,6 @@ const NOT_COMPARED = new Set([
   'timeouts',
 ]);
 const UNSET = nullOf();
-const ON_A_DEFAULT = "it rests on a variable's default, which a run may override";
 
 /** Finds what differs between two instances of one resource, argument by argument. */
 export class BodyDifferences {
@@ -95,10 +96,16 @@ export class BodyDifferences {
     const [earlier, later] = [this.compared(path, before, guard), this.compared(path, after, guard)];
     const shown = { argument: path, before, after };
     const pending = this.planner.pending.behind(later);
-    if (pending?.surely) return { ...shown, ...changed(this.fact(path)), upstream: pending.upstream };
-
     const wasIgnored = this.wasIgnored(path);
     const isSame = !wasIgnored && termOf(earlier) === termOf(later);
+    const cause = pending?.upstream.change?.differences ?? [];
+    const fromUpstream = {
+      upstream: pending?.upstream,
+      standing: isSame && cause.length > 0 && cause.every((each) => each.standing),
+    };
+    if (pending?.surely) return { ...shown, ...changed(this.fact(path)), ...fromUpstream };
+    if (differsOnEachPlan(later)) return { ...shown, ...changed(this.fact(path)), standing: isSame };
+
     const cases = isSame ? [] : casesOf([earlier, later], guard);
     const own = acrossCases(
       cases.map(({ values }) => {
@@ -110,7 +117,7 @@ export class BodyDifferences {
     if (own && (own.surelyDiffers || !pending)) return rests ? doubting(own, ON_A_DEFAULT) : own;
     if (pending?.doubt) {
       const verdict = (pending.isSuggested || own ? perhaps : cannotTell)(this.fact(path), pending.doubt);
-      return { ...shown, ...verdict, upstream: pending.upstream };
+      return { ...shown, ...verdict, ...fromUpstream };
     }
     // What could not be evaluated then or now may still have been edited.
     const failure =
@@ -182,7 +189,9 @@ export class BodyDifferences {
       tuple(after.map(({ forEach }) => forEach ?? UNSET)),
     ];
     if (this.planner.relate(earlier, later) !== 'same' || this.planner.pending.behind(later)) {
-      return [{ argument: path, before: valueOf(before), after: valueOf(after), ...perhaps(this.fact(path), doubt) }];
+      return [
+        { argument: path, before: shownBlocks(before), after: shownBlocks(after), ...perhaps(this.fact(path), doubt) },
+      ];
     }
     return this.inPairs(path, before, after, guard).map((difference) => doubting(difference, doubt));
   }
@@ -202,7 +211,7 @@ export class BodyDifferences {
       return this.inPairs(path, before, after, guard);
 
     const fact = this.fact(path);
-    const shown = { argument: path, before: valueOf(written), after: valueOf(now) };
+    const shown = { argument: path, before: shownBlocks(written), after: shownBlocks(now) };
     if (after.length === 0 && (fact?.optionalComputed || (before.length === 0 && !this.wasIgnored(path)))) return [];
     if (this.wasIgnored(path))
       return [{ ...shown, ...perhaps(fact, 'its changes were ignored, so its live value is not known') }];
@@ -230,14 +239,7 @@ export class BodyDifferences {
   }
 }
 
-/** Blocks as a value to show, and to find the edit by. */
-function valueOf(blocks: readonly BlockInstance[]): Value | undefined {
-  const values = blocks.map(({ body, declared, presence }) => {
-    const entries = [...body.contents.attributes.keys()].map((name) => [name, body.argument(name) ?? UNSET] as const);
-    return object(
-      new Map(entries),
-      trace('written', { context: body.context, node: declared.node }, undefined, [presence.trace]),
-    );
-  });
-  return values.length > 1 ? tuple(values) : values[0];
+function differsOnEachPlan(value: Value): boolean {
+  const impure = isWhollyKnown(value) ? [] : sourcesOf(value).filter(({ cause }) => cause.kind === 'impure');
+  return impure.length > 0 && isReachedInEveryBranch(value, (term) => impure.some((source) => source.term === term));
 }

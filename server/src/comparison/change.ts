@@ -25,6 +25,8 @@ export interface Difference extends Verdict {
   readonly after: Value | undefined;
   /** The plan certainly shows it, even if its effect is in doubt. */
   readonly surelyDiffers: boolean;
+  /** The baseline's own plan shows it too, so it is not the edit's doing. */
+  readonly standing?: boolean;
   /** The change to another resource, or the deferred read, that makes this argument unknown. */
   readonly upstream?: Upstream | undefined;
 }
@@ -37,12 +39,24 @@ export interface Upstream {
   readonly change: ResourceChange | undefined;
 }
 
+export const ON_A_DEFAULT = "it rests on a variable's default, which a run may override";
+
 /** An effect that cannot be told may be a replacement, so it outranks the lesser ones. */
 const GRAVITY: readonly Effect[] = ['destroy', 'replace', 'unknown', 'roll', 'update', 'create', 'forget', 'none'];
 
 export function gravestFirst(left: Verdict, right: Verdict): number {
   const byEffect = GRAVITY.indexOf(left.effect) - GRAVITY.indexOf(right.effect);
   return byEffect || Number(left.doubt !== undefined) - Number(right.doubt !== undefined);
+}
+
+/** The differences that the edit makes, gravest first. */
+export function editedDifferences({ differences }: ResourceChange): Difference[] {
+  return differences.filter(({ standing }) => !standing);
+}
+
+/** The plan has this effect with or without the edit, which adds no cause of its own. */
+export function isStanding(change: ResourceChange): boolean {
+  return change.differences.length > 0 && editedDifferences(change).every(({ effect }) => effect !== change.effect);
 }
 
 /** What holds of something that turns out in one of several ways, each a difference or, if undefined, none. */

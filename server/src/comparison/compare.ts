@@ -6,7 +6,7 @@ import type { Configuration } from '../model/configuration';
 import type { NodeGroup } from '../model/node-group';
 import type { Evaluation } from '../workspace/evaluation';
 import type { ResourceInstance } from '../workspace/resource-instance';
-import { doubting, type ResourceChange } from './change';
+import { doubting, isStanding, type ResourceChange } from './change';
 import { Planner, type Selection } from './planner';
 
 export interface ComparisonInput {
@@ -69,7 +69,7 @@ export function compare({ before, after, facts, scope, doubt }: ComparisonInput)
       inScope.some((change) => change.before?.address === earlier?.address);
     changes.push(
       ...edited
-        .filter((change) => change.before && !isTold(change) && isWorthTelling(change))
+        .filter((change) => change.before && !isTold(change) && !isStanding(change) && isWorthTelling(change))
         .map((change) => planned(opened, change, DORMANT)),
     );
   }

@@ -8,7 +8,7 @@ import type { ModuleInstance } from '../workspace/module-instance';
 import { ANY_KEY } from '../workspace/repetition';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import { addressOf, isModuleSegment, type Address } from './address';
-import type { Verdict } from './change';
+import { ON_A_DEFAULT, type Verdict } from './change';
 
 /** Where the way to an address ends in an evaluation that has no such instance. */
 export interface Absence {
@@ -60,5 +60,5 @@ export function oneSided(
   }
   // What decides between the two sides is the count or for_each that lacks the key.
   const rests = (absence?.source?.trace.marks ?? 0) & Mark.rootDefault;
-  return { effect, doubt: rests ? "it rests on a variable's default, which a run may override" : undefined };
+  return { effect, doubt: rests ? ON_A_DEFAULT : undefined };
 }

@@ -26,6 +26,10 @@ export function isBlankRemoteAccess({ body }: BlockInstance, guard: Guard): bool
   });
 }
 
+export function isAlias(value: Value | undefined): boolean {
+  return value?.kind === 'string' && ALIASES.has(value.value);
+}
+
 interface Attachment {
   readonly by: 'id' | 'name';
   readonly value: Value | undefined;
@@ -33,7 +37,7 @@ interface Attachment {
   readonly version: Value | undefined;
 }
 
-function attachment(evaluation: Evaluation | undefined, body: BodyInstance, guard: Guard): Attachment {
+export function attachment(evaluation: Evaluation | undefined, body: BodyInstance, guard: Guard): Attachment {
   const id = body.argument('id');
   const by = id && assumeAll(id, guard).kind !== 'null' ? 'id' : 'name';
   const value = body.argument(by);
@@ -77,7 +81,7 @@ export function refineForGroup(difference: Difference, before: ResourceInstance)
       return { ...difference, doubt: undefined, surelyDiffers: true };
   }
   if (effect !== 'roll') return difference;
-  if ([difference.before, difference.after].some((value) => value?.kind === 'string' && ALIASES.has(value.value))) {
+  if ([difference.before, difference.after].some(isAlias)) {
     return doubting(difference, 'the alias may stand for that very version');
   }
   if (upstream?.event === 'deferred')

@@ -1,4 +1,5 @@
 import type { Value } from '../evaluation/value';
+import { NODE_GROUP_TYPE } from '../knowledge/node-group';
 import type { ProviderFacts } from '../knowledge/provider-facts';
 import { isTrue } from '../model/evidence';
 import type { ResourceDeclaration } from '../workspace/declarations';
@@ -15,6 +16,7 @@ import { modulesOf, Pairing } from './pairing';
 import { PendingValues } from './pending';
 import { providerDifferences } from './provider-settings';
 import { Relating, type Relation } from './relation';
+import { standingDifferences } from './standing';
 import { triggeredReplacements } from './triggers';
 
 export type Selection = (declaration: ResourceDeclaration, module: ModuleNode) => boolean;
@@ -82,8 +84,11 @@ export class Planner {
     }
     const { type, mode } = after.declaration;
     const hasTags = (): boolean => this.facts.argumentsOf(type)?.has('tags') ?? false;
+    const edited = this.differences(before, after);
+    const standing = mode === 'managed' && type === NODE_GROUP_TYPE ? standingDifferences(after) : [];
     const found = [
-      ...this.differences(before, after),
+      ...edited,
+      ...standing.filter(({ argument }) => !edited.some((each) => each.argument.startsWith(argument))),
       ...triggeredReplacements(this, before, after),
       ...(mode === 'managed' && type.startsWith('aws_') ? providerDifferences(before, after, hasTags) : []),
     ];

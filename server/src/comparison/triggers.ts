@@ -40,7 +40,16 @@ function byResource(planner: Planner, address: string): Difference | [] {
   const upstream = { address, event: change.effect === 'replace' ? 'replaced' : 'updated', change } as const;
   const effect = surelyDiffers || change.effect !== 'unknown' ? 'replace' : 'unknown';
   const doubt = surelyDiffers ? undefined : `${address} may change: ${change.doubt ?? CANNOT_COMPARE}`;
-  return { argument: ARGUMENT, before: undefined, after: undefined, effect, doubt, surelyDiffers, upstream };
+  return {
+    argument: ARGUMENT,
+    before: undefined,
+    after: undefined,
+    effect,
+    doubt,
+    surelyDiffers,
+    upstream,
+    standing: change.differences.every((each) => each.standing),
+  };
 }
 
 function byAttribute(planner: Planner, before: Value, after: Value): Difference | [] {

@@ -1,3 +1,4 @@
+import { editedDifferences } from '../comparison/change';
 import { occurrencesOf, type EditDetail, type Wording } from './edits/occurrences';
 import { restoreFix } from './edits/restore';
 import type { Rule } from './rule';
@@ -16,7 +17,7 @@ export const editRollsNodes: Rule<EditDetail> = {
   *check({ comparison }) {
     for (const change of comparison?.changes ?? []) {
       // A replacement says more, and takes the nodes anyway.
-      const isKept = change.effect === 'roll' || change.effect === 'unknown';
+      const isKept = editedDifferences(change).every(({ effect }) => effect !== 'replace');
       if (comparison && change.group && isKept) yield* occurrencesOf(comparison, change, WORDING);
     }
   },

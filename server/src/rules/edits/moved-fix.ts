@@ -1,4 +1,5 @@
 import { addressOf, type Address, type Segment } from '../../comparison/address';
+import { editedDifferences } from '../../comparison/change';
 import type { Comparison } from '../../comparison/compare';
 import { isSensitive } from '../../evaluation/provenance';
 import type { Fix } from '../../fixes/fix';
@@ -61,8 +62,11 @@ export function movedFix(renames: readonly GroupRename[], context: FixContext): 
 /** Trading a destruction for a replacement would be no fix. */
 function survives({ comparison, successor }: GroupRename, fix: Fix, context: FixContext): boolean {
   const changes = context.changesAfter(fix, comparison.after);
-  const effect = changes?.find(({ after }) => after?.address === successor.address)?.effect;
-  return effect === 'none' || effect === 'update' || effect === 'roll';
+  const change = changes?.find(({ after }) => after?.address === successor.address);
+  return (
+    change?.before !== undefined &&
+    editedDifferences(change).every(({ effect }) => effect === 'update' || effect === 'roll')
+  );
 }
 
 function printed(address: Address): string {

@@ -1,6 +1,6 @@
 // What the edit-* rules share: a finding on the edited text, saying what changed and how it reaches the resource.
 import { blame, declarationOf, type Blame, type Link } from '../../comparison/blame';
-import type { Difference, Effect, Upstream } from '../../comparison/change';
+import { editedDifferences, type Difference, type Effect, type Upstream } from '../../comparison/change';
 import type { Comparison, PlannedChange } from '../../comparison/compare';
 import { isSensitive } from '../../evaluation/provenance';
 import { render } from '../../evaluation/render';
@@ -32,7 +32,7 @@ export function* occurrencesOf(
   wording: Wording,
 ): Generator<Occurrence<EditDetail>> {
   const resource = change.after as ResourceInstance;
-  const matching = change.differences.filter(({ effect }) => effect === wording.effect);
+  const matching = editedDifferences(change).filter(({ effect }) => effect === wording.effect);
   const sure = matching.filter(({ doubt }) => doubt === undefined);
   // Beside a certain cause, the possible ones add nothing.
   for (const difference of sure.length > 0 ? sure : matching) {
