@@ -2,3 +2,8 @@
 export function withoutIcons(text: string): string {
   return text.replace(/\$\([\w~-]+\)/g, '\\$&');
 }
+
+/** Keeps VS Code from turning `[text](target)` in a user's text into a link. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', '] (');
+}

@@ -12,6 +12,7 @@ import {
   type Status,
 } from '../../server/src/lsp/protocol';
 import { CONFIGURATION_FILES, TERRAFORM_FILES } from './language';
+import { withoutLinks } from './plain-text';
 import { linkToRenderedPage } from './rule-pages';
 
 export type ServerState = 'starting' | 'stopped' | Status;
@@ -95,13 +96,13 @@ export class Server {
 }
 
 async function ask(question: AskParams): Promise<string | null> {
+  const prompt = withoutLinks(question.prompt);
   const answer = await window.showInputBox({
     title: question.title,
-    // VS Code would turn [text](target) in a prompt into a link.
-    prompt: question.prompt.replaceAll('](', '] ('),
+    prompt,
     ignoreFocusOut: true,
     validateInput: (text) =>
-      isAcceptable(text.trim(), question) ? undefined : `The answer must match ${question.pattern}`,
+      isAcceptable(text.trim(), question) ? undefined : `That is not a valid answer. ${prompt}`,
   });
   return answer?.trim() ?? null;
 }

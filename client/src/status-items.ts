@@ -1,7 +1,7 @@
 import { languages, LanguageStatusSeverity, StatusBarAlignment, ThemeColor, window, type Disposable } from 'vscode';
 import { SHOW_CHANGES_COMMAND, type ListedEffect, type Status } from '../../server/src/lsp/protocol';
 import { TERRAFORM_FILES } from './language';
-import { withoutIcons } from './plain-text';
+import { withoutIcons, withoutLinks } from './plain-text';
 import type { ServerState } from './server';
 
 const SHOW_LOG = { title: 'Show log', command: 'steadyplan.showLog' };
@@ -54,8 +54,7 @@ export class StatusItems implements Disposable {
     this.health.severity = severity ?? LanguageStatusSeverity.Information;
     this.health.command = command ?? SHOW_LOG;
     this.health.busy = state === 'starting' || this.status?.scan === 'running';
-    // This text may hold a branch's name, and VS Code would turn [text](target) into a link.
-    this.baseline.detail = withoutIcons(this.describeBaseline()).replaceAll('](', '] (');
+    this.baseline.detail = withoutLinks(withoutIcons(this.describeBaseline()));
     this.showCount(this.status?.changes ?? {});
   }
 

@@ -113,7 +113,7 @@ export class Checker {
   /** Whether `reports` agrees with the present text of a file, or without one, of the whole workspace. */
   isFresh(path?: string): boolean {
     if (this.changed.size > 0 || this.focusMoved) return false;
-    if (path === undefined) return !this.scan && this.pending.size === 0;
+    if (path === undefined) return !this.scan && this.pending.size + this.unpublished.size === 0;
     return !this.rootsOf(path).some((root) => this.pending.has(root));
   }
 

@@ -8,7 +8,7 @@ import type { Session } from './session';
 export const FIX_ALL = 'source.fixAll.steadyplan';
 
 /** A save waits no longer for the second parser. That goes on loading, so it is ready for the next save. */
-const PATIENCE_MS = 2000;
+const PATIENCE_MS = 5000;
 /** The second parser takes about 50 MB, which is given back after this long. */
 const IDLE_MS = 120_000;
 
