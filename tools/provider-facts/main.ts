@@ -7,6 +7,7 @@ import { differencesIn, readProviderData, writeProviderData } from './data-files
 import { figuresOf } from './figures';
 import { hasOnlyLoopback, relaunchInNamespace } from './isolation';
 import { Journal, journalFile } from './journal';
+import { failedExamples } from './overlay-examples';
 import { probeTypes } from './run';
 import { NODE_GROUP_DEPENDENCIES, seededSample } from './sample';
 
@@ -61,6 +62,7 @@ async function check(provider: ProviderName, { types, jobs, seed }: Options): Pr
   if (shipped?.version !== program.version || String(all) !== String(Object.keys(shipped.types).sort())) {
     differences.push(`data/${provider} does not list the types of release ${program.version}.`);
   }
+  if (provider === 'aws' && types.length === 0) differences.push(...(await failedExamples(program)));
   console.log(differences.join('\n') || `data/${provider} agrees with release ${program.version}.`);
   if (differences.length > 0) console.log('To regenerate the data, run: npm run provider-facts');
   return differences.length === 0;

@@ -29,6 +29,7 @@ const LOAD_BALANCER: Overlay = {
   source: 'internal/service/elbv2/load_balancer.go',
   mayReplace: {
     security_groups: 'A network load balancer is replaced when it gains its first group or loses its last.',
+    subnet_mapping: 'A network load balancer is replaced when it loses a mapping.',
     subnets: 'A network load balancer is replaced when it loses a subnet.',
   },
 };
