@@ -60,6 +60,11 @@ export const REWRITES: Record<string, RewriteCase> = {
     edit: (r, file, block) => r.remove(file, block, inner(block)),
     after: 'r {\n  a = 1\n\n  # above\n  # beside\n  # c = 1\n}\n',
   },
+  'a removed block takes its suppressions along': {
+    before: 'r {\n  # steadyplan:ignore x\n  b {\n    c = 1 # steadyplan:ignore y\n  }\n  d = 1\n}\n',
+    edit: (r, file, block) => r.remove(file, block, inner(block)),
+    after: 'r {\n  d = 1\n}\n',
+  },
   'the first and the last block of a file go without leaving blank lines': {
     before: 'a {}\n\nb {}\n\nc {}\n',
     edit: (r, file, block) => r.remove(file, file, block).remove(file, file, file.body.blocks[2]!),

@@ -28,7 +28,7 @@ export function entryNamed(container: EntryContainer, name: string): Entry | und
 
 /**
  * Collects the operations of one fix, in any number of files. New text takes the form of hcl-text.ts, and is fitted
- * to each file's indentation and line ends. No operation loses a comment.
+ * to each file's indentation and line ends. Comments stay, but for the suppressions of what is removed.
  */
 export class Rewrite {
   private readonly direct = new Map<SourceFile, TextEdit[]>();

@@ -65,6 +65,15 @@ export function ownLinesOf(file: SourceFile, span: Span): Span | undefined {
   return end === undefined ? undefined : { start: startOfLine(file.text, span.start), end };
 }
 
-export function deletion(file: SourceFile, span: Span): TextEdit[] {
-  return [...rescued(file, commentsIn(file, span), span.start), { start: span.start, end: span.end, text: '' }];
+/** It speaks for one argument or block. Left behind, it would silence whatever came to follow it. */
+function isSuppression({ text }: Comment): boolean {
+  return /^(?:#|\/\/|\/\*)\s*steadyplan:ignore\s/.test(text);
+}
+
+export function deletion(file: SourceFile, { start, end }: Span): TextEdit[] {
+  const lineAbove = { start: startOfLine(file.text, Math.max(start - 1, 0)), end: start };
+  const [above] = startOfLine(file.text, start) === start ? commentsIn(file, lineAbove) : [];
+  if (above && isSuppression(above) && startsLine(file.text, above.start)) return deletion(file, { ...lineAbove, end });
+  const kept = commentsIn(file, { start, end }).filter((comment) => !isSuppression(comment));
+  return [...rescued(file, kept, start), { start, end, text: '' }];
 }

@@ -4,7 +4,7 @@ import type { Fix } from '../fixes/fix';
 import { NODE_GROUP_TYPE } from '../knowledge/node-group';
 import { evidenceFor, isTrue } from '../model/evidence';
 import type { NodeGroup } from '../model/node-group';
-import { headerOf } from '../model/places';
+import { headerOf, placeOf, usersPath } from '../model/places';
 import { iteratorOf } from '../syntax/references';
 import { nodesAt } from '../syntax/walk';
 import type { BlockInstance } from '../workspace/body-instance';
@@ -72,7 +72,8 @@ function examine(group: NodeGroup, block: BlockInstance): Occurrence<Detail> | u
   const { certain } = evidence;
   const at = placeOfBlock(group, block, key);
   const name = usersNameOf(key) ?? (group.entry || !block.body.argument(KEY) ? undefined : KEY);
-  const cause = name ? `is empty because ${name} ${emptinessOf(key, certain)}` : 'has no key';
+  const cause = name ? `is empty because ${name} ${emptinessOf(key, values[1])}` : 'has no key';
+  const [origin] = usersPath(key);
   const collides = group.createsFirstBecauseOf !== undefined && keepsItsName(group);
   const failure = collides ? ' The new group comes first and has the same name, so the apply fails with a 409.' : '';
   return {
@@ -81,7 +82,7 @@ function examine(group: NodeGroup, block: BlockInstance): Occurrence<Detail> | u
     severity: certain ? 'error' : 'warning',
     certain,
     message: (subject) => `${subjectIs(subject, certain)} replaced on every apply: remote_access ${cause}.${failure}`,
-    related: wayToGroup(group, at, key),
+    related: wayToGroup(group, at, key, origin ? [{ ...placeOf(origin.site), message: 'The key is empty here.' }] : []),
     detail: { group, block },
   };
 }

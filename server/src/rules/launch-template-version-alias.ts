@@ -1,4 +1,4 @@
-import { restsOnDefault } from '../evaluation/provenance';
+import { isSensitive } from '../evaluation/provenance';
 import { pathOf } from '../evaluation/trace';
 import type { Value } from '../evaluation/value';
 import { unwrap } from '../fixes/hcl-text';
@@ -10,7 +10,7 @@ import type { Occurrence, Rule } from './rule';
 import { wayToGroup, whereWritten } from './shared/blame';
 import { templateReferenceOf } from './shared/templates';
 import { branchesOf, originOf } from './shared/values';
-import { subjectDoes, usersNameOf } from './shared/wording';
+import { isOrCanBe, subjectDoes, usersNameOf } from './shared/wording';
 import { ALIASES, attachmentsOf, isAlias, type Alias, type AliasUse, type Attachment } from './template-version/alias';
 import { aliasFixes } from './template-version/fixes';
 
@@ -61,7 +61,7 @@ function examine({ group, block }: Attachment, alias: Alias): Occurrence<AliasUs
   const at = call ?? whereWritten(group, value);
   const cause = call
     ? `with no launch template version given, the module falls back to "${alias}"`
-    : `${sourceOf(value, certain)} "${alias}"`;
+    : `${sourceOf(value, version)} ${isSensitive(value) ? 'an alias' : `"${alias}"`}`;
   return {
     about: group,
     at,
@@ -74,10 +74,10 @@ function examine({ group, block }: Attachment, alias: Alias): Occurrence<AliasUs
   };
 }
 
-function sourceOf(value: Value, certain: boolean): string {
+function sourceOf(value: Value, version: Value): string {
   const name = usersNameOf(value) ?? 'the launch template version';
   if (pathOf(value.trace).some(({ step }) => step === 'default')) return `${name} defaults to`;
-  return `${name} ${certain || restsOnDefault(value) ? 'is' : 'can be'}`;
+  return `${name} ${isOrCanBe(version)}`;
 }
 
 /** The call that gives a local module a template but no version, where the module would take one. */

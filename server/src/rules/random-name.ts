@@ -11,6 +11,7 @@ import { NAME, ownRandomsIn, placeOfName, PREFIX } from './names/naming';
 import { prefixFix } from './names/prefix-fix';
 import type { Occurrence, Rule, Subject } from './rule';
 import { wayToGroup } from './shared/blame';
+import { isHalfTyped } from './shared/sharing';
 import { listed, subjectDoes, subjectIs } from './shared/wording';
 
 export const randomName: Rule<NodeGroup> = {
@@ -33,31 +34,29 @@ export const randomName: Rule<NodeGroup> = {
   },
 };
 
-/** Other modules' random names, such as Cloud Posse's, are their authors' design. */
-function isReported({ declaration }: ResourceInstance): boolean {
-  return isUsersFile(declaration.file) || declaration.key === 'random_pet.node_groups';
+/** Other modules' random names are their authors' design. So is Cloud Posse's, in a copy of its module too. */
+function isReported({ declaration, module }: ResourceInstance): boolean {
+  const isCloudPosses = declaration.key === 'random_pet.cbd' && module.definition.variables.has('context');
+  return (isUsersFile(declaration.file) && !isCloudPosses) || declaration.key === 'random_pet.node_groups';
 }
 
 function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | undefined {
   const written = group.lifecycle.ignores(argument) ? undefined : group.argument(argument);
   const randomsIn = (name: Value | undefined): ResourceInstance[] => (name ? ownRandomsIn(group, name) : []);
-  if (!written || !randomsIn(written).some(isReported) || !randomsIn(written).every(isReported)) return undefined;
+  if (!written || !randomsIn(written).some(isReported)) return undefined;
   const evidence = evidenceFor(group, [written], ([name]) => randomsIn(name).length > 0);
   const [name] = evidence?.values ?? [];
-  const randoms = randomsIn(name);
+  const randoms = randomsIn(name).filter(isReported);
   const [random] = randoms;
   if (!evidence || !name || !random) return undefined;
 
-  const isHalfTyped = randoms.some(
-    ({ declaration }) =>
-      declaration.contents.damaged ||
-      declaration.file.errors.some(({ start }) => start >= declaration.node.start && start <= declaration.node.end),
-  );
-  const review = isHalfTyped ? undefined : reviewKeepers(group, randoms);
+  const review = randoms.some(({ declaration }) => isHalfTyped(declaration))
+    ? undefined
+    : reviewKeepers(group, randoms);
   const isFaulty =
     review !== undefined && [review.missing, review.harmless, review.deferred].some((list) => list.length > 0);
   const isUsers = isUsersFile(random.declaration.file);
-  const at = group.entry && !isUsers ? group.declaredAt : placeOfRandomName(group, argument, name);
+  const at = group.entry ? (isUsers && referenceIn(name)) || group.declaredAt : placeOfName(group, argument, name);
   const declared = randoms.filter(({ declaration }) => isUsersFile(declaration.file));
   const remarks = declared.map(({ declaration }) => ({
     ...headerOf(declaration),
@@ -69,26 +68,21 @@ function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | un
     at,
     severity: isFaulty ? 'warning' : 'info',
     certain: evidence.certain,
-    message: (subject) => wording(subject, group, argument, source, isFaulty ? review : undefined),
+    message: (subject) => wording(subject, evidence.certain, group, argument, source, isFaulty ? review : undefined),
     related: wayToGroup(group, at, name, remarks),
     detail: group,
   };
 }
 
-function placeOfRandomName(group: NodeGroup, argument: string, name: Value): Place {
-  const place = placeOfName(group, argument, name);
-  // A module builds its name or prefix from the user's, so the trace does not lead straight back.
-  const isRandom = ({ context, node }: Parameters<typeof placeOf>[0]): boolean =>
-    context.file.text.startsWith('random_', node.start);
-  const step =
-    place.span === group.declaredAt.span || group.entry
-      ? usersAncestry(name).find(({ site }) => isRandom(site))
-      : undefined;
-  return step ? placeOf(step.site) : place;
+/** Where the user's text refers to a random resource. A module may build its name or prefix around that. */
+function referenceIn(name: Value): Place | undefined {
+  const step = usersAncestry(name).find(({ site }) => site.context.file.text.startsWith('random_', site.node.start));
+  return step && placeOf(step.site);
 }
 
 function wording(
   subject: Subject,
+  certain: boolean,
   group: NodeGroup,
   argument: string,
   source: string,
@@ -99,16 +93,16 @@ function wording(
     return `${subjectIs(subject, false)} replaced by an unrelated change: ${origin}, whose keepers read ${listed([...new Set(faults.deferred)])}, which can be deferred to apply time.`;
   }
   if (faults && faults.harmless.length > 0) {
-    return `${subjectIs(subject, true)} replaced when ${listed(faults.harmless)} would only update: ${origin}, whose keepers hold more than what replaces a group.`;
+    return `${subjectIs(subject, certain)} replaced when ${listed(faults.harmless)} would only update: ${origin}, whose keepers hold more than what replaces a group.`;
   }
   if (faults && argument === NAME) {
     const outcome = group.createsFirstBecauseOf
-      ? `${subjectDoes(subject, true, 'fail')} with a 409`
-      : `${subjectIs(subject, true)} replaced under the same name, old nodes first,`;
-    return `${outcome} on a change to ${listed(faults.missing)}: ${origin}, whose keepers miss ${faults.missing.length > 1 ? 'them' : 'it'}.`;
+      ? `${subjectDoes(subject, certain, 'fail')} with a 409`
+      : `${subjectIs(subject, certain)} replaced under the same name, old nodes first,`;
+    return `${outcome} on a change to ${listed(faults.missing)}: ${origin}, whose keepers leave ${faults.missing.length > 1 ? 'those' : 'that'} out.`;
   }
   const rest = faults
     ? `whose keepers miss ${listed(faults.missing)}`
     : 'whose keepers have to list everything that replaces a group';
-  return `${subjectIs(subject, true)} replaced whenever a keeper changes: ${origin}, ${rest}. A plain prefix needs no keepers.`;
+  return `${subjectIs(subject, certain)} replaced whenever a keeper changes: ${origin}, ${rest}. A plain prefix needs no keepers.`;
 }

@@ -1,3 +1,4 @@
+import { restsOnDefault } from '../evaluation/provenance';
 import { isSequence, type Settled } from '../evaluation/value';
 import { evidenceFor, isTrue } from '../model/evidence';
 import type { NodeGroup } from '../model/node-group';
@@ -9,7 +10,7 @@ import type { Occurrence, Rule, Subject } from './rule';
 import { wayToGroup, whereWritten } from './shared/blame';
 import { templateNamedBy, templateReferenceOf } from './shared/templates';
 import { branchesOf, isBlank, originOf } from './shared/values';
-import { subjectDoes, subjectIs, usersNameOf } from './shared/wording';
+import { isOrCanBe, subjectDoes, subjectIs, usersNameOf } from './shared/wording';
 import { emptyTypesFix, unstableFixes } from './unstable/fixes';
 import { CONSEQUENCES, reachesOf, type Reach } from './unstable/reaches';
 
@@ -146,7 +147,7 @@ function emptyInstanceTypes(group: NodeGroup): Occurrence<Detail> | undefined {
     severity: certain ? 'error' : 'warning',
     certain,
     message: (subject) =>
-      `${subjectIs(subject, certain)} replaced on every apply: ${name} ${certain ? 'is' : 'can be'} an empty list, and EKS fills in an instance type.`,
+      `${subjectIs(subject, certain)} replaced on every apply: ${name} ${restsOnDefault(value) ? 'defaults to' : isOrCanBe(types)} an empty list, and EKS fills in an instance type.`,
     related: wayToGroup(group, at, value),
     detail: { group, reaches: [] },
   };

@@ -63,7 +63,7 @@ export default {
         {
           is: 'warning',
           rule: 'random-name',
-          says: 'fails with a 409 on a change to remote_access',
+          says: 'may fail with a 409 on a change to remote_access',
           fixes: ['review use-name-prefix'],
           drops: 'random_pet',
         },

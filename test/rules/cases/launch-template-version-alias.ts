@@ -410,6 +410,14 @@ export default {
         { is: 'warning', fixes: BOTH, gives: 'launch_template_version = aws_launch_template.nodes.latest_version' },
       ],
     },
+    'a template that sets its own default version': {
+      code: file(template('default_version = 2'), group(attached('«"$Default"»'))),
+      finds: [{ is: 'warning', fixes: BOTH, gives: 'version = aws_launch_template.nodes.default_version' }],
+    },
+    'a sensitive version, without printing it': {
+      code: file(variable('v', 'sensitive = true', `default = ${LATEST}`), template(), group(attached('var.v'))),
+      finds: [{ is: 'warning', says: 'var.v defaults to an alias', fixes: BOTH }],
+    },
   },
   quiet: {
     "the template's attribute": file(template(), group(attached())),

@@ -100,6 +100,35 @@ export default {
       ),
       finds: [{ is: 'info', fixes: ['manual use-module-name-prefix'] }],
     },
+    'a provider that is held to a release with no prefix, with no fix': {
+      code: file(
+        block('terraform', block('required_providers', 'aws = { version = "~> 3.30.0" }')),
+        group(NAME, CREATE_FIRST),
+      ),
+      finds: [{ is: 'info' }],
+    },
+    'a provider that is locked to one, with no fix': {
+      code: file(
+        group(NAME, CREATE_FIRST),
+        '//- .terraform.lock.hcl',
+        block('provider "registry.terraform.io/hashicorp/aws"', 'version = "3.39.0"'),
+      ),
+      finds: [{ is: 'info' }],
+    },
+    'a provider that may be an old or a new one': {
+      code: file(
+        block('terraform', block('required_providers', 'aws = { version = "~> 3.30" }')),
+        group(NAME, CREATE_FIRST),
+      ),
+      finds: fixed('node_group_name_prefix'),
+    },
+    'a one-line lifecycle that inherits the order and ignores something else': {
+      code: file(
+        group(NAME, 'lifecycle { ignore_changes = [tags] }'),
+        resource('terraform_data', 'after', 'depends_on = [aws_eks_node_group.workers]', CREATE_FIRST),
+      ),
+      finds: fixed('ignore_changes = [tags, node_group_name_prefix] create_before_destroy = true'),
+    },
   },
   quiet: {
     'a fixed name that destroys first': file(group(PLAIN)),

@@ -177,8 +177,54 @@ export default {
       ),
       finds: [{ is: 'info', says: "the module's random_pet" }],
     },
+    'a keeper on a data source that a change to the cluster defers': {
+      code: file(
+        resource('aws_eks_cluster', 'c', 'name = "shop"'),
+        block('data "aws_subnets" "s"', 'depends_on = [aws_eks_cluster.c]'),
+        pet(
+          'keepers = { subnets = join(",", data.aws_subnets.s.ids) } # steadyplan:ignore deferred-input -- its own table',
+        ),
+        group(NAME, 'subnet_ids = ["subnet-a"]', CREATE_FIRST),
+      ),
+      finds: [{ is: 'warning', says: 'whose keepers read data.aws_subnets.s', fixes: MANUAL }],
+    },
+    "a keeper that only relays the cluster's name, so is not deliberate": {
+      code: file(
+        variable('cluster'),
+        block('data "null_data_source" "relay"', 'inputs = { name = var.cluster }'),
+        pet('keepers = { cluster = data.null_data_source.relay.outputs.name }'),
+        resource('aws_eks_node_group', 'g', 'cluster_name = var.cluster', NAME),
+      ),
+      finds: [{ is: 'info', fixes: REVIEW }],
+    },
+    'keepers merged from a local and a branch': {
+      code: file(
+        TYPES,
+        variable('k8s'),
+        block('locals', 'kept = { types = join(",", var.types) }'),
+        pet('keepers = merge(local.kept, var.k8s == null ? {} : { release = var.k8s })'),
+        group(NAME, USES_TYPES, 'version = var.k8s'),
+      ),
+      finds: [{ is: 'info', fixes: MANUAL, titled: 'the keeper release no longer' }],
+    },
+    "the user's random part in the EKS module's prefix": {
+      code: file(
+        pet(),
+        eksCall(
+          '20.24.0',
+          'cluster_name = "shop"',
+          'eks_managed_node_groups = { apps = { name = "apps-${«random_pet.p.id»}" } }',
+        ),
+      ),
+      finds: [{ is: 'info', says: 'the prefix comes from random_pet.p' }],
+    },
   },
   quiet: {
+    "a copy of Cloud Posse's module": file(
+      variable('context'),
+      resource('random_pet', 'cbd'),
+      group('node_group_name = random_pet.cbd.id', CREATE_FIRST),
+    ),
     "a random suffix in the cluster's name": file(
       pet(),
       resource('aws_eks_cluster', 'c', 'name = "shop-${random_pet.p.id}"'),

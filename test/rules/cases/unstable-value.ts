@@ -1,5 +1,17 @@
 import type { RuleTable } from '../../support/rules';
-import { attached, block, eksCall, file, group, lifecycle, resource, template, variable } from '../hcl';
+import {
+  attached,
+  block,
+  eksCall,
+  file,
+  group,
+  IN_MODULE,
+  lifecycle,
+  localCall,
+  resource,
+  template,
+  variable,
+} from '../hcl';
 
 const NOW = '«timestamp()»';
 const IGNORE = ['review ignore-unstable-value' as const];
@@ -128,6 +140,16 @@ export default {
           gives: 'try(length(var.types), 0) > 0 ? var.types : null',
         },
       ],
+    },
+    'a name that one caller of two passes, where ignoring it costs the other': {
+      code: file(
+        localCall('a', 'name = «uuid()»'),
+        localCall('b', 'name = "b"'),
+        IN_MODULE,
+        variable('name'),
+        group('node_group_name = var.name'),
+      ),
+      finds: [{ is: 'error', instances: 1, fixes: ['manual ignore-unstable-value'] }],
     },
   },
   quiet: {

@@ -6,14 +6,14 @@ import { sourcesOf } from '../../evaluation/unknown';
 import type { Value } from '../../evaluation/value';
 import { unwrap } from '../../fixes/hcl-text';
 import { NODE_GROUP_ARGUMENTS } from '../../knowledge/node-group';
+import { deferralsOf } from '../../model/deferral';
 import type { NodeGroup } from '../../model/node-group';
 import { usersPath } from '../../model/places';
-import { referencesIn } from '../../syntax/references';
-import type { Attribute, Node } from '../../syntax/tree';
+import type { Expression } from '../../syntax/tree';
 import type { ResourceInstance } from '../../workspace/resource-instance';
 import { argumentsOf } from '../shared/arguments';
 import { templatesOf } from '../shared/templates';
-import { isBlank, leavesOf, originOf, resourcesBehind } from '../shared/values';
+import { isBlank, leavesOf, originOf } from '../shared/values';
 import { covers, inputsOf, overlap, type InputPath } from './inputs';
 import { NAME, PREFIX } from './naming';
 
@@ -37,7 +37,7 @@ interface Argument {
 
 interface Keeper {
   readonly name: string;
-  readonly node: Node;
+  readonly node: Expression;
   readonly inputs: readonly InputPath[];
 }
 
@@ -49,7 +49,9 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   const kept = keepers.flatMap(({ inputs }) => inputs);
   const values = randoms.flatMap((random) => random.body.argument('keepers') ?? []);
   const all = argumentsOf(group.resource.body).map(({ path, value, written }): Argument => {
-    const inputs = inputsOf(group.resource, written.node).flatMap((input) => throughKeepers(input, keepers));
+    const inputs = inputsOf(group.resource, written.node)
+      .flatMap((input) => throughRelay(group.resource, input))
+      .flatMap((input) => throughKeepers(input, keepers));
     return { path, value, inputs, effect: NODE_GROUP_ARGUMENTS.get(path)?.effect };
   });
   const replacing = all.filter(({ effect }) => effect === 'replace');
@@ -94,26 +96,39 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   return {
     missing: blocksOf(replacing.filter(isMissed)),
     harmless: group.entry ? [] : blocksOf(harmless),
-    deferred: values.flatMap((value) => deferredIn(group, value)),
+    deferred: values
+      .flatMap((value) => deferralsOf(group.evaluation, value))
+      .map(({ reads }) => reads[0].declaration.key),
     deliberate: keepers.filter(isDeliberate).map(({ name }) => name),
   };
 }
 
 function keepersOf(random: ResourceInstance): Keeper[] {
-  const written: Attribute | undefined = random.declaration.contents.attributes.get('keepers')?.node;
-  if (!written) return [];
-  const [reference] = referencesIn(written.value);
-  const local =
-    reference?.node === unwrap(written.value) && reference.names.length === 2 && reference.names[0] === 'local';
-  const whole = unwrap(
-    (local && random.module.definition.locals.get(reference.names[1] ?? '')?.node.value) || written.value,
-  );
-  const entries = whole.kind === 'object' ? whole.items : [{ key: undefined, value: whole }];
-  return entries.map(({ key, value }) => ({
-    name: key?.kind === 'literal' ? String(key.value) : 'keepers',
-    node: unwrap(value),
-    inputs: inputsOf(random, value),
-  }));
+  const followed = new Set<Expression>();
+  const keepersIn = (written: Expression | undefined): Keeper[] => {
+    if (!written || followed.has(written)) return [];
+    followed.add(written);
+    const node = unwrap(written);
+    if (node.kind === 'object')
+      return node.items.map(({ key, value }) => keeper(key.kind === 'literal' ? String(key.value) : undefined, value));
+    if (node.kind === 'call' && node.name.text === 'merge') return node.args.flatMap(keepersIn);
+    if (node.kind === 'conditional') return [node.whenTrue, node.whenFalse].flatMap(keepersIn);
+    const isLocal = node.kind === 'member' && node.object.kind === 'identifier' && node.object.name === 'local';
+    return isLocal
+      ? keepersIn(random.module.definition.locals.get(node.name.text)?.node.value)
+      : [keeper(undefined, node)];
+  };
+  const keeper = (name: string | undefined, value: Expression): Keeper => {
+    const inputs = inputsOf(random, value).flatMap((input) => throughRelay(random, input));
+    return { name: name ?? `from ${inputs[0] ?? 'a literal'}`, node: unwrap(value), inputs };
+  };
+  return keepersIn(random.declaration.contents.attributes.get('keepers')?.node.value);
+}
+
+/** A null_data_source only hands on its inputs. */
+function throughRelay({ module }: ResourceInstance, input: InputPath): readonly InputPath[] {
+  const [relay] = module.instancesOf(/^data\.null_data_source\.[\w-]+/.exec(input)?.[0] ?? '')?.instances ?? [];
+  return relay ? inputsOf(relay, relay.declaration.node) : [input];
 }
 
 /** The provider's documentation has arguments read their values back from the keepers. */
@@ -143,16 +158,7 @@ function templateInputsOf(group: NodeGroup): InputPath[] {
   const templates = group.blocks('launch_template').flatMap((block) => templatesOf(group.evaluation, block));
   return templates.flatMap((template) =>
     argumentsOf(template.body).flatMap(({ path, written }) =>
-      path.endsWith('tags') ? [] : inputsOf(template, written.node),
+      path === 'tags' ? [] : inputsOf(template, written.node),
     ),
   );
-}
-
-function deferredIn({ evaluation }: NodeGroup, keepers: Value): string[] {
-  return resourcesBehind(evaluation, keepers)
-    .filter(
-      ({ module, declaration }) =>
-        declaration.mode === 'data' && evaluation.dependencies.awaitedBy(module.node, declaration).length > 0,
-    )
-    .map(({ declaration }) => declaration.key);
 }

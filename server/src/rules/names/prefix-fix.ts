@@ -1,3 +1,4 @@
+import type { Settled } from '../../evaluation/value';
 import type { Fix } from '../../fixes/fix';
 import { Rewrite } from '../../fixes/rewrite';
 import type { NodeGroup } from '../../model/node-group';
@@ -6,6 +7,7 @@ import type { Attribute, Node } from '../../syntax/tree';
 import { nodesAt } from '../../syntax/walk';
 import type { Declared } from '../../workspace/declarations';
 import type { ModuleDefinition } from '../../workspace/module-definition';
+import type { ResourceInstance } from '../../workspace/resource-instance';
 import type { FixContext } from '../rule';
 import { changeLifecycle } from '../shared/lifecycle-edit';
 import { isEditable, isWithin, siblingsOf, usesOf } from '../shared/sharing';
@@ -14,6 +16,7 @@ import { listed } from '../shared/wording';
 import { reviewKeepers } from './keepers';
 import { NAME, ownRandomsIn, PREFIX } from './naming';
 import { prefixFor } from './prefix-text';
+import { providerTakesPrefix } from './provider-release';
 import { spreadFrom } from './spread';
 
 const WHY = 'Keeps the live group, which was not named by this prefix.';
@@ -29,8 +32,8 @@ export function prefixFix(group: NodeGroup, context: FixContext): Fix | undefine
   const isNullAsWritten = ({ node: { value } }: Declared<Attribute>): boolean =>
     value.kind === 'literal' && value.value === null;
   const [name, second] = written.filter((each) => !isNullAsWritten(each));
-  if (!name || second || !isEditable(declaration)) return undefined;
-  const valuesIn = (sibling: NodeGroup) => branchesOf(sibling.argument(name.node.name.text));
+  if (!name || second || !isEditable(declaration) || !siblings.every(providerTakesPrefix)) return undefined;
+  const valuesIn = (sibling: NodeGroup): Settled[] => branchesOf(sibling.argument(name.node.name.text));
   // A null cannot go into a template, and its group has a generated name already.
   const prefix = siblings.flatMap(valuesIn).some(isBlank) ? undefined : prefixFor(siblings, name.file, name.node.value);
   if (!prefix) return undefined;
@@ -43,7 +46,8 @@ export function prefixFix(group: NodeGroup, context: FixContext): Fix | undefine
   if (!changeLifecycle(rewrite, declaration, { createBeforeDestroy: true, ignore, why: WHY })) return undefined;
   deleteWhatOnlyFed(rewrite, group.module.definition, name, prefix);
 
-  const randomsOf = (sibling: NodeGroup) => valuesIn(sibling).flatMap((value) => ownRandomsIn(sibling, value));
+  const randomsOf = (sibling: NodeGroup): ResourceInstance[] =>
+    valuesIn(sibling).flatMap((value) => ownRandomsIn(sibling, value));
   const costs = costsOf(siblings, randomsOf);
   const title = `Use a name prefix, keeping the live group${costs.length > 0 ? ` (${costs.join('; ')})` : ''}`;
   // The last group to let go of a random resource deletes it, and has to know that it is the last.
@@ -51,10 +55,7 @@ export function prefixFix(group: NodeGroup, context: FixContext): Fix | undefine
   return rewrite.toFix('use-name-prefix', title, costs.length > 0 ? 'manual' : 'review', claims);
 }
 
-function costsOf(
-  groups: readonly NodeGroup[],
-  randomsOf: (group: NodeGroup) => ReturnType<typeof ownRandomsIn>,
-): string[] {
+function costsOf(groups: readonly NodeGroup[], randomsOf: (group: NodeGroup) => ResourceInstance[]): string[] {
   const across = (pick: (group: NodeGroup) => readonly string[]): string => listed([...new Set(groups.flatMap(pick))]);
   const spreads = new Map(groups.map((group) => [group, spreadFrom(group)]));
   const fixedNames = across((group) => spreads.get(group)?.fixedNames ?? []);
@@ -67,10 +68,10 @@ function costsOf(
   );
   return [
     fixedNames && `create_before_destroy spreads to ${fixedNames}, whose fixed name would then collide on replacement`,
-    unseen && !fixedNames && `create_before_destroy spreads into ${unseen}, where a fixed name may then collide`,
+    !fixedNames && unseen && `create_before_destroy spreads into ${unseen}, where a fixed name may then collide`,
     keepers && `the keeper ${keepers} no longer forces a replacement`,
     ordering && `the group no longer waits for the depends_on of ${ordering}`,
-  ].filter((cost) => typeof cost === 'string' && cost !== '') as string[];
+  ].filter((cost): cost is string => Boolean(cost));
 }
 
 /** Deletes the random resources, and the locals on the way to them, that nothing uses once the name is gone. */

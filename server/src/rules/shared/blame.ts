@@ -17,5 +17,8 @@ export function isSamePlace(a: Place, b: Place): boolean {
 /** Related locations: any remarks of the rule's own, a value's named stops, and the group. */
 export function wayToGroup(group: NodeGroup, at: Place, value?: Value, own: readonly Remark[] = []): Remark[] {
   const declared = { ...group.declaredAt, message: 'The node group is declared here.' };
-  return [...own, ...(value ? trailOf(value) : []), declared].filter((remark) => !isSamePlace(remark, at));
+  const remarks = [...own, ...(value ? trailOf(value) : []), declared];
+  return remarks.filter(
+    (remark, index) => ![at, ...remarks.slice(0, index)].some((shown) => isSamePlace(remark, shown)),
+  );
 }

@@ -40,8 +40,11 @@ export function siblingsOf({ resource: { declaration } }: NodeGroup, context: Fi
 export function isEditable(declaration: Declaration): boolean {
   const { file, contents, lifecycle } = declaration;
   const parts = [...contents.attributes.values(), ...contents.blocks, ...lifecycle.attributes.values()];
-  const isBroken = file.errors.some(({ start }) => start >= declaration.node.start && start <= declaration.node.end);
-  return isUsersFile(file) && !isBroken && !contents.damaged && parts.every((part) => isWithin(part, declaration));
+  return isUsersFile(file) && !isHalfTyped(declaration) && parts.every((part) => isWithin(part, declaration));
+}
+
+export function isHalfTyped({ file, node, contents }: Declaration): boolean {
+  return contents.damaged || file.errors.some(({ start }) => start >= node.start && start <= node.end);
 }
 
 export interface Use extends Reference {
@@ -59,12 +62,9 @@ export function usesOf(definition: ModuleDefinition, key: string): readonly Use[
   if (!byKey) {
     uses.set(definition, (byKey = new Map()));
     for (const use of definition.files.flatMap(usesIn)) {
-      const used = use.names
-        .slice(use.names[0] === 'resource' ? 1 : 0)
-        .slice(0, 2)
-        .join('.');
-      byKey.get(used)?.push(use);
-      if (!byKey.has(used)) byKey.set(used, [use]);
+      const [first, second, third] = use.names;
+      const used = first === 'resource' ? `${second}.${third}` : `${first}.${second}`;
+      if (!byKey.get(used)?.push(use)) byKey.set(used, [use]);
     }
   }
   return byKey.get(key) ?? [];

@@ -28,8 +28,13 @@ export function usersNameOf(value: Value): string | undefined {
 }
 
 /** `is null`, `is "" by default` or `can be null`. Of a sensitive value it says only that it is empty. */
-export function emptinessOf(value: Value, certain: boolean): string {
+export function emptinessOf(value: Value, whole: Value | undefined): string {
   const shown = isSensitive(value) ? 'empty' : value.kind === 'null' ? 'null' : '""';
   if (restsOnDefault(value)) return `is ${shown} by default`;
-  return `${certain ? 'is' : 'can be'} ${shown}`;
+  return `${isOrCanBe(whole)} ${shown}`;
+}
+
+/** The verb for one branch of a value. */
+export function isOrCanBe(whole: Value | undefined): string {
+  return whole?.kind === 'choice' ? 'can be' : 'is';
 }

@@ -1,4 +1,5 @@
 import { termOf } from '../../evaluation/term';
+import { pathOf } from '../../evaluation/trace';
 import type { Settled, Value } from '../../evaluation/value';
 import { casesOf, isTrue, situationsOf } from '../../model/evidence';
 import type { NodeGroup } from '../../model/node-group';
@@ -59,7 +60,9 @@ export function versionCases({ group, block }: Attachment, tried: Value = block.
 export function resolvesAlias({ evaluation }: NodeGroup, { id, name, tried }: VersionCase, alias: Alias): boolean {
   const source = templateWithAttribute(evaluation, tried, ALIASES[alias]);
   const used = templateNamedBy(evaluation, id, name);
-  if (!source) return false;
+  // A template may set its default version itself.
+  const configured = used?.instance.body.argument(ALIASES[alias]);
+  if (!source) return configured !== undefined && pathOf(tried.trace).includes(configured.trace);
   if (source.instance.declaration.mode === 'managed') return source.identity === used?.identity;
   // A data source on a template that another module manages sees its edits one apply late.
   const [readId, readName] = (['id', 'name'] as const).map((each) => source.instance.body.argument(each));

@@ -55,7 +55,7 @@ function spellingAt(site: Site | undefined, scope: Scope): string | undefined {
 function withAttribute(text: string, attribute: string): string {
   return respelled(text, (part, node) => {
     if (node.kind !== 'member' || !['id', 'name'].includes(node.name.text)) return undefined;
-    return /^(?:var|local|each\.value)\.[\w-]+$/.test(part) ? part : part.replace(/\w+$/, attribute);
+    return /^(?:var|local)\.[\w-]+$/.test(part) ? part : part.replace(/\w+$/, attribute);
   });
 }
 

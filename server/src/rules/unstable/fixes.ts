@@ -7,6 +7,7 @@ import { prefixFix } from '../names/prefix-fix';
 import type { FixContext } from '../rule';
 import { changeLifecycle } from '../shared/lifecycle-edit';
 import { distinctBy, isEditable, isSameNode } from '../shared/sharing';
+import { originOf } from '../shared/values';
 import { listed } from '../shared/wording';
 import type { Reach } from './reaches';
 
@@ -35,7 +36,10 @@ function ignoreFix(reaches: readonly Reach[]): Fix | undefined {
     if (!changeLifecycle(rewrite, resource.declaration, change)) return undefined;
   }
   const paths = (list: readonly Reach[]): string => listed([...new Set(list.map(pathToIgnore))]);
-  const whole = reaches.filter(({ key, argument }) => key === undefined && !NAMES.includes(argument.path));
+  // Where one caller passes the value in, the others may have names that they mean to edit.
+  const isOnlyAName = ({ argument, call, resource }: Reach): boolean =>
+    NAMES.includes(argument.path) && originOf(call)?.context.scope === resource.module;
+  const whole = reaches.filter((reach) => reach.key === undefined && !isOnlyAName(reach));
   const cost = whole.length > 0 ? ` (your own edits of ${paths(whole)} are then ignored too)` : '';
   return rewrite.toFix(
     'ignore-unstable-value',

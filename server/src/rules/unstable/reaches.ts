@@ -103,7 +103,7 @@ function reachesIn(
   return argumentsOf(resource.body).flatMap((argument) => {
     const { path } = argument;
     if (resource.lifecycle.ignores(path)) return [];
-    const partsOf = (value: Settled | undefined) =>
+    const partsOf = (value: Settled | undefined): Pick<Reach, 'key' | 'value' | 'call'>[] =>
       (value ? entriesOf(value) : []).flatMap(([key, part]) => {
         const call =
           key !== undefined && resource.lifecycle.ignores(`${path}.${key}`) ? undefined : unstableCallIn(part);
