@@ -64,6 +64,14 @@ describe('choosing the revision', () => {
     expect((await open(clone)).status).toMatchObject({ ref: 'origin/main', isMergeBase: true });
   });
 
+  test('a branch that only the remote has is pointed out', async () => {
+    const origin = repository({ 'main.tf': '' });
+    origin.git('branch', 'release');
+    expect((await open(cloneOf(origin), { ref: 'release' })).status).toMatchObject({
+      reason: expect.stringContaining('but "origin/release" is'),
+    });
+  });
+
   test('a shallow clone falls back to HEAD and says so', async () => {
     const origin = repository({ 'main.tf': 'fork' });
     origin.git('checkout', '-b', 'topic');

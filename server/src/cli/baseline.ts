@@ -11,8 +11,8 @@ export type BaseDescription =
 
 /** What the working files are compared with: a git revision or a folder. */
 export interface Baseline {
-  /** Gives each reason why there is no baseline, with the first root that it holds for. */
-  load(folders: readonly string[], roots: readonly string[]): Promise<[root: string, reason: string][]>;
+  /** Gives each reason why there is no baseline, with a folder that it holds for. */
+  load(folders: readonly string[], roots: readonly string[]): Promise<[folder: string, reason: string][]>;
   filesFor(root: string): FileSource | undefined;
   /** True when the analysis has asked for files that were not at hand, and must look again. */
   settle(): Promise<boolean>;
@@ -26,14 +26,19 @@ export function gitBaseline(working: FileSource, ref: string | undefined): Basel
   let revision: Revision | undefined;
   return {
     async load(folders, roots) {
-      for (const folder of folders) await baselines.load(folder);
+      const foldersByReason = new Map<string, string>();
+      for (const folder of folders) {
+        const status = await baselines.load(folder);
+        if (status.kind === 'unavailable') foldersByReason.set(status.reason, folder);
+      }
+      // Only roots need a baseline: a folder outside any repository may hold several.
       const rootsByReason = new Map<string, string>();
       for (const root of roots.length > 0 ? roots : folders) {
         const status = await baselines.load(root);
         if (status.kind === 'ready') revision ??= status;
         else if (!rootsByReason.has(status.reason)) rootsByReason.set(status.reason, root);
       }
-      return [...rootsByReason].map(([reason, root]) => [root, reason]);
+      return [...rootsByReason].map(([reason, root]) => [foldersByReason.get(reason) ?? root, reason]);
     },
     filesFor: baselines.baselineOf,
     settle: () => baselines.settle(),

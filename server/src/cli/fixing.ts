@@ -11,7 +11,7 @@ export interface FixRun extends BulkFix {
 }
 
 /** A refused file takes with it every fix that touches it, so the plan is made again until nothing is refused. */
-export async function planFixes(project: Project, level: BulkFixOptions['level']): Promise<FixRun> {
+export async function planFixes(project: Project, level: BulkFixOptions['level'], isDryRun = false): Promise<FixRun> {
   const refused = new Map<string, string>();
   for (;;) {
     const plan = project.analysis.fixAll({
@@ -23,7 +23,8 @@ export async function planFixes(project: Project, level: BulkFixOptions['level']
     const known = refused.size;
     const sharing = sharedFiles(plan, project.sources);
     for (const file of plan.files) {
-      const cause = whyUnwritable(file.path) ?? sharing.get(file.path) ?? (await whyHclRejects(file));
+      const cause =
+        (isDryRun ? undefined : whyUnwritable(file.path)) ?? sharing.get(file.path) ?? (await whyHclRejects(file));
       if (cause) refused.set(file.path, cause);
     }
     if (refused.size === known)

@@ -22,7 +22,7 @@ export function findTargets(operands: readonly string[], sources: Sources, varFi
       else refuse(path, 'This is not a Terraform file (.tf, .tofu, .tfvars, or one of those with .json).');
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;
-      refuse(path, `This cannot be read: ${error.message}.`);
+      refuse(path, `Cannot be read: ${error.message}.`);
     }
   }
   return targets;

@@ -44,7 +44,7 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
   let project = await open();
   let report = await project.report();
   let fixes: FixRun | undefined;
-  if (options.fix) fixes = await planFixes(project, options['fix-level'] ?? 'safe');
+  if (options.fix) fixes = await planFixes(project, options['fix-level'] ?? 'safe', options['dry-run']);
   if (fixes?.files.length && !options['dry-run']) {
     fixes = await writeFixes(fixes, project.sources);
     // What is left is read from the disk again, not taken on trust.

@@ -31,6 +31,11 @@ export function verdictOf({ effect, certain, order }: Change): string {
   return EFFECTS[effect][certain ? 'will' : 'may'] + (order ? orders[order] : '');
 }
 
+/** The analysis gives a clause; this is a sentence. */
+export function reasonOf({ reason = '', certain }: Change): string {
+  return `${certain ? 'Note' : 'Not certain'}: ${reason.replace(/\.$/, '')}.`;
+}
+
 /** `quote` marks users' text. */
 export function contextOf(
   change: Change,
@@ -59,8 +64,11 @@ export function summaryOf(outcome: DiffOutcome, quote: (text: string) => string)
       ? quote(base.path)
       : `${base.mergeBase ? 'the merge base with ' : ''}${quote(base.ref ?? '')} (${base.commit?.slice(0, COMMIT_DIGITS)})`;
   const tallies = ORDER.flatMap((effect) => {
-    const count = report.changes.filter((change) => change.effect === effect).length;
-    return count > 0 ? `${count} ${EFFECTS[effect].tally}` : [];
+    const changes = report.changes.filter((change) => change.effect === effect);
+    const doubted = effect === 'unknown' ? 0 : changes.filter(({ certain }) => !certain).length;
+    return changes.length > 0
+      ? `${changes.length} ${EFFECTS[effect].tally}${doubted > 0 ? ` (${doubted} not certain)` : ''}`
+      : [];
   });
   const accepted = report.changes.filter((change) => change.accepted).length;
   const nothing = `no node group changes${scope === 'all' ? ', and no other resource is replaced' : ''}`;

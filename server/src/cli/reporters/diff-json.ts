@@ -23,6 +23,7 @@ export function diffJson(outcome: DiffOutcome): string {
         range,
       })),
       reason: change.reason,
+      standing: change.standing,
       accepted: change.accepted,
     })),
     ...problemsJson(outcome),

@@ -1,6 +1,6 @@
 import type { Change, Note } from '../../analysis';
 import { asLines, counted, printable } from '../terminal';
-import { byHarm, contextOf, summaryOf, verdictOf } from './changes';
+import { byHarm, contextOf, reasonOf, summaryOf, verdictOf } from './changes';
 import type { DiffOutcome } from './outcome';
 import { incompleteness, placeOf, placeOfNote } from './text';
 
@@ -42,7 +42,7 @@ function changeItem(change: Change, outcome: DiffOutcome): string {
         cause.before === null && cause.after === null ? '' : `: ${value(cause.before)} → ${value(cause.after)}`;
       return `  - ${code(cause.argument)}${values} at ${code(placeOf(cause, outcome.sources))}`;
     }),
-    ...(change.reason ? [`  - ${prose(change.reason)}`] : []),
+    ...(change.reason ? [`  - ${prose(reasonOf(change))}`] : []),
   ].join('\n');
 }
 

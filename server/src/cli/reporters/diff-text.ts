@@ -1,6 +1,6 @@
 import type { Effect } from '../../analysis';
 import { asLines, type Paint, printable, type Style } from '../terminal';
-import { byHarm, contextOf, summaryOf, verdictOf } from './changes';
+import { byHarm, contextOf, reasonOf, summaryOf, verdictOf } from './changes';
 import type { DiffOutcome } from './outcome';
 import { incompleteness, placeOf } from './text';
 
@@ -26,7 +26,7 @@ export function diffText(outcome: DiffOutcome, paint: Paint): string {
           : `: ${cause.before ?? '(not set)'} -> ${cause.after ?? '(not set)'}`;
       return `  ${paint('dim', printable(`${placeOf(cause, outcome.sources)}:`))} ${printable(cause.argument + values)}`;
     }),
-    ...(change.reason ? [`  ${printable(change.reason)}`] : []),
+    ...(change.reason ? [`  ${printable(reasonOf(change))}`] : []),
     '',
   ]);
   return asLines([...changes, summaryOf(outcome, printable), ...incompleteness(outcome)]);

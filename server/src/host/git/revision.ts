@@ -42,7 +42,7 @@ export async function resolveRevision(repository: string, ref?: string): Promise
   const name = ref.replace(/\.\.\.(?:HEAD)?$/, '');
   const tip = await commitOf(repository, name);
   if (!tip) {
-    const hint = (await isShallow(repository)) ? `: ${DEEPEN}` : '';
+    const hint = await hintForUnknown(repository, name);
     throw new GitError(`${JSON.stringify(name)} is not a commit, branch or tag in this repository${hint}`);
   }
   if (name === ref) return { ref, commit: tip, isMergeBase: false };
@@ -85,6 +85,12 @@ async function remoteDefaultBranch(repository: string): Promise<string | undefin
   const candidates = ofOrigin.length > 0 ? ofOrigin : refs;
   const [name, target] = names.flatMap((wanted) => candidates.filter(([ref]) => ref?.endsWith(`/${wanted}`)))[0] ?? [];
   return target || name;
+}
+
+/** A pipeline's checkout has the other branches only as the remote's, or not at all. */
+async function hintForUnknown(repository: string, name: string): Promise<string> {
+  if (await commitOf(repository, `refs/remotes/origin/${name}`)) return `, but "origin/${name}" is`;
+  return (await isShallow(repository)) ? `: ${DEEPEN}` : '';
 }
 
 async function whyNoMergeBase(repository: string, ref: string): Promise<string> {

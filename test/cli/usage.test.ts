@@ -1,0 +1,84 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { RULES } from '../../server/src/analysis';
+import { repository, scratch } from '../support/scratch';
+import { EMPTY_ACCESS, HEALTHY, json, steadyplan } from './support';
+
+test.each([
+  ['chek', '"chek" is not a command. Did you mean check?'],
+  ['main.tf', 'The commands are check, diff, explain, lsp.'],
+  ['check --fromat json', 'There is no option --fromat. Did you mean --format?'],
+  ['check --constructor', 'There is no option --constructor.'],
+  ['check --format xml', '--format takes text, json, sarif or github, not "xml".'],
+  ['check --format', '--format needs a value: text, json, sarif or github.'],
+  ['check --base --fix', '--base needs a value.'],
+  ['check --base=', '--base needs a value.'],
+  ['check --fix=no', '--fix takes no value.'],
+  ['check --env a --env b', '--env is given twice.'],
+  ['check --dry-run', '--dry-run needs --fix.'],
+  ['check --fix-level review', '--fix-level needs --fix.'],
+  ['check --fix --fix-level manual', '--fix-level takes safe or review'],
+  ['check --var-file x.tfvars', '--var-file needs a single root module, but there are 2 (a, b).'],
+  ['check --env prod', 'There is no environment "prod". None is configured or found.'],
+  ['check ', 'An argument is empty.'],
+  ['diff a b', 'diff takes one PATH.'],
+  ['diff --base HEAD --base-dir a', 'Give --base or --base-dir, not both.'],
+  ['diff --base-dir missing', '--base-dir needs a folder that can be read: missing'],
+  ['diff --format sarif', '--format takes text, json or markdown'],
+  ['explain', 'explain takes one resource type'],
+  ['explain random-nam', 'Nearest: random-name'],
+  ['explain aws_eks_node_group.instance_type', 'Nearest: instance_types'],
+  ['lsp --socket 1', 'There is no option --socket.'],
+])('"%s" is wrong usage', async (line, message) => {
+  const result = await steadyplan(scratch({ 'a/main.tf': HEALTHY, 'b/main.tf': HEALTHY }), ...line.split(' '));
+  expect(result).toEqual({ status: 2, out: '', err: expect.stringContaining(message) });
+});
+
+test('help and the version go to standard output, unless no command was given', async () => {
+  const folder = scratch();
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect(await steadyplan(folder, '--version')).toEqual({ status: 0, out: `${version}\n`, err: '' });
+  const overview = await steadyplan(folder, '--help');
+  expect(overview).toEqual({ status: 0, out: expect.stringContaining('steadyplan check [PATH...]'), err: '' });
+  expect(await steadyplan(folder)).toEqual({ status: 2, out: '', err: overview.out });
+  expect(await steadyplan(folder, 'help', 'diff')).toEqual(await steadyplan(folder, 'diff', '--wrong', '-h'));
+});
+
+test.each(['check', 'diff'])('the manual has every option in the help of %s', async (command) => {
+  const options = (await steadyplan(scratch(), command, '--help')).out.match(/^ {2}--[a-z-]+/gm)!;
+  const manual = readFileSync('docs/command-line.md', 'utf8');
+  expect(options.filter((option) => !manual.includes(`| \`${option.trim()}`))).toEqual([]);
+});
+
+test.each(RULES.map(({ id }) => id))('explain %s prints its page', async (rule) => {
+  const page = readFileSync(`docs/rules/${rule}.md`, 'utf8');
+  expect(await steadyplan(scratch(), 'explain', rule)).toEqual({ status: 0, out: page, err: '' });
+  expect(await json(scratch(), 'explain', rule)).toMatchObject({ version: 1, rule, page });
+});
+
+test('explain tells what changing an argument does', async () => {
+  const folder = scratch();
+  expect(await json(folder, 'explain', 'aws_eks_node_group')).toMatchObject({
+    version: 1,
+    type: 'aws_eks_node_group',
+    arguments: { instance_types: { effect: 'replace' }, 'launch_template.version': { effect: 'roll' } },
+  });
+  expect((await steadyplan(folder, 'explain', 'aws_eks_node_group')).out).toMatch(
+    /rolls every node:\n( {2}.*\n)* {2}release_version\n/,
+  );
+  const { out } = await steadyplan(folder, 'explain', 'aws_eks_node_group.instance_types');
+  expect(out).toMatch(
+    /^Changing aws_eks_node_group.instance_types replaces the resource\.\n[^]*Trap: [^]*Way around: /,
+  );
+});
+
+test("each pre-commit hook's command stops a commit that breaks a group", async () => {
+  const repo = repository({ 'main.tf': HEALTHY });
+  const hooks: { entry: string }[] = parse(readFileSync('.pre-commit-hooks.yaml', 'utf8'));
+  const statuses = () =>
+    Promise.all(hooks.map(async ({ entry }) => (await steadyplan(repo, ...entry.split(' ').slice(1))).status));
+  expect(await statuses()).toEqual([0, 0]);
+  repo.write({ 'main.tf': EMPTY_ACCESS.replace('"shop"', '"other"') });
+  expect(await statuses()).toEqual([1, 1]);
+});
