@@ -1,4 +1,4 @@
-// node esbuild.mjs [--outdir DIR] [--only cli,server,extension] [--sourcemap]
+// node esbuild.mjs [--outdir DIR] [--only cli,server,extension] [--sourcemap] [--no-bytecode]
 import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
@@ -16,7 +16,12 @@ const PROGRAMS = {
 
 const project = dirname(fileURLToPath(import.meta.url));
 const { values: options } = parseArgs({
-  options: { outdir: { type: 'string' }, only: { type: 'string' }, sourcemap: { type: 'boolean', default: false } },
+  options: {
+    outdir: { type: 'string' },
+    only: { type: 'string' },
+    sourcemap: { type: 'boolean', default: false },
+    'no-bytecode': { type: 'boolean' },
+  },
 });
 const programs = options.only?.split(',') ?? Object.keys(PROGRAMS);
 const unknown = programs.find((program) => !(program in PROGRAMS));
@@ -49,6 +54,8 @@ async function bundle(entryPoints, settings) {
     mainFields: ['module', 'main'],
     // Names are kept, so that the stack in a bug report can be read.
     minifySyntax: true,
+    minifyWhitespace: !options.sourcemap,
+    lineLimit: 500,
     legalComments: 'none',
     sourcemap: options.sourcemap,
     metafile: true,
@@ -80,8 +87,9 @@ const bundled = [main, sides].flatMap(({ outputs }) =>
 );
 writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(project, bundled, wasm));
 
-if (programs.includes('cli')) {
-  chmodSync(join(outdir, 'cli.js'), 0o755);
+if (programs.includes('cli')) chmodSync(join(outdir, 'cli.js'), 0o755);
+// The .vsix goes without: the editor does not run the command line, and the bytecode is a tenth of its size.
+if (programs.includes('cli') && !options['no-bytecode']) {
   const rehearsal = [realpathSync(join(outdir, 'cli-main.js')), 'check', 'examples'];
   execFileSync(process.execPath, ['tools/build/save-bytecode.mjs', ...rehearsal], { cwd: project, stdio: 'pipe' });
 }
