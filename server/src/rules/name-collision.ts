@@ -1,3 +1,4 @@
+import { editedDifferences, isStanding } from '../comparison/change';
 import type { PlannedChange } from '../comparison/compare';
 import { sourcesOf } from '../evaluation/unknown';
 import type { Settled, Value } from '../evaluation/value';
@@ -20,7 +21,10 @@ export const nameCollision: Rule<NodeGroup> = {
   summary: 'A fixed name with create_before_destroy makes every replacement fail with a 409.',
 
   *check({ configuration, comparison }) {
-    const colliding = comparison?.changes.filter(({ createsFirst, keepsName }) => createsFirst && keepsName);
+    // A replacement that every plan shows is not the edit's doing, and has a rule of its own.
+    const colliding = comparison?.changes.filter(
+      (change) => change.createsFirst && change.keepsName && !isStanding(change),
+    );
     const replacements = new Map(colliding?.map((change) => [change.group, change]));
     for (const group of configuration.groups) {
       const occurrence = examine(group, replacements.get(group));
@@ -71,7 +75,9 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
   const inherited = giver.declaration === group.resource.declaration ? '' : `, inherited from ${giver.address},`;
   const cause = `create_before_destroy${inherited} makes the new group while the old one still has the name.`;
   const edits = listed(
-    replacement?.differences.filter(({ effect }) => effect === 'replace').map(({ argument }) => argument) ?? [],
+    (replacement ? editedDifferences(replacement) : [])
+      .filter(({ effect }) => effect === 'replace')
+      .map(({ argument }) => argument),
   );
   return {
     about: group,

@@ -129,6 +129,14 @@ export default {
       ),
       finds: fixed('ignore_changes = [tags, node_group_name_prefix] create_before_destroy = true'),
     },
+    'no error for a replacement that the baseline has too': {
+      baseline: file(group(PLAIN, 'remote_access {}', CREATE_FIRST)),
+      code: file(
+        '# steadyplan:ignore-file empty-remote-access -- its own table',
+        group(NAME, 'remote_access {}', CREATE_FIRST),
+      ),
+      finds: fixed('node_group_name_prefix'),
+    },
   },
   quiet: {
     'a fixed name that destroys first': file(group(PLAIN)),
