@@ -5,6 +5,7 @@ const MINUTES = 60_000;
 export default defineConfig({
   test: {
     include: ['test/terraform/**/*.test.ts'],
+    chaiConfig: { truncateThreshold: 0 },
     // A file's proofs all run at once and share Terraform's runs, so each lasts about as long as the file.
     maxConcurrency: 1000,
     testTimeout: 30 * MINUTES,

@@ -39,6 +39,8 @@ const AWS_TYPES = new Set(
     ...['eks_cluster', 'eks_node_group'],
     ...['iam_policy', 'iam_policy_document', 'iam_role', 'iam_role_policy_attachment'],
     ...['key_pair', 'launch_template', 'security_group', 'subnet', 'subnets'],
+    // The descriptions in data/modules declare these, though no proof makes an instance.
+    ...['ami', 'placement_group'],
   ].map((type) => `aws_${type}`),
 );
 const COMMAND_TIMEOUT_MS = 8 * 60_000;

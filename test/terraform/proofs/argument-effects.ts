@@ -132,7 +132,7 @@ export const argumentEffects: Proof[] = Object.entries(EDITS).map(([argument, { 
     const outcome = await site.write(config(beside?.[1], group(after))).apply();
     expect(groupEffects(outcome)).toEqual({ [WORKERS]: fact.whenAdded ?? fact.effect });
     if (!fact.whenRemoved) return;
-    const removal = await site.write(config(beside?.[0], group(before))).plan();
+    const removal = await site.write(config(beside?.[0], group(before))).apply();
     expect(groupEffects(removal)).toEqual({ [WORKERS]: fact.whenRemoved });
   },
 }));

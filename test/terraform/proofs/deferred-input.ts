@@ -24,7 +24,7 @@ const READ = data('aws_eks_cluster', 'main', 'name = aws_eks_cluster.main.name')
 const RELAY = data('null_data_source', 'ready', 'inputs = { name = aws_eks_cluster.main.name }');
 const FOUND = 'subnet_ids = data.aws_subnets.all.ids';
 const ACCOUNT_ROLE = 'node_role_arn = "arn:aws:iam::${data.aws_caller_identity.me.account_id}:role/nodes"';
-const DIRECT = [review('refer-to-resource')];
+const DIRECT = [review('read-resource-directly')];
 
 const fault = (title: string, text: Fault['text'], fixes: Fault['fixes'], aws?: number): Fault => ({
   title,

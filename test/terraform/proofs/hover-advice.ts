@@ -117,7 +117,8 @@ const templateAdvice = [
       const attached = await site.write(config(template('nodes'), group(attach('nodes')))).apply();
       expect(groupEffects(attached)).toEqual({ [WORKERS]: 'replace' });
       expect(groupEffects(await site.plan())).toEqual({});
-      await site.write(config(template('nodes'), group())).apply();
+      const detached = await site.write(config(template('nodes'), group())).apply();
+      expect(groupEffects(detached)).toEqual({ [WORKERS]: 'roll' });
       expect(groupEffects(await site.plan())).toEqual({ [WORKERS]: 'update' });
     },
   ),

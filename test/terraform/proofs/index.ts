@@ -1,6 +1,7 @@
 import { argumentEffects } from './argument-effects';
 import { deferredInput } from './deferred-input';
 import { desiredSize } from './desired-size';
+import { editDestroysGroup, editReplacesGroup, editReplacesResource, editRollsNodes } from './edit-rules';
 import { hoverAdvice } from './hover-advice';
 import { ignoredInput, moduleDependsOn } from './module-rules';
 import { nameCollision, randomName } from './names';
@@ -22,4 +23,8 @@ export const PROOFS = {
   'desired-size-drift': desiredSize,
   'module-depends-on': moduleDependsOn,
   'ignored-input': ignoredInput,
+  'edit-replaces-group': editReplacesGroup,
+  'edit-destroys-group': editDestroysGroup,
+  'edit-rolls-nodes': editRollsNodes,
+  'edit-replaces-resource': editReplacesResource,
 };

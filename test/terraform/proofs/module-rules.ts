@@ -1,71 +1,77 @@
 // The rules about the public modules' inputs. Terraform runs our descriptions of them (see described-modules.ts).
+import { expect } from 'vitest';
 import { config, resource, ROLE } from '../support/hcl';
-import { eksModule, nodeGroupModule } from '../support/public-modules';
-import { review, ruleProofs, safe, type Fault } from '../support/rule-proofs';
-import type { TextEdit } from '../support/site';
-import { attachmentsReplacedBy, untouchedBy } from '../support/symptoms';
+import { cloudPosseModule, eksModule, nodeGroupModule } from '../support/public-modules';
+import { manual, ruleProofs, type Example, type Fault } from '../support/rule-proofs';
+import type { Site, TextEdit } from '../support/site';
+import { attachmentsReplacedBy, planStoppedBy, untouchedBy } from '../support/symptoms';
 
 const NETWORK = resource('terraform_data', 'network', 'input = "first"');
+const NETWORK_EDIT: TextEdit = ['"first"', '"second"'];
 const WAITING = 'depends_on = [terraform_data.network]';
-const waiting = { symptom: attachmentsReplacedBy(['"first"', '"second"']), aws: 6 };
-const waitingFault = { ...waiting, severity: 'warning', fixes: [] } as const;
+
+function waiting(title: string, call: string, symptom = attachmentsReplacedBy(NETWORK_EDIT)): Fault {
+  const fixes = [manual('delete-module-depends-on')];
+  return { title, text: config(NETWORK, call), symptom, severity: 'warning', fixes, aws: 6 };
+}
 
 export const moduleDependsOn = ruleProofs(
   'module-depends-on',
   [
-    { ...waitingFault, title: 'the root module', text: config(NETWORK, eksModule('20.37.2', [], [WAITING])) },
-    { ...waitingFault, title: 'the submodule', text: config(NETWORK, nodeGroupModule('21.19.0', WAITING)) },
+    waiting('v17', eksModule('17.24.0', [], [WAITING])),
+    waiting('v19', eksModule('19.21.0', [], [WAITING]), planStoppedBy(NETWORK_EDIT)),
+    waiting('v20', eksModule('20.37.2', [], [WAITING])),
+    waiting('v21', eksModule('21.19.0', [], [WAITING]), planStoppedBy(NETWORK_EDIT)),
+    waiting("v21's submodule", nodeGroupModule('21.19.0', WAITING)),
+    waiting('Cloud Posse', cloudPosseModule('3.4.0', WAITING)),
   ],
   [
-    { ...waiting, title: 'no depends_on', text: config(NETWORK, nodeGroupModule('20.37.2')) },
-    {
-      ...waiting,
-      title: "a role of the caller's",
-      text: config(NETWORK, nodeGroupModule('20.37.2', WAITING, 'create_iam_role = false', `iam_role_arn = "${ROLE}"`)),
-    },
-    {
-      ...waiting,
-      title: 'a given partition',
-      text: config(NETWORK, nodeGroupModule('21.19.0', WAITING, 'partition = "aws"')),
-    },
+    waiting('no depends_on', nodeGroupModule('20.37.2')),
+    waiting(
+      "a role of the caller's",
+      nodeGroupModule('20.37.2', WAITING, 'create_iam_role = false', `iam_role_arn = "${ROLE}"`),
+    ),
+    waiting('a given partition', nodeGroupModule('21.19.0', WAITING, 'partition = "aws"')),
   ],
 );
 
 const DISK = 'disk_size = 50';
-const GROW: TextEdit = [DISK, 'disk_size = 80'];
-const ignored = (title: string, text: string, edit: TextEdit, fixes: Fault['fixes']): Fault => ({
+const GROW: TextEdit = ['= 50', '= 80'];
+const MOVE: TextEdit = ['subnet-x', 'subnet-y'];
+
+const heeded = (title: string, text: string, edit: TextEdit): Example => ({
   title,
   text,
   symptom: untouchedBy(edit),
-  severity: 'info',
-  fixes,
   aws: 6,
 });
+
+function ignored(title: string, text: string, edit: TextEdit, costs: 'replace' | 'roll'): Fault {
+  const afterwards = async (site: Site) => expect(site.files['main.tf']).not.toContain(edit[0]);
+  const fixes = [manual('honour-ignored-input', { costs }), manual('delete-ignored-input', { afterwards })];
+  return { ...heeded(title, text, edit), severity: 'info', fixes };
+}
 
 export const ignoredInput = ruleProofs(
   'ignored-input',
   [
-    ignored('disk_size beside the template', eksModule('20.37.2', [DISK]), GROW, []),
+    ignored('disk_size beside the template', eksModule('20.37.2', [DISK]), GROW, 'roll'),
     ignored(
       'a role beside create_iam_role',
       nodeGroupModule('21.19.0', `iam_role_arn = "${ROLE}"`),
       ['role/nodes', 'role/other'],
-      [],
+      'replace',
     ),
-    ignored('subnet_ids in v17', eksModule('17.24.0', ['subnet_ids = ["subnet-x"]']), ['subnet-x', 'subnet-y'], []),
+    ignored('subnet_ids in v17', eksModule('17.24.0', ['subnet_ids = ["subnet-x"]']), MOVE, 'replace'),
+    ignored(
+      'a pinned release in v21',
+      nodeGroupModule('21.19.0', 'ami_release_version = "1.33.0-1"'),
+      ['0-1"', '0-2"'],
+      'roll',
+    ),
   ],
   [
-    {
-      title: 'disk_size with no template',
-      text: eksModule('20.37.2', [DISK, 'use_custom_launch_template = false']),
-      symptom: untouchedBy(GROW),
-      aws: 6,
-    },
-    {
-      title: 'subnets in v17',
-      text: eksModule('17.24.0', ['subnets = ["subnet-x"]']),
-      symptom: untouchedBy(['subnet-x', 'subnet-y']),
-      aws: 6,
-    },
+    heeded('disk_size with no template', eksModule('20.37.2', [DISK, 'use_custom_launch_template = false']), GROW),
+    heeded('subnets in v17', eksModule('17.24.0', ['subnets = ["subnet-x"]']), MOVE),
   ],
 );

@@ -46,7 +46,7 @@ const collision = (title: string, text: Fault['text'], fixes = TO_PREFIX, aws?: 
   aws,
 });
 
-const MODULE_PREFIX = [manual('use-name-prefix', { costs: 'replace', afterwards })];
+const MODULE_PREFIX = [manual('use-module-name-prefix', { costs: 'replace', afterwards })];
 
 export const nameCollision = ruleProofs(
   'name-collision',
@@ -119,7 +119,7 @@ export const randomName = ruleProofs(
         pet('keepers = { size = var.size, tier = var.tier }'),
         group(PET_NAME, SIZED, 'labels = { tier = var.tier }', CREATE_FIRST),
       ),
-      { symptom: replacedBy(['"web"', '"api"']), fixes: [manual('use-name-prefix', { afterwards })] },
+      { symptom: replacedBy(['"web"', '"api"']) },
     ),
     random(
       'a keeper on a deferred read',
@@ -130,7 +130,7 @@ export const randomName = ruleProofs(
         pet('keepers = { size = var.size, cluster = data.null_data_source.ready.outputs["name"] }'),
         group(PET_NAME, SIZED, CREATE_FIRST),
       ),
-      { symptom: replacedBy(['shop', 'payments']) },
+      { symptom: replacedBy(['shop', 'payments']), fixes: [manual('use-name-prefix', { afterwards })] },
     ),
     random(
       'a key pair that would come to be created first',

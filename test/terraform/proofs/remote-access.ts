@@ -13,7 +13,7 @@ import {
 } from '../support/hcl';
 import type { Proof } from '../support/proof';
 import { eksModule, nodeGroupModule } from '../support/public-modules';
-import { ruleProofs, safe, type Example, type Fault } from '../support/rule-proofs';
+import { manual, ruleProofs, safe, type Example, type Fault } from '../support/rule-proofs';
 import { effects } from '../support/site';
 import { analyse, fileOf, withFix } from '../support/steadyplan';
 import { replacedOnEveryApply as symptom } from '../support/symptoms';
@@ -74,6 +74,18 @@ const faults = [
   fault('a guard against null alone', config(key('""'), group(dynamic('var.key != null ? [1] : []'))), 'warning', [
     safe('tighten-remote-access-guard'),
   ]),
+  fault('a guard against "" alone', config(key('null'), group(dynamic('var.key == "" ? [] : [1]'))), 'warning', [
+    safe('tighten-remote-access-guard'),
+  ]),
+  fault('a list of the key for a guard', config(key('null'), group(dynamic('[var.key]'))), 'warning', [
+    safe('tighten-remote-access-guard'),
+  ]),
+  fault(
+    'a flag for a guard',
+    config(key('null'), variable('ssh', 'default = true'), group(dynamic('var.ssh ? [1] : []'))),
+    'warning',
+    [safe('tighten-remote-access-guard')],
+  ),
   fault('a splat for a guard', config(key('""'), group(dynamic('var.key[*]'))), 'warning', [
     safe('tighten-remote-access-guard'),
   ]),
@@ -81,14 +93,37 @@ const faults = [
     '{} in v21 of the module',
     nodeGroupModule('21.19.0', NO_TEMPLATE, 'remote_access = {}'),
     'error',
-    [safe('delete-remote-access')],
+    [safe('delete-module-remote-access')],
     6,
   ),
   fault(
     'a null key in v20 of the module',
     eksModule('20.37.2', [NO_TEMPLATE, 'remote_access = { ec2_ssh_key = null }']),
     'error',
-    [safe('delete-remote-access')],
+    [safe('delete-module-remote-access')],
+    6,
+  ),
+  ...['20.37.2', '21.19.0'].map((version) =>
+    fault(
+      `an optional key in v${parseInt(version)} of the module`,
+      config(key('null'), nodeGroupModule(version, NO_TEMPLATE, 'remote_access = { ec2_ssh_key = var.key }')),
+      'warning',
+      [safe('guard-module-remote-access')],
+      6,
+    ),
+  ),
+  fault(
+    'a null key_name in v17 of the module',
+    eksModule('17.24.0', ['key_name = null']),
+    'error',
+    [safe('blank-module-key')],
+    6,
+  ),
+  fault(
+    'a null key_name in v16, where it is a keeper',
+    eksModule('16.2.0', ['key_name = null']),
+    'error',
+    [manual('blank-module-key', { costs: 'replace' })],
     6,
   ),
 ];
@@ -107,7 +142,7 @@ const refactoring: Proof = {
   async run(site) {
     await site.write(config(key('"ops"', 'sensitive = true'), group(access('var.key')))).apply();
     const line = site.files['main.tf']!.split('\n').findIndex((text) => text.includes('remote_access'));
-    const [rewrite] = analyse(site.files).analysis.refactoringsAt(fileOf('main.tf'), { line, character: 5 });
+    const [rewrite] = analyse(site.files).analysis.refactoringsAt(fileOf('main.tf'), { line: line + 1, column: 5 });
     expect(rewrite).toMatchObject({ id: 'guard-remote-access', safety: 'safe' });
     expect(effects(await site.write(withFix(site.files, rewrite!)).plan())).toEqual({});
   },

@@ -6,6 +6,7 @@ import { failsAtCreate as symptom } from '../support/symptoms';
 const KEY = block('remote_access', 'ec2_ssh_key = "ops"');
 const TYPES = 'instance_types = ["m5.large"]';
 const DELETE = manual('delete-conflicting-argument');
+const DELETE_ACCESS = manual('delete-remote-access');
 const MOVE = manual('move-to-template');
 const templated = (inTemplate: string, ...inGroup: string[]) =>
   config(template('nodes', inTemplate), group(attach('nodes'), ...inGroup));
@@ -23,17 +24,17 @@ const quiet = (title: string, text: string, aws?: number): Example => ({ title, 
 export const templateConflict = ruleProofs(
   'launch-template-conflict',
   [
-    fault('a key beside a template', templated('', KEY), [MOVE, DELETE]),
-    fault('a disk size beside a template', templated('', 'disk_size = 50'), [MOVE, DELETE]),
-    fault('an ignored disk size', templated('', 'disk_size = 50', ignoring('disk_size')), [MOVE, DELETE]),
+    fault('a key beside a template', templated('', KEY), [MOVE, DELETE_ACCESS]),
+    fault('a disk size beside a template', templated('', 'disk_size = 50'), [DELETE]),
+    fault('an ignored disk size', templated('', 'disk_size = 50', ignoring('disk_size')), [DELETE]),
     fault('an instance type in both places', templated('instance_type = "m5.large"', TYPES), [DELETE]),
     fault('security groups without a key', group(block('remote_access', 'source_security_group_ids = ["sg-a"]')), [
-      DELETE,
+      DELETE_ACCESS,
     ]),
     fault(
       "a key beside the module's template",
       nodeGroupModule('20.37.2', 'remote_access = { ec2_ssh_key = "ops" }'),
-      [MOVE],
+      [manual('move-module-key'), manual('delete-module-remote-access')],
       6,
     ),
   ],

@@ -6,6 +6,9 @@ import { diffOnEveryPlan as symptom } from '../support/symptoms';
 
 const PIN = manual('pin-template-version', { answer: '1' });
 const USE = [safe('use-template-version'), PIN];
+const READ = [manual('read-template-version'), PIN];
+const PIN_INPUT = manual('pin-module-template-version');
+const ADD = [safe('add-module-template-version'), PIN_INPUT];
 const EXTERNAL = ['create_launch_template = false', 'launch_template_id = aws_launch_template.nodes.id'];
 const byName = (name: string, version: string) => block('launch_template', `name = ${name}`, `version = "${version}"`);
 
@@ -27,6 +30,10 @@ const withTwoVersions = {
   },
 };
 
+const withOutsideTemplate = {
+  prepare: (site: Site) => void site.standin.launchTemplates.create(site.own('<id>-outside')),
+};
+
 const faults = [
   fault(
     '$Latest',
@@ -46,20 +53,31 @@ const faults = [
       template('nodes', 'for_each = toset(["a", "b"])', 'name = "<id>-${each.key}"'),
       group('for_each = toset(["a", "b"])', attach('nodes[each.key]', '"$Latest"')),
     ),
-    USE,
+    [safe('use-template-version')],
   ),
   fault(
     'through a local',
     config(block('locals', 'version = "$Latest"'), template('nodes'), group(attach('nodes', 'local.version'))),
     USE,
   ),
+  fault('a template that is managed elsewhere', group(byName('"<id>-outside"', '$Latest')), READ, withOutsideTemplate),
   fault(
-    'a template that is managed elsewhere',
-    group(byName('"<id>-outside"', '$Latest')),
-    [manual('read-template-version'), PIN],
-    {
-      prepare: (site) => void site.standin.launchTemplates.create(site.own('<id>-outside')),
-    },
+    "a variable's default",
+    config(variable('pinned', 'default = "$Latest"'), template('nodes'), group(attach('nodes', 'var.pinned'))),
+    USE,
+  ),
+  fault(
+    'an optional template that is managed elsewhere',
+    group(
+      'for_each = { with = "<id>-outside", without = null }',
+      block(
+        'dynamic "launch_template"',
+        'for_each = each.value != null ? [1] : []',
+        block('content', 'name = each.value', 'version = "$Default"'),
+      ),
+    ),
+    READ,
+    withOutsideTemplate,
   ),
   fault(
     "a caller's template in a local module",
@@ -72,14 +90,19 @@ const faults = [
     },
     [safe('pass-template-version'), PIN],
   ),
-  fault("the module's fallback to $Default", config(template('nodes'), nodeGroupModule('20.24.0', ...EXTERNAL)), USE, {
+  fault("the module's fallback to $Default", config(template('nodes'), nodeGroupModule('20.24.0', ...EXTERNAL)), ADD, {
     aws: 6,
     ...withTwoVersions,
   }),
-  fault("v17's fallback to $Latest", config(template('nodes'), eksModule('17.24.0', [EXTERNAL[1]])), USE, { aws: 6 }),
-  fault("an alias for the module's own template", eksModule('21.19.0', ['launch_template_version = "$Latest"']), USE, {
-    aws: 6,
-  }),
+  fault("v17's fallback to $Latest", config(template('nodes'), eksModule('17.24.0', [EXTERNAL[1]])), ADD, { aws: 6 }),
+  fault(
+    "an alias for the module's own template",
+    eksModule('21.19.0', ['launch_template_version = "$Latest"']),
+    [safe('delete-module-template-version'), PIN_INPUT],
+    {
+      aws: 6,
+    },
+  ),
 ];
 
 const nearMisses = [

@@ -1,14 +1,16 @@
-import { attach, config, group, ignoring, resource, template } from '../support/hcl';
-import { review, ruleProofs, safe, type Example, type Fault } from '../support/rule-proofs';
+import { attach, config, group, ignoring, instanceTags, resource, template, variable } from '../support/hcl';
+import { manual, review, ruleProofs, safe, type Example, type Fault } from '../support/rule-proofs';
 import { diffOnEveryPlan, replacedOnEveryApply } from '../support/symptoms';
 
 const NOW = 'formatdate("YYYYMMDDhhmmss", timestamp())';
 const IGNORE = [review('ignore-unstable-value')];
 
-const replaces = (title: string, text: string, fixes = IGNORE): Fault => ({
+const RENAME = [review('use-name-prefix'), ...IGNORE];
+
+const replaces = (title: string, text: string, fixes = IGNORE, severity: Fault['severity'] = 'error'): Fault => ({
   title,
   text,
-  severity: 'error',
+  severity,
   fixes,
   symptom: replacedOnEveryApply,
 });
@@ -22,42 +24,60 @@ const updates = (title: string, text: string, fixes = IGNORE): Fault => ({
 const quiet = (title: string, text: string): Example => ({ title, text, symptom: replacedOnEveryApply });
 
 const faults = [
-  replaces('timestamp() in the name', group(`node_group_name = "w-\${${NOW}}"`), [review('use-name-prefix')]),
-  replaces('uuid() in the prefix', group('node_group_name_prefix = substr(uuid(), 0, 8)'), [review('use-name-prefix')]),
-  replaces('plantimestamp() in the name', group(`node_group_name = "w-\${${NOW.replace('time', 'plantime')}}"`), [
-    review('use-name-prefix'),
-  ]),
+  replaces('timestamp() in the name', group(`node_group_name = "w-\${${NOW}}"`), RENAME),
+  replaces('uuid() in the prefix', group('node_group_name_prefix = substr(uuid(), 0, 8)'), RENAME),
+  replaces(
+    'plantimestamp() in the name',
+    group(`node_group_name = "w-\${${NOW.replace('time', 'plantime')}}"`),
+    RENAME,
+  ),
   replaces(
     'timestamp() in a keeper',
     config(
       resource('random_pet', 'name', 'keepers = { at = timestamp() }'),
       group('node_group_name = "w-${random_pet.name.id}"'),
     ),
+    RENAME,
   ),
   replaces(
     "uuid() in the template's name",
     config(template('nodes', 'name = "<id>-${uuid()}"'), group(attach('nodes'))),
   ),
   replaces('instance_types = []', group('instance_types = []'), [safe('delete-empty-instance-types')]),
+  replaces(
+    'an empty list from a variable',
+    config(variable('types', 'default = []'), group('instance_types = var.types')),
+    [safe('delete-empty-instance-types')],
+    'warning',
+  ),
   updates('timestamp() in a tag', group('tags = { team = "shop", at = timestamp() }')),
   updates('uuid() in a label', group('labels = { run = uuid() }')),
   updates(
     "timestamp() in the template's user data",
     config(template('nodes', 'user_data = base64encode(timestamp())'), group(attach('nodes'))),
+    [manual('ignore-unstable-value')],
   ),
   updates(
     "timestamp() in the template's tags",
     config(template('nodes', 'tags = { at = timestamp() }'), group(attach('nodes'))),
   ),
+  updates(
+    "timestamp() in the instances' tags",
+    config(template('nodes', instanceTags('${timestamp()}')), group(attach('nodes'))),
+  ),
 ];
 
 const nearMisses = [
+  quiet(
+    'instance_types = [] beside a template that has the type',
+    config(template('nodes', 'instance_type = "m5.large"'), group('instance_types = []', attach('nodes'))),
+  ),
   quiet('uuidv5()', group('node_group_name = "w-${uuidv5("dns", "shop.example")}"')),
   quiet('an ignored name', group(`node_group_name = "w-\${${NOW}}"`, ignoring('node_group_name'))),
   quiet('one ignored tag', group('tags = { team = "shop", at = timestamp() }', ignoring('tags["at"]'))),
   quiet(
-    'a template that the group does not follow',
-    config(template('nodes', 'user_data = base64encode(timestamp())'), group(attach('nodes', '1'))),
+    'ignored user data',
+    config(template('nodes', 'user_data = base64encode(timestamp())', ignoring('user_data')), group(attach('nodes'))),
   ),
 ];
 

@@ -1,5 +1,5 @@
 // Calls of the public EKS modules, in the inputs of each release.
-import { block, call, withDefaults, type Lines } from './hcl';
+import { block, call, cluster, config, withDefaults, type Lines } from './hcl';
 
 const SUBNETS = '["subnet-a", "subnet-b"]';
 
@@ -26,8 +26,12 @@ export function nodeGroupModule(version: string, ...inputs: Lines): string {
   return call('nodes', source, `version = "${version}"`, `${kubernetes} = "1.33"`, ...withDefaults(required, inputs));
 }
 
+/** It reads its cluster, so that comes along. */
 export function cloudPosseModule(version: string, ...inputs: Lines): string {
-  const required = ['name = "<id>"', 'cluster_name = "<id>"', `subnet_ids = ${SUBNETS}`];
+  const required = ['name = "<id>"', 'cluster_name = aws_eks_cluster.main.id', `subnet_ids = ${SUBNETS}`];
   const sizes = ['min_size = 1', 'desired_size = 2', 'max_size = 4'];
-  return call('nodes', 'cloudposse/eks-node-group/aws', `version = "${version}"`, ...required, ...sizes, ...inputs);
+  return config(
+    cluster('main'),
+    call('nodes', 'cloudposse/eks-node-group/aws', `version = "${version}"`, ...required, ...sizes, ...inputs),
+  );
 }

@@ -93,6 +93,16 @@ export const attachmentsReplacedBy = (edit: TextEdit): Symptom => ({
   },
 });
 
+export const planStoppedBy = (edit: TextEdit): Symptom => ({
+  wording: /fail on an unknown count or for_each/,
+  async look(site) {
+    const groups = everyGroup(await site.plan());
+    const { failures } = await site.edit(edit).attempt('plan');
+    for (const { message } of failures) expect(message).toMatch(/^Invalid (count|for_each) argument/);
+    return { harmed: failures.length > 0 ? groups : [] };
+  },
+});
+
 export const untouchedBy = (edit: TextEdit): Symptom => ({
   wording: /no effect|ignored/,
   async look(site) {
