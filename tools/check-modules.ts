@@ -6,15 +6,15 @@ import { Checkout } from './check-modules/checkout';
 import { differencesIn, type Tally } from './check-modules/differences';
 import { releasesToCheck } from './check-modules/releases';
 
-const USAGE = 'Usage: npm run check:modules -- CHECKOUT [CONSTRAINT]    for example: ../terraform-aws-eks "~> 21.0"';
+const USAGE = 'Usage: npm run check:modules -- CHECKOUT [CONSTRAINT...]    for example: ../terraform-aws-eks "~> 21.0"';
 
-function check(folder: string, constraint: string | undefined): number {
+function check(folder: string, constraints: readonly string[]): number {
   const checkout = new Checkout(folder);
   const tally: Tally = { calls: 0, values: 0, findings: 0, ignoredInputs: 0 };
   const releases = new Set<string>();
   let count = 0;
   for (const family of FAMILIES) {
-    for (const [release, commit] of releasesToCheck(family, constraint)) {
+    for (const [release, commit] of releasesToCheck(family, constraints)) {
       const tag = checkout.tagOf(release, commit);
       if (!tag) continue;
       const bench = new Bench(family, release, checkout.filesAt(tag, INSTALLED));
@@ -25,8 +25,7 @@ function check(folder: string, constraint: string | undefined): number {
       count += differences.length;
     }
   }
-  if (tally.calls === 0)
-    throw new Error(`${folder} has the tag of no known release${constraint ? ` that matches "${constraint}"` : ''}.`);
+  if (tally.calls === 0) throw new Error(`${folder} has the tag of none of the known releases asked for.`);
   console.log(
     `${releases.size} releases, ${tally.calls} calls, ${tally.values} values, ${tally.findings} findings, ` +
       `${tally.ignoredInputs} ignored inputs: ${count} differences.`,
@@ -35,9 +34,9 @@ function check(folder: string, constraint: string | undefined): number {
 }
 
 try {
-  const [folder, constraint, ...rest] = parseArgs({ allowPositionals: true }).positionals;
-  if (folder === undefined || rest.length > 0) throw new Error(USAGE);
-  process.exitCode = check(folder, constraint);
+  const [folder, ...constraints] = parseArgs({ allowPositionals: true }).positionals;
+  if (folder === undefined) throw new Error(USAGE);
+  process.exitCode = check(folder, constraints);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 2;

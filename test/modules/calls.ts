@@ -26,18 +26,23 @@ function call(name: string, source: string, version: string, ...paragraphs: stri
   return aligned(`${header} {\n${body.join('\n\n')}\n}\n`);
 }
 
-/** The root module with these groups, by key, in the spelling of the version's major. */
-export function eksWith(version: string, groups: Record<string, string>, others = ''): string {
+/** The root module with an expression for its groups, in the spelling of the version's major. */
+export function eksGiven(version: string, groups: string, others = ''): string {
   const major = parseInt(/\d+/.exec(version)![0]);
   const cluster =
     major < 18
       ? 'cluster_name = "shop"\ncluster_version = "1.21"\nsubnets = ["subnet-a", "subnet-b"]'
       : `${major < 21 ? 'cluster_name = "shop"\ncluster_version' : 'name = "shop"\nkubernetes_version'} = "1.30"\nsubnet_ids = ["subnet-a", "subnet-b"]`;
+  const input = `  ${major < 18 ? 'node_groups' : 'eks_managed_node_groups'} = ${groups}`;
+  return call('eks', 'terraform-aws-modules/eks/aws', version, indented(cluster, 2), input, indented(others, 2));
+}
+
+/** The root module with these groups' settings, by key. */
+export function eksWith(version: string, groups: Record<string, string>, others = ''): string {
   const entries = Object.entries(groups).map(([key, settings]) =>
     settings ? `    ${key} = {\n${indented(settings, 6)}\n    }` : `    ${key} = {}`,
   );
-  const map = `  ${major < 18 ? 'node_groups' : 'eks_managed_node_groups'} = {\n${entries.join('\n')}\n  }`;
-  return call('eks', 'terraform-aws-modules/eks/aws', version, indented(cluster, 2), map, indented(others, 2));
+  return eksGiven(version, `{\n${entries.join('\n')}\n  }`, others);
 }
 
 /** The root module with one group, "apps". */

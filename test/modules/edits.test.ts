@@ -1,6 +1,6 @@
 // What an edit of a known module's call does to its group, release by release.
 import { describe, expect, test } from 'vitest';
-import { analyse, splitFiles } from '../support/fixture';
+import { analyse, splitFiles, withFix } from '../support/fixture';
 import { cloudPosse, eks, eksWith, QUEUE, submodule, TEMPLATE } from './calls';
 
 /** The effects on the groups, such as "replace" or "maybe roll"; "none" when nothing changes. */
@@ -212,6 +212,31 @@ describe('the call itself', () => {
   ])('a change behind depends_on, beside "%s", is %s', (settings, effect) => {
     const before = eks('20.37.2', settings, 'depends_on = [aws_sqs_queue.jobs]') + QUEUE;
     expect(effectOf(before, before.replace('"jobs" {}', '"jobs" { tags = { a = "1" } }'))).toBe(effect);
+  });
+});
+
+describe('the fix for a new key', () => {
+  const renamed = (version: string, settings: string) => {
+    const [before, after] = ['blue', 'green'].map((key) => splitFiles(eksWith(version, { [key]: settings })));
+    const { analysis, findings } = analyse(after!, before);
+    const fixes = findings.flatMap((finding) => analysis.fixesFor(finding));
+    const fix = fixes.find(({ id }) => id === 'add-moved-block');
+    return { before: before!['main.tf']!, fixed: fix && withFix(after!, fix)['main.tf']!.replace(/ +/g, ' ') };
+  };
+
+  test.each([
+    ['17.24.0', 'min_capacity = 1', ['name_prefix = "shop-blue"']],
+    ['17.24.0', 'create_launch_template = true', ['name_prefix = "shop-blue"', 'aws_launch_template.workers["blue"]']],
+    ['18.31.2', 'min_size = 1', [' name = "blue"', 'launch_template_name = "blue"']],
+    ['21.19.0', 'name = "pool"', [' name = "pool"', 'launch_template_name = "blue"']],
+  ])('at %s beside %s pins %j, and the group stays', (version, settings, pins) => {
+    const { before, fixed } = renamed(version, settings);
+    for (const pin of pins) expect(fixed).toContain(pin);
+    expect(effectOf(before, fixed!)).toBe('none');
+  });
+
+  test('is not offered where the key is a keeper of a random name', () => {
+    expect(renamed('16.2.0', 'min_capacity = 1').fixed).toBeUndefined();
   });
 });
 

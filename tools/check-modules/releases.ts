@@ -12,16 +12,16 @@ interface Entry {
 const read = (name: string): string => readData(`modules/${name}`) ?? '';
 
 /**
- * With a constraint, every known release that it allows. Otherwise the edges: the first and last release of each
+ * With constraints, every known release that one of them allows. Otherwise the edges: the first and last release of each
  * major, and both sides of each release that a description names in `since`.
  */
-export function releasesToCheck(family: Family, constraint: string | undefined): [release: string, commit: string][] {
+export function releasesToCheck(family: Family, constraints: readonly string[]): [release: string, commit: string][] {
   const entry = (JSON.parse(read('catalog.json')) as Entry[]).find(({ name }) => name === family.name);
   if (!entry) throw new Error(`data/modules/catalog.json has no entry for ${family.name}.`);
   const known = Object.entries(JSON.parse(read(entry.releases)) as Record<string, string>).filter(([release]) =>
     satisfies(release, family.releases),
   );
-  if (constraint !== undefined) return known.filter(([release]) => satisfies(release, constraint));
+  if (constraints.length > 0) return known.filter(([release]) => constraints.some((each) => satisfies(release, each)));
   const text = Object.values(entry.descriptions).map(textWithCallees).join('');
   const startsAnew = (release: string | undefined): boolean =>
     release === undefined || release.endsWith('.0.0') || text.includes(`since("${release}")`);

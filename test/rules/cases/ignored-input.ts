@@ -1,4 +1,4 @@
-import { cloudPosse, eks, eksWith, submodule, TEMPLATE } from '../../modules/calls';
+import { cloudPosse, eks, eksGiven, eksWith, submodule, TEMPLATE } from '../../modules/calls';
 import type { ExpectedFinding, RuleCase, RuleTable } from '../../support/rules';
 
 const DELETE = 'manual delete-ignored-input';
@@ -113,7 +113,7 @@ export default {
       },
     ),
     'an entry of a var file, with no fix behind its type': ignored(
-      `${eks('20.37.2').replace(/(eks_managed_node_groups = )\{[^]*\n {2}\}/, '$1var.groups')}
+      `${eksGiven('20.37.2', 'var.groups')}
 variable "groups" {
   type = map(object({ disk_size = number }))
 }

@@ -1,5 +1,5 @@
 // What the rules find in calls of the known modules, and the fixes that speak those modules' inputs.
-import { cloudPosse, eks, eksWith, submodule, TEMPLATE } from '../../modules/calls';
+import { cloudPosse, eks, eksGiven, eksWith, submodule, TEMPLATE } from '../../modules/calls';
 import type { ExpectedFinding, RuleCase, RuleTable } from '../../support/rules';
 
 const one =
@@ -13,7 +13,8 @@ const collision = one('name-collision', 'info');
 const BY_ID = 'launch_template_id = aws_launch_template.own.id';
 const GIVEN = `create_launch_template = false\n${BY_ID}`;
 const NO_TEMPLATE = 'use_custom_launch_template = false';
-const ADD = { fixes: ['safe add-module-template-version'] } satisfies Partial<ExpectedFinding>;
+const PIN = 'manual pin-module-template-version';
+const ADD = { fixes: ['safe add-module-template-version', PIN] } satisfies Partial<ExpectedFinding>;
 const DELETE = {
   fixes: ['safe delete-module-template-version', 'manual pin-template-version'],
   drops: 'launch_template_version',
@@ -49,16 +50,45 @@ resource "aws_launch_template" "own" {
   for_each = toset(["a", "b"])
 }
 `,
-      { ...ADD, instances: 2, gives: 'launch_template_version = each.value.default_version' },
+      {
+        fixes: ['safe add-module-template-version'],
+        instances: 2,
+        gives: 'launch_template_version = each.value.default_version',
+      },
     ),
     'a template that is read': alias(
       `${marked('20.37.2', GIVEN.replace('aws_', 'data.aws_'))}\ndata "aws_launch_template" "own" {\n  name = "own"\n}\n`,
-      { fixes: ['review add-module-template-version'], gives: 'data.aws_launch_template.own.default_version' },
+      { fixes: ['review add-module-template-version', PIN], gives: 'data.aws_launch_template.own.default_version' },
+    ),
+    'a template given in the defaults': alias(
+      marked('20.37.2', 'min_size = 1', `eks_managed_node_group_defaults = { ${GIVEN.replace('\n', ', ')} }`) +
+        TEMPLATE,
+      { ...ADD, gives: 'min_size = 1 launch_template_version = aws_launch_template.own.default_version' },
+    ),
+    'groups in a local': alias(
+      `${eksGiven('20.37.2', 'local.groups')}${TEMPLATE}\nlocals {\n  groups = { «apps» = { ${GIVEN.replace('\n', ', ')} } }\n}\n`,
+      { ...ADD, gives: 'own.default_version' },
+    ),
+    'a local that self-managed groups read too, which a new key would change': alias(
+      `${eksGiven('20.37.2', 'local.groups', 'self_managed_node_groups = local.groups')}${TEMPLATE}
+locals {
+  groups = { «apps» = { ${GIVEN.replace('\n', ', ')} } }
+}
+`,
+    ),
+    'a typed variable, which would drop a new key': alias(
+      `${eksGiven('20.37.2', 'var.groups')}
+variable "groups" {
+  type = map(object({ create_launch_template = bool, launch_template_id = string }))
+}
+//- terraform.tfvars
+groups = { «apps» = { create_launch_template = false, launch_template_id = "lt-1" } }
+`,
     ),
     'a template known only by its id': alias(
       marked('20.37.2', 'create_launch_template = false\nlaunch_template_id = "lt-1"'),
       {
-        fixes: ['manual pin-module-template-version'],
+        fixes: [PIN],
         gives: 'launch_template_version = "1"',
       },
     ),
@@ -76,7 +106,7 @@ resource "aws_launch_template" "own" {
       { fixes: ['manual pin-template-version'] },
     ),
     "the module's own template in 17.1": alias(marked('17.1.0', 'create_launch_template = true'), {
-      fixes: ['manual pin-module-template-version'],
+      fixes: [PIN],
     }),
 
     'remote_access = {} in v21': empty(eks('21.0.0', `${NO_TEMPLATE}\nremote_access = «{}»`), {
@@ -170,6 +200,6 @@ resource "aws_launch_template" "own" {
       {},
       'worker_groups_launch_template = [{ name = "a", launch_template_version = "$Latest" }]',
     ),
-    'groups that cannot be seen': `${eks('21.19.0').replace(/(eks_managed_node_groups = )\{[^]*\n {2}\}/, '$1var.groups')}\nvariable "groups" {}`,
+    'groups that cannot be seen': `${eksGiven('21.19.0', 'var.groups')}\nvariable "groups" {}`,
   },
 } satisfies RuleTable;

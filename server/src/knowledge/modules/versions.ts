@@ -89,8 +89,17 @@ export function satisfies(version: string, constraint: string): boolean {
   return parseConstraint(constraint)?.allows(version) ?? false;
 }
 
+/** Descriptions ask about the same few releases for every group. */
+const releaseNumbers = new Map<string, number>();
+
 /** A number that orders releases as their versions do; a prerelease falls just below its release. NaN if malformed. */
 export function releaseNumber(text: string): number {
+  let number = releaseNumbers.get(text);
+  if (number === undefined) releaseNumbers.set(text, (number = computeReleaseNumber(text)));
+  return number;
+}
+
+function computeReleaseNumber(text: string): number {
   const version = parseVersion(text);
   if (!version) return NaN;
   const number = version.segments

@@ -20,7 +20,7 @@ import {
   versionCases,
 } from '../template-version/alias';
 import type { Alias, VersionCase } from '../template-version/alias';
-import { VERSION_QUESTION } from '../template-version/fixes';
+import { VERSION_QUESTION, wouldMakeCycle } from '../template-version/fixes';
 import { referencesTo, safetyOf } from '../template-version/references';
 import { groupsHeldBy, groupsTaking, holderOf, isOnlySetting, settingOf, type Holder } from './group-text';
 import { isCloudPosse, isEks } from './releases';
@@ -41,7 +41,7 @@ export function templateVersionFixes(groups: readonly NodeGroup[], context: FixC
     casesOfGroup(group).every((each) => aliasIn(each) === alias && isFallback(each));
   const reached = distinct.flatMap((holder) => groupsHeldBy(holder, context));
   if (!distinct.every(isOpen) || !reached.every(fallsBack)) return [];
-  return [addReference(distinct, alias, context) ?? addNumber(distinct, reached)];
+  return [addReference(distinct, alias, context), addNumber(distinct, reached)];
 }
 
 function casesOfGroup(group: NodeGroup): VersionCase[] {
@@ -92,8 +92,9 @@ function proposalsFor(group: NodeGroup, alias: Alias): string[] {
 function resolves(group: NodeGroup, text: string, alias: Alias): boolean {
   const holder = holderOf(group);
   const tried = holder && trial(text, holder.context);
-  // The module's own template cannot be named in the module's own input.
-  const isGiven = casesOfGroup(group).every((each) => !ownTemplateIn(group, each));
+  // Neither the module's own template nor one that waits for the group can be named in the module's input.
+  const isGiven =
+    casesOfGroup(group).every((each) => !ownTemplateIn(group, each)) && !attachmentsOf(group).some(wouldMakeCycle);
   return (
     isGiven &&
     tried !== undefined &&

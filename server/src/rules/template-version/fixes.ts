@@ -75,7 +75,7 @@ function referenceFix({ id, steps }: Plan): Fix | undefined {
 }
 
 /** A template that is named by a literal can depend on its group. */
-function wouldMakeCycle({ group, block }: Pick<AliasUse, 'group' | 'block'>): boolean {
+export function wouldMakeCycle({ group, block }: Pick<AliasUse, 'group' | 'block'>): boolean {
   return templatesOf(group.evaluation, block).some(({ module, declaration }) =>
     group.evaluation.dependencies
       .upstreamOf(module.node, declaration)
