@@ -148,6 +148,7 @@ test('each later syntax error keeps its own cause', async () => {
 });
 
 test.each([
+  ['deep nesting', `a = ${'['.repeat(1000)}`, 'nested more than'],
   ['old Mac line ends', HEALTHY.replaceAll('\n', '\r'), 'lone CR'],
   ['a no-break space', HEALTHY.replace('= ', '=\u00a0'), 'U+00A0'],
 ])('a syntax error from %s names the cause', async (_, text, cause) => {

@@ -13,7 +13,9 @@ export async function rewordSyntaxErrors(problems: readonly InputProblem[], sour
   for (const file of new Set(syntaxErrors.map((problem) => problem.file))) {
     const text = sources.texts.get(file);
     const ours = syntaxErrors.filter((problem) => problem.file === file);
-    if (text === undefined || text.length > LONGEST_REWORDED) continue;
+    // An error that names Steadyplan is about a limit of ours, such as nesting, which would bring that parser down.
+    const isPastLimit = ours.some(({ message }) => message.includes('Steadyplan'));
+    if (text === undefined || text.length > LONGEST_REWORDED || isPastLimit) continue;
     const [theirs] = (await checkSyntax(file, text)) ?? [];
     if (!theirs) continue;
     const { line, column, end } = theirs;
