@@ -24,6 +24,7 @@ export async function showChanges(changes: readonly ListedChange[] | undefined, 
     title: `Steadyplan: ${baseline}`,
     placeHolder: changes.length > 0 ? 'Pick a change or a cause to go there' : 'No changes to list',
     matchOnDescription: true,
+    matchOnDetail: true,
   });
   if (!picked?.location) return;
   const { start, end } = picked.location.range;
@@ -37,8 +38,7 @@ function itemsOf(change: ListedChange): Item[] {
     { kind: QuickPickItemKind.Separator, label: change.environment ? `${root} (${change.environment})` : root },
     {
       label: `$(${ICONS[change.effect]}) ${withoutIcons(change.address)}`,
-      description: withoutIcons(change.summary),
-      detail: withoutIcons(change.detail) || undefined,
+      detail: withoutIcons([change.summary, change.detail].filter(Boolean).join(' · ')),
       location: change.declaration ?? change.causes[0]?.location,
     },
     ...change.causes.map(({ text, location }) => ({

@@ -6,9 +6,8 @@ import type { ServerState } from './server';
 
 const SHOW_LOG = { title: 'Show log', command: 'steadyplan.showLog' };
 const RESTART = { title: 'Restart', command: 'steadyplan.restart' };
-const CHOOSE_BASELINE = { title: 'Choose', command: 'steadyplan.chooseBaseline' };
+const CHOOSE_BASELINE = { title: 'Choose baseline', command: 'steadyplan.chooseBaseline' };
 
-/** Worst first. */
 const COUNTED_AS: Record<ListedEffect, string> = {
   destroy: 'destroyed',
   replace: 'replaced',
@@ -35,7 +34,8 @@ export class StatusItems implements Disposable {
 
   constructor() {
     this.health.name = this.health.text = 'Steadyplan';
-    this.baseline.name = this.baseline.text = 'Steadyplan baseline';
+    this.baseline.name = 'Steadyplan baseline';
+    this.baseline.text = 'Steadyplan';
     this.baseline.command = CHOOSE_BASELINE;
     this.count.name = 'Steadyplan changes';
     this.count.command = SHOW_CHANGES_COMMAND;
@@ -55,7 +55,7 @@ export class StatusItems implements Disposable {
     this.health.command = command ?? SHOW_LOG;
     this.health.busy = state === 'starting' || this.status?.scan === 'running';
     this.baseline.detail = withoutLinks(withoutIcons(this.describeBaseline()));
-    this.showCount(this.status?.changes ?? {});
+    this.showCount(this.status?.changes ?? []);
   }
 
   describeBaseline(): string {
@@ -72,13 +72,12 @@ export class StatusItems implements Disposable {
   }
 
   private showCount(changes: Status['changes']): void {
-    const counts = Object.entries(COUNTED_AS).flatMap(([effect, word]) => {
-      const count = changes[effect as ListedEffect];
-      return count ? [`${count} ${word}`] : [];
-    });
+    const counts = changes.map(({ effect, certain, instances }) =>
+      [instances, ...(certain || effect === 'unknown' ? [] : ['may be']), COUNTED_AS[effect]].join(' '),
+    );
     this.count.text = '';
     if (counts.length === 0) return this.count.hide();
-    const losesNodes = Boolean(changes.replace || changes.destroy);
+    const losesNodes = changes.some(({ effect }) => effect === 'replace' || effect === 'destroy');
     this.count.text = `$(${losesNodes ? 'warning' : 'git-compare'}) Steadyplan: ${counts.join(', ')}`;
     this.count.backgroundColor = losesNodes ? new ThemeColor('statusBarItem.warningBackground') : undefined;
     this.count.tooltip = `${this.describeBaseline()}. Click to list the changes.`;

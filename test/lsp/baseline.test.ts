@@ -31,7 +31,9 @@ test('an unsaved edit gets a warning, a lens, a count and a place in the list', 
   expect(lens).toMatchObject({ range: { start: { line: 0 } }, command: { title: 'replaces: instance_types' } });
   expect(editor.lensRefreshes).toBeGreaterThan(0);
   const baselines = [{ ref: 'HEAD', commit: editor.git('rev-parse', 'HEAD') }];
-  await eventually(() => expect(editor.status).toMatchObject({ changes: { replace: 1 }, baselines }));
+  await eventually(() =>
+    expect(editor.status).toMatchObject({ changes: [{ effect: 'replace', certain: true, instances: 1 }], baselines }),
+  );
   expect(await editor.changes(lens!.command!.arguments![0])).toMatchObject([
     {
       address: 'aws_eks_node_group.sized',
@@ -43,7 +45,7 @@ test('an unsaved edit gets a warning, a lens, a count and a place in the list', 
   editor.type('main.tf', 'm6i.large', 'm5.large');
   expect(await editor.rules()).toEqual({});
   expect(await editor.lenses('main.tf')).toEqual([]);
-  expect(editor.status!.changes).toEqual({});
+  expect(editor.status!.changes).toEqual([]);
 });
 
 test('the instances of one resource share a lens', async () => {
@@ -55,6 +57,16 @@ test('the instances of one resource share a lens', async () => {
   expect(await editor.lenses('main.tf')).toMatchObject([
     { command: { title: 'replaces: instance_types (3 instances)' } },
   ]);
+});
+
+test('a replacement that no edit caused gets no lens and is not counted', async () => {
+  const editor = repository({ 'main.tf': EMPTY_ACCESS });
+  await editor.start();
+  editor.open('main.tf');
+  await eventually(() => expect(editor.status?.baselines).toHaveLength(1));
+  expect(await editor.rules()).toEqual({ 'main.tf': ['empty-remote-access'] });
+  expect(await editor.lenses('main.tf')).toEqual([]);
+  expect(editor.status!.changes).toEqual([]);
 });
 
 test('a commit and a checkout move the baseline', async () => {

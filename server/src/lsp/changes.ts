@@ -1,7 +1,13 @@
 // Words the changes against the baseline for code lenses, the status bar and the list of changes.
 import type { CodeLens, CodeLensParams, Range } from 'vscode-languageserver';
 import type { Change, ChangeCause, Report } from '../analysis';
-import { SHOW_CHANGES_COMMAND, type ChangesParams, type ListedChange, type ListedEffect } from './protocol';
+import {
+  SHOW_CHANGES_COMMAND,
+  type ChangeCount,
+  type ChangesParams,
+  type ListedChange,
+  type ListedEffect,
+} from './protocol';
 import type { Session } from './session';
 
 type Listed = Change & { readonly effect: ListedEffect };
@@ -24,10 +30,12 @@ const MOST_ARGUMENTS = 4;
 const LENS_PATIENCE_MS = 60_000;
 const LIST_PATIENCE_MS = 5000;
 
-export function countChanges(reports: readonly Report[]): Partial<Record<ListedEffect, number>> {
-  const counts: Partial<Record<ListedEffect, number>> = {};
-  for (const { effect } of reports.flatMap(listedIn)) counts[effect] = (counts[effect] ?? 0) + 1;
-  return counts;
+export function countChanges(reports: readonly Report[]): ChangeCount[] {
+  return groupBy(worstFirst(reports.flatMap(listedIn)), verbOf).map((alike) => ({
+    effect: alike[0].effect,
+    certain: alike[0].certain,
+    instances: alike.length,
+  }));
 }
 
 export async function codeLenses(session: Session, { textDocument }: CodeLensParams): Promise<CodeLens[]> {
@@ -79,14 +87,20 @@ function startAlike(a: Range, b: Range): boolean {
   return a.start.line === b.start.line && a.start.character === b.start.character;
 }
 
+/** What every plan shows, edit or no edit, has its own rule and is left out. */
 function listedIn(report: Report): Listed[] {
-  return report.changes.filter((change): change is Listed => change.effect !== 'none');
+  return report.changes.filter((change): change is Listed => change.effect !== 'none' && !change.standing);
 }
 
 function worstFirst(changes: Listed[]): Listed[] {
   const effects = Object.keys(VERBS);
   const name = (change: Listed): string => `${change.root} ${change.environment} ${change.address}`;
-  return changes.sort((a, b) => effects.indexOf(a.effect) - effects.indexOf(b.effect) || (name(a) < name(b) ? -1 : 1));
+  return changes.sort(
+    (a, b) =>
+      effects.indexOf(a.effect) - effects.indexOf(b.effect) ||
+      Number(b.certain) - Number(a.certain) ||
+      (name(a) < name(b) ? -1 : 1),
+  );
 }
 
 function verbOf(change: Listed): string {
@@ -113,7 +127,8 @@ function reachOf(alike: readonly Listed[]): string {
 
 function detailOf({ previousAddress, order, reason }: Listed): string {
   const moved = previousAddress && `Moved from ${previousAddress}.`;
-  return [moved, order && ORDERS[order], reason].filter(Boolean).join(' ');
+  const why = reason && `(${reason.replace(/\.$/, '')})`;
+  return [moved, order && ORDERS[order], why].filter(Boolean).join(' ');
 }
 
 function describeCause({ argument, before, after }: ChangeCause): string {

@@ -9,6 +9,10 @@ const SCAN_SLICE_MS = 4;
 const TURN_MS = 1;
 /** Background work keeps out of the way for this long after a message, as more tend to follow. */
 const COURTESY_MS = 15;
+/** A root's check cannot be interrupted, so the first pass over the workspace waits for the user to pause… */
+const FIRST_PASS_COURTESY_MS = 400;
+/** …but takes a step at least this often. */
+const LONGEST_WAIT_MS = 3000;
 
 export interface CheckerHost {
   readonly log: Log;
@@ -46,7 +50,8 @@ export class Checker {
   private plainRoots = new Map<string, boolean>();
   private readonly waiters = new Set<() => void>();
   private timer?: NodeJS.Timeout;
-  private quietUntil = 0;
+  private lastMessageAt = -Infinity;
+  private lastBackgroundStepAt = 0;
 
   constructor(private readonly host: CheckerHost) {}
 
@@ -106,7 +111,7 @@ export class Checker {
   }
 
   yieldToClient(): void {
-    this.quietUntil = performance.now() + COURTESY_MS;
+    this.lastMessageAt = performance.now();
     this.wake(TURN_MS);
   }
 
@@ -155,10 +160,24 @@ export class Checker {
     const urgent = [...this.focus].find((root) => this.pending.has(root) && this.canJudge(root));
     const root = urgent ?? (this.scan ? undefined : this.pending.values().next().value);
     if (root === undefined && !this.scan) return undefined;
-    const courtesy = this.quietUntil - performance.now();
-    if (urgent === undefined && courtesy > 0) return courtesy;
+    if (urgent === undefined) return this.stepInBackground(analysis, root);
+    this.check(analysis, urgent);
+    return TURN_MS;
+  }
+
+  /** Checks a root, or without one goes on with the scan, unless the user is busy. */
+  private stepInBackground(analysis: Analysis, root: string | undefined): number {
+    const courtesy = root !== undefined && this.state === 'running' ? FIRST_PASS_COURTESY_MS : COURTESY_MS;
+    const due = Math.min(this.lastMessageAt + courtesy, this.lastBackgroundStepAt + LONGEST_WAIT_MS);
+    if (due > performance.now()) return due - performance.now();
     if (root === undefined) this.advanceScan(analysis);
-    else this.check(analysis, root);
+    else {
+      // The analysis keeps the values of the last few roots that it was asked about. Hovers need this one's.
+      const [active] = this.focus;
+      if (active !== undefined) reportOrFailure(analysis, active);
+      this.check(analysis, root);
+    }
+    this.lastBackgroundStepAt = performance.now();
     return TURN_MS;
   }
 

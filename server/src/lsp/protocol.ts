@@ -28,8 +28,14 @@ export interface Status {
   /** Root modules whose analysis met a bug of ours. The log has the details. */
   readonly failures: number;
   readonly baselines: readonly BaselineStatus[];
-  /** How many instances have each effect. */
-  readonly changes: Readonly<Partial<Record<ListedEffect, number>>>;
+  /** Worst first. */
+  readonly changes: readonly ChangeCount[];
+}
+
+export interface ChangeCount {
+  readonly effect: ListedEffect;
+  readonly certain: boolean;
+  readonly instances: number;
 }
 
 export type BaselineStatus =

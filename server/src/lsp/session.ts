@@ -205,7 +205,7 @@ export class Session {
       this.progress = undefined;
     }
     // Totals are taken only when no root is waiting, so they never mix old and new.
-    if (state === 'running') return this.sendStatus({ scan: state, roots: 0, failures: 0, baselines: [], changes: {} });
+    if (state === 'running') return this.sendStatus({ scan: state, roots: 0, failures: 0, baselines: [], changes: [] });
     if (!this.checker.isFresh()) return;
     this.sendStatus({
       scan: state,
