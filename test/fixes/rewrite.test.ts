@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { applyEdits, editedTexts, interfere } from '../../server/src/fixes/apply';
+import { applyEdits, blocksTouchedBy, editedTexts } from '../../server/src/fixes/apply';
 import { Draft } from '../../server/src/fixes/draft';
 import { operandOf, quote } from '../../server/src/fixes/hcl-text';
 import { askingFix, entryNamed, Rewrite } from '../../server/src/fixes/rewrite';
@@ -112,11 +112,11 @@ test('fixes interfere within a top-level block, and not across blocks or files',
     const start = file.text.indexOf(name);
     return [{ file: { ...file, path }, start, end: start + 1, text: 'x' }];
   };
-  expect([at('b'), at('c'), at('a', '/other.tf')].map((other) => interfere(at('a'), other))).toEqual([
-    true,
-    false,
-    false,
-  ]);
+  expect(
+    [at('b'), at('c'), at('a', '/other.tf')].map((other) =>
+      blocksTouchedBy(other).some((each) => blocksTouchedBy(at('a')).includes(each)),
+    ),
+  ).toEqual([true, false, false]);
 });
 
 test('a file in JSON syntax gets no fix', () => {

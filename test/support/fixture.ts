@@ -10,7 +10,7 @@ import { MemoryFiles } from '../../server/src/workspace/memory-files';
 /** Texts by path. */
 export type Files = Record<string, string>;
 
-export type Options = Pick<AnalysisOptions, 'scope'>;
+export type Options = Partial<Pick<AnalysisOptions, 'scope' | 'varFiles' | 'folders'>>;
 
 export const FOLDER = '/project';
 

@@ -42,7 +42,7 @@ function failureOf({ effect, after, createsFirst, keepsName }: PlannedChange): s
 function causesOf(change: PlannedChange, comparison: Comparison): ChangeCause[] {
   if (change.before && !change.after) {
     const at = locate(blameRemoval(comparison, change.before));
-    return [{ argument: 'address', before: change.before.address, after: null, ...at }];
+    return [{ argument: 'address', effect: change.effect, before: change.before.address, after: null, ...at }];
   }
   return change.differences.map((difference) => {
     // If one side is a secret, the other is as good as one.
@@ -55,6 +55,7 @@ function causesOf(change: PlannedChange, comparison: Comparison): ChangeCause[] 
     const after = isUnknownNow ? '(known after apply)' : show(difference.after);
     return {
       argument: difference.argument,
+      effect: difference.effect,
       before: show(difference.before),
       after,
       ...locate(blame(comparison, change, difference).at),

@@ -32,12 +32,17 @@ function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]
   return [...groups.values()];
 }
 
-export function findingsFrom(sightings: readonly Sighting[], levels: ReadonlyMap<string, Severity | 'off'>): Finding[] {
-  const sorted = sightings.toSorted((left, right) => gravestFirst(left.occurrence, right.occurrence));
-  return groupBy(sorted, ({ rule, occurrence }) => findingKey(rule.id, locate(occurrence.at))).map((group) => {
+/** One finding for each list of sightings that share a rule and a place. */
+export function findingsFrom(lists: readonly Sighting[][], levels: ReadonlyMap<string, Severity | 'off'>): Finding[] {
+  return lists.map((list) => {
+    const group = list.toSorted((left, right) => gravestFirst(left.occurrence, right.occurrence)) as [
+      Sighting,
+      ...Sighting[],
+    ];
     const [{ rule, occurrence }] = group;
     const wording = ({ occurrence: each }: Sighting): string => each.message({ names: '', plural: true });
-    const alike = group.filter((each) => wording(each) === wording(group[0]));
+    const worded = wording(group[0]);
+    const alike = group.filter((each) => wording(each) === worded);
     const environments = distinct(alike.flatMap(({ configuration }) => configuration.environment ?? []));
     const holdsIn = environments.length > 0 ? ` (in ${listOf(environments)})` : '';
     const named = new Set(alike.map(({ occurrence: each }) => each.about.label));
@@ -87,11 +92,16 @@ function listOf(names: readonly string[]): string {
 /** Several roots' reports as one, sorted by place. Roots that share a module may report the same thing. */
 export function mergeReports(reports: readonly Report[]): Report {
   const all = reports.flatMap((report) => report.findings).sort(gravestFirst);
-  const findings = groupBy(all, (finding) => findingKey(finding.rule, finding)).map((same) =>
-    same.length === 1
-      ? same[0]
-      : { ...same[0], instances: distinctInstances(same.flatMap(({ instances }) => instances)) },
-  );
+  const findings = groupBy(all, (finding) => findingKey(finding.rule, finding)).map(([first, ...others]) => {
+    // A module's unused suppression has no instances, and reads the same from each root.
+    if (others.length === 0 || first.instances.length === 0) return first;
+    const message = `${first.message} It holds in ${others.length} more root module${others.length > 1 ? 's' : ''}.`;
+    return {
+      ...first,
+      message,
+      instances: distinctInstances([first, ...others].flatMap(({ instances }) => instances)),
+    };
+  });
   return {
     findings: findings.sort((left, right) => byLocation(left, right) || (left.rule < right.rule ? -1 : 1)),
     problems: distinctNotes(reports.flatMap((report) => report.problems)).sort(byLocation),

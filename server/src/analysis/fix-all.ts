@@ -1,4 +1,4 @@
-import { editedTexts, interfere } from '../fixes/apply';
+import { blocksTouchedBy, editedTexts } from '../fixes/apply';
 import type { Edit, Fix } from '../fixes/fix';
 import { MemoryFiles } from '../workspace/memory-files';
 import type { FileSource } from '../workspace/file-source';
@@ -25,9 +25,10 @@ export function fixAll(files: FileSource, analyse: (files: FileSource) => Analys
     const claims = new Set<string>();
     for (const finding of findings.filter(wants)) {
       const fix = analysis.fixesFor(finding).find(isInLevel);
-      if (!fix || fix.edits.length === 0 || !fix.edits.every(isWritable) || interfere(edits, fix.edits)) continue;
-      if (fix.claims?.some((claim) => claims.has(claim))) continue;
-      for (const claim of fix.claims ?? []) claims.add(claim);
+      if (!fix || fix.edits.length === 0 || !fix.edits.every(isWritable)) continue;
+      const wanted = [...blocksTouchedBy(fix.edits), ...(fix.claims ?? [])];
+      if (wanted.some((claim) => claims.has(claim))) continue;
+      for (const claim of wanted) claims.add(claim);
       edits.push(...fix.edits);
       applied.push({ finding, title: fix.title, paths: [...new Set(fix.edits.map(({ file }) => file.path))] });
     }

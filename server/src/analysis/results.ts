@@ -39,6 +39,8 @@ export type Effect = 'create' | 'destroy' | 'forget' | 'replace' | 'roll' | 'upd
 
 export interface ChangeCause extends Location {
   readonly argument: string;
+  /** What this cause would do by itself. */
+  readonly effect: Effect;
   /** As HCL, or "(sensitive)"; null where the argument is not set. */
   readonly before: string | null;
   readonly after: string | null;

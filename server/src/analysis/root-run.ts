@@ -8,7 +8,7 @@ import type { Rule, RuleContext } from '../rules/rule';
 import type { SourceFile } from '../syntax/tree';
 import { wholeFile, type Place } from '../workspace/problem';
 import { describeChange } from './changes';
-import { findingsFrom, type Sighting } from './findings';
+import { findingKey, findingsFrom, type Sighting } from './findings';
 import { distinctNotes, locate, noteOf } from './locations';
 import type { Change, InputProblem, Report } from './results';
 import type { RootModel } from './root-model';
@@ -28,7 +28,8 @@ export interface RunInput {
 /** Every rule run on one root in each environment, with suppressions applied. */
 export class RootRun {
   readonly model: RootModel;
-  readonly sightings: Sighting[] = [];
+  /** By `findingKey`. */
+  readonly sightings = new Map<string, Sighting[]>();
   /** By `usageKey`. */
   readonly usedSuppressions = new Set<string>();
   readonly files: ReadonlyMap<string, SourceFile>;
@@ -48,7 +49,7 @@ export class RootRun {
     const all = [...settings.problems, ...model.problems()].filter(({ file }) => !settings.excludes(file.path));
     const problems = all.flatMap(({ kind, ...remark }) => (kind === 'notice' ? [] : { kind, ...noteOf(remark) }));
     this.report = {
-      findings: findingsFrom(this.sightings, settings.rules),
+      findings: findingsFrom([...this.sightings.values()], settings.rules),
       problems: distinctNotes([...problems, ...this.failures]),
       notices: distinctNotes(all.filter(({ kind }) => kind === 'notice').map(noteOf)),
       changes: this.changes,
@@ -66,7 +67,7 @@ export class RootRun {
         if (settings.excludes(occurrence.at.file.path)) continue;
         const group = occurrence.about instanceof NodeGroup ? [occurrence.about.declaredAt] : [];
         const isSuppressed = this.isSuppressed(rule, [occurrence.at, ...occurrence.related, ...group]);
-        if (!isSuppressed) this.sightings.push({ rule, configuration, occurrence });
+        if (!isSuppressed) this.record({ rule, configuration, occurrence });
         verdicts.push({ rule: rule.id, address: occurrence.about.address, isSuppressed });
       }
     }
@@ -80,6 +81,11 @@ export class RootRun {
         this.changes.push(describeChange(change, comparison, own.length > 0 && own.every((each) => each.isSuppressed)));
       }
     });
+  }
+
+  private record(sighting: Sighting): void {
+    const key = findingKey(sighting.rule.id, locate(sighting.occurrence.at));
+    if (!this.sightings.get(key)?.push(sighting)) this.sightings.set(key, [sighting]);
   }
 
   private compare(configuration: Configuration): Comparison | undefined {

@@ -12,7 +12,16 @@ export function suppressFix(rule: string, file: SourceFile, offset: number): Fix
   const earlier = suppressionsIn(file).filter(({ comment }) => isEditRule(rule) && comment.text.includes(directive));
   const numbers = earlier.map(({ comment }) => Number(/\((\d+)\)\s*$/.exec(comment.text)?.[1] ?? 1));
   const text = earlier.length > 0 ? `${directive} (${Math.max(...numbers) + 1})` : directive;
-  return new Rewrite().commentAbove(file, offset, text).toFix('suppress', title, 'manual');
+  if (file.format === 'json') return undefined;
+  return {
+    id: 'suppress',
+    title,
+    safety: 'manual',
+    // Every finding offers this and few take it, so the file is not scanned until then.
+    get edits() {
+      return new Rewrite().commentAbove(file, offset, text).edits();
+    },
+  };
 }
 
 export function removeSuppressionFix(

@@ -14,7 +14,7 @@ import { ancestors, basename, dirname, isInside, relative } from '../workspace/p
 import { findingKey, gravestFirst } from './findings';
 import { fixAll } from './fix-all';
 import { hoverAt } from './hover';
-import { locate, locationKey, noteOf } from './locations';
+import { locationKey, noteOf } from './locations';
 import { isSkippedFolder, ModuleIndex } from './module-index';
 import type { Finding, Hover, Report } from './results';
 import { RootCache } from './root-cache';
@@ -178,9 +178,7 @@ class WorkspaceAnalysis implements Analysis {
     if (finding.rule === UNUSED_SUPPRESSION) return this.fixesForUnused(finding);
     const key = findingKey(finding.rule, finding);
     const roots = new Set([...finding.instances.map(({ root }) => root), ...this.rootsOf(finding.file)]);
-    const sightings = [...roots]
-      .flatMap((root) => this.cache.run(root)?.sightings ?? [])
-      .filter(({ rule, occurrence }) => rule.id === finding.rule && findingKey(rule.id, locate(occurrence.at)) === key);
+    const sightings = [...roots].flatMap((root) => this.cache.run(root)?.sightings.get(key) ?? []);
     const occurrences = sightings.map(({ occurrence }) => occurrence).sort(gravestFirst);
     const [rule, file] = [sightings[0]?.rule, this.sourceFile(finding.file)];
     if (!rule || !file) return [];

@@ -1,5 +1,5 @@
 // What the plan does about one argument, given the two values and what the provider says of it.
-import { isMapping, isSequence, type Settled } from '../evaluation/value';
+import { isMapping, isSequence, type Settled, type Value } from '../evaluation/value';
 import { sourcesOf } from '../evaluation/unknown';
 import type { NodeGroupArgument } from '../knowledge/node-group';
 import type { ArgumentEffect, DefaultValue } from '../knowledge/provider-facts';
@@ -35,7 +35,7 @@ export function cannotTell(fact: Fact, doubt: string): Judgement {
 }
 
 /** Why a value could not be evaluated, if that is what makes it unknown. */
-export function failureBehind(value: Settled): string | undefined {
+export function failureBehind(value: Value): string | undefined {
   for (const { cause, operands, operation } of sourcesOf(value)) {
     const standsForText = operands.length === 0 || operation === 'text';
     if (cause.kind === 'unsupported' && cause.reason !== PASSED_ON && standsForText) return cause.reason;

@@ -120,14 +120,16 @@ export class BodyDifferences {
       return { ...shown, ...verdict, ...fromUpstream };
     }
     // What could not be evaluated then or now may still have been edited.
-    const failure =
-      later.kind !== 'choice' && !isWhollyKnown(later) && this.planner.isEdited ? failureBehind(later) : undefined;
+    const failure = !isWhollyKnown(later) && this.planner.isEdited ? failureBehind(later) : undefined;
     return failure ? { ...shown, ...cannotTell(this.fact(path), `it cannot be evaluated: ${failure}`) } : undefined;
   }
 
   private verdictOn(path: string, before: Settled, after: Settled, wasIgnored: boolean): Judgement | undefined {
     const fact = this.fact(path);
     if (wasIgnored) return againstLiveValue(fact, after, 'its changes were ignored');
+    // Unlike other computed arguments, `region` does not keep its live value when it is removed.
+    if (path === 'region' && after.kind === 'null' && before.kind !== 'null')
+      return cannotTell(fact, "it goes back to the provider's region");
     return judge(fact, before, after, this.planner.relate(before, after, fact?.isSet));
   }
 

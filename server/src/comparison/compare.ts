@@ -5,6 +5,7 @@ import type { ProviderFacts } from '../knowledge/provider-facts';
 import type { Configuration } from '../model/configuration';
 import type { NodeGroup } from '../model/node-group';
 import type { Evaluation } from '../workspace/evaluation';
+import { basename } from '../workspace/paths';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import { doubting, isStanding, type ResourceChange } from './change';
 import { Planner, type Selection } from './planner';
@@ -23,7 +24,6 @@ export interface ComparisonInput {
 export interface PlannedChange extends ResourceChange {
   /** The present group, or the baseline's if it is gone. Undefined for any other resource. */
   readonly group: NodeGroup | undefined;
-  readonly earlierGroup: NodeGroup | undefined;
   /** With `replace`: the successor is created before the old one goes. */
   readonly createsFirst: boolean;
   /** With `replace` of a group: the successor has the same name in the same cluster. */
@@ -46,9 +46,15 @@ export function compare({ before, after, facts, scope, doubt }: ComparisonInput)
   const isGroup: Selection = ({ type }) => type === NODE_GROUP_TYPE;
   const hasGroups = after.groups.length > 0 || (before?.groups.length ?? 0) > 0;
   const groups = new Map([...after.groups, ...(before?.groups ?? [])].map((group) => [group.resource, group]));
+  // Half-typed text makes much unknown, and whatever is in doubt then says nothing of the edit.
+  const broken = syntaxErrorIn(after, '') ?? (before && syntaxErrorIn(before, "the baseline's "));
   const planned = (by: Planner, change: ResourceChange, why: string | undefined): PlannedChange => {
     const [earlierGroup, group] = [change.before, change.after].map((instance) => instance && groups.get(instance));
-    return { ...withDoubt(change, why), group: group ?? earlierGroup, earlierGroup, ...replacement(by, change) };
+    const told = withDoubt(
+      broken && change.doubt ? { ...change, effect: 'unknown', doubt: broken, differences: [] } : change,
+      why,
+    );
+    return { ...told, group: group ?? earlierGroup, ...replacement(by, told) };
   };
 
   const inScope =
@@ -74,6 +80,11 @@ export function compare({ before, after, facts, scope, doubt }: ComparisonInput)
     );
   }
   return { before, after, changes, planner };
+}
+
+function syntaxErrorIn({ evaluation }: Configuration, whose: string): string | undefined {
+  const problem = [...evaluation.tree.problems, ...evaluation.varFiles.problems].find(({ kind }) => kind === 'syntax');
+  return problem && `${whose}${basename(problem.file.path)} has a syntax error`;
 }
 
 function counterpart(

@@ -16,7 +16,7 @@ export interface TextEdit extends Declared<Holder> {
   readonly earlier: Declared<Holder> | undefined;
 }
 
-function isHolder(node: Node): node is Holder {
+export function isHolder(node: Node): node is Holder {
   return node.kind === 'attribute' || node.kind === 'object-item' || node.kind === 'block';
 }
 

@@ -71,15 +71,28 @@ export function templateArguments(
   ];
 }
 
+/** A group with a name of its own has no prefix, and one made from a prefix has a name that starts with it. */
+function switchesNaming(
+  { argument, before: earlier, after }: Difference,
+  { body, lifecycle }: ResourceInstance,
+): boolean {
+  const isGiven = (value: Value | undefined): value is Value =>
+    value !== undefined &&
+    !restsOnDefault(value) &&
+    (value.kind === 'string' ? value.value !== '' : value.kind === 'unknown' && value.operation === 'template');
+  const isSettled = !lifecycle.ignores('node_group_name') && !lifecycle.ignores('node_group_name_prefix');
+  if (!isSettled || (earlier?.kind ?? 'null') !== 'null' || !isGiven(after)) return false;
+  if (argument === 'node_group_name_prefix') return isGiven(body.argument('node_group_name'));
+  const prefix = argument === 'node_group_name' ? body.argument('node_group_name_prefix') : undefined;
+  return (
+    isGiven(prefix) && prefix.kind === 'string' && after.kind === 'string' && !after.value.startsWith(prefix.value)
+  );
+}
+
 export function refineForGroup(difference: Difference, before: ResourceInstance): Difference {
   const { argument, upstream, effect } = difference;
-  if (argument === 'node_group_name_prefix' && effect === 'replace' && !before.lifecycle.ignores(argument)) {
-    // A group with a name of its own has no prefix, whatever the state holds.
-    const wasNamed =
-      before.body.argument('node_group_name')?.kind === 'string' && !before.lifecycle.ignores('node_group_name');
-    if (wasNamed && difference.after?.kind === 'string' && !restsOnDefault(difference.after))
-      return { ...difference, doubt: undefined, surelyDiffers: true };
-  }
+  if (effect === 'replace' && switchesNaming(difference, before))
+    return { ...difference, doubt: undefined, surelyDiffers: true };
   if (effect !== 'roll') return difference;
   if ([difference.before, difference.after].some(isAlias)) {
     return doubting(difference, 'the alias may stand for that very version');

@@ -9,6 +9,7 @@ import type { ModuleNode } from '../workspace/module-tree';
 import { ANY_KEY } from '../workspace/repetition';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import { addressOf } from './address';
+import { failureBehind } from './argument-verdict';
 import { BodyDifferences } from './body-differences';
 import { doubting, gravestFirst, type Difference, type ResourceChange, type Verdict } from './change';
 import { oneSided } from './existence';
@@ -96,7 +97,7 @@ export class Planner {
     const differences = [
       ...(doubt ? found.map((each) => doubting(each, doubt)) : found),
       ...this.presenceDifference(before, after),
-    ];
+    ].map(unlessUnevaluated);
     const [gravest = NOTHING] = differences.sort(gravestFirst);
     return { before, after, differences, effect: gravest.effect, doubt: gravest.doubt };
   }
@@ -131,6 +132,14 @@ export class Planner {
     if (earlier?.declaration.mode !== 'data' || later?.declaration.mode !== 'data') return false;
     return earlier.declaration.type === later.declaration.type && this.differences(earlier, later).length === 0;
   }
+}
+
+/** A value that could not be evaluated, as while it is being typed, suggests nothing. */
+function unlessUnevaluated(difference: Difference): Difference {
+  const { effect, doubt, before, after } = difference;
+  if (doubt === undefined || (effect !== 'replace' && effect !== 'destroy')) return difference;
+  const failure = (after && failureBehind(after)) ?? (before && failureBehind(before));
+  return failure ? { ...difference, effect: 'unknown', doubt: `it cannot be evaluated: ${failure}` } : difference;
 }
 
 /** Why nothing about an instance is certain. */

@@ -159,14 +159,8 @@ const ABSENT = nullOf();
 
 function itemsOf(value: Settled): readonly Value[] | undefined {
   if (isSequence(value)) return value.items;
-  return value.kind === 'unknown' && value.operation === 'toset' && value.operands.every(isSingle)
-    ? value.operands
-    : undefined;
-}
-
-/** `toset` has either the members as its operands, or one unknown collection. */
-function isSingle(operand: Value, _at: number, operands: readonly Value[]): boolean {
-  return operands.length > 1 || operand.kind !== 'unknown' || operand.type.kind === 'string';
+  const [members] = value.kind === 'unknown' && value.operation === 'toset' ? value.operands : [];
+  return members && isSequence(members) ? members.items : undefined;
 }
 
 function isReordering({ operation = '', operands }: Unknown): boolean {

@@ -7,6 +7,9 @@ import { STRING } from './types';
 import { derived } from './unknown';
 import { failure, string, type Known, type Settled, type Value } from './value';
 
+/** A longer template is kept whole inside another, so that doubling an unknown string stays cheap. */
+const MOST_PIECES = 64;
+
 /** Joins values as a template does. */
 export function concatenate(parts: readonly Value[], site: Site): Value {
   for (const part of site.context.risks ? parts : []) {
@@ -23,7 +26,8 @@ function joinSettled(parts: readonly Settled[], { context }: Site): Value {
     if (part.kind === 'failure') return part;
     if (part.kind === 'null') return failure('a template cannot include null');
     // Flattening gives one term to one string, however its templates were nested.
-    for (const piece of part.kind === 'unknown' && part.operation === 'template' ? part.operands : [part]) {
+    const flattens = part.kind === 'unknown' && part.operation === 'template' && part.operands.length <= MOST_PIECES;
+    for (const piece of flattens ? part.operands : [part]) {
       context.scope.budget.spend(piece.kind === 'string' ? piece.value.length >> 6 : 1);
       const last = pieces.at(-1);
       if (piece.kind === 'string' && last?.kind === 'string') pieces.splice(-1, 1, string(last.value + piece.value));

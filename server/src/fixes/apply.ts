@@ -31,18 +31,17 @@ export function editedTexts(edits: readonly Edit[]): Map<string, string> {
   return new Map([...files].map(([path, text]) => [path, applyEdits(text, editsOf(path))]));
 }
 
-const END_OF_TOP_LEVEL_BLOCK = /\n\}/;
+const blockEnds = new WeakMap<Edit['file'], readonly number[]>();
 
 /**
- * Whether two fixes must wait for separate rounds. Not overlapping is too little: each aligns its neighbours and
- * decides whether to add a `lifecycle` from the text as it was, so they must keep to different top-level blocks.
+ * Names the top-level blocks that edits touch. Two fixes that share one must wait for separate rounds. Not overlapping
+ * is too little: each aligns its neighbours, and decides whether to add a `lifecycle`, from the text as it was.
  */
-export function interfere(first: readonly Edit[], second: readonly Edit[]): boolean {
-  return first.some((a) =>
-    second.some((b) => {
-      if (a.file.path !== b.file.path) return false;
-      const [from, to] = [Math.min(a.end, b.end), Math.max(a.start, b.start)];
-      return from >= to || !END_OF_TOP_LEVEL_BLOCK.test(a.file.text.slice(from, to));
-    }),
-  );
+export function blocksTouchedBy(edits: readonly Edit[]): string[] {
+  return edits.flatMap(({ file, start, end }) => {
+    let ends = blockEnds.get(file);
+    if (!ends) blockEnds.set(file, (ends = Array.from(file.text.matchAll(/\n\}/g), ({ index }) => index)));
+    const [first, last] = [ends.findLastIndex((at) => at + 2 <= start), ends.findLastIndex((at) => at < end)];
+    return Array.from({ length: last - first + 1 }, (_, offset) => `block ${first + offset} of ${file.path}`);
+  });
 }

@@ -22,7 +22,7 @@ export const editReplacesGroup: Rule<EditDetail> = {
   },
 
   fixes([first], context) {
-    const fixes = first ? [createFirstFix(first.detail.change, context), restoreFix(first.detail)] : [];
+    const fixes = first ? [createFirstFix(first.detail.change, context), restoreFix(first.detail, context)] : [];
     return fixes.filter((fix) => fix !== undefined);
   },
 };

@@ -22,5 +22,5 @@ export const editRollsNodes: Rule<EditDetail> = {
     }
   },
 
-  fixes: ([first]) => [(first && restoreFix(first.detail)) ?? []].flat(),
+  fixes: ([first], context) => [(first && restoreFix(first.detail, context)) ?? []].flat(),
 };

@@ -25,6 +25,7 @@ export interface Wording {
 }
 
 const LONGEST_VALUE = 80;
+const VERBS = { created: 'creates', replaced: 'replaces', deferred: 'defers', changed: 'changes' };
 
 export function* occurrencesOf(
   comparison: Comparison,
@@ -48,7 +49,7 @@ export function* occurrencesOf(
       message: (subject) => `${wording.consequence(subject, certain)}: ${cause}. ${wording.aftermath(change)}`,
       related: [
         ...found.chain.toReversed().flatMap(remarksOn),
-        { ...declared, message: `${resource.address} is declared here.` },
+        { ...declared, message: `${change.group ? 'The node group' : resource.address} is declared here.` },
       ],
       detail: { comparison, change, blame: found },
     };
@@ -58,15 +59,18 @@ export function* occurrencesOf(
 function causeOf(chain: Blame['chain']): string {
   const [own, origin] = [chain[0].difference, chain.at(-1) as Link];
   if (!own.upstream) return transitionOf(own);
-  const events = chain.flatMap(({ difference }) => (difference.upstream ? eventOf(difference.upstream) : [])).reverse();
-  const start = origin.difference.upstream
-    ? []
-    : [`${transitionOf(origin.difference)} on ${shortName(origin.change.after?.address ?? '')}`];
-  const end =
-    own.argument === 'replace_triggered_by'
-      ? 'replace_triggered_by fires'
-      : `${own.argument} ${own.upstream.event === 'changed' ? 'may change' : 'is unknown in the plan'}`;
-  return [...start, ...events.filter((event) => event !== ''), end].join(', so ');
+  const upstreams = chain.flatMap(({ difference }) => difference.upstream ?? []).reverse();
+  const first = origin.difference.upstream && upstreams.shift();
+  const start = first
+    ? eventOf(first)
+    : `${transitionOf(origin.difference)} on ${shortName(origin.change.after?.address ?? '')}`;
+  const steps = upstreams.flatMap(({ address, event }) =>
+    event === 'updated' ? [] : `${VERBS[event]} ${shortName(address)}`,
+  );
+  let end =
+    own.upstream.event === 'changed' ? `may change ${own.argument}` : `makes ${own.argument} unknown in the plan`;
+  if (own.argument === 'replace_triggered_by') end = 'sets off replace_triggered_by';
+  return `${start}, which ${steps.length > 0 ? `${steps.join(', ')} and ` : ''}${end}`;
 }
 
 /** The last two steps of an address are enough to recognise it. */
@@ -80,9 +84,9 @@ function eventOf({ address, event }: Upstream): string {
     replaced: 'is replaced',
     deferred: 'is read only at apply',
     changed: 'changes',
-    updated: '',
+    updated: 'is updated',
   }[event];
-  return said && `${shortName(address)} ${said}`;
+  return `${shortName(address)} ${said}`;
 }
 
 function transitionOf({ argument, before, after }: Difference): string {
@@ -99,7 +103,5 @@ function transitionOf({ argument, before, after }: Difference): string {
 
 function remarksOn({ change, difference: { upstream } }: Link): Remark[] {
   const instance = upstream && change.after?.module.evaluation.instances.get(upstream.address);
-  return instance
-    ? [{ ...declarationOf(instance), message: `${eventOf(upstream) || `${shortName(upstream.address)} is updated`}.` }]
-    : [];
+  return instance ? [{ ...declarationOf(instance), message: `${eventOf(upstream)}.` }] : [];
 }

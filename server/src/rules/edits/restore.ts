@@ -1,37 +1,60 @@
 import { editsIn } from '../../comparison/blame';
-import { holdersAt, keyPathAt, type Holder, type TextEdit } from '../../comparison/edited-text';
+import type { Difference } from '../../comparison/change';
+import { holdersAt, isHolder, keyPathAt, type Holder, type TextEdit } from '../../comparison/edited-text';
 import type { Fix } from '../../fixes/fix';
 import { isCopyable, sourceOf } from '../../fixes/hcl-text';
 import { entryNamed, Rewrite, type EntryContainer } from '../../fixes/rewrite';
 import { usersPath } from '../../model/places';
 import { referencesIn } from '../../syntax/references';
 import type { Node, SourceFile } from '../../syntax/tree';
-import { childrenOf, nodesAt } from '../../syntax/walk';
+import { childrenOf, nodesAt, textOf } from '../../syntax/walk';
 import type { Declared } from '../../workspace/declarations';
 import type { Evaluation } from '../../workspace/evaluation';
 import { dirname } from '../../workspace/paths';
+import type { FixContext } from '../rule';
 import type { EditDetail } from './occurrences';
 
-/** Undoes the edit that a finding sits on, and nothing else. */
-export function restoreFix({ comparison, blame }: EditDetail): Fix | undefined {
+/** Undoes the edit that a finding sits on. Of the ways to do that, the smallest that a trial shows to work is offered. */
+export function restoreFix(detail: EditDetail, context: FixContext): Fix | undefined {
+  for (const rewrite of waysBack(detail)) {
+    const fix = rewrite?.toFix('restore-baseline-value', "Restore the baseline's value", 'manual');
+    if (fix && works(fix, detail, context)) return fix;
+  }
+  return undefined;
+}
+
+function* waysBack({ comparison, blame: { edit, chain } }: EditDetail): Generator<Rewrite | undefined> {
   const { evaluation } = comparison.after;
-  const origin = (blame.chain.at(-1) ?? blame.chain[0]).difference;
-  const removed = (origin.before ? usersPath(origin.before) : []).map(({ site }) => ({
-    file: site.context.file,
-    node: site.node,
-  }));
-  const isWithin = (inner: TextEdit, outer: TextEdit): boolean =>
-    inner.file === outer.file && inner.node.start >= outer.node.start && inner.node.end <= outer.node.end;
-  const { edit } = blame;
-  // With several edits behind one value, undoing one of them need not bring the old value back.
-  const isOnlyEdit =
-    edit &&
-    editsIn(comparison)
-      .behind(origin.after)
-      .every((other) => isWithin(edit, other) || !other.earlier);
-  const rewrite =
-    (isOnlyEdit && undo(edit, evaluation)) || removed.map((each) => putBack(each, evaluation)).find((each) => each);
-  return rewrite?.toFix('restore-baseline-value', "Restore the baseline's value", 'manual');
+  const { before } = (chain.at(-1) ?? chain[0]).difference;
+  const earlier = (before ? usersPath(before) : []).flatMap(({ site: { context, node } }) =>
+    isHolder(node) ? { file: context.file, node } : [],
+  );
+  if (edit) {
+    // In a block that was renamed or moved, the old text is found by the value's own way, not by its place.
+    const name = keyPathAt(edit.file, edit.node.start).at(-1);
+    const namesake = earlier.find(({ file, node }) => keyPathAt(file, node.start).at(-1) === name);
+    yield undo({ ...edit, earlier: edit.earlier ?? namesake }, evaluation);
+    const [, nested] = nodesAt(edit.file.body, edit.node.start);
+    const whole = nested?.kind === 'block' ? editsIn(comparison).of({ file: edit.file, node: nested }) : undefined;
+    if (whole) yield undo(whole, evaluation);
+  }
+  for (const holder of earlier) yield putBack(holder, evaluation);
+}
+
+/** The argument no longer differs, and nothing else has come to. */
+function works(fix: Fix, { comparison, change, blame }: EditDetail, context: FixContext): boolean {
+  const topOf = ({ argument }: Difference): string | undefined => argument.split('.')[0];
+  const isOld = (found: Difference): boolean =>
+    change.differences.some(
+      (each) => each.argument === found.argument && Boolean(each.standing) === Boolean(found.standing),
+    );
+  const remaining = context
+    .changesAfter(fix, comparison.after)
+    ?.find(({ after }) => after?.address === change.after?.address);
+  const blamed = blame.chain[0].difference;
+  return (remaining?.differences ?? []).every((each) =>
+    each.standing ? blamed.before !== undefined || isOld(each) : topOf(each) !== topOf(blamed) && isOld(each),
+  );
 }
 
 function undo({ file, node, earlier }: TextEdit, evaluation: Evaluation): Rewrite | undefined {
@@ -43,8 +66,14 @@ function undo({ file, node, earlier }: TextEdit, evaluation: Evaluation): Rewrit
     if (isNeeded || (container && container.kind !== 'block' && container.kind !== 'object')) return undefined;
     return new Rewrite().remove(file, container ?? file, node);
   }
-  // A block or an object holds other edits too.
-  if (node.kind === 'block' || earlier.node.kind === 'block' || node.value.kind === 'object') return undefined;
+  if (node.kind === 'block') {
+    return fitsNow(earlier, evaluation)
+      ? new Rewrite().replaceBlock(file, node, sourceOf(earlier.file, earlier.node))
+      : undefined;
+  }
+  // An object may hold other edits too.
+  if (earlier.node.kind === 'block' || (node.value.kind === 'object' && textOf(file, node.value).includes('\n')))
+    return undefined;
   if (!fitsNow({ file: earlier.file, node: earlier.node.value }, evaluation)) return undefined;
   return new Rewrite().replaceExpression(file, node.value, sourceOf(earlier.file, earlier.node.value));
 }

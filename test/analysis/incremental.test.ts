@@ -1,0 +1,89 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { createAnalysis, MemoryFiles, mergeReports, type Analysis, type Report } from '../../server/src/analysis';
+import { readData } from '../../server/src/host/data';
+import { block, file, group, variable } from '../rules/hcl';
+
+const keyed = (key: string, comment = '') => group(comment, block('remote_access', `ec2_ssh_key = ${key}`));
+const call = (source: string, key: string) => block('module "m"', `source = "${source}"`, `key = ${key}`);
+const FOLDERS = ['a', 'b', 'shared', 'shared/examples/one', 'a/nodes'];
+const MODULE_TEXTS = [
+  file(variable('key', 'default = null'), keyed('var.key')),
+  file(variable('key'), keyed('var.key', '# steadyplan:ignore empty-remote-access')),
+  file(variable('key', 'default = "ops"'), call('../shared', 'var.key')),
+  file(call('../shared', '""')),
+  file(call('./nodes', 'null')),
+  file(call('../a', '"ops"')),
+  file(call('../..', '"ops"')),
+  file(keyed('trimspace(file("${path.module}/key.txt"))')),
+  file(block('module "m"', 'source = "acme/m/aws"', 'key = ""')),
+  'resource "aws_eks_node_group" "half" {\n  remote_access {}\n  labels = {\n',
+];
+const MANIFEST = JSON.stringify({ Modules: [{ Key: 'm', Source: 'acme/m/aws', Dir: '.terraform/modules/m' }] });
+const TEXTS: Record<string, string[]> = {
+  'main.tf': MODULE_TEXTS,
+  'other.tf': MODULE_TEXTS,
+  'terraform.tfvars': ['key = ""', 'key = "ops"', 'key'],
+  'envs/prod.tfvars': ['key = null', 'key = "ops"', 'other = 1'],
+  '../vars/qa/terraform.tfvars': ['key = null', 'key = "ops"'],
+  'key.txt': ['', 'ops'],
+  '.steadyplan.json': ['{ "rules": { "empty-remote-access": "info" } }', '{ "exclude": ["nodes", "examples"] }', '{'],
+  '../.steadyplan.json': ['{ "exclude": ["b"] }', '{}'],
+  '.terraform/modules/modules.json': [MANIFEST, '['],
+  '.terraform/modules/m/main.tf': MODULE_TEXTS.slice(0, 2),
+};
+
+const name = fc.oneof(fc.constant('main.tf'), fc.constantFrom(...Object.keys(TEXTS)));
+const folder = fc.constantFrom(...FOLDERS);
+const action = fc.record({
+  kind: fc.constantFrom('write', 'write', 'write', 'write', 'delete', 'rename', 'rename folder'),
+  folder,
+  other: folder,
+  name,
+  pick: fc.nat(),
+});
+const pathTo = (inFolder: string, fileName: string) => new URL(`file:///w/${inFolder}/${fileName}`).pathname;
+
+const baseline = new MemoryFiles([[pathTo('a', 'main.tf'), file(keyed('"old"'))]]);
+function start(files: MemoryFiles): Analysis {
+  const analysis = createAnalysis({ files, readData, folders: ['/w'], baselineOf: () => baseline });
+  Array.from(analysis.scan());
+  return analysis;
+}
+
+const merged = (reports: Map<string, Report>) =>
+  mergeReports([...reports].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, report]) => report));
+
+test('after any edits, reporting only the roots that invalidate names equals a fresh run', () => {
+  const property = fc.property(fc.array(action, { minLength: 12, maxLength: 30 }), (actions) => {
+    const [files, texts] = [new MemoryFiles(), new Map<string, string>()];
+    const put = (path: string, text: string | undefined) => {
+      if (text === undefined) files.delete(path);
+      else files.set(path, text);
+      return text === undefined ? texts.delete(path) : texts.set(path, text);
+    };
+    const analysis = start(files);
+    const published = new Map<string, Report>();
+    for (const { kind, folder: from, other, name: fileName, pick } of actions) {
+      const [path, target] = [pathTo(from, fileName), pathTo(other, fileName)];
+      let touched = [path];
+      if (kind === 'write') put(path, TEXTS[fileName]![pick % TEXTS[fileName]!.length]);
+      else if (kind === 'rename folder') {
+        touched = [`/w/${from}`, `/w/${other}`];
+        const inside = [...texts].filter(([each]) => each.startsWith(`/w/${from}/`));
+        for (const [each] of inside) put(each, undefined);
+        for (const [each, text] of inside) put(each.replace(from, other), text);
+      } else {
+        const text = texts.get(path);
+        put(path, undefined);
+        if (kind === 'rename' && text !== undefined) put(target, text);
+        touched = [path, target];
+      }
+      for (const root of touched.flatMap((each) => analysis.invalidate(each)))
+        published.set(root, analysis.report(root));
+      const fresh = start(files);
+      expect(merged(published)).toEqual(merged(new Map(fresh.roots().map((root) => [root, fresh.report(root)]))));
+    }
+  });
+  fc.assert(property, { seed: 7, numRuns: 120, endOnFailure: true });
+});
