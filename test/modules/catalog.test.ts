@@ -80,6 +80,10 @@ describe('versions', () => {
     }
   });
 
+  test('a call with no version is not held to the faults of old majors', () => {
+    expect(find(EKS, undefined, ['node_groups'])).toMatchObject({ oldest: '17.0.0', newest: '17.24.0' });
+  });
+
   test('a newer release of a known major is taken for the last one known, in doubt', () => {
     for (const version of ['21.99.0', '~> 21.99']) {
       expect(find(EKS, version)).toMatchObject({ kind: 'described', doubt: expect.stringContaining('the nearest') });

@@ -89,7 +89,7 @@ describe('inputs of v18 to v21', () => {
   const TAGS = change('tags', '{ a = "1" }', '{ a = "2" }');
   testEdits(eks, [
     ['18.0.0', ...NAME, 'replace'],
-    ['20.37.2', '', 'use_name_prefix = false', 'maybe replace'],
+    ['20.37.2', '', 'use_name_prefix = false', 'replace'],
     ['21.19.0', ...change('subnet_ids', '["a"]', '["a", "b"]'), 'replace'],
     ['20.37.2', ...AMI_TYPE, 'replace'],
     ['20.37.2', ...AMI_TYPE, 'none', 'ami_id = "ami-1"'],
@@ -247,7 +247,7 @@ describe('upgrades', () => {
     ['13.2.1', '14.0.0', '', 'replace'],
     ['15.1.0', '15.2.0', '', 'replace'],
     ['15.1.0', '15.2.0', 'disk_size = 50', 'none'],
-    ['16.2.0', '17.0.0', '', 'maybe replace'],
+    ['16.2.0', '17.0.0', '', 'replace'],
     ['16.2.0', '17.0.0', 'name = "pool"', 'none'],
     ['17.0.0', '17.24.0', '', 'none'],
     ['17.24.0', '18.0.0', '', 'create and destroy'],

@@ -137,9 +137,11 @@ function chooseAmong(entry: Entry, allowed: readonly string[], inputs: readonly 
   const fits = allowed.map((release) => ranges.filter((range) => range?.allows(release)).length);
   const bestFit = Math.max(...fits);
   const fitting = allowed.filter((_, index) => fits[index] === bestFit);
-  const spansSeveral = new Set(allowed.map((release) => fileFor(entry, release))).size > 1;
+  if (new Set(allowed.map((release) => fileFor(entry, release))).size === 1) return describeReleases(entry, fitting);
+  // So wide a range says nothing of what is in use, and is no reason to report the faults of every old major.
+  const newestMajor = fitting.filter((release) => parseInt(release) === parseInt(fitting.at(-1) ?? ''));
   const doubt = `the call allows ${entry.name} ${allowed[0]} to ${allowed.at(-1)}, which behave differently`;
-  return describeReleases(entry, fitting, spansSeveral ? doubt : undefined);
+  return describeReleases(entry, newestMajor, doubt);
 }
 
 /** A release that we have not seen is taken for the last one before it in its major. */
