@@ -1,0 +1,89 @@
+import { execFileSync, spawn, type ChildProcessByStdio } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { createMessageConnection, type MessageConnection } from 'vscode-languageserver/node';
+import { STATUS, type Status } from '../../server/src/lsp/protocol';
+import { ENVIRONMENT, type Command } from './commands';
+import { EDITED_FILE, EDITED_TEXT } from './trees';
+
+const PATIENCE_MS = 300_000;
+
+/** Edits one file through a language server, as an editor would, and times each answer. */
+export class Typist {
+  private readonly server: ChildProcessByStdio<Writable, Readable, null>;
+  private readonly connection: MessageConnection;
+  private readonly uri: string;
+  private readonly text: string;
+  private version = 1;
+  private onDiagnostics?: () => void;
+  private onSettled?: () => void;
+
+  constructor(
+    [program, ...args]: Command,
+    private readonly workspace: string,
+    root: string,
+  ) {
+    const path = join(root, EDITED_FILE);
+    this.uri = pathToFileURL(path).href;
+    this.text = readFileSync(path, 'utf8');
+    this.server = spawn(program, args, { cwd: workspace, env: ENVIRONMENT, stdio: ['pipe', 'pipe', 'ignore'] });
+    this.connection = createMessageConnection(this.server.stdout, this.server.stdin);
+    this.connection.onNotification('textDocument/publishDiagnostics', ({ uri }: { uri: string }) => {
+      if (uri === this.uri) this.onDiagnostics?.();
+    });
+    this.connection.onNotification(STATUS, ({ scan, baselines }: Status) => {
+      if (scan === 'done' && baselines.some((baseline) => 'commit' in baseline)) this.onSettled?.();
+    });
+    this.connection.listen();
+  }
+
+  /** Resolves once the file has diagnostics; with `scans`, once the whole workspace is checked against its baseline. */
+  async open(scans: boolean): Promise<void> {
+    const rootUri = pathToFileURL(this.workspace).href;
+    await this.connection.sendRequest('initialize', { processId: null, rootUri, capabilities: {} });
+    await this.connection.sendNotification('initialized', {});
+    const ready = this.awaited((done) => (scans ? (this.onSettled = done) : (this.onDiagnostics = done)));
+    const textDocument = { uri: this.uri, languageId: 'terraform', version: this.version, text: this.text };
+    await this.connection.sendNotification('textDocument/didOpen', { textDocument });
+    await ready;
+  }
+
+  /** Milliseconds from each edit to its diagnostics. Each edit gives the first group an instance type that is new. */
+  async type(edits: number, pauseMs: number): Promise<number[]> {
+    const times: number[] = [];
+    while (times.length < edits) {
+      const text = this.text.replace(EDITED_TEXT, `"m${++this.version}.xlarge"`);
+      const published = this.awaited((done) => (this.onDiagnostics = done));
+      const start = performance.now();
+      const textDocument = { uri: this.uri, version: this.version };
+      await this.connection.sendNotification('textDocument/didChange', { textDocument, contentChanges: [{ text }] });
+      await published;
+      times.push(performance.now() - start);
+      if (pauseMs > 0) await sleep(pauseMs);
+    }
+    return times;
+  }
+
+  residentMegabytes(): number {
+    return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(this.server.pid)], { encoding: 'utf8' })) / 1024;
+  }
+
+  close(): void {
+    this.connection.dispose();
+    this.server.stdin.end();
+    this.server.kill();
+  }
+
+  private awaited(subscribe: (done: () => void) => void): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const limit = setTimeout(() => reject(new Error(`${this.server.spawnfile} did not answer.`)), PATIENCE_MS);
+      subscribe(() => {
+        clearTimeout(limit);
+        resolve();
+      });
+    });
+  }
+}
