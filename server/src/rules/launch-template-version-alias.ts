@@ -9,7 +9,7 @@ import { knownModuleFixes } from './module-fixes';
 import type { Occurrence, Rule } from './rule';
 import { wayToGroup, whereWritten } from './shared/blame';
 import { templateReferenceOf } from './shared/templates';
-import { branchesOf, originOf } from './shared/values';
+import { branchesOf, isBlank, originOf } from './shared/values';
 import { isOrCanBe, subjectDoes, usersNameOf } from './shared/wording';
 import { ALIASES, attachmentsOf, isAlias, type Alias, type AliasUse, type Attachment } from './template-version/alias';
 import { aliasFixes } from './template-version/fixes';
@@ -47,6 +47,9 @@ export const launchTemplateVersionAlias: Rule<AliasUse> = {
 function examine({ group, block }: Attachment, alias: Alias): Occurrence<AliasUse> | undefined {
   const version = block.body.argument('version');
   if (!version || !branchesOf(version).some((each) => isAlias(each, alias))) return undefined;
+  // A block that names no template is refused at create, so there is never a group to show a diff.
+  const namesNothing = templateReferenceOf(block).flatMap(branchesOf).every(isBlank) && !block.body.contents.damaged;
+  if (namesNothing) return undefined;
   const evidence = evidenceFor(
     group,
     [block.presence, version],

@@ -41,7 +41,10 @@ function isReported({ declaration, module }: ResourceInstance): boolean {
 }
 
 function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | undefined {
-  const written = group.lifecycle.ignores(argument) ? undefined : group.argument(argument);
+  // An ignored name replaces nothing, but a replacement still creates the new group under it.
+  const isIgnored = group.lifecycle.ignores(argument);
+  const written =
+    isIgnored && !(argument === NAME && group.createsFirstBecauseOf) ? undefined : group.argument(argument);
   const randomsIn = (name: Value | undefined): ResourceInstance[] => (name ? ownRandomsIn(group, name) : []);
   if (!written || !randomsIn(written).some(isReported)) return undefined;
   const evidence = evidenceFor(group, [written], ([name]) => randomsIn(name).length > 0);
@@ -50,11 +53,11 @@ function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | un
   const [random] = randoms;
   if (!evidence || !name || !random) return undefined;
 
-  const review = randoms.some(({ declaration }) => isHalfTyped(declaration))
-    ? undefined
-    : reviewKeepers(group, randoms);
+  const whole = randoms.some(({ declaration }) => isHalfTyped(declaration)) ? undefined : reviewKeepers(group, randoms);
+  const review = whole && isIgnored ? { ...whole, harmless: [], deferred: [] } : whole;
   const isFaulty =
     review !== undefined && [review.missing, review.harmless, review.deferred].some((list) => list.length > 0);
+  if (isIgnored && !isFaulty) return undefined;
   const isUsers = isUsersFile(random.declaration.file);
   const at = group.entry ? (isUsers && referenceIn(name)) || group.declaredAt : placeOfName(group, argument, name);
   const declared = randoms.filter(({ declaration }) => isUsersFile(declaration.file));

@@ -32,6 +32,8 @@ interface Vertex {
 }
 
 const EXPAND = 'expand';
+/** Everything in a module waits for these arguments of its call. */
+const CALL_ARGUMENTS = ['count', 'for_each', 'depends_on'];
 const graphs = new WeakMap<ModuleTree, Dependencies>();
 
 /** Who depends on whom, from references alone, as Terraform works it out before it evaluates anything. */
@@ -72,11 +74,22 @@ export class Dependencies {
         for (const vertex of pending) {
           if (inherited.has(vertex) || !dependent.resource) continue;
           inherited.set(vertex, dependent.resource);
-          pending.push(...this.edgesOf(vertex));
+          pending.push(...this.sureEdgesOf(vertex));
         }
       }
     }
     return inherited;
+  }
+
+  /** An output of a module that cannot be followed may rest on any of its inputs, so none of them is sure. */
+  private sureEdgesOf(vertex: Vertex): readonly Vertex[] {
+    const { module, key } = vertex;
+    const call = key.startsWith('module.') ? module.definition.calls.get(key.slice('module.'.length)) : undefined;
+    if (!call || module.children.has(call.name)) return this.edgesOf(vertex);
+    return this.referredTo(
+      module,
+      CALL_ARGUMENTS.map((name) => call.contents.attributes.get(name)?.node),
+    );
   }
 
   /**
@@ -138,7 +151,7 @@ export class Dependencies {
     if (kind === 'output') return [...around, ...this.referredTo(module, partsOf(definition.outputs.get(name)))];
     if (kind === 'module') return [...around, ...this.insideCall(module, name)];
     if (!caller) return [];
-    const given = (key === EXPAND ? ['count', 'for_each', 'depends_on'] : [name]).map(
+    const given = (key === EXPAND ? CALL_ARGUMENTS : [name]).map(
       (argument) => caller.call.contents.attributes.get(argument)?.node,
     );
     const above = key === EXPAND && caller.node.caller ? [this.vertex(caller.node, EXPAND)] : around;

@@ -42,6 +42,10 @@ export default {
       code: file(chart(), localCall('a'), IN_MODULE, group(scaling())),
       finds: FINDS,
     },
+    'the tag on a security group': {
+      code: file(resource('aws_security_group', 'nodes', TAG), group(scaling())),
+      finds: FINDS,
+    },
     'an add-ons module that installs it': { code: file(addons(true), group(scaling())), finds: FINDS },
     'a module that a root with no autoscaler shares, with no fix': {
       code: file(

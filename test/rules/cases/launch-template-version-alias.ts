@@ -420,6 +420,14 @@ export default {
     },
   },
   quiet: {
+    'a block that names no template': file(group(attached('"$Latest"', 'id = null'))),
+    'the EKS module told to make no template, and given none': file(
+      eksCall(
+        '20.37.2',
+        'cluster_name = "shop"',
+        'eks_managed_node_groups = { apps = { create_launch_template = false } }',
+      ),
+    ),
     "the template's attribute": file(template(), group(attached())),
     'a number': file(template(), group(attached('"3"'))),
     'an autoscaling group': file(template(), resource('aws_autoscaling_group', 'own', attached('"$Latest"'))),

@@ -18,6 +18,14 @@ export default {
         },
       ],
     },
+    'an order that comes through the depends_on of an unseen module': {
+      code: file(
+        group(NAME),
+        block('module "platform"', 'source = "acme/platform/aws"', 'depends_on = [aws_eks_node_group.workers]'),
+        resource('aws_security_group', 'extra', 'vpc_id = module.platform.vpc_id', CREATE_FIRST),
+      ),
+      finds: fixed('node_group_name_prefix'),
+    },
     'a one-line lifecycle': {
       code: file(group(NAME, 'lifecycle { create_before_destroy = true }')),
       finds: fixed('ignore_changes = [node_group_name_prefix]'),
@@ -140,6 +148,11 @@ export default {
   },
   quiet: {
     'a fixed name that destroys first': file(group(PLAIN)),
+    'an unseen module that takes the group for one thing and gives another to what creates first': file(
+      group(PLAIN),
+      block('module "platform"', 'source = "acme/platform/aws"', 'addons_after = [aws_eks_node_group.workers.id]'),
+      resource('aws_security_group', 'extra', 'vpc_id = module.platform.vpc_id', CREATE_FIRST),
+    ),
     'a prefix': file(group('node_group_name_prefix = "workers-"', CREATE_FIRST)),
     'no name': file(group(CREATE_FIRST)),
     'a dependency that creates first': file(

@@ -26,6 +26,32 @@ const MANUAL = ['manual use-name-prefix' as const];
 export default {
   rule: 'random-name',
   faulty: {
+    'an ignored name, which a replacement still reuses': {
+      code: file(
+        pet(),
+        variable('size'),
+        group(
+          'node_group_name = «"shop-${random_pet.p.id}"»',
+          'disk_size = var.size',
+          lifecycle('create_before_destroy = true', 'ignore_changes = [node_group_name]'),
+        ),
+      ),
+      finds: [{ is: 'warning', says: 'fails with a 409 on a change to disk_size', fixes: ['review use-name-prefix'] }],
+    },
+    'an argument of which the keepers hold one branch': {
+      code: file(
+        pet('keepers = { role = var.role }'),
+        variable('role'),
+        resource('aws_iam_role', 'own'),
+        group(
+          'node_group_name = «"shop-${random_pet.p.id}"»',
+          'node_role_arn = var.role == "" ? aws_iam_role.own.arn : var.role',
+        ),
+      ),
+      finds: [
+        { is: 'warning', says: 'node_role_arn (through aws_iam_role.own.arn)', fixes: ['review use-name-prefix'] },
+      ],
+    },
     'keepers that miss an input': {
       code: file(TYPES, pet(), group(NAME, USES_TYPES, CREATE_FIRST)),
       finds: [
@@ -242,6 +268,15 @@ export default {
       ),
     ),
     'a random tag': file(pet(), group('tags = { pet = random_pet.p.id }')),
+    'an ignored name whose keepers are complete': file(
+      pet('keepers = { size = var.size }'),
+      variable('size'),
+      group(
+        'node_group_name = random_pet.p.id',
+        'disk_size = var.size',
+        lifecycle('create_before_destroy = true', 'ignore_changes = [node_group_name]'),
+      ),
+    ),
     'an ignored prefix': file(
       pet(),
       group('node_group_name_prefix = random_pet.p.id', lifecycle('ignore_changes = [node_group_name_prefix]')),

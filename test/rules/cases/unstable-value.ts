@@ -141,6 +141,20 @@ export default {
         },
       ],
     },
+    'an empty list in one branch, where the other is null': {
+      code: file(
+        variable('custom', 'type = bool'),
+        variable('types', 'default = []'),
+        group('instance_types = «var.custom ? null : var.types»'),
+      ),
+      finds: [
+        {
+          is: 'warning',
+          fixes: ['safe delete-empty-instance-types'],
+          gives: 'var.custom ? null : (try(length(var.types), 0) > 0 ? var.types : null)',
+        },
+      ],
+    },
     'a name that one caller of two passes, where ignoring it costs the other': {
       code: file(
         localCall('a', 'name = «uuid()»'),

@@ -3,6 +3,7 @@ import { restsOnDefault } from '../../evaluation/provenance';
 import { isMapping, type Settled, type Value } from '../../evaluation/value';
 import { isTrue } from '../../model/evidence';
 import { headerOf, placeOf, usersPath, type Remark } from '../../model/places';
+import { textOf } from '../../syntax/walk';
 import type { BodyInstance } from '../../workspace/body-instance';
 import { literalString, type Declaration } from '../../workspace/declarations';
 import type { Evaluation } from '../../workspace/evaluation';
@@ -17,6 +18,7 @@ export interface AutoscalerSign extends Remark {
 }
 
 const ITS_NAME = /cluster[-_]autoscaler/;
+/** On these the tag is found wherever it was written; on other types, only in the resource's own text. */
 const TAGGED_TYPES = [
   'aws_eks_node_group',
   'aws_autoscaling_group',
@@ -54,7 +56,11 @@ function* signsIn(module: ModuleInstance): Generator<AutoscalerSign> {
     message: 'The Cluster Autoscaler is installed here.',
     certain: isSure(presence),
   });
-  for (const resource of TAGGED_TYPES.flatMap((type) => module.instancesOfType(type))) yield* tagsOf(resource);
+  const spelling = [...module.definition.resources.values()].filter(
+    ({ file, node, mode }) => mode === 'managed' && textOf(file, node).includes(AUTOSCALER_TAG),
+  );
+  for (const type of new Set([...TAGGED_TYPES, ...spelling.map((declaration) => declaration.type)]))
+    for (const resource of module.instancesOfType(type)) yield* tagsOf(resource);
   for (const { body, declaration, presence } of module.instancesOfType('helm_release')) {
     if (namesIt(body.argument('chart'))) yield installing(declaration, presence);
   }

@@ -63,12 +63,19 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
     ...names.flatMap(({ inputs }) => inputs),
     ...randoms.map(({ declaration }) => declaration.key),
   ];
+  const isHeld = (input: InputPath): boolean => held.some((each) => covers(each, input));
   const isHeldByValue = heldByValue([...values, ...names.map(({ value }) => value)]);
   const isMissed = ({ path, value, inputs }: Argument): boolean => {
     if (NAMING.includes(path) || group.lifecycle.ignores(path) || isHeldByValue(value)) return false;
     if (group.entry)
       return leavesOf(value).some((leaf) => !isBlank(leaf) && usersPath(leaf).length > 0 && !isHeldByValue(leaf));
-    return inputs.some((input) => !held.some((each) => covers(each, input)));
+    return !inputs.every(isHeld);
+  };
+  // An argument that is in the keepers, but for one thing that it reads, would look covered to its author.
+  const nameOfMissed = ({ path, inputs }: Argument): string => {
+    const lacking = group.entry ? undefined : inputs.find((input) => !isHeld(input));
+    const isPartlyKept = inputs.some((input) => kept.some((each) => covers(each, input)));
+    return lacking && isPartlyKept ? `${blockOf(path)} (through ${lacking.replace(/\.\*.*/, '')})` : blockOf(path);
   };
 
   const rolling = [
@@ -90,17 +97,18 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
       ? node.value !== null && !copied.has(String(node.value))
       : inputs.some((input) => !accounted.some((each) => overlap(each, input)));
 
-  const blocksOf = (list: readonly Argument[]): string[] => [
-    ...new Set(list.map(({ path }) => path.split('.')[0] ?? path)),
-  ];
   return {
-    missing: blocksOf(replacing.filter(isMissed)),
-    harmless: group.entry ? [] : blocksOf(harmless),
+    missing: [...new Set(replacing.filter(isMissed).map(nameOfMissed))],
+    harmless: group.entry ? [] : [...new Set(harmless.map(({ path }) => blockOf(path)))],
     deferred: values
       .flatMap((value) => deferralsOf(group.evaluation, value))
       .map(({ reads }) => reads[0].declaration.key),
     deliberate: keepers.filter(isDeliberate).map(({ name }) => name),
   };
+}
+
+function blockOf(path: string): string {
+  return path.split('.')[0] ?? path;
 }
 
 function keepersOf(random: ResourceInstance): Keeper[] {

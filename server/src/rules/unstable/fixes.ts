@@ -1,7 +1,8 @@
 import type { Fix } from '../../fixes/fix';
-import { isCopyable, operandOf, quote, unwrap } from '../../fixes/hcl-text';
+import { isCopyable, operandOf, quote, sourceOf, unwrap } from '../../fixes/hcl-text';
 import { Rewrite } from '../../fixes/rewrite';
 import type { NodeGroup } from '../../model/node-group';
+import type { Expression } from '../../syntax/tree';
 import { NAME, PREFIX } from '../names/naming';
 import { prefixFix } from '../names/prefix-fix';
 import type { FixContext } from '../rule';
@@ -59,8 +60,18 @@ export function emptyTypesFix({ resource: { declaration } }: NodeGroup): Fix | u
       .remove(file, declaration.node, node)
       .toFix('delete-empty-instance-types', 'Delete the empty instance_types', 'safe');
   }
-  const types = operandOf(file, value);
+  const list = soleListIn(value);
+  const guarded = `try(length(${sourceOf(file, list)}), 0) > 0 ? ${operandOf(file, list)} : null`;
   return new Rewrite()
-    .replaceExpression(file, node.value, `try(length(${types}), 0) > 0 ? ${types} : null`)
+    .replaceExpression(file, list === value ? node.value : list, list === value ? guarded : `(${guarded})`)
     .toFix('delete-empty-instance-types', 'Make instance_types null when the list is empty', 'safe');
+}
+
+/** In `test ? null : list`, only the list needs a guard. */
+function soleListIn(value: Expression): Expression {
+  if (value.kind !== 'conditional') return value;
+  const [list, another] = [value.whenTrue, value.whenFalse].filter(
+    (branch) => branch.kind !== 'literal' || branch.value !== null,
+  );
+  return list && !another ? list : value;
 }
