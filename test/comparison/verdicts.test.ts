@@ -44,6 +44,26 @@ const CASES: Record<string, [before: string[], after: string[], expected: string
     [OPEN, block('locals', 'y = var.x'), group('ami_type = local.y')],
     [],
   ],
+  'an edit beside a variable that a wrapper declares': [
+    [group('node_group_name = "${var.env}-a"')],
+    [group('node_group_name = "${var.env}-a"', 'labels = { team = "shop" }')],
+    ['update'],
+  ],
+  'other text around such a variable': [
+    [group('node_group_name = "${var.env}-a"')],
+    [group('node_group_name = "${var.env}-b"')],
+    ['replace'],
+  ],
+  'one such variable for another, as while a name is being typed': [
+    [group('ami_type = var.image')],
+    [group('ami_type = var.ima')],
+    ['may unknown'],
+  ],
+  'such a variable, with another value in a var file': [
+    [group('ami_type = var.image'), '//- terraform.tfvars', 'image = "a"'],
+    [group('ami_type = var.image'), '//- terraform.tfvars', 'image = "b"'],
+    ['may unknown'],
+  ],
   'one template written two ways': [
     [OPEN, group('node_group_name = "${var.x}-a-b"')],
     [OPEN, block('locals', 'y = "${var.x}-a"'), group('node_group_name = "${local.y}-b"')],
@@ -179,6 +199,21 @@ describe('the verdict on', () => {
   test.each(Object.entries(CASES))('%s', (_title, [before, after, expected]) => {
     expect(verdicts(file(...before), file(...after))).toEqual(expected);
   });
+});
+
+test('a var file that cannot be read is a problem, and casts no doubt on what the edit leaves alone', () => {
+  const labelled = (team: string) => splitFiles(file(OPEN, group('ami_type = var.x', `labels = { team = "${team}" }`)));
+  const { analysis } = analyse(labelled('b'), labelled('a'), { varFiles: ['/project/secret.tfvars'] });
+  const { changes, problems } = analysis.report('/project');
+  expect(problems).toMatchObject([{ kind: 'unreadable' }]);
+  expect(changes).toMatchObject([{ effect: 'update', certain: true, causes: [{ argument: 'labels' }] }]);
+});
+
+test('a cause names things as its module does, and never shows one text on both sides', () => {
+  const called = (cidr: string) =>
+    splitFiles(file(localCall('pool'), IN_MODULE, vpc(cidr), group('subnet_ids = module.vpc.subnets')));
+  const [change] = analyse(called('b'), called('a')).analysis.report('/project').changes;
+  expect(change?.causes).toMatchObject([{ before: 'module.vpc.subnets', after: '(may differ)' }]);
 });
 
 test('other resources are listed only with the scope "all"', () => {

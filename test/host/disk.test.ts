@@ -26,6 +26,7 @@ describe('encodings', () => {
     ['UTF-16LE without a mark', Buffer.from(TEXT, 'utf16le'), 'it is UTF-16'],
     ['UTF-16BE without a mark', Buffer.from(TEXT, 'utf16le').swap16(), 'it is UTF-16'],
     ['UTF-32LE', Buffer.from([0xff, 0xfe, 0, 0, 0x61, 0, 0, 0]), 'it is UTF-32'],
+    ['git-crypt', Buffer.from('\0GITCRYPT\0\xf3\x9a', 'latin1'), 'it is encrypted by git-crypt'],
     ['Latin-1', Buffer.from(TEXT, 'latin1'), 'line 2 is not UTF-8 (Latin-1'],
     ['a character cut short', Buffer.from('a\nb\n🙂').subarray(0, -1), 'line 3 is not UTF-8'],
   ])('%s is refused by name', (_, bytes, cause) => {

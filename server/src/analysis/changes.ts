@@ -44,19 +44,23 @@ function causesOf(change: PlannedChange, comparison: Comparison): ChangeCause[] 
     const at = locate(blameRemoval(comparison, change.before));
     return [{ argument: 'address', effect: change.effect, before: change.before.address, after: null, ...at }];
   }
+  // The change's own address has named the module already.
+  const ownModule = change.after?.module.prefix ?? '';
   return change.differences.map((difference) => {
     // If one side is a secret, the other is as good as one.
     const isSecret = [difference.before, difference.after].some((value) => value && isSensitive(value));
     const show = (value: Value | undefined): string | null => {
       if (!value || value.kind === 'null') return null;
-      return isSecret ? '(sensitive)' : render(value, LONGEST_VALUE);
+      return isSecret ? '(sensitive)' : render(value, LONGEST_VALUE).replaceAll(ownModule, '');
     };
+    const [before, written] = [show(difference.before), show(difference.after)];
     const isUnknownNow = difference.upstream !== undefined && difference.upstream.event !== 'changed';
-    const after = isUnknownNow ? '(known after apply)' : show(difference.after);
+    const looksAlike = !isSecret && !difference.standing && written !== null && written === before;
+    const after = isUnknownNow ? '(known after apply)' : looksAlike ? '(may differ)' : written;
     return {
       argument: difference.argument,
       effect: difference.effect,
-      before: show(difference.before),
+      before,
       after,
       ...locate(blame(comparison, change, difference).at),
     };

@@ -30,6 +30,7 @@ export class RootCache {
   readonly baselines: Baselines;
   private readonly results = new Map<string, RootResult>();
   private readonly runs = new RecentlyUsed<string, RootRun>(KEPT_RUNS);
+  private held: Map<string, RootRun> | undefined;
 
   constructor(
     private readonly loader: Loader,
@@ -45,9 +46,24 @@ export class RootCache {
     return this.results.get(root);
   }
 
+  /** Keeps every run that `work` asks for until it ends: it may compare what two looks at one root gave it. */
+  holding<T>(work: () => T): T {
+    const outer = this.held;
+    this.held = outer ?? new Map();
+    try {
+      return work();
+    } finally {
+      this.held = outer;
+    }
+  }
+
   run(root: string): RootRun | undefined {
-    const kept = this.isCurrent(root) ? this.runs.get(root) : undefined;
-    if (kept) return kept;
+    const run = (this.isCurrent(root) && (this.runs.get(root) ?? this.held?.get(root))) || this.runAfresh(root);
+    if (run) this.held?.set(root, run);
+    return run;
+  }
+
+  private runAfresh(root: string): RootRun | undefined {
     this.forget(root);
     const definition = this.loader.module(root);
     if (!definition) return undefined;

@@ -3,7 +3,7 @@ import { isMapping, isSequence, type Settled, type Value } from '../evaluation/v
 import { sourcesOf } from '../evaluation/unknown';
 import type { NodeGroupArgument } from '../knowledge/node-group';
 import type { ArgumentEffect, DefaultValue } from '../knowledge/provider-facts';
-import { PASSED_ON } from '../workspace/variables';
+import { OUT_OF_SIGHT, PASSED_ON } from '../workspace/variables';
 import type { Verdict } from './change';
 import type { Relation } from './relation';
 
@@ -34,13 +34,22 @@ export function cannotTell(fact: Fact, doubt: string): Judgement {
   return { effect: effect === 'replace' ? 'unknown' : effect, doubt, surelyDiffers: false };
 }
 
-/** Why a value could not be evaluated, if that is what makes it unknown. */
-export function failureBehind(value: Value): string | undefined {
-  for (const { cause, operands, operation } of sourcesOf(value)) {
-    const standsForText = operands.length === 0 || operation === 'text';
-    if (cause.kind === 'unsupported' && cause.reason !== PASSED_ON && standsForText) return cause.reason;
+/** Why one of two values could not be evaluated, if that keeps them from being compared. */
+export function failureBetween(before: Value | undefined, after: Value | undefined): string | undefined {
+  const [earlier, later] = [before ? sourcesOf(before) : [], after ? sourcesOf(after) : []];
+  const isOnBothSides = (term: string): boolean =>
+    [earlier, later].every((side) => side.some((source) => source.term === term));
+  for (const { cause, operands, operation, term } of [...later, ...earlier]) {
+    if (cause.kind !== 'unsupported' || cause.reason === PASSED_ON) continue;
+    if (cause.reason === OUT_OF_SIGHT && isOnBothSides(term)) continue;
+    if (operands.length === 0 || operation === 'text') return cause.reason;
   }
   return undefined;
+}
+
+/** Why a value that both sides have may have been edited unseen. */
+export function failureBehind(value: Value): string | undefined {
+  return failureBetween(value, value);
 }
 
 /** A provider cannot tell these from an argument that is left out. */
@@ -73,7 +82,7 @@ export function judge(fact: Fact, before: Settled, after: Settled, relation: Rel
   const isLeftOut = (value: Settled): boolean =>
     value.kind === 'null' || (value.kind === 'string' && value.value === '');
   if (fact?.optionalComputed && isLeftOut(after)) return undefined;
-  const failure = failureBehind(after) ?? failureBehind(before);
+  const failure = failureBetween(before, after);
   if (failure) return cannotTell(fact, `it cannot be evaluated: ${failure}`);
   if (fact?.optionalComputed && isLeftOut(before)) return againstLiveValue(fact, after, 'it was not set');
   if (before.kind === 'null' || after.kind === 'null') {

@@ -92,6 +92,8 @@ function* unknownPieces(value: Unknown, limit: number): Pieces {
   if (cause?.kind === 'input') return yield cause.path;
   if (cause?.kind === 'resource') return yield cause.attribute ? `${cause.address}.${cause.attribute}` : cause.address;
   if (cause?.kind === 'impure') return yield `${cause.name}()`;
+  // An input whose value is out of sight still has a name.
+  if (!first && /^(?:var|terraform)\.[\w-]+$/.test(operation || value.term)) return yield operation || value.term;
   if (operation === 'template') return yield* templatePieces(operands, limit);
   if (first && (operation === 'tostring' || operation === 'default' || operation.startsWith('convert:'))) {
     return yield* piecesOf(first, limit);

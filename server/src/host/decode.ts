@@ -5,6 +5,7 @@ import { UnreadableFile } from '../workspace/file-source';
 const MEGABYTE = 1024 * 1024;
 export const MAX_FILE_BYTES = 10 * MEGABYTE;
 export const BYTE_ORDER_MARK = Buffer.from([0xef, 0xbb, 0xbf]);
+const GIT_CRYPT = '\0GITCRYPT\0';
 
 export function refuseIfTooLarge(bytes: number): void {
   if (bytes > MAX_FILE_BYTES)
@@ -18,6 +19,8 @@ export function hasByteOrderMark(bytes: Buffer): boolean {
 /** The text without its byte order mark. Throws UnreadableFile. */
 export function decode(bytes: Buffer): string {
   refuseIfTooLarge(bytes.length);
+  if (bytes.toString('latin1', 0, GIT_CRYPT.length) === GIT_CRYPT)
+    throw new UnreadableFile('it is encrypted by git-crypt');
   const wide = wideEncodingOf(bytes);
   if (wide) throw new UnreadableFile(`it is ${wide}; save it as UTF-8`);
   if (!isUtf8(bytes)) {

@@ -16,7 +16,7 @@ import type { ModuleNode } from './module-tree';
 import { relative } from './paths';
 import { ALWAYS, expand, keySuffix, type Expansion, type Repetition } from './repetition';
 import { computedAttribute, ResourceInstance } from './resource-instance';
-import { variableValue } from './variables';
+import { undeclaredValue, variableValue } from './variables';
 
 /** One instance of a module call. */
 export interface Call extends Repetition {
@@ -75,7 +75,7 @@ export class ModuleInstance implements Scope {
   private lookUp(root: string, name: string, key: string): Value | undefined {
     switch (root) {
       case 'var':
-        return this.variable(name);
+        return this.variable(name) ?? undeclaredValue(this, name);
       case 'local':
         return this.local(name);
       case 'module':

@@ -11,7 +11,7 @@ export class VarFiles {
   readonly files: SourceFile[] = [];
   readonly problems: Problem[] = [];
   private readonly entries = new Map<string, Declared<Attribute>>();
-  private incomplete = false;
+  private gap: 'doubtful' | 'hidden' | undefined;
 
   constructor(loader: Loader, root: string, given: readonly string[]) {
     const automatic = automaticVarFiles(loader.namesIn(root, 'file')).map((name) => child(root, name));
@@ -22,7 +22,7 @@ export class VarFiles {
       else {
         // It may set anything, so nothing weaker can be trusted.
         this.entries.clear();
-        this.incomplete = true;
+        this.gap ??= 'hidden';
         this.problems.push(loaded.problem);
       }
     }
@@ -31,12 +31,12 @@ export class VarFiles {
   private add(file: SourceFile): void {
     this.files.push(file);
     this.problems.push(...syntaxProblems(file));
-    this.incomplete ||= file.body.damaged;
+    if (file.body.damaged) this.gap = 'doubtful';
     for (const node of file.body.attributes) this.entries.set(node.name.text, { file, node });
   }
 
-  /** `'doubtful'` when no entry is in sight, but one may be in text that could not be read. */
-  entryFor(variable: string): Declared<Attribute> | 'doubtful' | undefined {
-    return this.entries.get(variable) ?? (this.incomplete ? 'doubtful' : undefined);
+  /** With no entry in sight, one may still be in half-typed text (`'doubtful'`) or an unreadable file (`'hidden'`). */
+  entryFor(variable: string): Declared<Attribute> | 'doubtful' | 'hidden' | undefined {
+    return this.entries.get(variable) ?? this.gap;
   }
 }

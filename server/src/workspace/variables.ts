@@ -26,12 +26,22 @@ import type { ModuleInstance } from './module-instance';
 /** The reason given for an unknown that the user's text hands to someone else's module. */
 export const PASSED_ON = 'it is passed in from outside the module';
 
+/** The reason given for a root variable whose value no edit of the files in sight can change. */
+export const OUT_OF_SIGHT = 'its value is given out of sight';
+
 /** Types are constants, so one serves every instance of a module, and a baseline too. */
 const types = new WeakMap<Attribute, Type>();
 
 /** The value of one variable in one instance of its module. */
 export function variableValue(module: ModuleInstance, declaration: Declaration): Value {
   return new Variable(module, declaration).value();
+}
+
+/** A reference to a root variable that nothing declares or sets. Terragrunt, for one, generates the declarations. */
+export function undeclaredValue(module: ModuleInstance, name: string): Value | undefined {
+  if (module.call || module.definition.damaged) return undefined;
+  const entry = module.evaluation.varFiles.entryFor(name);
+  return entry === undefined || entry === 'hidden' ? unsupported(OUT_OF_SIGHT, `var.${name}`) : undefined;
 }
 
 class Variable {
@@ -61,6 +71,7 @@ class Variable {
     }
     const entry = module.evaluation.varFiles.entryFor(declaration.name);
     if (entry === 'doubtful') return this.halfTyped();
+    if (entry === 'hidden') return unsupported(OUT_OF_SIGHT, declaration.key);
     return entry && written(entry, module.contextIn(entry.file), 'var-file');
   }
 
