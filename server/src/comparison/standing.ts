@@ -7,11 +7,20 @@ import { shownBlock } from './shown-blocks';
 import { ON_A_DEFAULT, type Difference, type Effect } from './change';
 import { attachment, isAlias, isBlankRemoteAccess } from './node-group-specifics';
 
+/** Every apply with an alias calls UpdateNodegroupVersion. */
+const SAME_VERSION = 'EKS may leave alone nodes that already run that version';
+
 export function standingDifferences({ body, lifecycle, module }: ResourceInstance): Difference[] {
   const found: Difference[] = [];
-  const add = (argument: string, effect: Effect, value: Value, evidence: readonly (Value | undefined)[]): void => {
+  const add = (
+    argument: string,
+    effect: Effect,
+    value: Value,
+    evidence: readonly (Value | undefined)[],
+    otherDoubt?: string,
+  ): void => {
     if (lifecycle.ignores(argument) || lifecycle.damaged) return;
-    const doubt = evidence.some((each) => each && restsOnDefault(each)) ? ON_A_DEFAULT : undefined;
+    const doubt = evidence.some((each) => each && restsOnDefault(each)) ? ON_A_DEFAULT : otherDoubt;
     found.push({ argument, before: value, after: value, effect, doubt, surelyDiffers: !doubt, standing: true });
   };
 
@@ -23,7 +32,7 @@ export function standingDifferences({ body, lifecycle, module }: ResourceInstanc
   for (const { presence, body: block } of templates) {
     const version = block.argument('version');
     if (isTrue(presence) && version && isAlias(version))
-      add('launch_template.version', 'update', version, [presence, version]);
+      add('launch_template.version', 'roll', version, [presence, version], SAME_VERSION);
   }
   // EKS fills in a default type, unless a template gives one.
   const types = body.argument('instance_types');
