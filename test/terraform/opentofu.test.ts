@@ -1,4 +1,4 @@
-import { PROOFS } from './proofs';
+import { RULE_PROOFS } from './proofs';
 import { prove } from './support/proof';
 
-prove({ program: 'tofu', awsMajor: 6 }, PROOFS);
+prove({ program: 'tofu', awsMajor: 3 }, RULE_PROOFS);

@@ -26,6 +26,8 @@ interface Request {
 
 /** Long enough for every deployment that the last run woke to ask for its next one. */
 const GATHERING_MS = 100;
+/** An apply rewrites the whole state after each resource, so past this size two runs cost less than one. */
+const LARGEST_BATCH = 120;
 
 export class Batcher {
   private waiting: Request[] = [];
@@ -69,8 +71,8 @@ export class Batcher {
     await new Promise((resolve) => setTimeout(resolve, GATHERING_MS));
     // Plans are quick, and those who wait for one may then join the next apply.
     const command = this.waiting.some((request) => request.command === 'plan') ? 'plan' : 'apply';
-    const batch = this.waiting.filter((request) => request.command === command);
-    this.waiting = this.waiting.filter((request) => request.command !== command);
+    const batch = this.waiting.filter((request) => request.command === command).slice(0, LARGEST_BATCH);
+    this.waiting = this.waiting.filter((request) => !batch.includes(request));
     try {
       await this.runTogether(command, batch);
     } catch (error) {

@@ -72,6 +72,7 @@ const BY_NAME = block(
   'version = aws_launch_template.nodes.latest_version',
 );
 const READ_BY_NAME = data('aws_launch_template', 'nodes', 'name = aws_launch_template.nodes.name');
+const READ_BY_ID = data('aws_launch_template', 'nodes', 'id = aws_launch_template.nodes.id');
 const throughRead = (id: string) => (size: number) =>
   config(
     READ_BY_NAME,
@@ -104,11 +105,22 @@ const templates = [
     ...[50, 60].map((size) => withTemplate(size, attach('nodes', '"$Latest"'))),
   ),
   history(
+    '$Default stays while a label changes',
+    ...['', LABELLED].map((line) => withTemplate(50, attach('nodes', '"$Default"'), line)),
+  ),
+  history(
     '$Latest becomes latest_version',
     withTemplate(50, attach('nodes', '"$Latest"')),
     withTemplate(50, attach('nodes')),
   ),
   history('the version is read back', ...[50, 60].map(throughRead('aws_launch_template.nodes.id'))),
+  {
+    ...history(
+      'the name is read back',
+      ...[50, 60].map((size) => config(READ_BY_ID, withTemplate(size, BY_NAME.replaceAll('= aws', '= data.aws')))),
+    ),
+    aws: 6,
+  },
   history('the id is read back', ...[50, 60].map(throughRead('data.aws_launch_template.nodes.id'))),
   history(
     "a module reads its caller's template",

@@ -10,9 +10,7 @@ import { templateConflict } from './template-conflict';
 import { templateVersion } from './template-version';
 import { unstableValue } from './unstable-value';
 
-export const PROOFS = {
-  effect: argumentEffects,
-  advice: hoverAdvice,
+export const RULE_PROOFS = {
   'empty-remote-access': remoteAccess,
   'launch-template-version-alias': templateVersion,
   'random-name': randomName,
@@ -28,3 +26,5 @@ export const PROOFS = {
   'edit-rolls-nodes': editRollsNodes,
   'edit-replaces-resource': editReplacesResource,
 };
+
+export const PROOFS = { effect: argumentEffects, advice: hoverAdvice, ...RULE_PROOFS };

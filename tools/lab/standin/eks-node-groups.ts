@@ -175,7 +175,7 @@ export class NodeGroups {
 }
 
 function refuseConflicts(request: NodeGroupRequest, typeInTemplate: boolean): void {
-  // MODEL: security groups need a key. Source: the API's error text as public write-ups quote it; see docs/proofs.md.
+  // MODEL: security groups need a key. Source: the API's error text, as users' troubleshooting notes quote it.
   if (request.remoteAccess && !request.remoteAccess.ec2SshKey) {
     throw invalidParameter("ec2SshKey in remote-access can't be empty");
   }

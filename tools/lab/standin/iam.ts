@@ -35,8 +35,6 @@ export class Iam {
     ListRolePolicies: () => ({ PolicyNames: [] }),
     ListInstanceProfilesForRole: () => ({ InstanceProfiles: [] }),
 
-    // MODEL: a policy is attached to a role once or not at all, so a second attach and then one detach leave it
-    // detached. Source: the IAM API reference, where an attachment has no identity but its role and its policy.
     AttachRolePolicy: (query) => void this.role(query).attached.add(text(query.PolicyArn) ?? ''),
     DetachRolePolicy: (query) => void this.role(query).attached.delete(text(query.PolicyArn) ?? ''),
     ListAttachedRolePolicies: (query) => ({
@@ -53,7 +51,7 @@ export class Iam {
 
   private createRole(query: Query): Role {
     const name = text(query.RoleName) ?? '';
-    // MODEL: a role's name is unique in the account. Source: the IAM API reference, CreateRole, EntityAlreadyExists.
+    // MODEL: a role's name is unique in the account. Source: the IAM API reference, CreateRole.
     if (this.roles.has(name)) throw new ApiError(409, 'EntityAlreadyExists', `Role with name ${name} already exists.`);
     const fields = {
       ...commonFields('role', name, query),
