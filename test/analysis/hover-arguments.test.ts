@@ -10,8 +10,7 @@ const lock = (version: string, registry = 'registry.terraform.io') =>
 describe('on a node group', () => {
   test('gives the effect, the value, the trap, the way around and the source', () => {
     expect(hoverOn(group('«instance_types» = ["m5.large", "m6i.large"]'))?.split('\n\n')).toEqual([
-      '**Changing `instance_types` replaces the node group.**',
-      'Now: `["m5.large", "m6i.large"]`',
+      '**Changing `instance_types` replaces the node group.** Now: `["m5.large", "m6i.large"]`',
       expect.stringMatching(/^\*\*Trap:\*\* The order matters/),
       expect.stringMatching(/^\*\*Way around:\*\* .*rolls the nodes instead.*replaces it once\.$/),
       expect.stringMatching(/^From AWS provider 6\.\d+\.\d+\.$/),
@@ -65,6 +64,13 @@ ${group('«capacity_type» = var.type')}`);
   test('reads JSON syntax', () => {
     const json = '{"resource": {"aws_eks_node_group": {"w": {"launch_template": {«"version"»: "3"}}}}}';
     expect(hoverOn(`//- main.tf.json\n${json}`)).toMatch(/`launch_template.version` rolls every node[^]*Now: `"3"`/);
+  });
+
+  test('sets names and values in its advice as code', () => {
+    expect(hoverOn(group('scaling_config {\n«desired_size» = 1\n}'))).toContain(
+      'Add `ignore_changes = [scaling_config[0].desired_size]`. ',
+    );
+    expect(hoverOn(group('launch_template {\n«version» = 1\n}'))).toMatch(/`"\$Latest"` and[^]*`latest_version`,/);
   });
 
   test('says when ignore_changes covers the argument', () => {

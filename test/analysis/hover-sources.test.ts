@@ -117,6 +117,15 @@ ${group('for_each = local.pools\ninstance_types = each.value.types\ndisk_size = 
     expect(hoverOn(`«variable "x"» {}\n${text}`)).toBeUndefined();
   });
 
+  test.each([
+    'local.pools != null ? local.pools : {}',
+    'coalesce(local.pools, {})',
+    'length(local.pools) > 0 ? local.pools : {}',
+  ])('a test of the whole map does not make every entry feed every argument: %s', (pools) => {
+    const users = group(`for_each = ${pools}\ndisk_size = each.value.disk`);
+    expect(hoverOn(`locals {\n pools = { a = { «role» = 1, disk = 1 } }\n}\n${users}`)).toBeUndefined();
+  });
+
   test('a var-file entry that another overrides has no hover', () => {
     const files = '//- terraform.tfvars\n«x» = 1\n//- z.auto.tfvars\nx = 2';
     expect(hoverOn(`variable "x" {}\n${group('disk_size = var.x')}${files}`)).toBeUndefined();
@@ -147,6 +156,11 @@ describe('the inputs of terraform-aws-modules/eks', () => {
     ['«desired_size» = 2', 'plans nothing'],
     ['«key_name» = "ops"', '`launch_template.version` through its `aws_launch_template`'],
   ])('%s', (line, expected) => expect(hoverOn(entry(line))).toContain(expected));
+
+  test.each(['20.31.0', '21.3.0'])('an entry of v%s has no part in the arguments beside it', (version) => {
+    const hover = hoverOn(entry('«max_size» = 5\ninstance_types = ["m5.large"]').replace('20.31.0', version));
+    expect(hover).toMatch(/^\*\*Changing this updates a node group in place[^]*max_size = 5`$/);
+  });
 
   test('a default names the groups that do not override it', () => {
     const hover = hoverOn(

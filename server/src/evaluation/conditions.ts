@@ -1,6 +1,6 @@
 import { choose, eachBranch, eachCombination } from './choice';
 import { convert, typeOf } from './convert';
-import { deepTrace, passThrough, retrace } from './provenance';
+import { comparedTraces, passThrough, retrace } from './provenance';
 import { sizeOf } from './size';
 import { trace } from './trace';
 import { termOf } from './term';
@@ -73,7 +73,7 @@ export function atLeast(subject: Unknown, bound: Known & { kind: 'number' }): Va
 /** Terraform's `==`: it converts nothing, so values of different types differ. */
 export function equal(left: Value, right: Value): Value {
   return eachCombination([left, right], (operands) => {
-    const origin = trace('computed', undefined, undefined, operands.map(deepTrace));
+    const origin = trace('computed', undefined, undefined, comparedTraces(operands));
     return retrace(equalSettled(...(operands as [Settled, Settled])), () => origin);
   });
 }

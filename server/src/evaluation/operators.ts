@@ -5,7 +5,7 @@ import type { Context } from './context';
 import { convert } from './convert';
 import { evaluate } from './evaluate';
 import { arithmetic } from './numbers';
-import { deepTrace, retrace } from './provenance';
+import { comparedTraces, retrace } from './provenance';
 import { trace, type Site } from './trace';
 import { evaluateApart, mayBeRefused, noteRisk } from './try';
 import { BOOL, NUMBER } from './types';
@@ -14,7 +14,7 @@ import { bool, failure, isKnown, number, type Settled, type Value } from './valu
 
 /** Marks a value as made at a site from these operands. */
 export function computedFrom(operands: readonly Value[], site: Site, result: Value): Value {
-  const origin = trace('computed', site, undefined, operands.map(deepTrace));
+  const origin = trace('computed', site, undefined, comparedTraces(operands));
   return retrace(result, () => origin);
 }
 

@@ -1,11 +1,32 @@
 import { Mark, trace, type Site, type Step, type Trace } from './trace';
-import { cachedByMembers, isKnown, isMapping, isPrimitive, isSequence, membersOf, type Value } from './value';
+import { cachedByMembers, isKnown, isMapping, isPrimitive, isSequence, membersOf, type Settled, type Value } from './value';
 
 /** The same value under a new trace. A choice passes the change on to its branches. */
 export function retrace<T extends Value>(value: T, change: (old: Trace) => Trace): T {
-  if (value.kind !== 'choice') return { ...value, trace: change(value.trace) };
+  if (value.kind !== 'choice') return withTrace(value, change(value.trace)) as T;
   const [whenTrue, whenFalse] = [retrace(value.whenTrue, change), retrace(value.whenFalse, change)];
   return { ...value, whenTrue, whenFalse, trace: change(value.trace) };
+}
+
+/** The hottest path of evaluation. Spreading values of every shape at one place is several times slower than this. */
+function withTrace(value: Settled, next: Trace): Settled {
+  switch (value.kind) {
+    case 'string':
+    case 'number':
+    case 'bool':
+      return { kind: value.kind, value: value.value, trace: next } as Settled;
+    case 'null':
+      return { kind: 'null', type: value.type, trace: next };
+    case 'tuple':
+    case 'list':
+    case 'set':
+      return { kind: value.kind, items: value.items, element: value.element, trace: next };
+    case 'object':
+    case 'map':
+      return { kind: value.kind, entries: value.entries, element: value.element, trace: next };
+    default:
+      return { ...value, trace: next };
+  }
 }
 
 /** Records that a value passed through a site unchanged. */
@@ -34,6 +55,16 @@ export function deepTrace(value: Value): Trace {
   }
   if (isPrimitive(value) || !isKnown(value)) return value.trace;
   return trace('computed', undefined, value.trace, [tracesOfMembers(value)]);
+}
+
+/** What has a part in comparing values. Against null or a primitive, a collection's members lend only their marks. */
+export function comparedTraces(operands: readonly Value[]): Trace[] {
+  const byKindAlone = operands.some(isPrimitive);
+  return operands.map((operand) => {
+    const deep = deepTrace(operand);
+    const isCollection = isSequence(operand) || isMapping(operand);
+    return byKindAlone && isCollection ? trace('computed', undefined, operand.trace, undefined, deep.marks) : deep;
+  });
 }
 
 /** Sets marks on a value and on everything inside it. Parts that were shared stay shared. */

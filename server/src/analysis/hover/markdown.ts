@@ -8,9 +8,11 @@ export function code(text: string): string {
   return longestRun > 0 || line === '' ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }
 
-/** A sentence of our own. An underscore inside a word marks nothing up, so names stay as they are. */
+/** A sentence of our own, with its quoted values and Terraform's names as code. */
 export function prose(text: string): string {
-  return text.replace(/[\\`*<>[\]]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&');
+  return text.replace(/("[^" ]*"|\w+ = \[\S*\]|[a-z\d]+(?:_[a-z\d]+)+)|[\\`*_<>[\]]/gi, (found, name?: string) =>
+    name ? code(name) : `\\${found}`,
+  );
 }
 
 export function bullets(items: readonly string[]): string {

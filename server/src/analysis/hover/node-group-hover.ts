@@ -31,13 +31,18 @@ export function nodeGroupHover(
   const groups = configurations
     .flatMap((configuration) => configuration.groups)
     .filter(({ resource, module }) => resource.declaration.name === target.name && module.definition.folder === folder);
-  return paragraphs(
+  const isIgnored = groups.some((group) => group.lifecycle.ignores(path));
+  // Editors show about ten lines, and put diagnostics below them.
+  const opening = [
     `**${headline(path, fact)}**`,
     fact.effect === 'roll' && ROLL,
     fact.note && !fact.whenAdded && prose(fact.note),
-    groups.some((group) => group.lifecycle.ignores(path)) &&
+    isIgnored &&
       `Here it is under ${code('ignore_changes')}, so an edit takes effect only when the group is next created.`,
     presentValues(groups, target, fact, groupNamer(configurations)),
+  ];
+  return paragraphs(
+    opening.filter(Boolean).join(' '),
     fact.trap && `**Trap:** ${prose(fact.trap)}`,
     fact.wayAround && `**Way around:** ${prose(fact.wayAround)}`,
   );

@@ -51,7 +51,7 @@ function sectionOn(
   if (feeds.length === 0) return undefined;
   const nameOf = groupNamer(configurations);
   const byGroup = new Map<string, Set<string>>();
-  for (const feed of feeds) {
+  for (const feed of feeds.toSorted((a, b) => Number(b.direct) - Number(a.direct))) {
     const name = nameOf(feed.group);
     byGroup.set(name, (byGroup.get(name) ?? new Set<string>()).add(wayOf(feed)));
   }
