@@ -38,6 +38,19 @@ const guarded = (key: string) =>
 const moved = (from: string, to: string) => block('moved', `from = ${from}`, `to = ${to}`);
 const provider = (...lines: string[]) => block('provider "aws"', ...lines);
 
+const perSubnet = (version: string, entry: string, filter = '') => [
+  subnets('private'),
+  eksCall(
+    version,
+    'cluster_name = "shop"',
+    `${version < '18' ? 'node_groups' : 'eks_managed_node_groups'} = { for id in data.aws_subnets.s.ids : id => { ${entry} } ${filter} }`,
+  ),
+];
+const underOpenKey = (entry: string) => [
+  OPEN,
+  eksCall('20.31.0', 'cluster_name = "shop"', `eks_managed_node_groups = { "\${var.x}-apps" = { ${entry} } }`),
+];
+
 const CASES: Record<string, [before: string[], after: string[], expected: string[]]> = {
   'an open input under another name': [
     [OPEN, group('ami_type = var.x')],
@@ -63,6 +76,37 @@ const CASES: Record<string, [before: string[], after: string[], expected: string
     [group('ami_type = var.image'), '//- terraform.tfvars', 'image = "a"'],
     [group('ami_type = var.image'), '//- terraform.tfvars', 'image = "b"'],
     ['may unknown'],
+  ],
+  'a size, for a group in each of some unknown subnets': [
+    perSubnet('20.31.0', 'max_size = 3'),
+    perSubnet('20.31.0', 'max_size = 4'),
+    ['update'],
+  ],
+  'an instance type for such groups': [
+    perSubnet('20.31.0', 'instance_types = ["m5.large"]'),
+    perSubnet('20.31.0', 'instance_types = ["m6i.large"]'),
+    ['replace'],
+  ],
+  'a version for such groups, in v17': [
+    perSubnet('17.24.0', 'version = "1.29", create_launch_template = true'),
+    perSubnet('17.24.0', 'version = "1.30", create_launch_template = true'),
+    ['roll'],
+  ],
+  'a size for such groups behind a filter': [
+    perSubnet('20.31.0', 'max_size = 3', 'if id != "a"'),
+    perSubnet('20.31.0', 'max_size = 4', 'if id != "a"'),
+    ['may unknown'],
+  ],
+  'a size, for a group under an unknown key': [underOpenKey('max_size = 3'), underOpenKey('max_size = 4'), ['update']],
+  'other keys for the same unknown elements': [
+    [OPEN, group('for_each = { for pool in var.x : pool.name => pool }')],
+    [OPEN, group('for_each = { for pool in var.x : pool.zone => pool }')],
+    ['may unknown'],
+  ],
+  'a for_each over an open input, newly added': [
+    [OPEN, group()],
+    [OPEN, group('for_each = var.x')],
+    ['may unknown', 'destroy'],
   ],
   'one template written two ways': [
     [OPEN, group('node_group_name = "${var.x}-a-b"')],
@@ -231,4 +275,46 @@ test('an acceptance counts until the baseline has it', () => {
   expect(outcome(sized('b', ACCEPT), sized('a'))).toEqual([0, true]);
   expect(outcome(sized('c', `\n\n${ACCEPT}`), sized('b', ACCEPT))).toEqual([1, false]);
   expect(outcome(sized('c', `${ACCEPT} again`), sized('b', ACCEPT))).toEqual([0, true]);
+});
+
+describe('text that is the same is still compared when', () => {
+  const reading = (text: string) => [
+    localCall('n'),
+    IN_MODULE,
+    block('locals', 'type = trimspace(file("type.txt"))'),
+    group('ami_type = local.type'),
+    '//- type.txt',
+    text,
+  ];
+  const giving = (value: string) => [
+    localCall('n', 'for_each = toset(["a"])'),
+    group('for_each = module.n', 'ami_type = each.value.type'),
+    IN_MODULE,
+    block('output "type"', `value = "${value}"`),
+  ];
+  const tagging = (team: string) => [
+    provider(block('default_tags', `tags = { team = "${team}" }`)),
+    localCall('n'),
+    IN_MODULE,
+    template(),
+    group(attached()),
+  ];
+  const reordering = (ids: string) => [
+    resource('aws_eks_cluster', 'c', block('vpc_config', `subnet_ids = ${ids}`)),
+    group('ami_type = aws_eks_cluster.c.vpc_config[0].subnet_ids[0]'),
+  ];
+  const aliased = (size: string) => [
+    template('name = "t"', `instance_type = "${size}"`),
+    localCall('n'),
+    IN_MODULE,
+    group(attached('"$Latest"', 'name = "t"')),
+  ];
+
+  test.each([
+    ['a file that it reads changes', reading('a'), reading('b'), ['replace']],
+    ['an output behind each.value changes', giving('a'), giving('b'), ['replace']],
+    ["the provider's default tags change", tagging('a'), tagging('b'), ['may update']],
+    ['an argument that it reads from a resource changes', reordering('["a"]'), reordering('["b"]'), ['replace']],
+    ['a template that it follows by name changes', aliased('a'), aliased('b'), ['roll']],
+  ])('%s', (_title, before, after, expected) => expect(verdicts(file(...before), file(...after))).toEqual(expected));
 });

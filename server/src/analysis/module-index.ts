@@ -96,6 +96,13 @@ export class ModuleIndex {
     return this.callees.get(folder) ?? new Set();
   }
 
+  /** A folder and those that it calls, however indirectly. */
+  reachedFrom(start: string): string[] {
+    const found = new Set([start]);
+    for (const folder of found) for (const callee of this.calleesOf(folder)) found.add(callee);
+    return [...found];
+  }
+
   hasSuppressions(folder: string): boolean {
     return this.withSuppressions.has(folder);
   }

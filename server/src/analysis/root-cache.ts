@@ -42,7 +42,9 @@ export class RootCache {
   }
 
   result(root: string): RootResult | undefined {
-    if (!this.isCurrent(root)) this.run(root);
+    // Asking for a report counts as a use, so that the background scan does not push out the open root's run.
+    if (this.isCurrent(root)) this.runs.get(root);
+    else this.run(root);
     return this.results.get(root);
   }
 

@@ -111,8 +111,8 @@ class WorkspaceAnalysis implements Analysis {
     const calledNow = new Set(indexed.flatMap((folder) => [...this.index.calleesOf(folder)]));
     for (const callee of new Set([...calledBefore, ...calledNow])) {
       if (calledBefore.has(callee) && calledNow.has(callee)) continue;
-      for (const root of [callee, ...this.index.rootsAbove(callee), ...this.rootsSharingWith(callee)])
-        sharing.add(root);
+      for (const below of this.index.reachedFrom(callee))
+        for (const root of [below, ...this.index.rootsAbove(below)]) sharing.add(root);
     }
     for (const root of stale) this.cache.forget(root);
     return [...stale, ...sharing];
@@ -146,9 +146,8 @@ class WorkspaceAnalysis implements Analysis {
 
   /** The roots that share with this one a local module that holds suppression comments. */
   private rootsSharingWith(root: string): string[] {
-    const folders = new Set([root]);
-    for (const folder of folders) for (const callee of this.index.calleesOf(folder)) folders.add(callee);
-    return [...folders]
+    return this.index
+      .reachedFrom(root)
       .filter((folder) => this.index.hasSuppressions(folder))
       .flatMap((folder) => this.index.rootsAbove(folder));
   }
@@ -176,6 +175,10 @@ class WorkspaceAnalysis implements Analysis {
 
   fixesFor(finding: Finding): readonly Fix[] {
     if (finding.rule === UNUSED_SUPPRESSION) return this.fixesForUnused(finding);
+    return this.cache.holding(() => this.fixesByRule(finding));
+  }
+
+  private fixesByRule(finding: Finding): Fix[] {
     const key = findingKey(finding.rule, finding);
     const roots = new Set([...finding.instances.map(({ root }) => root), ...this.rootsOf(finding.file)]);
     const sightings = [...roots].flatMap((root) => this.cache.run(root)?.sightings.get(key) ?? []);
@@ -199,7 +202,7 @@ class WorkspaceAnalysis implements Analysis {
     const file = this.sourceFile(path);
     if (!file || !isUsersFile(file)) return [];
     const offset = linesOf(file).offsetAt(position);
-    return RULES.flatMap((rule) => rule.refactorings?.(path, offset, this.fixContext) ?? []);
+    return this.cache.holding(() => RULES.flatMap((rule) => rule.refactorings?.(path, offset, this.fixContext) ?? []));
   }
 
   fixAll(options: BulkFixOptions): BulkFix {
@@ -220,7 +223,7 @@ class WorkspaceAnalysis implements Analysis {
       loader: this.loader,
       configurations: () => this.configurationsUsing(path),
     };
-    return hoverAt(context, linesOf(file).offsetAt(position));
+    return this.cache.holding(() => hoverAt(context, linesOf(file).offsetAt(position)));
   }
 
   private configurationsUsing(path: string): Configuration[] {

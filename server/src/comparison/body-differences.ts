@@ -1,4 +1,4 @@
-import { assumeAll, type Guard } from '../evaluation/choice';
+import { assumeAll, outcomes, type Guard } from '../evaluation/choice';
 import { restsOnDefault } from '../evaluation/provenance';
 import { termOf } from '../evaluation/term';
 import { sourcesOf } from '../evaluation/unknown';
@@ -19,7 +19,7 @@ import {
   type Judgement,
 } from './argument-verdict';
 import { acrossCases, doubting, ON_A_DEFAULT, type Difference } from './change';
-import { isBlankRemoteAccess, refineForGroup, templateArguments } from './node-group-specifics';
+import { isAlias, isBlankRemoteAccess, refineForGroup, templateArguments } from './node-group-specifics';
 import type { Planner } from './planner';
 import { shownBlocks } from './shown-blocks';
 
@@ -80,10 +80,19 @@ export class BodyDifferences {
     return [...names].flatMap((name) => {
       const path = prefix + name;
       if (NOT_COMPARED.has(path) || this.after.lifecycle.ignores(path)) return [];
+      if (prefix === '' && this.isUntouched(name)) return [];
       const isBlock = blockTypes.has(name) || (inJson && this.fact(path)?.isBlock);
       if (isBlock) return this.inBlocks(path, before.blocks(name), after.blocks(name), guard);
       return this.inArgument(path, before.argument(name), after.argument(name), guard) ?? [];
     });
+  }
+
+  private isUntouched(name: string): boolean {
+    // "$Latest" follows a template that the text need not refer to.
+    const mayBeAlias = ({ body }: BlockInstance): boolean =>
+      outcomes(body.argument('version') ?? UNSET).some(({ value }) => isAlias(value));
+    if (this.isGroup && name === 'launch_template' && this.before.body.blocks(name).some(mayBeAlias)) return false;
+    return !this.wasIgnored(name) && this.planner.untouched.member(this.before.body, this.after.body, name);
   }
 
   private inArgument(

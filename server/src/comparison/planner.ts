@@ -9,16 +9,18 @@ import type { ModuleNode } from '../workspace/module-tree';
 import { ANY_KEY } from '../workspace/repetition';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import { addressOf } from './address';
-import { failureBehind } from './argument-verdict';
+import { failureBetween } from './argument-verdict';
 import { BodyDifferences } from './body-differences';
 import { doubting, gravestFirst, type Difference, type ResourceChange, type Verdict } from './change';
 import { oneSided } from './existence';
+import { foldOpenElements } from './open-elements';
 import { modulesOf, Pairing } from './pairing';
 import { PendingValues } from './pending';
 import { providerDifferences } from './provider-settings';
 import { Relating, type Relation } from './relation';
 import { standingDifferences } from './standing';
 import { triggeredReplacements } from './triggers';
+import { Untouched } from './untouched';
 
 export type Selection = (declaration: ResourceDeclaration, module: ModuleNode) => boolean;
 
@@ -28,6 +30,7 @@ const NOTHING: Verdict = { effect: 'none', doubt: undefined };
 export class Planner {
   readonly pairing: Pairing;
   readonly pending = new PendingValues(this);
+  readonly untouched = new Untouched(this);
   /** Some file differs from the baseline's. */
   readonly isEdited: boolean;
   private readonly changes = new Map<ResourceInstance, ResourceChange>();
@@ -85,7 +88,8 @@ export class Planner {
     }
     const { type, mode } = after.declaration;
     const hasTags = (): boolean => this.facts.argumentsOf(type)?.has('tags') ?? false;
-    const edited = this.differences(before, after);
+    const own = this.differences(before, after);
+    const edited = after.address.includes('[*]') ? foldOpenElements(own) : own;
     const standing = mode === 'managed' && type === NODE_GROUP_TYPE ? standingDifferences(after) : [];
     const found = [
       ...edited,
@@ -96,7 +100,7 @@ export class Planner {
     const doubt = doubtAbout(before) ?? doubtAbout(after);
     const differences = [
       ...(doubt ? found.map((each) => doubting(each, doubt)) : found),
-      ...this.presenceDifference(before, after),
+      ...(edited.some(({ argument }) => argument === 'for_each') ? [] : this.presenceDifference(before, after)),
     ].map(unlessUnevaluated);
     const [gravest = NOTHING] = differences.sort(gravestFirst);
     return { before, after, differences, effect: gravest.effect, doubt: gravest.doubt };
@@ -138,7 +142,7 @@ export class Planner {
 function unlessUnevaluated(difference: Difference): Difference {
   const { effect, doubt, before, after } = difference;
   if (doubt === undefined || (effect !== 'replace' && effect !== 'destroy')) return difference;
-  const failure = (after && failureBehind(after)) ?? (before && failureBehind(before));
+  const failure = failureBetween(before, after);
   return failure ? { ...difference, effect: 'unknown', doubt: `it cannot be evaluated: ${failure}` } : difference;
 }
 

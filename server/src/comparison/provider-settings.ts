@@ -89,3 +89,10 @@ export function providerDifferences(
   }
   return differences;
 }
+
+export function providersDiffer(before: Evaluation, after: Evaluation): boolean {
+  const [earlier, later] = [before, after].map((evaluation) =>
+    String([...providersOf(evaluation)].map(([name, { region, tags }]) => name + termOf(region) + termOf(tags))),
+  );
+  return earlier !== later;
+}

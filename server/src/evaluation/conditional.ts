@@ -18,7 +18,7 @@ export function evaluateConditional(node: Conditional, context: Context): Value 
   if (test.kind === 'bool') {
     const taken = evaluate(test.value ? node.whenTrue : node.whenFalse, context);
     // The other branch matters only for its type, and no type changes a string.
-    const skipsOther = taken.kind === 'string' && !context.risks;
+    const skipsOther = (taken.kind === 'string' && !context.risks) || context.scope.skipsUntakenBranches;
     const other = skipsOther
       ? taken
       : evaluate(test.value ? node.whenFalse : node.whenTrue, { ...context, risks: undefined });

@@ -6,6 +6,8 @@ import type { Unknown, Value } from './value';
 /** What an expression can ask of the module around it. */
 export interface Scope {
   readonly budget: Budget;
+  /** For text of our own that never relies on one branch of a conditional converting the other. */
+  readonly skipsUntakenBranches?: boolean;
   /** The value of `var.x`, `local.x`, `module.x`, `TYPE.NAME`, `path.module` (two names) or `data.TYPE.NAME` (three). */
   resolve(names: readonly string[]): Value;
   /** A file for `file()` and its kin: null when it is certainly absent, undefined when it may not or cannot be read. */

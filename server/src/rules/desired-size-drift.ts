@@ -16,12 +16,11 @@ export const desiredSizeDrift: Rule<NodeGroup> = {
 
   *check({ configuration }) {
     const exposed = configuration.groups.filter(
-      (group) =>
-        !group.lifecycle.ignores('scaling_config.desired_size') && !group.lifecycle.damaged && canBeScaled(group),
+      (group) => !group.lifecycle.ignores('scaling_config.desired_size') && !group.lifecycle.damaged,
     );
     const sign = exposed.length > 0 ? autoscalerSignIn(configuration.evaluation) : undefined;
     if (!sign) return;
-    for (const group of exposed) {
+    for (const group of exposed.filter(canBeScaled)) {
       const body = group.blocks('scaling_config')[0]?.body;
       const written = body?.contents.attributes.get('desired_size');
       if (!written) continue;

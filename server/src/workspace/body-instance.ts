@@ -25,7 +25,8 @@ export interface BlockInstance {
 
 /** The arguments and nested blocks of a resource instance or of a block in it, evaluated on demand. */
 export class BodyInstance {
-  private readonly values = new Map<string, Value>();
+  /** Null while an argument is being evaluated. */
+  private readonly values = new Map<string, Value | null>();
   private readonly nested = new Map<string, readonly BlockInstance[]>();
 
   constructor(
@@ -40,13 +41,13 @@ export class BodyInstance {
   argument(name: string): Value | undefined {
     const attribute = this.contents.attributes.get(name);
     if (!attribute) return undefined;
-    let value = this.values.get(name);
-    if (!value) {
-      const label = `${this.label}.${name}`;
-      this.values.set(name, unsupported('it refers to itself', this.module.prefix + label));
-      value = this.module.valueOf(label, attribute, 'argument', this.context);
-      this.values.set(name, value);
-    }
+    const known = this.values.get(name);
+    if (known) return known;
+    const label = `${this.label}.${name}`;
+    if (known === null) return unsupported('it refers to itself', this.module.prefix + label);
+    this.values.set(name, null);
+    const value = this.module.valueOf(label, attribute, 'argument', this.context);
+    this.values.set(name, value);
     return value;
   }
 

@@ -31,12 +31,17 @@ export interface ResourceDeclaration extends Declaration {
 
 export const NO_CONTENTS: Contents = { attributes: new Map(), blocks: [], damaged: false };
 
+/** Trees outlive an edit of another file, and a body serves every instance of its block. */
+const knownContents = new WeakMap<Body, Contents>();
+
 export function contentsOf(file: SourceFile, body: Body): Contents {
-  return {
-    attributes: new Map(body.attributes.map((node) => [node.name.text, { file, node }])),
-    blocks: body.blocks.map((node) => ({ file, node })),
-    damaged: body.damaged,
-  };
+  let contents = knownContents.get(body);
+  if (!contents) {
+    const attributes = new Map(body.attributes.map((node) => [node.name.text, { file, node }]));
+    contents = { attributes, blocks: body.blocks.map((node) => ({ file, node })), damaged: body.damaged };
+    knownContents.set(body, contents);
+  }
+  return contents;
 }
 
 export function declare(file: SourceFile, node: Block, key: string): Declaration {

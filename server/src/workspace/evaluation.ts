@@ -36,6 +36,8 @@ export class Evaluation {
   /** These grow as values are evaluated. */
   readonly problems: Problem[] = [];
   readonly inputs = new Set<string>();
+  /** What `file()` and its kin were given, by path; undefined for a file that is not there. */
+  readonly filesRead = new Map<string, string | undefined>();
   /** Every resource instance made so far, which includes any that a value's cause names. */
   readonly instances = new Map<string, ResourceInstance>();
   /** Likewise for module calls. */
@@ -87,6 +89,12 @@ export class Evaluation {
   }
 
   readFile(written: string): { path: string; text: string } | null | undefined {
+    const file = this.readAllowed(written);
+    this.filesRead.set(written, file?.text);
+    return file;
+  }
+
+  private readAllowed(written: string): { path: string; text: string } | null | undefined {
     if (written.startsWith('~')) return undefined;
     const { folder } = this.tree.root.definition;
     const path = resolve(folder, written);

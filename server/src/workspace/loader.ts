@@ -44,7 +44,7 @@ export class Loader {
 
   /** Whether a path may no longer hold what was read from it. */
   isStale(path: string): boolean {
-    return this.parsed.get(path)?.text !== this.text(path);
+    return this.parsed.get(path)?.text !== this.read(path);
   }
 
   /** The symbolic links through which a file has been read. */
@@ -96,6 +96,10 @@ export class Loader {
   }
 
   text(path: string): string | Problem | undefined {
+    return this.parsed.get(path)?.text ?? this.read(path);
+  }
+
+  private read(path: string): string | Problem | undefined {
     try {
       return this.files.read(path);
     } catch (error) {

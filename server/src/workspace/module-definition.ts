@@ -54,25 +54,52 @@ export function defineModule(
       else reportTwice(declaration.key, first, declaration.node.type);
     };
 
-    for (const block of file.body.blocks) {
-      const kind = block.type.text;
-      const [first = '', second = ''] = block.labels.map((label) => label.text);
-      if (kind === 'locals') {
-        for (const node of block.body.attributes) {
-          const earlier = locals.get(node.name.text);
-          if (earlier && !overrides) reportTwice(`local.${node.name.text}`, earlier, node.name);
-          else locals.set(node.name.text, { file, node });
-        }
-      } else if ((kind === 'resource' || kind === 'data') && second) {
-        const key = `${kind === 'data' ? 'data.' : ''}${first}.${second}`;
-        add(resources, key, { ...declare(file, block, key), mode: kind === 'data' ? 'data' : 'managed', type: first });
-      } else if (kind === 'variable' && first) add(variables, first, declare(file, block, `var.${first}`));
-      else if (kind === 'module' && first) add(calls, first, declare(file, block, `module.${first}`));
-      else if (kind === 'output' && first) add(outputs, first, declare(file, block, `output.${first}`));
-      else otherBlocks.push({ file, node: block });
+    const own = declarationsIn(file);
+    for (const local of own.locals) {
+      const { name } = local.node;
+      const earlier = locals.get(name.text);
+      if (earlier && !overrides) reportTwice(`local.${name.text}`, earlier, name);
+      else locals.set(name.text, local);
     }
+    for (const each of own.resources) add(resources, each.key, each);
+    for (const each of own.variables) add(variables, each.name, each);
+    for (const each of own.calls) add(calls, each.name, each);
+    for (const each of own.outputs) add(outputs, each.name, each);
+    for (const each of own.otherBlocks) otherBlocks.push(each);
   }
   return { folder, origin, files, variables, locals, resources, calls, outputs, otherBlocks, damaged, problems };
+}
+
+interface FileDeclarations {
+  readonly locals: Declared<Attribute>[];
+  readonly resources: ResourceDeclaration[];
+  readonly variables: Declaration[];
+  readonly calls: Declaration[];
+  readonly outputs: Declaration[];
+  readonly otherBlocks: Declared<Block>[];
+}
+
+const byFile = new WeakMap<SourceFile, FileDeclarations>();
+
+function declarationsIn(file: SourceFile): FileDeclarations {
+  const known = byFile.get(file);
+  if (known) return known;
+  const own: FileDeclarations = { locals: [], resources: [], variables: [], calls: [], outputs: [], otherBlocks: [] };
+  for (const block of file.body.blocks) {
+    const kind = block.type.text;
+    const [first = '', second = ''] = block.labels.map((label) => label.text);
+    if (kind === 'locals') {
+      for (const node of block.body.attributes) own.locals.push({ file, node });
+    } else if ((kind === 'resource' || kind === 'data') && second) {
+      const key = `${kind === 'data' ? 'data.' : ''}${first}.${second}`;
+      own.resources.push({ ...declare(file, block, key), mode: kind === 'data' ? 'data' : 'managed', type: first });
+    } else if (kind === 'variable' && first) own.variables.push(declare(file, block, `var.${first}`));
+    else if (kind === 'module' && first) own.calls.push(declare(file, block, `module.${first}`));
+    else if (kind === 'output' && first) own.outputs.push(declare(file, block, `output.${first}`));
+    else own.otherBlocks.push({ file, node: block });
+  }
+  byFile.set(file, own);
+  return own;
 }
 
 export function syntaxProblems(file: SourceFile): Problem[] {

@@ -52,6 +52,10 @@ export class ModuleInstance implements Scope {
     this.presence = call?.presence ?? ALWAYS;
   }
 
+  get skipsUntakenBranches(): boolean {
+    return this.definition.origin === 'described';
+  }
+
   get budget(): Budget {
     return this.evaluation.budget;
   }
