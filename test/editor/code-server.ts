@@ -11,10 +11,7 @@ declare const PROGRAMS: { prefix: string; chromium: string };
 
 const TIME_LIMIT_MS = 10 * 60_000;
 
-const { values, positionals } = parseArgs({
-  strict: false,
-  options: { extensionDevelopmentPath: { type: 'string', multiple: true } },
-});
+const { values, positionals } = parseArgs({ strict: false });
 const profile = String(values['user-data-dir']);
 
 function startServer(): Promise<string> {
@@ -69,7 +66,7 @@ async function runTests(): Promise<number> {
     const remote = (path: unknown) => `vscode-remote://${host}${encodeURI(String(path))}`;
     const payload = [
       ['extensionTestsPath', remote(values.extensionTestsPath)],
-      ...(values.extensionDevelopmentPath as string[]).map((path) => ['extensionDevelopmentPath', remote(path)]),
+      ['extensionDevelopmentPath', remote(values.extensionDevelopmentPath)],
     ];
     let end!: (status: number) => void;
     const ended = new Promise<number>((resolve) => (end = resolve));

@@ -1,6 +1,6 @@
 // npm run test:editor [-- SUITE...]: runs each suite in a fresh VS Code, on the contents of steadyplan.vsix.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { runTests } from '@vscode/test-electron';
@@ -10,9 +10,9 @@ import { findEditor } from './find-editor';
 import { SETTINGS, WORKSPACE } from './workspace';
 
 const HERE = import.meta.dirname;
-const SUITES: Record<string, { extensions?: string[]; files: Record<string, string> }> = {
+const SUITES: Record<string, { beside?: string; files: Record<string, string> }> = {
   alone: { files: WORKSPACE },
-  'beside-hashicorp': { files: WORKSPACE, extensions: [join(HERE, 'hashicorp-stand-in')] },
+  'beside-hashicorp': { files: WORKSPACE, beside: 'hashicorp-stand-in' },
   'no-terraform': { files: { 'notes.txt': 'Nothing to check here.\n' } },
 };
 
@@ -29,6 +29,7 @@ async function runSuite(name: string, editor: string, scratch: string) {
   const [folder, profile, verdict] = ['workspace', 'profile', 'verdict'].map((part) => join(scratch, name, part));
   writeAll(folder, suite.files);
   writeAll(profile, { 'User/settings.json': JSON.stringify(SETTINGS) });
+  if (suite.beside) cpSync(join(HERE, suite.beside), join(profile, 'extensions', suite.beside), { recursive: true });
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false'];
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Start']]) {
     execFileSync('git', [...identity, ...args], { cwd: folder, stdio: 'pipe' });
@@ -45,7 +46,7 @@ async function runSuite(name: string, editor: string, scratch: string) {
   });
   await runTests({
     vscodeExecutablePath: editor,
-    extensionDevelopmentPath: [join(scratch, 'extension'), ...(suite.extensions ?? [])],
+    extensionDevelopmentPath: join(scratch, 'extension'),
     extensionTestsPath: tests,
     launchArgs: [folder, `--user-data-dir=${profile}`, `--extensions-dir=${join(profile, 'extensions')}`],
   });

@@ -48,11 +48,12 @@ test('an unsaved edit gets a warning, a lens, a count and a place in the list', 
   expect(editor.status!.changes).toEqual([]);
 });
 
-test('the instances of one resource share a lens', async () => {
+test('the instances of one resource share a lens, which names only what replaces them', async () => {
   const editor = repository({ 'main.tf': SIZED.replace('{\n', '{\n  count = 3\n') });
   await editor.start();
   editor.open('main.tf');
   editor.type('main.tf', 'm5.large', 'm6i.large');
+  editor.type('main.tf', 'max_size     = 3', 'max_size     = 4');
   await shows(editor, REPLACED);
   expect(await editor.lenses('main.tf')).toMatchObject([
     { command: { title: 'replaces: instance_types (3 instances)' } },

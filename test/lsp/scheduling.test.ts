@@ -166,6 +166,7 @@ test('after any edits, creations, renames and deletions, the diagnostics are tho
     const fresh = await Editor.on(Object.fromEntries([...saved.keys()].map((name) => [name, editor.text(name)])));
     const shown = ({ diagnostics, folder }: Editor) => JSON.parse(JSON.stringify(diagnostics).replaceAll(folder, ''));
     expect(shown(editor), JSON.stringify(steps)).toEqual(shown(fresh));
+    expect(editor.status!.roots).toBe(fresh.status!.roots);
     expect(editor.errors).toEqual([]);
   }
 });

@@ -108,10 +108,16 @@ function verbOf(change: Listed): string {
 }
 
 function summaryOf(alike: readonly [Listed, ...Listed[]]): string {
-  const names = [...new Set(alike.flatMap(({ causes }) => causes.map(({ argument }) => argument)))].filter(Boolean);
+  const names = [...new Set(alike.flatMap(decisiveCauses).map(({ argument }) => argument))].filter(Boolean);
   const more = names.length > MOST_ARGUMENTS ? ` and ${names.length - MOST_ARGUMENTS} more` : '';
   const causes = names.length > 0 ? `: ${names.slice(0, MOST_ARGUMENTS).join(', ')}${more}` : '';
   return verbOf(alike[0]) + causes + (alike[0].accepted ? ' (accepted)' : '');
+}
+
+/** A tag that changes beside an instance type is not why the group is replaced. */
+function decisiveCauses({ causes, effect }: Listed): readonly ChangeCause[] {
+  const decisive = causes.filter((cause) => cause.effect === effect);
+  return decisive.length > 0 ? decisive : causes;
 }
 
 /** Which instances a lens speaks of, where its declaration may have several. */

@@ -1,5 +1,6 @@
-import type { Analysis, Report } from '../analysis';
-import { attempt, describeError, type Log } from './log';
+import { paths, type Analysis } from '../analysis';
+import { guardedReport } from './guarded-report';
+import { attempt, type Log } from './log';
 import type { Status } from './protocol';
 import { Reports } from './reports';
 
@@ -39,6 +40,8 @@ export class Checker {
   private scan?: Generator<string, void>;
   /** A symbolic link can lead the scan to folders that lie outside the workspace. */
   private readonly scanned = new Set<string>();
+  /** The roots that the scan found, until a change puts one in doubt. */
+  private sureRoots = new Set<string>();
   /** Paths that the analysis has not been told of yet. */
   private readonly changed = new Set<string>();
   /** Roots whose report is missing or out of date. */
@@ -62,7 +65,10 @@ export class Checker {
     for (const path of this.changed) {
       this.changed.delete(path);
       const roots = attempt(this.host.log, `Reloading ${path}`, () => current.invalidate(path));
-      for (const root of roots ?? this.reports.roots) this.pending.add(root);
+      for (const root of roots ?? this.reports.roots) {
+        this.pending.add(root);
+        this.sureRoots.delete(root);
+      }
     }
     return current;
   }
@@ -74,6 +80,7 @@ export class Checker {
     this.state = 'running';
     this.changed.clear();
     this.scanned.clear();
+    this.sureRoots.clear();
     this.recheck();
   }
 
@@ -174,7 +181,7 @@ export class Checker {
     else {
       // The analysis keeps the values of the last few roots that it was asked about. Hovers need this one's.
       const [active] = this.focus;
-      if (active !== undefined) reportOrFailure(analysis, active);
+      if (active !== undefined) guardedReport(analysis, active, this.host.log, this.reports.of(active));
       this.check(analysis, root);
     }
     this.lastBackgroundStepAt = performance.now();
@@ -219,12 +226,16 @@ export class Checker {
       if (performance.now() > until) return;
     }
     this.scan = undefined;
-    for (const root of [...this.reports.roots, ...analysis.roots()]) this.pending.add(root);
+    this.sureRoots = new Set(analysis.roots());
+    for (const root of [...this.reports.roots, ...this.sureRoots]) this.pending.add(root);
     this.focusMoved = true;
   }
 
   private check(analysis: Analysis, root: string): void {
-    const report = this.isWanted(root) ? this.reportOf(analysis, root) : undefined;
+    const report =
+      this.isWanted(root) && this.isRoot(analysis, root)
+        ? guardedReport(analysis, root, this.host.log, this.reports.of(root))
+        : undefined;
     this.pending.delete(root);
     for (const file of this.reports.set(root, report)) this.unpublished.add(file);
   }
@@ -235,27 +246,9 @@ export class Checker {
     return this.state !== 'cancelled' || this.reports.of(root) !== undefined;
   }
 
-  private reportOf(analysis: Analysis, root: string): Report {
-    const report = reportOrFailure(analysis, root);
-    const logged = new Set(this.reports.of(root)?.problems.map(({ message }) => message));
-    for (const { kind, message } of report.problems) {
-      if (kind === 'internal' && !logged.has(message)) this.host.log.error(`Checking ${root} failed: ${message}`);
-    }
-    return report;
-  }
-}
-
-function reportOrFailure(analysis: Analysis, root: string): Report {
-  try {
-    return analysis.report(root);
-  } catch (error) {
-    const start = { line: 1, column: 1 };
-    const place = { file: root, range: { start, end: start } };
-    return {
-      findings: [],
-      problems: [{ ...place, kind: 'internal', message: describeError(error) }],
-      notices: [],
-      changes: [],
-    };
+  private isRoot(analysis: Analysis, folder: string): boolean {
+    if (this.sureRoots.has(folder)) return true;
+    const roots = attempt(this.host.log, `Placing ${folder}`, () => analysis.rootsOf(paths.child(folder, 'main.tf')));
+    return roots?.includes(folder) ?? true;
   }
 }

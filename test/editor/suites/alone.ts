@@ -82,7 +82,7 @@ test('a fix asks for the version number', async () => {
   assert.match(asked[0]!.prompt!, /version/i);
   assert.ok(await asked[0]!.validateInput!('seven'));
   assert.match(document.getText(), /version = "?7"?\n/);
-  await expectRules('question/main.tf', []);
+  await expectRules('question/main.tf', ['edit-rolls-nodes']);
 });
 
 test('a module call is fixed in its own inputs', async () => {

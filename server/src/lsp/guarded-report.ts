@@ -1,0 +1,27 @@
+import type { Analysis, InputProblem, Report } from '../analysis';
+import { describeError, type Log } from './log';
+
+/** A root's report, even if the analysis throws. A bug is logged when it first shows, not at every keystroke. */
+export function guardedReport(analysis: Analysis, root: string, log: Log, previous: Report | undefined): Report {
+  const report = reportOrFailure(analysis, root);
+  const logged = new Set(previous?.problems.map(({ message }) => message));
+  for (const { kind, message } of report.problems) {
+    if (kind === 'internal' && !logged.has(message)) log.error(`Checking ${root} failed: ${message}`);
+  }
+  return report;
+}
+
+function reportOrFailure(analysis: Analysis, root: string): Report {
+  try {
+    return analysis.report(root);
+  } catch (error) {
+    const start = { line: 1, column: 1 };
+    const failure: InputProblem = {
+      file: root,
+      range: { start, end: start },
+      kind: 'internal',
+      message: describeError(error),
+    };
+    return { findings: [], problems: [failure], notices: [], changes: [] };
+  }
+}
