@@ -35,10 +35,13 @@ export function absenceOf(address: Address, evaluation: Evaluation): Absence {
     const declaration = calls ? definition.calls.get(name) : definition.resources.get(segment.name);
     const source = (calls ?? module.instancesOf(segment.name))?.source;
     let blindSpot: string | undefined;
+    // Whatever a for_each gives, every instance of it has a key.
+    const lacksKey = segment.key === undefined && declaration?.contents.attributes.has('for_each');
+    const isOpen = segment.key === ANY_KEY || source?.kind === 'unknown' || source?.kind === 'choice';
     if (next) blindSpot = `${next.call.address} cannot be followed`;
     else if (declaration ? declaration.contents.damaged : definition.damaged)
       blindSpot = 'a file of its module has a syntax error';
-    else if (declaration && (segment.key === ANY_KEY || source?.kind === 'unknown' || source?.kind === 'choice')) {
+    else if (declaration && isOpen && !lacksKey) {
       blindSpot = `the instances of ${module.prefix}${segment.name} are not known here`;
     }
     return { module, declaration, source, blindSpot };

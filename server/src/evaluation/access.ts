@@ -2,6 +2,7 @@ import { choose, eachBranch, eachCombination } from './choice';
 import { branchOn, equal, hasMember } from './conditions';
 import type { Context } from './context';
 import { convert } from './convert';
+import { writtenElementOf } from './iteration';
 import { isSensitive, passThrough, takenFrom } from './provenance';
 import { shorten, termOf } from './term';
 import { trace, type Site } from './trace';
@@ -45,6 +46,8 @@ function select(collection: Settled, key: Settled, site: Site): Value {
 
 function lookUp(collection: Settled, key: Settled, context: Context): Value {
   if (collection.kind === 'unknown') {
+    const written = key.kind === 'unknown' ? writtenPartOf(collection, key) : undefined;
+    if (written) return written;
     return key.kind === 'string' && (isMerge(collection) || (context.risks && collection.type.kind === 'object'))
       ? partOrFailure(collection, key)
       : partOf(collection, key, context);
@@ -61,6 +64,13 @@ function lookUp(collection: Settled, key: Settled, context: Context): Value {
   }
   if (converted.kind === 'failure') return converted;
   return noteRisk(context, derived('index', [collection, converted], collection.element));
+}
+
+/** Under the very key that an unknown map spells out lies its element, or the instance that a `for_each` makes of it. */
+function writtenPartOf(collection: Unknown, key: Unknown): Value | undefined {
+  const [source, instance] = collection.operation === 'instances' ? collection.operands : [collection];
+  const written = source?.kind === 'unknown' ? writtenElementOf(source) : undefined;
+  return written && termOf(written.key) === key.term ? (instance ?? written.value) : undefined;
 }
 
 /** A part of an unknown collection, as a choice that fails where the part is absent. */

@@ -32,6 +32,9 @@ function keyTrace(collection: Mapping, member: Value): Trace {
 
 /** Stands for every element of an unknown collection at once. `label` tells nested loops over one collection apart. */
 export function anyElementOf(collection: Unknown, label: string): Element {
+  // An inner loop needs an element that is not its outer loop's.
+  const written = label === '' || label === '0' ? writtenElementOf(collection) : undefined;
+  if (written) return { key: takenFrom(collection, written.key), value: takenFrom(collection, written.value) };
   const { type } = collection;
   const elementType = 'element' in type ? type.element : ANY;
   let value: Unknown = derived(`element${label}`, [collection], elementType);
@@ -42,4 +45,24 @@ export function anyElementOf(collection: Unknown, label: string): Element {
   if (type.kind === 'set') return { key: value, value };
   const keyType = { list: NUMBER, tuple: NUMBER, map: STRING, object: STRING }[type.kind as string] ?? ANY;
   return { key: { ...derived(`key${label}`, [collection], keyType), excludes: isNull }, value };
+}
+
+/**
+ * The element that an unknown map's own text spells out: the body of a `for` that keeps every row, or the one entry
+ * of an object whose key is unknown. A filter would leave an element that holds only under the filter's condition.
+ */
+export function writtenElementOf({ operation, operands }: Unknown): Element | undefined {
+  const [key, value] = operands.slice(-2);
+  const kept = operands[1];
+  const keepsAll = operation === 'for' && kept?.kind === 'bool' && kept.value;
+  const isSpelledOut = keepsAll || (operation === 'object' && operands.length === 2);
+  return isSpelledOut && key && value && key.kind !== 'null' && value.kind !== 'failure' ? { key, value } : undefined;
+}
+
+/** What decides an unknown collection's keys, without the values under them where the two can be told apart. */
+export function keysBehind(collection: Unknown): Unknown {
+  const written = writtenElementOf(collection);
+  if (!written) return collection;
+  const [source] = collection.operation === 'for' ? collection.operands : [];
+  return derived('for', [...(source?.kind === 'unknown' ? [keysBehind(source)] : []), written.key]);
 }

@@ -4,7 +4,7 @@ import { atLeast } from '../evaluation/conditions';
 import { bind, type Context } from '../evaluation/context';
 import { convert } from '../evaluation/convert';
 import { evaluate } from '../evaluation/evaluate';
-import { anyElementOf, elementsOf, type Element } from '../evaluation/iteration';
+import { anyElementOf, elementsOf, keysBehind, type Element } from '../evaluation/iteration';
 import { passThrough } from '../evaluation/provenance';
 import { withoutFailures } from '../evaluation/try';
 import { NUMBER } from '../evaluation/types';
@@ -93,7 +93,7 @@ export function possibleElements(
 }
 
 function hasElements(collection: Unknown): Value {
-  const size = collection.type.kind === 'number' ? collection : derived('length', [collection], NUMBER);
+  const size = collection.type.kind === 'number' ? collection : derived('length', [keysBehind(collection)], NUMBER);
   return atLeast(size, number(1));
 }
 

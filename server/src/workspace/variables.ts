@@ -3,6 +3,7 @@ import { eachBranch } from '../evaluation/choice';
 import type { Context, Scope } from '../evaluation/context';
 import { convert } from '../evaluation/convert';
 import { evaluate } from '../evaluation/evaluate';
+import { writtenElementOf } from '../evaluation/iteration';
 import { markDeeply, passThrough } from '../evaluation/provenance';
 import { Mark, trace, type Step } from '../evaluation/trace';
 import { typeConstraint } from '../evaluation/type-constraint';
@@ -155,7 +156,9 @@ function sealed(value: Value): Value {
     return { ...value, whenTrue: sealed(value.whenTrue), whenFalse: sealed(value.whenFalse) };
   if (value.kind !== 'unknown') return { ...value, ...sealedMembers(value) };
   if (value.cause && value.cause.kind !== 'input') return value;
-  return { ...value, cause: { kind: 'unsupported', reason: PASSED_ON } };
+  // The module can get at the element that a map spells out.
+  const operands = writtenElementOf(value) ? value.operands.map(sealed) : value.operands;
+  return { ...value, operands, cause: { kind: 'unsupported', reason: PASSED_ON } };
 }
 
 const sealedMembers = cachedByMembers((collection): object =>

@@ -151,7 +151,7 @@ export default {
     },
     'a splat for a guard': {
       code: file(BLANK_KEY, group(dynamic('«remote_access»', 'var.key[*]', 'ec2_ssh_key = remote_access.value'))),
-      finds: tightened('[for item in var.key[*] : item if item != null && item != ""]'),
+      finds: tightened('for_each = var.key != null && var.key != "" ? [var.key] : []'),
     },
     'a splat of a sensitive key, which older Terraform could not plan if filtered': {
       code: file(
@@ -196,6 +196,13 @@ export default {
     },
   },
   quiet: {
+    'a branch without a key, which the filter of a for leaves out': file(
+      variable('pools'),
+      group(
+        'for_each = { for name, pool in var.pools : name => { key = pool.ssh ? "ops" : null } if pool.ssh }',
+        block('remote_access', 'ec2_ssh_key = each.value.key'),
+      ),
+    ),
     'a key from a key pair': file(
       resource('aws_key_pair', 'ops', 'key_name_prefix = "ops"'),
       group(quiet('ec2_ssh_key = aws_key_pair.ops.key_name')),

@@ -29,6 +29,15 @@ const inModule = (version: string, ...variables: string[]) =>
 export default {
   rule: 'launch-template-version-alias',
   faulty: {
+    'an alias in the body of a for over unknown subnets': {
+      code: file(
+        block('data "aws_subnets" "private"'),
+        block('locals', 'pools = { for id in data.aws_subnets.private.ids : id => { version = «"$Latest"» } }'),
+        template(),
+        group('for_each = local.pools', attached('each.value.version')),
+      ),
+      finds: [{ is: 'warning', fixes: ['safe use-template-version'] }],
+    },
     '$Latest, by id': {
       code: file(template(), group(attached(LATEST))),
       finds: [
@@ -420,6 +429,14 @@ export default {
     },
   },
   quiet: {
+    'open groups that a for hands on to the EKS module': file(
+      variable('pools'),
+      eksCall(
+        '20.37.2',
+        'cluster_name = "shop"',
+        'eks_managed_node_groups = { for name, pool in var.pools : name => pool }',
+      ),
+    ),
     'a block that names no template': file(group(attached('"$Latest"', 'id = null'))),
     'the EKS module told to make no template, and given none': file(
       eksCall(
