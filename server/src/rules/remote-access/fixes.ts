@@ -1,3 +1,4 @@
+import { typeOf } from '../../evaluation/convert';
 import { isSensitive } from '../../evaluation/provenance';
 import type { Fix, Safety } from '../../fixes/fix';
 import { isCopyable, operandOf, sourceOf, unwrap } from '../../fixes/hcl-text';
@@ -11,6 +12,7 @@ import type { FixContext } from '../rule';
 import { asDynamic, contentOf, type DynamicBlock, type Toggle } from '../shared/dynamic-block';
 import { isEditable, siblingsOf } from '../shared/sharing';
 import { mentions, respelled } from '../shared/substitution';
+import { trial } from '../shared/trial';
 import { argumentOrNull } from '../shared/values';
 
 export const KEY = 'ec2_ssh_key';
@@ -51,13 +53,17 @@ export function requireKey(
   if (!key || !isEditable(group.resource.declaration) || !isCopyable(file, key)) return undefined;
   const dynamic = asDynamic(node);
   if (!dynamic) return makeDynamic(block, safety);
-  const hasSensitiveKey = siblingsOf(group, context)
+  const siblings = siblingsOf(group, context);
+  const hasSensitiveKey = siblings
     .flatMap((sibling) => sibling.blocks('remote_access'))
     .some(({ body }) => isSensitive(argumentOrNull(body, KEY)));
+  // A splat leaves a list as it is, so its element is its source only where that is never a list.
+  const isOneString = (source: Expression): boolean =>
+    siblings.every(({ resource }) => typeOf(trial(source, resource.body.context)).kind === 'string');
   const operand = operandOf(file, key);
   const rewrite =
     tightenToggle(file, dynamic, operand) ??
-    replaceSplat(file, dynamic, operand) ??
+    replaceSplat(file, dynamic, operand, isOneString) ??
     (hasSensitiveKey ? undefined : filterElements(file, dynamic, operand));
   return rewrite?.toFix('tighten-remote-access-guard', 'Guard remote_access against both null and ""', safety);
 }
@@ -114,9 +120,15 @@ function conjuncts(test: Expression, operator: '&&' | '||'): Expression[] {
 }
 
 /** `key[*]` tests for null alone. */
-function replaceSplat(file: SourceFile, { forEach }: DynamicBlock, key: string): Rewrite | undefined {
-  const isOfKey =
-    forEach.kind === 'splat' && forEach.each.kind === 'splat-item' && operandOf(file, forEach.source) === key;
+function replaceSplat(
+  file: SourceFile,
+  { forEach, iterator }: DynamicBlock,
+  written: string,
+  isOneString: (source: Expression) => boolean,
+): Rewrite | undefined {
+  if (forEach.kind !== 'splat' || forEach.each.kind !== 'splat-item') return undefined;
+  const key = operandOf(file, forEach.source);
+  const isOfKey = written === key || (written === `${iterator}.value` && isOneString(forEach.source));
   return isOfKey ? new Rewrite().replaceExpression(file, forEach, `${hasKey(key)} ? [${key}] : []`) : undefined;
 }
 
