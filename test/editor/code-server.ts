@@ -63,6 +63,7 @@ async function runTests(): Promise<number> {
   });
   try {
     const page = await browser.newPage();
+    page.setDefaultTimeout(TIME_LIMIT_MS);
     const remote = (path: unknown) => `vscode-remote://${host}${encodeURI(String(path))}`;
     const payload = [
       ['extensionTestsPath', remote(values.extensionTestsPath)],
