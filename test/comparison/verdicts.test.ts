@@ -260,6 +260,13 @@ test('a cause names things as its module does, and never shows one text on both 
   expect(change?.causes).toMatchObject([{ before: 'module.vpc.subnets', after: '(may differ)' }]);
 });
 
+test('a cause shows any element of a collection as a splat', () => {
+  const zoned = (subnet: string) =>
+    splitFiles(file(subnets('a'), group('for_each = toset(data.aws_subnets.s.ids)', `subnet_ids = [${subnet}]`)));
+  const [change] = analyse(zoned('each.value'), zoned('"subnet-a"')).analysis.report('/project').changes;
+  expect(change?.causes[0]?.after).toMatch(/data\.aws_subnets\.s\.ids\)?\[\*\]/);
+});
+
 test('other resources are listed only with the scope "all"', () => {
   const [before, after] = ['a', 'b'].map((name) => file(resource('aws_iam_role', 'r', `name = "${name}"`)));
   expect([verdicts(before!, after!), verdicts(before!, after!, 'all')]).toEqual([[], ['replace']]);

@@ -191,6 +191,18 @@ describe('what recovery reports', () => {
     expect(bodyOf('a =\na = 1').attributes).toMatchObject([{ value: { value: 1 } }]);
   });
 
+  test('a merge conflict is one error, and markers in a heredoc are none', () => {
+    const conflict = '<<<<<<< HEAD\n  size = 1\n=======\n  size = 2\n>>>>>>> topic\n';
+    const file = parseFile('main.tf', `locals {\n  note = <<EOT\n${conflict}EOT\n}\nlocals {\n${conflict}}\n`);
+    expect(file.errors).toEqual([
+      {
+        start: file.text.lastIndexOf('<<<<<<<'),
+        end: file.text.lastIndexOf('HEAD') + 'HEAD'.length,
+        message: 'This merge conflict is not resolved.',
+      },
+    ]);
+  });
+
   test('separate mistakes get separate errors', () => {
     expect(
       factsOf('locals {\n  a = "\n  b = 1\n  c = (\n}\nlocals {\n  d =\n}\n').errors.map(({ message }) => message),

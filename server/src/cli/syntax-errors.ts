@@ -15,7 +15,8 @@ export async function rewordSyntaxErrors(problems: readonly InputProblem[], sour
     const ours = syntaxErrors.filter((problem) => problem.file === file);
     // An error that names Steadyplan is about a limit of ours, such as nesting, which would bring that parser down.
     const isPastLimit = ours.some(({ message }) => message.includes('Steadyplan'));
-    if (text === undefined || text.length > LONGEST_REWORDED || isPastLimit) continue;
+    const isConflict = ours.some(({ message }) => message.includes('merge conflict'));
+    if (text === undefined || text.length > LONGEST_REWORDED || isPastLimit || isConflict) continue;
     const [theirs] = (await checkSyntax(file, text)) ?? [];
     if (!theirs) continue;
     const { line, column, end } = theirs;

@@ -98,6 +98,7 @@ function* unknownPieces(value: Unknown, limit: number): Pieces {
   if (first && (operation === 'tostring' || operation === 'default' || operation.startsWith('convert:'))) {
     return yield* piecesOf(first, limit);
   }
+  if (first && !second && operation === 'element') return yield* listed('', [first], '[*]', limit);
   if (first && second && operation === 'index') {
     yield* piecesOf(first, limit);
     const isName = second.kind === 'string' && NAME.test(second.value);

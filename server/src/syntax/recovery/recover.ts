@@ -4,6 +4,7 @@ import { parseTopLevel } from '../native/bodies';
 import { Parser } from '../native/parser';
 import type { SyntaxProblem, SyntaxTree } from '../tree';
 import { itemsOf } from '../walk';
+import { foldConflicts } from './conflicts';
 import { LineReader, type Line } from './lines';
 import { outlineOf } from './outline';
 import { Rebuilder } from './rebuild';
@@ -19,8 +20,8 @@ export function recover(text: string, refusal: SyntaxProblem): SyntaxTree {
   const body = new BodyBuilder(errors);
   for (const lines of sectionsOf(new LineReader(parser).read())) parseSection(parser, lines, body, errors);
   if (errors.length === 0) errors.push(refusal);
-  errors.sort((a, b) => a.start - b.start);
-  return { body: body.build(0, text.length), comments: parser.comments, errors };
+  const named = foldConflicts(text, errors).sort((a, b) => a.start - b.start);
+  return { body: body.build(0, text.length), comments: parser.comments, errors: named };
 }
 
 function parseSection(parser: Parser, lines: readonly Line[], body: BodyBuilder, errors: SyntaxProblem[]): void {
