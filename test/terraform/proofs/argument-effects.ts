@@ -23,7 +23,7 @@ const TWO_TEMPLATES = config(template('a'), template('b'));
 const templates = { beside: [TWO_TEMPLATES, TWO_TEMPLATES] } as const;
 const byName = (label: string) => block('launch_template', `name = aws_launch_template.${label}.name`, 'version = 1');
 const repair = (...lines: string[]) => block('node_repair_config', 'enabled = true', ...lines);
-/** A timeout by itself plans nothing, as hover-advice.ts shows. It takes effect with another update, and adds nothing to it. */
+/** A timeout by itself plans nothing, as advice-on-arguments.ts shows, so its edit rides on a label's. */
 const LABEL = ['labels = { a = "1" }\n', 'labels = { a = "2" }\n'] as const;
 const NEW = { aws: 6 };
 

@@ -153,7 +153,7 @@ export const editReplacesGroup = [
       title: 'in the EKS module, under a fixed name',
       text: eksModule('17.24.0', ['name = "apps"', SIZE]),
       edit: RESIZE,
-      fixes: [manual('use-module-name-prefix', { costs: 'replace' }), RESTORE],
+      fixes: [FIRST, RESTORE],
       aws: 6,
     },
     { title: 'an ignored argument', text: group(SIZE, ignoring('instance_types')), edit: RESIZE },

@@ -1,8 +1,10 @@
+import { adviceOnArguments } from './advice-on-arguments';
+import { adviceOnNames } from './advice-on-names';
+import { adviceOnTemplates } from './advice-on-templates';
 import { argumentEffects } from './argument-effects';
 import { deferredInput } from './deferred-input';
 import { desiredSize } from './desired-size';
 import { editDestroysGroup, editReplacesGroup, editReplacesResource, editRollsNodes } from './edit-rules';
-import { hoverAdvice } from './hover-advice';
 import { ignoredInput, moduleDependsOn } from './module-rules';
 import { nameCollision, randomName } from './names';
 import { remoteAccess } from './remote-access';
@@ -27,4 +29,8 @@ export const RULE_PROOFS = {
   'edit-replaces-resource': editReplacesResource,
 };
 
-export const PROOFS = { effect: argumentEffects, advice: hoverAdvice, ...RULE_PROOFS };
+export const PROOFS = {
+  effect: argumentEffects,
+  advice: [...adviceOnArguments, ...adviceOnNames, ...adviceOnTemplates],
+  ...RULE_PROOFS,
+};

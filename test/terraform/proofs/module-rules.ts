@@ -12,7 +12,9 @@ const WAITING = 'depends_on = [terraform_data.network]';
 
 function waiting(title: string, call: string, symptom = attachmentsReplacedBy(NETWORK_EDIT)): Fault {
   const fixes = [manual('delete-module-depends-on')];
-  return { title, text: config(NETWORK, call), symptom, severity: 'warning', fixes, aws: 6 };
+  // Creating the network is a pending change too, and would stop some releases' first plan.
+  const prepare = async (site: Site) => void (await site.write(NETWORK).apply());
+  return { title, text: config(NETWORK, call), prepare, symptom, severity: 'warning', fixes, aws: 6 };
 }
 
 export const moduleDependsOn = ruleProofs(

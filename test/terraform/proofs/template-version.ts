@@ -98,7 +98,7 @@ const faults = [
   fault(
     "an alias for the module's own template",
     eksModule('21.19.0', ['launch_template_version = "$Latest"']),
-    [safe('delete-module-template-version'), PIN_INPUT],
+    [safe('delete-module-template-version'), PIN],
     {
       aws: 6,
     },

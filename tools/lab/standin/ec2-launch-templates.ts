@@ -110,13 +110,13 @@ function describeVersion(template: LaunchTemplate, number: number): Xml {
   };
 }
 
-function echo(parameter: Query[string]): Xml {
+function echo(parameter: Query[string], names = REPLY_NAMES): Xml {
   if (typeof parameter !== 'object') return parameter;
-  if (1 in parameter) return Object.values(parameter).map(echo);
+  if (1 in parameter) return Object.values(parameter).map((element) => echo(element, names));
   return Object.fromEntries(
     Object.entries(parameter).map(([name, value]) => [
-      REPLY_NAMES[name] ?? name.replace(/^./, (first) => first.toLowerCase()),
-      echo(value),
+      names[name] ?? name.replace(/^./, (first) => first.toLowerCase()),
+      echo(value, name === 'NetworkInterface' ? { SecurityGroupId: 'groupSet' } : names),
     ]),
   );
 }

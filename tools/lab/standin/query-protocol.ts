@@ -10,6 +10,9 @@ export type Xml = string | number | boolean | undefined | readonly Xml[] | { rea
 
 export type Actions = Readonly<Record<string, (query: Query) => Xml>>;
 
+/** Lists whose elements are not named as the rest of their service's are. */
+const ELEMENT_NAMES: Readonly<Record<string, string>> = { groupSet: 'groupId' };
+
 export function parseQuery(body: string): Query {
   const root: Query = Object.create(null);
   for (const [name, value] of new URLSearchParams(body)) {
@@ -60,6 +63,6 @@ function writeXml(value: Xml, elementName: string): string {
     : Object.entries(value);
   return children
     .filter(([, child]) => child !== undefined)
-    .map(([name, child]) => `<${name}>${writeXml(child, elementName)}</${name}>`)
+    .map(([name, child]) => `<${name}>${writeXml(child, ELEMENT_NAMES[name] ?? elementName)}</${name}>`)
     .join('');
 }
