@@ -7,6 +7,7 @@ import { NODE_GROUP_TYPE } from '../knowledge/node-group';
 import { casesOf, isTrue } from '../model/evidence';
 import { isReachedInEveryBranch } from '../model/reach';
 import type { BlockInstance, BodyInstance } from '../workspace/body-instance';
+import { META_ARGUMENTS } from '../workspace/declarations';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import {
   againstLiveValue,
@@ -23,17 +24,6 @@ import { isAlias, isBlankRemoteAccess, refineForGroup, templateArguments } from 
 import type { Planner } from './planner';
 import { shownBlocks } from './shown-blocks';
 
-/** Terraform's own arguments and blocks, and those that plan nothing. */
-const NOT_COMPARED = new Set([
-  'count',
-  'for_each',
-  'depends_on',
-  'provider',
-  'lifecycle',
-  'provisioner',
-  'connection',
-  'timeouts',
-]);
 const UNSET = nullOf();
 
 /** Finds what differs between two instances of one resource, argument by argument. */
@@ -79,7 +69,7 @@ export class BodyDifferences {
     const inJson = before.context.file.format === 'json' || after.context.file.format === 'json';
     return [...names].flatMap((name) => {
       const path = prefix + name;
-      if (NOT_COMPARED.has(path) || this.after.lifecycle.ignores(path)) return [];
+      if (META_ARGUMENTS.has(path) || this.after.lifecycle.ignores(path)) return [];
       if (prefix === '' && this.isUntouched(name)) return [];
       const isBlock = blockTypes.has(name) || (inJson && this.fact(path)?.isBlock);
       if (isBlock) return this.inBlocks(path, before.blocks(name), after.blocks(name), guard);

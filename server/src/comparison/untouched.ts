@@ -7,7 +7,7 @@ import { sourcesOf } from '../evaluation/unknown';
 import { isWhollyKnown, type Value } from '../evaluation/value';
 import type { Node } from '../syntax/tree';
 import type { BodyInstance } from '../workspace/body-instance';
-import { generatedType, type Declared } from '../workspace/declarations';
+import { generatedType, META_ARGUMENTS, type Declared } from '../workspace/declarations';
 import { ModuleInstance, type Call } from '../workspace/module-instance';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import { failureBehind } from './argument-verdict';
@@ -137,10 +137,10 @@ export class Untouched {
     const names = new Set(
       [before, after].flatMap(({ body }) => [...body.contents.attributes.keys(), ...body.blockTypes()]),
     );
-    const isMeta = (name: string): boolean =>
-      ['count', 'for_each', 'depends_on', 'provider', 'lifecycle'].includes(name);
     const ignoresAlike = String(before.lifecycle.ignored) === String(after.lifecycle.ignored);
-    return ignoresAlike && [...names].every((name) => isMeta(name) || this.member(before.body, after.body, name));
+    return (
+      ignoresAlike && [...names].every((name) => META_ARGUMENTS.has(name) || this.member(before.body, after.body, name))
+    );
   }
 
   private value(before: Value | undefined, after: Value | undefined): boolean {

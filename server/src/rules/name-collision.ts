@@ -8,9 +8,8 @@ import { headerOf, placeOf, usersAncestry, type Remark } from '../model/places';
 import type { GraphResource } from '../workspace/dependencies';
 import { isUsersFile } from '../workspace/loader';
 import type { Place } from '../workspace/problem';
-import { knownModuleFixes } from './module-fixes';
 import { clusterNamesOf, isImpure, NAME, placeOfName } from './names/naming';
-import { prefixFix } from './names/prefix-fix';
+import { nameFixes } from './names/prefix-fix';
 import type { Occurrence, Rule } from './rule';
 import { wayToGroup } from './shared/blame';
 import { isBlank, isFilled } from './shared/values';
@@ -33,11 +32,11 @@ export const nameCollision: Rule<NodeGroup> = {
   },
 
   fixes(occurrences, context) {
-    const groups = occurrences.map(({ detail }) => detail);
-    const [first] = groups;
-    return first && !first.entry
-      ? [prefixFix(first, context) ?? []].flat()
-      : knownModuleFixes(this.id, groups, context);
+    return nameFixes(
+      this.id,
+      occurrences.map(({ detail }) => detail),
+      context,
+    );
   },
 };
 

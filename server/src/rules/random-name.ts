@@ -5,10 +5,9 @@ import { headerOf, placeOf, usersAncestry } from '../model/places';
 import { isUsersFile } from '../workspace/loader';
 import type { Place } from '../workspace/problem';
 import type { ResourceInstance } from '../workspace/resource-instance';
-import { knownModuleFixes } from './module-fixes';
 import { reviewKeepers, type KeeperReview } from './names/keepers';
 import { NAME, ownRandomsIn, placeOfName, PREFIX } from './names/naming';
-import { prefixFix } from './names/prefix-fix';
+import { nameFixes } from './names/prefix-fix';
 import type { Occurrence, Rule, Subject } from './rule';
 import { wayToGroup } from './shared/blame';
 import { isHalfTyped } from './shared/sharing';
@@ -26,11 +25,11 @@ export const randomName: Rule<NodeGroup> = {
   },
 
   fixes(occurrences, context) {
-    const groups = occurrences.map(({ detail }) => detail);
-    const [first] = groups;
-    return first && !first.entry
-      ? [prefixFix(first, context) ?? []].flat()
-      : knownModuleFixes(this.id, groups, context);
+    return nameFixes(
+      this.id,
+      occurrences.map(({ detail }) => detail),
+      context,
+    );
   },
 };
 

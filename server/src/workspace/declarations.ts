@@ -29,6 +29,18 @@ export interface ResourceDeclaration extends Declaration {
   readonly type: string;
 }
 
+/** Terraform's own arguments and blocks in a resource, and `timeouts`: a change to one of these plans nothing by itself. */
+export const META_ARGUMENTS: ReadonlySet<string> = new Set([
+  'count',
+  'for_each',
+  'depends_on',
+  'provider',
+  'lifecycle',
+  'provisioner',
+  'connection',
+  'timeouts',
+]);
+
 export const NO_CONTENTS: Contents = { attributes: new Map(), blocks: [], damaged: false };
 
 /** Trees outlive an edit of another file, and a body serves every instance of its block. */

@@ -8,6 +8,7 @@ import { nodesAt } from '../../syntax/walk';
 import type { Declared } from '../../workspace/declarations';
 import type { ModuleDefinition } from '../../workspace/module-definition';
 import type { ResourceInstance } from '../../workspace/resource-instance';
+import { knownModuleFixes } from '../module-fixes';
 import type { FixContext } from '../rule';
 import { changeLifecycle } from '../shared/lifecycle-edit';
 import { isEditable, isWithin, siblingsOf, usesOf } from '../shared/sharing';
@@ -20,6 +21,12 @@ import { providerTakesPrefix } from './provider-release';
 import { spreadFrom } from './spread';
 
 const WHY = 'Keeps the live group, which was not named by this prefix.';
+
+/** For one finding of a rule about names: in the group's own resource, or else through a known module's inputs. */
+export function nameFixes(rule: string, groups: readonly NodeGroup[], context: FixContext): Fix[] {
+  const [first] = groups;
+  return first && !first.entry ? [prefixFix(first, context) ?? []].flat() : knownModuleFixes(rule, groups, context);
+}
 
 /**
  * Moves a resource to a prefix that is ignored until the group's next replacement, so the live group stays.

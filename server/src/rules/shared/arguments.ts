@@ -1,18 +1,7 @@
 import type { Value } from '../../evaluation/value';
 import type { Attribute } from '../../syntax/tree';
 import type { BodyInstance } from '../../workspace/body-instance';
-import type { Declared } from '../../workspace/declarations';
-
-const META = new Set([
-  'count',
-  'for_each',
-  'depends_on',
-  'provider',
-  'lifecycle',
-  'provisioner',
-  'connection',
-  'timeouts',
-]);
+import { META_ARGUMENTS, type Declared } from '../../workspace/declarations';
 
 export interface WrittenArgument {
   /** Such as `launch_template.version`. */
@@ -27,7 +16,7 @@ export interface WrittenArgument {
 
 /** Every argument that a resource sends to its provider, nested ones included. */
 export function argumentsOf(body: BodyInstance, isNested = false): WrittenArgument[] {
-  const isSent = (name: string): boolean => isNested || !META.has(name);
+  const isSent = (name: string): boolean => isNested || !META_ARGUMENTS.has(name);
   const own = [...body.contents.attributes].flatMap(([name, written]) => {
     const value = isSent(name) ? body.argument(name) : undefined;
     return value ? [{ path: name, indexedPath: name, value, written, presences: [] }] : [];
