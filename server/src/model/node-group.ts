@@ -1,6 +1,6 @@
 import { outcomes } from '../evaluation/choice';
 import { pathOf, type Site } from '../evaluation/trace';
-import { isMapping, type Value } from '../evaluation/value';
+import { isMapping, isSequence, type Value } from '../evaluation/value';
 import type { Description } from '../knowledge/modules/catalog';
 import type { BlockInstance } from '../workspace/body-instance';
 import type { GraphResource } from '../workspace/dependencies';
@@ -64,6 +64,7 @@ export class NodeGroup {
   get label(): string {
     const { key, declaration, module } = this.resource;
     const { call } = this.entry ?? module;
+    if (this.entry?.input && /^\d+$/.test(this.entry.key ?? '')) return `${this.entry.input}[${this.entry.key}]`;
     const keys: InstanceKey[] = [this.entry?.key, key, call?.key];
     const named = keys.find((each) => typeof each === 'string');
     if (named !== undefined || !call) return named ?? declaration.name;
@@ -106,10 +107,14 @@ function entryIn(call: Call, resource: ResourceInstance): ModuleEntry {
   for (const input of inputs) {
     const given = callee.variable(input);
     const branches = given ? outcomes(given).map((outcome) => outcome.value) : [];
-    const value = branches
-      .filter(isMapping)
-      .find(({ entries }) => entries.has(key as string))
-      ?.entries.get(key as string);
+    // Up to v20 the EKS module takes a list too, and keys its groups by position.
+    const [value] = branches.flatMap((each) =>
+      isMapping(each)
+        ? (each.entries.get(key as string) ?? [])
+        : isSequence(each)
+          ? (each.items[Number(key)] ?? [])
+          : [],
+    );
     if (!value) continue;
     const item = pathOf(value.trace).find(
       ({ step, site }) => step === 'entry' && site && isUsersFile(site.context.file),

@@ -1,15 +1,19 @@
+import { assumeAll, type Guard } from '../evaluation/choice';
 import { isSensitive } from '../evaluation/provenance';
 import { pathOf } from '../evaluation/trace';
-import type { Value } from '../evaluation/value';
+import { sourcesOf } from '../evaluation/unknown';
+import { isMapping, type Value } from '../evaluation/value';
 import { unwrap } from '../fixes/hcl-text';
 import { evidenceFor, isTrue } from '../model/evidence';
+import type { NodeGroup } from '../model/node-group';
 import { headerOf, usersPath } from '../model/places';
+import type { BlockInstance } from '../workspace/body-instance';
 import type { Place } from '../workspace/problem';
 import { knownModuleFixes } from './module-fixes';
 import type { Occurrence, Rule } from './rule';
 import { wayToGroup, whereWritten } from './shared/blame';
 import { templateReferenceOf } from './shared/templates';
-import { branchesOf, isBlank, originOf } from './shared/values';
+import { argumentOrNull, branchesOf, isBlank, originOf } from './shared/values';
 import { isOrCanBe, subjectDoes, usersNameOf } from './shared/wording';
 import { ALIASES, attachmentsOf, isAlias, type Alias, type AliasUse, type Attachment } from './template-version/alias';
 import { aliasFixes } from './template-version/fixes';
@@ -56,7 +60,7 @@ function examine({ group, block }: Attachment, alias: Alias): Occurrence<AliasUs
     ([present, each]) => isTrue(present) && isAlias(each, alias),
   );
   const value = evidence?.values[1];
-  if (!evidence || !value) return undefined;
+  if (!evidence || !value || isRuledOutRelease(group, block, evidence.guard)) return undefined;
 
   const use = { group, block, alias, value };
   const { certain } = evidence;
@@ -75,6 +79,20 @@ function examine({ group, block }: Attachment, alias: Alias): Occurrence<AliasUs
     related: wayToGroup(group, at, value),
     detail: use,
   };
+}
+
+/**
+ * Early v18 releases pass over a default `launch_template_name = ""` and attach a template named like the group.
+ * Nobody made one, so a configuration that also allows later releases is not running on those.
+ */
+function isRuledOutRelease(group: NodeGroup, block: BlockInstance, guard: Guard): boolean {
+  const restsOnRelease = guard.some(({ test }) =>
+    sourcesOf(test.question).some(({ cause }) => cause.kind === 'release'),
+  );
+  const name = assumeAll(argumentOrNull(block.body, 'name'), guard);
+  const isGiven =
+    group.entry?.value && isMapping(group.entry.value) && group.entry.value.entries.has('launch_template_name');
+  return restsOnRelease && !isGiven && name.kind === 'string' && name.value === group.entry?.key;
 }
 
 function sourceOf(value: Value, version: Value): string {

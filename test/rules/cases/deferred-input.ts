@@ -69,6 +69,14 @@ export default {
       ),
       finds: [{ is: 'warning' }],
     },
+    'a depends_on that names one output of a module': {
+      code: file(
+        block('module "vpc"', 'source = "acme/vpc/aws"'),
+        data('aws_subnets', 'depends_on = [module.vpc.private_subnets]'),
+        group('subnet_ids = «data.aws_subnets.d.ids»'),
+      ),
+      finds: [{ is: 'warning', says: 'Any change to module.vpc replaces "workers"' }],
+    },
     'any data source in a module called with depends_on': {
       code: file(
         block('module "vpc"', 'source = "acme/vpc/aws"'),

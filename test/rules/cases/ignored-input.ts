@@ -1,5 +1,6 @@
 import { cloudPosse, eks, eksGiven, eksWith, submodule, TEMPLATE } from '../../modules/calls';
 import type { ExpectedFinding, RuleCase, RuleTable } from '../../support/rules';
+import { eksCall, file } from '../hcl';
 
 const DELETE = 'manual delete-ignored-input';
 const HONOUR = 'manual honour-ignored-input';
@@ -20,6 +21,11 @@ export default {
         gives: 'block_device_mappings = { data = { device_name = "/dev/xvda", ebs = { volume_size = 100 } } }',
         drops: 'disk_size',
       },
+    ),
+    'a group that is given in a list': ignored(
+      file(eksCall('20.37.2', 'cluster_name = "shop"', 'eks_managed_node_groups = [{ «disk_size» = 100 }]')),
+      'disk_size has no effect on "eks_managed_node_groups[0]"',
+      { gives: 'volume_size = 100' },
     ),
     'disk_size on Bottlerocket, whose data disk is the second': ignored(
       submodule('21.19.0', 'ami_type = "BOTTLEROCKET_x86_64"\n«disk_size» = 100'),

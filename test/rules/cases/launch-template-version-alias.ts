@@ -429,6 +429,14 @@ export default {
     },
   },
   quiet: {
+    "v18's way to ask for no template, among the defaults": file(
+      eksCall(
+        '~> 18.0',
+        'cluster_name = "shop"',
+        'eks_managed_node_group_defaults = { create_launch_template = false, launch_template_name = "" }',
+        'eks_managed_node_groups = { apps = {} }',
+      ),
+    ),
     'open groups that a for hands on to the EKS module': file(
       variable('pools'),
       eksCall(

@@ -22,7 +22,9 @@ export interface DeferredRead {
 export function nameOfAwaited({ target, through, kind }: Awaited): string {
   const { node, declaration } = through;
   const written = declaration.file.text.slice(node.start, node.end);
-  if (kind !== 'reference' && written.startsWith('module.') && isUsersFile(declaration.file)) return written;
+  // depends_on waits for the whole module, even where it names one output.
+  const call = /^module\.[\w-]+/.exec(written)?.[0];
+  if (kind !== 'reference' && call && isUsersFile(declaration.file)) return call;
   return typeof target === 'string' ? target : target.address;
 }
 
