@@ -83,7 +83,10 @@ export async function startToolchain({ program, awsMajor }: ToolchainChoice): Pr
         text(child.stderr),
         once(child, 'exit'),
       ]);
-      if (status === null) throw new Error(`${program} ${commandLine[0]} was killed, or took too long. ${stderr}`);
+      if (status === null)
+        throw new Error(
+          `${program} ${commandLine[0]} was killed, or took too long.\n${`${stdout}${stderr}`.slice(-1000)}`,
+        );
       return { succeeded: status === 0, stdout, stderr };
     },
     async stop() {

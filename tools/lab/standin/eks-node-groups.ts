@@ -4,7 +4,6 @@ import { versionNumber, type LaunchTemplates } from './ec2-launch-templates';
 import { inUse, invalidParameter, notFound } from './eks-errors';
 
 export const DEFAULT_KUBERNETES_VERSION = '1.33';
-const DELETION_MS = 500;
 
 interface TemplateReference {
   readonly id?: string;
@@ -155,9 +154,16 @@ export class NodeGroups {
 
   /** MODEL: deletion takes time, and the name stays taken meanwhile. Source: the EKS API's status DELETING. */
   delete(group: NodeGroup): void {
-    if (group.status === 'DELETING') return;
     group.status = 'DELETING';
-    setTimeout(() => this.groups.delete(`${group.clusterName}:${group.nodegroupName}`), DELETION_MS).unref();
+  }
+
+  /**
+   * A deletion ends when the provider first asks after it. Were it to end by the clock, a successor could take the
+   * name between two polls, and the provider would wait for ever for that one to go.
+   */
+  describe(cluster: string, name: string): NodeGroup {
+    if (this.get(cluster, name).status === 'DELETING') this.groups.delete(`${cluster}:${name}`);
+    return this.get(cluster, name);
   }
 
   /** MODEL: `$Latest` and `$Default` are stored as a number. Source: the provider's page, under launch_template. */

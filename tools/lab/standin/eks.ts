@@ -89,7 +89,7 @@ export function eksActions(groups: NodeGroups): Record<EksAction, (request: Rest
     CreateNodegroup: ({ region, path: [name = ''], body }) => ({
       nodegroup: groups.create(region, name, body as NodeGroupRequest, clusters.get(name)?.version),
     }),
-    DescribeNodegroup: (request) => ({ nodegroup: group(request) }),
+    DescribeNodegroup: ({ path: [clusterName = '', name = ''] }) => ({ nodegroup: groups.describe(clusterName, name) }),
     DeleteNodegroup: (request) => {
       groups.delete(group(request));
       return {};
