@@ -92,7 +92,8 @@ export async function startStandin(): Promise<Standin> {
     }
   }
 
-  const server = createServer(serve);
+  // Closing an idle connection just as a provider reuses it would fail that call.
+  const server = createServer({ keepAliveTimeout: 0 }, serve);
   // It is also the programs' proxy, so that a request meant for any other host ends here.
   server.on('connect', (request, socket) => {
     calls.push({ service: 'proxy', action: `CONNECT ${request.url}`, error: NOT_MODELLED });
