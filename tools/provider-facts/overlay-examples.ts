@@ -27,6 +27,11 @@ const NO_ADDRESSES = { allocation_id: null, ipv6_address: null, outpost_id: null
 const MAPPINGS = ['a', 'b'].map((subnet) => ({ ...NO_ADDRESSES, subnet_id: subnet }));
 const ENCRYPTION = [{ provider: [{ key_arn: 'key' }], resources: ['secrets'] }];
 
+function domainEncryption(version: Fields): Record<string, Example> {
+  const example: Example = { replaces: [true, false, version], updates: [false, true, version] };
+  return { 'encrypt_at_rest.enabled': example, 'node_to_node_encryption.enabled': example };
+}
+
 export const OVERLAY_EXAMPLES: Readonly<Record<string, Readonly<Record<string, Example>>>> = {
   aws_eks_cluster: {
     'compute_config.node_role_arn': { replaces: [ROLE, OTHER_ROLE], updates: [null, ROLE] },
@@ -37,6 +42,7 @@ export const OVERLAY_EXAMPLES: Readonly<Record<string, Readonly<Record<string, E
     node_type: { replaces: ['a', 'b', { engine: 'memcached' }], updates: ['a', 'b', REDIS] },
   },
   aws_elasticache_replication_group: { engine_version: REDIS_VERSION },
+  aws_elasticsearch_domain: domainEncryption({ elasticsearch_version: '7.10' }),
   aws_instance: { user_data: USER_DATA, user_data_base64: USER_DATA },
   aws_lb: {
     security_groups: { replaces: [[], ['a'], NETWORK], updates: [['a'], ['b'], NETWORK] },
@@ -48,6 +54,7 @@ export const OVERLAY_EXAMPLES: Readonly<Record<string, Readonly<Record<string, E
   },
   aws_msk_cluster: { kafka_version: { replaces: ['3.6.0', '3.5.1'], updates: ['3.5.1', '3.6.0'] } },
   aws_mwaa_environment: { airflow_version: { replaces: ['1.10.12', '2.4.3'], updates: ['2.4.3', '2.5.1'] } },
+  aws_opensearch_domain: domainEncryption({ engine_version: 'OpenSearch_2.11' }),
   aws_rds_cluster: {
     storage_type: {
       replaces: ['io1', 'gp3', { engine: 'mysql' }],

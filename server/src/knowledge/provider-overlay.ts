@@ -25,6 +25,12 @@ const ON_DOWNGRADE = 'A lower version replaces it; a higher one is applied in pl
 const WITHOUT_UPGRADE_PATH = 'It is replaced unless AWS lists the new version as a compatible upgrade.';
 const ON_USER_DATA = 'It is replaced when user_data_replace_on_change is true.';
 
+const ON_DISABLING = 'Turning encryption off replaces it, and so does turning it on before Elasticsearch 6.7.';
+const DOMAIN_ENCRYPTION = {
+  'encrypt_at_rest.enabled': ON_DISABLING,
+  'node_to_node_encryption.enabled': ON_DISABLING,
+};
+
 const LOAD_BALANCER: Overlay = {
   source: 'internal/service/elbv2/load_balancer.go',
   mayReplace: {
@@ -54,7 +60,7 @@ export const OVERLAYS: ReadonlyMap<string, Overlay> = new Map(
     },
     aws_elasticsearch_domain: {
       source: 'internal/service/elasticsearch/domain.go',
-      mayReplace: { elasticsearch_version: WITHOUT_UPGRADE_PATH },
+      mayReplace: { elasticsearch_version: WITHOUT_UPGRADE_PATH, ...DOMAIN_ENCRYPTION },
     },
     aws_instance: {
       source: 'internal/service/ec2/ec2_instance.go',
@@ -80,7 +86,7 @@ export const OVERLAYS: ReadonlyMap<string, Overlay> = new Map(
     },
     aws_opensearch_domain: {
       source: 'internal/service/opensearch/domain.go',
-      mayReplace: { engine_version: WITHOUT_UPGRADE_PATH },
+      mayReplace: { engine_version: WITHOUT_UPGRADE_PATH, ...DOMAIN_ENCRYPTION },
     },
     aws_rds_cluster: {
       source: 'internal/service/rds/cluster.go',

@@ -1,0 +1,107 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deflateSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { readData } from '../../server/src/host/data';
+import { NODE_GROUP_ARGUMENTS, NODE_GROUP_TYPE } from '../../server/src/knowledge/node-group';
+import { factFromRow } from '../../server/src/knowledge/provider-argument';
+import { ProviderFacts } from '../../server/src/knowledge/provider-facts';
+import { PROVIDERS } from '../../server/src/knowledge/provider-files';
+import { OVERLAYS } from '../../server/src/knowledge/provider-overlay';
+import { DATA_FOLDER, readProviderData } from '../../tools/provider-facts/data-files';
+import { figuresOf } from '../../tools/provider-facts/figures';
+import { OVERLAY_EXAMPLES } from '../../tools/provider-facts/overlay-examples';
+
+const facts = new ProviderFacts(readData);
+const generated = readProviderData('aws')!.types;
+
+describe('reading', () => {
+  test('costs nothing until a type is asked for, and then one file, once', () => {
+    const read: string[] = [];
+    const lazy = new ProviderFacts((name) => (read.push(name), readData(name)));
+    lazy.argumentsOf(NODE_GROUP_TYPE);
+    lazy.argumentsOf('google_thing');
+    lazy.argumentsOf('aws_../../package');
+    expect(read).toEqual([]);
+    for (const type of ['aws_iam_role', 'aws_iam_policy', 'aws_iam_role', 'aws_iam_nothing']) lazy.argumentsOf(type);
+    expect(read).toEqual(['aws/iam.json']);
+  });
+
+  test('finds every type that it lists', () => {
+    expect(facts.types().filter((type) => !facts.argumentsOf(type))).toEqual([]);
+    expect(facts.types()).toEqual(expect.arrayContaining(['null_resource', 'random_id', 'terraform_data']));
+  });
+
+  test('a default, not the live value, takes the place of a removed argument that has one', () => {
+    expect(facts.argumentsOf('random_pet')!.get('length')).toMatchObject({
+      optionalComputed: false,
+      providerDefault: 2,
+    });
+  });
+});
+
+describe('the overlay', () => {
+  test('describes the node group as the provider does, but for rolls and timeouts', () => {
+    const described = [...NODE_GROUP_ARGUMENTS]
+      .filter(([path]) => !path.startsWith('timeouts'))
+      .map(([path, { effect, type, isBlock, isSet, required, optionalComputed }]) => [
+        path,
+        { effect: effect === 'roll' ? 'update' : effect, type, isBlock, isSet, required, optionalComputed },
+      ]);
+    const probed = Object.entries(generated[NODE_GROUP_TYPE]!).map(([path, row]) => [path, factFromRow(row)]);
+    expect(Object.fromEntries(described)).toEqual(Object.fromEntries(probed));
+  });
+
+  test.each([...OVERLAYS])('names only arguments that %s has', (type, { mayReplace = {}, recomputed = [] }) => {
+    const known = facts.argumentsOf(type)!;
+    for (const [path, note] of Object.entries(mayReplace))
+      expect(known.get(path)).toMatchObject({ effect: 'may-replace', note });
+    const named = recomputed.flatMap(({ except, onlyWhenTrue }) => [
+      ...except,
+      ...(onlyWhenTrue ? [onlyWhenTrue] : []),
+    ]);
+    expect(named.filter((path) => !known.has(path))).toEqual([]);
+  });
+
+  test('has an example for each rule, unless AWS decides it or another name of the type has one', () => {
+    const unproven = [...OVERLAYS].flatMap(([type, { mayReplace = {} }]) =>
+      Object.keys(mayReplace).flatMap((path) =>
+        OVERLAY_EXAMPLES[type.replace('_alb', '_lb')]?.[path] ? [] : `${type}.${path}`,
+      ),
+    );
+    expect(unproven).toEqual([
+      'aws_elasticsearch_domain.elasticsearch_version',
+      'aws_instance.instance_type',
+      'aws_instance.launch_template.version',
+      'aws_opensearch_domain.engine_version',
+    ]);
+  });
+
+  test.each([
+    ['aws_launch_template', ['image_id'], ['latest_version', 'default_version']],
+    ['aws_launch_template', ['description'], []],
+    ['aws_launch_template', ['description', 'update_default_version'], ['default_version']],
+    ['terraform_data', ['input'], ['output']],
+    ['aws_iam_role', ['tags'], []],
+  ])('an update of %s %j makes %j unknown', (type, changed, attributes) => {
+    expect(facts.recomputedBy(type, changed).map(({ attribute }) => attribute)).toEqual(attributes);
+  });
+});
+
+describe('the data', () => {
+  test('resolves at least 1,500 types, with at most 5% of arguments as "may"', () => {
+    const figures = figuresOf(generated);
+    expect(figures.resolvedTypes).toBeGreaterThanOrEqual(1500);
+    expect(figures.mayReplace / figures.arguments).toBeLessThanOrEqual(0.05);
+  });
+
+  test('packs into less than 1 MB', () => {
+    const ZIP_ENTRY_BYTES = 200;
+    const sizes = PROVIDERS.flatMap((provider) =>
+      readdirSync(join(DATA_FOLDER, provider)).map(
+        (name) => deflateSync(readFileSync(join(DATA_FOLDER, provider, name))).length,
+      ),
+    );
+    expect(sizes.reduce((sum, size) => sum + size + ZIP_ENTRY_BYTES, 0)).toBeLessThan(1_000_000);
+  });
+});
