@@ -103,6 +103,16 @@ const CASES: Record<string, [before: string[], after: string[], expected: string
     [OPEN, group('for_each = { for pool in var.x : pool.zone => pool }')],
     ['may unknown'],
   ],
+  'a key taken from a map that has other keys in some workspaces': [
+    [group('for_each = merge({ a = 1, b = 1 }, terraform.workspace == "live" ? { c = 1 } : {})')],
+    [group('for_each = merge({ a = 1 }, terraform.workspace == "live" ? { c = 1 } : {})')],
+    ['destroy'],
+  ],
+  'a key taken from a map that may be an open input instead': [
+    [OPEN, variable('y'), group('for_each = var.y ? { a = 1, b = 1 } : var.x')],
+    [OPEN, variable('y'), group('for_each = var.y ? { a = 1 } : var.x')],
+    ['may unknown'],
+  ],
   'a for_each over an open input, newly added': [
     [OPEN, group()],
     [OPEN, group('for_each = var.x')],

@@ -1,4 +1,5 @@
 // An instance that is on one side only is created or destroyed, unless we merely cannot see the other side.
+import { outcomes } from '../evaluation/choice';
 import { Mark } from '../evaluation/trace';
 import type { Value } from '../evaluation/value';
 import { isTrue } from '../model/evidence';
@@ -37,7 +38,7 @@ export function absenceOf(address: Address, evaluation: Evaluation): Absence {
     let blindSpot: string | undefined;
     // Whatever a for_each gives, every instance of it has a key.
     const lacksKey = segment.key === undefined && declaration?.contents.attributes.has('for_each');
-    const isOpen = segment.key === ANY_KEY || source?.kind === 'unknown' || source?.kind === 'choice';
+    const isOpen = segment.key === ANY_KEY || (source !== undefined && mayHoldMore(source));
     if (next) blindSpot = `${next.call.address} cannot be followed`;
     else if (declaration ? declaration.contents.damaged : definition.damaged)
       blindSpot = 'a file of its module has a syntax error';
@@ -47,6 +48,12 @@ export function absenceOf(address: Address, evaluation: Evaluation): Absence {
     return { module, declaration, source, blindSpot };
   }
   return { module, declaration: undefined, source: undefined, blindSpot: undefined };
+}
+
+/** A choice among known collections does not: an instance is made for each key of each of its branches. */
+function mayHoldMore(source: Value): boolean {
+  if (source.kind !== 'choice') return source.kind === 'unknown';
+  return outcomes(source).some(({ value }) => value.kind === 'unknown' || value.kind === 'failure');
 }
 
 /** The verdict on an instance that the other evaluation does not have at `address`. */
