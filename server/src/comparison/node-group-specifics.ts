@@ -90,7 +90,7 @@ function switchesNaming(
 }
 
 export function refineForGroup(difference: Difference, before: ResourceInstance): Difference {
-  const { argument, upstream, effect } = difference;
+  const { upstream, effect } = difference;
   if (effect === 'replace' && switchesNaming(difference, before))
     return { ...difference, doubt: undefined, surelyDiffers: true };
   if (effect !== 'roll') return difference;

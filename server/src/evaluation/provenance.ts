@@ -1,5 +1,14 @@
 import { Mark, trace, type Site, type Step, type Trace } from './trace';
-import { cachedByMembers, isKnown, isMapping, isPrimitive, isSequence, membersOf, type Settled, type Value } from './value';
+import {
+  cachedByMembers,
+  isKnown,
+  isMapping,
+  isPrimitive,
+  isSequence,
+  membersOf,
+  type Settled,
+  type Value,
+} from './value';
 
 /** The same value under a new trace. A choice passes the change on to its branches. */
 export function retrace<T extends Value>(value: T, change: (old: Trace) => Trace): T {

@@ -2,7 +2,6 @@ import type { Comparison } from '../comparison/compare';
 import type { Fix } from '../fixes/fix';
 import type { ProviderFacts } from '../knowledge/provider-facts';
 import type { Configuration } from '../model/configuration';
-import type { NodeGroup } from '../model/node-group';
 import type { Remark } from '../model/places';
 import type { Place } from '../workspace/problem';
 
