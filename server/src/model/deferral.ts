@@ -20,6 +20,15 @@ type Wait = Pick<Deferral, 'reads' | 'awaited'>;
 
 const waits = new WeakMap<ResourceInstance, Wait | undefined>();
 
+/** Most configurations have none, which references alone show. Nothing then needs evaluating. */
+export function hasWaitingDataSource({ tree, dependencies }: Evaluation): boolean {
+  return tree.nodes.some((node) =>
+    [...node.definition.resources.values()].some(
+      (each) => each.mode === 'data' && dependencies.awaitedBy(node, each).length > 0,
+    ),
+  );
+}
+
 export function deferralsOf(evaluation: Evaluation, value: Value): Deferral[] {
   return sourcesOf(value).flatMap((source) => {
     const { cause } = source;

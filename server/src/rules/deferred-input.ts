@@ -1,7 +1,7 @@
 import { restsOnDefault } from '../evaluation/provenance';
 import { isWhollyKnown, type Value } from '../evaluation/value';
 import { NODE_GROUP_ARGUMENTS } from '../knowledge/node-group';
-import { deferralsOf } from '../model/deferral';
+import { deferralsOf, hasWaitingDataSource } from '../model/deferral';
 import { evidenceFor, isTrue } from '../model/evidence';
 import type { NodeGroup } from '../model/node-group';
 import { isReachedInEveryBranch } from '../model/reach';
@@ -21,6 +21,7 @@ export const deferredInput: Rule<DeferredRead> = {
   summary: 'A replacing argument reads a data source that an unrelated change defers to apply time.',
 
   *check({ configuration }) {
+    if (configuration.groups.length === 0 || !hasWaitingDataSource(configuration.evaluation)) return;
     for (const group of configuration.groups) {
       if (group.lifecycle.damaged) continue;
       for (const argument of REPLACING) {

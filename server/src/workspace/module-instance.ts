@@ -34,13 +34,17 @@ export interface CallInstance {
 
 const UNDER_WAY = Symbol('under way');
 
+function keyOf(names: readonly string[]): string {
+  return (names[0] === 'resource' ? names.slice(1) : names).join('.');
+}
+
 /** A module with its inputs given: the scope in which its expressions are evaluated, each at most once. */
 export class ModuleInstance implements Scope {
   readonly definition: ModuleDefinition;
   /** What the addresses inside it start with, such as `module.eks[0].`; empty for the root. */
   readonly prefix: string;
   readonly presence: Value;
-  private readonly memory = new Map<string, unknown>();
+  private readonly memory = new Map<object, unknown>();
 
   constructor(
     readonly evaluation: Evaluation,
@@ -71,12 +75,11 @@ export class ModuleInstance implements Scope {
   }
 
   resolve(names: readonly string[]): Value {
-    const [root = '', name = ''] = names;
-    const key = (root === 'resource' ? names.slice(1) : names).join('.');
-    return this.lookUp(root, name, key) ?? unsupported('it is not declared, or refers to itself', this.prefix + key);
+    return this.lookUp(names) ?? unsupported('it is not declared, or refers to itself', this.prefix + keyOf(names));
   }
 
-  private lookUp(root: string, name: string, key: string): Value | undefined {
+  private lookUp(names: readonly string[]): Value | undefined {
+    const [root, name] = [names[0], names[1] ?? ''];
     switch (root) {
       case 'var':
         return this.variable(name) ?? undeclaredValue(this, name);
@@ -90,14 +93,14 @@ export class ModuleInstance implements Scope {
       case 'tofu':
         return name === 'workspace' || name === 'env' ? this.workspace() : undefined;
       default:
-        return this.instancesOf(key)?.value;
+        return this.instancesOf(keyOf(names))?.value;
     }
   }
 
   variable(name: string): Value | undefined {
     const declaration = this.definition.variables.get(name);
     if (!declaration) return undefined;
-    return this.once(declaration.key, () => {
+    return this.once(declaration, () => {
       const site = { context: this.contextIn(declaration.file), node: declaration.node };
       return this.evaluation.named(this.prefix + declaration.key, site, () => variableValue(this, declaration));
     });
@@ -105,14 +108,14 @@ export class ModuleInstance implements Scope {
 
   local(name: string): Value | undefined {
     const attribute = this.definition.locals.get(name);
-    return attribute && this.once(`local.${name}`, () => this.valueOf(`local.${name}`, attribute, 'local'));
+    return attribute && this.once(attribute, () => this.valueOf(`local.${name}`, attribute, 'local'));
   }
 
   output(name: string): Value | undefined {
     const declaration = this.definition.outputs.get(name);
     const attribute = declaration?.contents.attributes.get('value');
     if (!declaration || !attribute) return undefined;
-    return this.once(declaration.key, () => {
+    return this.once(declaration, () => {
       const value = this.valueOf(declaration.key, attribute, 'output');
       return literalString(declaration.contents, 'sensitive') === 'true' ? markDeeply(value, Mark.sensitive) : value;
     });
@@ -122,7 +125,9 @@ export class ModuleInstance implements Scope {
   instancesOf(key: string): Expansion<ResourceInstance> | undefined {
     const declaration = this.definition.resources.get(key);
     if (!declaration) return undefined;
-    return this.once(key, () => expand(this, declaration, (each) => new ResourceInstance(this, declaration, each)));
+    return this.once(declaration, () =>
+      expand(this, declaration, (each) => new ResourceInstance(this, declaration, each)),
+    );
   }
 
   /** The instances of every resource of one type in this module. */
@@ -135,7 +140,7 @@ export class ModuleInstance implements Scope {
   callsOf(name: string): Expansion<CallInstance> | undefined {
     const declaration = this.definition.calls.get(name);
     if (!declaration) return undefined;
-    return this.once(declaration.key, () => expand(this, declaration, (each) => this.enter(declaration, each)));
+    return this.once(declaration, () => expand(this, declaration, (each) => this.enter(declaration, each)));
   }
 
   /** This instance and those below it, keeping to the modules that `wanted` accepts. */
@@ -168,7 +173,7 @@ export class ModuleInstance implements Scope {
   }
 
   /** Undefined for something that is asked for while it is being worked out: a cycle. */
-  private once<T>(key: string, compute: () => T): T | undefined {
+  private once<T>(key: object, compute: () => T): T | undefined {
     const remembered = this.memory.get(key);
     if (remembered !== undefined) return remembered === UNDER_WAY ? undefined : (remembered as T);
     this.memory.set(key, UNDER_WAY);
