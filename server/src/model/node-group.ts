@@ -7,6 +7,7 @@ import type { GraphResource } from '../workspace/dependencies';
 import type { Evaluation } from '../workspace/evaluation';
 import type { Lifecycle } from '../workspace/lifecycle';
 import { isUsersFile } from '../workspace/loader';
+import { resourcesOfType } from '../workspace/module-definition';
 import type { Call, ModuleInstance } from '../workspace/module-instance';
 import type { Place } from '../workspace/problem';
 import type { InstanceKey } from '../workspace/repetition';
@@ -68,9 +69,7 @@ export class NodeGroup {
     const keys: InstanceKey[] = [this.entry?.key, key, call?.key];
     const named = keys.find((each) => typeof each === 'string');
     if (named !== undefined || !call) return named ?? declaration.name;
-    const others = this.entry
-      ? []
-      : [...module.definition.resources.values()].filter(({ type }) => type === declaration.type);
+    const others = this.entry ? [] : resourcesOfType(module.definition, declaration.type);
     return others.length > 1 ? `${call.declaration.name}.${declaration.name}` : call.declaration.name;
   }
 

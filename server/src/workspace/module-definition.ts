@@ -70,6 +70,19 @@ export function defineModule(
   return { folder, origin, files, variables, locals, resources, calls, outputs, otherBlocks, damaged, problems };
 }
 
+const byType = new WeakMap<ModuleDefinition, Map<string, ResourceDeclaration[]>>();
+
+/** Resources and data sources alike. It is asked once for each group, so it must not search the whole module. */
+export function resourcesOfType(definition: ModuleDefinition, type: string): readonly ResourceDeclaration[] {
+  let index = byType.get(definition);
+  if (!index) {
+    byType.set(definition, (index = new Map<string, ResourceDeclaration[]>()));
+    for (const each of definition.resources.values())
+      if (!index.get(each.type)?.push(each)) index.set(each.type, [each]);
+  }
+  return index.get(type) ?? [];
+}
+
 interface FileDeclarations {
   readonly locals: Declared<Attribute>[];
   readonly resources: ResourceDeclaration[];

@@ -11,7 +11,7 @@ import { releaseNumber } from '../knowledge/modules/versions';
 import type { Attribute, SourceFile } from '../syntax/tree';
 import { literalString, type Declaration, type Declared } from './declarations';
 import type { Evaluation } from './evaluation';
-import type { ModuleDefinition } from './module-definition';
+import { resourcesOfType, type ModuleDefinition } from './module-definition';
 import type { ModuleNode } from './module-tree';
 import { relative } from './paths';
 import { ALWAYS, expand, keySuffix, type Expansion, type Repetition } from './repetition';
@@ -132,8 +132,8 @@ export class ModuleInstance implements Scope {
 
   /** The instances of every resource of one type in this module. */
   instancesOfType(type: string, mode: 'managed' | 'data' = 'managed'): ResourceInstance[] {
-    return [...this.definition.resources.values()]
-      .filter((declaration) => declaration.type === type && declaration.mode === mode)
+    return resourcesOfType(this.definition, type)
+      .filter((declaration) => declaration.mode === mode)
       .flatMap((declaration) => this.instancesOf(declaration.key)?.instances ?? []);
   }
 
