@@ -335,3 +335,21 @@ describe('text that is the same is still compared when', () => {
     ['a template that it follows by name changes', aliased('a'), aliased('b'), ['roll']],
   ])('%s', (_title, before, after, expected) => expect(verdicts(file(...before), file(...after))).toEqual(expected));
 });
+
+test("a cause leaves its own module out of references, but not out of the user's text", () => {
+  const inModule = (suffix: string, role: string) =>
+    splitFiles(
+      file(
+        localCall('n'),
+        IN_MODULE,
+        resource('aws_iam_role', 'a'),
+        resource('aws_iam_role', 'b'),
+        group(`ami_type = "module.n.${suffix}"`, `node_role_arn = aws_iam_role.${role}.arn`),
+      ),
+    );
+  const { analysis } = analyse(inModule('y', 'b'), inModule('x', 'a'));
+  expect(analysis.report('/project').changes[0]!.causes.map(({ after }) => after)).toEqual([
+    '"module.n.y"',
+    'aws_iam_role.b.arn',
+  ]);
+});

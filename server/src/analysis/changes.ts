@@ -41,6 +41,8 @@ function failureOf({ effect, after, createsFirst, keepsName }: PlannedChange): s
 
 function causesOf(change: PlannedChange, comparison: Comparison): ChangeCause[] {
   if (change.before && !change.after) {
+    // An instance that we merely cannot see has no cause to show; the reason says why.
+    if (change.effect === 'unknown') return [];
     const at = locate(blameRemoval(comparison, change.before));
     return [{ argument: 'address', effect: change.effect, before: change.before.address, after: null, ...at }];
   }
@@ -51,7 +53,7 @@ function causesOf(change: PlannedChange, comparison: Comparison): ChangeCause[] 
     const isSecret = [difference.before, difference.after].some((value) => value && isSensitive(value));
     const show = (value: Value | undefined): string | null => {
       if (!value || value.kind === 'null') return null;
-      return isSecret ? '(sensitive)' : render(value, LONGEST_VALUE).replaceAll(ownModule, '');
+      return isSecret ? '(sensitive)' : render(value, LONGEST_VALUE, ownModule);
     };
     const [before, written] = [show(difference.before), show(difference.after)];
     const isUnknownNow = difference.upstream !== undefined && difference.upstream.event !== 'changed';

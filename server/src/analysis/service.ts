@@ -12,7 +12,7 @@ export interface AnalysisOptions {
   readonly folders: readonly string[];
   /** Besides `folders` and the root module itself, where `file()` and `templatefile()` may read. */
   readonly readableFolders?: readonly string[];
-  /** Loaded last, as by `terraform plan -var-file`. With these, no environments are looked for. */
+  /** Loaded last, as by `terraform plan -var-file`. With these, only `environment` is evaluated, if given. */
   readonly varFiles?: readonly string[];
   /** Evaluate this environment alone, in the roots that have any. */
   readonly environment?: string;

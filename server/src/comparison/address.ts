@@ -23,7 +23,7 @@ export function addressOfCall({ parent, declaration, key }: Call): Address {
   return [...addressOfModule(parent), { name: declaration.key, key }];
 }
 
-export function addressOfModule(module: ModuleInstance): Address {
+function addressOfModule(module: ModuleInstance): Address {
   return module.call ? addressOfCall(module.call) : [];
 }
 

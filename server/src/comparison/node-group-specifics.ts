@@ -2,17 +2,14 @@
 import { assumeAll, eachBranch, type Guard } from '../evaluation/choice';
 import { passThrough, restsOnDefault } from '../evaluation/provenance';
 import { isSequence, type Value } from '../evaluation/value';
-import { LAUNCH_TEMPLATE_TYPE, templateBehind } from '../model/launch-template';
+import { ALIASES, LAUNCH_TEMPLATE_TYPE, templateBehind } from '../model/launch-template';
 import type { BlockInstance, BodyInstance } from '../workspace/body-instance';
 import type { Evaluation } from '../workspace/evaluation';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import { doubting, type Difference } from './change';
 import type { Pairing } from './pairing';
 
-const ALIASES: ReadonlyMap<string, string> = new Map([
-  ['$Latest', 'latest_version'],
-  ['$Default', 'default_version'],
-]);
+const ATTRIBUTE_OF_ALIAS: ReadonlyMap<string, string> = new Map(Object.entries(ALIASES));
 
 /** These make the plan show a template's versions as unknown, but make no new version. */
 const NO_NEW_VERSION = new Set(['tags', 'tags_all']);
@@ -27,7 +24,7 @@ export function isBlankRemoteAccess({ body }: BlockInstance, guard: Guard): bool
 }
 
 export function isAlias(value: Value | undefined): boolean {
-  return value?.kind === 'string' && ALIASES.has(value.value);
+  return value?.kind === 'string' && ATTRIBUTE_OF_ALIAS.has(value.value);
 }
 
 interface Attachment {
@@ -49,7 +46,7 @@ export function attachment(evaluation: Evaluation | undefined, body: BodyInstanc
   const version =
     written &&
     eachBranch(written, (each) => {
-      const attribute = each.kind === 'string' ? ALIASES.get(each.value) : undefined;
+      const attribute = each.kind === 'string' ? ATTRIBUTE_OF_ALIAS.get(each.value) : undefined;
       const resolved = attribute === undefined ? undefined : template?.value.member?.(attribute);
       return resolved ? passThrough(resolved, 'selected', undefined, [each.trace]) : each;
     });

@@ -192,7 +192,7 @@ function joinPieces(pieces: readonly Value[]): Value[] {
 }
 
 /** The argument that an attribute only repeats, if it is such a one; otherwise the value itself. */
-export function echoed(value: Settled, evaluation: Evaluation | undefined): Value {
+function echoed(value: Settled, evaluation: Evaluation | undefined): Value {
   if (value.kind !== 'unknown') return value;
   if (value.operation === 'template') {
     const pieces = value.operands.map((piece) => (piece.kind === 'unknown' ? echoed(piece, evaluation) : piece));

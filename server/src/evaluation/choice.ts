@@ -5,7 +5,7 @@ import { derived } from './unknown';
 import type { Choice, Settled, Test, Value } from './value';
 
 /** A value with more branches than this becomes one unknown. */
-export const MOST_BRANCHES = 16;
+const MOST_BRANCHES = 16;
 /** Each further question doubles the combinations to try. */
 const MOST_QUESTIONS = 6;
 
@@ -120,15 +120,4 @@ export function outcomes(value: Value, guard: Guard = []): Outcome[] {
     ...outcomes(narrowed.whenTrue, [...guard, { test, holds: true }]),
     ...outcomes(narrowed.whenFalse, [...guard, { test, holds: false }]),
   ];
-}
-
-/** Both guards as one, or undefined when they contradict each other. */
-export function bothGuards(first: Guard, second: Guard): Guard | undefined {
-  const all = [...first];
-  for (const added of second) {
-    const answer = all.map((known) => decide(added.test, known)).find((decided) => decided !== undefined);
-    if (answer === undefined) all.push(added);
-    else if (answer !== added.holds) return undefined;
-  }
-  return all;
 }

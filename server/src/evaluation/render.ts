@@ -12,18 +12,24 @@ const UNKNOWN = '(unknown)';
 
 type Pieces = Iterable<string>;
 
+interface Style {
+  readonly maxLength: number;
+  /** A module's address and a dot, which references to things inside it leave out. */
+  readonly within: string;
+}
+
 /** One line of HCL-like text for a message or hover. It stops early, so a huge value costs little. */
-export function render(value: Value, maxLength = 120): string {
+export function render(value: Value, maxLength = 120, within = ''): string {
   if (isSensitive(value)) return '(sensitive)';
   let text = '';
-  for (const piece of piecesOf(value, maxLength)) {
+  for (const piece of piecesOf(value, { maxLength, within })) {
     text += piece;
     if (text.length > maxLength) return `${text.slice(0, Math.max(0, maxLength - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
   }
   return text;
 }
 
-function* piecesOf(value: Value, limit: number): Pieces {
+function* piecesOf(value: Value, style: Style): Pieces {
   switch (value.kind) {
     case 'null':
       return yield 'null';
@@ -32,21 +38,21 @@ function* piecesOf(value: Value, limit: number): Pieces {
     case 'number':
       return yield formatNumber(value.value);
     case 'string':
-      return yield `"${escaped(value.value, limit)}"`;
+      return yield `"${escaped(value.value, style)}"`;
     case 'failure':
       return yield '(error)';
     case 'unknown':
-      return yield* unknownPieces(value, limit);
+      return yield* unknownPieces(value, style);
     case 'choice':
-      return yield* alternatives(value, limit);
+      return yield* alternatives(value, style);
     default:
-      return yield* isSequence(value) ? listed('[', value.items, ']', limit) : mappingPieces(value, limit);
+      return yield* isSequence(value) ? listed('[', value.items, ']', style) : mappingPieces(value, style);
   }
 }
 
 /** Also escapes what would break the line or reorder it on screen. */
-function escaped(text: string, limit: number): string {
-  return JSON.stringify(text.slice(0, limit + 1))
+function escaped(text: string, style: Style): string {
+  return JSON.stringify(text.slice(0, style.maxLength + 1))
     .slice(1, -1)
     .replace(/([$%])\{/g, '$1$1{')
     .replace(
@@ -55,20 +61,20 @@ function escaped(text: string, limit: number): string {
     );
 }
 
-function* listed(open: string, items: readonly Value[], close: string, limit: number): Pieces {
+function* listed(open: string, items: readonly Value[], close: string, style: Style): Pieces {
   yield open;
   for (const [at, item] of items.entries()) {
     if (at > 0) yield ', ';
-    yield* piecesOf(item, limit);
+    yield* piecesOf(item, style);
   }
   yield close;
 }
 
-function* mappingPieces(mapping: Mapping, limit: number): Pieces {
+function* mappingPieces(mapping: Mapping, style: Style): Pieces {
   if (mapping.entries.size === 0) return yield '{}';
   for (const [at, [key, member]] of sortedEntries(mapping).entries()) {
-    yield `${at > 0 ? ',' : '{'} ${NAME.test(key) ? key : `"${escaped(key, limit)}"`} = `;
-    yield* piecesOf(member, limit);
+    yield `${at > 0 ? ',' : '{'} ${NAME.test(key) ? key : `"${escaped(key, style)}"`} = `;
+    yield* piecesOf(member, style);
   }
   yield ' }';
 }
@@ -77,44 +83,47 @@ function leavesOf(value: Value): Value[] {
   return value.kind === 'choice' ? [...leavesOf(value.whenTrue), ...leavesOf(value.whenFalse)] : [value];
 }
 
-function* alternatives(choice: Choice, limit: number): Pieces {
+function* alternatives(choice: Choice, style: Style): Pieces {
   const leaves = leavesOf(choice).filter((leaf) => leaf.kind !== 'failure');
   const distinct = new Map(leaves.map((leaf) => [termOf(leaf), leaf]));
   for (const [at, leaf] of [...distinct.values()].entries()) {
     if (at > 0) yield ' or ';
-    yield* piecesOf(leaf, limit);
+    yield* piecesOf(leaf, style);
   }
 }
 
-function* unknownPieces(value: Unknown, limit: number): Pieces {
+function* unknownPieces(value: Unknown, style: Style): Pieces {
   const { cause, operation = '', operands } = value;
   const [first, second] = operands;
   if (cause?.kind === 'input') return yield cause.path;
-  if (cause?.kind === 'resource') return yield cause.attribute ? `${cause.address}.${cause.attribute}` : cause.address;
+  if (cause?.kind === 'resource') {
+    const address = cause.address.slice(cause.address.startsWith(style.within) ? style.within.length : 0);
+    return yield cause.attribute ? `${address}.${cause.attribute}` : address;
+  }
   if (cause?.kind === 'impure') return yield `${cause.name}()`;
   // An input whose value is out of sight still has a name.
   if (!first && /^(?:var|terraform)\.[\w-]+$/.test(operation || value.term)) return yield operation || value.term;
-  if (operation === 'template') return yield* templatePieces(operands, limit);
+  if (operation === 'template') return yield* templatePieces(operands, style);
   if (first && (operation === 'tostring' || operation === 'default' || operation.startsWith('convert:'))) {
-    return yield* piecesOf(first, limit);
+    return yield* piecesOf(first, style);
   }
-  if (first && !second && operation === 'element') return yield* listed('', [first], '[*]', limit);
+  if (first && !second && operation === 'element') return yield* listed('', [first], '[*]', style);
   if (first && second && operation === 'index') {
-    yield* piecesOf(first, limit);
+    yield* piecesOf(first, style);
     const isName = second.kind === 'string' && NAME.test(second.value);
-    return yield* isName ? [`.${second.value}`] : listed('[', [second], ']', limit);
+    return yield* isName ? [`.${second.value}`] : listed('[', [second], ']', style);
   }
   if (first && second && OPERATORS.has(operation)) {
-    yield* listed('(', [first], ` ${operation} `, limit);
-    return yield* listed('', [second], ')', limit);
+    yield* listed('(', [first], ` ${operation} `, style);
+    return yield* listed('', [second], ')', style);
   }
   if (!first || !/^[a-z][\w:]*$/.test(operation) || INTERNAL.test(operation)) return yield UNKNOWN;
-  yield* listed(`${operation}(`, operands, ')', limit);
+  yield* listed(`${operation}(`, operands, ')', style);
 }
 
-function* templatePieces(parts: readonly Value[], limit: number): Pieces {
+function* templatePieces(parts: readonly Value[], style: Style): Pieces {
   yield '"';
   for (const part of parts)
-    yield* part.kind === 'string' ? [escaped(part.value, limit)] : listed('${', [part], '}', limit);
+    yield* part.kind === 'string' ? [escaped(part.value, style)] : listed('${', [part], '}', style);
   yield '"';
 }

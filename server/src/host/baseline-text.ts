@@ -2,11 +2,6 @@
 import { type FileSource, UnreadableFile } from '../workspace/file-source';
 import { basename, child, dirname } from '../workspace/paths';
 
-/** What `terraform init` installs belongs to no revision. */
-export function isInstalled(path: string): boolean {
-  return /\/\.terraform(?:\/|$)/.test(path);
-}
-
 /** Undefined too when it cannot be read: the analysis of the working files reports that. */
 export function quietly<T>(read: () => T): T | undefined {
   try {

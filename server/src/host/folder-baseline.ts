@@ -1,6 +1,7 @@
 import type { FileSource, FolderEntry } from '../workspace/file-source';
 import { dirname, isInside, relative, resolve } from '../workspace/paths';
-import { isInstalled, quietly, withWorkingLineEnds } from './baseline-text';
+import { isInstalled } from '../workspace/file-names';
+import { quietly, withWorkingLineEnds } from './baseline-text';
 
 /**
  * An earlier copy of a folder, under that folder's paths. A path that leads out of the folder, such as

@@ -1,7 +1,7 @@
 import { isRelevantFile, paths } from '../analysis';
 import type { Buffers } from './buffers';
 
-const NEVER_SCANNED = /\/(?:\.git|node_modules|\.terragrunt-cache)\//;
+const NEVER_SCANNED = /\/(?:\.git|node_modules|\.terragrunt-(?:cache|stack))\//;
 
 export interface FileEvent {
   readonly path: string;

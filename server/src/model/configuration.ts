@@ -75,7 +75,7 @@ function survey(evaluation: Evaluation): { resources: ResourceInstance[]; switch
 }
 
 /** The names of the root variables whose defaults have a part in a value's top level. */
-export function defaultsBehind(value: Value, root: ModuleInstance): string[] {
+function defaultsBehind(value: Value, root: ModuleInstance): string[] {
   if (!(value.trace.marks & Mark.rootDefault)) return [];
   return [...ancestryOf(value.trace)].flatMap(({ step, site, marks }) => {
     const isRootDefault = step === 'variable' && site?.context.scope === root && marks & Mark.rootDefault;

@@ -5,6 +5,9 @@ import type { ResourceInstance } from '../workspace/resource-instance';
 
 export const LAUNCH_TEMPLATE_TYPE = 'aws_launch_template';
 
+/** Each alias for a version, and the attribute of a template that holds the same number. */
+export const ALIASES = { $Latest: 'latest_version', $Default: 'default_version' } as const;
+
 const managedTemplates = new WeakMap<Evaluation, readonly ResourceInstance[]>();
 
 /** Every managed launch template in every module that can be followed. */

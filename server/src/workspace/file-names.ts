@@ -32,3 +32,8 @@ export function automaticVarFiles(names: readonly string[]): string[] {
   const standard = ['terraform.tfvars', 'terraform.tfvars.json'].filter((name) => names.includes(name));
   return [...standard, ...names.filter((name) => /\.auto\.tfvars(\.json)?$/.test(name)).sort()];
 }
+
+/** What `terraform init` installs is not the user's text, and belongs to no revision. */
+export function isInstalled(path: string): boolean {
+  return /\/\.terraform(?:\/|$)/.test(path);
+}

@@ -2,7 +2,7 @@ import type { ReadData } from '../knowledge/data';
 import { ModuleCatalog } from '../knowledge/modules/catalog';
 import { parseFile } from '../syntax/parse';
 import type { SourceFile } from '../syntax/tree';
-import { configurationFiles } from './file-names';
+import { configurationFiles, isInstalled } from './file-names';
 import { UnreadableFile, type FileSource, type FolderEntry } from './file-source';
 import { defineModule, type ModuleDefinition } from './module-definition';
 import { child, dirname, isInside } from './paths';
@@ -125,10 +125,6 @@ export class Loader {
 function unreadable(path: string, error: unknown): Problem {
   if (!(error instanceof UnreadableFile)) throw error;
   return { kind: 'unreadable', ...wholeFile(path), message: `Cannot be read: ${error.message}` };
-}
-
-function isInstalled(path: string): boolean {
-  return /\/\.terraform(\/|$)/.test(path);
 }
 
 /** False for what `terraform init` installed and for our own descriptions. */

@@ -9,6 +9,7 @@ import type { Configuration } from '../../model/configuration';
 import { LAUNCH_TEMPLATE_TYPE } from '../../model/launch-template';
 import type { NodeGroup } from '../../model/node-group';
 import type { BodyInstance } from '../../workspace/body-instance';
+import { META_ARGUMENTS } from '../../workspace/declarations';
 import type { Evaluation } from '../../workspace/evaluation';
 import type { ResourceInstance } from '../../workspace/resource-instance';
 import { siteKey } from './target';
@@ -32,7 +33,6 @@ interface Setting {
 }
 
 const NAMED_STEPS = new Set(['entry', 'local', 'default', 'var-file', 'input', 'variable', 'output', 'argument']);
-const META_ARGUMENTS = new Set(['count', 'for_each', 'depends_on', 'provider']);
 
 export class Feeds {
   private readonly attributesReached = new Map<Evaluation, Map<string, boolean>>();

@@ -1,6 +1,7 @@
 import { type FileSource, type FolderEntry, UnreadableFile } from '../../workspace/file-source';
 import { ancestors, basename, child, dirname, isInside, resolve } from '../../workspace/paths';
-import { isInstalled, quietly, withWorkingLineEnds } from '../baseline-text';
+import { isInstalled } from '../../workspace/file-names';
+import { quietly, withWorkingLineEnds } from '../baseline-text';
 import { decode } from '../decode';
 import { byName } from '../disk';
 import { gitRecords } from './run';

@@ -5,13 +5,12 @@ import { isSensitive } from '../../evaluation/provenance';
 import { isMapping } from '../../evaluation/value';
 import { LAUNCH_TEMPLATE_TYPE } from '../../model/launch-template';
 import type { NodeGroup } from '../../model/node-group';
+import { LONGEST_PREFIX } from '../names/prefix-text';
 import type { FixContext } from '../rule';
 import { branchesOf } from '../shared/values';
 import { groupsHeldBy, groupsTaking, hasNoDefault, holderOf, isOnlySetting, settingOf } from './group-text';
 import { isCloudPosse, isEks, isSince } from './releases';
 
-/** The provider's limit on node_group_name_prefix. */
-const LONGEST_PREFIX = 37;
 const COST = 'replaces the group once, and its name changes with each replacement';
 
 /** `ignore_changes` cannot be passed to a module, so going to a prefix is itself a replacement. */

@@ -9,7 +9,7 @@ import { branchesOf } from '../shared/values';
 import { isImpure, ownRandomsIn } from './naming';
 
 /** EKS allows a name 63 characters, and the provider adds 26. */
-const LONGEST_PREFIX = 37;
+export const LONGEST_PREFIX = 37;
 
 const GAP = { kind: 'gap' } as const;
 type Piece =

@@ -2,6 +2,7 @@ import { termOf } from '../../evaluation/term';
 import { pathOf } from '../../evaluation/trace';
 import type { Settled, Value } from '../../evaluation/value';
 import { casesOf, isTrue, situationsOf } from '../../model/evidence';
+import { ALIASES } from '../../model/launch-template';
 import type { NodeGroup } from '../../model/node-group';
 import type { Node } from '../../syntax/tree';
 import type { BlockInstance } from '../../workspace/body-instance';
@@ -9,8 +10,7 @@ import type { Declared } from '../../workspace/declarations';
 import { templateNamedBy, templateReferenceOf, templateWithAttribute } from '../shared/templates';
 import { argumentOrNull, isBlank, originOf } from '../shared/values';
 
-/** Each alias, and the attribute of a template that holds the same number. */
-export const ALIASES = { $Latest: 'latest_version', $Default: 'default_version' } as const;
+export { ALIASES };
 export type Alias = keyof typeof ALIASES;
 
 /** A group together with one of its launch_template blocks. */

@@ -8,7 +8,6 @@ export const DOLLAR = 36;
 export const PERCENT = 37;
 export const STAR = 42;
 export const MINUS = 45;
-export const DOT = 46;
 export const SLASH = 47;
 export const BACKSLASH = 92;
 export const OPEN_BRACE = 123;
