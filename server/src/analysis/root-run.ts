@@ -6,6 +6,7 @@ import { NodeGroup } from '../model/node-group';
 import { RULES } from '../rules';
 import type { Rule, RuleContext } from '../rules/rule';
 import type { SourceFile } from '../syntax/tree';
+import type { Environment } from '../workspace/evaluation';
 import { wholeFile, type Place } from '../workspace/problem';
 import { describeChange } from './changes';
 import { findingKey, findingsFrom, type Sighting } from './findings';
@@ -23,6 +24,12 @@ export interface RunInput {
   readonly settings: Settings;
   readonly facts: ProviderFacts;
   readonly scope: 'node-groups' | 'all';
+}
+
+/** Where one environment goes and one comes, its var file was most likely renamed. */
+function renamedFrom(before: readonly Environment[], after: readonly Environment[]): Environment | undefined {
+  const gone = before.filter(({ name }) => !after.some((each) => each.name === name));
+  return gone.length === 1 && before.length === after.length ? gone[0] : undefined;
 }
 
 /** Every rule run on one root in each environment, with suppressions applied. */
@@ -96,7 +103,7 @@ export class RootRun {
     // Var files may have been split up or joined since, so the only earlier environment is the best guide there is.
     const wasReorganised =
       environments.length === 1 && (configuration.environment === null || environments[0]?.name === null);
-    const earlier = same ?? (wasReorganised ? environments[0] : undefined);
+    const earlier = same ?? (wasReorganised ? environments[0] : renamedFrom(environments, this.model.environments));
     const doubt = same || !earlier ? undefined : 'the baseline has other environments';
     return compare({
       before: earlier && baseline.model?.configuration(earlier),

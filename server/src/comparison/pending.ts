@@ -1,11 +1,12 @@
 // A change to one resource makes its attributes unknown in the plan, and so changes whatever reads them.
+import { isSensitive } from '../evaluation/provenance';
 import { termOf } from '../evaluation/term';
 import { sourcesOf } from '../evaluation/unknown';
-import { isWhollyKnown, nullOf, type Value } from '../evaluation/value';
+import { isWhollyKnown, nullOf, type Unknown, type Value } from '../evaluation/value';
 import { withoutKeys } from '../model/configuration';
 import { isReachedInEveryBranch } from '../model/reach';
 import type { GraphResource } from '../workspace/dependencies';
-import type { Call } from '../workspace/module-instance';
+import type { Call, ModuleInstance } from '../workspace/module-instance';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import type { ResourceChange, Upstream } from './change';
 import type { Planner } from './planner';
@@ -31,6 +32,10 @@ function possibly(upstream: Upstream, doubt: string, isSuggested = true): Pendin
   return { upstream, surely: false, doubt, isSuggested };
 }
 
+function moduleOf(call: Call): ModuleInstance | undefined {
+  return call.parent.callsOf(call.declaration.name)?.instances.find((each) => each.call === call)?.module;
+}
+
 export class PendingValues {
   private readonly reads = new Map<string, Pending | undefined>();
 
@@ -40,13 +45,26 @@ export class PendingValues {
   behind(value: Value): Pending | undefined {
     if (isWhollyKnown(value)) return undefined;
     const found = new Map<string, Pending>();
-    for (const { cause, term } of sourcesOf(value)) {
-      const pending = cause.kind === 'resource' ? this.attribute(cause.address, cause.attribute) : undefined;
+    for (const source of sourcesOf(value)) {
+      const { cause, term } = source;
+      const pending =
+        cause.kind === 'resource' ? this.attribute(cause.address, cause.attribute) : this.unseen(source, value);
       if (pending) found.set(term, pending);
     }
     const pending = strongest([...found.values()]);
     if (!pending?.surely || isReachedInEveryBranch(value, (term) => found.get(term)?.surely ?? false)) return pending;
     return possibly(pending.upstream, 'it depends on a value that is not known here');
+  }
+
+  private unseen(source: Unknown, whole: Value): Pending | undefined {
+    const changed = (address: string): Upstream => ({ address, event: 'changed', change: undefined });
+    const path = this.planner.unseen.fileBehind(source);
+    const file = path && isSensitive(source) ? 'a file' : path;
+    if (file) return possibly(changed(file), `${file} changes, and we cannot tell whether it is read`, false);
+    const attribute = this.planner.unseen.defaultBehind(source, whole);
+    if (!attribute) return undefined;
+    const isThatOne = source.cause?.kind === 'input' && source.cause.path === attribute;
+    return possibly(changed(attribute), `the default of ${attribute} changes`, isThatOne);
   }
 
   private attribute(address: string, attribute: string | undefined): Pending | undefined {
@@ -142,9 +160,23 @@ export class PendingValues {
     return this.planner.pairing.presentCalls().filter((call) => withoutKeys(call.address) === address);
   }
 
+  /** A module is read as a whole where an unknown key picks its instance, so any output may be the one. */
+  private ofOutputs(address: string, before: ModuleInstance, after: ModuleInstance): Pending | undefined {
+    const edited = [...after.definition.outputs.keys()].find((name) => {
+      const [earlier, later] = [before.output(name), after.output(name)];
+      return earlier && later && (this.planner.relate(earlier, later) !== 'same' || this.behind(later));
+    });
+    if (edited === undefined) return undefined;
+    const doubt = `${address}.${edited} may change, and we cannot tell which outputs are read`;
+    return possibly({ address, event: 'changed', change: undefined }, doubt, false);
+  }
+
   /** An output of a module that we cannot see into stays the same for as long as the call does. */
   private ofCall(call: Call): Pending | undefined {
     const earlier = this.planner.pairing.predecessorOfCall(call);
+    const [before, after] = [earlier && moduleOf(earlier), moduleOf(call)];
+    const byOutputs = before && after && this.ofOutputs(call.address, before, after);
+    if (byOutputs) return byOutputs;
     const inputOf = ({ parent, declaration, context }: Call, name: string): Value => {
       const attribute = declaration.contents.attributes.get(name);
       return attribute ? parent.valueOf(`${declaration.key}.${name}`, attribute, 'input', context) : nullOf();

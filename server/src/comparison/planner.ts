@@ -20,6 +20,7 @@ import { providerDifferences } from './provider-settings';
 import { Relating, type Relation } from './relation';
 import { standingDifferences } from './standing';
 import { triggeredReplacements } from './triggers';
+import { UnseenEdits } from './unseen-edits';
 import { Untouched } from './untouched';
 
 export type Selection = (declaration: ResourceDeclaration, module: ModuleNode) => boolean;
@@ -31,6 +32,7 @@ export class Planner {
   readonly pairing: Pairing;
   readonly pending = new PendingValues(this);
   readonly untouched = new Untouched(this);
+  readonly unseen: UnseenEdits;
   /** Some file differs from the baseline's. */
   readonly isEdited: boolean;
   private readonly changes = new Map<ResourceInstance, ResourceChange>();
@@ -41,6 +43,7 @@ export class Planner {
     readonly facts: ProviderFacts,
   ) {
     this.pairing = new Pairing(before, after);
+    this.unseen = new UnseenEdits(before, after);
     const [earlier, later] = [before ? textsOf(before) : new Set<string>(), textsOf(after)];
     this.isEdited = earlier.size !== later.size || [...later].some((text) => !earlier.has(text));
   }
@@ -108,7 +111,15 @@ export class Planner {
 
   /** An instance under an open condition, or of an open collection, comes and goes when that does. */
   private presenceDifference(before: ResourceInstance, after: ResourceInstance): Difference[] {
-    if (this.relate(before.presence, after.presence) === 'same') return [];
+    if (this.relate(before.presence, after.presence) === 'same') {
+      // A count or for_each has to be known in the plan, so only another answer matters, not a later one.
+      const pending = this.pending.behind(after.presence);
+      if (pending?.upstream.event !== 'changed' || !pending.doubt) return [];
+      const [earlier, later] = [before, after].map(
+        ({ module, declaration, presence }) => module.instancesOf(declaration.key)?.source ?? presence,
+      );
+      return [{ ...presenceChange('unknown', pending.doubt), before: earlier, after: later }];
+    }
     const isNowOptional = isTrue(before.presence);
     if (isTrue(after.presence) && after.key !== ANY_KEY) {
       return [presenceChange('unknown', 'it may not have existed before')];

@@ -7,6 +7,7 @@ import type { Declared } from '../workspace/declarations';
 import type { ModuleDefinition } from '../workspace/module-definition';
 import type { ModuleInstance } from '../workspace/module-instance';
 import type { ModuleNode } from '../workspace/module-tree';
+import { readsUnknownFiles } from './unseen-edits';
 
 /** Functions whose result can change while the text and its references do not. */
 const VOLATILE = /\b(?:\w*timestamp|uuid|bcrypt|file\w*|templatefile|templatestring)\s*\(/;
@@ -86,7 +87,7 @@ export function isSteadyModule(before: ModuleInstance, after: ModuleInstance): b
     const names = volatileLocalsIn(module.definition);
     if (names === 'elsewhere too') return false;
     const sources = names.flatMap((name) => module.local(name) ?? []).flatMap(sourcesOf);
-    if (sources.some(({ cause }) => cause.kind === 'impure')) return false;
+    if (sources.some((source) => source.cause.kind === 'impure' || readsUnknownFiles(source))) return false;
     readsFiles ||= names.length > 0;
   }
   return !readsFiles || [...earlier.filesRead].every(([path, text]) => later.readFile(path)?.text === text);

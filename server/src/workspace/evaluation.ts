@@ -94,13 +94,16 @@ export class Evaluation {
     return file;
   }
 
+  mayRead(path: string): boolean {
+    const real = this.loader.files.realPath(path);
+    return [this.tree.root.definition.folder, ...this.options.readableFolders].some((each) => isInside(each, real));
+  }
+
   private readAllowed(written: string): { path: string; text: string } | null | undefined {
     if (written.startsWith('~')) return undefined;
-    const { folder } = this.tree.root.definition;
-    const path = resolve(folder, written);
-    const real = this.loader.files.realPath(path);
-    if (![folder, ...this.options.readableFolders].some((allowed) => isInside(allowed, real))) return undefined;
-    this.inputs.add(path).add(real);
+    const path = resolve(this.tree.root.definition.folder, written);
+    if (!this.mayRead(path)) return undefined;
+    this.inputs.add(path).add(this.loader.files.realPath(path));
     const text = this.loader.text(path);
     if (text === undefined) return null;
     return typeof text === 'string' ? { path, text } : undefined;

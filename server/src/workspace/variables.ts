@@ -54,7 +54,7 @@ class Variable {
   value(): Value {
     const { contents, file, node } = this.declaration;
     const given = this.given();
-    let value = given ? convert(given, this.type()) : this.fallback();
+    let value = given ? convert(given, declaredType(this.declaration)) : this.fallback();
     if (given && this.rejectsNull())
       value = eachBranch(value, (each) => (each.kind === 'null' ? this.fallback() : each));
     if (literalString(contents, 'sensitive') === 'true') value = markDeeply(value, Mark.sensitive);
@@ -81,7 +81,10 @@ class Variable {
     const attribute = declaration.contents.attributes.get('default');
     if (!attribute) return module.call || declaration.contents.damaged ? this.halfTyped() : this.open();
     if (!module.call && module.evaluation.options.opened?.has(declaration.name)) return this.open();
-    const value = convert(written(attribute, module.contextIn(attribute.file), 'default'), this.type());
+    const value = convert(
+      written(attribute, module.contextIn(attribute.file), 'default'),
+      declaredType(this.declaration),
+    );
     if (module.call) return value;
     // A default that the variable itself rejects makes it required.
     if (isKnown(value) && this.rejects(value)) return this.open();
@@ -90,7 +93,12 @@ class Variable {
 
   private open(): Value {
     const { key } = this.declaration;
-    const input = unknown({ kind: 'input', path: key }, key, this.type(), trace('computed', undefined));
+    const input = unknown(
+      { kind: 'input', path: key },
+      key,
+      declaredType(this.declaration),
+      trace('computed', undefined),
+    );
     return { ...input, excludes: (candidate) => this.rejects(candidate) };
   }
 
@@ -119,19 +127,19 @@ class Variable {
       return verdict?.kind === 'failure' || (verdict?.kind === 'bool' && !verdict.value);
     });
   }
+}
 
-  private type(): Type {
-    const attribute = this.declaration.contents.attributes.get('type');
-    if (!attribute) return ANY;
-    let type = types.get(attribute.node);
-    if (!type) {
-      // A scope of its own keeps the cached defaults from holding on to this evaluation.
-      const context = { scope: constantScope(), file: attribute.file };
-      type = typeConstraint(attribute.node.value, (expression) => evaluate(expression, context)) ?? ANY;
-      types.set(attribute.node, type);
-    }
-    return type;
+export function declaredType({ contents }: Declaration): Type {
+  const attribute = contents.attributes.get('type');
+  if (!attribute) return ANY;
+  let type = types.get(attribute.node);
+  if (!type) {
+    // A scope of its own keeps the cached defaults from holding on to this evaluation.
+    const context = { scope: constantScope(), file: attribute.file };
+    type = typeConstraint(attribute.node.value, (expression) => evaluate(expression, context)) ?? ANY;
+    types.set(attribute.node, type);
   }
+  return type;
 }
 
 function constantScope(): Scope {

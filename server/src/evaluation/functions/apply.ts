@@ -53,7 +53,9 @@ class Invocation implements Call {
 
   unknown(type = this.definition.returns): Unknown {
     this.mayFail();
-    const result = derived(this.name, this.args, type);
+    const result = this.definition.readsFile
+      ? unsupported('the name of the file is not known', this.name, this.args, type)
+      : derived(this.name, this.args, type);
     return this.definition.mayReturnNull ? result : { ...result, excludes: isNull };
   }
 

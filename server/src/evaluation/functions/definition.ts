@@ -37,6 +37,8 @@ export interface Signature {
   /** The result's type when it is not known. */
   readonly returns?: Type;
   readonly mayReturnNull?: boolean;
+  /** Its result rests on a file as well as on its arguments. */
+  readonly readsFile?: boolean;
 }
 
 export interface Definition extends Signature {

@@ -21,8 +21,8 @@ export const FILES: Definitions = {
   file: ofFile((text) => text),
   filebase64: ofFile(encodeBase64),
   ...Object.fromEntries(Object.entries(DIGESTS).map(([name, digest]) => [`file${name}`, ofFile(digest)])),
-  fileexists: ofText(exists, BOOL),
-  templatefile: { ...TEMPLATE, run: templateFile },
+  fileexists: { ...ofText(exists, BOOL), readsFile: true },
+  templatefile: { ...TEMPLATE, readsFile: true, run: templateFile },
   templatestring: { ...TEMPLATE, returns: STRING, run: templateString },
   basename: ofText(baseName),
 };
@@ -35,7 +35,7 @@ function read(path: string, call: Call): { readonly path: string; readonly text:
 }
 
 function ofFile(compute: (text: string) => string): Definition {
-  return ofText((path, call) => compute(read(path, call).text));
+  return { ...ofText((path, call) => compute(read(path, call).text)), readsFile: true };
 }
 
 function exists(path: string, call: Call): boolean {
