@@ -156,3 +156,15 @@ describe("users' strings in Markdown", () => {
     expect(out).toMatch(/600 to replace[^]*and \d+ more changes/);
   });
 });
+
+test('a root that is gone is named, and a called module that has moved is not', async () => {
+  const calling = (folder: string) => `module "nodes" {\n  source = "../${folder}"\n}\n`;
+  const repo = repository({ 'old/main.tf': HEALTHY, 'kept/main.tf': calling('a'), 'a/main.tf': HEALTHY })
+    .remove('old')
+    .remove('a')
+    .write({ 'kept/main.tf': calling('b'), 'b/main.tf': HEALTHY });
+  expect(await json(repo, 'diff')).toMatchObject({
+    changes: [],
+    notices: [{ file: 'old', message: expect.stringContaining('is not compared') }],
+  });
+});

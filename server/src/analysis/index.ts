@@ -6,6 +6,7 @@ export { LineIndex, linesOf, type Position, type Range } from '../syntax/positio
 export { referencesIn } from '../syntax/references';
 export type * from '../syntax/tree';
 export { childrenOf } from '../syntax/walk';
+export { isConfigurationFile } from '../workspace/file-names';
 export { UnreadableFile, type FileSource, type FolderEntry } from '../workspace/file-source';
 export { MemoryFiles } from '../workspace/memory-files';
 export * as paths from '../workspace/paths';

@@ -4,10 +4,12 @@ import {
   type AnalysisOptions,
   createAnalysis,
   type InputProblem,
+  isConfigurationFile,
   mergeReports,
   paths,
   type Report,
 } from '../analysis';
+import { quietly } from '../host/baseline-text';
 import { readData } from '../host/data';
 import { toAnalysisPath } from '../host/disk';
 import { repositoryAround } from '../host/git/revision';
@@ -31,6 +33,7 @@ export interface ProjectOptions {
 
 const ROOTS_NAMED = 3;
 const VAR_FILE_DEPTH = 2;
+const GONE_ROOT = 'This root module of the baseline is deleted or moved, so what it manages is not compared.';
 
 export class Project {
   readonly sources: Sources;
@@ -73,7 +76,10 @@ export class Project {
 
   /** Everything found in the targets, with the problems met on the way. */
   async report(): Promise<Report> {
-    const evaluate = (): Report => mergeReports(this.roots.map((root) => this.analysis.report(root)));
+    const evaluate = (): Report => {
+      const merged = mergeReports(this.roots.map((root) => this.analysis.report(root)));
+      return { ...merged, notices: [...merged.notices, ...this.goneRoots()] };
+    };
     let report = evaluate();
     while (await this.baseline?.settle()) report = evaluate();
     const problems = await rewordSyntaxErrors(report.problems, this.sources);
@@ -88,6 +94,22 @@ export class Project {
       notices: report.notices,
       problems: [...this.targets.problems, ...this.baselineProblems, ...problems],
     };
+  }
+
+  /** With nothing left to compare them with, they must not pass for unchanged. */
+  private goneRoots(): InputProblem[] {
+    return this.targets.folders.flatMap((folder) => {
+      const files = this.baseline?.filesFor(folder);
+      if (!files) return [];
+      const earlier = createAnalysis({ files, readData, folders: [folder] });
+      Array.from(earlier.scan());
+      const isGone = (root: string): boolean =>
+        !quietly(() => this.sources.list(root))?.some(({ name }) => isConfigurationFile(name));
+      return earlier
+        .roots()
+        .filter(isGone)
+        .map((root) => problemWith(root, GONE_ROOT));
+    });
   }
 
   /** A root that only a file brought in is reported on for that file alone. */
