@@ -23,6 +23,11 @@ const tower = (depth: number, calls: string[]) => [
 
 const CASES: Record<string, [parts: string[], says: RegExp]> = {
   'a huge count': [[group('count = 1000000000')], /more than 10,000 instances/],
+  'counts that add up': [steps(4, (at) => namedGroup(`g${at}`, 'count = 9000')), /this root has more than 30,000/],
+  'a count that multiplies the groups of a module': [
+    [block('module "m"', 'source = "./m"', 'count = 9000'), '//- m/main.tf', ...steps(9, (at) => namedGroup(`g${at}`))],
+    /this root has more than 30,000/,
+  ],
   'a huge product': [
     [group('node_group_name = jsonencode(setproduct(range(1000), range(1000), range(1000)))')],
     /evaluation steps/,

@@ -8,6 +8,8 @@ export const LIMITS = {
   moduleCalls: 20_000,
   /** Instances of one resource, module call or dynamic block. */
   instances: 10_000,
+  /** Instances that `count` and `for_each` make below one root, the groups and modules inside a call included. */
+  instancesPerRoot: 30_000,
   /** Locals, variables and arguments that wait for one another. */
   referenceDepth: 400,
   /** Evaluation steps for one local, variable, output or argument. */

@@ -5,7 +5,7 @@ import { literalString, type Declaration } from './declarations';
 import { installedModules, isSameSource, manifestPath, type InstalledModule } from './installed-modules';
 import { LIMITS } from './limits';
 import { isUsersFile, type Loader } from './loader';
-import type { ModuleDefinition } from './module-definition';
+import { resourcesOfType, type ModuleDefinition } from './module-definition';
 import { dirname, resolve } from './paths';
 import type { Problem } from './problem';
 
@@ -21,6 +21,8 @@ export interface ModuleNode {
   readonly description: Description | undefined;
   /** It, or a module below it, declares a node group. */
   readonly leadsToGroups: boolean;
+  /** Itself, its group declarations, and the same for the modules below: what each instance of it multiplies. */
+  readonly weight: number;
 }
 
 export interface ModuleTree {
@@ -65,7 +67,8 @@ class TreeBuilder {
   private grow(target: Target, caller: ModuleNode['caller']): ModuleNode {
     const children = new Map<string, ModuleNode>();
     const route = caller ? [...caller.node.route, caller.call.name] : [];
-    const node = { ...target, route, caller, children, leadsToGroups: declaresGroups(target.definition) };
+    const groups = resourcesOfType(target.definition, NODE_GROUP_TYPE).filter(({ mode }) => mode === 'managed').length;
+    const node = { ...target, route, caller, children, leadsToGroups: groups > 0, weight: 1 + groups };
     this.nodes.push(node);
     for (const call of target.definition.calls.values()) {
       const callee = this.follow(node, call);
@@ -73,6 +76,7 @@ class TreeBuilder {
       const child = this.grow(callee, { node, call });
       children.set(call.name, child);
       node.leadsToGroups ||= child.leadsToGroups;
+      node.weight += child.weight;
     }
     return node;
   }
@@ -175,11 +179,4 @@ class TreeBuilder {
     const blamed = (kind === 'notice' ? attributes.get('version') : undefined) ?? attributes.get('source');
     this.problems.push({ kind, file: blamed?.file ?? call.file, span: blamed?.node.value ?? call.node.type, message });
   }
-}
-
-function declaresGroups(definition: ModuleDefinition): boolean {
-  for (const { type, mode } of definition.resources.values()) {
-    if (type === NODE_GROUP_TYPE && mode === 'managed') return true;
-  }
-  return false;
 }

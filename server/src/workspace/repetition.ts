@@ -22,6 +22,7 @@ import {
   type Value,
 } from '../evaluation/value';
 import type { Declaration } from './declarations';
+import type { Evaluation } from './evaluation';
 import { LIMITS } from './limits';
 import type { ModuleInstance } from './module-instance';
 
@@ -134,7 +135,7 @@ export function expand<T extends { readonly value: Value }>(
     const value = evaluate(attribute.node.value, site.context);
     const valid = eachBranch(counted ? convert(value, NUMBER) : value, counted ? validCount : validForEach);
     const limited = withinInstanceLimit(valid, counted);
-    for (const each of outcomes(limited)) module.budget.spend(sizeOf(each.value) * STEPS_PER_INSTANCE);
+    admit(module, declaration, Math.max(...outcomes(limited).map((each) => sizeOf(each.value))));
     return passThrough(limited, 'argument', site);
   });
   const byKey = new Map(
@@ -165,8 +166,18 @@ export function expand<T extends { readonly value: Value }>(
   return { instances: [...byKey.values()], source, value };
 }
 
-/** Making an instance costs about as much as evaluating this many expressions. */
-const STEPS_PER_INSTANCE = 20;
+const admitted = new WeakMap<Evaluation, number>();
+
+/** Throws when these instances, with the modules and groups inside each, would be too many for one root. */
+function admit({ evaluation, node }: ModuleInstance, declaration: Declaration, count: number): void {
+  const callee = declaration.key.startsWith('module.') ? node.children.get(declaration.name) : undefined;
+  // One instance is no multiplication, and whatever is left must still be able to switch itself on.
+  const total = (admitted.get(evaluation) ?? 0) + (count > 1 ? count * (callee?.weight ?? 1) : 0);
+  if (total > LIMITS.instancesPerRoot) {
+    throw new LimitExceeded(`this root has more than ${LIMITS.instancesPerRoot.toLocaleString('en-US')} instances`);
+  }
+  admitted.set(evaluation, total);
+}
 
 function sizeOf(branch: Settled): number {
   if (branch.kind === 'number') return branch.value;
