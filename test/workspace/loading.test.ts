@@ -183,3 +183,16 @@ test('file() reads nothing outside the workspace', () => {
   const parts = ['//- infra/main.tf', keyed('trimspace(file("../secret"))'), '//- secret', ''];
   expect([outcome(parts), outcome(parts, { folders: ['/project/infra'] })]).toEqual([['certain'], []]);
 });
+
+test('a var file with a key left over is named, and one for something else is not', () => {
+  const parts = [
+    ...root(),
+    variable('size'),
+    '//- prod.tfvars',
+    'key = ""\nsize = 1\nold = 2',
+    '//- backend.tfvars',
+    'key = ""\nbucket = "b"',
+  ];
+  const { notices } = analyse(splitFiles(file(...parts))).analysis.report('/project');
+  expect(notices).toMatchObject([{ file: '/project/prod.tfvars', message: expect.stringContaining('no var.old') }]);
+});

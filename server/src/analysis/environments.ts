@@ -3,8 +3,9 @@ import { automaticVarFiles, isConfigurationFile, isVarFile } from '../workspace/
 import type { Loader } from '../workspace/loader';
 import type { ModuleDefinition } from '../workspace/module-definition';
 import { basename, child, dirname, relative } from '../workspace/paths';
+import type { Problem } from '../workspace/problem';
 import { isSkippedFolder } from './module-index';
-import type { Settings } from './settings-file';
+import { SETTINGS_FILE, type Settings } from './settings-file';
 
 export const NO_ENVIRONMENT: Environment = { name: null, varFiles: [] };
 
@@ -12,12 +13,18 @@ export const NO_ENVIRONMENT: Environment = { name: null, varFiles: [] };
 const SIBLING_FOLDERS = ['env', 'envs', 'environments', 'vars', 'tfvars', 'config'];
 const FOLDER_DEPTH = 2;
 
+/** What a search leaves behind: the folders that it listed, and why a likely var file was passed over. */
+export interface Search {
+  readonly searched: Set<string>;
+  readonly notices: Problem[];
+}
+
 /** A root's environments: those configured, or else one for each var file nearby that sets only its variables. */
 export function environmentsOf(
   loader: Loader,
   root: ModuleDefinition,
   settings: Settings,
-  searched: Set<string>,
+  { searched, notices }: Search,
 ): readonly Environment[] {
   const configured = settings.environments.get(root.folder);
   if (configured) return configured;
@@ -40,9 +47,12 @@ export function environmentsOf(
   const siblings = SIBLING_FOLDERS.map((name) => child(dirname(root.folder), name)).filter(
     (folder) => folder !== root.folder,
   );
-  const paths = [...below(root.folder, 0), ...siblings.flatMap((folder) => below(folder, 1))]
-    .filter((path) => !settings.excludes(path) && setsOnlyVariablesOf(root, loader, path))
+  const isWanted = (path: string): boolean => !settings.excludes(path);
+  const own = below(root.folder, 0).filter(isWanted);
+  const paths = [...own, ...siblings.flatMap((folder) => below(folder, 1)).filter(isWanted)]
+    .filter((path) => setsOnlyVariablesOf(root, loader, path))
     .sort();
+  notices.push(...own.flatMap((path) => strayKeyIn(root, loader, path)));
   return namesFor(paths, root.folder).map((name, at) => ({ name, varFiles: [paths[at] as string] }));
 }
 
@@ -55,6 +65,18 @@ function setsOnlyVariablesOf(root: ModuleDefinition, loader: Loader, path: strin
     (body.attributes.length > 0 || errors.length > 0) &&
     body.attributes.every(({ name }) => root.variables.has(name.text))
   );
+}
+
+/** A file that mostly sets this root's variables is probably an environment with a key left over. */
+function strayKeyIn(root: ModuleDefinition, loader: Loader, path: string): Problem | [] {
+  const loaded = loader.file(path);
+  if (!loaded || 'problem' in loaded) return [];
+  const { attributes } = loaded.file.body;
+  const strays = attributes.filter(({ name }) => !root.variables.has(name.text));
+  const [first] = strays;
+  if (!first || strays.length * 2 >= attributes.length) return [];
+  const message = `This file is not checked as an environment, since the root declares no var.${first.name.text}. Remove that entry, or name the file in ${SETTINGS_FILE}.`;
+  return { kind: 'notice', file: loaded.file, span: first.name, message };
 }
 
 /** The file's name; its folder's where that says more; and its whole path where neither tells it from the others. */

@@ -5,7 +5,7 @@ import { isUsersFile, type Loader } from '../workspace/loader';
 import type { ModuleDefinition } from '../workspace/module-definition';
 import { buildModuleTree, type ModuleTree } from '../workspace/module-tree';
 import type { Problem } from '../workspace/problem';
-import { environmentsOf, NO_ENVIRONMENT } from './environments';
+import { environmentsOf, NO_ENVIRONMENT, type Search } from './environments';
 import type { AnalysisOptions } from './service';
 import type { Settings } from './settings-file';
 
@@ -14,7 +14,7 @@ export class RootModel {
   readonly tree: ModuleTree;
   /** Never empty. */
   readonly environments: readonly Environment[];
-  private readonly searched = new Set<string>();
+  private readonly search: Search = { searched: new Set(), notices: [] };
   private readonly evaluated = new Map<Environment, Configuration>();
 
   constructor(
@@ -25,7 +25,7 @@ export class RootModel {
   ) {
     this.tree = buildModuleTree(loader, definition);
     const { varFiles = [] } = options;
-    const named = environmentsOf(loader, definition, settings, this.searched);
+    const named = environmentsOf(loader, definition, settings, this.search);
     if (varFiles.length === 0) this.environments = named.length > 0 ? named : [NO_ENVIRONMENT];
     else {
       const chosen = named.find(({ name }) => name === options.environment) ?? NO_ENVIRONMENT;
@@ -63,10 +63,15 @@ export class RootModel {
   /** The files and folders that the results so far rest on, present or not. */
   inputs(): Set<string> {
     const evaluations = [...this.evaluated.values()].flatMap((each) => each.evaluations);
-    return new Set([...this.tree.inputs, ...this.searched, ...evaluations.flatMap(({ inputs }) => [...inputs])]);
+    return new Set([...this.tree.inputs, ...this.search.searched, ...evaluations.flatMap(({ inputs }) => [...inputs])]);
   }
 
   problems(): Problem[] {
-    return [...this.tree.problems, ...[...this.evaluated.values()].flatMap(({ evaluation }) => evaluation.problems)];
+    const notices = this.tree.root.leadsToGroups && !this.options.varFiles?.length ? this.search.notices : [];
+    return [
+      ...this.tree.problems,
+      ...notices,
+      ...[...this.evaluated.values()].flatMap(({ evaluation }) => evaluation.problems),
+    ];
   }
 }
