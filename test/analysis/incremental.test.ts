@@ -54,6 +54,19 @@ function start(files: MemoryFiles): Analysis {
 const merged = (reports: Map<string, Report>) =>
   mergeReports([...reports].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, report]) => report));
 
+test.each([0, 1, 2, 3, 5, 8, 13])('a report prepared across an edit, %i steps in, equals a fresh one', (steps) => {
+  const path = pathTo('a', 'main.tf');
+  const files = new MemoryFiles([[path, file(keyed('"ops"'))]]);
+  const analysis = start(files);
+  const preparing = analysis.prepare('/w/a');
+  for (let step = 0; step < steps; step++) expect(preparing.next().done).toBe(false);
+  files.set(path, file(keyed('null')));
+  analysis.invalidate(path);
+  Array.from(preparing);
+  expect(analysis.prepare('/w/a').next().done).toBe(true);
+  expect(analysis.report('/w/a')).toEqual(start(files).report('/w/a'));
+});
+
 test('after any edits, reporting only the roots that invalidate names equals a fresh run', () => {
   const property = fc.property(fc.array(action, { minLength: 12, maxLength: 30 }), (actions) => {
     const [files, texts] = [new MemoryFiles(), new Map<string, string>()];

@@ -1,4 +1,4 @@
-// npm run bench [-- check scaling edit memory]: measures Steadyplan beside tflint. docs/performance.md has the method.
+// npm run bench [-- check scaling edit hover memory]: measures Steadyplan beside tflint. docs/performance.md has the method.
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -107,6 +107,15 @@ async function benchEdit(): Promise<void> {
   row('The first of those edits in a 500,000-line monorepo', result, 'at most 1.5 times', inside <= 1.5 * alone);
 }
 
+async function benchHover(): Promise<void> {
+  const typist = new Typist(SERVER, ...monorepo());
+  // Long enough for the server to take up its background work again in between.
+  const times = await typist.hoverDuringScan(450).finally(() => typist.close());
+  const [median, worst] = [percentile(times, 0.5), Math.max(...times)];
+  const result = `median ${ms(median)}, worst ${ms(worst)} of ${times.length}`;
+  row('A hover while the monorepo is scanned', result, 'under 100 ms', worst < 100);
+}
+
 async function benchMemory(): Promise<void> {
   await withTypist(SERVER, ...monorepo(), async (typist) => {
     const samples = [typist.residentMegabytes()];
@@ -134,6 +143,7 @@ const PARTS: Readonly<Record<string, () => void | Promise<void>>> = {
   check: benchCheck,
   scaling: benchScaling,
   edit: benchEdit,
+  hover: benchHover,
   memory: benchMemory,
 };
 

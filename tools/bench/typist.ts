@@ -67,6 +67,24 @@ export class Typist {
     return times;
   }
 
+  /** Opens the file, and hovers on its first group until the workspace is checked. Milliseconds for each hover. */
+  async hoverDuringScan(pauseMs: number): Promise<number[]> {
+    let isScanning = true;
+    const scanned = this.open(true).finally(() => (isScanning = false));
+    await this.awaited((done) => (this.onDiagnostics = done));
+    const line = this.text.slice(0, this.text.indexOf(EDITED_TEXT)).split('\n').length - 1;
+    const hover = { textDocument: { uri: this.uri }, position: { line, character: 4 } };
+    const times: number[] = [];
+    while (isScanning) {
+      const start = performance.now();
+      if (!(await this.connection.sendRequest('textDocument/hover', hover))) throw new Error('There was no hover.');
+      times.push(performance.now() - start);
+      await sleep(pauseMs);
+    }
+    await scanned;
+    return times;
+  }
+
   residentMegabytes(): number {
     return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(this.server.pid)], { encoding: 'utf8' })) / 1024;
   }

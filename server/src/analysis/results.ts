@@ -72,6 +72,8 @@ export interface Report {
   readonly changes: readonly Change[];
 }
 
+export const NO_REPORT: Report = { findings: [], problems: [], notices: [], changes: [] };
+
 export interface Hover {
   readonly range: Range;
   /** Users' text in it is escaped. */

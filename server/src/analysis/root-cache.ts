@@ -27,7 +27,9 @@ export interface RootResult {
 
 /** Runs roots, and remembers each result until something that it rests on changes. */
 export class RootCache {
-  readonly baselines: Baselines;
+  private readonly baselines: Baselines;
+  /** Counts changes of any file, so that a run which was paused across one can tell. */
+  private revision = 0;
   private readonly results = new Map<string, RootResult>();
   private readonly runs = new RecentlyUsed<string, RootRun>(KEPT_RUNS);
   private held: Map<string, RootRun> | undefined;
@@ -65,15 +67,41 @@ export class RootCache {
     return run;
   }
 
+  noteChange(path: string, isParsedFile: boolean): void {
+    this.revision++;
+    this.baselines.invalidate(path, isParsedFile);
+  }
+
+  /** Runs a root in short steps, and starts over if a file changes between two of them. */
+  *prepare(root: string): Generator<void, void> {
+    while (!this.isCurrent(root)) {
+      const [steps, revision] = [this.stepsOf(root), this.revision];
+      while (revision === this.revision && !this.isCurrent(root)) {
+        if (steps.next().done) return;
+        yield;
+      }
+    }
+  }
+
   private runAfresh(root: string): RootRun | undefined {
+    for (const steps = this.stepsOf(root); ;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  }
+
+  private *stepsOf(root: string): Generator<void, RootRun | undefined> {
     this.forget(root);
+    yield* this.loader.parseAhead(root);
     const definition = this.loader.module(root);
     if (!definition) return undefined;
     const settings = this.settings.for(root);
     const model = new RootModel(this.loader, definition, settings, this.options);
+    yield;
     const source = this.options.baselineOf?.(root);
     const baseline = source && { model: this.baselines.modelOf(source, root, settings) };
-    const run = new RootRun({
+    yield;
+    const run = yield* RootRun.perform({
       model,
       baseline,
       settings,

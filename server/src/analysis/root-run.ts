@@ -11,7 +11,7 @@ import { wholeFile, type Place } from '../workspace/problem';
 import { describeChange } from './changes';
 import { findingKey, findingsFrom, type Sighting } from './findings';
 import { distinctNotes, locate, noteOf } from './locations';
-import type { Change, InputProblem, Report } from './results';
+import { NO_REPORT, type Change, type InputProblem } from './results';
 import type { RootModel } from './root-model';
 import { isEditRule, STANDING_RULES } from './rule-list';
 import type { Settings } from './settings-file';
@@ -39,20 +39,30 @@ export class RootRun {
   readonly sightings = new Map<string, Sighting[]>();
   /** By `usageKey`. */
   readonly usedSuppressions = new Set<string>();
-  readonly files: ReadonlyMap<string, SourceFile>;
-  readonly report: Report;
+  files: ReadonlyMap<string, SourceFile> = new Map();
+  report = NO_REPORT;
   /** One for each environment, when there is a baseline. */
   readonly comparisons: Comparison[] = [];
   private readonly changes: Change[] = [];
   private readonly failures: InputProblem[] = [];
   private acceptedBefore: ReadonlySet<string> | undefined;
 
-  constructor(private readonly input: RunInput) {
-    const { model, settings } = input;
-    this.model = model;
+  private constructor(private readonly input: RunInput) {
+    this.model = input.model;
+  }
+
+  /** Yields after each short step, so that a caller can pause it. */
+  static *perform(input: RunInput): Generator<void, RootRun> {
+    const run = new RootRun(input);
+    yield* run.steps();
+    return run;
+  }
+
+  private *steps(): Generator<void, void> {
+    const { model, settings } = this.input;
     const configurations = this.guarded('evaluating the module', () => model.configurations()) ?? [];
     this.files = new Map(model.usersFiles().map((file) => [file.path, file]));
-    for (const configuration of configurations) this.check(configuration);
+    for (const configuration of configurations) yield* this.check(configuration);
     const all = [...settings.problems, ...model.problems()].filter(({ file }) => !settings.excludes(file.path));
     const problems = all.flatMap(({ kind, ...remark }) => (kind === 'notice' ? [] : { kind, ...noteOf(remark) }));
     this.report = {
@@ -63,13 +73,19 @@ export class RootRun {
     };
   }
 
-  private check(configuration: Configuration): void {
+  private *check(configuration: Configuration): Generator<void, void> {
     const { facts, settings } = this.input;
-    const comparison = this.guarded('comparing with the baseline', () => this.compare(configuration));
+    let comparison: Comparison | undefined;
+    try {
+      comparison = yield* this.compare(configuration);
+    } catch (error) {
+      this.recordFailure('comparing with the baseline', error);
+    }
     const context: RuleContext = { configuration, facts, comparison };
     const verdicts: { rule: string; address: string; isSuppressed: boolean }[] = [];
     for (const rule of RULES) {
       if (settings.rules.get(rule.id) === 'off') continue;
+      yield;
       for (const occurrence of this.guarded(`checking ${rule.id}`, () => [...rule.check(context)]) ?? []) {
         if (settings.excludes(occurrence.at.file.path)) continue;
         const group = occurrence.about instanceof NodeGroup ? [occurrence.about.declaredAt] : [];
@@ -95,7 +111,7 @@ export class RootRun {
     if (!this.sightings.get(key)?.push(sighting)) this.sightings.set(key, [sighting]);
   }
 
-  private compare(configuration: Configuration): Comparison | undefined {
+  private *compare(configuration: Configuration): Generator<void, Comparison | undefined> {
     const { baseline, facts, scope } = this.input;
     if (!baseline) return undefined;
     const environments = baseline.model?.environments ?? [];
@@ -105,7 +121,8 @@ export class RootRun {
       environments.length === 1 && (configuration.environment === null || environments[0]?.name === null);
     const earlier = same ?? (wasReorganised ? environments[0] : renamedFrom(environments, this.model.environments));
     const doubt = same || !earlier ? undefined : 'the baseline has other environments';
-    return compare({
+    yield;
+    return yield* compare({
       before: earlier && baseline.model?.configuration(earlier),
       after: configuration,
       facts,
@@ -139,10 +156,14 @@ export class RootRun {
     try {
       return step();
     } catch (error) {
-      const { folder, files } = this.model.tree.root.definition;
-      const message = `Steadyplan failed while ${activity}: ${error instanceof Error ? error.stack : String(error)}`;
-      this.failures.push({ kind: 'internal', ...locate(wholeFile(files[0]?.path ?? folder)), message });
+      this.recordFailure(activity, error);
       return undefined;
     }
+  }
+
+  private recordFailure(activity: string, error: unknown): void {
+    const { folder, files } = this.model.tree.root.definition;
+    const message = `Steadyplan failed while ${activity}: ${error instanceof Error ? error.stack : String(error)}`;
+    this.failures.push({ kind: 'internal', ...locate(wholeFile(files[0]?.path ?? folder)), message });
   }
 }

@@ -54,6 +54,8 @@ export interface Analysis {
   invalidate(path: string): readonly string[];
   /** Cached until `invalidate` returns the root or its baseline changes. Empty for a folder that is no root. */
   report(root: string): Report;
+  /** Does the work of `report` in short steps. Anything may be called between them, and it may be abandoned. */
+  prepare(root: string): Generator<void, void>;
   /** The names of a root's environments, configured or found. */
   environmentsOf(root: string): readonly string[];
   /** Best first, with the suppression comment last. */

@@ -16,7 +16,7 @@ import { fixAll } from './fix-all';
 import { hoverAt } from './hover';
 import { locationKey, noteOf } from './locations';
 import { isSkippedFolder, ModuleIndex } from './module-index';
-import type { Finding, Hover, Report } from './results';
+import { NO_REPORT, type Finding, type Hover, type Report } from './results';
 import { RootCache } from './root-cache';
 import { UNUSED_SUPPRESSION } from './rule-list';
 import type { Analysis, AnalysisOptions, BulkFix, BulkFixOptions } from './service';
@@ -25,8 +25,6 @@ import { SettingsFinder } from './settings-finder';
 import { removeSuppressionFix, suppressFix } from './suppression-fixes';
 import { suppressionsIn } from './suppressions';
 import { unusedRules, unusedSuppressionFinding, type SuppressionUse } from './unused-suppressions';
-
-const NO_REPORT: Report = { findings: [], problems: [], notices: [], changes: [] };
 
 export function createAnalysis(options: AnalysisOptions): Analysis {
   return new WorkspaceAnalysis(options);
@@ -94,7 +92,7 @@ class WorkspaceAnalysis implements Analysis {
     const kind = isConfigurationFile(name) ? 'configuration' : isVarFile(name) ? 'var-file' : 'other';
     const changed = name === SETTINGS_FILE ? dirname(path) : path;
     this.loader.invalidate(path);
-    this.cache.baselines.invalidate(path, kind !== 'other');
+    this.cache.noteChange(path, kind !== 'other');
     if (kind === 'other') this.settings.clear();
 
     const stale = new Set(this.cache.rootsReading(changed, kind));
@@ -150,6 +148,10 @@ class WorkspaceAnalysis implements Analysis {
       .reachedFrom(root)
       .filter((folder) => this.index.hasSuppressions(folder))
       .flatMap((folder) => this.index.rootsAbove(folder));
+  }
+
+  *prepare(root: string): Generator<void, void> {
+    if (this.index.isRoot(root)) yield* this.cache.prepare(root);
   }
 
   report(root: string): Report {

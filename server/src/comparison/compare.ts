@@ -41,8 +41,13 @@ export interface Comparison {
 
 const DORMANT = 'it exists only where a variable is given something other than its default';
 
-export function compare({ before, after, facts, scope, doubt }: ComparisonInput): Comparison {
+/** Yields after each group, so that a caller can pause it. */
+export function* compare({ before, after, facts, scope, doubt }: ComparisonInput): Generator<void, Comparison> {
   const planner = new Planner(before?.evaluation, after.evaluation, facts);
+  for (const group of after.groups) {
+    if (!group.dormant) planner.changeOf(group.resource);
+    yield;
+  }
   const isGroup: Selection = ({ type }) => type === NODE_GROUP_TYPE;
   const hasGroups = after.groups.length > 0 || (before?.groups.length ?? 0) > 0;
   const groups = new Map([...after.groups, ...(before?.groups ?? [])].map((group) => [group.resource, group]));

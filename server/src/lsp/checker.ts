@@ -4,13 +4,13 @@ import { attempt, type Log } from './log';
 import type { Status } from './protocol';
 import { Reports } from './reports';
 
-/** How long the scan runs before it lets a message in. */
+/** How long background work runs before it lets a message in. */
 const SCAN_SLICE_MS = 4;
 /** The library takes several turns of the event loop to read or write a message; this pause lets it finish. */
 const TURN_MS = 1;
 /** Background work keeps out of the way for this long after a message, as more tend to follow. */
 const COURTESY_MS = 15;
-/** A root's check cannot be interrupted, so the first pass over the workspace waits for the user to pause… */
+/** The first pass over the workspace pushes the open root's trees out of memory, so it waits for the user to pause… */
 const FIRST_PASS_COURTESY_MS = 400;
 /** …but takes a step at least this often. */
 const LONGEST_WAIT_MS = 3000;
@@ -52,6 +52,7 @@ export class Checker {
   private focusMoved = true;
   private plainRoots = new Map<string, boolean>();
   private readonly waiters = new Set<() => void>();
+  private underWay?: { readonly root: string; readonly steps: Generator<void, void> };
   private timer?: NodeJS.Timeout;
   private lastMessageAt = -Infinity;
   private lastBackgroundStepAt = 0;
@@ -77,6 +78,7 @@ export class Checker {
   start(analysis: Analysis): void {
     this.current = analysis;
     this.scan = analysis.scan();
+    this.underWay = undefined;
     this.state = 'running';
     this.changed.clear();
     this.scanned.clear();
@@ -182,10 +184,23 @@ export class Checker {
       // The analysis keeps the values of the last few roots that it was asked about. Hovers need this one's.
       const [active] = this.focus;
       if (active !== undefined) guardedReport(analysis, active, this.host.log, this.reports.of(active));
-      this.check(analysis, root);
+      if (this.advance(analysis, root)) this.check(analysis, root);
     }
     this.lastBackgroundStepAt = performance.now();
     return TURN_MS;
+  }
+
+  /** Works on a root for one slice of time. True once its report is ready, or has failed, which `check` then logs. */
+  private advance(analysis: Analysis, root: string): boolean {
+    if (!this.isWanted(root)) return true;
+    if (this.underWay?.root !== root) this.underWay = { root, steps: analysis.prepare(root) };
+    const { steps } = this.underWay;
+    for (const until = performance.now() + SCAN_SLICE_MS; performance.now() < until;) {
+      if (attempt(this.host.log, `Checking ${root}`, () => steps.next().done) === false) continue;
+      this.underWay = undefined;
+      return true;
+    }
+    return false;
   }
 
   private refocus(): void {

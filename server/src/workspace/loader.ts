@@ -71,6 +71,18 @@ export class Loader {
     return definition;
   }
 
+  /** Parses a module's files one step at a time, as far as they can be kept for `module`. */
+  *parseAhead(folder: string): Generator<void, void> {
+    if (this.modules.get(folder)) return;
+    let characters = 0;
+    for (const name of configurationFiles(this.namesIn(folder, 'file'))) {
+      const loaded = this.file(child(folder, name));
+      characters += loaded && 'file' in loaded ? loaded.file.text.length : 0;
+      if (characters > CACHED_CHARACTERS / 2) return;
+      yield;
+    }
+  }
+
   /** `folder` is below `data/`. */
   description(folder: string): ModuleDefinition | undefined {
     if (!this.descriptions.has(folder)) {
