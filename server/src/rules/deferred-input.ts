@@ -10,7 +10,7 @@ import type { ResourceInstance } from '../workspace/resource-instance';
 import { chainOf, nameOfAwaited, placeOfRead, type DeferredRead } from './deferral/chain';
 import { directReferenceFix } from './deferral/direct-reference';
 import type { Occurrence, Rule } from './rule';
-import { resourcesBehind } from './shared/values';
+import { resourcesBehind } from './common/values';
 
 const REPLACING = [...NODE_GROUP_ARGUMENTS]
   .filter(([, fact]) => fact.effect === 'replace' && !fact.isBlock)

@@ -4,11 +4,11 @@ import { Rewrite } from '../fixes/rewrite';
 import type { NodeGroup } from '../model/node-group';
 import { autoscalerSignIn, AUTOSCALER_TAG } from './autoscaler/signs';
 import type { Rule } from './rule';
-import { wayToGroup, whereWritten } from './shared/blame';
-import { changeLifecycle } from './shared/lifecycle-edit';
-import { siblingsOf } from './shared/sharing';
-import { argumentOrNull, branchesOf } from './shared/values';
-import { subjectIs } from './shared/wording';
+import { wayToGroup, whereWritten } from './common/blame';
+import { changeLifecycle } from './common/lifecycle-edit';
+import { siblingsOf } from './common/sharing';
+import { argumentOrNull, branchesOf } from './common/values';
+import { subjectIs } from './common/wording';
 
 export const desiredSizeDrift: Rule<NodeGroup> = {
   id: 'desired-size-drift',

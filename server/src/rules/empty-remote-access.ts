@@ -14,9 +14,9 @@ import { knownModuleFixes } from './module-fixes';
 import { keepsItsName } from './names/naming';
 import { deleteBlock, KEY, makeDynamic, requireKey, SECURITY_GROUPS, writtenIn } from './remote-access/fixes';
 import type { FixContext, Occurrence, Rule } from './rule';
-import { wayToGroup, whereWritten } from './shared/blame';
-import { argumentOrNull, isBlank } from './shared/values';
-import { emptinessOf, subjectIs, usersNameOf } from './shared/wording';
+import { wayToGroup, whereWritten } from './common/blame';
+import { argumentOrNull, isBlank } from './common/values';
+import { emptinessOf, subjectIs, usersNameOf } from './common/wording';
 
 interface Detail {
   readonly group: NodeGroup;

@@ -1,7 +1,7 @@
 import { ignoredInputFixes } from './ignored-inputs/fixes';
 import { suspectInputsOf, type GivenInput } from './ignored-inputs/verdicts';
 import type { Rule } from './rule';
-import { wayToGroup } from './shared/blame';
+import { wayToGroup } from './common/blame';
 
 export const ignoredInput: Rule<GivenInput> = {
   id: 'ignored-input',

@@ -9,10 +9,10 @@ import { conflictFixes, type Conflict } from './conflicts/fixes';
 import { knownModuleFixes } from './module-fixes';
 import { KEY, SECURITY_GROUPS } from './remote-access/fixes';
 import type { Occurrence, Rule } from './rule';
-import { wayToGroup, whereWritten } from './shared/blame';
-import { templateNamedBy, templateReferenceOf, templatesOf } from './shared/templates';
-import { argumentOrNull, isBlank, isFilled } from './shared/values';
-import { subjectDoes } from './shared/wording';
+import { wayToGroup, whereWritten } from './common/blame';
+import { templateNamedBy, templateReferenceOf, templatesOf } from './common/templates';
+import { argumentOrNull, isBlank, isFilled } from './common/values';
+import { subjectDoes } from './common/wording';
 
 const CAUSES: Readonly<Record<Conflict['argument'], string>> = {
   ec2_ssh_key: 'EKS refuses remote_access beside a launch template. Set key_name on the template instead.',

@@ -11,10 +11,10 @@ import type { BlockInstance } from '../workspace/body-instance';
 import type { Place } from '../workspace/problem';
 import { knownModuleFixes } from './module-fixes';
 import type { Occurrence, Rule } from './rule';
-import { wayToGroup, whereWritten } from './shared/blame';
-import { templateReferenceOf } from './shared/templates';
-import { argumentOrNull, branchesOf, isBlank, originOf } from './shared/values';
-import { isOrCanBe, subjectDoes, usersNameOf } from './shared/wording';
+import { wayToGroup, whereWritten } from './common/blame';
+import { templateReferenceOf } from './common/templates';
+import { argumentOrNull, branchesOf, isBlank, originOf } from './common/values';
+import { isOrCanBe, subjectDoes, usersNameOf } from './common/wording';
 import { ALIASES, attachmentsOf, isAlias, type Alias, type AliasUse, type Attachment } from './template-version/alias';
 import { aliasFixes } from './template-version/fixes';
 

@@ -10,10 +10,10 @@ import { isUsersFile } from '../workspace/loader';
 import type { ModuleNode } from '../workspace/module-tree';
 import type { ResourceInstance } from '../workspace/resource-instance';
 import type { Occurrence, Rule } from './rule';
-import { wayToGroup } from './shared/blame';
-import { isEditable } from './shared/sharing';
-import { argumentOrNull, resourcesBehind } from './shared/values';
-import { listed } from './shared/wording';
+import { wayToGroup } from './common/blame';
+import { isEditable } from './common/sharing';
+import { argumentOrNull, resourcesBehind } from './common/values';
+import { listed } from './common/wording';
 
 /** A policy attachment of the node role whose ARN comes from a read that a call's `depends_on` defers. */
 interface Exposure {

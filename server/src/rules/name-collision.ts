@@ -11,9 +11,9 @@ import type { Place } from '../workspace/problem';
 import { clusterNamesOf, isImpure, NAME, placeOfName } from './names/naming';
 import { nameFixes } from './names/prefix-fix';
 import type { Occurrence, Rule } from './rule';
-import { wayToGroup } from './shared/blame';
-import { isBlank, isFilled } from './shared/values';
-import { listed, subjectDoes } from './shared/wording';
+import { wayToGroup } from './common/blame';
+import { isBlank, isFilled } from './common/values';
+import { listed, subjectDoes } from './common/wording';
 
 export const nameCollision: Rule<NodeGroup> = {
   id: 'name-collision',

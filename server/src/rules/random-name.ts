@@ -9,9 +9,9 @@ import { reviewKeepers, type KeeperReview } from './names/keepers';
 import { NAME, ownRandomsIn, placeOfName, PREFIX } from './names/naming';
 import { nameFixes } from './names/prefix-fix';
 import type { Occurrence, Rule, Subject } from './rule';
-import { wayToGroup } from './shared/blame';
-import { isHalfTyped } from './shared/sharing';
-import { listed, subjectDoes, subjectIs } from './shared/wording';
+import { wayToGroup } from './common/blame';
+import { isHalfTyped } from './common/sharing';
+import { listed, subjectDoes, subjectIs } from './common/wording';
 
 export const randomName: Rule<NodeGroup> = {
   id: 'random-name',

@@ -7,10 +7,10 @@ import { isUsersFile } from '../workspace/loader';
 import type { ModuleTree } from '../workspace/module-tree';
 import { knownModuleFixes } from './module-fixes';
 import type { Occurrence, Rule, Subject } from './rule';
-import { wayToGroup, whereWritten } from './shared/blame';
-import { templateNamedBy, templateReferenceOf } from './shared/templates';
-import { branchesOf, isBlank, originOf } from './shared/values';
-import { isOrCanBe, subjectDoes, subjectIs, usersNameOf } from './shared/wording';
+import { wayToGroup, whereWritten } from './common/blame';
+import { templateNamedBy, templateReferenceOf } from './common/templates';
+import { branchesOf, isBlank, originOf } from './common/values';
+import { isOrCanBe, subjectDoes, subjectIs, usersNameOf } from './common/wording';
 import { emptyTypesFix, unstableFixes } from './unstable/fixes';
 import { CONSEQUENCES, reachesOf, type Reach } from './unstable/reaches';
 

@@ -9,7 +9,7 @@ import { literalString, type Declaration } from '../../workspace/declarations';
 import type { Evaluation } from '../../workspace/evaluation';
 import type { ModuleInstance } from '../../workspace/module-instance';
 import type { ResourceInstance } from '../../workspace/resource-instance';
-import { branchesOf } from '../shared/values';
+import { branchesOf } from '../common/values';
 
 export const AUTOSCALER_TAG = 'k8s.io/cluster-autoscaler/';
 

@@ -9,10 +9,10 @@ import { ALWAYS } from '../../workspace/repetition';
 import type { ResourceInstance } from '../../workspace/resource-instance';
 import { deleteBlock, KEY, requireKey, SECURITY_GROUPS, writtenIn } from '../remote-access/fixes';
 import type { FixContext } from '../rule';
-import { isEditable, isSameNode, isWithin, siblingsOf, usesOf } from '../shared/sharing';
-import { mentions } from '../shared/substitution';
-import { templatesOf } from '../shared/templates';
-import { argumentOrNull, branchesOf, isBlank, isFilled } from '../shared/values';
+import { isEditable, isSameNode, isWithin, siblingsOf, usesOf } from '../common/sharing';
+import { mentions } from '../common/substitution';
+import { templatesOf } from '../common/templates';
+import { argumentOrNull, branchesOf, isBlank, isFilled } from '../common/values';
 
 export interface Conflict {
   readonly group: NodeGroup;

@@ -9,8 +9,8 @@ import { attributeNamed, nodesAt } from '../../syntax/walk';
 import type { Declared } from '../../workspace/declarations';
 import { ANY_KEY } from '../../workspace/repetition';
 import type { ResourceInstance } from '../../workspace/resource-instance';
-import { distinctBy, isEditable } from '../shared/sharing';
-import { trial } from '../shared/trial';
+import { distinctBy, isEditable } from '../common/sharing';
+import { trial } from '../common/trial';
 import { siteOfRead, wholeTraversal, type DeferredRead } from './chain';
 
 /** For each type: the arguments by which a data source finds the object, and the attributes that mean the same on both. */

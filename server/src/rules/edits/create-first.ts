@@ -6,10 +6,10 @@ import { NAME } from '../names/naming';
 import { prefixFix } from '../names/prefix-fix';
 import { spreadFrom } from '../names/spread';
 import type { FixContext } from '../rule';
-import { changeLifecycle } from '../shared/lifecycle-edit';
-import { siblingsOf } from '../shared/sharing';
-import { branchesOf, isBlank } from '../shared/values';
-import { listed } from '../shared/wording';
+import { changeLifecycle } from '../common/lifecycle-edit';
+import { siblingsOf } from '../common/sharing';
+import { branchesOf, isBlank } from '../common/values';
+import { listed } from '../common/wording';
 
 const TITLE = 'Create the new group first, under a new name';
 

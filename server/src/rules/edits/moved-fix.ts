@@ -12,8 +12,8 @@ import type { ModuleInstance } from '../../workspace/module-instance';
 import type { ResourceInstance } from '../../workspace/resource-instance';
 import { pinKeyedInputs } from '../module-fixes';
 import type { FixContext } from '../rule';
-import { isEditable } from '../shared/sharing';
-import { resourcesBehind } from '../shared/values';
+import { isEditable } from '../common/sharing';
+import { resourcesBehind } from '../common/values';
 import type { Rename } from './renames';
 
 interface Move {

@@ -8,7 +8,7 @@ import { usersPath } from '../../model/places';
 import type { BodyInstance } from '../../workspace/body-instance';
 import type { Place } from '../../workspace/problem';
 import { calleeOf, defaultsOf, groupInputsOf } from '../module-fixes/group-text';
-import { branchesOf, isBlank } from '../shared/values';
+import { branchesOf, isBlank } from '../common/values';
 
 export interface Verdict {
   readonly because: string;

@@ -10,7 +10,7 @@ import { attributeNamed, textOf } from '../../syntax/walk';
 import { ModuleInstance } from '../../workspace/module-instance';
 import type { ResourceInstance } from '../../workspace/resource-instance';
 import type { FixContext } from '../rule';
-import { groupsUsing, isEditable, isSameNode, onlyGroupsRead } from '../shared/sharing';
+import { groupsUsing, isEditable, isSameNode, onlyGroupsRead } from '../common/sharing';
 
 /** A module call, or an object whose keys are a group's inputs. */
 export interface Holder {

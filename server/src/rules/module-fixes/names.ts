@@ -7,7 +7,7 @@ import { LAUNCH_TEMPLATE_TYPE } from '../../model/launch-template';
 import type { NodeGroup } from '../../model/node-group';
 import { LONGEST_PREFIX } from '../names/prefix-text';
 import type { FixContext } from '../rule';
-import { branchesOf } from '../shared/values';
+import { branchesOf } from '../common/values';
 import { groupsHeldBy, groupsTaking, hasNoDefault, holderOf, isOnlySetting, settingOf } from './group-text';
 import { isCloudPosse, isEks, isSince } from './releases';
 

@@ -6,7 +6,7 @@ import { LAUNCH_TEMPLATE_TYPE } from '../../model/launch-template';
 import type { NodeGroup } from '../../model/node-group';
 import type { Expression, ObjectConstructor } from '../../syntax/tree';
 import type { FixContext } from '../rule';
-import { argumentOrNull, branchesOf, isBlank, resourcesBehind } from '../shared/values';
+import { argumentOrNull, branchesOf, isBlank, resourcesBehind } from '../common/values';
 import { groupsTaking, isOnlySetting, settingOf, type Setting } from './group-text';
 import { isEks } from './releases';
 

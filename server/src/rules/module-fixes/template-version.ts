@@ -8,9 +8,9 @@ import type { Expression } from '../../syntax/tree';
 import { ModuleInstance } from '../../workspace/module-instance';
 import type { ResourceInstance } from '../../workspace/resource-instance';
 import type { FixContext } from '../rule';
-import { distinctBy } from '../shared/sharing';
-import { templateNamedBy } from '../shared/templates';
-import { trial } from '../shared/trial';
+import { distinctBy } from '../common/sharing';
+import { templateNamedBy } from '../common/templates';
+import { trial } from '../common/trial';
 import {
   ALIASES,
   attachmentsOf,

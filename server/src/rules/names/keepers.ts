@@ -11,9 +11,9 @@ import type { NodeGroup } from '../../model/node-group';
 import { usersPath } from '../../model/places';
 import type { Expression } from '../../syntax/tree';
 import type { ResourceInstance } from '../../workspace/resource-instance';
-import { argumentsOf } from '../shared/arguments';
-import { templatesOf } from '../shared/templates';
-import { isBlank, leavesOf, originOf } from '../shared/values';
+import { argumentsOf } from '../common/arguments';
+import { templatesOf } from '../common/templates';
+import { isBlank, leavesOf, originOf } from '../common/values';
 import { covers, inputsOf, overlap, type InputPath } from './inputs';
 import { NAME, PREFIX } from './naming';
 

@@ -3,8 +3,8 @@ import { sourcesOf } from '../../evaluation/unknown';
 import type { NodeGroup } from '../../model/node-group';
 import type { Place } from '../../workspace/problem';
 import type { ResourceInstance } from '../../workspace/resource-instance';
-import { whereWritten } from '../shared/blame';
-import { branchesOf, isBlank, resourcesBehind } from '../shared/values';
+import { whereWritten } from '../common/blame';
+import { branchesOf, isBlank, resourcesBehind } from '../common/values';
 
 export const NAME = 'node_group_name';
 export const PREFIX = 'node_group_name_prefix';

@@ -4,8 +4,8 @@ import { escapeString, isCopyable, quote, sourceOf, unwrap } from '../../fixes/h
 import type { NodeGroup } from '../../model/node-group';
 import { referencesIn } from '../../syntax/references';
 import type { Call, Expression, SourceFile } from '../../syntax/tree';
-import { trial } from '../shared/trial';
-import { branchesOf } from '../shared/values';
+import { trial } from '../common/trial';
+import { branchesOf } from '../common/values';
 import { isImpure, ownRandomsIn } from './naming';
 
 /** EKS allows a name 63 characters, and the provider adds 26. */

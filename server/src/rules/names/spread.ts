@@ -3,8 +3,8 @@ import { sourcesOf } from '../../evaluation/unknown';
 import type { NodeGroup } from '../../model/node-group';
 import type { GraphResource } from '../../workspace/dependencies';
 import type { ResourceInstance } from '../../workspace/resource-instance';
-import { argumentsOf } from '../shared/arguments';
-import { branchesOf, isBlank } from '../shared/values';
+import { argumentsOf } from '../common/arguments';
+import { branchesOf, isBlank } from '../common/values';
 
 /** The argument that holds a unique name, where it is not `name`. */
 const NAME_ARGUMENTS: Readonly<Record<string, string>> = {

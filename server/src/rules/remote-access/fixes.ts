@@ -9,11 +9,11 @@ import type { Block, Expression, SourceFile } from '../../syntax/tree';
 import { attributeNamed } from '../../syntax/walk';
 import type { Declared } from '../../workspace/declarations';
 import type { FixContext } from '../rule';
-import { asDynamic, contentOf, type DynamicBlock, type Toggle } from '../shared/dynamic-block';
-import { isEditable, siblingsOf } from '../shared/sharing';
-import { mentions, respelled } from '../shared/substitution';
-import { trial } from '../shared/trial';
-import { argumentOrNull } from '../shared/values';
+import { asDynamic, contentOf, type DynamicBlock, type Toggle } from '../common/dynamic-block';
+import { isEditable, siblingsOf } from '../common/sharing';
+import { mentions, respelled } from '../common/substitution';
+import { trial } from '../common/trial';
+import { argumentOrNull } from '../common/values';
 
 export const KEY = 'ec2_ssh_key';
 export const SECURITY_GROUPS = 'source_security_group_ids';

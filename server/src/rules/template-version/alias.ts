@@ -7,8 +7,8 @@ import type { NodeGroup } from '../../model/node-group';
 import type { Node } from '../../syntax/tree';
 import type { BlockInstance } from '../../workspace/body-instance';
 import type { Declared } from '../../workspace/declarations';
-import { templateNamedBy, templateReferenceOf, templateWithAttribute } from '../shared/templates';
-import { argumentOrNull, isBlank, originOf } from '../shared/values';
+import { templateNamedBy, templateReferenceOf, templateWithAttribute } from '../common/templates';
+import { argumentOrNull, isBlank, originOf } from '../common/values';
 
 export { ALIASES };
 export type Alias = keyof typeof ALIASES;

@@ -3,10 +3,10 @@ import { blockText, isCopyable, operandOf, quote, sourceOf } from '../../fixes/h
 import { Rewrite } from '../../fixes/rewrite';
 import { LAUNCH_TEMPLATE_TYPE, templatesIn } from '../../model/launch-template';
 import type { FixContext } from '../rule';
-import { asDynamic } from '../shared/dynamic-block';
-import { isSameNode, siblingsOf } from '../shared/sharing';
-import { mentions, respelled } from '../shared/substitution';
-import { branchesOf, isBlank } from '../shared/values';
+import { asDynamic } from '../common/dynamic-block';
+import { isSameNode, siblingsOf } from '../common/sharing';
+import { mentions, respelled } from '../common/substitution';
+import { branchesOf, isBlank } from '../common/values';
 import { ALIASES, attachmentsOf, versionCases, type AliasUse, type Attachment } from './alias';
 import { groupSite } from './edit-sites';
 

@@ -19,9 +19,9 @@ import {
   onlyGroupsRead,
   onlyGroupsSee,
   siblingsOf,
-} from '../shared/sharing';
-import { trial } from '../shared/trial';
-import { argumentOrNull, branchesOf, leavesOf, originOf } from '../shared/values';
+} from '../common/sharing';
+import { trial } from '../common/trial';
+import { argumentOrNull, branchesOf, leavesOf, originOf } from '../common/values';
 import {
   attachmentsOf,
   isAlias,

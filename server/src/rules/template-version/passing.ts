@@ -8,9 +8,9 @@ import type { Rewrite } from '../../fixes/rewrite';
 import { blocksOfType } from '../../syntax/walk';
 import type { Call, ModuleInstance } from '../../workspace/module-instance';
 import type { FixContext } from '../rule';
-import { groupsUsing, isEditable, isSameNode, onlyGroupsRead } from '../shared/sharing';
-import { trial } from '../shared/trial';
-import { argumentOrNull } from '../shared/values';
+import { groupsUsing, isEditable, isSameNode, onlyGroupsRead } from '../common/sharing';
+import { trial } from '../common/trial';
+import { argumentOrNull } from '../common/values';
 import { attachmentsOf, isAlias, resolvesAlias, versionCases, type AliasUse, type Attachment } from './alias';
 import type { EditSite } from './edit-sites';
 

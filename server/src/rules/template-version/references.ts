@@ -6,9 +6,9 @@ import { LAUNCH_TEMPLATE_TYPE } from '../../model/launch-template';
 import type { Expression } from '../../syntax/tree';
 import type { ModuleInstance } from '../../workspace/module-instance';
 import type { ResourceInstance } from '../../workspace/resource-instance';
-import { respelled } from '../shared/substitution';
-import { templateReferenceOf, templatesOf } from '../shared/templates';
-import { branchesOf } from '../shared/values';
+import { respelled } from '../common/substitution';
+import { templateReferenceOf, templatesOf } from '../common/templates';
+import { branchesOf } from '../common/values';
 import { ALIASES, type Alias, type Attachment } from './alias';
 
 /** Best first, for use in the given module. */

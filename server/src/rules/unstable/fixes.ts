@@ -6,10 +6,10 @@ import type { Expression } from '../../syntax/tree';
 import { NAME, PREFIX } from '../names/naming';
 import { prefixFix } from '../names/prefix-fix';
 import type { FixContext } from '../rule';
-import { changeLifecycle } from '../shared/lifecycle-edit';
-import { distinctBy, isEditable, isSameNode } from '../shared/sharing';
-import { originOf } from '../shared/values';
-import { listed } from '../shared/wording';
+import { changeLifecycle } from '../common/lifecycle-edit';
+import { distinctBy, isEditable, isSameNode } from '../common/sharing';
+import { originOf } from '../common/values';
+import { listed } from '../common/wording';
 import type { Reach } from './reaches';
 
 const NAMES = [NAME, PREFIX, 'name', 'name_prefix'];

@@ -13,9 +13,9 @@ import { evidenceFor, isTrue } from '../../model/evidence';
 import type { NodeGroup } from '../../model/node-group';
 import type { BlockInstance } from '../../workspace/body-instance';
 import type { ResourceInstance } from '../../workspace/resource-instance';
-import { argumentsOf, type WrittenArgument } from '../shared/arguments';
-import { templatesOf, templateWithAttribute } from '../shared/templates';
-import { branchesOf, resourcesBehind } from '../shared/values';
+import { argumentsOf, type WrittenArgument } from '../common/arguments';
+import { templatesOf, templateWithAttribute } from '../common/templates';
+import { branchesOf, resourcesBehind } from '../common/values';
 
 /** Gravest first. With `template` the group stays as it is, and its template alone changes. */
 export const CONSEQUENCES = ['replace', 'roll', 'update', 'template'] as const;
