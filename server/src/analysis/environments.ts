@@ -2,7 +2,7 @@ import type { Environment } from '../workspace/evaluation';
 import { automaticVarFiles, isConfigurationFile, isVarFile } from '../workspace/file-names';
 import type { Loader } from '../workspace/loader';
 import type { ModuleDefinition } from '../workspace/module-definition';
-import { basename, child, dirname, relative } from '../workspace/paths';
+import { ancestors, basename, child, dirname, relative } from '../workspace/paths';
 import type { Problem } from '../workspace/problem';
 import { isSkippedFolder } from './module-index';
 import { SETTINGS_FILE, type Settings } from './settings-file';
@@ -12,6 +12,11 @@ export const NO_ENVIRONMENT: Environment = { name: null, varFiles: [] };
 /** Beside a root, only folders of these names are searched; below it, any that is no module. */
 const SIBLING_FOLDERS = ['env', 'envs', 'environments', 'vars', 'tfvars', 'config'];
 const FOLDER_DEPTH = 2;
+
+/** A var file's folder, and those above it from which a search can have reached it. */
+export function foldersThatReach(varFile: string): string[] {
+  return ancestors(dirname(varFile)).slice(0, FOLDER_DEPTH + 1);
+}
 
 /** What a search leaves behind: the folders that it listed, and why a likely var file was passed over. */
 export interface Search {

@@ -1,6 +1,7 @@
 // One cause that reaches many instances, environments or roots is one finding.
 import type { Configuration } from '../model/configuration';
 import type { Occurrence, Rule, Subject } from '../rules/rule';
+import { groupBy } from './group-by';
 import { byLocation, distinctNotes, locate, locationKey, noteOf } from './locations';
 import type { Finding, InstanceId, Report, Severity } from './results';
 
@@ -21,15 +22,6 @@ export function gravestFirst(left: Pick<Finding, 'severity' | 'certain'>, right:
 
 export function findingKey(rule: string, location: Pick<Finding, 'file' | 'range'>): string {
   return `${rule} ${locationKey(location)}`;
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 /** One finding for each list of sightings that share a rule and a place. */

@@ -12,6 +12,7 @@ export { MemoryFiles } from '../workspace/memory-files';
 export * as paths from '../workspace/paths';
 export { explainType, type ExplainResult, type TypeExplanation } from './explain';
 export { mergeReports } from './findings';
+export { groupBy } from './group-by';
 export type * from './results';
 export { RULE_LIST as RULES } from './rule-list';
 export type * from './service';

@@ -1,9 +1,10 @@
 import type { ProviderFacts } from '../knowledge/provider-facts';
 import type { FileSource } from '../workspace/file-source';
 import type { Loader } from '../workspace/loader';
-import { ancestors, dirname, isInside } from '../workspace/paths';
+import { dirname, isInside } from '../workspace/paths';
 import { RecentlyUsed } from '../workspace/recently-used';
 import { Baselines } from './baselines';
+import { foldersThatReach } from './environments';
 import type { Report } from './results';
 import { RootModel } from './root-model';
 import { RootRun } from './root-run';
@@ -13,8 +14,6 @@ import { suppressionUse, type SuppressionUse } from './unused-suppressions';
 
 /** A run holds its root's trees and values, so only those of the roots being worked on are kept. */
 const KEPT_RUNS = 4;
-/** An environment's var file can lie this many folders below one that was searched. */
-const VAR_FILE_REACH = 3;
 
 /** What is remembered of every root: plain data, which holds on to no tree. */
 export interface RootResult {
@@ -129,7 +128,7 @@ export class RootCache {
 
   /** The roots, among those that have run, whose results rest on a path. */
   rootsReading(path: string, kind: 'configuration' | 'var-file' | 'other'): string[] {
-    const folders = kind === 'var-file' ? ancestors(dirname(path)).slice(0, VAR_FILE_REACH) : [dirname(path)];
+    const folders = kind === 'var-file' ? foldersThatReach(path) : [dirname(path)];
     const reads = ({ inputs }: RootResult): boolean =>
       inputs.has(path) ||
       folders.some((folder) => inputs.has(folder)) ||

@@ -10,7 +10,8 @@ import type { SourceFile } from '../syntax/tree';
 import { isConfigurationFile, isVarFile } from '../workspace/file-names';
 import { isUsersFile, Loader } from '../workspace/loader';
 import { MemoryFiles } from '../workspace/memory-files';
-import { ancestors, basename, dirname, isInside, relative } from '../workspace/paths';
+import { basename, dirname, isInside, relative } from '../workspace/paths';
+import { foldersThatReach } from './environments';
 import { findingKey, gravestFirst } from './findings';
 import { fixAll } from './fix-all';
 import { hoverAt } from './hover';
@@ -73,8 +74,7 @@ class WorkspaceAnalysis implements Analysis {
   rootsOf(path: string): readonly string[] {
     const folder = dirname(path);
     const isEnvironment = isVarFile(basename(path));
-    // An environment's var file may lie two folders below its root.
-    for (const near of isEnvironment ? ancestors(folder).slice(0, 3) : [folder]) {
+    for (const near of isEnvironment ? foldersThatReach(path) : [folder]) {
       const mayHoldIt = near === folder || this.isInWorkspace(near);
       if (mayHoldIt && !this.index.has(near) && this.mayIndex(near)) this.index.update(near);
       if (isEnvironment && this.index.isRoot(near)) this.cache.result(near);

@@ -1,5 +1,6 @@
 // Words the changes against the baseline for code lenses, the status bar and the list of changes.
 import type { CodeLens, CodeLensParams, Range } from 'vscode-languageserver';
+import { groupBy } from '../analysis';
 import type { Change, ChangeCause, Report } from '../analysis';
 import {
   SHOW_CHANGES_COMMAND,
@@ -140,13 +141,4 @@ function detailOf({ previousAddress, order, reason }: Listed): string {
 function describeCause({ argument, before, after }: ChangeCause): string {
   if (before === null && after === null) return argument;
   return `${argument}: ${before ?? '(not set)'} → ${after ?? '(not set)'}`.replace(/\s*\n\s*/g, ' ');
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
