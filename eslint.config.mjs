@@ -3,17 +3,24 @@ import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 /** What each folder of server/src may import besides itself. docs/architecture.md gives the reasons. */
+const CORE = [
+  'files',
+  'syntax',
+  'terraform',
+  'providers',
+  'values',
+  'expressions',
+  'project',
+  'instances',
+  'plan',
+  'pools',
+];
 const LAYERS = {
-  syntax: [],
-  knowledge: [],
-  evaluation: ['syntax'],
-  fixes: ['syntax'],
-  workspace: ['syntax', 'evaluation', 'knowledge'],
-  model: ['syntax', 'evaluation', 'knowledge', 'workspace'],
-  comparison: ['syntax', 'evaluation', 'knowledge', 'workspace', 'model'],
-  rules: ['syntax', 'evaluation', 'knowledge', 'workspace', 'model', 'comparison', 'fixes'],
-  analysis: ['syntax', 'evaluation', 'knowledge', 'workspace', 'model', 'comparison', 'fixes', 'rules'],
-  host: ['syntax', 'workspace'],
+  ...Object.fromEntries(CORE.map((layer, at) => [layer, CORE.slice(0, at)])),
+  rewrite: ['syntax'],
+  rules: [...CORE, 'rewrite'],
+  analysis: [...CORE, 'rewrite', 'rules'],
+  host: ['files', 'syntax', 'terraform'],
   lsp: ['analysis', 'host'],
   cli: ['analysis', 'host', 'lsp'],
 };

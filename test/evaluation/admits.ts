@@ -1,7 +1,7 @@
-import { convert, typeOf } from '../../server/src/evaluation/convert';
-import { FUNCTIONS } from '../../server/src/evaluation/functions';
-import { termOf } from '../../server/src/evaluation/term';
-import { STRING, type Type } from '../../server/src/evaluation/types';
+import { convert, typeOf } from '../../server/src/values/convert';
+import { FUNCTIONS } from '../../server/src/expressions/functions';
+import { termOf } from '../../server/src/values/term';
+import { STRING, type Type } from '../../server/src/values/types';
 import {
   isMapping,
   isPrimitive,
@@ -10,7 +10,7 @@ import {
   type Known,
   type Unknown,
   type Value,
-} from '../../server/src/evaluation/value';
+} from '../../server/src/values/value';
 import { valueOf } from './support';
 
 export interface Inputs {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { convert } from '../../server/src/evaluation/convert';
-import { render } from '../../server/src/evaluation/render';
-import { typeTerm, unify } from '../../server/src/evaluation/type-relations';
+import { convert } from '../../server/src/values/convert';
+import { render } from '../../server/src/values/render';
+import { typeTerm, unify } from '../../server/src/values/type-relations';
 import { input, typeFrom, valueOf } from './support';
 import { VARIABLE_CASES } from './variable-cases';
 

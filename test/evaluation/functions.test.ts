@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { render } from '../../server/src/evaluation/render';
-import { termOf } from '../../server/src/evaluation/term';
-import { sourcesOf, unknown } from '../../server/src/evaluation/unknown';
-import { string } from '../../server/src/evaluation/value';
+import { render } from '../../server/src/values/render';
+import { termOf } from '../../server/src/values/term';
+import { sourcesOf, unknown } from '../../server/src/values/unknown';
+import { string } from '../../server/src/values/value';
 import { input, valueOf } from './support';
 
 const instance = {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { LimitExceeded } from '../../server/src/evaluation/budget';
-import { render } from '../../server/src/evaluation/render';
+import { LimitExceeded } from '../../server/src/expressions/budget';
+import { render } from '../../server/src/values/render';
 import { valueOf } from './support';
 
 /** `local.NAME60` is the seed after sixty rounds of a step that mentions `@`, the round before, twice. */

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { outcomes } from '../../server/src/evaluation/choice';
-import { isSensitive, markDeeply, restsOnDefault } from '../../server/src/evaluation/provenance';
-import { render } from '../../server/src/evaluation/render';
-import { Mark, pathOf, type Trace } from '../../server/src/evaluation/trace';
-import { sourcesOf } from '../../server/src/evaluation/unknown';
+import { outcomes } from '../../server/src/values/choice';
+import { isSensitive, markDeeply, restsOnDefault } from '../../server/src/values/provenance';
+import { render } from '../../server/src/values/render';
+import { Mark, pathOf, type Trace } from '../../server/src/values/trace';
+import { sourcesOf } from '../../server/src/values/unknown';
 import { valueOf } from './support';
 
 const textOf = ({ site }: Trace) => site?.context.file.text.slice(site.node.start, site.node.end);

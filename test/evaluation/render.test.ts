@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { render } from '../../server/src/evaluation/render';
+import { render } from '../../server/src/values/render';
 import { valueOf } from './support';
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { FUNCTIONS } from '../../server/src/evaluation/functions';
-import { IMPURE } from '../../server/src/evaluation/functions/impure';
-import type { Known } from '../../server/src/evaluation/value';
+import { FUNCTIONS } from '../../server/src/expressions/functions';
+import { IMPURE } from '../../server/src/expressions/functions/impure';
+import type { Known } from '../../server/src/values/value';
 import { admits } from './admits';
 import { FORMS, GENERAL_FORMS } from './generator';
 import { checkSoundness } from './soundness';

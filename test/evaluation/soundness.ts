@@ -1,7 +1,7 @@
-import { typeOf } from '../../server/src/evaluation/convert';
-import { render } from '../../server/src/evaluation/render';
-import { hasAny, sameType } from '../../server/src/evaluation/type-relations';
-import { isWhollyKnown, nullOf, type Known, type Value } from '../../server/src/evaluation/value';
+import { typeOf } from '../../server/src/values/convert';
+import { render } from '../../server/src/values/render';
+import { hasAny, sameType } from '../../server/src/values/type-relations';
+import { isWhollyKnown, nullOf, type Known, type Value } from '../../server/src/values/value';
 import { admits } from './admits';
 import { FILES, Generator, LITERALS, LOCALS } from './generator';
 import { input, valueOf } from './support';

@@ -1,11 +1,11 @@
-import { Budget } from '../../server/src/evaluation/budget';
-import type { Scope } from '../../server/src/evaluation/context';
-import { evaluate } from '../../server/src/evaluation/evaluate';
-import { sortedEntries } from '../../server/src/evaluation/order';
-import { typeConstraint } from '../../server/src/evaluation/type-constraint';
-import type { Type } from '../../server/src/evaluation/types';
-import { unknown } from '../../server/src/evaluation/unknown';
-import { failure, isMapping, isSequence, type Value } from '../../server/src/evaluation/value';
+import { Budget } from '../../server/src/expressions/budget';
+import type { Scope } from '../../server/src/expressions/context';
+import { evaluate } from '../../server/src/expressions/evaluate';
+import { sortedEntries } from '../../server/src/values/order';
+import { typeConstraint } from '../../server/src/expressions/type-constraint';
+import type { Type } from '../../server/src/values/types';
+import { unknown } from '../../server/src/values/unknown';
+import { failure, isMapping, isSequence, type Value } from '../../server/src/values/value';
 import { parseFile } from '../../server/src/syntax/parse';
 
 export interface Surroundings {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { applyEdits, blocksTouchedBy, editedTexts } from '../../server/src/fixes/apply';
-import { Draft } from '../../server/src/fixes/draft';
-import { operandOf, quote } from '../../server/src/fixes/hcl-text';
-import { askingFix, entryNamed, Rewrite } from '../../server/src/fixes/rewrite';
+import { applyEdits, blocksTouchedBy, editedTexts } from '../../server/src/rewrite/apply';
+import { Draft } from '../../server/src/rewrite/draft';
+import { operandOf, quote } from '../../server/src/rewrite/hcl-text';
+import { askingFix, entryNamed, Rewrite } from '../../server/src/rewrite/rewrite';
 import { parseFile } from '../../server/src/syntax/parse';
 import type { Tuple } from '../../server/src/syntax/tree';
 import { TEXT_FORMS } from '../support/text-forms';

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { readData } from '../../server/src/host/data';
 import { MAX_FILE_BYTES } from '../../server/src/host/decode';
 import { DiskFiles } from '../../server/src/host/disk';
-import { UnreadableFile } from '../../server/src/workspace/file-source';
+import { UnreadableFile } from '../../server/src/files/file-source';
 import { scratch } from '../support/scratch';
 
 const disk = new DiskFiles();

@@ -5,7 +5,7 @@ import picomatch from 'picomatch';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { DiskFiles } from '../../server/src/host/disk';
 import { GitBaselines, type GitBaselinesOptions } from '../../server/src/host/git/baselines';
-import { MemoryFiles } from '../../server/src/workspace/memory-files';
+import { MemoryFiles } from '../../server/src/files/memory-files';
 import { repository, type Scratch, scratch } from '../support/scratch';
 
 vi.mock('node:child_process', { spy: true });

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { readData } from '../../server/src/host/data';
-import { ProviderFacts } from '../../server/src/knowledge/provider-facts';
+import { ProviderFacts } from '../../server/src/providers/facts';
 import { readProviderData } from '../../tools/provider-facts/data-files';
 import { NODE_GROUP_DEPENDENCIES, seededSample } from '../../tools/provider-facts/sample';
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readData } from '../../server/src/host/data';
-import { ModuleCatalog } from '../../server/src/knowledge/modules/catalog';
+import { ModuleCatalog } from '../../server/src/project/module-catalog';
 import { parseFile } from '../../server/src/syntax/parse';
 import { referencesIn } from '../../server/src/syntax/references';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { releaseNumber, satisfies } from '../../server/src/knowledge/modules/versions';
+import { releaseNumber, satisfies } from '../../server/src/terraform/versions';
 
 test.each([
   ['20.24.0', 'v20.24.0', true],

@@ -1,11 +1,11 @@
-import { editedTexts } from '../../server/src/fixes/apply';
-import type { Fix } from '../../server/src/fixes/fix';
+import { editedTexts } from '../../server/src/rewrite/apply';
+import type { Fix } from '../../server/src/rewrite/fix';
 import { createAnalysis } from '../../server/src/analysis';
 import type { Finding } from '../../server/src/analysis/results';
 import type { AnalysisOptions } from '../../server/src/analysis/service';
 import { readData } from '../../server/src/host/data';
 import { LineIndex } from '../../server/src/syntax/positions';
-import { MemoryFiles } from '../../server/src/workspace/memory-files';
+import { MemoryFiles } from '../../server/src/files/memory-files';
 
 /** Texts by path. */
 export type Files = Record<string, string>;

@@ -3,8 +3,8 @@
 import { parse as parseWithHcl2json } from '@cdktf/hcl2json';
 import { describe, expect, test } from 'vitest';
 import type { Finding, Severity } from '../../server/src/analysis/results';
-import type { Fix, Safety } from '../../server/src/fixes/fix';
-import type { FixId } from '../../server/src/fixes/kinds';
+import type { Fix, Safety } from '../../server/src/rewrite/fix';
+import type { FixId } from '../../server/src/rewrite/kinds';
 import { parseFile } from '../../server/src/syntax/parse';
 import { analyse, mapTexts, marked, pathOf, splitFiles, unmarked, withFix, type Files, type Options } from './fixture';
 import { TEXT_FORMS } from './text-forms';

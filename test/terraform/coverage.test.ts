@@ -1,8 +1,8 @@
 // Whatever Steadyplan claims about a plan needs a proof. A new rule, fix or hover sentence fails here until it has one.
 import { expect, test } from 'vitest';
 import { RULE_LIST, UNUSED_SUPPRESSION } from '../../server/src/analysis/rule-list';
-import { FIX_KINDS } from '../../server/src/fixes/kinds';
-import { NODE_GROUP_ARGUMENTS } from '../../server/src/knowledge/node-group';
+import { FIX_KINDS } from '../../server/src/rewrite/kinds';
+import { NODE_GROUP_ARGUMENTS } from '../../server/src/providers/eks-node-group';
 import { PROOFS } from './proofs';
 
 const claims = Object.values(PROOFS).flatMap((proofs) => proofs.flatMap(({ covers }) => covers));

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../server/src/workspace/limits';
+import { LIMITS } from '../../server/src/project/limits';
 import { block, file, group, namedGroup } from '../rules/hcl';
 import { analyse, splitFiles } from '../support/fixture';
 

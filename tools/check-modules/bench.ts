@@ -1,11 +1,11 @@
 import { readData } from '../../server/src/host/data';
-import { Configuration } from '../../server/src/model/configuration';
-import { ProviderFacts } from '../../server/src/knowledge/provider-facts';
-import { satisfies } from '../../server/src/knowledge/modules/versions';
+import { Configuration } from '../../server/src/pools/configuration';
+import { ProviderFacts } from '../../server/src/providers/facts';
+import { satisfies } from '../../server/src/terraform/versions';
 import { RULES } from '../../server/src/rules';
-import { Loader } from '../../server/src/workspace/loader';
-import { MemoryFiles } from '../../server/src/workspace/memory-files';
-import { buildModuleTree } from '../../server/src/workspace/module-tree';
+import { Loader } from '../../server/src/project/loader';
+import { MemoryFiles } from '../../server/src/files/memory-files';
+import { buildModuleTree } from '../../server/src/project/module-tree';
 import { SURROUNDINGS, type Family, type Settings } from './calls';
 import { observe, type Observation } from './observe';
 

@@ -1,10 +1,10 @@
 // What a configuration comes to, in a form in which a real module and its description can be compared.
-import { termOf } from '../../server/src/evaluation/term';
-import { sourcesOf } from '../../server/src/evaluation/unknown';
-import { isMapping, isPrimitive, isSequence, type Value } from '../../server/src/evaluation/value';
-import type { Configuration } from '../../server/src/model/configuration';
-import type { BodyInstance } from '../../server/src/workspace/body-instance';
-import type { Evaluation } from '../../server/src/workspace/evaluation';
+import { termOf } from '../../server/src/values/term';
+import { sourcesOf } from '../../server/src/values/unknown';
+import { isMapping, isPrimitive, isSequence, type Value } from '../../server/src/values/value';
+import type { Configuration } from '../../server/src/pools/configuration';
+import type { BodyInstance } from '../../server/src/instances/body-instance';
+import type { Evaluation } from '../../server/src/instances/evaluation';
 
 export interface Observation {
   /** By `ADDRESS.ARGUMENT`. These must be equal. */

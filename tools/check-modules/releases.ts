@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { readData } from '../../server/src/host/data';
-import { satisfies } from '../../server/src/knowledge/modules/versions';
+import { satisfies } from '../../server/src/terraform/versions';
 import type { Family } from './calls';
 
 interface Entry {

@@ -1,8 +1,8 @@
 // Reads and writes the generated files under data/, one argument a line so that a new release gives a readable diff.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { indexFile, shardFile } from '../../server/src/knowledge/provider-files';
-import type { ProviderIndex, ProviderName, Shard } from '../../server/src/knowledge/provider-files';
+import { indexFile, shardFile } from '../../server/src/providers/data-files';
+import type { ProviderIndex, ProviderName, Shard } from '../../server/src/providers/data-files';
 
 export const DATA_FOLDER = join(import.meta.dirname, '../../data');
 

@@ -1,4 +1,4 @@
-import type { Shard } from '../../server/src/knowledge/provider-files';
+import type { Shard } from '../../server/src/providers/data-files';
 
 export interface Figures {
   readonly types: number;

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { ArgumentRow } from '../../server/src/knowledge/provider-argument';
+import type { ArgumentRow } from '../../server/src/providers/argument';
 
 export interface Entry {
   readonly type: string;

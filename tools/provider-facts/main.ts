@@ -1,7 +1,7 @@
 // Regenerates data/aws, data/random and data/null from the provider binaries. See docs/provider-facts.md.
 import { parseArgs } from 'node:util';
-import { providerOf, PROVIDERS } from '../../server/src/knowledge/provider-files';
-import type { ProviderName } from '../../server/src/knowledge/provider-files';
+import { providerOf, PROVIDERS } from '../../server/src/providers/data-files';
+import type { ProviderName } from '../../server/src/providers/data-files';
 import { findProvider } from '../lab/programs';
 import { differencesIn, readProviderData, writeProviderData } from './data-files';
 import { figuresOf } from './figures';

@@ -1,5 +1,5 @@
 // Finds out, for one resource type, what changing each argument does.
-import type { ArgumentRow } from '../../server/src/knowledge/provider-argument';
+import type { ArgumentRow } from '../../server/src/providers/argument';
 import type { Settings } from './configuration';
 import { editsOf } from './edits';
 import type { Edit } from './edits';

@@ -1,4 +1,4 @@
-import type { ArgumentRow, Presence } from '../../server/src/knowledge/provider-argument';
+import type { ArgumentRow, Presence } from '../../server/src/providers/argument';
 
 export type ValueType =
   | 'string'

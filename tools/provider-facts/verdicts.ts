@@ -1,5 +1,5 @@
 // From the provider's answers to one effect for each argument.
-import type { ArgumentEffect, ArgumentRow } from '../../server/src/knowledge/provider-argument';
+import type { ArgumentEffect, ArgumentRow } from '../../server/src/providers/argument';
 import { isWithin, shapeOf } from './schema';
 import type { Argument } from './schema';
 import type { Trial } from './trials';

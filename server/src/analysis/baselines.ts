@@ -1,6 +1,6 @@
-import type { FileSource } from '../workspace/file-source';
-import { Loader } from '../workspace/loader';
-import { RecentlyUsed } from '../workspace/recently-used';
+import type { FileSource } from '../files/file-source';
+import { Loader } from '../project/loader';
+import { RecentlyUsed } from '../files/recently-used';
 import { RootModel } from './root-model';
 import type { AnalysisOptions } from './service';
 import type { Settings } from './settings-file';

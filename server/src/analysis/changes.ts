@@ -1,10 +1,10 @@
-import { blame, blameRemoval, declarationOf } from '../comparison/blame';
-import { isStanding } from '../comparison/change';
-import type { Comparison, PlannedChange } from '../comparison/compare';
-import { isSensitive } from '../evaluation/provenance';
-import { render } from '../evaluation/render';
-import type { Value } from '../evaluation/value';
-import type { ResourceInstance } from '../workspace/resource-instance';
+import { blame, blameRemoval, declarationOf } from '../plan/blame';
+import { isStanding } from '../plan/change';
+import type { Comparison, PlannedChange } from '../pools/comparison';
+import { isSensitive } from '../values/provenance';
+import { render } from '../values/render';
+import type { Value } from '../values/value';
+import type { ResourceInstance } from '../instances/resource-instance';
 import { locate } from './locations';
 import type { Change, ChangeCause } from './results';
 

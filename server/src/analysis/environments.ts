@@ -1,9 +1,9 @@
-import type { Environment } from '../workspace/evaluation';
-import { automaticVarFiles, isConfigurationFile, isVarFile } from '../workspace/file-names';
-import type { Loader } from '../workspace/loader';
-import type { ModuleDefinition } from '../workspace/module-definition';
-import { ancestors, basename, child, dirname, relative } from '../workspace/paths';
-import type { Problem } from '../workspace/problem';
+import type { Environment } from '../instances/evaluation';
+import { automaticVarFiles, isConfigurationFile, isVarFile } from '../terraform/file-kinds';
+import type { Loader } from '../project/loader';
+import type { ModuleDefinition } from '../terraform/module-definition';
+import { ancestors, basename, child, dirname, relative } from '../files/paths';
+import type { Problem } from '../terraform/problem';
 import { isSkippedFolder } from './module-index';
 import { SETTINGS_FILE, type Settings } from './settings-file';
 

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import type { ReadData } from '../knowledge/data';
-import type { NodeGroupArgument } from '../knowledge/node-group';
-import { ProviderFacts } from '../knowledge/provider-facts';
+import type { ReadData } from '../files/data';
+import type { NodeGroupArgument } from '../providers/eks-node-group';
+import { ProviderFacts } from '../providers/facts';
 
 /** What `steadyplan explain TYPE[.ARGUMENT] --format json` prints. */
 export interface TypeExplanation {

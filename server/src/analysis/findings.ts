@@ -1,5 +1,5 @@
 // One cause that reaches many instances, environments or roots is one finding.
-import type { Configuration } from '../model/configuration';
+import type { Configuration } from '../pools/configuration';
 import type { Occurrence, Rule, Subject } from '../rules/rule';
 import { groupBy } from './group-by';
 import { byLocation, distinctNotes, locate, locationKey, noteOf } from './locations';

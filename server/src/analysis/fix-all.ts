@@ -1,7 +1,7 @@
-import { blocksTouchedBy, editedTexts } from '../fixes/apply';
-import type { Edit, Fix } from '../fixes/fix';
-import { MemoryFiles } from '../workspace/memory-files';
-import type { FileSource } from '../workspace/file-source';
+import { blocksTouchedBy, editedTexts } from '../rewrite/apply';
+import type { Edit, Fix } from '../rewrite/fix';
+import { MemoryFiles } from '../files/memory-files';
+import type { FileSource } from '../files/file-source';
 import { mergeReports } from './findings';
 import type { Analysis, BulkFix, BulkFixOptions } from './service';
 

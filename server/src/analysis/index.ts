@@ -1,15 +1,15 @@
 // Everything that the language server and the command line may use.
-export { applyEdits } from '../fixes/apply';
-export type { Question } from '../fixes/fix';
+export { applyEdits } from '../rewrite/apply';
+export type { Question } from '../rewrite/fix';
 export { parseFile } from '../syntax/parse';
 export { LineIndex, linesOf, type Position, type Range } from '../syntax/positions';
 export { referencesIn } from '../syntax/references';
 export type * from '../syntax/tree';
 export { childrenOf } from '../syntax/walk';
-export { isConfigurationFile } from '../workspace/file-names';
-export { UnreadableFile, type FileSource, type FolderEntry } from '../workspace/file-source';
-export { MemoryFiles } from '../workspace/memory-files';
-export * as paths from '../workspace/paths';
+export { isConfigurationFile } from '../terraform/file-kinds';
+export { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
+export { MemoryFiles } from '../files/memory-files';
+export * as paths from '../files/paths';
 export { explainType, type ExplainResult, type TypeExplanation } from './explain';
 export { mergeReports } from './findings';
 export { groupBy } from './group-by';

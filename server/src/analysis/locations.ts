@@ -1,6 +1,6 @@
-import type { Remark } from '../model/places';
+import type { Remark } from '../instances/places';
 import { linesOf } from '../syntax/positions';
-import type { Place } from '../workspace/problem';
+import type { Place } from '../terraform/problem';
 import type { Location, Note } from './results';
 
 export function locate({ file, span }: Place): Location {

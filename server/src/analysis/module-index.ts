@@ -1,10 +1,10 @@
 import { blocksOfType } from '../syntax/walk';
-import { contentsOf, literalString } from '../workspace/declarations';
-import { configurationFiles } from '../workspace/file-names';
-import type { Loader } from '../workspace/loader';
-import { isLocalSource } from '../workspace/module-tree';
-import { child, isInside, resolve } from '../workspace/paths';
-import type { Problem } from '../workspace/problem';
+import { contentsOf, literalString } from '../terraform/declarations';
+import { configurationFiles } from '../terraform/file-kinds';
+import type { Loader } from '../project/loader';
+import { isLocalSource } from '../project/module-tree';
+import { child, isInside, resolve } from '../files/paths';
+import type { Problem } from '../terraform/problem';
 import type { SettingsFinder } from './settings-finder';
 
 const SKIPPED_FOLDERS = new Set(['.git', '.terraform', 'node_modules', '.terragrunt-cache', '.terragrunt-stack']);

@@ -1,8 +1,8 @@
-import type { ProviderFacts } from '../knowledge/provider-facts';
-import type { FileSource } from '../workspace/file-source';
-import type { Loader } from '../workspace/loader';
-import { dirname, isInside } from '../workspace/paths';
-import { RecentlyUsed } from '../workspace/recently-used';
+import type { ProviderFacts } from '../providers/facts';
+import type { FileSource } from '../files/file-source';
+import type { Loader } from '../project/loader';
+import { dirname, isInside } from '../files/paths';
+import { RecentlyUsed } from '../files/recently-used';
 import { Baselines } from './baselines';
 import { foldersThatReach } from './environments';
 import type { Report } from './results';

@@ -1,10 +1,10 @@
-import { Configuration } from '../model/configuration';
+import { Configuration } from '../pools/configuration';
 import type { SourceFile } from '../syntax/tree';
-import type { Environment } from '../workspace/evaluation';
-import { isUsersFile, type Loader } from '../workspace/loader';
-import type { ModuleDefinition } from '../workspace/module-definition';
-import { buildModuleTree, type ModuleTree } from '../workspace/module-tree';
-import type { Problem } from '../workspace/problem';
+import type { Environment } from '../instances/evaluation';
+import { isUsersFile, type Loader } from '../project/loader';
+import type { ModuleDefinition } from '../terraform/module-definition';
+import { buildModuleTree, type ModuleTree } from '../project/module-tree';
+import type { Problem } from '../terraform/problem';
 import { environmentsOf, NO_ENVIRONMENT, type Search } from './environments';
 import type { AnalysisOptions } from './service';
 import type { Settings } from './settings-file';

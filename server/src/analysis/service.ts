@@ -1,7 +1,7 @@
-import type { Edit, Fix, Safety } from '../fixes/fix';
-import type { ReadData } from '../knowledge/data';
+import type { Edit, Fix, Safety } from '../rewrite/fix';
+import type { ReadData } from '../files/data';
 import type { Position } from '../syntax/positions';
-import type { FileSource } from '../workspace/file-source';
+import type { FileSource } from '../files/file-source';
 import type { Finding, Hover, Report } from './results';
 
 export interface AnalysisOptions {

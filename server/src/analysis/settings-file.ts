@@ -1,8 +1,8 @@
 import { parseTree, printParseErrorCode, type Node as JsonNode, type ParseError } from 'jsonc-parser';
 import picomatch from 'picomatch';
-import type { Environment } from '../workspace/evaluation';
-import { dirname, relative, resolve } from '../workspace/paths';
-import type { Problem } from '../workspace/problem';
+import type { Environment } from '../instances/evaluation';
+import { dirname, relative, resolve } from '../files/paths';
+import type { Problem } from '../terraform/problem';
 import type { Severity } from './results';
 
 export const SETTINGS_FILE = '.steadyplan.json';

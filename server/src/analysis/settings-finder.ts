@@ -1,5 +1,5 @@
-import type { Loader } from '../workspace/loader';
-import { child, dirname } from '../workspace/paths';
+import type { Loader } from '../project/loader';
+import { child, dirname } from '../files/paths';
 import { RULE_LIST } from './rule-list';
 import { NO_SETTINGS, parseSettings, SETTINGS_FILE, type Settings } from './settings-file';
 

@@ -1,5 +1,5 @@
-import type { Fix } from '../fixes/fix';
-import { Rewrite } from '../fixes/rewrite';
+import type { Fix } from '../rewrite/fix';
+import { Rewrite } from '../rewrite/rewrite';
 import type { SourceFile } from '../syntax/tree';
 import { isEditRule } from './rule-list';
 import { suppressionsIn, type Suppression } from './suppressions';

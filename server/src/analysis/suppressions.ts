@@ -1,4 +1,4 @@
-import { keyPathAt } from '../comparison/edited-text';
+import { keyPathAt } from '../plan/edited-text';
 import type { Comment, Node, SourceFile, Span } from '../syntax/tree';
 import { nodesAt } from '../syntax/walk';
 

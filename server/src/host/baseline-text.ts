@@ -1,6 +1,6 @@
 // What every kind of baseline does so that the way files were checked out does not look like an edit.
-import { type FileSource, UnreadableFile } from '../workspace/file-source';
-import { basename, child, dirname } from '../workspace/paths';
+import { type FileSource, UnreadableFile } from '../files/file-source';
+import { basename, child, dirname } from '../files/paths';
 
 /** Undefined too when it cannot be read: the analysis of the working files reports that. */
 export function quietly<T>(read: () => T): T | undefined {

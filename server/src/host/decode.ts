@@ -1,6 +1,6 @@
 // Bytes to text, for the disk and git alike. Terraform reads only UTF-8, so anything else is refused by name.
 import { isUtf8 } from 'node:buffer';
-import { UnreadableFile } from '../workspace/file-source';
+import { UnreadableFile } from '../files/file-source';
 
 const MEGABYTE = 1024 * 1024;
 export const MAX_FILE_BYTES = 10 * MEGABYTE;

@@ -1,7 +1,7 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type FileSource, type FolderEntry, UnreadableFile } from '../workspace/file-source';
-import { child, normalize } from '../workspace/paths';
+import { type FileSource, type FolderEntry, UnreadableFile } from '../files/file-source';
+import { child, normalize } from '../files/paths';
 import { decode, refuseIfTooLarge } from './decode';
 import { causeOf, codeOf } from './system-errors';
 

@@ -1,6 +1,6 @@
-import type { FileSource, FolderEntry } from '../workspace/file-source';
-import { dirname, isInside, relative, resolve } from '../workspace/paths';
-import { isInstalled } from '../workspace/file-names';
+import type { FileSource, FolderEntry } from '../files/file-source';
+import { dirname, isInside, relative, resolve } from '../files/paths';
+import { isInstalled } from '../terraform/file-kinds';
 import { quietly, withWorkingLineEnds } from './baseline-text';
 
 /**

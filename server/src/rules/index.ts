@@ -1,18 +1,18 @@
-import { deferredInput } from './deferred-input';
-import { desiredSizeDrift } from './desired-size-drift';
-import { editDestroysGroup } from './edit-destroys-group';
-import { editReplacesGroup } from './edit-replaces-group';
-import { editReplacesResource } from './edit-replaces-resource';
-import { editRollsNodes } from './edit-rolls-nodes';
-import { emptyRemoteAccess } from './empty-remote-access';
-import { ignoredInput } from './ignored-input';
-import { launchTemplateConflict } from './launch-template-conflict';
-import { launchTemplateVersionAlias } from './launch-template-version-alias';
-import { moduleDependsOn } from './module-depends-on';
-import { nameCollision } from './name-collision';
-import { randomName } from './random-name';
+import { deferredInput } from './deferred-input/check';
+import { desiredSizeDrift } from './desired-size-drift/check';
+import { editDestroysGroup } from './edit-destroys-group/check';
+import { editReplacesGroup } from './edit-replaces-group/check';
+import { editReplacesResource } from './edit-replaces-resource/check';
+import { editRollsNodes } from './edit-rolls-nodes/check';
+import { emptyRemoteAccess } from './empty-remote-access/check';
+import { ignoredInput } from './ignored-input/check';
+import { launchTemplateConflict } from './launch-template-conflict/check';
+import { launchTemplateVersionAlias } from './launch-template-version-alias/check';
+import { moduleDependsOn } from './module-depends-on/check';
+import { nameCollision } from './name-collision/check';
+import { randomName } from './random-name/check';
 import type { Rule } from './rule';
-import { unstableValue } from './unstable-value';
+import { unstableValue } from './unstable-value/check';
 
 /** Every rule that looks at Terraform. */
 export const RULES: readonly Rule[] = [

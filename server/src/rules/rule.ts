@@ -1,9 +1,9 @@
-import type { Comparison } from '../comparison/compare';
-import type { Fix } from '../fixes/fix';
-import type { ProviderFacts } from '../knowledge/provider-facts';
-import type { Configuration } from '../model/configuration';
-import type { Remark } from '../model/places';
-import type { Place } from '../workspace/problem';
+import type { Comparison } from '../pools/comparison';
+import type { Fix } from '../rewrite/fix';
+import type { ProviderFacts } from '../providers/facts';
+import type { Configuration } from '../pools/configuration';
+import type { Remark } from '../instances/places';
+import type { Place } from '../terraform/problem';
 
 export type Severity = 'error' | 'warning' | 'info';
 

@@ -1,6 +1,6 @@
 // What the hover says of the other arguments.
 import { expect } from 'vitest';
-import { NODE_GROUP_ARGUMENTS } from '../../../server/src/knowledge/node-group';
+import { NODE_GROUP_ARGUMENTS } from '../../../server/src/providers/eks-node-group';
 import { ADD_SUBNET, advice, edits, failsAtCreate, KEYS, recurs } from '../support/advice';
 import {
   attach,

@@ -1,6 +1,6 @@
 // The hover's first line, for every argument: one edit each, against the effect in the knowledge.
 import { expect } from 'vitest';
-import { NODE_GROUP_ARGUMENTS } from '../../../server/src/knowledge/node-group';
+import { NODE_GROUP_ARGUMENTS } from '../../../server/src/providers/eks-node-group';
 import { attach, block, config, group, ROLE, scaling, taint, template, WORKERS } from '../support/hcl';
 import type { Proof } from '../support/proof';
 import { groupEffects } from '../support/site';

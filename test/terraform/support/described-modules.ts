@@ -3,8 +3,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { readData } from '../../../server/src/host/data';
-import { ModuleCatalog } from '../../../server/src/knowledge/modules/catalog';
-import { releaseNumber } from '../../../server/src/knowledge/modules/versions';
+import { ModuleCatalog } from '../../../server/src/project/module-catalog';
+import { releaseNumber } from '../../../server/src/terraform/versions';
 import type { Files } from '../../../tools/lab/run-configuration';
 
 const DESCRIPTIONS = join(import.meta.dirname, '../../../data/modules');

@@ -1,8 +1,8 @@
 // Turns a rule's examples into proofs that hold Steadyplan's verdict and Terraform's side by side.
 import { expect } from 'vitest';
 import type { Finding, Severity } from '../../../server/src/analysis/results';
-import type { Fix, Safety } from '../../../server/src/fixes/fix';
-import { FIX_KINDS, type FixId } from '../../../server/src/fixes/kinds';
+import type { Fix, Safety } from '../../../server/src/rewrite/fix';
+import { FIX_KINDS, type FixId } from '../../../server/src/rewrite/kinds';
 import type { Outcome, RealEffect } from '../../../tools/lab/outcome';
 import type { Files } from '../../../tools/lab/run-configuration';
 import type { Needs, Proof } from './proof';

@@ -2,9 +2,9 @@
 import { expect } from 'vitest';
 import { createAnalysis } from '../../../server/src/analysis';
 import type { AnalysisOptions, Fix } from '../../../server/src/analysis/service';
-import { editedTexts } from '../../../server/src/fixes/apply';
+import { editedTexts } from '../../../server/src/rewrite/apply';
 import { readData } from '../../../server/src/host/data';
-import { MemoryFiles } from '../../../server/src/workspace/memory-files';
+import { MemoryFiles } from '../../../server/src/files/memory-files';
 import type { Files } from '../../../tools/lab/run-configuration';
 
 const ROOT = '/proof';

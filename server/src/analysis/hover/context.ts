@@ -1,7 +1,7 @@
-import type { ProviderFacts } from '../../knowledge/provider-facts';
-import type { Configuration } from '../../model/configuration';
+import type { ProviderFacts } from '../../providers/facts';
+import type { Configuration } from '../../pools/configuration';
 import type { SourceFile } from '../../syntax/tree';
-import type { Loader } from '../../workspace/loader';
+import type { Loader } from '../../project/loader';
 
 export interface HoverContext {
   readonly file: SourceFile;

@@ -1,17 +1,17 @@
 // Follows each argument of each node group back through the values' traces, and through the resources it reads.
-import { deepTrace } from '../../evaluation/provenance';
-import { ancestryOf, pathOf, type Trace } from '../../evaluation/trace';
-import { sourcesOf } from '../../evaluation/unknown';
-import { isMapping, isSequence, membersOf, type Value } from '../../evaluation/value';
-import { NODE_GROUP_ARGUMENTS, type NodeGroupArgument } from '../../knowledge/node-group';
-import type { ProviderFacts } from '../../knowledge/provider-facts';
-import type { Configuration } from '../../model/configuration';
-import { LAUNCH_TEMPLATE_TYPE } from '../../model/launch-template';
-import type { NodeGroup } from '../../model/node-group';
-import type { BodyInstance } from '../../workspace/body-instance';
-import { META_ARGUMENTS } from '../../workspace/declarations';
-import type { Evaluation } from '../../workspace/evaluation';
-import type { ResourceInstance } from '../../workspace/resource-instance';
+import { deepTrace } from '../../values/provenance';
+import { ancestryOf, pathOf, type Trace } from '../../values/trace';
+import { sourcesOf } from '../../values/unknown';
+import { isMapping, isSequence, membersOf, type Value } from '../../values/value';
+import { NODE_GROUP_ARGUMENTS, type NodeGroupArgument } from '../../providers/eks-node-group';
+import type { ProviderFacts } from '../../providers/facts';
+import type { Configuration } from '../../pools/configuration';
+import { LAUNCH_TEMPLATE_TYPE } from '../../pools/managed/launch-template';
+import type { NodeGroup } from '../../pools/node-group';
+import type { BodyInstance } from '../../instances/body-instance';
+import { META_ARGUMENTS } from '../../terraform/declarations';
+import type { Evaluation } from '../../instances/evaluation';
+import type { ResourceInstance } from '../../instances/resource-instance';
 import { siteKey } from './target';
 
 /** One argument of one group that a piece of text has a part in. */

@@ -1,6 +1,6 @@
-import type { Configuration } from '../../model/configuration';
-import type { NodeGroup } from '../../model/node-group';
-import { ancestors, basename, dirname, isInside, relative } from '../../workspace/paths';
+import type { Configuration } from '../../pools/configuration';
+import type { NodeGroup } from '../../pools/node-group';
+import { ancestors, basename, dirname, isInside, relative } from '../../files/paths';
 import { code } from './markdown';
 
 /** Names groups in Markdown, adding the environment, and the root where there are several. */

@@ -1,7 +1,7 @@
-import { NODE_GROUP_TYPE } from '../../knowledge/node-group';
+import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import { linesOf } from '../../syntax/positions';
 import type { Span } from '../../syntax/tree';
-import { isUsersFile } from '../../workspace/loader';
+import { isUsersFile } from '../../project/loader';
 import type { Hover } from '../results';
 import type { HoverContext } from './context';
 import { paragraphs } from './markdown';

@@ -1,10 +1,10 @@
 // The hover on an argument or nested block of aws_eks_node_group.
-import { render } from '../../evaluation/render';
-import type { ArgumentEffect } from '../../knowledge/provider-facts';
-import type { NodeGroupArgument } from '../../knowledge/node-group';
-import type { NodeGroup } from '../../model/node-group';
-import type { BodyInstance } from '../../workspace/body-instance';
-import { dirname } from '../../workspace/paths';
+import { render } from '../../values/render';
+import type { ArgumentEffect } from '../../providers/facts';
+import type { NodeGroupArgument } from '../../providers/eks-node-group';
+import type { NodeGroup } from '../../pools/node-group';
+import type { BodyInstance } from '../../instances/body-instance';
+import { dirname } from '../../files/paths';
 import type { HoverContext } from './context';
 import { groupNamer } from './group-names';
 import { abridged, bullets, code, paragraphs, prose } from './markdown';

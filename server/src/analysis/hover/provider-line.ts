@@ -1,7 +1,7 @@
 // Says which provider release a fact comes from, and whether the user's lock file pins another major.
 import { attributeNamed, blocksOfType } from '../../syntax/walk';
-import type { Loader } from '../../workspace/loader';
-import { child, dirname } from '../../workspace/paths';
+import type { Loader } from '../../project/loader';
+import { child, dirname } from '../../files/paths';
 import type { HoverContext } from './context';
 
 const LOCK_FILE = '.terraform.lock.hcl';

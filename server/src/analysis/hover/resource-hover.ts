@@ -1,6 +1,6 @@
 // Hovers that come from the provider's facts alone. They show no values, as a provider may hold any of them secret.
-import { NODE_GROUP_TYPE } from '../../knowledge/node-group';
-import type { ArgumentEffect, ArgumentFact } from '../../knowledge/provider-facts';
+import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
+import type { ArgumentEffect, ArgumentFact } from '../../providers/facts';
 import { code, paragraphs, prose } from './markdown';
 
 const EFFECTS: Readonly<Record<Exclude<ArgumentEffect, 'unknown'>, string>> = {

@@ -1,6 +1,6 @@
 // The hover on a variable, local, var-file entry or module input: which node groups a change of it would disturb.
-import { render } from '../../evaluation/render';
-import type { Configuration } from '../../model/configuration';
+import { render } from '../../values/render';
+import type { Configuration } from '../../pools/configuration';
 import type { HoverContext } from './context';
 import { Feeds, type Feed } from './feeds';
 import { groupNamer } from './group-names';

@@ -1,8 +1,8 @@
 // What the pointer rests on, judged from the syntax alone.
 import type { Block, Node, SourceFile, Span } from '../../syntax/tree';
 import { nodesAt } from '../../syntax/walk';
-import { generatedType } from '../../workspace/declarations';
-import { dirname } from '../../workspace/paths';
+import { generatedType } from '../../terraform/declarations';
+import { dirname } from '../../files/paths';
 
 /** A name inside a managed resource, or its type. */
 export interface ResourceTarget {

@@ -1,5 +1,5 @@
-import type { FileSource } from '../../workspace/file-source';
-import { basename, isInside } from '../../workspace/paths';
+import type { FileSource } from '../../files/file-source';
+import { basename, isInside } from '../../files/paths';
 import { repositoryAround, resolveRevision, type Revision, type WatchPattern, watchPatternsOf } from './revision';
 import { RevisionFiles } from './revision-files';
 import { GitError } from './run';

@@ -1,6 +1,6 @@
-import { type FileSource, type FolderEntry, UnreadableFile } from '../../workspace/file-source';
-import { ancestors, basename, child, dirname, isInside, resolve } from '../../workspace/paths';
-import { isInstalled } from '../../workspace/file-names';
+import { type FileSource, type FolderEntry, UnreadableFile } from '../../files/file-source';
+import { ancestors, basename, child, dirname, isInside, resolve } from '../../files/paths';
+import { isInstalled } from '../../terraform/file-kinds';
 import { quietly, withWorkingLineEnds } from '../baseline-text';
 import { decode } from '../decode';
 import { byName } from '../disk';

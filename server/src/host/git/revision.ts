@@ -1,6 +1,6 @@
 // Which repository a folder is in, and which commit to compare it with.
 import { existsSync } from 'node:fs';
-import { ancestors, child, resolve } from '../../workspace/paths';
+import { ancestors, child, resolve } from '../../files/paths';
 import { git, gitAnswer, GitError } from './run';
 
 export interface Revision {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, child, dirname } from '../../workspace/paths';
+import { basename, child, dirname } from '../../files/paths';
 import { git, GitError, gitRecords } from './run';
 
 /** Fetched with the tree. Any other file is fetched once `file()` or the like has asked for it. */

@@ -1,7 +1,7 @@
-import type { Value } from '../../evaluation/value';
+import type { Value } from '../../values/value';
 import type { Attribute } from '../../syntax/tree';
-import type { BodyInstance } from '../../workspace/body-instance';
-import { META_ARGUMENTS, type Declared } from '../../workspace/declarations';
+import type { BodyInstance } from '../../instances/body-instance';
+import { META_ARGUMENTS, type Declared } from '../../terraform/declarations';
 
 export interface WrittenArgument {
   /** Such as `launch_template.version`. */

@@ -1,8 +1,8 @@
 // Where a finding sits, and the way from there to its group.
-import type { Value } from '../../evaluation/value';
-import type { NodeGroup } from '../../model/node-group';
-import { placeOf, trailOf, usersPath, type Remark } from '../../model/places';
-import type { Place } from '../../workspace/problem';
+import type { Value } from '../../values/value';
+import type { NodeGroup } from '../../pools/node-group';
+import { placeOf, trailOf, usersPath, type Remark } from '../../instances/places';
+import type { Place } from '../../terraform/problem';
 
 /** Where the user wrote the first of these values that they wrote at all; otherwise where they declare the group. */
 export function whereWritten(group: NodeGroup, ...values: readonly (Value | undefined)[]): Place {

@@ -1,4 +1,4 @@
-import { unwrap } from '../../fixes/hcl-text';
+import { unwrap } from '../../rewrite/hcl-text';
 import { iteratorOf } from '../../syntax/references';
 import type { Block, Conditional, Expression } from '../../syntax/tree';
 import { attributeNamed, blocksOfType } from '../../syntax/walk';

@@ -1,8 +1,8 @@
-import { blockText } from '../../fixes/hcl-text';
-import type { Rewrite } from '../../fixes/rewrite';
+import { blockText } from '../../rewrite/hcl-text';
+import type { Rewrite } from '../../rewrite/rewrite';
 import { attributeNamed, blocksOfType } from '../../syntax/walk';
-import type { Declaration } from '../../workspace/declarations';
-import { Lifecycle } from '../../workspace/lifecycle';
+import type { Declaration } from '../../terraform/declarations';
+import { Lifecycle } from '../../terraform/lifecycle';
 import { isEditable } from './sharing';
 
 export interface LifecycleChange {

@@ -1,13 +1,13 @@
 // Who else an edit would reach. One text may serve many instances, callers and environments.
-import type { NodeGroup } from '../../model/node-group';
-import { NODE_GROUP_TYPE } from '../../knowledge/node-group';
+import type { NodeGroup } from '../../pools/node-group';
+import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import { referencesIn, type Reference } from '../../syntax/references';
 import type { Block, Node, SourceFile } from '../../syntax/tree';
 import { itemsOf } from '../../syntax/walk';
-import type { Declaration, Declared } from '../../workspace/declarations';
-import { isUsersFile } from '../../workspace/loader';
-import type { ModuleDefinition } from '../../workspace/module-definition';
-import type { ModuleNode } from '../../workspace/module-tree';
+import type { Declaration, Declared } from '../../terraform/declarations';
+import { isUsersFile } from '../../project/loader';
+import type { ModuleDefinition } from '../../terraform/module-definition';
+import type { ModuleNode } from '../../project/module-tree';
 import type { FixContext } from '../rule';
 
 export function isSameNode(a: Declared<Node>, b: Declared<Node>): boolean {

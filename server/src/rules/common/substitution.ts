@@ -1,4 +1,4 @@
-import { applyEdits, type TextEdit } from '../../fixes/apply';
+import { applyEdits, type TextEdit } from '../../rewrite/apply';
 import { parseExpression } from '../../syntax/parse';
 import { referencesIn } from '../../syntax/references';
 import type { Node } from '../../syntax/tree';

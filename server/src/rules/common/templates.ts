@@ -1,10 +1,10 @@
-import { termOf } from '../../evaluation/term';
-import { sourcesOf } from '../../evaluation/unknown';
-import type { Settled, Value } from '../../evaluation/value';
-import { LAUNCH_TEMPLATE_TYPE, templateBehind } from '../../model/launch-template';
-import type { BlockInstance } from '../../workspace/body-instance';
-import type { Evaluation } from '../../workspace/evaluation';
-import type { ResourceInstance } from '../../workspace/resource-instance';
+import { termOf } from '../../values/term';
+import { sourcesOf } from '../../values/unknown';
+import type { Settled, Value } from '../../values/value';
+import { LAUNCH_TEMPLATE_TYPE, templateBehind } from '../../pools/managed/launch-template';
+import type { BlockInstance } from '../../instances/body-instance';
+import type { Evaluation } from '../../instances/evaluation';
+import type { ResourceInstance } from '../../instances/resource-instance';
 import { argumentOrNull, branchesOf, isBlank } from './values';
 
 /** A launch template, managed or read by a data source. */

@@ -1,12 +1,12 @@
 // A fix tries the text that it would write in each instance's own scope, and is offered only if the values are right.
-import { Budget, LimitExceeded } from '../../evaluation/budget';
-import type { Context, Scope } from '../../evaluation/context';
-import { evaluate } from '../../evaluation/evaluate';
-import { failure, type Value } from '../../evaluation/value';
+import { Budget, LimitExceeded } from '../../expressions/budget';
+import type { Context, Scope } from '../../expressions/context';
+import { evaluate } from '../../expressions/evaluate';
+import { failure, type Value } from '../../values/value';
 import { parseExpression } from '../../syntax/parse';
 import type { Expression } from '../../syntax/tree';
-import { LIMITS } from '../../workspace/limits';
-import { ModuleInstance } from '../../workspace/module-instance';
+import { LIMITS } from '../../project/limits';
+import { ModuleInstance } from '../../instances/module-instance';
 
 /** A variable's name, and a value for it other than the one it has. */
 export type Supposition = readonly [variable: string, value: Value];

@@ -1,6 +1,6 @@
-import { outcomes } from '../../evaluation/choice';
-import { pathOf, type Site } from '../../evaluation/trace';
-import { sourcesOf } from '../../evaluation/unknown';
+import { outcomes } from '../../values/choice';
+import { pathOf, type Site } from '../../values/trace';
+import { sourcesOf } from '../../values/unknown';
 import {
   isKnown,
   isPrimitive,
@@ -10,10 +10,10 @@ import {
   string,
   type Settled,
   type Value,
-} from '../../evaluation/value';
-import type { BodyInstance } from '../../workspace/body-instance';
-import type { Evaluation } from '../../workspace/evaluation';
-import type { ResourceInstance } from '../../workspace/resource-instance';
+} from '../../values/value';
+import type { BodyInstance } from '../../instances/body-instance';
+import type { Evaluation } from '../../instances/evaluation';
+import type { ResourceInstance } from '../../instances/resource-instance';
 
 const NULL = nullOf();
 

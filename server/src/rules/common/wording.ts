@@ -1,7 +1,7 @@
-import { isSensitive, restsOnDefault } from '../../evaluation/provenance';
-import { pathOf } from '../../evaluation/trace';
-import type { Value } from '../../evaluation/value';
-import { isUsersStep, nameOfStep } from '../../model/places';
+import { isSensitive, restsOnDefault } from '../../values/provenance';
+import { pathOf } from '../../values/trace';
+import type { Value } from '../../values/value';
+import { isUsersStep, nameOfStep } from '../../instances/places';
 import type { Subject } from '../rule';
 
 /** `"a" is`, `"a" and "b" are`, or `"a" may be`. */

@@ -1,0 +1,141 @@
+import { choose, eachBranch, eachCombination } from '../values/choice';
+import { branchOn, equal, hasMember } from '../values/conditions';
+import type { Context } from './context';
+import { convert } from '../values/convert';
+import { writtenElementOf } from '../values/iteration';
+import { isSensitive, passThrough, takenFrom } from '../values/provenance';
+import { shorten, termOf } from '../values/term';
+import { trace, type Site } from '../values/trace';
+import { noteRisk } from './try';
+import { isSequenceType } from '../values/type-relations';
+import { ANY, NUMBER, STRING, type Type } from '../values/types';
+import { derived } from '../values/unknown';
+import {
+  failure,
+  isMapping,
+  isSequence,
+  nullOf,
+  string,
+  type Settled,
+  type StringValue,
+  type Unknown,
+  type Value,
+} from '../values/value';
+
+/** `object.name` */
+export function member(object: Value, name: string, site: Site): Value {
+  return eachBranch(object, (settled) => {
+    if (isSequence(settled) || (settled.kind === 'unknown' && isSequenceType(settled.type)))
+      return failure('a list has no attributes');
+    return select(settled, string(name), site);
+  });
+}
+
+/** `collection[key]` */
+export function index(collection: Value, key: Value, site: Site): Value {
+  return eachCombination([collection, key], ([from, by]) => select(from as Settled, by as Settled, site));
+}
+
+function select(collection: Settled, key: Settled, site: Site): Value {
+  if (collection.kind === 'failure') return collection;
+  if (key.kind === 'failure') return key;
+  if (key.kind === 'null') return failure('an index is null');
+  const found = lookUp(collection, key, site.context);
+  return passThrough(found, 'selected', site, [collection.trace, key.trace]);
+}
+
+function lookUp(collection: Settled, key: Settled, context: Context): Value {
+  if (collection.kind === 'unknown') {
+    const written = key.kind === 'unknown' ? writtenPartOf(collection, key) : undefined;
+    if (written) return written;
+    return key.kind === 'string' && (isMerge(collection) || (context.risks && collection.type.kind === 'object'))
+      ? partOrFailure(collection, key)
+      : partOf(collection, key, context);
+  }
+  if (collection.kind === 'set' || !(isSequence(collection) || isMapping(collection))) {
+    return failure(`a ${collection.kind} cannot be indexed`);
+  }
+  const converted = convert(key, isSequence(collection) ? NUMBER : STRING);
+  if (converted.kind === 'number' && isSequence(collection)) {
+    return collection.items[converted.value] ?? failure('the index is out of range');
+  }
+  if (converted.kind === 'string' && isMapping(collection)) {
+    return collection.entries.get(converted.value) ?? failure('there is no such key');
+  }
+  if (converted.kind === 'failure') return converted;
+  return noteRisk(context, derived('index', [collection, converted], collection.element));
+}
+
+/** Under the very key that an unknown map spells out lies its element, or the instance that a `for_each` makes of it. */
+function writtenPartOf(collection: Unknown, key: Unknown): Value | undefined {
+  const [source, instance] = collection.operation === 'instances' ? collection.operands : [collection];
+  const written = source?.kind === 'unknown' ? writtenElementOf(source) : undefined;
+  return written && termOf(written.key) === key.term ? (instance ?? written.value) : undefined;
+}
+
+/** A part of an unknown collection, as a choice that fails where the part is absent. */
+export function partOrFailure(collection: Unknown, key: Settled): Value {
+  if (isMerge(collection) && key.kind === 'string') return partOfMerge(collection, key);
+  const part = partOf(collection, key);
+  if (part.kind === 'failure' || isCertainlyThere(collection, key)) return part;
+  if (collection.type.kind === 'object' && key.kind === 'string')
+    return branchOn(equal(collection, nullOf()), failure('the object is null'), part);
+  const test = hasMember(collection, key);
+  return choose(test, part, failure('there is no such key', test.question.trace));
+}
+
+function isCertainlyThere(collection: Unknown, key: Settled): boolean {
+  return key.kind === 'string' && collection.member !== undefined;
+}
+
+function isMerge(collection: Unknown): boolean {
+  return collection.operation === 'merge' && !collection.cause;
+}
+
+/** The last argument of `merge` that has the key gives the member, whatever the unknowns before it hold. */
+function partOfMerge(merged: Unknown, key: StringValue, visited = new Map<string, Value>()): Value {
+  const partIn = (source: Unknown): Value => {
+    const part =
+      visited.get(source.term) ?? (isMerge(source) ? partOfMerge(source, key, visited) : partOrFailure(source, key));
+    visited.set(source.term, part);
+    return part;
+  };
+  let found: Value = failure('there is no such key');
+  for (const source of merged.operands) {
+    const earlier: Value = found;
+    const own = source.kind === 'unknown' ? partIn(source) : isMapping(source) && source.entries.get(key.value);
+    if (own) found = eachBranch(own, (part) => (part.kind === 'failure' ? earlier : takenFrom(source, part)));
+  }
+  return convert(found, typeOfPart(merged.type, key) ?? ANY);
+}
+
+/** A part of an unknown collection. A part of an open input is an open input of its own. */
+export function partOf(collection: Unknown, key: Settled, context?: Context): Value {
+  if (collection.member && key.kind === 'string') return collection.member(key.value);
+  const type = typeOfPart(collection.type, key);
+  if (!type) return failure('there is no such member');
+  if (!isCertainlyThere(collection, key)) context?.risks?.push(hasMember(collection, key).question);
+  const part = derived('index', [collection, key], type);
+  if (key.kind !== 'string' && key.kind !== 'number') return part;
+  const suffix = key.kind === 'string' && /^[a-z_][\w-]*$/i.test(key.value) ? `.${key.value}` : `[${termOf(key)}]`;
+  const term = shorten(collection.term + suffix);
+  // A cause's path is shown to the user.
+  if (collection.cause?.kind !== 'input' || isSensitive(key)) return { ...part, term };
+  const cause = { kind: 'input', path: collection.cause.path + suffix } as const;
+  return { kind: 'unknown', type, term, operands: [], cause, trace: trace('selected', undefined, collection.trace) };
+}
+
+function typeOfPart(type: Type, key: Settled): Type | undefined {
+  switch (type.kind) {
+    case 'any':
+    case 'tuple':
+      return ANY;
+    case 'list':
+    case 'map':
+      return type.element;
+    case 'object':
+      return key.kind === 'string' ? type.attributes.get(key.value) : ANY;
+    default:
+      return undefined;
+  }
+}

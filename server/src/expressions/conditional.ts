@@ -1,0 +1,71 @@
+import type { Conditional } from '../syntax/tree';
+import { eachBranch, outcomes } from '../values/choice';
+import type { Context } from './context';
+import { convert, hasOpenType, typeOf, unify } from '../values/convert';
+import { evaluate } from './evaluate';
+import { evaluateCondition } from './operators';
+import { passThrough } from '../values/provenance';
+import { termOf } from '../values/term';
+import { evaluateApart, noteRisk } from './try';
+import { hasAny, isCollectionType, partsOf, sameType } from '../values/type-relations';
+import { ANY, type Type } from '../values/types';
+import { derived } from '../values/unknown';
+import { failure, isWhollyKnown, type Value } from '../values/value';
+
+export function evaluateConditional(node: Conditional, context: Context): Value {
+  const site = { context, node };
+  const test = evaluateCondition(node.test, context);
+  if (test.kind === 'bool') {
+    const taken = evaluate(test.value ? node.whenTrue : node.whenFalse, context);
+    // The other branch matters only for its type, and no type changes a string.
+    const skipsOther = (taken.kind === 'string' && !context.risks) || context.scope.skipsUntakenBranches;
+    const other = skipsOther
+      ? taken
+      : evaluate(test.value ? node.whenFalse : node.whenTrue, { ...context, risks: undefined });
+    return passThrough(agreeing(taken, other, context), 'selected', site, [test.trace]);
+  }
+  const [whenTrue, whenFalse] = [evaluateApart(node.whenTrue, context), evaluateApart(node.whenFalse, context)];
+  const branches = [agreeing(whenFalse, whenTrue, context), agreeing(whenTrue, whenFalse, context)] as const;
+  return eachBranch(test, (truth) =>
+    truth.kind === 'bool' ? passThrough(branches[truth.value ? 1 : 0], 'selected', site, [truth.trace]) : truth,
+  );
+}
+
+/** A conditional's branch, converted to the type that both branches share. */
+function agreeing(taken: Value, other: Value, context: Context): Value {
+  if (taken === other || taken.kind === 'failure' || other.kind === 'failure') return taken;
+  const [own, others] = [typeOf(taken), typeOf(other)];
+  if (taken.kind === 'choice' && own.kind === 'any')
+    return eachBranch(taken, (branch) => agreeing(branch, other, context));
+  if (other.kind === 'choice' && others.kind === 'any') {
+    const results = eachBranch(other, (branch) => agreeing(taken, branch, context));
+    return outcomes(results).every(({ value }) => termOf(value) === termOf(taken)) ? taken : results;
+  }
+  const atRisk = (): Value => {
+    noteRisk(context, derived('agree', [taken, other]));
+    return taken;
+  };
+  const shared = own.kind === 'any' ? others : others.kind === 'any' ? own : unify([own, others]);
+  if (!shared) {
+    // A branch that is not known may fail, and then its type does not count.
+    return isWhollyKnown(other) && isWhollyKnown(taken) ? failure('the branches differ in type') : atRisk();
+  }
+  if (context.risks && (mayClash(taken, other) || mayClash(other, taken) || isFragile(own, others, shared))) atRisk();
+  return taken.kind === 'unknown' && own.kind === 'any' ? taken : convert(taken, shared);
+}
+
+function mayClash(branch: Value, other: Value): boolean {
+  return hasOpenType(branch) && !(other.kind === 'null' && other.type.kind === 'any');
+}
+
+/**
+ * Conversions that Terraform may refuse although a shared type exists: it is strict about untyped nulls among
+ * collections, and takes a mixed tuple or object to a collection's type in two steps, of which the second may fail.
+ */
+function isFragile(own: Type, others: Type, shared: Type): boolean {
+  if (!isCollectionType(shared) || own.kind === 'any' || others.kind === 'any') return false;
+  if (hasAny(shared) && [own, others].some((type) => !isCollectionType(type) && partsOf(type).length > 1)) return true;
+  const parts = partsOf(own);
+  const common = unify(parts) ?? ANY;
+  return isCollectionType(others) && parts.some((part) => !sameType(part, common)) && !sameType(common, shared.element);
+}

@@ -1,0 +1,122 @@
+import { convert, typeOf, unify } from '../../values/convert';
+import { deepTrace, takenFrom } from '../../values/provenance';
+import { sizeOf } from '../../values/size';
+import { trace, type Trace } from '../../values/trace';
+import { isPrimitiveType } from '../../values/type-relations';
+import { ANY, NUMBER } from '../../values/types';
+import { derived, excluding } from '../../values/unknown';
+import {
+  isMapping,
+  isSequence,
+  list,
+  nullOf,
+  number,
+  tuple,
+  type Sequence,
+  type Settled,
+  type Unknown,
+  type Value,
+} from '../../values/value';
+import { charactersOf } from './characters';
+import { ANY_LIST, orderedOf, refuse, sequenceOf, wholeNumberOf, type Call, type Definitions } from './definition';
+
+const REARRANGES = { needs: 'shape', picks: true } as const;
+
+/** Functions that depend on where members stand, and not on what they are. */
+export const LISTS: Definitions = {
+  length: { parameters: [ANY], returns: NUMBER, needs: 'nothing', picks: true, run: length },
+  element: { ...REARRANGES, parameters: [ANY, NUMBER], mayReturnNull: true, run: element },
+  one: { ...REARRANGES, parameters: [ANY], mayReturnNull: true, run: one },
+  slice: { ...REARRANGES, parameters: [ANY, NUMBER, NUMBER], run: slice },
+  reverse: {
+    ...REARRANGES,
+    parameters: [ANY],
+    run: ([source]) => alike(sequenceOf(source), sequenceOf(source).items.toReversed()),
+  },
+  chunklist: { ...REARRANGES, parameters: [ANY_LIST, NUMBER], run: chunkList },
+  concat: { parameters: [ANY], rest: ANY, needs: 'nothing', picks: true, run: concat },
+  flatten: { ...REARRANGES, parameters: [ANY], comparesMembers: true, run: flatten },
+};
+
+function alike(source: Sequence, items: readonly Value[]): Sequence {
+  return source.kind === 'tuple' ? tuple(items) : list(items, source.element);
+}
+
+export function lengthOfUnknown(source: Unknown): Unknown {
+  const isFilled = source.type.kind === 'set' || source.operation === 'concat' ? source.excludes?.(tuple([])) : false;
+  return excluding(derived('length', [source], NUMBER), isFilled ? [nullOf(), number(0)] : [nullOf()]);
+}
+
+function length([source]: readonly Settled[], call: Call): Value {
+  if (source?.kind === 'string') return number(charactersOf(source.value, call).length);
+  // How many members a set has depends on what they are.
+  if (source?.kind === 'set')
+    return number(source.items.length, trace('computed', call.site, undefined, [deepTrace(source)]));
+  if (source?.kind !== 'unknown')
+    return number(source && isMapping(source) ? source.entries.size : sequenceOf(source).items.length);
+  if (source.type.kind === 'any') call.mayFail();
+  return lengthOfUnknown(source);
+}
+
+function element([source, index]: readonly Settled[]): Value {
+  const { items } = orderedOf(source);
+  return items.at(wholeNumberOf(index) % items.length) ?? refuse('the list is empty');
+}
+
+function one([source]: readonly Settled[]): Value {
+  const { items, element: type } = sequenceOf(source);
+  return items.length > 1 ? refuse('there is more than one element') : (items[0] ?? nullOf(type));
+}
+
+function slice([source, from, to]: readonly Settled[]): Value {
+  const [sequence, start, end] = [orderedOf(source), wholeNumberOf(from), wholeNumberOf(to)];
+  if (start < 0 || start > end || end > sequence.items.length) refuse('an index is out of range');
+  return alike(sequence, sequence.items.slice(start, end));
+}
+
+function chunkList([source, wanted]: readonly Settled[], call: Call): Value {
+  const { items, element: type, trace: whole } = sequenceOf(source);
+  if (wholeNumberOf(wanted) < 0) refuse('the size is negative');
+  const size = wholeNumberOf(wanted) || items.length;
+  const origin = trace('computed', call.site, undefined, [whole]);
+  const chunks: Value[] = [];
+  for (let at = 0; at < items.length; at += size) chunks.push(list(items.slice(at, at + size), type, origin));
+  return list(chunks, { kind: 'list', element: type });
+}
+
+function concat(args: readonly Settled[], call: Call): Value {
+  const known = args.filter((arg) => arg.kind !== 'unknown').map(orderedOf);
+  if (known.length < args.length) {
+    return known.some(({ items }) => items.length > 0) ? excluding(call.unknown(), [tuple([])]) : call.unknown();
+  }
+  const type = known.every(({ kind }) => kind === 'list') ? unify(known.map(typeOf)) : undefined;
+  const parts = known.map((part) => (type ? convert(part, type) : part));
+  if (!parts.every(isSequence)) return call.unsupported('its arguments differ in type');
+  const items = parts.flatMap((part) => part.items.map((item) => takenFrom(part, item)));
+  return type?.kind === 'list' ? list(items, type.element) : tuple(items);
+}
+
+function flatten([source]: readonly Settled[], call: Call): Value {
+  call.spend(sizeOf(sequenceOf(source)));
+  const items: Value[] = [];
+  const shapes: Trace[] = [];
+  const collect = (sequence: Sequence): boolean =>
+    sequence.items.every((member) => {
+      const item = takenFrom(sequence, member);
+      if (!isSequence(item)) return items.push(item) > 0 && isNoSequence(item);
+      shapes.push(item.trace);
+      return collect(item);
+    });
+  return collect(sequenceOf(source)) ? tuple(items, trace('computed', call.site, undefined, shapes)) : call.unknown();
+}
+
+function isNoSequence(value: Value): boolean {
+  if (value.kind === 'choice') return isNoSequence(value.whenTrue) && isNoSequence(value.whenFalse);
+  if (value.kind !== 'unknown') return !isSequence(value);
+  return (
+    value.member !== undefined ||
+    isPrimitiveType(value.type) ||
+    value.type.kind === 'map' ||
+    value.type.kind === 'object'
+  );
+}

@@ -1,0 +1,172 @@
+import type { For, Splat, TemplateFor } from '../syntax/tree';
+import { eachBranch, eachCombination } from '../values/choice';
+import { equal } from '../values/conditions';
+import { bind, type Context } from './context';
+import { convert, typeOf, unify } from '../values/convert';
+import { evaluate } from './evaluate';
+import { anyElementOf, elementsOf, type Element } from '../values/iteration';
+import { evaluateCondition } from './operators';
+import { takenFrom } from '../values/provenance';
+import { concatenate } from './templates';
+import { trace, type Site, type Trace } from '../values/trace';
+import { evaluateApart, noteRisk, unlessFailed } from './try';
+import { isSequenceType } from '../values/type-relations';
+import { ANY, STRING } from '../values/types';
+import { derived, isNull } from '../values/unknown';
+import {
+  bool,
+  failure,
+  isMapping,
+  isSequence,
+  list,
+  nullOf,
+  object,
+  tuple,
+  type Settled,
+  type Unknown,
+  type Value,
+} from '../values/value';
+
+/** The name under which a splat's current element is bound; no identifier can spell it. */
+export const SPLAT_ITEM = '[*]';
+
+/** What one turn of a `for` gives. */
+interface Row {
+  readonly kept: Value;
+  readonly key: Value;
+  readonly value: Value;
+}
+
+const NO_KEY = nullOf();
+
+function bindElement(node: For | TemplateFor, context: Context, { key, value }: Element): Context {
+  return bind(node.keyName ? bind(context, node.keyName, key) : context, node.valueName, value);
+}
+
+function depthOf(context: Context): string {
+  let depth = 0;
+  for (let binding = context.bindings; binding; binding = binding.outer) depth++;
+  return String(depth);
+}
+
+/** A loop over an unknown: its term holds the body's, so that it changes when anything in the body does. */
+function unknownLoop(operation: string, operands: readonly Value[], site: Site): Unknown {
+  const result = derived(operation, operands);
+  return noteRisk(site.context, { ...result, excludes: isNull, trace: { ...result.trace, site } });
+}
+
+export function evaluateFor(node: For, context: Context): Value {
+  const site = { context, node };
+  return eachBranch(evaluate(node.collection, context), (collection) => {
+    if (collection.kind === 'failure') return collection;
+    if (collection.kind === 'unknown') {
+      const row = rowFor(node, context, anyElementOf(collection, depthOf(context)));
+      return unknownLoop(node.grouped ? 'for...' : 'for', [collection, row.kept, row.key, row.value], site);
+    }
+    if (!isSequence(collection) && !isMapping(collection)) return failure(`a ${collection.kind} cannot be iterated`);
+    const rows = elementsOf(collection).map((element) => rowFor(node, context, element));
+    if (rows.length === 0 && node.filter && context.risks) {
+      // Terraform tries the filter even when there is nothing to filter.
+      const sample = derived('element', []);
+      const kept = evaluateCondition(node.filter, bindElement(node, context, { key: sample, value: sample }));
+      if (kept.kind === 'failure') return kept;
+    }
+    const influences = [collection.trace, ...(node.filter ? rows.map((row) => row.kept.trace) : [])];
+    return gather(node, rows, site, trace('computed', site, undefined, influences));
+  });
+}
+
+function rowFor(node: For, outer: Context, element: Element): Row {
+  const context = bindElement(node, outer, element);
+  const kept = node.filter ? evaluateCondition(node.filter, context) : bool(true);
+  if (kept.kind === 'bool' && !kept.value) return { kept, key: NO_KEY, value: NO_KEY };
+  const key = node.key ? convert(evaluate(node.key, context), STRING) : NO_KEY;
+  return { kept, key, value: (kept.kind === 'bool' ? evaluate : evaluateApart)(node.value, context) };
+}
+
+function gather(node: For, rows: readonly Row[], site: Site, origin: Trace): Value {
+  const shape = rows.flatMap((row) => [row.kept, row.key]);
+  return eachCombination(shape, (settled) => {
+    const kept = rows
+      .map(({ value }, at) => ({ kept: settled[2 * at] as Settled, key: settled[2 * at + 1] as Settled, value }))
+      .filter((row) => row.kept.kind !== 'bool' || row.kept.value);
+    const failed = kept.flatMap((row) => [row.kept, row.key]).find((part) => part.kind === 'failure');
+    if (failed) return failed;
+    if (kept.some((row) => row.kept.kind === 'unknown' || row.key.kind === 'unknown')) {
+      const parts = kept.flatMap((row) => [row.kept, row.key, row.value]);
+      return unknownLoop(node.grouped ? 'rows...' : 'rows', parts, site);
+    }
+    const keys = kept.map((row) => row.key);
+    return unlessFailed(
+      kept.map((row) => row.value),
+      (values) => (node.key ? gatherObject(keys, values, node.grouped, origin) : tuple(values, origin)),
+    );
+  });
+}
+
+function gatherObject(keys: readonly Settled[], values: readonly Value[], grouped: boolean, origin: Trace): Value {
+  const groups = new Map<string, Value[]>();
+  for (const [at, key] of keys.entries()) {
+    if (key.kind !== 'string') return failure('a key is null');
+    const group = groups.get(key.value);
+    if (group && !grouped) return failure('two items have the same key');
+    if (group) group.push(values[at] as Value);
+    else groups.set(key.value, [values[at] as Value]);
+  }
+  const entries = [...groups].map(
+    ([key, group]) => [key, grouped ? tuple(group, origin) : (group[0] as Value)] as const,
+  );
+  return object(new Map(entries), trace('computed', undefined, origin, undefined, marksOf(keys)));
+}
+
+function marksOf(values: readonly Value[]): number {
+  return values.reduce((marks, value) => marks | value.trace.marks, 0);
+}
+
+export function evaluateTemplateFor(node: TemplateFor, context: Context): Value {
+  const site = { context, node };
+  const turn = (element: Element): Value => evaluate(node.body, bindElement(node, context, element));
+  return eachBranch(evaluate(node.collection, context), (collection) => {
+    if (collection.kind === 'failure') return collection;
+    if (collection.kind === 'unknown') {
+      const body = turn(anyElementOf(collection, depthOf(context)));
+      return { ...unknownLoop('template-for', [collection, body], site), type: STRING };
+    }
+    if (!isSequence(collection) && !isMapping(collection)) return failure(`a ${collection.kind} cannot be iterated`);
+    return takenFrom(collection, concatenate(elementsOf(collection).map(turn), site));
+  });
+}
+
+export function evaluateSplat(node: Splat, context: Context): Value {
+  const site = { context, node };
+  const each = (item: Value): Value => evaluate(node.each, bind(context, SPLAT_ITEM, item));
+  return eachBranch(evaluate(node.source, context), (source) => {
+    if (source.kind === 'failure') return source;
+    const origin = trace('computed', site, undefined, [source.trace]);
+    const alone = (): Value => unlessFailed([each(source)], (items) => tuple(items, origin));
+    if (source.kind === 'null') {
+      return isSequenceType(source.type) ? failure('a splat cannot be applied to a null list') : tuple([], origin);
+    }
+    if (source.kind === 'unknown' && !source.member) {
+      if (source.type.kind === 'any' || isSequenceType(source.type)) {
+        return unknownLoop('splat', [source, each(anyElementOf(source, depthOf(context)).value)], site);
+      }
+      return eachBranch(equal(source, nullOf()), (isAbsent) =>
+        isAbsent.kind === 'bool' && isAbsent.value ? tuple([], origin) : alone(),
+      );
+    }
+    if (!isSequence(source)) return alone();
+    if (source.kind !== 'tuple' && source.items.length === 0) {
+      const sample = evaluate(
+        node.each,
+        bind({ ...context, risks: undefined }, SPLAT_ITEM, derived('element', [], source.element)),
+      );
+      if (sample.kind === 'choice') noteRisk(context, derived('splat', [source, sample]));
+      return sample.kind === 'failure' ? sample : list([], typeOf(sample), origin);
+    }
+    const items = source.items.map((item) => each(takenFrom(source, item)));
+    return unlessFailed(items, (all) =>
+      source.kind === 'tuple' ? tuple(all, origin) : list(all, unify(all.map(typeOf)) ?? ANY, origin),
+    );
+  });
+}

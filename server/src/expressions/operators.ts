@@ -1,0 +1,117 @@
+import type { Binary, Conditional, Unary } from '../syntax/tree';
+import { eachBranch, eachCombination } from '../values/choice';
+import { atLeast, equal, isLength, negate, truthOf } from '../values/conditions';
+import type { Context } from './context';
+import { convert } from '../values/convert';
+import { evaluate } from './evaluate';
+import { arithmetic } from '../values/numbers';
+import { comparedTraces, retrace } from '../values/provenance';
+import { trace, type Site } from '../values/trace';
+import { evaluateApart, mayBeRefused, noteRisk } from './try';
+import { BOOL, NUMBER } from '../values/types';
+import { derived, isNull, unsupported } from '../values/unknown';
+import { bool, failure, isKnown, number, type Settled, type Value } from '../values/value';
+
+/** Marks a value as made at a site from these operands. */
+export function computedFrom(operands: readonly Value[], site: Site, result: Value): Value {
+  const origin = trace('computed', site, undefined, comparedTraces(operands));
+  return retrace(result, () => origin);
+}
+
+/** Evaluates a condition, noting for `try` that an unknown one may be null or no boolean at all. */
+export function evaluateCondition(expression: Conditional['test'], context: Context): Value {
+  const value = evaluate(expression, context);
+  if (context.risks && mayBeRefused(value, BOOL)) noteRisk(context, derived('condition', [value]));
+  return truthOf(value);
+}
+
+export function evaluateUnary(node: Unary, context: Context): Value {
+  const site = { context, node };
+  if (node.operator === '!') {
+    const truth = evaluateCondition(node.operand, context);
+    return computedFrom([truth], site, negate(truth));
+  }
+  const operand = evaluate(node.operand, context);
+  return computedFrom([operand], site, onNumbers('*', number(-1), operand, context));
+}
+
+export function evaluateBinary(node: Binary, context: Context): Value {
+  const { operator } = node;
+  if (operator === '&&' || operator === '||') return evaluateLogical(node, context);
+  const [left, right] = [evaluate(node.left, context), evaluate(node.right, context)];
+  let result: Value;
+  if (operator === '==') result = equal(left, right);
+  else if (operator === '!=') result = negate(equal(left, right));
+  else result = onNumbers(operator, left, right, context);
+  return computedFrom([left, right], { context, node }, result);
+}
+
+/** Either side can settle the result, even if evaluating the other fails, as in Terraform 1.12 and later. */
+function evaluateLogical(node: Binary, context: Context): Value {
+  const site = { context, node };
+  const settling = node.operator === '||';
+  const settles = (side: Value): boolean => side.kind === 'bool' && side.value === settling;
+  const givenLeft = evaluateApart(node.left, context);
+  const left = truthOf(givenLeft);
+  if (settles(left) && left.trace.marks === 0 && !context.risks) return computedFrom([left], site, left);
+  const givenRight = evaluateApart(node.right, context);
+  const right = truthOf(givenRight);
+  if (
+    context.risks &&
+    [givenLeft, givenRight].some((side) => mayBeRefused(side, BOOL, settles(left) || settles(right)))
+  ) {
+    noteRisk(context, derived(node.operator, [givenLeft, givenRight]));
+  }
+  const misfit = [givenLeft, givenRight].find((side) => isKnown(side) && convert(side, BOOL).kind === 'failure');
+  if (misfit) return computedFrom([misfit], site, failure('an operand is no boolean'));
+  if (settles(left) && left.trace.marks === 0) return computedFrom([left], site, left);
+  if (settles(right) && right.trace.marks === 0) return computedFrom([right], site, right);
+  if (settles(left)) return computedFrom([left], site, left);
+  if (givenLeft.kind === 'null' || givenRight.kind === 'null') {
+    const result = unsupported('releases differ on a null operand', node.operator, [givenLeft, givenRight], BOOL);
+    return computedFrom([givenLeft, givenRight], site, noteRisk(context, result));
+  }
+  const result = eachBranch(left, (first) => {
+    if (settles(first)) return first;
+    return first.kind === 'failure' ? eachBranch(right, (second) => (settles(second) ? second : first)) : right;
+  });
+  return computedFrom([left, right], site, result);
+}
+
+type NumericOperator = Exclude<Binary['operator'], '&&' | '||' | '==' | '!='>;
+
+function onNumbers(operator: NumericOperator, left: Value, right: Value, context: Context): Value {
+  return eachCombination([convert(left, NUMBER), convert(right, NUMBER)], (operands) => {
+    const [a, b] = operands as [Settled, Settled];
+    const failed = operands.find((operand) => operand.kind === 'failure');
+    if (failed) return failed;
+    if (a.kind === 'null' || b.kind === 'null') return failure('an operand is null');
+    const result = onSettledNumbers(operator, a, b);
+    return a.kind === 'number' && b.kind === 'number' ? result : noteRisk(context, result);
+  });
+}
+
+function onSettledNumbers(operator: NumericOperator, left: Settled, right: Settled): Value {
+  switch (operator) {
+    case '>=':
+      return notLess(left, right);
+    case '<=':
+      return notLess(right, left);
+    case '<':
+      return negate(notLess(left, right));
+    case '>':
+      return negate(notLess(right, left));
+    default:
+      if (left.kind === 'number' && right.kind === 'number') return arithmetic(operator, left, right);
+      return { ...derived(operator, [left, right], NUMBER), excludes: isNull };
+  }
+}
+
+function notLess(left: Settled, right: Settled): Value {
+  if (left.kind === 'number' && right.kind === 'number') return bool(left.value >= right.value);
+  if (left.kind === 'unknown' && right.kind === 'number') return atLeast(left, right);
+  if (left.kind === 'number' && right.kind === 'unknown' && isLength(right)) {
+    return negate(atLeast(right, { ...left, value: Math.floor(left.value) + 1 }));
+  }
+  return truthOf(derived('>=', [left, right], BOOL));
+}

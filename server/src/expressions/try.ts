@@ -1,0 +1,90 @@
+import type { Expression } from '../syntax/tree';
+import { choose, eachBranch, eachCombination } from '../values/choice';
+import type { Context } from './context';
+import { evaluate } from './evaluate';
+import { deepTrace, passThrough } from '../values/provenance';
+import { trace, type Site } from '../values/trace';
+import { hasAny, mayConvert, typeOf } from '../values/type-relations';
+import { BOOL, type Type } from '../values/types';
+import { derived, unsupported } from '../values/unknown';
+import { bool, failure, isWhollyKnown, nullOf, type Settled, type Unknown, type Value } from '../values/value';
+
+/**
+ * Tells an enclosing `try` that the operation behind this result may fail for some value of its unknowns.
+ * The result's term names the risk, so it must say what the operation is.
+ */
+export function noteRisk<T extends Value>(context: Context, result: T): T {
+  context.risks?.push(unsupported('it may fail', 'succeeds', [result], BOOL));
+  return result;
+}
+
+/** Whether an operand may turn out to be null, or of a type that does not convert to the wanted one. */
+export function mayBeRefused(operand: Value, wanted: Type, isNullable = false): boolean {
+  if (isWhollyKnown(operand) || operand.kind === 'failure') return false;
+  if (operand.kind === 'choice')
+    return [operand.whenTrue, operand.whenFalse].some((branch) => mayBeRefused(branch, wanted, isNullable));
+  if (operand.kind === 'unknown' && !isNullable && !operand.excludes?.(nullOf())) return true;
+  const type = typeOf(operand);
+  if (!mayConvert(type, wanted)) return true;
+  return wanted.kind !== 'any' && (hasAny(type) || (type.kind === 'string' && wanted.kind !== 'string'));
+}
+
+/** Evaluates an expression so that each way in which it may fail is a Failure among the result's branches. */
+function attempt(expression: Expression, context: Context): Value {
+  const risks: Unknown[] = [];
+  const value = evaluate(expression, { ...context, risks });
+  if (value.kind === 'failure' || risks.length === 0) return value;
+  const distinct = [...new Map(risks.map((risk) => [risk.term, risk])).values()];
+  // A risk may have arisen in one branch alone, and then it is not the question of whether the whole succeeds.
+  const terms = value.kind === 'choice' ? [...distinct, value] : distinct;
+  const question = terms.length === 1 ? (distinct[0] as Unknown) : derived('all', terms, BOOL);
+  return choose({ question }, value, failure('it failed', question.trace));
+}
+
+/** Evaluates a part whose failure counts only in some cases, such as a branch of an undecided conditional. */
+export function evaluateApart(expression: Expression, context: Context): Value {
+  return context.risks ? attempt(expression, context) : evaluate(expression, context);
+}
+
+export function evaluateTry(candidates: readonly Expression[], site: Site): Value {
+  const [first, ...rest] = candidates;
+  if (!first) return failure('no argument of try succeeded');
+  let fallback: Value | undefined;
+  return eachBranch(attempt(first, site.context), (outcome) => {
+    if (outcome.kind !== 'failure') return passThrough(outcome, 'selected', site);
+    return passThrough((fallback ??= evaluateTry(rest, site)), 'selected', undefined, [outcome.trace]);
+  });
+}
+
+export function evaluateCan(candidates: readonly Expression[], site: Site): Value {
+  if (candidates.length !== 1) return failure('can takes one argument');
+  return eachBranch(attempt(candidates[0] as Expression, site.context), (outcome) =>
+    bool(outcome.kind !== 'failure', trace('computed', site, undefined, [deepTrace(outcome)])),
+  );
+}
+
+function mayFail(value: Value): boolean {
+  return value.kind === 'choice' ? mayFail(value.whenTrue) || mayFail(value.whenFalse) : value.kind === 'failure';
+}
+
+/** Builds a value from parts, failing in exactly the branches where a part fails. Other choices stay as they are. */
+export function unlessFailed(parts: readonly Value[], build: (parts: readonly Value[]) => Value): Value {
+  if (!parts.some(mayFail)) return build(parts);
+  const risky = parts.filter(mayFail);
+  return eachCombination(risky, (settled) => {
+    const failed = settled.find((part) => part.kind === 'failure');
+    let next = 0;
+    return failed ?? build(parts.map((part) => (mayFail(part) ? (settled[next++] as Settled) : part)));
+  });
+}
+
+/** For a named value, whose errors stop the plan and are not `try`'s to catch: only the other branches can be seen. */
+export function withoutFailures(value: Value, name: string): Value {
+  if (!mayFail(value)) return value;
+  if (value.kind === 'choice') {
+    if (value.whenTrue.kind === 'failure') return withoutFailures(value.whenFalse, name);
+    if (value.whenFalse.kind === 'failure') return withoutFailures(value.whenTrue, name);
+    return choose(value.test, withoutFailures(value.whenTrue, name), withoutFailures(value.whenFalse, name));
+  }
+  return { ...unsupported(value.kind === 'failure' ? value.message : 'it fails', name), trace: value.trace };
+}

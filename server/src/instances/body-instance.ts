@@ -1,0 +1,136 @@
+import { bind, type Context } from '../expressions/context';
+import { evaluate } from '../expressions/evaluate';
+import { passThrough } from '../values/provenance';
+import { unsupported } from '../values/unknown';
+import { object, type Value } from '../values/value';
+import { iteratorOf } from '../syntax/references';
+import type { Attribute, Block, Expression } from '../syntax/tree';
+import { attributeNamed, blocksOfType } from '../syntax/walk';
+import { contentsOf, generatedType, NO_CONTENTS, type Contents, type Declared } from '../terraform/declarations';
+import type { ModuleInstance } from './module-instance';
+import { ALWAYS, ANY_KEY, keyedElements, possibleElements, withinInstanceLimit } from './repetition';
+
+/** One nested block, written out or made by a `dynamic`. */
+export interface BlockInstance {
+  /** The block as written: for a generated one, the whole `dynamic`. */
+  readonly declared: Declared<Block>;
+  /** The value of the `for_each`, for a generated block. */
+  readonly forEach: Value | undefined;
+  /** True, or a choice of true and false. It leaves out the presence of whatever holds the block. */
+  readonly presence: Value;
+  /** It stands for any number of blocks, as the `for_each` cannot be known. */
+  readonly standsForMany: boolean;
+  readonly body: BodyInstance;
+}
+
+/** The arguments and nested blocks of a resource instance or of a block in it, evaluated on demand. */
+export class BodyInstance {
+  /** Null while an argument is being evaluated. */
+  private readonly values = new Map<string, Value | null>();
+  private readonly nested = new Map<string, readonly BlockInstance[]>();
+
+  constructor(
+    private readonly module: ModuleInstance,
+    /** For messages, such as `aws_eks_node_group.a.remote_access`. */
+    private readonly label: string,
+    readonly contents: Contents,
+    readonly context: Context,
+  ) {}
+
+  /** Undefined when the argument is not written. If `contents.damaged`, it may be half typed. */
+  argument(name: string): Value | undefined {
+    const attribute = this.contents.attributes.get(name);
+    if (!attribute) return undefined;
+    const known = this.values.get(name);
+    if (known) return known;
+    const label = `${this.label}.${name}`;
+    if (known === null) return unsupported('it refers to itself', this.module.prefix + label);
+    this.values.set(name, null);
+    const value = this.module.valueOf(label, attribute, 'argument', this.context);
+    this.values.set(name, value);
+    return value;
+  }
+
+  blockTypes(): string[] {
+    return [...new Set(this.contents.blocks.map(({ node }) => generatedType(node)))];
+  }
+
+  blocks(type: string): readonly BlockInstance[] {
+    let blocks = this.nested.get(type);
+    if (!blocks) {
+      const attribute = this.contents.attributes.get(type);
+      const written = this.contents.blocks.filter(({ node }) => generatedType(node) === type);
+      this.nested.set(type, []);
+      blocks = [...written, ...(attribute ? blocksInJson(attribute) : [])].flatMap((block) =>
+        this.instantiate(type, block),
+      );
+      this.nested.set(type, blocks);
+    }
+    return blocks;
+  }
+
+  /** The `for_each` of every `dynamic` of a type, whether or not it makes any block. */
+  forEachsOf(type: string): Value[] {
+    return this.contents.blocks
+      .filter(({ node }) => node.type.text === 'dynamic' && generatedType(node) === type)
+      .map(({ file, node }) => this.forEachOf(`${this.label}.${type}`, node, { ...this.context, file }));
+  }
+
+  private instantiate(type: string, declared: Declared<Block>): BlockInstance[] {
+    const { file, node } = declared;
+    const [label, context] = [`${this.label}.${type}`, { ...this.context, file }];
+    if (node.type.text !== 'dynamic') {
+      const body = new BodyInstance(this.module, label, contentsOf(file, node.body), context);
+      return [{ declared, forEach: undefined, presence: ALWAYS, standsForMany: false, body }];
+    }
+    const forEach = this.forEachOf(label, node, context);
+    const [content] = blocksOfType(node.body, 'content');
+    const contents = content ? contentsOf(file, content.body) : { ...NO_CONTENTS, damaged: true };
+    return possibleElements(forEach, keyedElements).map(({ id, key, value, presence }) => {
+      const element = object(
+        new Map([
+          ['key', key],
+          ['value', value],
+        ]),
+      );
+      const bound = bind(context, iteratorOf(node) ?? type, element);
+      const body = new BodyInstance(this.module, label, contents, bound);
+      return { declared, forEach, presence, standsForMany: id === ANY_KEY, body };
+    });
+  }
+
+  private forEachOf(label: string, dynamic: Block, context: Context): Value {
+    const node = attributeNamed(dynamic.body, 'for_each');
+    const name = `for_each of ${this.module.prefix}${label}`;
+    if (!node) return unsupported('it has no for_each', name);
+    const site = { context, node };
+    return this.module.evaluation.named(name, site, () =>
+      passThrough(withinInstanceLimit(evaluate(node.value, context), false), 'argument', site),
+    );
+  }
+}
+
+/** JSON syntax cannot tell a nested block from an object, so an object is taken as a block when one is asked for. */
+function blocksInJson({ file, node }: Declared<Attribute>): Declared<Block>[] {
+  if (file.format !== 'json') return [];
+  const asBlocks = (value: Expression): Block[] => {
+    if (value.kind === 'tuple') return value.items.flatMap(asBlocks);
+    if (value.kind !== 'object') return [];
+    const attributes = value.items.flatMap(({ key, equals, value: inner, start, end }): Attribute[] => {
+      if (key.kind !== 'literal' || key.value === '//') return [];
+      return [
+        {
+          kind: 'attribute',
+          name: { text: String(key.value), start: key.start, end: key.end },
+          equals,
+          value: inner,
+          start,
+          end,
+        },
+      ];
+    });
+    const body = { attributes, blocks: [], damaged: value.damaged, start: value.start + 1, end: value.end - 1 };
+    return [{ kind: 'block', type: node.name, labels: [], body, start: node.start, end: node.end }];
+  };
+  return asBlocks(node.value).map((block) => ({ file, node: block }));
+}

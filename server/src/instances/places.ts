@@ -1,0 +1,80 @@
+// From a value's trace to the places in the user's text that a finding can point at.
+import { deepTrace } from '../values/provenance';
+import { ancestryOf, pathOf, type Site, type Trace } from '../values/trace';
+import type { Value } from '../values/value';
+import type { Block } from '../syntax/tree';
+import type { Declared } from '../terraform/declarations';
+import { isUsersFile } from '../project/loader';
+import type { Place } from '../terraform/problem';
+
+export interface Remark extends Place {
+  readonly message: string;
+}
+
+/** A step of a trace that has a site in the user's own text. */
+export type UsersStep = Trace & { readonly site: Site };
+
+export function isUsersStep(step: Trace): step is UsersStep {
+  return step.site !== undefined && isUsersFile(step.site.context.file);
+}
+
+/** A block's type and labels. */
+export function headerOf({ file, node }: Declared<Block>): Place {
+  return { file, span: { start: node.start, end: (node.labels.at(-1) ?? node.type).end } };
+}
+
+/** An expression itself, the value of an attribute or object item, or a block's header. */
+export function placeOf({ context: { file }, node }: Site): Place {
+  if (node.kind === 'block') return headerOf({ file, node });
+  return { file, span: node.kind === 'attribute' || node.kind === 'object-item' ? node.value : node };
+}
+
+/** The steps in the user's text that a value passed through unchanged, from where it was written to its last use. */
+export function usersPath(value: Value): UsersStep[] {
+  return pathOf(value.trace).filter(isUsersStep).reverse();
+}
+
+/** Every step in the user's text that had a part in a value or in anything inside it, nearest to its use first. */
+export function usersAncestry(value: Value): UsersStep[] {
+  return [...ancestryOf(deepTrace(value))].filter(isUsersStep);
+}
+
+/** What a step is called in a message, such as `var.key` or `local.pools`; undefined if it has no name. */
+export function nameOfStep({ step, site }: Trace): string | undefined {
+  const node = site?.node;
+  if (step === 'variable' && node?.kind === 'block') return `var.${node.labels[0]?.text ?? ''}`;
+  if (node?.kind !== 'attribute') return undefined;
+  if (step === 'local') return `local.${node.name.text}`;
+  if (step === 'var-file') return `var.${node.name.text}`;
+  return step === 'input' || step === 'argument' ? node.name.text : undefined;
+}
+
+/** The named stops on a value's way from where it was written to its use, as related locations. */
+export function trailOf(value: Value): Remark[] {
+  const path = usersPath(value);
+  return path.flatMap((step, at) => {
+    const message = remarkOn(step, path.slice(at + 1));
+    return message ? [{ ...placeOf(step.site), message }] : [];
+  });
+}
+
+function remarkOn(step: UsersStep, later: readonly UsersStep[]): string | undefined {
+  const name = nameOfStep(step);
+  switch (step.step) {
+    case 'default': {
+      const variable = later.find((each) => each.step === 'variable');
+      return `${(variable && nameOfStep(variable)) ?? 'The variable'} has this default.`;
+    }
+    case 'var-file':
+    case 'local':
+      return `${name ?? 'It'} is set here.`;
+    case 'input':
+      return `It is passed to the module as ${name ?? 'an input'}.`;
+    case 'output':
+      return 'The module gives it as an output.';
+    case 'argument':
+      return `It reaches ${name ?? 'an argument'} here.`;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,176 @@
+import { Budget } from '../expressions/budget';
+import { eachBranch } from '../values/choice';
+import type { Context, Scope } from '../expressions/context';
+import { convert } from '../values/convert';
+import { evaluate } from '../expressions/evaluate';
+import { writtenElementOf } from '../values/iteration';
+import { markDeeply, passThrough } from '../values/provenance';
+import { Mark, trace, type Step } from '../values/trace';
+import { typeConstraint } from '../expressions/type-constraint';
+import { ANY, type Type } from '../values/types';
+import { isNull, unknown, unsupported } from '../values/unknown';
+import {
+  cachedByMembers,
+  isKnown,
+  isPrimitive,
+  isSequence,
+  isWhollyKnown,
+  type Known,
+  type Value,
+} from '../values/value';
+import type { Attribute } from '../syntax/tree';
+import { attributeNamed } from '../syntax/walk';
+import { literalString, type Declaration, type Declared } from '../terraform/declarations';
+import { LIMITS } from '../project/limits';
+import type { ModuleInstance } from './module-instance';
+
+/** The reason given for an unknown that the user's text hands to someone else's module. */
+export const PASSED_ON = 'it is passed in from outside the module';
+
+/** The reason given for a root variable whose value no edit of the files in sight can change. */
+export const OUT_OF_SIGHT = 'its value is given out of sight';
+
+/** Types are constants, so one serves every instance of a module, and a baseline too. */
+const types = new WeakMap<Attribute, Type>();
+
+/** The value of one variable in one instance of its module. */
+export function variableValue(module: ModuleInstance, declaration: Declaration): Value {
+  return new Variable(module, declaration).value();
+}
+
+/** A reference to a root variable that nothing declares or sets. Terragrunt, for one, generates the declarations. */
+export function undeclaredValue(module: ModuleInstance, name: string): Value | undefined {
+  if (module.call || module.definition.damaged) return undefined;
+  const entry = module.evaluation.varFiles.entryFor(name);
+  return entry === undefined || entry === 'hidden' ? unsupported(OUT_OF_SIGHT, `var.${name}`) : undefined;
+}
+
+class Variable {
+  constructor(
+    private readonly module: ModuleInstance,
+    private readonly declaration: Declaration,
+  ) {}
+
+  value(): Value {
+    const { contents, file, node } = this.declaration;
+    const given = this.given();
+    let value = given ? convert(given, declaredType(this.declaration)) : this.fallback();
+    if (given && this.rejectsNull())
+      value = eachBranch(value, (each) => (each.kind === 'null' ? this.fallback() : each));
+    if (literalString(contents, 'sensitive') === 'true') value = markDeeply(value, Mark.sensitive);
+    return passThrough(value, 'variable', { context: this.module.contextIn(file), node });
+  }
+
+  private given(): Value | undefined {
+    const { module, declaration } = this;
+    if (module.call) {
+      const { contents } = module.call.declaration;
+      const argument = contents.attributes.get(declaration.name);
+      if (!argument) return contents.damaged ? this.halfTyped() : undefined;
+      const value = written(argument, { ...module.call.context, file: argument.file }, 'input');
+      return module.usersCall() === module.call ? sealed(value) : value;
+    }
+    const entry = module.evaluation.varFiles.entryFor(declaration.name);
+    if (entry === 'doubtful') return this.halfTyped();
+    if (entry === 'hidden') return unsupported(OUT_OF_SIGHT, declaration.key);
+    return entry && written(entry, module.contextIn(entry.file), 'var-file');
+  }
+
+  private fallback(): Value {
+    const { module, declaration } = this;
+    const attribute = declaration.contents.attributes.get('default');
+    if (!attribute) return module.call || declaration.contents.damaged ? this.halfTyped() : this.open();
+    if (!module.call && module.evaluation.options.opened?.has(declaration.name)) return this.open();
+    const value = convert(
+      written(attribute, module.contextIn(attribute.file), 'default'),
+      declaredType(this.declaration),
+    );
+    if (module.call) return value;
+    // A default that the variable itself rejects makes it required.
+    if (isKnown(value) && this.rejects(value)) return this.open();
+    return markDeeply(value, Mark.rootDefault);
+  }
+
+  private open(): Value {
+    const { key } = this.declaration;
+    const input = unknown(
+      { kind: 'input', path: key },
+      key,
+      declaredType(this.declaration),
+      trace('computed', undefined),
+    );
+    return { ...input, excludes: (candidate) => this.rejects(candidate) };
+  }
+
+  private halfTyped(): Value {
+    return unsupported('its value is missing or cannot be read', `${this.module.prefix}${this.declaration.key}`);
+  }
+
+  private rejectsNull(): boolean {
+    return literalString(this.declaration.contents, 'nullable') === 'false';
+  }
+
+  /** Whether a plan with this value would stop at `nullable` or at a validation. */
+  private rejects(candidate: Known): boolean {
+    if (isNull(candidate) && this.rejectsNull()) return true;
+    const { module, declaration } = this;
+    // Other variables stay unknown: their own validations may lead back here.
+    const scope: Scope = {
+      budget: module.budget,
+      readFile: () => undefined,
+      resolve: (names) =>
+        names.join('.') === declaration.key ? candidate : unsupported('not needed', names.join('.')),
+    };
+    return declaration.contents.blocks.some(({ file, node }) => {
+      const condition = node.type.text === 'validation' ? attributeNamed(node.body, 'condition') : undefined;
+      const verdict = condition && evaluate(condition.value, { scope, file });
+      return verdict?.kind === 'failure' || (verdict?.kind === 'bool' && !verdict.value);
+    });
+  }
+}
+
+export function declaredType({ contents }: Declaration): Type {
+  const attribute = contents.attributes.get('type');
+  if (!attribute) return ANY;
+  let type = types.get(attribute.node);
+  if (!type) {
+    // A scope of its own keeps the cached defaults from holding on to this evaluation.
+    const context = { scope: constantScope(), file: attribute.file };
+    type = typeConstraint(attribute.node.value, (expression) => evaluate(expression, context)) ?? ANY;
+    types.set(attribute.node, type);
+  }
+  return type;
+}
+
+function constantScope(): Scope {
+  return {
+    budget: new Budget(LIMITS.stepsPerValue),
+    readFile: () => undefined,
+    resolve: (names) => unsupported('it is not a constant', names.join('.')),
+  };
+}
+
+function written({ node }: Declared<Attribute>, context: Context, step: Step): Value {
+  return passThrough(evaluate(node.value, context), step, { context, node });
+}
+
+/**
+ * An open input counts as evidence only for branches that the user wrote. Inside someone else's module it is
+ * merely unknown, or every fallback in that module would be a "may".
+ */
+function sealed(value: Value): Value {
+  if (isPrimitive(value) || value.kind === 'failure' || isWhollyKnown(value)) return value;
+  if (value.kind === 'choice')
+    return { ...value, whenTrue: sealed(value.whenTrue), whenFalse: sealed(value.whenFalse) };
+  if (value.kind !== 'unknown') return { ...value, ...sealedMembers(value) };
+  if (value.cause && value.cause.kind !== 'input') return value;
+  // The module can get at the element that a map spells out.
+  const operands = writtenElementOf(value) ? value.operands.map(sealed) : value.operands;
+  return { ...value, operands, cause: { kind: 'unsupported', reason: PASSED_ON } };
+}
+
+const sealedMembers = cachedByMembers((collection): object =>
+  isSequence(collection)
+    ? { items: collection.items.map(sealed) }
+    : { entries: new Map([...collection.entries].map(([key, member]) => [key, sealed(member)])) },
+);

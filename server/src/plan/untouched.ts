@@ -1,0 +1,166 @@
+// An edit leaves most of a configuration alone. Seeing that from the text spares evaluating it on every keystroke.
+import { boundValue, type Context, type Scope } from '../expressions/context';
+import { typeOf } from '../values/convert';
+import { termOf } from '../values/term';
+import { sameType } from '../values/type-relations';
+import { sourcesOf } from '../values/unknown';
+import { isWhollyKnown, type Value } from '../values/value';
+import type { Node } from '../syntax/tree';
+import type { BodyInstance } from '../instances/body-instance';
+import { generatedType, META_ARGUMENTS, type Declared } from '../terraform/declarations';
+import { ModuleInstance, type Call } from '../instances/module-instance';
+import type { ResourceInstance } from '../instances/resource-instance';
+import { failureBehind } from './argument-verdict';
+import type { Planner } from './planner';
+import { providersDiffer } from './provider-settings';
+import { isSameRelease, isSameText, isSteadyModule, readsOf } from './steady-text';
+
+/** Past this many references in a row, evaluating is left to say. */
+const DEEPEST = 100;
+
+/** With `depends_on`, a change anywhere else can defer the data sources inside. */
+function isWaiting(call: Call | undefined): boolean {
+  return call !== undefined && (call.declaration.contents.attributes.has('depends_on') || isWaiting(call.parent.call));
+}
+
+/** Tells whether something certainly has the baseline's value, with nothing pending behind it. False means "look". */
+export class Untouched {
+  private readonly answers = new Map<object, Map<string, boolean>>();
+  private depth = 0;
+
+  constructor(private readonly planner: Planner) {}
+
+  /** One argument of a resource, or all its nested blocks of one type. */
+  member(before: BodyInstance, after: BodyInstance, name: string): boolean {
+    if (this.module(before.context.scope, after.context.scope)) return true;
+    const [earlier, later] = [before, after].map(({ contents }) => {
+      const attribute = contents.attributes.get(name);
+      return attribute ? [attribute] : contents.blocks.filter(({ node }) => generatedType(node) === name);
+    }) as [Declared<Node>[], Declared<Node>[]];
+    return (
+      earlier.length === later.length &&
+      earlier.every((each, at) => this.text(each, later[at], before.context, after.context))
+    );
+  }
+
+  /** A whole module instance: the same text all the way down, given the same inputs. */
+  private module(before: Scope, after: Scope): boolean {
+    if (!(before instanceof ModuleInstance && after instanceof ModuleInstance)) return false;
+    const [earlier, later] = [before.call, after.call];
+    if (!earlier || !later || before.prefix !== after.prefix) return false;
+    return this.remembered(after, '', () => {
+      if (isWaiting(later) || providersDiffer(before.evaluation, after.evaluation)) return false;
+      const [given, now] = [earlier.declaration.contents, later.declaration.contents];
+      if (given.damaged || now.damaged || given.attributes.size !== now.attributes.size) return false;
+      if (!isSteadyModule(before, after)) return false;
+      const isRepetition = (name: string): boolean => name === 'count' || name === 'for_each';
+      return [...given.attributes].every(([name, input]) =>
+        isRepetition(name)
+          ? now.attributes.has(name)
+          : this.text(input, now.attributes.get(name), earlier.context, later.context),
+      );
+    });
+  }
+
+  private text(
+    before: Declared<Node> | undefined,
+    after: Declared<Node> | undefined,
+    earlier: Context,
+    later: Context,
+  ): boolean {
+    if (!before || !isSameText(before, after)) return before === after;
+    const [from, to] = [earlier.scope, later.scope];
+    if (!(from instanceof ModuleInstance && to instanceof ModuleInstance)) return false;
+    if (!isSameRelease(from.node, to.node)) return false;
+    const { isVolatile, references } = readsOf(before);
+    return (
+      !isVolatile &&
+      references.every(({ key, names }) => {
+        const bound = boundValue(later, names[0] ?? '');
+        if (bound)
+          return this.remembered(bound, from.prefix, () => this.value(boundValue(earlier, names[0] ?? ''), bound));
+        return this.remembered(to, from.prefix === to.prefix ? key : from.prefix + key, () =>
+          this.reference(from, to, names),
+        );
+      })
+    );
+  }
+
+  private reference(before: ModuleInstance, after: ModuleInstance, names: readonly string[]): boolean {
+    const [root, name = '', output] = names;
+    const byValue = (): boolean => this.value(before.resolve(names), after.resolve(names));
+    switch (root) {
+      case 'var':
+        return this.input(before, after, name) || byValue();
+      case 'local': {
+        const [earlier, later] = [before.definition.locals.get(name), after.definition.locals.get(name)];
+        return (
+          (earlier &&
+            later &&
+            this.text(earlier, later, before.contextIn(earlier.file), after.contextIn(later.file))) ||
+          byValue()
+        );
+      }
+      case 'module': {
+        const [earlier, later] = [before, after].map((module) => module.callsOf(name)?.value);
+        if (output === undefined || earlier?.kind !== 'unknown' || later?.kind !== 'unknown') return false;
+        return this.value(earlier.member?.(output), later.member?.(output));
+      }
+      case 'path':
+      case 'terraform':
+        return byValue();
+      default:
+        return this.resources(before, after, names.join('.'));
+    }
+  }
+
+  private input(before: ModuleInstance, after: ModuleInstance, name: string): boolean {
+    const [earlier, later] = [before, after].map(({ definition }) => definition.variables.get(name));
+    if (!before.call || !after.call || !earlier || !later || later.contents.damaged) return false;
+    const isSame = (argument: string): boolean =>
+      isSameText(earlier.contents.attributes.get(argument), later.contents.attributes.get(argument));
+    if (earlier !== later && !['type', 'default', 'nullable'].every(isSame)) return false;
+    const [given, now] = [before.call.declaration.contents, after.call.declaration.contents];
+    if (given.damaged || now.damaged) return false;
+    return this.text(given.attributes.get(name), now.attributes.get(name), before.call.context, after.call.context);
+  }
+
+  private resources(before: ModuleInstance, after: ModuleInstance, key: string): boolean {
+    const [earlier, later] = [before.instancesOf(key), after.instancesOf(key)];
+    if (!earlier || !later || termOf(earlier.value) !== termOf(later.value)) return false;
+    return later.instances.every((instance, at) => this.resource(earlier.instances[at], instance));
+  }
+
+  private resource(before: ResourceInstance | undefined, after: ResourceInstance): boolean {
+    if (!before || this.planner.pairing.predecessorOf(after) !== before || this.planner.pending.behind(after.value))
+      return false;
+    const names = new Set(
+      [before, after].flatMap(({ body }) => [...body.contents.attributes.keys(), ...body.blockTypes()]),
+    );
+    const ignoresAlike = String(before.lifecycle.ignored) === String(after.lifecycle.ignored);
+    return (
+      ignoresAlike && [...names].every((name) => META_ARGUMENTS.has(name) || this.member(before.body, after.body, name))
+    );
+  }
+
+  private value(before: Value | undefined, after: Value | undefined): boolean {
+    if (!before || !after || termOf(before) !== termOf(after) || !sameType(typeOf(before), typeOf(after))) return false;
+    if (isWhollyKnown(after)) return true;
+    // A resource or module as a whole has one term whatever its attributes hold.
+    const hidesMore = sourcesOf(after).some(({ cause, member }) => cause.kind === 'impure' || member !== undefined);
+    return !hidesMore && failureBehind(after) === undefined && this.planner.pending.behind(after) === undefined;
+  }
+
+  private remembered(owner: object, key: string, work: () => boolean): boolean {
+    let known = this.answers.get(owner);
+    if (!known) this.answers.set(owner, (known = new Map<string, boolean>()));
+    let answer = known.get(key);
+    if (answer === undefined) {
+      known.set(key, false);
+      answer = ++this.depth <= DEEPEST && work();
+      this.depth--;
+      known.set(key, answer);
+    }
+    return answer;
+  }
+}

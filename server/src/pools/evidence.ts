@@ -1,0 +1,115 @@
+// Decides whether something is certain, may hold, or is not supported by anything that the author wrote.
+import { outcomes, type Assumption, type Guard } from '../values/choice';
+import { restsOnDefault } from '../values/provenance';
+import { sourcesOf } from '../values/unknown';
+import { isPrimitive, type Settled, type Unknown, type Value } from '../values/value';
+import type { ModuleDefinition } from '../terraform/module-definition';
+import type { ResourceInstance } from '../instances/resource-instance';
+import type { NodeGroup } from './node-group';
+
+/** One consistent way for several values to turn out. */
+export interface Case {
+  readonly guard: Guard;
+  readonly values: readonly Settled[];
+}
+
+export interface Evidence extends Case {
+  /** Otherwise it may hold: on a root variable's default, an open input's branch, or some releases of a module. */
+  readonly certain: boolean;
+}
+
+/** Past this many cases the rest go unexamined, and nothing is called certain. */
+const MOST_CASES = 256;
+
+/** Every consistent combination of the values' branches under a guard. */
+export function casesOf(values: readonly Value[], guard: Guard = []): Case[] {
+  let cases: Case[] = [{ guard, values: [] }];
+  for (const value of values) {
+    cases = cases
+      .flatMap((each) =>
+        outcomes(value, each.guard).map((next) => ({ guard: next.guard, values: [...each.values, next.value] })),
+      )
+      .slice(0, MOST_CASES);
+  }
+  return cases;
+}
+
+/** The guards under which an instance exists. */
+export function situationsOf(resource: ResourceInstance): Guard[] {
+  return outcomes(resource.presence)
+    .filter(({ value }) => value.kind !== 'bool' || value.value)
+    .map(({ guard }) => guard);
+}
+
+export function isTrue(value: Value | undefined): boolean {
+  return value?.kind === 'bool' && value.value;
+}
+
+/**
+ * Whether `holds` is true of these values when the group exists. Pass a block's `presence` among them, and test it
+ * with `isTrue`. The result is the case that shows it, or undefined when there is no evidence.
+ */
+export function evidenceFor(
+  group: NodeGroup,
+  values: readonly Value[],
+  holds: (values: readonly Settled[]) => boolean,
+): Evidence | undefined {
+  const cases = situationsOf(group.resource).flatMap((situation) =>
+    casesOf(values, situation).map((each) => ({ ...each, situation })),
+  );
+  const showing = cases.filter((each) => holds(each.values));
+  const [first] = showing;
+  if (!first) return undefined;
+  if (showing.length === cases.length && cases.length < MOST_CASES) {
+    const assumed =
+      group.dormant ||
+      group.description?.doubt !== undefined ||
+      showing.some((each) => each.values.some(restsOnDefault));
+    return { guard: first.guard, values: first.values, certain: !assumed };
+  }
+  const root = group.evaluation.tree.root.definition;
+  const witness = showing.find(({ guard, situation }) => canBeTaken(guard, situation.length, root));
+  return witness && { guard: witness.guard, values: witness.values, certain: false };
+}
+
+/** Whether inputs can be chosen that satisfy a guard. Its first `given` assumptions are taken for granted. */
+function canBeTaken(guard: Guard, given: number, root: ModuleDefinition): boolean {
+  return guard.slice(given).every((assumption) => {
+    const { question } = assumption.test;
+    const sources = sourcesOf(question);
+    if (!sources.every(({ cause }) => cause.kind === 'input' || cause.kind === 'release')) return false;
+    const paths = inputsOf(assumption);
+    // A validation is tried on whole values only, so it may rule out what is asked of a part or through a function.
+    const isValidated = (path: string): boolean =>
+      hasValidation(root, path) && !(assumption.test.equals && /^var\.[\w-]+$/.test(path) && isPlain(question));
+    if (paths.some(isValidated)) return false;
+    return guard.every((other) => other === assumption || areIndependent(assumption, other));
+  });
+}
+
+function inputsOf({ test }: Assumption): string[] {
+  return sourcesOf(test.question).flatMap(({ cause }) => (cause.kind === 'input' ? [cause.path] : []));
+}
+
+function hasValidation(root: ModuleDefinition, path: string): boolean {
+  const variable = root.variables.get(/^var\.([\w-]+)/.exec(path)?.[1] ?? '');
+  return variable?.contents.blocks.some(({ node }) => node.type.text === 'validation') ?? false;
+}
+
+/** A question put straight to an input. Contradictions among these are already ruled out when a guard is built. */
+function isPlain(question: Unknown): boolean {
+  return question.operands.every(
+    (operand) => isPrimitive(operand) || (operand.kind === 'unknown' && operand.cause !== undefined),
+  );
+}
+
+/** Two questions about one input, such as `length(x) > 0` and `x == ""`, may contradict each other unseen. */
+function areIndependent(first: Assumption, second: Assumption): boolean {
+  if (isPlain(first.test.question) && isPlain(second.test.question)) return true;
+  const overlaps = (whole: string, part: string, asked: Assumption): boolean => {
+    if (!part.startsWith(whole) || /^[\w-]/.test(part.slice(whole.length))) return false;
+    // How many elements there are says nothing of what is in one.
+    return !(part.startsWith(`${whole}[*]`) && asked.test.atLeast?.subject.operation === 'length');
+  };
+  return inputsOf(first).every((a) => inputsOf(second).every((b) => !overlaps(a, b, first) && !overlaps(b, a, second)));
+}

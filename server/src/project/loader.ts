@@ -1,0 +1,145 @@
+import type { ReadData } from '../files/data';
+import { ModuleCatalog } from './module-catalog';
+import { parseFile } from '../syntax/parse';
+import type { SourceFile } from '../syntax/tree';
+import { configurationFiles, isInstalled } from '../terraform/file-kinds';
+import { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
+import { defineModule, type ModuleDefinition } from '../terraform/module-definition';
+import { child, dirname, isInside } from '../files/paths';
+import { wholeFile, type Problem } from '../terraform/problem';
+import { RecentlyUsed } from '../files/recently-used';
+
+/** Trees take some twenty times the room of their text, so a monorepo's are not all kept. */
+const CACHED_CHARACTERS = 2_000_000;
+
+/** Marks the path of a module description, which is no file of the user's. */
+const DESCRIBED = 'described:';
+
+export type Loaded = { readonly file: SourceFile } | { readonly problem: Problem };
+
+/** Reads and parses the modules of one FileSource, and remembers them until told of a change. */
+export class Loader {
+  readonly catalog: ModuleCatalog;
+  private readonly modules = new RecentlyUsed<string, ModuleDefinition>(CACHED_CHARACTERS);
+  private readonly parsed = new RecentlyUsed<string, SourceFile>(CACHED_CHARACTERS);
+  private readonly links = new Map<string, string>();
+  private readonly descriptions: Map<string, ModuleDefinition | undefined>;
+
+  /** Trees of `sibling`, a loader for another revision, are shared wherever the text is the same. */
+  constructor(
+    readonly files: FileSource,
+    private readonly readData: ReadData,
+    private readonly sibling?: Loader,
+  ) {
+    this.catalog = sibling?.catalog ?? new ModuleCatalog(readData);
+    this.descriptions = sibling?.descriptions ?? new Map<string, ModuleDefinition | undefined>();
+  }
+
+  /** Forgets a file, or a folder and all below it. */
+  invalidate(path: string): void {
+    const parent = dirname(path);
+    this.parsed.deleteWhere((known) => isInside(path, known));
+    this.modules.deleteWhere((folder) => folder === parent || isInside(path, folder));
+  }
+
+  /** Whether a path may no longer hold what was read from it. */
+  isStale(path: string): boolean {
+    return this.parsed.get(path)?.text !== this.read(path);
+  }
+
+  /** The symbolic links through which a file has been read. */
+  linksTo(path: string): string[] {
+    return [...this.links].filter(([, target]) => isInside(path, target)).map(([link]) => link);
+  }
+
+  /** Undefined when the folder is missing or holds no Terraform file. */
+  module(folder: string): ModuleDefinition | undefined {
+    const cached = this.modules.get(folder);
+    if (cached) return cached;
+    const loaded = configurationFiles(this.namesIn(folder, 'file')).flatMap(
+      (name) => this.file(child(folder, name)) ?? [],
+    );
+    if (loaded.length === 0) return undefined;
+    const files = loaded.flatMap((each) => ('file' in each ? [each.file] : []));
+    const problems = loaded.flatMap((each) => ('problem' in each ? [each.problem] : []));
+    const definition = defineModule(folder, isInstalled(folder) ? 'installed' : 'local', files, problems);
+    this.modules.set(
+      folder,
+      definition,
+      files.reduce((sum, file) => sum + file.text.length, 0),
+    );
+    return definition;
+  }
+
+  /** Parses a module's files one step at a time, as far as they can be kept for `module`. */
+  *parseAhead(folder: string): Generator<void, void> {
+    if (this.modules.get(folder)) return;
+    let characters = 0;
+    for (const name of configurationFiles(this.namesIn(folder, 'file'))) {
+      const loaded = this.file(child(folder, name));
+      characters += loaded && 'file' in loaded ? loaded.file.text.length : 0;
+      if (characters > CACHED_CHARACTERS / 2) return;
+      yield;
+    }
+  }
+
+  /** `folder` is below `data/`. */
+  description(folder: string): ModuleDefinition | undefined {
+    if (!this.descriptions.has(folder)) {
+      const text = this.readData(`${folder}/main.tf`);
+      const files = text === undefined ? undefined : [parseFile(`${DESCRIBED}${folder}/main.tf`, text)];
+      this.descriptions.set(folder, files && defineModule(folder, 'described', files, []));
+    }
+    return this.descriptions.get(folder);
+  }
+
+  /** Undefined when there is no such file. */
+  file(path: string): Loaded | undefined {
+    const cached = this.parsed.get(path);
+    if (cached) return { file: cached };
+    const text = this.text(path);
+    if (typeof text !== 'string') return text && { problem: text };
+    const real = this.files.realPath(path);
+    if (real !== path) this.links.set(path, real);
+    const shared = this.sibling?.parsed.get(path);
+    const file = shared?.text === text ? shared : parseFile(path, text);
+    this.parsed.set(path, file, text.length);
+    return { file };
+  }
+
+  text(path: string): string | Problem | undefined {
+    return this.parsed.get(path)?.text ?? this.read(path);
+  }
+
+  private read(path: string): string | Problem | undefined {
+    try {
+      return this.files.read(path);
+    } catch (error) {
+      return unreadable(path, error);
+    }
+  }
+
+  entriesOf(folder: string): readonly FolderEntry[] | Problem {
+    try {
+      return this.files.list(folder) ?? [];
+    } catch (error) {
+      return unreadable(folder, error);
+    }
+  }
+
+  /** Empty for a folder that cannot be listed, which the scan reports. */
+  namesIn(folder: string, kind: FolderEntry['kind']): string[] {
+    const entries = this.entriesOf(folder);
+    return 'message' in entries ? [] : entries.filter((entry) => entry.kind === kind).map((entry) => entry.name);
+  }
+}
+
+function unreadable(path: string, error: unknown): Problem {
+  if (!(error instanceof UnreadableFile)) throw error;
+  return { kind: 'unreadable', ...wholeFile(path), message: `Cannot be read: ${error.message}` };
+}
+
+/** False for what `terraform init` installed and for our own descriptions. */
+export function isUsersFile(file: Pick<SourceFile, 'path'>): boolean {
+  return !file.path.startsWith(DESCRIBED) && !isInstalled(file.path);
+}

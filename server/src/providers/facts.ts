@@ -1,0 +1,78 @@
+import type { ReadData } from '../files/data';
+import { NODE_GROUP_ARGUMENTS, NODE_GROUP_TYPE } from './eks-node-group';
+import { factFromRow } from './argument';
+import type { ArgumentFact } from './argument';
+import { indexFile, providerOf, PROVIDERS, shardFile } from './data-files';
+import type { ProviderIndex, ProviderName, Shard } from './data-files';
+import { OVERLAYS } from './overlay';
+import type { Recomputation } from './overlay';
+
+export type { ArgumentEffect, ArgumentFact, DefaultValue } from './argument';
+export type { Recomputation };
+
+/** What changing each argument does, for the AWS, random and null providers and `terraform_data`. Reads lazily. */
+export class ProviderFacts {
+  private readonly files = new Map<string, unknown>();
+  private readonly factsByType = new Map<string, ReadonlyMap<string, ArgumentFact> | undefined>();
+
+  constructor(private readonly readData: ReadData) {}
+
+  /** The release of the AWS provider that the facts come from. */
+  get version(): string {
+    return this.index('aws')?.version ?? 'unknown';
+  }
+
+  /** Undefined for a type that Terraform itself provides, or that we do not know. */
+  providerOf(type: string): { readonly name: ProviderName; readonly version: string } | undefined {
+    const name = providerOf(type);
+    const version = name && this.index(name)?.version;
+    return name && version ? { name, version } : undefined;
+  }
+
+  types(): readonly string[] {
+    const generated = PROVIDERS.flatMap((provider) => this.index(provider)?.types ?? []);
+    const described = [...OVERLAYS].filter(([, overlay]) => overlay.rows).map(([type]) => type);
+    return [...new Set([NODE_GROUP_TYPE, ...generated, ...described])].sort();
+  }
+
+  /** By dotted path. Blocks that nest very deeply end early, and only the node group lists `timeouts`. */
+  argumentsOf(type: string): ReadonlyMap<string, ArgumentFact> | undefined {
+    if (type === NODE_GROUP_TYPE) return NODE_GROUP_ARGUMENTS;
+    if (!this.factsByType.has(type)) this.factsByType.set(type, this.load(type));
+    return this.factsByType.get(type);
+  }
+
+  /**
+   * The computed attributes that become unknown when these top-level arguments are updated in place. Reviewed only
+   * for the types that node groups depend on. The caller checks `onlyWhenTrue` against the new configuration.
+   */
+  recomputedBy(type: string, changed: readonly string[]): readonly Recomputation[] {
+    const recomputed = OVERLAYS.get(type)?.recomputed ?? [];
+    return recomputed.filter(({ except }) => changed.some((argument) => !except.includes(argument)));
+  }
+
+  private load(type: string): ReadonlyMap<string, ArgumentFact> | undefined {
+    const overlay = OVERLAYS.get(type);
+    const provider = providerOf(type);
+    const rows = provider ? this.read<Shard>(shardFile(provider, type))?.[type] : overlay?.rows;
+    if (!rows) return undefined;
+    const facts = new Map(Object.entries(rows).map(([path, row]) => [path, factFromRow(row)]));
+    for (const [path, note] of Object.entries(overlay?.mayReplace ?? {})) {
+      const fact = facts.get(path);
+      if (fact) facts.set(path, { ...fact, effect: 'may-replace', note });
+    }
+    return facts;
+  }
+
+  private index(provider: ProviderName): ProviderIndex | undefined {
+    return this.read<ProviderIndex>(indexFile(provider));
+  }
+
+  private read<T>(name: string): T | undefined {
+    if (!this.files.has(name)) {
+      const text = this.readData(name);
+      this.files.set(name, text === undefined ? undefined : JSON.parse(text));
+    }
+    return this.files.get(name) as T | undefined;
+  }
+}

@@ -1,0 +1,118 @@
+import { editsIn } from '../../../plan/blame';
+import type { Difference } from '../../../plan/change';
+import { holdersAt, isHolder, keyPathAt, type Holder, type TextEdit } from '../../../plan/edited-text';
+import type { Fix } from '../../../rewrite/fix';
+import { isCopyable, sourceOf } from '../../../rewrite/hcl-text';
+import { entryNamed, Rewrite, type EntryContainer } from '../../../rewrite/rewrite';
+import { usersPath } from '../../../instances/places';
+import { referencesIn } from '../../../syntax/references';
+import type { Node, SourceFile } from '../../../syntax/tree';
+import { childrenOf, nodesAt, textOf } from '../../../syntax/walk';
+import type { Declared } from '../../../terraform/declarations';
+import type { Evaluation } from '../../../instances/evaluation';
+import { dirname } from '../../../files/paths';
+import type { FixContext } from '../../rule';
+import type { EditDetail } from './occurrences';
+
+/** Undoes the edit that a finding sits on. Of the ways to do that, the smallest that a trial shows to work is offered. */
+export function restoreFix(detail: EditDetail, context: FixContext): Fix | undefined {
+  for (const rewrite of waysBack(detail)) {
+    const fix = rewrite?.toFix('restore-baseline-value', "Restore the baseline's value", 'manual');
+    if (fix && works(fix, detail, context)) return fix;
+  }
+  return undefined;
+}
+
+function* waysBack({ comparison, blame: { edit, chain } }: EditDetail): Generator<Rewrite | undefined> {
+  const { evaluation } = comparison.after;
+  const { before } = (chain.at(-1) ?? chain[0]).difference;
+  const earlier = (before ? usersPath(before) : []).flatMap(({ site: { context, node } }) =>
+    isHolder(node) ? { file: context.file, node } : [],
+  );
+  if (edit) {
+    // In a block that was renamed or moved, the old text is found by the value's own way, not by its place.
+    const name = keyPathAt(edit.file, edit.node.start).at(-1);
+    const namesake = earlier.find(({ file, node }) => keyPathAt(file, node.start).at(-1) === name);
+    yield undo({ ...edit, earlier: edit.earlier ?? namesake }, evaluation);
+    const [, nested] = nodesAt(edit.file.body, edit.node.start);
+    const whole = nested?.kind === 'block' ? editsIn(comparison).of({ file: edit.file, node: nested }) : undefined;
+    if (whole) yield undo(whole, evaluation);
+  }
+  for (const holder of earlier) yield putBack(holder, evaluation);
+}
+
+/** The argument no longer differs, and nothing else has come to. */
+function works(fix: Fix, { comparison, change, blame }: EditDetail, context: FixContext): boolean {
+  const topOf = ({ argument }: Difference): string | undefined => argument.split('.')[0];
+  const isOld = (found: Difference): boolean =>
+    change.differences.some(
+      (each) => each.argument === found.argument && Boolean(each.standing) === Boolean(found.standing),
+    );
+  const remaining = context
+    .changesAfter(fix, comparison.after)
+    ?.find(({ after }) => after?.address === change.after?.address);
+  const blamed = blame.chain[0].difference;
+  return (remaining?.differences ?? []).every((each) =>
+    each.standing ? blamed.before !== undefined || isOld(each) : topOf(each) !== topOf(blamed) && isOld(each),
+  );
+}
+
+function undo({ file, node, earlier }: TextEdit, evaluation: Evaluation): Rewrite | undefined {
+  if (!earlier) {
+    const around = nodesAt(file.body, node.start);
+    const container = around[around.indexOf(node) - 1];
+    // A local or a default that is new is referred to, and cannot just go.
+    const isNeeded = container?.kind === 'block' && ['locals', 'variable', 'output'].includes(container.type.text);
+    if (isNeeded || (container && container.kind !== 'block' && container.kind !== 'object')) return undefined;
+    return new Rewrite().remove(file, container ?? file, node);
+  }
+  if (node.kind === 'block') {
+    return fitsNow(earlier, evaluation)
+      ? new Rewrite().replaceBlock(file, node, sourceOf(earlier.file, earlier.node))
+      : undefined;
+  }
+  // An object may hold other edits too.
+  if (earlier.node.kind === 'block' || (node.value.kind === 'object' && textOf(file, node.value).includes('\n')))
+    return undefined;
+  if (!fitsNow({ file: earlier.file, node: earlier.node.value }, evaluation)) return undefined;
+  return new Rewrite().replaceExpression(file, node.value, sourceOf(earlier.file, earlier.node.value));
+}
+
+/** Writes an argument, entry or nested block of the baseline back where it stood. */
+function putBack({ file: earlierFile, node }: Declared<Node>, evaluation: Evaluation): Rewrite | undefined {
+  const file = filesOf(evaluation).find(({ path }) => path === earlierFile.path);
+  const path = keyPathAt(earlierFile, node.start);
+  const name = path.at(-1);
+  if (!file || name === undefined || !['attribute', 'object-item', 'block'].includes(node.kind)) return undefined;
+  if (holdersAt(file, path).length > 0 || !fitsNow({ file: earlierFile, node }, evaluation)) return undefined;
+  const [parent, another] = holdersAt(file, path.slice(0, -1));
+  const container = path.length === 1 ? file : parent && !another ? containerIn(parent) : undefined;
+  if (!container || entryNamed(container, name)) return undefined;
+  if (node.kind === 'attribute' || node.kind === 'object-item')
+    return new Rewrite().add(file, container, name, sourceOf(earlierFile, node.value));
+  return path.length > 1 && 'body' in container
+    ? new Rewrite().addBlock(file, container, sourceOf(earlierFile, node))
+    : undefined;
+}
+
+function containerIn(holder: Holder): EntryContainer | undefined {
+  if (holder.kind === 'block') return holder;
+  const [value] = childrenOf(holder).slice(-1);
+  return value?.kind === 'object' ? value : undefined;
+}
+
+function filesOf({ tree, varFiles }: Evaluation): SourceFile[] {
+  return [...tree.nodes.flatMap(({ definition }) => definition.files), ...varFiles.files];
+}
+
+/** Whether old text can be copied, and all that it refers to is still declared. */
+function fitsNow({ file, node }: Declared<Node>, { tree }: Evaluation): boolean {
+  const module = tree.nodes.find(({ definition }) => definition.folder === dirname(file.path))?.definition;
+  const isDeclared = ([root = '', name = '', third = '']: readonly string[]): boolean => {
+    const table = { var: module?.variables, local: module?.locals, module: module?.calls }[root];
+    if (root === 'var' || root === 'local' || root === 'module') return table?.has(name) ?? false;
+    if (root === 'data') return module?.resources.has(`data.${name}.${third}`) ?? false;
+    return !root.includes('_') || (module?.resources.has(`${root}.${name}`) ?? false);
+  };
+  return file.format === 'hcl' && isCopyable(file, node) && referencesIn(node).every(({ names }) => isDeclared(names));
+}

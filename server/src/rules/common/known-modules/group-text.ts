@@ -1,0 +1,119 @@
+// Where a known module's group is set up in the caller's text, and whether an edit there arrives as written.
+import type { Context } from '../../../expressions/context';
+import { isMapping, type Value } from '../../../values/value';
+import { unwrap } from '../../../rewrite/hcl-text';
+import { entryNamed, type Entry } from '../../../rewrite/rewrite';
+import type { NodeGroup } from '../../../pools/node-group';
+import { nameOfStep, usersPath, type UsersStep } from '../../../instances/places';
+import type { Block, Node, ObjectConstructor, SourceFile } from '../../../syntax/tree';
+import { attributeNamed, textOf } from '../../../syntax/walk';
+import { ModuleInstance } from '../../../instances/module-instance';
+import type { ResourceInstance } from '../../../instances/resource-instance';
+import type { FixContext } from '../../rule';
+import { groupsUsing, isEditable, isSameNode, onlyGroupsRead } from '../sharing';
+
+/** A module call, or an object whose keys are a group's inputs. */
+export interface Holder {
+  readonly file: SourceFile;
+  readonly node: Block | ObjectConstructor;
+  readonly context: Context;
+  /** It is in a var file or a variable's default, where there can be no references. */
+  readonly isConstant: boolean;
+  /** It is merged over other objects, which may set the same keys. */
+  readonly isPartial: boolean;
+}
+
+export interface Setting {
+  readonly holder: Holder;
+  readonly entry: Entry;
+}
+
+/** The module instance that the user's call makes. */
+export function calleeOf({ module, entry }: NodeGroup): ModuleInstance {
+  let callee = module;
+  while (callee.call && callee.call !== entry?.call) callee = callee.call.parent;
+  return callee;
+}
+
+/** What the description of a module that takes a map of groups says of that map. */
+export function groupInputsOf(group: NodeGroup): ResourceInstance | undefined {
+  return calleeOf(group).instancesOf('steadyplan_group_inputs.this')?.instances[0];
+}
+
+export function defaultsOf(group: NodeGroup): Value | undefined {
+  return groupInputsOf(group)?.body.argument('defaults');
+}
+
+/** Whether the defaults input certainly leaves a key alone. */
+export function hasNoDefault(group: NodeGroup, name: string): boolean {
+  const defaults = defaultsOf(group);
+  return !defaults || (isMapping(defaults) && !defaults.entries.has(name));
+}
+
+export function holderOf(group: NodeGroup): Holder | undefined {
+  const { entry, description } = group;
+  if (!entry || !description || !isEditable(entry.call.declaration)) return undefined;
+  if (groupInputsOf(group))
+    return entry.value && holderBehind(entry.value, groupInputsOf(group)?.body.argument('groups'));
+  const { file, node } = entry.call.declaration;
+  return { file, node, context: entry.call.context, isConstant: false, isPartial: false };
+}
+
+/** The entry that gives a group an input: its own, or else that of the defaults input. */
+export function settingOf(group: NodeGroup, name: string): Setting | undefined {
+  const own = group.entry?.value;
+  const defaults = own && isMapping(own) && !own.entries.has(name) ? defaultsOf(group) : undefined;
+  const holder = defaults ? holderBehind(defaults, undefined) : holderOf(group);
+  const entry = holder && entryNamed(holder.node, name);
+  return entry && { holder, entry };
+}
+
+/** Whether taking a setting away leaves the module's own default, and uncovers no other value. */
+export function isOnlySetting(group: NodeGroup, name: string, { holder }: Setting): boolean {
+  const own = holderOf(group);
+  return !holder.isPartial && (!own || !isSameNode(own, holder) || hasNoDefault(group, name));
+}
+
+/** Every group, in any root or environment, that one holder sets up. */
+export function groupsHeldBy(holder: Holder, context: FixContext): NodeGroup[] {
+  return groupsUsing(holder.file, context).filter((group) => {
+    const other = holderOf(group);
+    return other !== undefined && isSameNode(other, holder);
+  });
+}
+
+/** Every group, in any root or environment, that takes an input from one entry. */
+export function groupsTaking(name: string, { holder }: Setting, context: FixContext): NodeGroup[] {
+  return groupsUsing(holder.file, context).filter((group) => {
+    const other = settingOf(group, name);
+    return other !== undefined && isSameNode(other.holder, holder);
+  });
+}
+
+/** `collection` is the map that the object is taken from, whose own way to the module counts too. */
+function holderBehind(value: Value, collection: Value | undefined): Holder | undefined {
+  const path = usersPath(value);
+  const stops = [...path, ...(collection ? usersPath(collection) : [])];
+  const site = path[0]?.site;
+  const node = site && objectIn(site.node);
+  if (!site || !node || node.damaged || !stops.every(isTransparent)) return undefined;
+  const isConstant = stops.some(({ step }) => step === 'var-file' || step === 'default');
+  return { file: site.context.file, node, context: site.context, isConstant, isPartial: node !== site.node };
+}
+
+/** An object constructor, or the one that has the last word in a `merge`. */
+function objectIn(node: Node): ObjectConstructor | undefined {
+  const last = node.kind === 'call' && node.name.text === 'merge' && !node.expandLast ? node.args.at(-1) : undefined;
+  const candidate = last ? unwrap(last) : node;
+  return candidate.kind === 'object' ? candidate : undefined;
+}
+
+/** A type would drop or refuse a changed set of keys, and another reader would see it. */
+function isTransparent(step: UsersStep): boolean {
+  const { node, context } = step.site;
+  if (step.step === 'output' || node.kind === 'conditional') return false;
+  if (step.step !== 'variable' && step.step !== 'local') return true;
+  const type = node.kind === 'block' ? attributeNamed(node.body, 'type') : undefined;
+  if (type && textOf(context.file, type.value) !== 'any') return false;
+  return context.scope instanceof ModuleInstance && onlyGroupsRead(context.scope.node, nameOfStep(step) ?? '');
+}

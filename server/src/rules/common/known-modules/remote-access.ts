@@ -1,0 +1,120 @@
+import type { Fix } from '../../../rewrite/fix';
+import { isCopyable, operandOf, sourceOf, unwrap } from '../../../rewrite/hcl-text';
+import { entryNamed, Rewrite } from '../../../rewrite/rewrite';
+import { isTrue } from '../../../pools/evidence';
+import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/managed/launch-template';
+import type { NodeGroup } from '../../../pools/node-group';
+import type { Expression, ObjectConstructor } from '../../../syntax/tree';
+import type { FixContext } from '../../rule';
+import { argumentOrNull, branchesOf, isBlank, resourcesBehind } from '../values';
+import { groupsTaking, isOnlySetting, settingOf, type Setting } from './group-text';
+import { isEks } from './releases';
+
+const INPUT = 'remote_access';
+const KEY = 'ec2_ssh_key';
+
+/** The `remote_access = { ... }` that a group is given, with every group that takes it. */
+interface Access extends Setting {
+  readonly object: ObjectConstructor;
+  readonly takers: readonly NodeGroup[];
+  /** Undefined where it is left out, or is null, "" or [] as written. */
+  readonly key: Expression | undefined;
+  readonly sources: Expression | undefined;
+  readonly canBeDeleted: boolean;
+}
+
+export function emptyAccessFixes([group]: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
+  if (group && isEks(group, 8, 18)) return [blankKeyName(group, context)];
+  const access = group && accessOf(group, context);
+  if (!access) return [];
+  if (access.key) return [requireKey(access, access.key)];
+  return [
+    access.sources
+      ? undefined
+      : remove(access)?.toFix('delete-module-remote-access', 'Delete the empty remote_access', 'safe'),
+  ];
+}
+
+/** For a key beside a launch template, or security groups without a key. */
+export function refusedAccessFixes([group]: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
+  const access = group && accessOf(group, context);
+  const hasTemplate = (each: NodeGroup): boolean =>
+    each.blocks('launch_template').some(({ presence }) => isTrue(presence));
+  if (!access || (access.key && !access.takers.every(hasTemplate))) return [];
+  const title = 'Delete remote_access (the nodes get no SSH access from it)';
+  return [moveKey(access), remove(access)?.toFix('delete-module-remote-access', title, 'manual')];
+}
+
+function accessOf(group: NodeGroup, context: FixContext): Access | undefined {
+  const setting = isEks(group, 18) ? settingOf(group, INPUT) : undefined;
+  const object = setting && unwrap(setting.entry.value);
+  if (!setting || object?.kind !== 'object' || object.damaged) return undefined;
+  if (object.items.some(({ key }) => key.kind !== 'literal')) return undefined;
+  const takers = groupsTaking(INPUT, setting, context);
+  const canBeDeleted = takers.every((each) => isOnlySetting(each, INPUT, setting));
+  const [key, sources] = [KEY, 'source_security_group_ids'].map((name) => unlessEmpty(entryNamed(object, name)?.value));
+  return { ...setting, object, takers, key, sources, canBeDeleted };
+}
+
+function unlessEmpty(written: Expression | undefined): Expression | undefined {
+  const inner = written && unwrap(written);
+  if (inner?.kind === 'tuple') return inner.items.length === 0 ? undefined : written;
+  return inner?.kind === 'literal' && (inner.value === null || inner.value === '') ? undefined : written;
+}
+
+function remove({ holder, entry, canBeDeleted }: Access): Rewrite | undefined {
+  return canBeDeleted ? new Rewrite().remove(holder.file, holder.node, entry) : undefined;
+}
+
+/** "No access" is null from v21 and `{}` before, where a conditional could not unify the two objects' types. */
+function requireKey({ holder: { file, isConstant }, object, takers }: Access, key: Expression): Fix | undefined {
+  if (isConstant || !isCopyable(file, key)) return undefined;
+  const hasKey = `${operandOf(file, key)} != null && ${operandOf(file, key)} != ""`;
+  const rewrite = new Rewrite();
+  if (takers.every((each) => isEks(each, 21))) rewrite.surround(file, object, `${hasKey} ? `, ' : null');
+  else if (takers.every((each) => isEks(each, 18, 21))) {
+    rewrite.surround(file, object, '{ for argument, given in ', ` : argument => given if ${hasKey} }`);
+  }
+  return rewrite.toFix('guard-module-remote-access', 'Pass remote_access only when there is a key', 'safe');
+}
+
+function moveKey(access: Access): Fix | undefined {
+  const { holder, key, sources, takers, entry } = access;
+  const hasKeylessTemplate = ({ module }: NodeGroup): boolean => {
+    const [template] = module.instancesOfType(LAUNCH_TEMPLATE_TYPE);
+    return (
+      isTrue(template?.presence) &&
+      template !== undefined &&
+      branchesOf(argumentOrNull(template.body, 'key_name')).every(isBlank)
+    );
+  };
+  if (!key || sources || !access.canBeDeleted || !isCopyable(holder.file, key) || entryNamed(holder.node, 'key_name'))
+    return undefined;
+  if (!takers.every(hasKeylessTemplate)) return undefined;
+  return new Rewrite()
+    .rename(holder.file, entry, 'key_name')
+    .replaceExpression(holder.file, entry.value, sourceOf(holder.file, key))
+    .toFix(
+      'move-module-key',
+      "Give the key as key_name, which goes on the module's launch template (rolls a live group)",
+      'manual',
+    );
+}
+
+/** Up to v17 "no key" is "", and null makes an empty block. */
+function blankKeyName(group: NodeGroup, context: FixContext): Fix | undefined {
+  const setting = settingOf(group, 'key_name');
+  if (!setting || !isCopyable(setting.holder.file, setting.entry.value)) return undefined;
+  const [{ file }, { value }] = [setting.holder, setting.entry];
+  const text = unlessEmpty(value) ? `${operandOf(file, value)} == null ? "" : ${operandOf(file, value)}` : '""';
+  const rewrite = new Rewrite().replaceExpression(file, value, text);
+  // The key is a keeper of the random name.
+  const isRenamed = (each: NodeGroup): boolean =>
+    resourcesBehind(each.evaluation, argumentOrNull(each.resource.body, 'node_group_name')).some(
+      ({ module }) => module === each.module,
+    );
+  const title = 'Pass "" for no key, not null';
+  return groupsTaking('key_name', setting, context).some(isRenamed)
+    ? rewrite.toFix('blank-module-key', `${title} (replaces the group once more, under a new name)`, 'manual')
+    : rewrite.toFix('blank-module-key', title, 'safe');
+}

@@ -1,0 +1,148 @@
+import type { Fix } from '../../../rewrite/fix';
+import { quote, unwrap } from '../../../rewrite/hcl-text';
+import { askingFix, entryNamed, Rewrite } from '../../../rewrite/rewrite';
+import { isTrue } from '../../../pools/evidence';
+import type { NodeGroup } from '../../../pools/node-group';
+import { usersPath } from '../../../instances/places';
+import type { Expression } from '../../../syntax/tree';
+import { ModuleInstance } from '../../../instances/module-instance';
+import type { ResourceInstance } from '../../../instances/resource-instance';
+import type { FixContext } from '../../rule';
+import { distinctBy } from '../sharing';
+import { templateNamedBy } from '../templates';
+import { trial } from '../trial';
+import {
+  ALIASES,
+  attachmentsOf,
+  isAlias,
+  isRightVersion,
+  shareOneTemplate,
+  versionCases,
+} from '../../launch-template-version-alias/alias';
+import type { Alias, VersionCase } from '../../launch-template-version-alias/alias';
+import { VERSION_QUESTION, wouldMakeCycle } from '../../launch-template-version-alias/fixes';
+import { referencesTo, safetyOf } from '../../launch-template-version-alias/references';
+import { groupsHeldBy, groupsTaking, holderOf, isOnlySetting, settingOf, type Holder } from './group-text';
+import { isCloudPosse, isEks } from './releases';
+
+const VERSION = 'launch_template_version';
+const BESIDE = ['launch_template_id', 'launch_template_name', 'create_launch_template'];
+
+export function templateVersionFixes(groups: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
+  const aliased = groups.flatMap(casesOfGroup).filter(aliasIn);
+  const alias = aliased[0] && aliasIn(aliased[0]);
+  if (!alias) return [];
+  if (!aliased.every(isFallback)) return [deleteAlias(groups, context)];
+  const holders = groups.map(holderOf);
+  if (!holders.every((holder) => holder !== undefined)) return [];
+  const distinct = distinctBy(holders, (holder) => holder);
+  // The new input reaches every group of the same text, and some may have a version already.
+  const fallsBack = (group: NodeGroup): boolean =>
+    casesOfGroup(group).every((each) => aliasIn(each) === alias && isFallback(each));
+  const reached = distinct.flatMap((holder) => groupsHeldBy(holder, context));
+  if (!distinct.every(isOpen) || !reached.every(fallsBack)) return [];
+  return [addReference(distinct, alias, context), addNumber(distinct, reached)];
+}
+
+function casesOfGroup(group: NodeGroup): VersionCase[] {
+  return attachmentsOf(group).flatMap((attachment) => versionCases(attachment));
+}
+
+function aliasIn({ version }: VersionCase): Alias | undefined {
+  return (Object.keys(ALIASES) as Alias[]).find((alias) => isAlias(version, alias));
+}
+
+/** The version is the module's own, not something that the user wrote. */
+function isFallback({ version }: VersionCase): boolean {
+  return usersPath(version).length === 0;
+}
+
+/** The input is absent or a literal, so that setting it loses nothing. */
+function isOpen({ node }: Holder): boolean {
+  const entry = entryNamed(node, VERSION);
+  return !entry || isLiteral(entry.value);
+}
+
+function addReference(holders: readonly Holder[], alias: Alias, context: FixContext): Fix | undefined {
+  const rewrite = new Rewrite();
+  const references = new Set<string>();
+  for (const holder of holders) {
+    const groups = groupsHeldBy(holder, context);
+    const proposals = holder.isConstant || !groups[0] ? [] : proposalsFor(groups[0], alias);
+    const reference = proposals.find((text) => groups.every((group) => resolves(group, text, alias)));
+    if (reference === undefined) return undefined;
+    rewrite.set(holder.file, holder.node, VERSION, reference, BESIDE);
+    references.add(reference);
+  }
+  const all = [...references].join();
+  const title =
+    references.size === 1 && !all.includes('\n')
+      ? `Add ${VERSION} = ${all}`
+      : `Add ${VERSION} from the template's ${ALIASES[alias]}`;
+  return rewrite.toFix('add-module-template-version', title, safetyOf(all));
+}
+
+function proposalsFor(group: NodeGroup, alias: Alias): string[] {
+  const scope = holderOf(group)?.context.scope;
+  return scope instanceof ModuleInstance
+    ? attachmentsOf(group).flatMap((each) => referencesTo(each, alias, scope))
+    : [];
+}
+
+function resolves(group: NodeGroup, text: string, alias: Alias): boolean {
+  const holder = holderOf(group);
+  const tried = holder && trial(text, holder.context);
+  // Neither the module's own template nor one that waits for the group can be named in the module's input.
+  const isGiven =
+    casesOfGroup(group).every((each) => !ownTemplateIn(group, each)) && !attachmentsOf(group).some(wouldMakeCycle);
+  return (
+    isGiven &&
+    tried !== undefined &&
+    attachmentsOf(group).every((each) => isRightVersion(each, tried, alias, () => true))
+  );
+}
+
+function addNumber(holders: readonly Holder[], groups: readonly NodeGroup[]): Fix | undefined {
+  if (!shareOneTemplate(groups.flatMap(attachmentsOf))) return undefined;
+  const title = `Add a ${VERSION} number (template edits then no longer reach the nodes)`;
+  return askingFix('pin-module-template-version', title, VERSION_QUESTION, (answer) =>
+    holders.reduce((rewrite, { file, node }) => rewrite.set(file, node, VERSION, quote(answer), BESIDE), new Rewrite()),
+  );
+}
+
+/** With no version given, these modules follow their own template by number. */
+function deleteAlias([group]: readonly NodeGroup[], context: FixContext): Fix | undefined {
+  const setting = group && settingOf(group, VERSION);
+  if (!setting || !isLiteral(setting.entry.value)) return undefined;
+  const takers = groupsTaking(VERSION, setting, context);
+  if (!takers.every((each) => isOnlySetting(each, VERSION, setting) && followsByItself(each))) return undefined;
+  const areOwn = takers.every((taker) => casesOfGroup(taker).every((each) => ownTemplateIn(taker, each)));
+  return new Rewrite()
+    .remove(setting.holder.file, setting.holder.node, setting.entry)
+    .toFix(
+      'delete-module-template-version',
+      `Delete ${VERSION}: the module then passes the number itself`,
+      areOwn ? 'safe' : 'review',
+    );
+}
+
+/** The EKS module follows its template's default version; Cloud Posse follows the latest of any template. */
+function followsByItself(group: NodeGroup): boolean {
+  return casesOfGroup(group).every((each) => {
+    const template = ownTemplateIn(group, each);
+    if (!template) return isCloudPosse(group) && aliasIn(each) === '$Latest';
+    const defaultIsLatest = isTrue(template.body.argument('update_default_version'));
+    return (isCloudPosse(group) || isEks(group, 18)) && (defaultIsLatest || aliasIn(each) === '$Default');
+  });
+}
+
+function ownTemplateIn({ evaluation, module }: NodeGroup, { id, name }: VersionCase): ResourceInstance | undefined {
+  const template = templateNamedBy(evaluation, id, name)?.instance;
+  return template?.module === module ? template : undefined;
+}
+
+/** Cloud Posse takes the version as a list of one. */
+function isLiteral(expression: Expression): boolean {
+  const inner = unwrap(expression);
+  return inner.kind === 'tuple' ? inner.items.every(isLiteral) : inner.kind === 'literal';
+}

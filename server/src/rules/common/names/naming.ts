@@ -1,0 +1,58 @@
+import type { Value } from '../../../values/value';
+import { sourcesOf } from '../../../values/unknown';
+import type { NodeGroup } from '../../../pools/node-group';
+import type { Place } from '../../../terraform/problem';
+import type { ResourceInstance } from '../../../instances/resource-instance';
+import { whereWritten } from '../blame';
+import { branchesOf, isBlank, resourcesBehind } from '../values';
+
+export const NAME = 'node_group_name';
+export const PREFIX = 'node_group_name_prefix';
+
+export function isImpure(value: Value): boolean {
+  return sourcesOf(value).some(({ cause }) => cause.kind === 'impure');
+}
+
+/** Whether a replacement that nothing else prompts would reuse the name. */
+export function keepsItsName(group: NodeGroup): boolean {
+  const names = branchesOf(group.argument(NAME));
+  return names.length > 0 && names.every((name) => !isBlank(name) && !isImpure(name));
+}
+
+function randomsIn(group: NodeGroup, value: Value): ResourceInstance[] {
+  return resourcesBehind(group.evaluation, value).filter(({ declaration }) => declaration.type.startsWith('random_'));
+}
+
+/** The random resources in a name, but for those that it only takes over from the cluster's name. */
+export function ownRandomsIn(group: NodeGroup, name: Value): ResourceInstance[] {
+  const randoms = randomsIn(group, name);
+  if (randoms.length === 0) return randoms;
+  const clusters = clusterNamesOf(group).flatMap((each) => randomsIn(group, each));
+  return randoms.filter((random) => !clusters.includes(random));
+}
+
+/** The group's `cluster_name`, and the names given to the clusters or modules that it is read from. */
+export function clusterNamesOf(group: NodeGroup): Value[] {
+  const given = group.argument('cluster_name');
+  if (!given) return [];
+  const { instances, calls } = group.evaluation;
+  const behind = sourcesOf(given).flatMap(({ cause }) => {
+    if (cause.kind !== 'resource') return [];
+    const call = calls.get(cause.address);
+    return ['name', 'cluster_name', 'inputs'].flatMap((name) => {
+      const input = call?.declaration.contents.attributes.get(name);
+      const value =
+        call && input
+          ? call.parent.valueOf(name, input, 'input', call.context)
+          : instances.get(cause.address)?.body.argument(name);
+      return value ?? [];
+    });
+  });
+  return [given, ...behind];
+}
+
+/** The argument's value in the user's own resource; otherwise the user's text behind it. */
+export function placeOfName(group: NodeGroup, argument: string, value: Value): Place {
+  const written = group.resource.body.contents.attributes.get(argument);
+  return written && !group.entry ? { file: written.file, span: written.node.value } : whereWritten(group, value);
+}

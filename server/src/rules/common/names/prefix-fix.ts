@@ -1,0 +1,117 @@
+import type { Settled } from '../../../values/value';
+import type { Fix } from '../../../rewrite/fix';
+import { Rewrite } from '../../../rewrite/rewrite';
+import type { NodeGroup } from '../../../pools/node-group';
+import { referencesIn } from '../../../syntax/references';
+import type { Attribute, Node } from '../../../syntax/tree';
+import { nodesAt } from '../../../syntax/walk';
+import type { Declared } from '../../../terraform/declarations';
+import type { ModuleDefinition } from '../../../terraform/module-definition';
+import type { ResourceInstance } from '../../../instances/resource-instance';
+import { knownModuleFixes } from '../known-modules';
+import type { FixContext } from '../../rule';
+import { changeLifecycle } from '../lifecycle-edit';
+import { isEditable, isWithin, siblingsOf, usesOf } from '../sharing';
+import { branchesOf, isBlank } from '../values';
+import { listed } from '../wording';
+import { reviewKeepers } from './keepers';
+import { NAME, ownRandomsIn, PREFIX } from './naming';
+import { prefixFor } from './prefix-text';
+import { providerTakesPrefix } from './provider-release';
+import { spreadFrom } from './spread';
+
+const WHY = 'Keeps the live group, which was not named by this prefix.';
+
+/** For one finding of a rule about names: in the group's own resource, or else through a known module's inputs. */
+export function nameFixes(rule: string, groups: readonly NodeGroup[], context: FixContext): Fix[] {
+  const [first] = groups;
+  return first && !first.entry ? [prefixFix(first, context) ?? []].flat() : knownModuleFixes(rule, groups, context);
+}
+
+/**
+ * Moves a resource to a prefix that is ignored until the group's next replacement, so the live group stays.
+ * Whatever then replaces it creates first, under a new name.
+ */
+export function prefixFix(group: NodeGroup, context: FixContext): Fix | undefined {
+  const { declaration } = group.resource;
+  const siblings = siblingsOf(group, context);
+  const written = [NAME, PREFIX].flatMap((name) => declaration.contents.attributes.get(name) ?? []);
+  const isNullAsWritten = ({ node: { value } }: Declared<Attribute>): boolean =>
+    value.kind === 'literal' && value.value === null;
+  const [name, second] = written.filter((each) => !isNullAsWritten(each));
+  if (!name || second || !isEditable(declaration) || !siblings.every(providerTakesPrefix)) return undefined;
+  const valuesIn = (sibling: NodeGroup): Settled[] => branchesOf(sibling.argument(name.node.name.text));
+  // A null cannot go into a template, and its group has a generated name already.
+  const prefix = siblings.flatMap(valuesIn).some(isBlank) ? undefined : prefixFor(siblings, name.file, name.node.value);
+  if (!prefix) return undefined;
+
+  const rewrite = new Rewrite()
+    .rename(name.file, name.node, PREFIX)
+    .replaceExpression(name.file, name.node.value, prefix);
+  for (const { file, node } of written.filter(isNullAsWritten)) rewrite.remove(file, declaration.node, node);
+  const ignore = group.lifecycle.ignores(PREFIX) ? [] : [PREFIX];
+  if (!changeLifecycle(rewrite, declaration, { createBeforeDestroy: true, ignore, why: WHY })) return undefined;
+  deleteWhatOnlyFed(rewrite, group.module.definition, name, prefix);
+
+  const randomsOf = (sibling: NodeGroup): ResourceInstance[] =>
+    valuesIn(sibling).flatMap((value) => ownRandomsIn(sibling, value));
+  const costs = costsOf(siblings, randomsOf);
+  const title = `Use a name prefix, keeping the live group${costs.length > 0 ? ` (${costs.join('; ')})` : ''}`;
+  // The last group to let go of a random resource deletes it, and has to know that it is the last.
+  const claims = siblings.flatMap(randomsOf).map(({ declaration: { file, key } }) => `${file.path} ${key}`);
+  return rewrite.toFix('use-name-prefix', title, costs.length > 0 ? 'manual' : 'review', claims);
+}
+
+function costsOf(groups: readonly NodeGroup[], randomsOf: (group: NodeGroup) => ResourceInstance[]): string[] {
+  const across = (pick: (group: NodeGroup) => readonly string[]): string => listed([...new Set(groups.flatMap(pick))]);
+  const spreads = new Map(groups.map((group) => [group, spreadFrom(group)]));
+  const fixedNames = across((group) => spreads.get(group)?.fixedNames ?? []);
+  const unseen = across((group) => spreads.get(group)?.unseen ?? []);
+  const keepers = across((group) => reviewKeepers(group, randomsOf(group)).deliberate);
+  const ordering = across((group) =>
+    randomsOf(group).flatMap(({ declaration }) =>
+      declaration.contents.attributes.has('depends_on') ? [declaration.key] : [],
+    ),
+  );
+  return [
+    fixedNames && `create_before_destroy spreads to ${fixedNames}, whose fixed name would then collide on replacement`,
+    !fixedNames && unseen && `create_before_destroy spreads into ${unseen}, where a fixed name may then collide`,
+    keepers && `the keeper ${keepers} no longer forces a replacement`,
+    ordering && `the group no longer waits for the depends_on of ${ordering}`,
+  ].filter((cost): cost is string => Boolean(cost));
+}
+
+/** Deletes the random resources, and the locals on the way to them, that nothing uses once the name is gone. */
+function deleteWhatOnlyFed(
+  rewrite: Rewrite,
+  definition: ModuleDefinition,
+  name: Declared<Attribute>,
+  prefix: string,
+): void {
+  if (definition.damaged || definition.files.some(({ format }) => format === 'json')) return;
+  const keysIn = (node: Node): string[] => referencesIn(node).map(({ names }) => names.slice(0, 2).join('.'));
+  const localOf = (key: string): Declared<Attribute> | undefined =>
+    key.startsWith('local.') ? definition.locals.get(key.slice('local.'.length)) : undefined;
+  const stillNamed = (key: string): boolean => new RegExp(`\\b${key.replace('.', '\\.')}(?![\\w-])`).test(prefix);
+
+  const gone: Declared<Node>[] = [name];
+  const pending = keysIn(name.node);
+  for (const key of pending) {
+    const [local, random] = [localOf(key), key.startsWith('random_') ? definition.resources.get(key) : undefined];
+    const target = local ?? (random && isEditable(random) ? random : undefined);
+    if (!target || gone.includes(target) || stillNamed(key)) continue;
+    if (!usesOf(definition, key).every((use) => gone.some((each) => isWithin(use, each)))) continue;
+    gone.push(target);
+    if (local) pending.push(...keysIn(local.node));
+  }
+
+  const locals = gone.slice(1).filter(({ node }) => node.kind === 'attribute');
+  for (const { file, node } of gone.slice(1)) {
+    const [block] = nodesAt(file.body, node.start);
+    if (block?.kind !== 'block') continue;
+    const goesWhole =
+      block === node || block.body.attributes.every((each) => locals.some((local) => local.node === each));
+    if (goesWhole) rewrite.remove(file, file, block);
+    else rewrite.remove(file, block, node);
+  }
+}

@@ -1,0 +1,116 @@
+// Derives a prefix from a name: the same text, less whatever is random or differs on each plan.
+import { restsOnDefault } from '../../../values/provenance';
+import { escapeString, isCopyable, quote, sourceOf, unwrap } from '../../../rewrite/hcl-text';
+import type { NodeGroup } from '../../../pools/node-group';
+import { referencesIn } from '../../../syntax/references';
+import type { Call, Expression, SourceFile } from '../../../syntax/tree';
+import { trial } from '../trial';
+import { branchesOf } from '../values';
+import { isImpure, ownRandomsIn } from './naming';
+
+/** EKS allows a name 63 characters, and the provider adds 26. */
+export const LONGEST_PREFIX = 37;
+
+const GAP = { kind: 'gap' } as const;
+type Piece =
+  { readonly kind: 'text'; readonly text: string } | { readonly kind: 'code'; readonly text: string } | typeof GAP;
+
+class NoPrefix extends Error {}
+
+/** HCL for the prefix of every instance of one resource block, or undefined if no text would do for all. */
+export function prefixFor(groups: readonly NodeGroup[], file: SourceFile, name: Expression): string | undefined {
+  let pieces: Piece[];
+  try {
+    pieces = closeGaps(piecesOf(groups, file, name));
+  } catch (error) {
+    if (error instanceof NoPrefix) return undefined;
+    throw error;
+  }
+  const [only = text(groups[0]?.resource.declaration.name ?? 'nodes')] = pieces;
+  if (pieces.length <= 1 && only.kind === 'text')
+    return quote(`${only.text.slice(0, LONGEST_PREFIX - 1).replace(/[-_]+$/, '')}-`);
+
+  const inside = pieces
+    .map((piece) =>
+      piece.kind === 'code' ? `\${${piece.text}}` : piece.kind === 'text' ? escapeString(piece.text) : '',
+    )
+    .join('');
+  const plain = `"${inside}-"`;
+  const fits = (group: NodeGroup): boolean =>
+    branchesOf(trial(plain, group.resource.body.context)).every(
+      (prefix) => prefix.kind === 'string' && prefix.value.length <= LONGEST_PREFIX && !restsOnDefault(prefix),
+    );
+  if (groups.every(fits)) return plain;
+  const whole = pieces.length === 1 && only.kind === 'code' ? only.text : `"${inside}"`;
+  return `"\${substr(${whole}, 0, ${LONGEST_PREFIX - 1})}-"`;
+}
+
+function text(value: string): Piece {
+  return { kind: 'text', text: value };
+}
+
+function piecesOf(groups: readonly NodeGroup[], file: SourceFile, written: Expression): Piece[] {
+  const node = unwrap(written);
+  const inside = (part: Expression): Piece[] => piecesOf(groups, file, part);
+  const variesIn = (part: Expression) => (group: NodeGroup) => {
+    const value = trial(part, { ...group.resource.body.context, file });
+    return isImpure(value) || ownRandomsIn(group, value).length > 0;
+  };
+  if (node.kind === 'literal') return [text(String(node.value))];
+  if (!isCopyable(file, node)) throw new NoPrefix();
+  const hasDirective = file.text.slice(node.start, node.end).includes('%{');
+  if (node.kind === 'template' && !hasDirective) return node.parts.flatMap(inside);
+  if (!groups.some(variesIn(node))) return [{ kind: 'code', text: sourceOf(file, node) }];
+
+  const joined = node.kind === 'call' ? partsOfCall(node) : undefined;
+  if (joined) return joined.flatMap((part) => (typeof part === 'string' ? [text(part)] : inside(part)));
+  const references = referencesIn(node);
+  const [root, name = '', ...deeper] = references[0]?.node === node ? references[0].names : [];
+  const local = root === 'local' && deeper.length === 0 ? groups[0]?.module.definition.locals.get(name) : undefined;
+  if (local) return piecesOf(groups, local.file, local.node.value);
+  // What a caller passes in, or only some instances make random, is a name that has to stay.
+  const isPassedIn = references.some(({ names, node: part }) => names[0] === 'var' && groups.some(variesIn(part)));
+  if (isPassedIn || !groups.every(variesIn(node))) throw new NoPrefix();
+  return [GAP];
+}
+
+/** `join` and `format` as the text and expressions that they string together. */
+function partsOfCall({ name, args: [first, ...rest], expandLast }: Call): (string | Expression)[] | undefined {
+  if (expandLast || first?.kind !== 'literal' || typeof first.value !== 'string') return undefined;
+  const pattern = first.value;
+  const [list] = rest;
+  if (name.text === 'join' && rest.length === 1 && list?.kind === 'tuple') {
+    return list.items.flatMap((item, index) => (index === 0 ? [item] : [pattern, item]));
+  }
+  const texts = pattern.split(/%[sdv]/);
+  if (name.text !== 'format' || texts.length !== rest.length + 1 || texts.some((each) => each.includes('%')))
+    return undefined;
+  return texts.flatMap((each, index) => [each, ...rest.slice(index, index + 1)]);
+}
+
+/** Joins what was around each gap with one separator, and leaves none at either end. */
+function closeGaps(pieces: readonly Piece[]): Piece[] {
+  const closed: Piece[] = [];
+  let followsGap = false;
+  for (const piece of pieces) {
+    if (piece.kind === 'gap') followsGap = true;
+    else {
+      const last = closed.at(-1);
+      if (piece.kind !== 'text' || last?.kind !== 'text') closed.push(piece);
+      else
+        closed.splice(
+          -1,
+          1,
+          text((followsGap && /^[-_]/.test(piece.text) ? last.text.replace(/[-_]+$/, '') : last.text) + piece.text),
+        );
+      followsGap = false;
+    }
+  }
+  return closed
+    .map((piece, index) => {
+      if (piece.kind !== 'text') return piece;
+      const start = index === 0 ? piece.text.replace(/^[-_]+/, '') : piece.text;
+      return text(index === closed.length - 1 ? start.replace(/[-_]+$/, '') : start);
+    })
+    .filter((piece) => piece.kind !== 'text' || piece.text !== '');
+}

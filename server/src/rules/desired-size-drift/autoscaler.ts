@@ -1,0 +1,128 @@
+// What shows that a configuration uses the Kubernetes Cluster Autoscaler.
+import { restsOnDefault } from '../../values/provenance';
+import { isMapping, type Settled, type Value } from '../../values/value';
+import { isTrue } from '../../pools/evidence';
+import { headerOf, placeOf, usersPath, type Remark } from '../../instances/places';
+import { textOf } from '../../syntax/walk';
+import type { BodyInstance } from '../../instances/body-instance';
+import { literalString, type Declaration } from '../../terraform/declarations';
+import type { Evaluation } from '../../instances/evaluation';
+import type { ModuleInstance } from '../../instances/module-instance';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { branchesOf } from '../common/values';
+
+export const AUTOSCALER_TAG = 'k8s.io/cluster-autoscaler/';
+
+export interface AutoscalerSign extends Remark {
+  readonly certain: boolean;
+}
+
+const ITS_NAME = /cluster[-_]autoscaler/;
+/** On these the tag is found wherever it was written; on other types, only in the resource's own text. */
+const TAGGED_TYPES = [
+  'aws_eks_node_group',
+  'aws_autoscaling_group',
+  'aws_autoscaling_group_tag',
+  'aws_launch_template',
+  'aws_eks_cluster',
+];
+const signs = new WeakMap<Evaluation, AutoscalerSign | undefined>();
+
+export function autoscalerSignIn(evaluation: Evaluation): AutoscalerSign | undefined {
+  if (!signs.has(evaluation)) signs.set(evaluation, search(evaluation));
+  return signs.get(evaluation);
+}
+
+function search(evaluation: Evaluation): AutoscalerSign | undefined {
+  // Most configurations never name it, and need nothing more evaluated.
+  const files = [
+    ...evaluation.tree.nodes.flatMap(({ definition }) => (definition.origin === 'local' ? definition.files : [])),
+    ...evaluation.varFiles.files,
+  ];
+  if (!files.some(({ text }) => ITS_NAME.test(text))) return undefined;
+  let doubtful: AutoscalerSign | undefined;
+  for (const module of evaluation.root.descendants()) {
+    for (const sign of signsIn(module)) {
+      if (sign.certain) return sign;
+      doubtful ??= sign;
+    }
+  }
+  return doubtful;
+}
+
+function* signsIn(module: ModuleInstance): Generator<AutoscalerSign> {
+  const installing = (declaration: Declaration, presence: Value): AutoscalerSign => ({
+    ...headerOf(module.usersCall()?.declaration ?? declaration),
+    message: 'The Cluster Autoscaler is installed here.',
+    certain: isSure(presence),
+  });
+  const spelling = [...module.definition.resources.values()].filter(
+    ({ file, node, mode }) => mode === 'managed' && textOf(file, node).includes(AUTOSCALER_TAG),
+  );
+  for (const type of new Set([...TAGGED_TYPES, ...spelling.map((declaration) => declaration.type)]))
+    for (const resource of module.instancesOfType(type)) yield* tagsOf(resource);
+  for (const { body, declaration, presence } of module.instancesOfType('helm_release')) {
+    if (namesIt(body.argument('chart'))) yield installing(declaration, presence);
+  }
+  for (const type of ['kubernetes_deployment', 'kubernetes_deployment_v1']) {
+    for (const { body, declaration, presence } of module.instancesOfType(type)) {
+      if (body.blocks('metadata').some((block) => namesIt(block.body.argument('name'))))
+        yield installing(declaration, presence);
+    }
+  }
+  if (module.definition.origin !== 'local') return;
+  for (const declaration of module.definition.calls.values()) {
+    // A module that can be followed shows what it installs.
+    if (module.node.children.has(declaration.name)) continue;
+    const source = literalString(declaration.contents, 'source') ?? '';
+    const isItsModule = ITS_NAME.test(source) && !/iam|irsa|role|polic/.test(source);
+    const flag = declaration.contents.attributes.get(isItsModule ? 'enabled' : 'enable_cluster_autoscaler');
+    for (const { call } of isItsModule || flag ? (module.callsOf(declaration.name)?.instances ?? []) : []) {
+      const enabled = flag ? module.valueOf(declaration.key, flag, 'input', call.context) : call.presence;
+      if (branchesOf(enabled).some(isTrue))
+        yield installing(declaration, isSure(call.presence) ? enabled : call.presence);
+    }
+  }
+}
+
+function isSure(presence: Value): boolean {
+  return isTrue(presence) && !restsOnDefault(presence);
+}
+
+function namesIt(value: Value | undefined): boolean {
+  return branchesOf(value).some(
+    (each) => each.kind === 'string' && /(?:^|[/-])cluster-autoscaler(?:-chart)?$/.test(each.value),
+  );
+}
+
+function* tagsOf({ body, declaration, module, presence }: ResourceInstance): Generator<AutoscalerSign> {
+  const nested = (type: string): BodyInstance[] => body.blocks(type).map((block) => block.body);
+  const maps = [body, ...nested('tag_specifications')].flatMap((each) => each.argument('tags') ?? []);
+  const keys = nested('tag').flatMap((tag) => tag.argument('key') ?? []);
+  for (const value of [...maps, ...keys]) {
+    const found = autoscalerTagIn(value);
+    if (!found) continue;
+    const [step] = usersPath(found);
+    const place = step ? placeOf(step.site) : headerOf(module.usersCall()?.declaration ?? declaration);
+    yield {
+      ...place,
+      message: 'This tag is for the Cluster Autoscaler.',
+      certain: value.kind !== 'choice' && isSure(presence),
+    };
+  }
+}
+
+/** One key that cannot be known, as with a cluster's name in it, makes a whole map unknown. Its parts still show. */
+function autoscalerTagIn(value: Value): Value | undefined {
+  const isOn = (flag: Settled): boolean =>
+    !(flag.kind === 'bool' || flag.kind === 'string') || String(flag.value) !== 'false';
+  const parts = new Set(branchesOf(value));
+  for (const part of parts) {
+    if (part.kind === 'string' && part.value.startsWith(AUTOSCALER_TAG)) return part;
+    if (part.kind === 'unknown') for (const operand of part.operands.flatMap(branchesOf)) parts.add(operand);
+    for (const [key, flag] of isMapping(part) ? part.entries : []) {
+      if (key.startsWith(AUTOSCALER_TAG) && branchesOf(flag).some(isOn)) return flag;
+    }
+  }
+  return undefined;
+}

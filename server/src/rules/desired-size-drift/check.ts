@@ -1,0 +1,65 @@
+import { termOf } from '../../values/term';
+import { isMapping } from '../../values/value';
+import { Rewrite } from '../../rewrite/rewrite';
+import type { NodeGroup } from '../../pools/node-group';
+import { autoscalerSignIn, AUTOSCALER_TAG } from './autoscaler';
+import type { Rule } from '../rule';
+import { wayToGroup, whereWritten } from '../common/blame';
+import { changeLifecycle } from '../common/lifecycle-edit';
+import { siblingsOf } from '../common/sharing';
+import { argumentOrNull, branchesOf } from '../common/values';
+import { subjectIs } from '../common/wording';
+
+export const desiredSizeDrift: Rule<NodeGroup> = {
+  id: 'desired-size-drift',
+  summary: 'Terraform and the Cluster Autoscaler both set desired_size, so each apply undoes the scaling.',
+
+  *check({ configuration }) {
+    const exposed = configuration.groups.filter(
+      (group) => !group.lifecycle.ignores('scaling_config.desired_size') && !group.lifecycle.damaged,
+    );
+    const sign = exposed.length > 0 ? autoscalerSignIn(configuration.evaluation) : undefined;
+    if (!sign) return;
+    for (const group of exposed.filter(canBeScaled)) {
+      const body = group.blocks('scaling_config')[0]?.body;
+      const written = body?.contents.attributes.get('desired_size');
+      if (!written) continue;
+      const at = group.entry
+        ? whereWritten(group, body?.argument('desired_size'))
+        : { file: written.file, span: written.node.name };
+      const certain = sign.certain && !group.dormant;
+      yield {
+        about: group,
+        at,
+        severity: 'info',
+        certain,
+        message: (subject) =>
+          `${subjectIs(subject, certain)} scaled back by the next apply whenever the Cluster Autoscaler moves desired_size: it is not in ignore_changes.`,
+        related: wayToGroup(group, at, undefined, [sign]),
+        detail: group,
+      };
+    }
+  },
+
+  fixes([first], context) {
+    // Ignoring the size would freeze an instance that only Terraform resizes.
+    const isScaled = (group: NodeGroup): boolean =>
+      canBeScaled(group) && autoscalerSignIn(group.configuration.evaluation) !== undefined;
+    if (!first || !siblingsOf(first.detail, context).every(isScaled)) return [];
+    const change = { ignore: ['scaling_config[0].desired_size'], why: 'The Cluster Autoscaler sets desired_size.' };
+    const rewrite = changeLifecycle(new Rewrite(), first.detail.resource.declaration, change);
+    return [rewrite?.toFix('ignore-desired-size', 'Ignore changes to desired_size', 'review') ?? []].flat();
+  },
+};
+
+function canBeScaled(group: NodeGroup): boolean {
+  const optsOut = branchesOf(group.argument('tags'))
+    .filter(isMapping)
+    .some(({ entries }) =>
+      branchesOf(entries.get(`${AUTOSCALER_TAG}enabled`)).some((flag) => /^"?false"?$/.test(termOf(flag))),
+    );
+  const hasRoom = group
+    .blocks('scaling_config')
+    .some(({ body }) => termOf(argumentOrNull(body, 'min_size')) !== termOf(argumentOrNull(body, 'max_size')));
+  return hasRoom && !optsOut;
+}

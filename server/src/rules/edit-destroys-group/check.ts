@@ -1,0 +1,61 @@
+import { blame, blameRemoval } from '../../plan/blame';
+import type { Comparison, PlannedChange } from '../../pools/comparison';
+import type { NodeGroup } from '../../pools/node-group';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { movedFix, type GroupRename } from './fixes';
+import { successorOf } from './renames';
+import type { Occurrence, Rule } from '../rule';
+
+export const editDestroysGroup: Rule<GroupRename | undefined> = {
+  id: 'edit-destroys-group',
+  summary: "Against the baseline, a node group's address is gone and no moved or removed block keeps it.",
+
+  *check({ comparison }) {
+    for (const change of comparison?.changes ?? []) {
+      const { effect, group, before } = change;
+      if (comparison && effect === 'destroy' && group && before) yield occurrenceFor(comparison, change, group, before);
+    }
+  },
+
+  fixes(occurrences, context) {
+    const renames = occurrences.flatMap(({ detail }) => detail ?? []);
+    return renames.length > 0 ? [movedFix(renames, context) ?? []].flat() : [];
+  },
+};
+
+function occurrenceFor(
+  comparison: Comparison,
+  change: PlannedChange,
+  group: NodeGroup,
+  before: ResourceInstance,
+): Occurrence<GroupRename | undefined> {
+  const {
+    doubt,
+    after,
+    differences: [condition],
+  } = change;
+  const successor = successorOf(comparison, change);
+  const at = after && condition ? blame(comparison, change, condition).at : blameRemoval(comparison, before);
+  const cause = successor
+    ? `${successor.address} is a new address to Terraform, and no moved block says that it is the same group`
+    : `${before.address} is no longer declared`;
+  const order = successor ? 'Nothing makes the old nodes wait for the new ones.' : 'Every pod on it is evicted.';
+  return {
+    // The baseline's group has no place in the present text.
+    about: { address: (after ?? before).address, label: group.label },
+    at:
+      successor && !successor.entry?.item && successor.resource.declaration.key === before.declaration.key
+        ? at
+        : (successor?.declaredAt ?? at),
+    severity: 'warning',
+    certain: doubt === undefined,
+    message: ({ names, plural }) => {
+      const because = after
+        ? doubt
+        : `${plural ? 'their addresses are gone, and no moved block keeps them' : cause}${doubt ? `, but ${doubt}` : ''}`;
+      return `This edit ${doubt ? 'may destroy' : 'destroys'} ${names}: ${because}. ${order}`;
+    },
+    related: [],
+    detail: successor && { comparison, before, successor },
+  };
+}

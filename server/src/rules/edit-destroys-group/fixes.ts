@@ -1,0 +1,153 @@
+import { addressOf, type Address, type Segment } from '../../terraform/address';
+import { editedDifferences } from '../../plan/change';
+import type { Comparison } from '../../pools/comparison';
+import { isSensitive } from '../../values/provenance';
+import type { Fix } from '../../rewrite/fix';
+import { blockText, quote } from '../../rewrite/hcl-text';
+import { Rewrite } from '../../rewrite/rewrite';
+import type { NodeGroup } from '../../pools/node-group';
+import type { Block } from '../../syntax/tree';
+import type { Declared } from '../../terraform/declarations';
+import type { ModuleInstance } from '../../instances/module-instance';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { pinKeyedInputs } from '../common/known-modules';
+import type { FixContext } from '../rule';
+import { isEditable } from '../common/sharing';
+import { resourcesBehind } from '../common/values';
+import type { Rename } from './renames';
+
+interface Move {
+  readonly from: Address;
+  readonly to: Address;
+  /** The block that the `moved` block goes after. */
+  readonly beside: Declared<Block>;
+}
+
+export interface GroupRename {
+  readonly comparison: Comparison;
+  readonly before: ResourceInstance;
+  readonly successor: NodeGroup;
+}
+
+/** Adds the `moved` blocks for renamed groups, and for what was renamed with them. */
+export function movedFix(renames: readonly GroupRename[], context: FixContext): Fix | undefined {
+  const rewrite = new Rewrite();
+  const moves = new Map<string, Move>();
+  const pinned = new Set<string>();
+  for (const { comparison, before, successor } of renames) {
+    const own = { before, after: successor.resource };
+    // From v18 the EKS module makes each group in a call of its own, which moves as a whole.
+    const all =
+      successor.entry && typeof successor.resource.key !== 'string' ? [own] : [own, ...companionsOf(own, comparison)];
+    for (const move of all.map(moveFor)) moves.set(`${move.beside.file.path} ${printed(move.from)}`, move);
+    const oldKey = addressOf(before).findLast(({ key }) => typeof key === 'string')?.key;
+    if (!successor.entry) all.forEach((rename) => pinOwnArguments(rename, comparison, rewrite, pinned));
+    else if (typeof oldKey === 'string' && oldKey !== successor.entry.key && !pinned.has(oldKey)) {
+      if (!pinKeyedInputs(successor, oldKey, rewrite, context)) return undefined;
+      pinned.add(oldKey);
+    }
+  }
+  const hasPins = rewrite.files().length > 0;
+  for (const { from, to, beside } of moves.values()) {
+    rewrite.addBlock(
+      beside.file,
+      beside.file,
+      blockText('moved', [`from = ${printed(from)}`, `to = ${printed(to)}`]),
+      beside.node,
+    );
+  }
+  const title = `It was renamed: add a moved block${hasPins ? ', and keep the names that the old key gave' : ''}`;
+  const fix = rewrite.toFix('add-moved-block', title, 'manual');
+  return fix && renames.every((rename) => survives(rename, fix, context)) ? fix : undefined;
+}
+
+/** Trading a destruction for a replacement would be no fix. */
+function survives({ comparison, successor }: GroupRename, fix: Fix, context: FixContext): boolean {
+  const changes = context.changesAfter(fix, comparison.after);
+  const change = changes?.find(({ after }) => after?.address === successor.address);
+  return (
+    change?.before !== undefined &&
+    editedDifferences(change).every(({ effect }) => effect === 'update' || effect === 'roll')
+  );
+}
+
+function printed(address: Address): string {
+  return address
+    .map(
+      ({ name, key }) =>
+        name + (typeof key === 'string' ? `[${quote(key)}]` : typeof key === 'number' ? `[${key}]` : ''),
+    )
+    .join('.');
+}
+
+/** The shortest addresses that say it, relative to the deepest module that is right for all of its callers. */
+function moveFor({ before, after }: Rename): Move {
+  let [from, to] = [[...addressOf(before)], [...addressOf(after)]];
+  const isSame = (left: Segment | undefined, right: Segment | undefined): boolean =>
+    left?.name === right?.name && left?.key === right?.key;
+  // Where only a module call or its key differs, moving the call takes everything in it along.
+  while (from.length === to.length && from.length > 1 && isSame(from.at(-1), to.at(-1)))
+    [from, to] = [from.slice(0, -1), to.slice(0, -1)];
+  const [source, target] = [from.at(-1) as Segment, to.at(-1) as Segment];
+  const isRelabelled =
+    from.length === to.length &&
+    source.key === target.key &&
+    from.slice(0, -1).every((each, at) => isSame(each, to[at]));
+  const modules = modulesAbove(after);
+  const owner = modules[to.length - 1];
+  const isGone =
+    !owner?.definition.resources.has(source.name) && !owner?.definition.calls.has(source.name.slice('module.'.length));
+  if (isRelabelled && isGone && owner?.definition.origin === 'local') {
+    const beside = modules[to.length]?.call?.declaration ?? after.declaration;
+    return { from: [{ ...source, key: undefined }], to: [{ ...target, key: undefined }], beside };
+  }
+  return { from, to, beside: modules[1]?.call?.declaration ?? after.declaration };
+}
+
+/** From the root down to the resource's own module. */
+function modulesAbove({ module }: ResourceInstance): ModuleInstance[] {
+  const modules = [module];
+  for (let { call } = module; call; { call } = call.parent) modules.unshift(call.parent);
+  return modules;
+}
+
+/** The templates, roles and random resources that the group reads and that were renamed along with it. */
+function companionsOf(rename: Rename, { planner }: Comparison): Rename[] {
+  const found = [rename];
+  for (const { before, after } of found) {
+    for (const { upstream, before: earlierValue } of planner.differences(before, after)) {
+      const later = upstream?.event === 'created' ? upstream.change?.after : undefined;
+      if (!later || !earlierValue || found.some((each) => each.after === later)) continue;
+      const gone = planner
+        .changesOf(({ type }) => type === later.declaration.type)
+        .filter(({ effect }) => effect === 'destroy');
+      const read = resourcesBehind(before.module.evaluation, earlierValue);
+      const earlier = gone.find((change) => change.before && read.includes(change.before))?.before;
+      if (earlier) found.push({ before: earlier, after: later });
+    }
+  }
+  return found.slice(1);
+}
+
+/** Where the new key changes a name, makes the argument give the old name for that key alone. */
+function pinOwnArguments(
+  { before, after }: Rename,
+  { planner }: Comparison,
+  rewrite: Rewrite,
+  pinned: Set<string>,
+): void {
+  if (typeof after.key !== 'string' || !isEditable(after.declaration)) return;
+  for (const { argument, effect, before: value } of planner.differences(before, after)) {
+    const written = after.declaration.contents.attributes.get(argument);
+    if (effect !== 'replace' || !written || value?.kind !== 'string' || isSensitive(value)) continue;
+    const id = `${after.declaration.key} ${argument} ${after.key}`;
+    if (!/name/.test(argument) || argument === 'cluster_name' || pinned.has(id)) continue;
+    pinned.add(id);
+    rewrite.surround(
+      written.file,
+      written.node.value,
+      `each.key == ${quote(after.key)} ? ${quote(value.value)} : `,
+      '',
+    );
+  }
+}

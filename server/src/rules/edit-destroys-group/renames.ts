@@ -1,0 +1,68 @@
+// A group that goes while a like one comes was probably renamed.
+import { addressOf, type Address } from '../../terraform/address';
+import type { Difference } from '../../plan/change';
+import type { Comparison, PlannedChange } from '../../pools/comparison';
+import { termOf } from '../../values/term';
+import type { NodeGroup } from '../../pools/node-group';
+import { ANY_KEY } from '../../instances/repetition';
+import type { ResourceInstance } from '../../instances/resource-instance';
+
+export interface Rename {
+  readonly before: ResourceInstance;
+  readonly after: ResourceInstance;
+}
+
+/** With more candidates than this, each would have to be compared with each on every keystroke. */
+const MOST_PAIRS = 2500;
+/** A key seeds these, so they tell nothing of whether two groups are one. */
+const SEEDED = /^(?:node_group_name|launch_template|node_role_arn|labels|tags)/;
+
+const cache = new WeakMap<Comparison, ReadonlyMap<PlannedChange, NodeGroup>>();
+
+/** The new group that a destroyed one most resembles, if the likeness is mutual and has no rival. */
+export function successorOf(comparison: Comparison, gone: PlannedChange): NodeGroup | undefined {
+  let successors = cache.get(comparison);
+  if (!successors) cache.set(comparison, (successors = pairUp(comparison)));
+  return successors.get(gone);
+}
+
+function pairUp({ changes, planner }: Comparison): Map<PlannedChange, NodeGroup> {
+  const gone = changes.filter(
+    ({ effect, group, after }) => effect === 'destroy' && group && !after && isAddressable(group),
+  );
+  const created = changes.flatMap(({ effect, group }) =>
+    effect === 'create' && group && isAddressable(group) ? group : [],
+  );
+  if (gone.length * created.length > MOST_PAIRS) return new Map();
+  const pairs = gone.flatMap((change) =>
+    created.flatMap((group) => {
+      const before = change.before as ResourceInstance;
+      const differences = planner.differences(before, group.resource);
+      const isAnother = differences.some(
+        ({ argument, effect, doubt }) => effect === 'replace' && !doubt && !SEEDED.test(argument),
+      );
+      return isAnother ? [] : { change, group, distance: distance(before, group.resource, differences) };
+    }),
+  );
+  const isBest = (pair: (typeof pairs)[number]): boolean =>
+    pairs.every(
+      (other) =>
+        other === pair ||
+        (other.change !== pair.change && other.group !== pair.group) ||
+        other.distance > pair.distance,
+    );
+  return new Map(pairs.filter(isBest).map(({ change, group }) => [change, group]));
+}
+
+function isAddressable({ resource }: NodeGroup): boolean {
+  return addressOf(resource).every(({ key }) => key !== ANY_KEY);
+}
+
+function distance(before: ResourceInstance, after: ResourceInstance, differences: readonly Difference[]): number {
+  const keysOf = (address: Address): string =>
+    JSON.stringify(address.flatMap(({ key }) => (typeof key === 'string' ? key : [])));
+  const edited = differences.filter(
+    (each) => !each.before || !each.after || termOf(each.before) !== termOf(each.after),
+  );
+  return 2 * edited.length + Number(keysOf(addressOf(before)) !== keysOf(addressOf(after)));
+}

@@ -1,0 +1,36 @@
+import type { PlannedChange } from '../../pools/comparison';
+import { createFirstFix } from './fixes';
+import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
+import { restoreFix } from '../common/edits/restore';
+import type { Rule } from '../rule';
+
+const WORDING: Wording = {
+  effect: 'replace',
+  severity: 'warning',
+  consequence: ({ names }, certain) => `This edit ${certain ? 'replaces' : 'may replace'} ${names}`,
+  aftermath,
+};
+
+export const editReplacesGroup: Rule<EditDetail> = {
+  id: 'edit-replaces-group',
+  summary: 'Against the baseline, a node group is replaced.',
+
+  *check({ comparison }) {
+    for (const change of comparison?.changes ?? []) {
+      if (comparison && change.group && change.after) yield* occurrencesOf(comparison, change, WORDING);
+    }
+  },
+
+  fixes([first], context) {
+    const fixes = first ? [createFirstFix(first.detail.change, context), restoreFix(first.detail, context)] : [];
+    return fixes.filter((fix) => fix !== undefined);
+  },
+};
+
+function aftermath({ after, createsFirst, keepsName }: PlannedChange): string {
+  if (after?.lifecycle.preventDestroy) return 'prevent_destroy stops the plan.';
+  if (!createsFirst) return 'The old nodes go before the new ones exist.';
+  return keepsName
+    ? 'The new group is created first under the same name, so the apply fails with a 409.'
+    : 'The new nodes come up first, then every pod moves.';
+}

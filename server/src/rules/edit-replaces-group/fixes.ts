@@ -1,0 +1,44 @@
+import type { PlannedChange } from '../../pools/comparison';
+import type { Fix } from '../../rewrite/fix';
+import { Rewrite } from '../../rewrite/rewrite';
+import { knownModuleFixes } from '../common/known-modules';
+import { NAME } from '../common/names/naming';
+import { prefixFix } from '../common/names/prefix-fix';
+import { spreadFrom } from '../common/names/spread';
+import type { FixContext } from '../rule';
+import { changeLifecycle } from '../common/lifecycle-edit';
+import { siblingsOf } from '../common/sharing';
+import { branchesOf, isBlank } from '../common/values';
+import { listed } from '../common/wording';
+
+const TITLE = 'Create the new group first, under a new name';
+
+/** Leaves the replacement in place, but has the new nodes up before the old ones go. */
+export function createFirstFix(
+  { group, createsFirst, keepsName, differences }: PlannedChange,
+  context: FixContext,
+): Fix | undefined {
+  if (!group || (createsFirst && !keepsName)) return undefined;
+  if (group.entry) return retitled(knownModuleFixes('name-collision', [group], context)[0], TITLE);
+  const siblings = siblingsOf(group, context);
+  const spreads = siblings.map(spreadFrom);
+  const affected = listed([...new Set(spreads.flatMap(({ fixedNames, unseen }) => [...fixedNames, ...unseen]))]);
+  const title = affected
+    ? `${TITLE} (create_before_destroy spreads to ${affected}, where a fixed name then collides)`
+    : TITLE;
+  if (siblings.some((each) => !branchesOf(each.argument(NAME)).every(isBlank))) {
+    // An ignored prefix would call off a replacement that only a new name asks for.
+    const isForName = differences.every(({ argument, effect }) => effect !== 'replace' || argument === NAME);
+    return isForName ? undefined : retitled(prefixFix(group, context), title);
+  }
+  const rewrite = changeLifecycle(new Rewrite(), group.resource.declaration, {
+    createBeforeDestroy: true,
+    ignore: [],
+    why: '',
+  });
+  return rewrite?.toFix('create-first', title, 'manual');
+}
+
+function retitled(fix: Fix | undefined, title: string): Fix | undefined {
+  return fix && { id: 'create-first', title, safety: 'manual', edits: fix.edits };
+}

@@ -1,0 +1,26 @@
+import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
+import { restoreFix } from '../common/edits/restore';
+import type { Rule } from '../rule';
+
+const WORDING: Wording = {
+  effect: 'replace',
+  severity: 'warning',
+  consequence: ({ names }, certain) => `This edit ${certain ? 'replaces' : 'may replace'} ${names}`,
+  aftermath: ({ after, createsFirst }) => {
+    if (after?.lifecycle.preventDestroy) return 'prevent_destroy stops the plan.';
+    return createsFirst ? 'The new one is created first.' : 'The old one is destroyed first.';
+  },
+};
+
+export const editReplacesResource: Rule<EditDetail> = {
+  id: 'edit-replaces-resource',
+  summary: 'With scope "all": against the baseline, an AWS resource other than a node group is replaced.',
+
+  *check({ comparison }) {
+    for (const change of comparison?.changes ?? []) {
+      if (comparison && !change.group && change.after) yield* occurrencesOf(comparison, change, WORDING);
+    }
+  },
+
+  fixes: ([first], context) => [(first && restoreFix(first.detail, context)) ?? []].flat(),
+};

@@ -1,0 +1,26 @@
+import { editedDifferences } from '../../plan/change';
+import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
+import { restoreFix } from '../common/edits/restore';
+import type { Rule } from '../rule';
+
+const WORDING: Wording = {
+  effect: 'roll',
+  severity: 'info',
+  consequence: ({ names }, certain) => `This edit ${certain ? 'rolls' : 'may roll'} every node of ${names}`,
+  aftermath: () => 'The plan says "update in-place", and EKS drains each node once its successor is up.',
+};
+
+export const editRollsNodes: Rule<EditDetail> = {
+  id: 'edit-rolls-nodes',
+  summary: 'Against the baseline, the plan says "update in-place" but every node is recycled.',
+
+  *check({ comparison }) {
+    for (const change of comparison?.changes ?? []) {
+      // A replacement says more, and takes the nodes anyway.
+      const isKept = editedDifferences(change).every(({ effect }) => effect !== 'replace');
+      if (comparison && change.group && isKept) yield* occurrencesOf(comparison, change, WORDING);
+    }
+  },
+
+  fixes: ([first], context) => [(first && restoreFix(first.detail, context)) ?? []].flat(),
+};

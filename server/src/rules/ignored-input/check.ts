@@ -1,0 +1,33 @@
+import { ignoredInputFixes } from './fixes';
+import { suspectInputsOf, type GivenInput } from './inputs';
+import type { Rule } from '../rule';
+import { wayToGroup } from '../common/blame';
+
+export const ignoredInput: Rule<GivenInput> = {
+  id: 'ignored-input',
+  summary: 'A node group input has no effect in this version of the module, or beside these other inputs.',
+
+  *check({ configuration }) {
+    const inputs = configuration.groups.flatMap(suspectInputsOf);
+    // A default that counts for any one group is there for that group.
+    const effective = new Set(inputs.filter(({ verdict }) => !verdict).map(({ at }) => at.span));
+    for (const input of inputs) {
+      const { group, name, value, at, verdict } = input;
+      if (!verdict || effective.has(at.span)) continue;
+      const { because, certain } = verdict;
+      yield {
+        about: group,
+        at,
+        severity: 'info',
+        certain,
+        message: ({ names }) => `${name} ${certain ? 'has' : 'may have'} no effect on ${names}: ${because}.`,
+        related: wayToGroup(group, at, value),
+        detail: input,
+      };
+    }
+  },
+
+  fixes([first], context) {
+    return first ? ignoredInputFixes(first.detail, context).filter((fix) => fix !== undefined) : [];
+  },
+};

@@ -1,0 +1,79 @@
+import type { Fix } from '../../rewrite/fix';
+import { isCopyable, sourceOf, unwrap } from '../../rewrite/hcl-text';
+import { entryNamed, Rewrite } from '../../rewrite/rewrite';
+import { isMapping } from '../../values/value';
+import type { NodeGroup } from '../../pools/node-group';
+import {
+  groupsTaking,
+  hasNoDefault,
+  holderOf,
+  isOnlySetting,
+  settingOf,
+  type Setting,
+} from '../common/known-modules/group-text';
+import type { FixContext } from '../rule';
+import { suspectInputsOf, textOf, type GivenInput, type Verdict } from './inputs';
+
+/** In a remedy, it stands for the ignored input's own expression. */
+const VALUE = 'VALUE';
+
+/** None is applied in bulk: deleting the input gives up what it asked for, and honouring it changes live nodes. */
+export function ignoredInputFixes({ group, name }: GivenInput, context: FixContext): (Fix | undefined)[] {
+  const setting = settingOf(group, name);
+  if (!setting) return [];
+  const takers = groupsTaking(name, setting, context);
+  const verdicts = takers.map((each) => suspectInputsOf(each).find((input) => input.name === name)?.verdict);
+  if (!verdicts.every((verdict) => verdict !== undefined)) return [];
+  const deletion = new Rewrite().remove(setting.holder.file, setting.holder.node, setting.entry);
+  const canGo = takers.every((each) => isOnlySetting(each, name, setting));
+  return [
+    canGo || !verdicts[0]?.called ? honour(name, setting, takers, verdicts) : undefined,
+    canGo ? deletion.toFix('delete-ignored-input', `Delete ${name} (the plan stays as it is)`, 'manual') : undefined,
+  ];
+}
+
+function honour(
+  name: string,
+  setting: Setting,
+  takers: readonly NodeGroup[],
+  verdicts: readonly Verdict[],
+): Fix | undefined {
+  const { holder, entry } = setting;
+  const agreed = (read: (verdict: Verdict) => string | undefined): string | undefined => {
+    const [first, ...others] = new Set(verdicts.map(read));
+    return others.length === 0 ? first : undefined;
+  };
+  const called = agreed((verdict) => verdict.called);
+  if (called) {
+    const title = `Rename ${name} to ${called} (it then takes effect, which can replace or roll the group)`;
+    return new Rewrite().rename(holder.file, entry, called).toFix('honour-ignored-input', title, 'manual');
+  }
+  const [set, to, cost] = ['set', 'to', 'cost'].map((part) => agreed(({ block }) => textOf(block?.argument(part))));
+  if (!set || !to || !cost) return undefined;
+  if (!to.includes(VALUE)) {
+    const present = entryNamed(holder.node, set);
+    const isOverridden = takers.some((each) => !present && setsItself(each, set));
+    if (isOverridden || (present && unwrap(present.value).kind !== 'literal')) return undefined;
+    return new Rewrite()
+      .set(holder.file, holder.node, set, to, [name])
+      .toFix('honour-ignored-input', `Set ${set} = ${to} (${cost})`, 'manual');
+  }
+  const isFree = (each: NodeGroup): boolean =>
+    !setsItself(each, set) && hasNoDefault(each, set) && isOnlySetting(each, name, setting);
+  if (!takers.every(isFree) || !isCopyable(holder.file, entry.value)) return undefined;
+  return new Rewrite()
+    .rename(holder.file, entry, set)
+    .replaceExpression(
+      holder.file,
+      entry.value,
+      to.replace(VALUE, () => sourceOf(holder.file, entry.value)),
+    )
+    .toFix('honour-ignored-input', `Move ${name} into ${set} (${cost})`, 'manual');
+}
+
+function setsItself(group: NodeGroup, name: string): boolean {
+  const own = group.entry?.value;
+  if (own) return !isMapping(own) || own.entries.has(name);
+  const holder = holderOf(group);
+  return !holder || entryNamed(holder.node, name) !== undefined;
+}

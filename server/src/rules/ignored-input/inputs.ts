@@ -1,0 +1,126 @@
+// Reads what a module's description says of the inputs that one group is given. docs/modules.md has the format.
+import { isMapping, isSequence, type Value } from '../../values/value';
+import { releaseNumber } from '../../terraform/versions';
+import type { Description } from '../../project/module-catalog';
+import { evidenceFor, isTrue } from '../../pools/evidence';
+import type { NodeGroup } from '../../pools/node-group';
+import { usersPath } from '../../instances/places';
+import type { BodyInstance } from '../../instances/body-instance';
+import type { Place } from '../../terraform/problem';
+import { calleeOf, defaultsOf, groupInputsOf } from '../common/known-modules/group-text';
+import { branchesOf, isBlank } from '../common/values';
+
+export interface Verdict {
+  readonly because: string;
+  readonly certain: boolean;
+  /** This release's name for the same input. */
+  readonly called?: string | undefined;
+  /** The `steadyplan_ignored_input` block, which may hold a remedy. */
+  readonly block?: BodyInstance;
+}
+
+/** One input of one group, which the description has something to say about. */
+export interface GivenInput {
+  readonly group: NodeGroup;
+  readonly name: string;
+  readonly value: Value;
+  /** The input's name in the user's text. */
+  readonly at: Place;
+  /** Undefined when it has an effect here. */
+  readonly verdict: Verdict | undefined;
+}
+
+const IGNORED = 'steadyplan_ignored_input';
+const TABLES = ['added', 'removed', 'called', 'superseded_by'];
+
+export function suspectInputsOf(group: NodeGroup): GivenInput[] {
+  const { description, entry, module } = group;
+  if (!description || !entry) return [];
+  const tables = groupInputsOf(group)?.body;
+  const isSuspect = (name: string): boolean =>
+    module.definition.resources.has(`${IGNORED}.${name}`) || TABLES.some((table) => lookUp(tables, table, name));
+  const [own, defaults] = [entriesOf(entry.value), entriesOf(defaultsOf(group))];
+  const neverDefaulted = tables?.argument('never_defaulted');
+  const isOwnOnly = (name: string): boolean =>
+    neverDefaulted !== undefined &&
+    isSequence(neverDefaulted) &&
+    neverDefaulted.items.some((item) => textOf(item) === name);
+  // A group whose own inputs cannot be seen may override any default.
+  if (tables && !(entry.value && isMapping(entry.value))) return [];
+  const names = new Set(
+    tables ? [...own.keys(), ...defaults.keys()] : entry.call.declaration.contents.attributes.keys(),
+  );
+
+  return [...names].flatMap((name) => {
+    const isMisplaced = !own.has(name) && isOwnOnly(name);
+    if (!isMisplaced && !isSuspect(name)) return [];
+    const value = tables ? (own.get(name) ?? defaults.get(name)) : calleeOf(group).variable(name);
+    const at = value && !branchesOf(value).every(isEmpty) ? placeOfName(name, value) : undefined;
+    if (!value || !at) return [];
+    const verdict = isMisplaced
+      ? {
+          because: `the module reads ${name} only from a group's own settings`,
+          certain: description.doubt === undefined,
+        }
+      : (byRelease(description, tables, name, names) ?? byOtherInputs(group, name));
+    return [{ group, name, value, at, verdict }];
+  });
+}
+
+function byRelease(
+  { name: module, oldest, newest, doubt }: Description,
+  tables: BodyInstance | undefined,
+  name: string,
+  given: ReadonlySet<string>,
+): Verdict | undefined {
+  const [added, removed, called, supersededBy] = TABLES.map((table) => lookUp(tables, table, name));
+  const successor = called ?? supersededBy;
+  const certain = doubt === undefined;
+  // A fresh init installs the newest release allowed, so an input that only older ones lack is left alone.
+  if (added)
+    return releaseNumber(newest) < releaseNumber(added)
+      ? { because: `${module} reads it only from ${added}`, certain }
+      : undefined;
+  if (removed && releaseNumber(oldest) < releaseNumber(removed)) return undefined;
+  // Beside its successor, it is likely a key that the caller's own code reads.
+  if (successor)
+    return given.has(successor)
+      ? undefined
+      : { because: `this version of ${module} takes ${successor} instead`, certain, called };
+  return removed ? { because: `${module} has not read it since ${removed}`, certain } : undefined;
+}
+
+function byOtherInputs(group: NodeGroup, name: string): Verdict | undefined {
+  const instances = group.module.instancesOf(`${IGNORED}.${name}`)?.instances;
+  const block = instances?.find(({ key }) => key === undefined || key === group.resource.key)?.body;
+  const [when, because] = [block?.argument('when'), block?.argument('because')];
+  // An input that counts in one branch of the caller's, or in one release, is there for that branch.
+  const evidence = when && because && isTrue(when) ? evidenceFor(group, [when, because], () => true) : undefined;
+  return evidence && { because: textOf(evidence.values[1]) ?? '', certain: evidence.certain, block };
+}
+
+function placeOfName(name: string, value: Value): Place | undefined {
+  for (const { site } of usersPath(value).reverse()) {
+    const { node, context } = site;
+    if (node.kind === 'attribute' && node.name.text === name) return { file: context.file, span: node.name };
+    if (node.kind === 'object-item' && node.key.kind === 'literal' && node.key.value === name)
+      return { file: context.file, span: node.key };
+  }
+  return undefined;
+}
+
+function isEmpty(value: Value): boolean {
+  return isBlank(value) || (isMapping(value) && value.entries.size === 0);
+}
+
+function entriesOf(value: Value | undefined): ReadonlyMap<string, Value> {
+  return value && isMapping(value) ? value.entries : new Map();
+}
+
+function lookUp(tables: BodyInstance | undefined, table: string, name: string): string | undefined {
+  return textOf(entriesOf(tables?.argument(table)).get(name));
+}
+
+export function textOf(value: Value | undefined): string | undefined {
+  return value?.kind === 'string' ? value.value : undefined;
+}

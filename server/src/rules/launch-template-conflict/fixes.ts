@@ -1,0 +1,105 @@
+import type { Settled, Value } from '../../values/value';
+import type { Fix } from '../../rewrite/fix';
+import { isCopyable, sourceOf } from '../../rewrite/hcl-text';
+import { Rewrite } from '../../rewrite/rewrite';
+import { casesOf, isTrue } from '../../pools/evidence';
+import type { NodeGroup } from '../../pools/node-group';
+import type { BlockInstance } from '../../instances/body-instance';
+import { ALWAYS } from '../../instances/repetition';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { deleteBlock, KEY, requireKey, SECURITY_GROUPS, writtenIn } from '../empty-remote-access/fixes';
+import type { FixContext } from '../rule';
+import { isEditable, isSameNode, isWithin, siblingsOf, usesOf } from '../common/sharing';
+import { mentions } from '../common/substitution';
+import { templatesOf } from '../common/templates';
+import { argumentOrNull, branchesOf, isBlank, isFilled } from '../common/values';
+
+export interface Conflict {
+  readonly group: NodeGroup;
+  readonly argument: typeof KEY | typeof SECURITY_GROUPS | 'disk_size' | 'instance_types';
+  /** The remote_access block, when the argument is one of its own. */
+  readonly access: BlockInstance | undefined;
+}
+
+export function conflictFixes(conflict: Conflict, context: FixContext): Fix[] {
+  const isOwn = isEditable(conflict.group.resource.declaration);
+  return isOwn ? candidates(conflict, context).filter((fix) => fix !== undefined) : [];
+}
+
+function candidates({ group, argument, access }: Conflict, context: FixContext): (Fix | undefined)[] {
+  const siblings = siblingsOf(group, context);
+  if (!access) return [deleteArgument(group, argument, siblings)];
+  if (argument === SECURITY_GROUPS) {
+    if (writtenIn(access.declared.node, KEY)) return [requireKey(group, access.declared, context, 'review')];
+    return [deleteBlock(group, access.declared, 'Delete remote_access (the nodes get no SSH access)', 'manual')];
+  }
+  // An instance with no template needs its key where it is.
+  const isSpare = (sibling: NodeGroup): boolean =>
+    sibling.blocks('remote_access').every(({ presence }) => hasTemplateWhenever(sibling, presence, isTrue));
+  if (!siblings.every(isSpare)) return [];
+  const title = "Delete remote_access (the nodes get only the template's key, if it has one)";
+  return [moveKey(group, access, siblings), deleteBlock(group, access.declared, title, 'manual')];
+}
+
+function hasTemplateWhenever(group: NodeGroup, value: Value, matters: (value: Settled) => boolean): boolean {
+  const presences = group.blocks('launch_template').map(({ presence }) => presence);
+  return casesOf([value, ...presences]).every(
+    ({ values: [own, ...present] }) => (own && !matters(own)) || present.some(isTrue),
+  );
+}
+
+function templatesOfGroup(group: NodeGroup): ResourceInstance[] {
+  return group.blocks('launch_template').flatMap((block) => templatesOf(group.evaluation, block));
+}
+
+function deleteArgument(group: NodeGroup, argument: string, siblings: readonly NodeGroup[]): Fix | undefined {
+  const { declaration } = group.resource;
+  const written = declaration.contents.attributes.get(argument);
+  const templateSetsType = (sibling: NodeGroup): boolean => {
+    const types = templatesOfGroup(sibling).flatMap(({ body }) => branchesOf(argumentOrNull(body, 'instance_type')));
+    return types.length > 0 && types.every(isFilled);
+  };
+  const isSpare = (sibling: NodeGroup): boolean => {
+    const value = argumentOrNull(sibling.resource.body, argument);
+    if (branchesOf(value).every(isBlank)) return true;
+    return (
+      hasTemplateWhenever(sibling, value, (each) => !isBlank(each)) &&
+      (argument === 'disk_size' || templateSetsType(sibling))
+    );
+  };
+  if (!written || !siblings.every(isSpare)) return undefined;
+  const cost =
+    argument === 'disk_size' ? "the nodes get the template's disk size" : "the nodes get the template's one type";
+  const rewrite = new Rewrite().remove(written.file, declaration.node, written.node);
+  return rewrite.toFix('delete-conflicting-argument', `Delete ${argument} (${cost})`, 'manual');
+}
+
+function moveKey(group: NodeGroup, access: BlockInstance, siblings: readonly NodeGroup[]): Fix | undefined {
+  const { file, node } = access.declared;
+  const key = writtenIn(node, KEY);
+  const target = templatesOfGroup(group)[0]?.declaration;
+  // The template has no list of security groups that may connect, and none of the group's own names in scope.
+  if (!key || !target || access.presence !== ALWAYS || node.type.text === 'dynamic' || writtenIn(node, SECURITY_GROUPS))
+    return undefined;
+  if (mentions(key, 'each') || mentions(key, 'count') || !isCopyable(file, key)) return undefined;
+  if (target.mode !== 'managed' || !isEditable(target) || target.contents.attributes.has('key_name')) return undefined;
+
+  const usesTarget = (sibling: NodeGroup): boolean => {
+    const templates = templatesOfGroup(sibling);
+    return (
+      templates.length > 0 &&
+      templates.every((each) => each.module === sibling.module && isSameNode(each.declaration, target))
+    );
+  };
+  const { declaration } = group.resource;
+  const servesOthers = usesOf(group.module.definition, target.key).some((use) => !isWithin(use, declaration));
+  if (servesOthers || !siblings.every(usesTarget)) return undefined;
+  return new Rewrite()
+    .remove(file, declaration.node, node)
+    .add(target.file, target.node, 'key_name', sourceOf(file, key), ['name_prefix', 'name'])
+    .toFix(
+      'move-to-template',
+      `Move the key to ${target.key} (a new version, which rolls a live group that follows it)`,
+      'manual',
+    );
+}

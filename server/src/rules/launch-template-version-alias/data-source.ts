@@ -1,0 +1,96 @@
+import type { Fix } from '../../rewrite/fix';
+import { blockText, isCopyable, operandOf, quote, sourceOf } from '../../rewrite/hcl-text';
+import { Rewrite } from '../../rewrite/rewrite';
+import { LAUNCH_TEMPLATE_TYPE, templatesIn } from '../../pools/managed/launch-template';
+import type { FixContext } from '../rule';
+import { asDynamic } from '../common/dynamic-block';
+import { isSameNode, siblingsOf } from '../common/sharing';
+import { mentions, respelled } from '../common/substitution';
+import { branchesOf, isBlank } from '../common/values';
+import { ALIASES, attachmentsOf, versionCases, type AliasUse, type Attachment } from './alias';
+import { groupSite } from './edit-sites';
+
+/** Reads the version with a data source that exists exactly where the group's launch_template block does. */
+export function dataSourceFix(use: AliasUse, context: FixContext): Fix | undefined {
+  const { group, block, alias } = use;
+  const site = groupSite(use, context);
+  const { file, node, contents, name } = group.resource.declaration;
+  const siblings = siblingsOf(group, context).flatMap(attachmentsOf);
+  const address = `data.${LAUNCH_TEMPLATE_TYPE}.${name}`;
+  if (!site || group.module.definition.resources.has(address) || !isCopyable(file, block.declared.node))
+    return undefined;
+  if (!siblings.every((each) => isSameNode(each.block.declared, block.declared) && isManagedElsewhere(each)))
+    return undefined;
+
+  const copyOf = (argument: string): string | undefined => {
+    const written = contents.attributes.get(argument)?.node.value;
+    return written && sourceOf(file, written);
+  };
+  const dynamic = asDynamic(block.declared.node);
+  const element = dynamic?.toggle?.only && operandOf(file, dynamic.toggle.only);
+  const inContent = (argument: string): string | undefined => {
+    const written = block.body.contents.attributes.get(argument)?.node.value;
+    return (
+      written &&
+      respelled(sourceOf(file, written), (part) => (part === `${dynamic?.iterator}.value` ? element : undefined))
+    );
+  };
+  const test = dynamic?.toggle && sourceOf(file, dynamic.toggle.conditional.test);
+  const guard = test && (dynamic.toggle.onWhenTrue ? test : `!(${test})`);
+  const repetition = repetitionOf(copyOf('count'), copyOf('for_each'), guard);
+  const settings = {
+    provider: copyOf('provider'),
+    region: copyOf('region'),
+    id: inContent('id'),
+    name: inContent('name'),
+  };
+  const lines = Object.entries(settings).flatMap(([argument, value]) => (value ? [`${argument} = ${value}`] : []));
+  const readsIterator = dynamic && Object.values(settings).some((value) => value && mentions(value, dynamic.iterator));
+  if (!repetition || (dynamic && !element) || readsIterator || lines.some((line) => line.includes('<<')))
+    return undefined;
+
+  const header = `data ${quote(LAUNCH_TEMPLATE_TYPE)} ${quote(name)}`;
+  const text = blockText(header, repetition.line ? [repetition.line, '', ...lines] : lines);
+  const rewrite = site
+    .write(new Rewrite(), `${address}${repetition.index}.${ALIASES[alias]}`)
+    .addBlock(file, file, text, node);
+  const title =
+    'Read the version with a data source (the template must then exist for every plan, and its edits roll the nodes)';
+  return rewrite.toFix('read-template-version', title, 'manual');
+}
+
+/** An id or name that is spelled out, and that no template of this configuration has or may have. */
+function isManagedElsewhere(attachment: Attachment): boolean {
+  const managed = templatesIn(attachment.group.evaluation);
+  return versionCases(attachment).every(({ id, name }) => {
+    if (!isBlank(id)) return id.kind === 'string';
+    if (name.kind !== 'string' || name.value === '') return false;
+    return managed.every(({ body }) => {
+      const names = branchesOf(body.argument('name')).filter((each) => !isBlank(each));
+      const prefixes = branchesOf(body.argument('name_prefix')).filter((each) => !isBlank(each));
+      return (
+        names.every((each) =>
+          each.kind === 'string' ? each.value !== name.value : each.kind === 'unknown' && each.excludes?.(name),
+        ) && prefixes.every((each) => each.kind === 'string' && !name.value.startsWith(each.value))
+      );
+    });
+  });
+}
+
+function repetitionOf(
+  count?: string,
+  forEach?: string,
+  guard?: string,
+): { line: string | undefined; index: string } | undefined {
+  if (forEach) {
+    const filter = guard && respelled(guard, (part) => ({ 'each.key': 'key', 'each.value': 'value' })[part]);
+    if (filter && mentions(filter, 'each')) return undefined;
+    const kept = filter ? `{ for key, value in ${forEach} : key => value if ${filter} }` : forEach;
+    return { line: `for_each = ${kept}`, index: '[each.key]' };
+  }
+  if (!guard) return { line: count && `count = ${count}`, index: count ? '[count.index]' : '' };
+  if (mentions(guard, 'count') || guard.includes('?')) return undefined;
+  // The group's count goes first, as it may be what keeps the guard from failing.
+  if (count) return { line: `count = (${count}) == 0 ? 0 : (${guard} ? (${count}) : 0)`, index: '[count.index]' };
+  return { line: `count = ${guard} ? 1 : 0`, index: '[0]' };
+}

@@ -1,0 +1,146 @@
+// The places at which an alias can be exchanged for something else, each with the groups that the edit would reach.
+import { deepTrace } from '../../values/provenance';
+import { ancestryOf, pathOf } from '../../values/trace';
+import type { Settled, Value } from '../../values/value';
+import { applyEdits } from '../../rewrite/apply';
+import { isCopyable, operandOf, quote, unwrap } from '../../rewrite/hcl-text';
+import type { Rewrite } from '../../rewrite/rewrite';
+import type { Expression, Node } from '../../syntax/tree';
+import { nodesAt, textOf } from '../../syntax/walk';
+import type { Declared } from '../../terraform/declarations';
+import { isUsersFile } from '../../project/loader';
+import { ModuleInstance } from '../../instances/module-instance';
+import type { FixContext } from '../rule';
+import {
+  groupsUsing,
+  isEditable,
+  isSameNode,
+  isWithin,
+  onlyGroupsRead,
+  onlyGroupsSee,
+  siblingsOf,
+} from '../common/sharing';
+import { trial } from '../common/trial';
+import { argumentOrNull, branchesOf, leavesOf, originOf } from '../common/values';
+import {
+  attachmentsOf,
+  isAlias,
+  isRightVersion,
+  resolvesAlias,
+  versionCases,
+  writtenAt,
+  type AliasUse,
+  type Attachment,
+} from './alias';
+
+export interface EditSite {
+  /** The module in which the new text is evaluated; undefined where only a constant may stand. */
+  readonly module: ModuleInstance | undefined;
+  /** Those that would get the new text's value in place of the alias. */
+  readonly reached: readonly Attachment[];
+  /** Whether a reference is the right number for each of them, and leaves every other group as it is. */
+  accepts(reference: string): boolean;
+  write(rewrite: Rewrite, text: string): Rewrite;
+}
+
+function literalBehind(value: Value): Declared<Expression> | undefined {
+  const written = writtenAt(value);
+  const isQuoted = written?.node.kind === 'literal' && written.file.text[written.node.start] === '"';
+  return isQuoted && isUsersFile(written.file) ? (written as Declared<Expression>) : undefined;
+}
+
+function comesFrom(value: Value, literal: Declared<Node>): boolean {
+  const written = writtenAt(value);
+  return written !== undefined && isSameNode(written, literal);
+}
+
+/** The literal itself, outside the `version` argument: in a local, a module call, a default or a var file. */
+export function whereWrittenSite({ group, alias, value, block }: AliasUse, context: FixContext): EditSite | undefined {
+  const [literal, scope] = [literalBehind(value), originOf(value)?.context.scope];
+  const version = block.body.contents.attributes.get('version');
+  if (!literal || !(scope instanceof ModuleInstance) || (version && isWithin(literal, version))) return undefined;
+  const [top, item] = nodesAt(literal.file.body, literal.node.start);
+  const isPrivate =
+    top?.kind === 'attribute'
+      ? onlyGroupsRead(scope.node, `var.${top.name.text}`)
+      : top?.kind === 'block' && item && onlyGroupsSee(scope.node, top, item);
+  if (!isPrivate) return undefined;
+
+  const groups = groupsUsing(literal.file, context);
+  const isTheLiteral = (each: Value): boolean => comesFrom(each, literal);
+  const shownElsewhere = groups
+    .flatMap((each) => [each.argument('tags') ?? [], each.argument('labels') ?? []].flat())
+    .flatMap(leavesOf);
+  const attachments = (groups.length > 0 ? groups : [group]).flatMap(attachmentsOf);
+  const reached = attachments.filter((each) => versionCases(each).some(({ version: used }) => isTheLiteral(used)));
+  if (shownElsewhere.some(isTheLiteral) || attachments.some((each) => isComparedWith(each, literal))) return undefined;
+
+  const allowsReferences = top?.kind === 'block' && top.type.text !== 'variable';
+  return {
+    module: allowsReferences ? scope : undefined,
+    reached,
+    accepts: (reference) =>
+      reached.every((each) =>
+        branchesOf(each.block.body.argument('version'))
+          .filter(isTheLiteral)
+          .every((branch) => {
+            const tried = trial(reference, originOf(branch)?.context ?? each.block.body.context);
+            return versionCases(each, tried).every(
+              (one) => !isTheLiteral(one.version) || resolvesAlias(each.group, one, alias),
+            );
+          }),
+      ),
+    write: (rewrite, text) => rewrite.replaceExpression(literal.file, literal.node, text),
+  };
+}
+
+/** A module that translates the alias itself, by `== "$Latest"`, would be thrown by anything else. */
+function isComparedWith({ block }: Attachment, literal: Declared<Node>): boolean {
+  const isLiteral = ({ site }: { site: ReturnType<typeof originOf> }): boolean =>
+    site !== undefined && isSameNode({ file: site.context.file, node: site.node }, literal);
+  return branchesOf(block.body.argument('version')).some((version) => {
+    const steps = version.kind === 'unknown' ? [...ancestryOf(deepTrace(version))] : [];
+    return (
+      steps.some(isLiteral) && steps.some(({ site }) => site?.node.kind === 'binary' && site.node.operator === '==')
+    );
+  });
+}
+
+/** The group's own `version` argument. */
+export function groupSite(use: AliasUse, context: FixContext): EditSite | undefined {
+  const { group, block, alias } = use;
+  const version = block.body.contents.attributes.get('version');
+  if (!version || !isEditable(group.resource.declaration) || !isCopyable(version.file, version.node)) return undefined;
+  const { file, node } = version;
+  const siblings = siblingsOf(group, context)
+    .flatMap(attachmentsOf)
+    .filter((each) => isSameNode(each.block.declared, block.declared));
+  const literal = literalBehind(use.value);
+  const inner = literal && isWithin(literal, version) ? literal : undefined;
+  const replaces = (each: Settled): boolean => (inner ? comesFrom(each, inner) : isAlias(each, alias));
+  const operand = operandOf(file, node.value);
+  const translated = (text: string): string => `${operand} == ${quote(alias)} ? ${text} : ${operand}`;
+  const [target, spell] = inner ? [inner.node, String] : [node.value, siblings.every(isConstant) ? String : translated];
+
+  const edited = (text: string): string => {
+    const [start, end] = [target.start - node.value.start, target.end - node.value.start];
+    return applyEdits(textOf(file, node.value), [{ start, end, text: `(${spell(text)})` }]);
+  };
+  return {
+    module: group.module,
+    reached: siblings.filter((each) => versionCases(each).some(({ version: used }) => replaces(used))),
+    accepts: (reference) =>
+      siblings.every((each) =>
+        isRightVersion(each, trial(edited(reference), each.block.body.context), alias, replaces),
+      ),
+    write: (rewrite, text) =>
+      rewrite.replaceExpression(file, unwrap(node.value) === target ? node.value : target, spell(text)),
+  };
+}
+
+/** No input can make the version anything else: it is a literal, or a local that is one. */
+function isConstant({ block }: Attachment): boolean {
+  const version = argumentOrNull(block.body, 'version');
+  const steps = ['argument', 'reference', 'local', 'written'];
+  return version.kind === 'string' && pathOf(version.trace).every(({ step }) => steps.includes(step));
+}

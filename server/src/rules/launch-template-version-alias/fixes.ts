@@ -1,0 +1,92 @@
+import type { Fix } from '../../rewrite/fix';
+import { quote } from '../../rewrite/hcl-text';
+import type { FixId } from '../../rewrite/kinds';
+import { askingFix, Rewrite } from '../../rewrite/rewrite';
+import type { FixContext } from '../rule';
+import { distinctBy } from '../common/sharing';
+import { templatesOf } from '../common/templates';
+import { ALIASES, shareOneTemplate, type AliasUse } from './alias';
+import { dataSourceFix } from './data-source';
+import { groupSite, whereWrittenSite, type EditSite } from './edit-sites';
+import { callSite } from './passing';
+import { referencesTo, safetyOf } from './references';
+
+export const VERSION_QUESTION = {
+  prompt: 'Launch template version number (any but the one the group runs now rolls its nodes)',
+  pattern: '[1-9][0-9]*',
+  example: '1',
+};
+
+/** Edits that together reach every use in a finding. */
+interface Plan {
+  readonly id: FixId;
+  readonly steps: readonly { readonly use: AliasUse; readonly site: EditSite | undefined }[];
+}
+
+export function aliasFixes(uses: readonly AliasUse[], context: FixContext): Fix[] {
+  const [first] = uses;
+  if (!first || uses.some(({ alias }) => alias !== first.alias)) return [];
+  const blocks = distinctBy(uses, ({ block }) => block.declared);
+  const calls = distinctBy(uses, ({ group }) => group.module.call?.declaration ?? group.resource.declaration);
+  const written: Plan = { id: 'use-template-version', steps: [{ use: first, site: whereWrittenSite(first, context) }] };
+  const atGroups: Plan = {
+    id: 'use-template-version',
+    steps: blocks.map((use) => ({ use, site: groupSite(use, context) })),
+  };
+  const atCalls: Plan = {
+    id: 'pass-template-version',
+    steps: calls.map((use) => ({ use, site: callSite(use, context) })),
+  };
+  const reachesAll = ({ steps }: Plan): boolean => {
+    const reached = new Set(steps.flatMap(({ site }) => site?.reached.map(({ block }) => block) ?? []));
+    return steps.every(({ site }) => site) && uses.every(({ block }) => reached.has(block));
+  };
+
+  const reference = firstOf([written, atGroups, atCalls].filter(reachesAll), referenceFix);
+  const read = reference || blocks.length > 1 ? undefined : dataSourceFix(first, context);
+  // A number belongs with the caller that knows the template, rather than in a module's default or fallback.
+  const isModulesOwn = first.group.module.call !== undefined && written.steps[0]?.site?.module === undefined;
+  const pin = firstOf((isModulesOwn ? [atCalls, written, atGroups] : [written, atGroups]).filter(reachesAll), pinFix);
+  return [reference, read, pin].filter((fix) => fix !== undefined);
+}
+
+function firstOf(plans: readonly Plan[], fixOf: (plan: Plan) => Fix | undefined): Fix | undefined {
+  for (const plan of plans) {
+    const fix = fixOf(plan);
+    if (fix) return fix;
+  }
+  return undefined;
+}
+
+function referenceFix({ id, steps }: Plan): Fix | undefined {
+  const rewrite = new Rewrite();
+  const references: string[] = [];
+  for (const { use, site } of steps) {
+    const reference = site?.module && referencesTo(use, use.alias, site.module).find((each) => site.accepts(each));
+    if (!reference || site.reached.some(wouldMakeCycle)) return undefined;
+    site.write(rewrite, reference);
+    references.push(reference);
+  }
+  const [only = ''] = references;
+  const isShort = new Set(references).size === 1 && only.length <= 80 && !only.includes('\n');
+  const named = isShort ? only : `the template's ${ALIASES[steps[0]?.use.alias ?? '$Latest']}`;
+  const title = id === 'pass-template-version' ? `Pass ${named} into the module` : `Use ${named}`;
+  return rewrite.toFix(id, title, safetyOf(references.join()));
+}
+
+/** A template that is named by a literal can depend on its group. */
+export function wouldMakeCycle({ group, block }: Pick<AliasUse, 'group' | 'block'>): boolean {
+  return templatesOf(group.evaluation, block).some(({ module, declaration }) =>
+    group.evaluation.dependencies
+      .upstreamOf(module.node, declaration)
+      .some((upstream) => upstream.declaration === group.resource.declaration && upstream.module === group.module.node),
+  );
+}
+
+function pinFix({ steps }: Plan): Fix | undefined {
+  if (!shareOneTemplate(steps.flatMap(({ site }) => site?.reached ?? []))) return undefined;
+  const title = 'Pin to a version number… (edits of the template then wait until you raise it)';
+  return askingFix('pin-template-version', title, VERSION_QUESTION, (answer) =>
+    steps.reduce((rewrite, { site }) => site?.write(rewrite, quote(answer)) ?? rewrite, new Rewrite()),
+  );
+}

@@ -1,0 +1,121 @@
+// Hands the version to a module whose caller has the template.
+import { deepTrace } from '../../values/provenance';
+import { termOf } from '../../values/term';
+import { ancestryOf } from '../../values/trace';
+import { string, type Value } from '../../values/value';
+import { blockText, quote, unwrap } from '../../rewrite/hcl-text';
+import type { Rewrite } from '../../rewrite/rewrite';
+import { blocksOfType } from '../../syntax/walk';
+import type { Call, ModuleInstance } from '../../instances/module-instance';
+import type { FixContext } from '../rule';
+import { groupsUsing, isEditable, isSameNode, onlyGroupsRead } from '../common/sharing';
+import { trial } from '../common/trial';
+import { argumentOrNull } from '../common/values';
+import { attachmentsOf, isAlias, resolvesAlias, versionCases, type AliasUse, type Attachment } from './alias';
+import type { EditSite } from './edit-sites';
+
+const NEW_VARIABLE = 'launch_template_version';
+/** Stands for the caller's version, to see where it would go. */
+const PROBE = string('987654321');
+
+/** The call's own arguments, where the module has or can be given a variable for the version. */
+export function callSite(use: AliasUse, context: FixContext): EditSite | undefined {
+  const { call } = use.group.module;
+  if (!call || use.group.description || !isEditable(call.declaration)) return undefined;
+  const { file, node, contents } = call.declaration;
+  const below = groupsUsing(file, context)
+    .filter(({ module }) => module.call && isSameNode(module.call.declaration, call.declaration))
+    .flatMap(attachmentsOf);
+  const route = existingVariable(use, call, below) ?? newVariable(use, below);
+  if (!route) return undefined;
+
+  const neighbours = [...contents.attributes.keys()].filter((name) =>
+    /launch_template|^lt_|template_(?:id|name)/.test(name),
+  );
+  return {
+    module: call.parent,
+    reached: route.reached,
+    accepts: (reference) =>
+      route.reached.every((each) => {
+        const tried = trial(reference, each.group.module.call?.context ?? call.context);
+        return versionCases(each, tried).every((one) => resolvesAlias(each.group, one, use.alias));
+      }),
+    write(rewrite, text) {
+      route.prepare?.(rewrite);
+      return rewrite.add(file, node, route.variable, text, neighbours.reverse());
+    },
+  };
+}
+
+interface Route {
+  readonly variable: string;
+  readonly reached: readonly Attachment[];
+  readonly prepare?: (rewrite: Rewrite) => void;
+}
+
+/** A variable that the call leaves out, and whose value would take the alias's place and no other. */
+function existingVariable(
+  { group, value, alias }: AliasUse,
+  call: Call,
+  below: readonly Attachment[],
+): Route | undefined {
+  for (const variable of variablesBehind(value, group.module)) {
+    if (call.declaration.contents.attributes.has(variable) || !onlyGroupsRead(group.module.node, `var.${variable}`))
+      continue;
+    const tried = below.map((each) => {
+      const written = each.block.body.contents.attributes.get('version')?.node.value;
+      const version = written
+        ? trial(written, each.block.body.context, [variable, PROBE])
+        : argumentOrNull(each.block.body, 'version');
+      return { each, cases: versionCases(each, version) };
+    });
+    const isProbe = (version: Value): boolean => termOf(version) === termOf(PROBE);
+    const isRight = tried.every(({ cases }) =>
+      cases.every((one) =>
+        isProbe(one.tried) ? isAlias(one.version, alias) : termOf(one.tried) === termOf(one.version),
+      ),
+    );
+    const reached = tried.filter(({ cases }) => cases.some((one) => isProbe(one.tried))).map(({ each }) => each);
+    if (isRight && reached.some((each) => each.group === group)) return { variable, reached };
+  }
+  return undefined;
+}
+
+function variablesBehind(value: Value, module: ModuleInstance): Set<string> {
+  const declarations = [...ancestryOf(deepTrace(value))].flatMap(({ step, site }) =>
+    step === 'variable' && site?.context.scope === module && site.node.kind === 'block' ? site.node.labels : [],
+  );
+  // A fallback by `coalesce` or `try` need not record the variable that it passed over.
+  const likely = [...module.definition.variables.keys()].filter((name) => name.includes('version'));
+  return new Set([...declarations.map((label) => label.text), ...likely]);
+}
+
+/** For an alias that a local module spells out. It becomes the default, so other callers keep what they have. */
+function newVariable({ group, block, alias }: AliasUse, below: readonly Attachment[]): Route | undefined {
+  const version = block.body.contents.attributes.get('version');
+  const { declaration } = group.resource;
+  const { definition } = group.module;
+  if (!version || unwrap(version.node.value).kind !== 'literal' || !isEditable(declaration) || definition.damaged)
+    return undefined;
+  const variable = [NEW_VARIABLE, `${declaration.name}_${NEW_VARIABLE}`].find(
+    (name) => !definition.variables.has(name),
+  );
+  if (!variable) return undefined;
+
+  const home =
+    definition.files.find(({ format, body }) => format === 'hcl' && blocksOfType(body, 'variable').length > 0) ??
+    declaration.file;
+  const text = blockText(`variable ${quote(variable)}`, [
+    `description = "The launch template's version number. An alias shows a diff on every plan."`,
+    'type = string',
+    `default = ${quote(alias)}`,
+  ]);
+  return {
+    variable,
+    reached: below.filter((each) => isSameNode(each.block.declared, block.declared)),
+    prepare(rewrite) {
+      rewrite.replaceExpression(version.file, version.node.value, `var.${variable}`);
+      rewrite.addBlock(home, home, text, blocksOfType(home.body, 'variable').at(-1));
+    },
+  };
+}

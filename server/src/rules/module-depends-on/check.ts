@@ -1,0 +1,119 @@
+import { sourcesOf } from '../../values/unknown';
+import type { Value } from '../../values/value';
+import { Rewrite } from '../../rewrite/rewrite';
+import { evidenceFor, isTrue } from '../../pools/evidence';
+import type { NodeGroup } from '../../pools/node-group';
+import { textOf } from '../../syntax/walk';
+import type { Declaration } from '../../terraform/declarations';
+import type { Awaited } from '../../project/dependencies';
+import { isUsersFile } from '../../project/loader';
+import type { ModuleNode } from '../../project/module-tree';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import type { Occurrence, Rule } from '../rule';
+import { wayToGroup } from '../common/blame';
+import { isEditable } from '../common/sharing';
+import { argumentOrNull, resourcesBehind } from '../common/values';
+import { listed } from '../common/wording';
+
+/** A policy attachment of the node role whose ARN comes from a read that a call's `depends_on` defers. */
+interface Exposure {
+  readonly role: ResourceInstance;
+  readonly arn: Value;
+  readonly read: ResourceInstance;
+  readonly waits: readonly Awaited[];
+  /** A `count` or `for_each` on the way needs the read too, so the plan stops before it gets to a replacement. */
+  readonly stopsPlan: boolean;
+}
+
+export const moduleDependsOn: Rule<Declaration> = {
+  id: 'module-depends-on',
+  summary: "depends_on on a module call that creates the node role gets the role's policy attachments replaced.",
+
+  *check({ configuration }) {
+    for (const group of configuration.groups) {
+      if (!isBelowDependsOn(group.module.node)) continue;
+      const exposures = exposuresOf(group);
+      const exposure = exposures.find(({ stopsPlan }) => !stopsPlan) ?? exposures[0];
+      if (!exposure) continue;
+      for (const call of new Set(exposure.waits.map(({ through }) => through.declaration))) {
+        const occurrence = examine(group, exposure, call);
+        if (occurrence) yield occurrence;
+      }
+    }
+  },
+
+  fixes([first]) {
+    const call = first?.detail;
+    const dependsOn = call?.contents.attributes.get('depends_on');
+    if (!call || !dependsOn || !isEditable(call)) return [];
+    const title = 'Delete depends_on (the module then waits only for what its inputs refer to)';
+    return [
+      new Rewrite().remove(call.file, call.node, dependsOn.node).toFix('delete-module-depends-on', title, 'manual') ??
+        [],
+    ].flat();
+  },
+};
+
+function isBelowDependsOn({ caller }: ModuleNode): boolean {
+  return caller !== undefined && (caller.call.contents.attributes.has('depends_on') || isBelowDependsOn(caller.node));
+}
+
+function exposuresOf(group: NodeGroup): Exposure[] {
+  const { evaluation } = group;
+  const behind = (value: Value): ResourceInstance[] => resourcesBehind(evaluation, value);
+  const waitsOf = ({ module, declaration }: ResourceInstance): Awaited[] =>
+    declaration.mode === 'data'
+      ? evaluation.dependencies
+          .awaitedBy(module.node, declaration)
+          .filter(({ kind, through }) => kind === 'module-depends_on' && isUsersFile(through.declaration.file))
+      : [];
+  const isDeferred = (instance: ResourceInstance): boolean => waitsOf(instance).length > 0;
+  const roles = behind(argumentOrNull(group.resource.body, 'node_role_arn')).filter(
+    ({ declaration }) => declaration.type === 'aws_iam_role' && declaration.mode === 'managed',
+  );
+  return roles.flatMap((role) =>
+    role.module.instancesOfType('aws_iam_role_policy_attachment').flatMap((attachment) => {
+      if (attachment.lifecycle.ignores('policy_arn') || !isAttachedTo(role, attachment)) return [];
+      const arn = argumentOrNull(attachment.body, 'policy_arn');
+      const reads = behind(arn).filter(isDeferred);
+      const stopsPlan = [attachment, ...reads].some(({ presence }) => behind(presence).some(isDeferred));
+      return reads.slice(0, 1).map((read) => ({ role, arn, read, waits: waitsOf(read), stopsPlan }));
+    }),
+  );
+}
+
+/** By reference, since a role with a fixed name leaves no mark on the value. */
+function isAttachedTo(role: ResourceInstance, { module, declaration }: ResourceInstance): boolean {
+  const upstream = module.evaluation.dependencies.upstreamOf(module.node, declaration);
+  return upstream.some((each) => each.declaration === role.declaration);
+}
+
+function examine(
+  group: NodeGroup,
+  { role, arn, read, waits, stopsPlan }: Exposure,
+  call: Declaration,
+): Occurrence<Declaration> | undefined {
+  const dependsOn = call.contents.attributes.get('depends_on');
+  const evidence = evidenceFor(group, [role.presence], ([present]) => isTrue(present));
+  if (!dependsOn || !evidence) return undefined;
+  const certain = evidence.certain && !sourcesOf(arn).some(({ cause }) => cause.kind === 'release');
+  const at = { file: dependsOn.file, span: dependsOn.node.name };
+  const items = waits
+    .filter(({ through }) => through.declaration === call)
+    .map(({ through }) => textOf(dependsOn.file, through.node));
+  const trigger = `A pending change to ${listed([...new Set(items)]).replace(/ and (?!\d+ more$)/, ' or ')}`;
+  const consequence = (names: string): string =>
+    stopsPlan
+      ? `${certain ? 'makes' : 'may make'} the plan of ${names} fail on an unknown count or for_each`
+      : `${certain ? 'replaces' : 'may replace'} the policy attachments of the node role of ${names}`;
+  return {
+    about: group,
+    at,
+    severity: 'warning',
+    certain,
+    message: ({ names }) =>
+      `${trigger} ${consequence(names)}: depends_on defers the module's read of ${read.declaration.type} until apply.`,
+    related: wayToGroup(group, at),
+    detail: call,
+  };
+}

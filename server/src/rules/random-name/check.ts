@@ -1,0 +1,110 @@
+import type { Value } from '../../values/value';
+import { evidenceFor } from '../../pools/evidence';
+import type { NodeGroup } from '../../pools/node-group';
+import { headerOf, placeOf, usersAncestry } from '../../instances/places';
+import { isUsersFile } from '../../project/loader';
+import type { Place } from '../../terraform/problem';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { reviewKeepers, type KeeperReview } from '../common/names/keepers';
+import { NAME, ownRandomsIn, placeOfName, PREFIX } from '../common/names/naming';
+import { nameFixes } from '../common/names/prefix-fix';
+import type { Occurrence, Rule, Subject } from '../rule';
+import { wayToGroup } from '../common/blame';
+import { isHalfTyped } from '../common/sharing';
+import { listed, subjectDoes, subjectIs } from '../common/wording';
+
+export const randomName: Rule<NodeGroup> = {
+  id: 'random-name',
+  summary: "The group's name comes from a random resource, whose keepers must track everything that replaces it.",
+
+  *check({ configuration }) {
+    for (const group of configuration.groups) {
+      const occurrence = group.lifecycle.damaged ? undefined : (examine(group, NAME) ?? examine(group, PREFIX));
+      if (occurrence) yield occurrence;
+    }
+  },
+
+  fixes(occurrences, context) {
+    return nameFixes(
+      this.id,
+      occurrences.map(({ detail }) => detail),
+      context,
+    );
+  },
+};
+
+/** Other modules' random names are their authors' design. So is Cloud Posse's, in a copy of its module too. */
+function isReported({ declaration, module }: ResourceInstance): boolean {
+  const isCloudPosses = declaration.key === 'random_pet.cbd' && module.definition.variables.has('context');
+  return (isUsersFile(declaration.file) && !isCloudPosses) || declaration.key === 'random_pet.node_groups';
+}
+
+function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | undefined {
+  // An ignored name replaces nothing, but a replacement still creates the new group under it.
+  const isIgnored = group.lifecycle.ignores(argument);
+  const written =
+    isIgnored && !(argument === NAME && group.createsFirstBecauseOf) ? undefined : group.argument(argument);
+  const randomsIn = (name: Value | undefined): ResourceInstance[] => (name ? ownRandomsIn(group, name) : []);
+  if (!written || !randomsIn(written).some(isReported)) return undefined;
+  const evidence = evidenceFor(group, [written], ([name]) => randomsIn(name).length > 0);
+  const [name] = evidence?.values ?? [];
+  const randoms = randomsIn(name).filter(isReported);
+  const [random] = randoms;
+  if (!evidence || !name || !random) return undefined;
+
+  const whole = randoms.some(({ declaration }) => isHalfTyped(declaration)) ? undefined : reviewKeepers(group, randoms);
+  const review = whole && isIgnored ? { ...whole, harmless: [], deferred: [] } : whole;
+  const isFaulty =
+    review !== undefined && [review.missing, review.harmless, review.deferred].some((list) => list.length > 0);
+  if (isIgnored && !isFaulty) return undefined;
+  const isUsers = isUsersFile(random.declaration.file);
+  const at = group.entry ? (isUsers && referenceIn(name)) || group.declaredAt : placeOfName(group, argument, name);
+  const declared = randoms.filter(({ declaration }) => isUsersFile(declaration.file));
+  const remarks = declared.map(({ declaration }) => ({
+    ...headerOf(declaration),
+    message: 'The random part and its keepers are here.',
+  }));
+  const source = isUsers ? random.declaration.key : "the module's random_pet";
+  return {
+    about: group,
+    at,
+    severity: isFaulty ? 'warning' : 'info',
+    certain: evidence.certain,
+    message: (subject) => wording(subject, evidence.certain, group, argument, source, isFaulty ? review : undefined),
+    related: wayToGroup(group, at, name, remarks),
+    detail: group,
+  };
+}
+
+/** Where the user's text refers to a random resource. A module may build its name or prefix around that. */
+function referenceIn(name: Value): Place | undefined {
+  const step = usersAncestry(name).find(({ site }) => site.context.file.text.startsWith('random_', site.node.start));
+  return step && placeOf(step.site);
+}
+
+function wording(
+  subject: Subject,
+  certain: boolean,
+  group: NodeGroup,
+  argument: string,
+  source: string,
+  faults: KeeperReview | undefined,
+): string {
+  const origin = `the ${argument === NAME ? 'name' : 'prefix'} comes from ${source}`;
+  if (faults && faults.deferred.length > 0) {
+    return `${subjectIs(subject, false)} replaced by an unrelated change: ${origin}, whose keepers read ${listed([...new Set(faults.deferred)])}, which can be deferred to apply time.`;
+  }
+  if (faults && faults.harmless.length > 0) {
+    return `${subjectIs(subject, certain)} replaced when ${listed(faults.harmless)} would only update: ${origin}, whose keepers hold more than what replaces a group.`;
+  }
+  if (faults && argument === NAME) {
+    const outcome = group.createsFirstBecauseOf
+      ? `${subjectDoes(subject, certain, 'fail')} with a 409`
+      : `${subjectIs(subject, certain)} replaced under the same name, old nodes first,`;
+    return `${outcome} on a change to ${listed(faults.missing)}: ${origin}, whose keepers leave ${faults.missing.length > 1 ? 'those' : 'that'} out.`;
+  }
+  const rest = faults
+    ? `whose keepers miss ${listed(faults.missing)}`
+    : 'whose keepers have to list everything that replaces a group';
+  return `${subjectIs(subject, certain)} replaced whenever a keeper changes: ${origin}, ${rest}. A plain prefix needs no keepers.`;
+}

@@ -1,0 +1,120 @@
+import type { Attribute, Block, SourceFile } from '../syntax/tree';
+import { declare, overridden, type Declaration, type Declared, type ResourceDeclaration } from './declarations';
+import { isOverrideFile } from './file-kinds';
+import { basename } from '../files/paths';
+import type { Problem } from './problem';
+
+/** `local` is the user's own text. The others are never shown, edited or blamed. */
+export type ModuleOrigin = 'local' | 'installed' | 'described';
+
+/** What one folder declares, before anything is evaluated. */
+export interface ModuleDefinition {
+  readonly folder: string;
+  readonly origin: ModuleOrigin;
+  readonly files: readonly SourceFile[];
+  readonly variables: ReadonlyMap<string, Declaration>;
+  readonly locals: ReadonlyMap<string, Declared<Attribute>>;
+  /** By `key`. */
+  readonly resources: ReadonlyMap<string, ResourceDeclaration>;
+  readonly calls: ReadonlyMap<string, Declaration>;
+  readonly outputs: ReadonlyMap<string, Declaration>;
+  /** Every other top-level block: `moved`, `removed`, `import`, `provider`, `terraform`, `check`. */
+  readonly otherBlocks: readonly Declared<Block>[];
+  /** A file could not be read or parsed whole, so something that looks absent may not be. */
+  readonly damaged: boolean;
+  readonly problems: readonly Problem[];
+}
+
+/** `files` are in loading order, overrides last. */
+export function defineModule(
+  folder: string,
+  origin: ModuleOrigin,
+  files: readonly SourceFile[],
+  unreadable: readonly Problem[],
+): ModuleDefinition {
+  const variables = new Map<string, Declaration>();
+  const locals = new Map<string, Declared<Attribute>>();
+  const resources = new Map<string, ResourceDeclaration>();
+  const calls = new Map<string, Declaration>();
+  const outputs = new Map<string, Declaration>();
+  const otherBlocks: Declared<Block>[] = [];
+  const problems = [...unreadable, ...files.flatMap(syntaxProblems)];
+  const damaged = problems.length > 0;
+
+  for (const file of files) {
+    const overrides = isOverrideFile(basename(file.path));
+    const reportTwice = (key: string, first: Declared<unknown>, span: Problem['span']): void => {
+      const message = `${key} is already declared in ${basename(first.file.path)}; only that one is analysed.`;
+      problems.push({ kind: 'module', file, span, message });
+    };
+    const add = <T extends Declaration>(table: Map<string, T>, name: string, declaration: T): void => {
+      const first = table.get(name);
+      if (!first) table.set(name, declaration);
+      else if (overrides) table.set(name, overridden(first, declaration));
+      else reportTwice(declaration.key, first, declaration.node.type);
+    };
+
+    const own = declarationsIn(file);
+    for (const local of own.locals) {
+      const { name } = local.node;
+      const earlier = locals.get(name.text);
+      if (earlier && !overrides) reportTwice(`local.${name.text}`, earlier, name);
+      else locals.set(name.text, local);
+    }
+    for (const each of own.resources) add(resources, each.key, each);
+    for (const each of own.variables) add(variables, each.name, each);
+    for (const each of own.calls) add(calls, each.name, each);
+    for (const each of own.outputs) add(outputs, each.name, each);
+    for (const each of own.otherBlocks) otherBlocks.push(each);
+  }
+  return { folder, origin, files, variables, locals, resources, calls, outputs, otherBlocks, damaged, problems };
+}
+
+const byType = new WeakMap<ModuleDefinition, Map<string, ResourceDeclaration[]>>();
+
+/** Resources and data sources alike. It is asked once for each group, so it must not search the whole module. */
+export function resourcesOfType(definition: ModuleDefinition, type: string): readonly ResourceDeclaration[] {
+  let index = byType.get(definition);
+  if (!index) {
+    byType.set(definition, (index = new Map<string, ResourceDeclaration[]>()));
+    for (const each of definition.resources.values())
+      if (!index.get(each.type)?.push(each)) index.set(each.type, [each]);
+  }
+  return index.get(type) ?? [];
+}
+
+interface FileDeclarations {
+  readonly locals: Declared<Attribute>[];
+  readonly resources: ResourceDeclaration[];
+  readonly variables: Declaration[];
+  readonly calls: Declaration[];
+  readonly outputs: Declaration[];
+  readonly otherBlocks: Declared<Block>[];
+}
+
+const byFile = new WeakMap<SourceFile, FileDeclarations>();
+
+function declarationsIn(file: SourceFile): FileDeclarations {
+  const known = byFile.get(file);
+  if (known) return known;
+  const own: FileDeclarations = { locals: [], resources: [], variables: [], calls: [], outputs: [], otherBlocks: [] };
+  for (const block of file.body.blocks) {
+    const kind = block.type.text;
+    const [first = '', second = ''] = block.labels.map((label) => label.text);
+    if (kind === 'locals') {
+      for (const node of block.body.attributes) own.locals.push({ file, node });
+    } else if ((kind === 'resource' || kind === 'data') && second) {
+      const key = `${kind === 'data' ? 'data.' : ''}${first}.${second}`;
+      own.resources.push({ ...declare(file, block, key), mode: kind === 'data' ? 'data' : 'managed', type: first });
+    } else if (kind === 'variable' && first) own.variables.push(declare(file, block, `var.${first}`));
+    else if (kind === 'module' && first) own.calls.push(declare(file, block, `module.${first}`));
+    else if (kind === 'output' && first) own.outputs.push(declare(file, block, `output.${first}`));
+    else own.otherBlocks.push({ file, node: block });
+  }
+  byFile.set(file, own);
+  return own;
+}
+
+export function syntaxProblems(file: SourceFile): Problem[] {
+  return file.errors.map((error) => ({ kind: 'syntax', file, span: error, message: error.message }));
+}
