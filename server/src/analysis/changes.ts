@@ -21,6 +21,8 @@ export function describeChange(change: PlannedChange, comparison: Comparison, ac
   return {
     root: comparison.after.root,
     environment: comparison.after.environment,
+    kind: change.group ? 'node-group' : 'resource',
+    name: change.group?.label ?? address,
     address,
     previousAddress: before && after && before.address !== address ? before.address : null,
     effect,

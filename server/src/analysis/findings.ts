@@ -3,7 +3,7 @@ import type { Configuration } from '../pools/configuration';
 import type { Occurrence, Rule, Subject } from '../rules/rule';
 import { groupBy } from './group-by';
 import { byLocation, distinctNotes, locate, locationKey, noteOf } from './locations';
-import type { Finding, InstanceId, Report, Severity } from './results';
+import type { Compared, Finding, InstanceId, Report, Severity } from './results';
 
 /** An occurrence, with who found it and where. */
 export interface Sighting {
@@ -94,10 +94,14 @@ export function mergeReports(reports: readonly Report[]): Report {
       instances: distinctInstances([first, ...others].flatMap(({ instances }) => instances)),
     };
   });
+  const total = (what: keyof Compared): number => reports.reduce((sum, { compared }) => sum + compared[what], 0);
   return {
     findings: findings.sort((left, right) => byLocation(left, right) || (left.rule < right.rule ? -1 : 1)),
     problems: distinctNotes(reports.flatMap((report) => report.problems)).sort(byLocation),
     notices: distinctNotes(reports.flatMap((report) => report.notices)).sort(byLocation),
     changes: reports.flatMap((report) => report.changes),
+    unseen: distinctNotes(reports.flatMap((report) => report.unseen)).sort(byLocation),
+    assumptions: distinctNotes(reports.flatMap((report) => report.assumptions)).sort(byLocation),
+    compared: { roots: total('roots'), environments: total('environments'), groups: total('groups') },
   };
 }

@@ -13,6 +13,7 @@ export * as paths from '../files/paths';
 export { explainType, type ExplainResult, type TypeExplanation } from './explain';
 export { mergeReports } from './findings';
 export { groupBy } from './group-by';
+export { NO_REPORT } from './results';
 export type * from './results';
 export { RULE_LIST as RULES } from './rule-list';
 export type * from './service';

@@ -47,8 +47,15 @@ export interface ChangeCause extends Location {
 }
 
 export interface Change extends InstanceId {
+  readonly kind: 'node-group' | 'resource';
+  /** What its owner calls it. */
+  readonly name: string;
   readonly previousAddress: string | null;
   readonly effect: Effect;
+  /** The gravest effect that is certain, where `effect` is not. */
+  readonly atLeast?: Effect;
+  /** Only where the plan or the apply fails. */
+  readonly failure?: { readonly certain: boolean; readonly message: string };
   readonly certain: boolean;
   /** Only with `replace`. */
   readonly order?: 'create-first' | 'destroy-first';
@@ -63,6 +70,18 @@ export interface Change extends InstanceId {
   readonly declaration?: Location;
 }
 
+/** An edit that may reach a node group and was not followed. The message says how to let us see it. */
+export interface Unseen extends Note {
+  readonly reason: 'module-not-followed' | 'input-not-described' | 'release-not-known';
+}
+
+/** How much was held against the baseline. A group counts once for each environment. */
+export interface Compared {
+  readonly roots: number;
+  readonly environments: number;
+  readonly groups: number;
+}
+
 export interface Report {
   readonly findings: readonly Finding[];
   readonly problems: readonly InputProblem[];
@@ -70,9 +89,21 @@ export interface Report {
   readonly notices: readonly Note[];
   /** Against the baseline; empty without one. */
   readonly changes: readonly Change[];
+  readonly unseen: readonly Unseen[];
+  /** What the comparison takes for granted, each said once. */
+  readonly assumptions: readonly Note[];
+  readonly compared: Compared;
 }
 
-export const NO_REPORT: Report = { findings: [], problems: [], notices: [], changes: [] };
+export const NO_REPORT: Report = {
+  findings: [],
+  problems: [],
+  notices: [],
+  changes: [],
+  unseen: [],
+  assumptions: [],
+  compared: { roots: 0, environments: 0, groups: 0 },
+};
 
 export interface Hover {
   readonly range: Range;

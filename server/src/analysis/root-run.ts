@@ -70,6 +70,13 @@ export class RootRun {
       problems: distinctNotes([...problems, ...this.failures]),
       notices: distinctNotes(all.filter(({ kind }) => kind === 'notice').map(noteOf)),
       changes: this.changes,
+      unseen: [],
+      assumptions: [],
+      compared: {
+        roots: Math.min(1, this.comparisons.length),
+        environments: this.comparisons.length,
+        groups: this.comparisons.reduce((sum, { groupCount }) => sum + groupCount, 0),
+      },
     };
   }
 

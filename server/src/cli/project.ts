@@ -84,6 +84,7 @@ export class Project {
     while (await this.baseline?.settle()) report = evaluate();
     const problems = await rewordSyntaxErrors(report.problems, this.sources);
     return {
+      ...report,
       findings: report.findings.filter((finding) => this.isWanted(finding.instances, [finding.file])),
       changes: report.changes.filter((change) =>
         this.isWanted(
@@ -91,7 +92,6 @@ export class Project {
           [change.declaration, ...change.causes].map((place) => place?.file),
         ),
       ),
-      notices: report.notices,
       problems: [...this.targets.problems, ...this.baselineProblems, ...problems],
     };
   }

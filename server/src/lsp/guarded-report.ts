@@ -1,4 +1,4 @@
-import type { Analysis, InputProblem, Report } from '../analysis';
+import { NO_REPORT, type Analysis, type InputProblem, type Report } from '../analysis';
 import { describeError, type Log } from './log';
 
 /** A root's report, even if the analysis throws. A bug is logged when it first shows, not at every keystroke. */
@@ -22,6 +22,6 @@ function reportOrFailure(analysis: Analysis, root: string): Report {
       kind: 'internal',
       message: describeError(error),
     };
-    return { findings: [], problems: [failure], notices: [], changes: [] };
+    return { ...NO_REPORT, problems: [failure] };
   }
 }

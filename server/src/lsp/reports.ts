@@ -1,6 +1,14 @@
-import { mergeReports, type Change, type Finding, type InputProblem, type Note, type Report } from '../analysis';
+import {
+  mergeReports,
+  NO_REPORT,
+  type Change,
+  type Finding,
+  type InputProblem,
+  type Note,
+  type Report,
+} from '../analysis';
 
-interface FilePart {
+interface FilePart extends Report {
   readonly findings: Finding[];
   readonly problems: InputProblem[];
   readonly notices: Note[];
@@ -55,7 +63,7 @@ function splitByFile(report: Report): Map<string, FilePart> {
   const parts = new Map<string, FilePart>();
   const partFor = (file: string): FilePart => {
     let part = parts.get(file);
-    if (!part) parts.set(file, (part = { findings: [], problems: [], notices: [], changes: [] }));
+    if (!part) parts.set(file, (part = { ...NO_REPORT, findings: [], problems: [], notices: [], changes: [] }));
     return part;
   };
   for (const finding of report.findings) partFor(finding.file).findings.push(finding);

@@ -37,6 +37,8 @@ export interface Comparison {
   /** One for each instance in scope whose plan may differ, or whose address does. */
   readonly changes: readonly PlannedChange[];
   readonly planner: Planner;
+  /** The groups of either side, each once. */
+  readonly groupCount: number;
 }
 
 const DORMANT = 'it exists only where a variable is given something other than its default';
@@ -84,7 +86,8 @@ export function* compare({ before, after, facts, scope, doubt }: ComparisonInput
         .map((change) => planned(opened, change, DORMANT)),
     );
   }
-  return { before, after, changes, planner };
+  const groupCount = after.groups.length + changes.filter((change) => change.group && !change.after).length;
+  return { before, after, changes, planner, groupCount };
 }
 
 function syntaxErrorIn({ evaluation }: Configuration, whose: string): string | undefined {

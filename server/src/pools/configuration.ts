@@ -1,3 +1,5 @@
+import type { BodyInstance } from '../instances/body-instance';
+import { deepTrace } from '../values/provenance';
 import { ancestryOf, Mark } from '../values/trace';
 import type { Value } from '../values/value';
 import { NODE_GROUP_TYPE } from '../providers/eks-node-group';
@@ -43,6 +45,27 @@ export class Configuration {
     }
     this.evaluations = evaluations;
     this.groups = groups;
+  }
+
+  /** The root variables that no file in sight sets, and on which a group's arguments or existence rest. */
+  openInputs(): Set<string> {
+    const names = new Set<string>();
+    const visit = (body: BodyInstance, root: ModuleInstance): void => {
+      for (const name of body.contents.attributes.keys()) note(body.argument(name), root);
+      for (const type of body.blockTypes()) for (const block of body.blocks(type)) visit(block.body, root);
+    };
+    const note = (value: Value | undefined, root: ModuleInstance): void => {
+      for (const { step, site } of value ? ancestryOf(deepTrace(value)) : []) {
+        const isRootVariable = step === 'variable' && site?.context.scope === root && site.node.kind === 'block';
+        const name = isRootVariable ? site.node.labels[0]?.text : undefined;
+        if (name !== undefined && !root.evaluation.varFiles.entryFor(name)) names.add(name);
+      }
+    };
+    for (const { resource, evaluation } of this.groups) {
+      note(resource.presence, evaluation.root);
+      visit(resource.body, evaluation.root);
+    }
+    return names;
   }
 }
 
