@@ -22,7 +22,7 @@ test('the copy stands in for the folder, but for installed modules and var files
     ['new/root/named.tfvars'],
   );
   const names = ['main.tf', 'added.tf', 'named.tfvars', '.terraform/modules/modules.json'];
-  expect(names.map(read)).toEqual(['old\r\n', undefined, 'named', 'installed']);
+  expect(names.map(read)).toEqual(['old\n', undefined, 'named', 'installed']);
   expect(baseline.list(folder.path('new/root'))?.map(({ name }) => name)).toEqual(['.terraform', 'main.tf']);
   expect(baseline.realPath(folder.path('new/root/main.tf'))).toBe(folder.path('new/root/main.tf'));
 });

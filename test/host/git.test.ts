@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import picomatch from 'picomatch';
 import { afterEach, describe, expect, test, vi } from 'vitest';
@@ -21,6 +21,7 @@ async function open(folder: Scratch, options: Partial<GitBaselinesOptions> = {})
     status,
     files,
     read: (name: string) => files().read(folder.path(name)),
+    bytes: (name: string) => Buffer.from(files().bytes(folder.path(name))!).toString('latin1'),
     names: (name = '.') =>
       files()
         .list(folder.path(name))
@@ -192,7 +193,12 @@ describe('the files', () => {
     expect(await baselines.settle()).toBe(true);
     expect(['a.yaml', 'b.yaml', 'gone.yaml'].map(read)).toEqual(['old a', 'b', 'gone']);
     expect(await baselines.settle()).toBe(false);
-    expect(processCount() - start).toBe(1);
+    expect(
+      vi
+        .mocked(spawn)
+        .mock.calls.slice(start)
+        .filter(([, args]) => args.includes('cat-file')),
+    ).toHaveLength(1);
   });
 
   test('autocrlf is no edit, in edited and renamed files too', async () => {
@@ -201,6 +207,70 @@ describe('the files', () => {
     expect(clone.read('same.tf')).toBe('a\r\nb\r\n');
     const { read } = await open(clone.write({ 'edited.tf': 'a\r\nc\r\n' }).remove('renamed.tf'));
     expect(['same.tf', 'edited.tf', 'renamed.tf'].map(read)).toEqual(['a\r\nb\r\n', 'a\r\nb\r\n', 'c\r\n']);
+  });
+
+  test.each([
+    ['core.autocrlf=true', ''],
+    ['core.autocrlf=yes', ''],
+    ['core.autocrlf=input', ''],
+    ['core.autocrlf=false', ''],
+    ['core.autocrlf=true', '* -text'],
+    ['core.autocrlf=true', '* text eol=lf'],
+    ['core.autocrlf=false', '* eol=crlf'],
+    ['core.autocrlf=false', '* text=auto eol=crlf'],
+    ['core.eol=crlf', '* text'],
+    ['core.eol=crlf', '* ident'],
+  ])('with %s and the attributes %j, the bytes are those of a checkout', async (setting, attributes) => {
+    const stored = { lf: '$Id$\nb\n', crlf: 'a\r\nb\r\n', mixed: 'a\r\nb\n', mark: '\uFEFFa\n', binary: '\0\n' };
+    const origin = repository(stored).write({ '.gitattributes': attributes });
+    origin.git('add', '.gitattributes');
+    origin.git('commit', '--message', 'Add attributes');
+    const clone = cloneOf(origin, `--config=${setting}`);
+    const names = Object.keys(stored);
+    const checkedOut = names.map((name) => readFileSync(clone.path(name), 'latin1'));
+    for (const name of names) clone.remove(name);
+    const { read, bytes, baselines } = await open(clone);
+    names.forEach(read);
+    await baselines.settle();
+    expect(names.map(bytes)).toEqual(checkedOut);
+  });
+
+  test.each([
+    ['core.autocrlf=true', 'a\nb\n'],
+    ['core.autocrlf=input', 'a\r\nb\r\n'],
+  ])('line ends that %s keeps out of a commit are no edit', async (setting, written) => {
+    const clone = cloneOf(repository({ 'main.tf': 'a\nb\n' }), `--config=${setting}`).write({ 'main.tf': written });
+    expect(clone.git('diff')).toBe('');
+    expect((await open(clone)).bytes('main.tf')).toBe(written);
+  });
+
+  test.each([
+    ['false', 'a\n', 'a\r\n'],
+    ['false', 'a\r\n', 'a\n'],
+    ['input', 'a\n', 'a\r\n'],
+    ['input', 'a\r\n', 'a\n'],
+    ['false', '\xef\xbb\xbfa\n', 'a\n'],
+  ])('with core.autocrlf=%s, a commit from %j to %j is an edit', async (autocrlf, before, after) => {
+    const origin = repository({ 'main.tf': Buffer.from(before, 'latin1') });
+    const ref = origin.git('rev-parse', 'HEAD');
+    const clone = cloneOf(origin, `--config=core.autocrlf=${autocrlf}`);
+    const { bytes, baselines } = await open(clone, { ref });
+    origin.commit({ 'main.tf': after });
+    clone.git('pull');
+    await baselines.refresh();
+    expect([bytes('main.tf'), clone.read('main.tf')]).toEqual([before, after]);
+  });
+
+  test('what a sparse checkout leaves out is not in the baseline either, and what was deleted is', async () => {
+    const repo = repository({ 'a/main.tf': 'a', 'a/gone.tf': 'gone', 'b/c/main.tf': 'c' }).remove('a/gone.tf');
+    const { read, names, baselines } = await open(repo);
+    repo.git('sparse-checkout', 'set', 'a');
+    expect(await baselines.refresh()).toBe(true);
+    expect(names()).toEqual(['a']);
+    expect(['a/gone.tf', 'b/c/main.tf'].map(read)).toEqual(['gone', undefined]);
+    repo.git('sparse-checkout', 'disable');
+    expect(await baselines.refresh()).toBe(true);
+    expect(read('b/c/main.tf')).toBe('c');
   });
 
   test('links lead where they led in the commit', async () => {

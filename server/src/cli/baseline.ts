@@ -1,5 +1,5 @@
 import { type FileSource, paths } from '../analysis';
-import { quietly } from '../host/baseline-text';
+import { quietly } from '../host/quietly';
 import { FolderBaseline } from '../host/folder-baseline';
 import { GitBaselines, type Revision } from '../host/git/baselines';
 import { UsageError } from './arguments';

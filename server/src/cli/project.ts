@@ -9,7 +9,7 @@ import {
   paths,
   type Report,
 } from '../analysis';
-import { quietly } from '../host/baseline-text';
+import { quietly } from '../host/quietly';
 import { readData } from '../host/data';
 import { toAnalysisPath } from '../host/disk';
 import { repositoryAround } from '../host/git/revision';

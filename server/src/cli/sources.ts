@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { paths } from '../analysis';
-import { quietly } from '../host/baseline-text';
+import { quietly } from '../host/quietly';
 import { hasByteOrderMark } from '../host/decode';
 import { DiskFiles, toAnalysisPath } from '../host/disk';
 

@@ -5,6 +5,8 @@
 export interface FileSource {
   /** The text without any byte order mark; undefined when there is no such file. Throws UnreadableFile. */
   read(path: string): string | undefined;
+  /** The file as `file()` and `filebase64()` get it, byte for byte; undefined when there is none. Throws UnreadableFile. */
+  bytes(path: string): Uint8Array | undefined;
   /** A folder's entries, with symbolic links followed; undefined when there is no such folder. Throws UnreadableFile. */
   list(folder: string): readonly FolderEntry[] | undefined;
   /** The path with symbolic links resolved; the path itself when it has none or does not exist. */

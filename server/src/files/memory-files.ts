@@ -25,6 +25,11 @@ export class MemoryFiles implements FileSource {
     return this.texts.get(path) ?? this.below?.read(path);
   }
 
+  bytes(path: string): Uint8Array | undefined {
+    const text = this.texts.get(path);
+    return text === undefined ? this.below?.bytes(path) : new TextEncoder().encode(text);
+  }
+
   list(folder: string): readonly FolderEntry[] | undefined {
     const below = this.below?.list(folder);
     const held = [...this.texts.keys()].filter((path) => path !== folder && isInside(folder, path));

@@ -12,12 +12,13 @@ export function refuseIfTooLarge(bytes: number): void {
     throw new UnreadableFile(`it is over the limit of ${MAX_FILE_BYTES / MEGABYTE} MB a file`);
 }
 
-export function hasByteOrderMark(bytes: Buffer): boolean {
+export function hasByteOrderMark(bytes: Uint8Array): boolean {
   return BYTE_ORDER_MARK.equals(bytes.subarray(0, BYTE_ORDER_MARK.length));
 }
 
 /** The text without its byte order mark. Throws UnreadableFile. */
-export function decode(bytes: Buffer): string {
+export function decode(content: Uint8Array): string {
+  const bytes = Buffer.from(content);
   refuseIfTooLarge(bytes.length);
   if (bytes.toString('latin1', 0, GIT_CRYPT.length) === GIT_CRYPT)
     throw new UnreadableFile('it is encrypted by git-crypt');

@@ -13,6 +13,11 @@ export function toAnalysisPath(nativePath: string): string {
 /** The files on disk. It caches nothing. Node accepts the analysis's spelling of a path on Windows too. */
 export class DiskFiles implements FileSource {
   read(path: string): string | undefined {
+    const bytes = this.bytes(path);
+    return bytes && decode(bytes);
+  }
+
+  bytes(path: string): Buffer | undefined {
     try {
       // Looking before opening keeps a named pipe or a device from blocking us.
       const stats = statSync(path, { throwIfNoEntry: false });
@@ -20,7 +25,7 @@ export class DiskFiles implements FileSource {
       if (!stats || stats.isDirectory()) return undefined;
       if (!stats.isFile()) throw new UnreadableFile('it is a pipe, socket or device, not a regular file');
       refuseIfTooLarge(stats.size);
-      return decode(readFileSync(path));
+      return readFileSync(path);
     } catch (error) {
       return absentOrUnreadable(error);
     }

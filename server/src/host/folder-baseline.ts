@@ -1,7 +1,7 @@
 import type { FileSource, FolderEntry } from '../files/file-source';
 import { dirname, isInside, relative, resolve } from '../files/paths';
 import { isInstalled } from '../terraform/file-kinds';
-import { quietly, withWorkingLineEnds } from './baseline-text';
+import { quietly } from './quietly';
 
 /**
  * An earlier copy of a folder, under that folder's paths. A path that leads out of the folder, such as
@@ -17,9 +17,11 @@ export class FolderBaseline implements FileSource {
   ) {}
 
   read(path: string): string | undefined {
-    const text = this.files.read(this.inCopy(path));
-    if (text !== undefined) return withWorkingLineEnds(text, path, this.files);
-    return this.isShared(path) ? this.files.read(path) : undefined;
+    return this.files.read(this.inCopy(path)) ?? (this.isShared(path) ? this.files.read(path) : undefined);
+  }
+
+  bytes(path: string): Uint8Array | undefined {
+    return this.files.bytes(this.inCopy(path)) ?? (this.isShared(path) ? this.files.bytes(path) : undefined);
   }
 
   list(folder: string): readonly FolderEntry[] | undefined {

@@ -1,5 +1,7 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { paths, type FileSource, type FolderEntry } from '../analysis';
+import { hasByteOrderMark, refuseIfTooLarge } from '../host/decode';
+import { quietly } from '../host/quietly';
 
 export const BYTE_ORDER_MARK = '\uFEFF';
 
@@ -60,12 +62,21 @@ export class Buffers implements FileSource {
   }
 
   read(path: string): string | undefined {
-    const realPath = this.disk.realPath(path);
-    if (realPath !== path) this.links.set(realPath, (this.links.get(realPath) ?? new Set<string>()).add(path));
-    for (const name of new Set([path, realPath])) this.consult(name, paths.dirname(name));
-    const text = this.bufferOf(path, realPath)?.document.getText();
+    const text = this.bufferText(path);
     if (text === undefined) return this.disk.read(path);
-    return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+    const saved = quietly(() => this.disk.read(path));
+    return saved !== undefined && shows(text, saved) ? saved : withoutMark(text);
+  }
+
+  bytes(path: string): Uint8Array | undefined {
+    const text = this.bufferText(path);
+    if (text === undefined) return this.disk.bytes(path);
+    const [saved, savedText] = [quietly(() => this.disk.bytes(path)), quietly(() => this.disk.read(path))];
+    if (savedText !== undefined && shows(text, savedText)) return saved;
+    // An editor hides a file's byte order mark, and writes it back.
+    const bytes = Buffer.from(saved && hasByteOrderMark(saved) ? BYTE_ORDER_MARK + withoutMark(text) : text);
+    refuseIfTooLarge(bytes.length);
+    return bytes;
   }
 
   list(folder: string): readonly FolderEntry[] | undefined {
@@ -82,8 +93,27 @@ export class Buffers implements FileSource {
     return this.disk.realPath(path);
   }
 
+  private bufferText(path: string): string | undefined {
+    const realPath = this.disk.realPath(path);
+    if (realPath !== path) this.links.set(realPath, (this.links.get(realPath) ?? new Set<string>()).add(path));
+    for (const name of new Set([path, realPath])) this.consult(name, paths.dirname(name));
+    return this.bufferOf(path, realPath)?.document.getText();
+  }
+
   private consult(path: string, folder: string): void {
     if (!this.consulted.has(path)) for (const above of paths.ancestors(path)) this.consulted.add(above);
     this.onFolderUsed(folder);
   }
+}
+
+function withoutMark(text: string): string {
+  return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+}
+
+/** Whether a buffer is what opening the saved text gives. An editor makes mixed line ends all of one kind. */
+function shows(buffer: string, saved: string): boolean {
+  const text = withoutMark(buffer);
+  if (text === saved) return true;
+  const isMixed = saved.includes('\r\n') && /(?<!\r)\n/.test(saved);
+  return isMixed && text.replaceAll('\r\n', '\n') === saved.replaceAll('\r\n', '\n');
 }

@@ -68,12 +68,13 @@ export class GitBaselines {
     return this.inEach((repository) => this.update(repository, false));
   }
 
-  /** Tells of a working file that changed: a baseline may have borrowed it, or depend on what is ignored. */
+  /** Tells of a working file that changed: a baseline may have borrowed it, or depend on what is ignored or converted. */
   invalidate(path: string): void {
     for (const repository of this.repositories.values()) {
       if (repository.files?.borrows(path) && this.isNear(repository, path)) renew(repository);
     }
-    if (basename(path) === '.gitignore') this.announce(this.inEach((repository) => this.update(repository, true)));
+    if (/^\.git(?:ignore|attributes)$/.test(basename(path)))
+      this.announce(this.inEach((repository) => this.update(repository, true)));
   }
 
   /** Fetches what the analysis asked for and was not at hand. True when a baseline is now another. */
@@ -98,7 +99,9 @@ export class GitBaselines {
     if (!revision) return old !== undefined;
     if (!isForced && status.kind === 'ready' && status.commit === revision.commit) {
       repository.status = { kind: 'ready', ...revision };
-      return false;
+      const hasChanged = (await old?.refresh()) ?? false;
+      if (hasChanged) renew(repository);
+      return hasChanged;
     }
     try {
       const snapshot = await Snapshot.load(top, revision.commit, old?.snapshot);
@@ -161,6 +164,7 @@ function renew(repository: Repository): void {
   const { files } = repository;
   repository.edition = files && {
     read: (path) => files.read(path),
+    bytes: (path) => files.bytes(path),
     list: (folder) => files.list(folder),
     realPath: (path) => files.realPath(path),
   };

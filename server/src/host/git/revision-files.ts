@@ -1,11 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type FileSource, type FolderEntry, UnreadableFile } from '../../files/file-source';
 import { ancestors, basename, child, dirname, isInside, resolve } from '../../files/paths';
 import { isInstalled } from '../../terraform/file-kinds';
-import { quietly, withWorkingLineEnds } from '../baseline-text';
-import { decode } from '../decode';
+import { decode, refuseIfTooLarge } from '../decode';
 import { byName } from '../disk';
+import { quietly } from '../quietly';
+import { withWorkingLineEnds } from './line-ends';
 import { gitRecords } from './run';
-import type { Snapshot, StoredEntry, StoredFile } from './snapshot';
+import type { Snapshot, StoredEntry } from './snapshot';
+import { notCheckedOut } from './sparse';
 
 /** Linux's limit. */
 const MAX_LINKS = 40;
@@ -20,7 +23,9 @@ const MAX_LINKS = 40;
 export class RevisionFiles implements FileSource {
   /** The working files that git tracks or would track. */
   private versioned = new Set<string>();
-  private readonly unfetched = new Map<string, string | undefined>();
+  /** What a sparse checkout leaves out. The baseline lacks it too, so that it does not look deleted. */
+  private leftOut = new Set<string>();
+  private readonly unfetched = new Map<string, Uint8Array | undefined>();
   /** Working files that the commit lacks and that we take to be ignored, though they may just be newer than `versioned`. */
   private readonly presumedIgnored = new Set<string>();
   private hasNewPresumptions = false;
@@ -33,17 +38,22 @@ export class RevisionFiles implements FileSource {
   ) {}
 
   read(path: string): string | undefined {
+    const bytes = this.bytes(path);
+    return bytes && decode(bytes);
+  }
+
+  bytes(path: string): Uint8Array | undefined {
     const real = this.follow(path);
     const entry = this.entryAt(real);
     if (!entry) return this.isAdded(real) ? undefined : this.readUnversioned(real);
-    return entry.kind === 'file' ? this.readStored(real, entry) : undefined;
+    return entry.kind === 'file' ? this.readStored(real) : undefined;
   }
 
   list(folder: string): readonly FolderEntry[] | undefined {
     const real = this.follow(folder);
     const entry = this.entryAt(real);
     if (entry ? entry.kind !== 'folder' : this.isAdded(real)) return undefined;
-    const stored = entry?.kind === 'folder' ? entry.names.filter((name) => !isInstalled(`/${name}`)) : undefined;
+    const stored = entry?.kind === 'folder' ? entry.names.filter((name) => this.entryAt(child(real, name))) : undefined;
     const unversioned = (stored ? quietly(() => this.working.list(real)) : this.working.list(real))?.filter(
       ({ name }) => {
         const path = child(real, name);
@@ -74,25 +84,48 @@ export class RevisionFiles implements FileSource {
     this.unfetched.clear();
     await this.snapshot.fetch(standIns.map(([path]) => path));
     const wasAdded = this.hasNewPresumptions && (await this.listVersioned());
-    return wasAdded || standIns.some(([path, text]) => quietly(() => this.read(path)) !== text);
+    return (
+      wasAdded ||
+      standIns.some(
+        ([path, standIn]) =>
+          !isSame(
+            quietly(() => this.bytes(path)),
+            standIn,
+          ),
+      )
+    );
+  }
+
+  /** After a commit or checkout that left the baseline's commit as it was. True when an answer is now another. */
+  async refresh(): Promise<boolean> {
+    const changes = [await this.snapshot.refresh(), await this.listVersioned()];
+    return changes.includes(true);
   }
 
   /** Asks git which working files it does not ignore. True when that changes an answer given earlier. */
   async listVersioned(): Promise<boolean> {
     this.hasNewPresumptions = false;
     const versioned = new Set<string>();
+    const skipped: string[] = [];
     for (const repository of this.snapshot.repositories) {
-      const names = await gitRecords(repository, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-      for (const name of names) if (!isInstalled(`/${name}`)) versioned.add(child(repository, name));
+      const args = ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard'];
+      for (const record of await gitRecords(repository, args)) {
+        const [tag, name] = [record.charAt(0), record.slice(2)];
+        if (isInstalled(`/${name}`)) continue;
+        versioned.add(child(repository, name));
+        if (tag === 'S') skipped.push(child(repository, name));
+      }
     }
+    const wasLeftOut = this.leftOut;
+    this.leftOut = notCheckedOut(skipped, this.snapshot.entries);
     this.versioned = versioned;
     const mistaken = [...this.presumedIgnored].filter((path) => this.isAdded(path));
     for (const path of mistaken) this.presumedIgnored.delete(path);
-    return mistaken.length > 0;
+    return mistaken.length > 0 || !isDeepStrictEqual(wasLeftOut, this.leftOut);
   }
 
   private entryAt(real: string): StoredEntry | undefined {
-    return isInstalled(real) ? undefined : this.snapshot.entries.get(real);
+    return isInstalled(real) || this.leftOut.has(real) ? undefined : this.snapshot.entries.get(real);
   }
 
   /** For a path that the commit lacks. Git lists a new link or submodule, not the files below it. */
@@ -101,10 +134,10 @@ export class RevisionFiles implements FileSource {
     return ancestors(real).some((path) => this.versioned.has(path) && !this.snapshot.repositories.includes(path));
   }
 
-  private readUnversioned(real: string): string | undefined {
-    const text = this.working.read(real);
+  private readUnversioned(real: string): Uint8Array | undefined {
+    const bytes = this.working.bytes(real);
     if (
-      text !== undefined &&
+      bytes !== undefined &&
       isInside(this.snapshot.top, real) &&
       !isInstalled(real) &&
       !this.presumedIgnored.has(real)
@@ -113,14 +146,17 @@ export class RevisionFiles implements FileSource {
       this.hasNewPresumptions = true;
       this.onQuestion();
     }
-    return text;
+    return bytes;
   }
 
-  private readStored(real: string, file: StoredFile): string | undefined {
-    const blob = this.snapshot.blobOf(file);
-    if (blob === null) throw new UnreadableFile('git cannot give its content at the baseline');
-    if (blob) return withWorkingLineEnds(decode(blob), real, this.working);
-    const standIn = this.working.read(real);
+  private readStored(real: string): Uint8Array | undefined {
+    const content = this.snapshot.contentOf(real);
+    if (content === null) throw new UnreadableFile('git cannot give its content at the baseline');
+    if (content) {
+      refuseIfTooLarge(content.bytes.length);
+      return content.hasLooseLineEnds ? withWorkingLineEnds(content.bytes, real, this.working) : content.bytes;
+    }
+    const standIn = this.working.bytes(real);
     this.unfetched.set(real, standIn);
     this.onQuestion();
     return standIn;
@@ -153,4 +189,8 @@ export class RevisionFiles implements FileSource {
     if (entry?.kind !== 'link') return located;
     return this.follow(resolve(folder, this.snapshot.blobOf(entry)?.toString() ?? basename(path)), links + 1);
   }
+}
+
+function isSame(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return a && b ? Buffer.compare(a, b) === 0 : a === b;
 }

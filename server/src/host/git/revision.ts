@@ -26,12 +26,12 @@ export function repositoryAround(folder: string): string | undefined {
   return ancestors(folder).find((ancestor) => existsSync(child(ancestor, '.git')));
 }
 
-/** What a commit, checkout, reset or fetch writes. A worktree has its own HEAD and shares the refs. */
+/** What a commit, checkout, reset, fetch or sparse checkout writes. A worktree has its own HEAD and shares the refs. */
 export async function watchPatternsOf(repository: string): Promise<WatchPattern[]> {
   const folders = await git(repository, ['rev-parse', '--git-dir', '--git-common-dir']);
   const [own = '', shared = ''] = folders.toString().split('\n');
   return [
-    { folder: resolve(repository, own), glob: '{HEAD,logs/HEAD}' },
+    { folder: resolve(repository, own), glob: '{HEAD,logs/HEAD,info/sparse-checkout}' },
     { folder: resolve(repository, shared), glob: '{packed-refs,shallow,refs/**,reftable/*}' },
   ];
 }

@@ -59,6 +59,6 @@ export async function gitAnswer(folder: string, args: readonly string[]): Promis
 }
 
 /** The records of a command that was given `-z`. */
-export async function gitRecords(folder: string, args: readonly string[]): Promise<string[]> {
-  return (await git(folder, args)).toString().split('\0').slice(0, -1);
+export async function gitRecords(folder: string, args: readonly string[], input = ''): Promise<string[]> {
+  return (await git(folder, args, input)).toString().split('\0').slice(0, -1);
 }

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { basename, child, dirname } from '../../files/paths';
+import { isDeepStrictEqual } from 'node:util';
+import { basename, child, dirname, relative } from '../../files/paths';
+import { conversionsOf, convertsLineEnds, withCrlf } from './checkout';
 import { git, GitError, gitRecords } from './run';
 
 /** Fetched with the tree. Any other file is fetched once `file()` or the like has asked for it. */
 const TERRAFORM_FILE = /\.(?:tf|tofu|tfvars)(?:\.json)?$|\/\.steadyplan\.json$|\/\.terraform\.lock\.hcl$/;
-
-/** Git holds these files encrypted or as a pointer, and a filter gives their content. */
-const FILTERED_STARTS = ['\0GITCRYPT\0', 'version https://git-lfs.github.com/spec/'];
 
 export interface StoredFile {
   readonly kind: 'file' | 'link';
@@ -19,6 +18,13 @@ export type StoredEntry =
   | { readonly kind: 'folder'; readonly names: string[] }
   | { readonly kind: 'unavailable'; readonly reason: string };
 
+/** A file as a checkout writes it. */
+export interface Content {
+  readonly bytes: Buffer;
+  /** Git would not record other line ends in the working file, and none are committed. */
+  readonly hasLooseLineEnds: boolean;
+}
+
 /** A commit's tree and its submodules', by the absolute paths that a checkout gives them. */
 export class Snapshot {
   readonly entries = new Map<string, StoredEntry>();
@@ -26,6 +32,7 @@ export class Snapshot {
   readonly repositories: string[] = [];
   /** By object id; null for an object that the repository lacks. */
   private readonly blobs = new Map<string, Buffer | null>();
+  private readonly contents = new Map<string, Content | null>();
 
   private constructor(readonly top: string) {
     this.entries.set(top, { kind: 'folder', names: [] });
@@ -40,7 +47,7 @@ export class Snapshot {
       if (!('id' in entry)) continue;
       const known = previous?.blobOf(entry);
       if (known) snapshot.blobs.set(entry.id, known);
-      else if (entry.kind === 'link' || TERRAFORM_FILE.test(path)) wanted.push(path);
+      if (entry.kind === 'link' || previous?.contents.has(path) || TERRAFORM_FILE.test(path)) wanted.push(path);
     }
     await snapshot.fetch(wanted);
     return snapshot;
@@ -51,20 +58,51 @@ export class Snapshot {
     return this.blobs.get(file.id);
   }
 
-  /** One process a repository, however many files there are. */
+  /** Undefined until it has been fetched, and null when git cannot give it. */
+  contentOf(path: string): Content | null | undefined {
+    return this.contents.get(path);
+  }
+
+  /** A few processes a repository, however many files there are, and one for each file that a filter must give. */
   async fetch(paths: readonly string[]): Promise<void> {
     for (const repository of this.repositories) {
-      const pathsById = new Map<string, string>();
+      const files = new Map<string, StoredFile>();
       for (const path of paths) {
         const entry = this.entries.get(path);
-        if (entry && 'id' in entry && entry.repository === repository) pathsById.set(entry.id, path);
+        if (entry && 'id' in entry && entry.repository === repository) files.set(relative(repository, path), entry);
       }
-      if (pathsById.size === 0) continue;
-      const output = await git(repository, ['cat-file', '--batch'], `${[...pathsById.keys()].join('\n')}\n`);
-      for (const [id, blob] of splitBatch(output)) {
-        const path = pathsById.get(id) ?? '';
-        this.blobs.set(id, blob && isFiltered(blob) ? await filtered(repository, id, path) : blob);
-      }
+      const ids = [...new Set([...files.values()].map(({ id }) => id))].filter((id) => !this.blobs.get(id));
+      for (const [id, blob] of await objectsOf(repository, ids)) this.blobs.set(id, blob);
+      if (files.size > 0) await this.checkOut(repository, files);
+    }
+  }
+
+  /** Attributes, settings and the index may change while the commit stays. True when a file's content is now another. */
+  async refresh(): Promise<boolean> {
+    const before = [...this.contents];
+    await this.fetch(before.map(([path]) => path));
+    return before.some(([path, content]) => !isDeepStrictEqual(content, this.contents.get(path)));
+  }
+
+  private async checkOut(repository: string, files: ReadonlyMap<string, StoredFile>): Promise<void> {
+    const conversions = await conversionsOf(repository, [...files.keys()]);
+    const converted = [...conversions].filter(([name, { lineEnds }]) => lineEnds !== 'kept' && !name.includes('\n'));
+    const staged = await objectsOf(
+      repository,
+      converted.map(([name]) => `:0:${name}`),
+    );
+    for (const [name, conversion] of conversions) {
+      const id = files.get(name)?.id ?? '';
+      const stored = this.blobs.get(id) ?? null;
+      const bytes = stored && conversion.isFiltered ? await filtered(repository, id, name) : stored;
+      const isConverted = stored !== null && convertsLineEnds(stored, conversion);
+      this.contents.set(
+        child(repository, name),
+        bytes && {
+          bytes: isConverted && conversion.wantsCrlf ? withCrlf(bytes) : bytes,
+          hasLooseLineEnds: isConverted && ![stored, staged.get(`:0:${name}`)].some((blob) => blob?.includes('\r\n')),
+        },
+      );
     }
   }
 
@@ -100,22 +138,23 @@ export class Snapshot {
   }
 }
 
-/** Each answer is "ID TYPE SIZE", a newline, the bytes and a newline; or the line "ID missing". */
-function* splitBatch(output: Buffer): Generator<[id: string, blob: Buffer | null]> {
-  for (let at = 0; at < output.length;) {
+/** By the name that each was asked for; null for one that the repository lacks. */
+async function objectsOf(repository: string, names: readonly string[]): Promise<Map<string, Buffer | null>> {
+  const objects = new Map<string, Buffer | null>();
+  if (names.length === 0) return objects;
+  const output = await git(repository, ['cat-file', '--batch'], `${names.join('\n')}\n`);
+  let at = 0;
+  // Each answer is "ID TYPE SIZE", a newline, the bytes and a newline; or the line "NAME missing".
+  for (const name of names) {
     const start = output.indexOf('\n', at) + 1;
-    const [id = '', , size] = output.toString('latin1', at, start - 1).split(' ');
-    yield [id, size === undefined ? null : output.subarray(start, start + Number(size))];
+    const size = / (\d+)\n$/.exec(output.toString('latin1', at, start))?.[1];
+    objects.set(name, size === undefined ? null : output.subarray(start, start + Number(size)));
     at = size === undefined ? start : start + Number(size) + 1;
   }
-}
-
-function isFiltered(blob: Buffer): boolean {
-  return FILTERED_STARTS.some((start) => blob.toString('latin1', 0, start.length) === start);
+  return objects;
 }
 
 /** The batch mode reports sizes from before the filter, so each of these rare files takes a process. */
-function filtered(repository: string, id: string, path: string): Promise<Buffer | null> {
-  const pathInRepository = path.slice(child(repository, '').length);
-  return git(repository, ['cat-file', '--filters', `--path=${pathInRepository}`, id]).catch(() => null);
+function filtered(repository: string, id: string, name: string): Promise<Buffer | null> {
+  return git(repository, ['cat-file', '--filters', `--path=${name}`, id]).catch(() => null);
 }
