@@ -40,6 +40,26 @@ describe('reading', () => {
   });
 });
 
+test.each([
+  ['managed', 'aws_db_instance', 'password', true],
+  ['managed', 'aws_db_instance', 'password_wo', true],
+  ['managed', 'aws_db_instance', 'password_wo_version', false],
+  ['managed', 'aws_db_instance', 'username', false],
+  ['managed', 'aws_mq_broker', 'user.password', true],
+  ['managed', 'aws_mq_broker', 'user', false],
+  ['managed', 'aws_glue_connection', 'connection_properties.PASSWORD', true],
+  ['managed', 'aws_iam_access_key', 'secret', true],
+  ['managed', 'random_password', 'result', true],
+  ['managed', 'random_string', 'result', false],
+  ['data', 'aws_ssm_parameter', 'value', true],
+  ['data', 'aws_ssm_parameter', 'insecure_value', false],
+  ['data', 'aws_eks_cluster_auth', 'token', true],
+  ['managed', 'aws_eks_cluster_auth', 'token', false],
+  ['managed', 'constructor', 'name', false],
+] as const)('whether %s %s.%s is sensitive: %s', (mode, type, path, expected) => {
+  expect(facts.isSensitive(mode, type, path)).toBe(expected);
+});
+
 describe('the overlay', () => {
   test('describes the node group as the provider does, but for rolls and timeouts', () => {
     const described = [...NODE_GROUP_ARGUMENTS]

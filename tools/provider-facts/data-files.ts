@@ -1,7 +1,7 @@
 // Reads and writes the generated files under data/, one argument a line so that a new release gives a readable diff.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { indexFile, shardFile } from '../../server/src/providers/data-files';
+import { indexFile, sensitiveFile, shardFile } from '../../server/src/providers/data-files';
 import type { ProviderIndex, ProviderName, Shard } from '../../server/src/providers/data-files';
 
 export const DATA_FOLDER = join(import.meta.dirname, '../../data');
@@ -33,7 +33,8 @@ export function writeProviderData(provider: ProviderName, data: ProviderData, fo
     renameSync(join(folder, `${name}.new`), join(folder, name));
   }
   for (const name of readdirSync(join(folder, provider))) {
-    if (!files.has(`${provider}/${name}`)) rmSync(join(folder, provider, name));
+    const file = `${provider}/${name}`;
+    if (!files.has(file) && file !== sensitiveFile(provider)) rmSync(join(folder, file));
   }
 }
 
@@ -50,6 +51,6 @@ function rowsText(rows: Shard[string]): string {
   return objectText(lines, ' ');
 }
 
-function objectText(entries: readonly (readonly [string, string])[], indent = ''): string {
+export function objectText(entries: readonly (readonly [string, string])[], indent = ''): string {
   return `{\n${entries.map(([key, text]) => `${indent}${JSON.stringify(key)}: ${text}`).join(',\n')}\n}`;
 }

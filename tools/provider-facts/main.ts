@@ -10,6 +10,7 @@ import { Journal, journalFile } from './journal';
 import { failedExamples } from './overlay-examples';
 import { probeTypes } from './run';
 import { NODE_GROUP_DEPENDENCIES, seededSample } from './sample';
+import { differencesInSensitive, writeSensitive } from './sensitive';
 
 interface Options {
   /** Empty for all of them, or for the sample. */
@@ -18,7 +19,7 @@ interface Options {
   readonly seed: string;
 }
 
-const USAGE = 'Usage: npm run provider-facts -- [--check [--seed TEXT]] [--jobs N] [TYPE...]';
+const USAGE = 'Usage: npm run provider-facts -- [--check [--seed TEXT] | --sensitive] [--jobs N] [TYPE...]';
 const SAMPLE_SIZE = 40;
 
 async function generate(provider: ProviderName, { types, jobs }: Options): Promise<boolean> {
@@ -39,6 +40,7 @@ async function generate(provider: ProviderName, { types, jobs }: Options): Promi
   const generated = Object.fromEntries([...journal.entries].map(([type, { rows }]) => [type, rows]));
   const data = { version: program.version, types: { ...(types.length > 0 && shipped?.types), ...generated } };
   writeProviderData(provider, data);
+  await writeSensitive(provider, program);
   console.log(provider, figuresOf(data.types));
   return true;
 }
@@ -62,6 +64,7 @@ async function check(provider: ProviderName, { types, jobs, seed }: Options): Pr
   if (shipped?.version !== program.version || String(all) !== String(Object.keys(shipped.types).sort())) {
     differences.push(`data/${provider} does not list the types of release ${program.version}.`);
   }
+  differences.push(...(await differencesInSensitive(provider, program)));
   if (provider === 'aws' && types.length === 0) differences.push(...(await failedExamples(program)));
   console.log(differences.join('\n') || `data/${provider} agrees with release ${program.version}.`);
   if (differences.length > 0) console.log('To regenerate the data, run: npm run provider-facts');
@@ -73,6 +76,7 @@ async function main(): Promise<number> {
     allowPositionals: true,
     options: {
       check: { type: 'boolean' },
+      sensitive: { type: 'boolean' },
       jobs: { type: 'string', default: '2' },
       seed: { type: 'string', default: '1' },
     },
@@ -87,7 +91,8 @@ async function main(): Promise<number> {
     const types = positionals.filter((type) => providerOf(type) === provider);
     if (positionals.length > 0 && types.length === 0) continue;
     const options = { types, jobs: Number(values.jobs), seed: values.seed };
-    if (!(await (values.check ? check : generate)(provider, options))) status = 1;
+    if (values.sensitive && !values.check) await writeSensitive(provider, findProvider(provider));
+    else if (!(await (values.check ? check : generate)(provider, options))) status = 1;
   }
   return status;
 }

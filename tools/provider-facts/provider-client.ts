@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { Client, credentials } from '@grpc/grpc-js';
 import protobuf from 'protobufjs';
+import type { Mode } from '../../server/src/providers/data-files';
 import type { ProviderProgram } from '../lab/programs';
 import { startProvider } from '../lab/provider-process';
 import type { ProviderProcess } from '../lab/provider-process';
@@ -50,6 +51,7 @@ interface WirePlan extends WireDiagnostics {
 interface WireSchemas {
   readonly provider: Uint8Array;
   readonly resources: Readonly<Record<string, Uint8Array>>;
+  readonly dataSources: Readonly<Record<string, Uint8Array>>;
 }
 
 const AWS_SETTINGS = {
@@ -74,6 +76,13 @@ export class ProviderClient {
 
   async types(): Promise<string[]> {
     return Object.keys((await this.start()).resources).sort();
+  }
+
+  /** In the order of the types' names. */
+  async *schemasOf(mode: Mode): AsyncGenerator<[type: string, schema: Block]> {
+    const { resources, dataSources } = await this.start();
+    const schemas = Object.entries(mode === 'managed' ? resources : dataSources);
+    for (const [type, bytes] of schemas.sort(([a], [b]) => (a < b ? -1 : 1))) yield [type, decodeSchema(bytes)];
   }
 
   async resourceType(type: string): Promise<ResourceType> {

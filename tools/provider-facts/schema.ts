@@ -16,6 +16,7 @@ export interface Attribute {
   readonly required: boolean;
   readonly optional: boolean;
   readonly computed: boolean;
+  readonly sensitive: boolean;
   readonly writeOnly: boolean;
 }
 
@@ -49,9 +50,19 @@ const HUGE_SCHEMA = 1000;
 
 export function blockFromWire(wire: WireBlock, prefix = ''): Block {
   return {
-    attributes: wire.attributes.map(({ name, type, required, optional, computed, writeOnly }) => {
+    attributes: wire.attributes.map(({ name, type, required, optional, computed, sensitive, writeOnly }) => {
       const path = prefix + name;
-      return { kind: 'attribute', name, path, type: JSON.parse(type), required, optional, computed, writeOnly };
+      return {
+        kind: 'attribute',
+        name,
+        path,
+        type: JSON.parse(type),
+        required,
+        optional,
+        computed,
+        sensitive,
+        writeOnly,
+      };
     }),
     blocks: wire.blocks.map(({ name, block, nesting: code, minItems, maxItems }) => {
       const path = prefix + name;

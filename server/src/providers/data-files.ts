@@ -12,6 +12,11 @@ export interface ProviderIndex {
 /** Rows by resource type, then by dotted path. */
 export type Shard = Readonly<Record<string, Readonly<Record<string, ArgumentRow>>>>;
 
+export type Mode = 'managed' | 'data';
+
+/** Dotted paths, by type. A type with none is left out. */
+export type SensitivePaths = Readonly<Record<Mode, Readonly<Record<string, readonly string[]>>>>;
+
 export function providerOf(type: string): ProviderName | undefined {
   // The pattern also keeps a name that a user typed from naming some other file.
   const prefix = /^([a-z]+)(?:_[a-z0-9]+)+$/.exec(type)?.[1];
@@ -20,6 +25,10 @@ export function providerOf(type: string): ProviderName | undefined {
 
 export function indexFile(provider: ProviderName): string {
   return `${provider}/_index.json`;
+}
+
+export function sensitiveFile(provider: ProviderName): string {
+  return `${provider}/_sensitive.json`;
 }
 
 /** AWS has a file for each service, so that one look-up reads little. */

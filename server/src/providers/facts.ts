@@ -2,8 +2,8 @@ import type { ReadData } from '../files/data';
 import { NODE_GROUP_ARGUMENTS, NODE_GROUP_TYPE } from './eks-node-group';
 import { factFromRow } from './argument';
 import type { ArgumentFact } from './argument';
-import { indexFile, providerOf, PROVIDERS, shardFile } from './data-files';
-import type { ProviderIndex, ProviderName, Shard } from './data-files';
+import { indexFile, providerOf, PROVIDERS, sensitiveFile, shardFile } from './data-files';
+import type { Mode, ProviderIndex, ProviderName, SensitivePaths, Shard } from './data-files';
 import { OVERLAYS } from './overlay';
 import type { Recomputation } from './overlay';
 
@@ -49,6 +49,17 @@ export class ProviderFacts {
   recomputedBy(type: string, changed: readonly string[]): readonly Recomputation[] {
     const recomputed = OVERLAYS.get(type)?.recomputed ?? [];
     return recomputed.filter(({ except }) => changed.some((argument) => !except.includes(argument)));
+  }
+
+  /** The arguments and computed attributes that the provider marks sensitive or write-only, as paths without indexes. */
+  sensitivePaths(mode: Mode, type: string): readonly string[] {
+    const provider = providerOf(type);
+    return (provider && this.read<SensitivePaths>(sensitiveFile(provider))?.[mode][type]) ?? [];
+  }
+
+  /** True for what lies inside a sensitive attribute too, but not for a block that merely holds one. */
+  isSensitive(mode: Mode, type: string, dottedPath: string): boolean {
+    return this.sensitivePaths(mode, type).some((path) => dottedPath === path || dottedPath.startsWith(`${path}.`));
   }
 
   private load(type: string): ReadonlyMap<string, ArgumentFact> | undefined {
