@@ -83,8 +83,8 @@ describe('files as people save them', () => {
 
   test.each([
     ['UTF-16', Buffer.from(`\uFEFF${EMPTY_ACCESS}`, 'utf16le')],
-    ['Latin-1', Buffer.from(`# café\n${EMPTY_ACCESS}`, 'latin1')],
-  ])('%s is refused by name and left as it is', async (encoding, bytes) => {
+    ['line 1 is not UTF-8, and its bytes would be lost', Buffer.from(`# café\n${EMPTY_ACCESS}`, 'latin1')],
+  ])('a file is left as it is, with the words: %s', async (encoding, bytes) => {
     const folder = scratch({ 'a/main.tf': bytes, 'b/main.tf': LATEST_VERSION });
     const report = await json(folder, 'check', '--fix');
     expect(report).toMatchObject({
@@ -93,6 +93,11 @@ describe('files as people save them', () => {
     });
     expect(readFileSync(folder.path('a/main.tf'))).toEqual(bytes);
     expect(folder.read('b/main.tf')).toBe(FIXED);
+  });
+
+  test('Latin-1 in a comment does not keep a file from being checked', async () => {
+    const report = await json(scratch({ 'main.tf': Buffer.from(`# café\n${EMPTY_ACCESS}`, 'latin1') }), 'check');
+    expect(report).toMatchObject({ status: 1, errors: [], findings: [{ rule: 'empty-remote-access' }] });
   });
 
   test('a loop of folder links is walked once', async () => {

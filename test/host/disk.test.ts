@@ -23,15 +23,28 @@ describe('encodings', () => {
   test.each([
     ['UTF-16LE', Buffer.from(`\uFEFF${TEXT}`, 'utf16le'), 'it is UTF-16'],
     ['UTF-16BE', Buffer.from(`\uFEFF${TEXT}`, 'utf16le').swap16(), 'it is UTF-16'],
-    ['UTF-16LE without a mark', Buffer.from(TEXT, 'utf16le'), 'it is UTF-16'],
-    ['UTF-16BE without a mark', Buffer.from(TEXT, 'utf16le').swap16(), 'it is UTF-16'],
-    ['UTF-32LE', Buffer.from([0xff, 0xfe, 0, 0, 0x61, 0, 0, 0]), 'it is UTF-32'],
-    ['git-crypt', Buffer.from('\0GITCRYPT\0\xf3\x9a', 'latin1'), 'it is encrypted by git-crypt'],
-    ['Latin-1', Buffer.from(TEXT, 'latin1'), 'line 2 is not UTF-8 (Latin-1'],
+    ['UTF-16 that starts with a comment', Buffer.from(`# a\n${TEXT}`, 'utf16le'), 'it is UTF-16'],
+    ['git-crypt', Buffer.from('\0GITCRYPT\0\xf3\x9a', 'latin1'), 'encrypted'],
+    ['Latin-1 in a string', Buffer.from('# café\na = "# café"\n', 'latin1'), 'line 2 is not UTF-8'],
+    ['Latin-1 in a heredoc', Buffer.from('a = <<E\n# café\nE\n', 'latin1'), 'line 2 is not UTF-8'],
     ['a character cut short', Buffer.from('a\nb\n🙂').subarray(0, -1), 'line 3 is not UTF-8'],
-  ])('%s is refused by name', (_, bytes, cause) => {
+  ])('%s is refused, as Terraform refuses it, but its bytes are at hand', (_, bytes, cause) => {
     expect(() => read(bytes)).toThrow(UnreadableFile);
     expect(() => read(bytes)).toThrow(cause);
+    expect(disk.bytes(scratch({ 'main.tf': bytes }).path('main.tf'))).toEqual(bytes);
+  });
+
+  test.each([
+    ['main.tf', '# café\na = 1 // é\nb = /* é*/ 2\n'],
+    ['terraform.tfvars', 'a = 1 # é'],
+    ['main.tf.json', '{"locals": {"a": "café"}}'],
+  ])('Latin-1 in %s is read where Terraform reads it', (name, text) => {
+    const path = scratch({ [name]: Buffer.from(text, 'latin1') }).path(name);
+    expect(disk.read(path)).toBe(text.replaceAll('é', '\uFFFD'));
+  });
+
+  test('a replacement character that is really in a string is kept', () => {
+    expect(read('a = "\uFFFD"\n')).toBe('a = "\uFFFD"\n');
   });
 });
 

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { checkSyntax } from '../../server/src/host/hcl2json';
-import { Editor } from './editor';
+import { Editor, eventually } from './editor';
 import { EMPTY_ACCESS, group, KEY_FROM_VARIABLE, keyVariable, LATEST, TEMPLATE } from './samples';
 
 const FIX_ALL = 'source.fixAll.steadyplan';
@@ -27,6 +27,18 @@ test('the safe fix is preferred, is made for the text just typed, and removes th
   expect(actions[0]!.edit!.documentChanges).toMatchObject([{ textDocument: { version: 2 } }]);
   editor.apply(actions[0]!.edit);
   expect(editor.text('main.tf')).toContain('  dynamic "remote_access" {\n');
+  expect(await editor.rules()).toEqual({});
+});
+
+test('a fix that would lose bytes of a file changes nothing and says why, until they are UTF-8', async () => {
+  const editor = await Editor.on({ 'main.tf': Buffer.from(`# café\n${EMPTY_ACCESS}`, 'latin1') });
+  editor.open('main.tf');
+  const [action] = await editor.actions('main.tf', 'remote_access');
+  expect([action!.edit, action!.isPreferred]).toEqual([undefined, false]);
+  await editor.client.sendRequest('workspace/executeCommand', action!.command);
+  await eventually(() => expect(editor.messages).toEqual([expect.stringContaining('in main.tf, line 1 is not UTF-8')]));
+  editor.type('main.tf', '\uFFFD', 'é');
+  editor.apply((await editor.actions('main.tf', 'remote_access'))[0]!.edit);
   expect(await editor.rules()).toEqual({});
 });
 

@@ -1,5 +1,7 @@
 // `check --fix`: plans the fixes, leaves out every file that could come to harm, and writes the rest.
 import type { BulkFix, BulkFixOptions, FixedFile, InputProblem } from '../analysis';
+import { whyBytesWouldChange } from '../host/decode';
+import { quietly } from '../host/quietly';
 import { replaceFiles, UnwritableFile, whyUnwritable, withoutInterruption } from '../host/replace-files';
 import { problemWith } from './problems';
 import type { Project } from './project';
@@ -24,7 +26,13 @@ export async function planFixes(project: Project, level: BulkFixOptions['level']
     const sharing = sharedFiles(plan, project.sources);
     for (const file of plan.files) {
       const cause =
-        (isDryRun ? undefined : whyUnwritable(file.path)) ?? sharing.get(file.path) ?? (await whyHclRejects(file));
+        whyBytesWouldChange(
+          file.before,
+          quietly(() => project.sources.bytes(file.path)),
+        ) ??
+        (isDryRun ? undefined : whyUnwritable(file.path)) ??
+        sharing.get(file.path) ??
+        (await whyHclRejects(file));
       if (cause) refused.set(file.path, cause);
     }
     if (refused.size === known)

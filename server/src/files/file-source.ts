@@ -18,5 +18,5 @@ export interface FolderEntry {
   readonly kind: 'file' | 'folder';
 }
 
-/** The message names the cause, such as "permission denied" or "it is UTF-16; save it as UTF-8". */
+/** The message names the cause, such as "permission denied" or "it is a loop of symbolic links". */
 export class UnreadableFile extends Error {}

@@ -1,11 +1,15 @@
-// Bytes to text, for the disk and git alike. Terraform reads only UTF-8, so anything else is refused by name.
+// Bytes to text, for the disk and git alike. Terraform reads UTF-8, and passes over other bytes only in a comment.
 import { isUtf8 } from 'node:buffer';
 import { UnreadableFile } from '../files/file-source';
+import { parseFile } from '../syntax/parse';
+import { linesOf } from '../syntax/positions';
+import { isConfigurationFile, isVarFile } from '../terraform/file-kinds';
 
 const MEGABYTE = 1024 * 1024;
 export const MAX_FILE_BYTES = 10 * MEGABYTE;
 export const BYTE_ORDER_MARK = Buffer.from([0xef, 0xbb, 0xbf]);
-const GIT_CRYPT = '\0GITCRYPT\0';
+/** What decoding puts in the place of bytes that are not UTF-8. */
+const REPLACEMENT = '\uFFFD';
 
 export function refuseIfTooLarge(bytes: number): void {
   if (bytes > MAX_FILE_BYTES)
@@ -17,33 +21,27 @@ export function hasByteOrderMark(bytes: Uint8Array): boolean {
 }
 
 /** The text without its byte order mark. Throws UnreadableFile. */
-export function decode(content: Uint8Array): string {
-  const bytes = Buffer.from(content);
-  refuseIfTooLarge(bytes.length);
-  if (bytes.toString('latin1', 0, GIT_CRYPT.length) === GIT_CRYPT)
-    throw new UnreadableFile('it is encrypted by git-crypt');
-  const wide = wideEncodingOf(bytes);
-  if (wide) throw new UnreadableFile(`it is ${wide}; save it as UTF-8`);
-  if (!isUtf8(bytes)) {
-    const line = firstInvalidLine(bytes);
-    throw new UnreadableFile(`line ${line} is not UTF-8 (Latin-1 or Windows-1252, perhaps); save it as UTF-8`);
-  }
-  return bytes.toString('utf8', hasByteOrderMark(bytes) ? BYTE_ORDER_MARK.length : 0);
+export function decode(path: string, bytes: Uint8Array): string {
+  if (bytes.includes(0)) throw new UnreadableFile('it is UTF-16, encrypted or binary; Terraform needs UTF-8 text');
+  const text = new TextDecoder().decode(bytes);
+  if (!isUtf8(bytes)) refuseLossOutsideComments(path, text);
+  return text;
 }
 
-/** Known by the byte order mark or, without one, by the zeros that pad the first ASCII characters. */
-function wideEncodingOf(bytes: Buffer): string | undefined {
-  const start = bytes.toString('hex', 0, 4);
-  if (/^(?:0000feff|fffe0000|(?!00)..000000|000000(?!00)..)$/.test(start)) return 'UTF-32';
-  if (/^(?:feff|fffe|(?:(?!00)..00){2}|(?:00(?!00)..){2})/.test(start)) return 'UTF-16';
-  return undefined;
+/** Why a text cannot be written back as the bytes that it came from; undefined when it can. */
+export function whyBytesWouldChange(text: string, bytes: Uint8Array | undefined): string | undefined {
+  if (!bytes || isUtf8(bytes) || !text.includes(REPLACEMENT)) return undefined;
+  const { line } = linesOf({ text }).positionAt(text.indexOf(REPLACEMENT));
+  return `line ${line} is not UTF-8, and its bytes would be lost; save the file as UTF-8`;
 }
 
-function firstInvalidLine(bytes: Buffer): number {
-  let [line, start] = [1, 0];
-  for (let end = bytes.indexOf('\n'); end !== -1 && isUtf8(bytes.subarray(start, end)); line++) {
-    start = end + 1;
-    end = bytes.indexOf('\n', start);
-  }
-  return line;
+function refuseLossOutsideComments(path: string, text: string): void {
+  // In JSON, Terraform makes the same replacement as we do.
+  if (path.endsWith('.json') || !(isConfigurationFile(path) || isVarFile(path))) return;
+  const file = parseFile(path, text);
+  let lost = text.indexOf(REPLACEMENT);
+  for (const { start, end } of file.comments) if (start <= lost && lost < end) lost = text.indexOf(REPLACEMENT, end);
+  if (lost === -1) return;
+  const { line } = linesOf(file).positionAt(lost);
+  throw new UnreadableFile(`line ${line} is not UTF-8, which Terraform allows only in a comment; save it as UTF-8`);
 }

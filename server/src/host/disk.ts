@@ -14,7 +14,7 @@ export function toAnalysisPath(nativePath: string): string {
 export class DiskFiles implements FileSource {
   read(path: string): string | undefined {
     const bytes = this.bytes(path);
-    return bytes && decode(bytes);
+    return bytes && decode(path, bytes);
   }
 
   bytes(path: string): Buffer | undefined {

@@ -1,5 +1,7 @@
 import { CodeActionKind, type CodeAction, type CodeActionParams, type Range } from 'vscode-languageserver';
-import type { Fix } from '../analysis';
+import { paths, type Edit, type Fix } from '../analysis';
+import { whyBytesWouldChange } from '../host/decode';
+import { quietly } from '../host/quietly';
 import type { OpenFile } from './buffers';
 import { overlap } from './coordinates';
 import { diagnosticOf } from './diagnostics';
@@ -13,7 +15,7 @@ export const ANSWER_COMMAND = 'steadyplan.askAndFix';
 /** A save waits for this request, so it gives up on findings that are not ready by then. */
 const PATIENCE_MS = 1000;
 
-/** Names a fix that has a question, so that it can be found again without the server keeping it. */
+/** Names a fix that has a question or an objection, so that it can be found again without the server keeping it. */
 export interface AskedFix {
   readonly uri: string;
   readonly range: Range;
@@ -43,23 +45,28 @@ export async function codeActions(session: Session, params: CodeActionParams): P
 /** Asks a fix's question through the client, and applies the fix to the text as it is after the answer. */
 export async function answerQuestion(session: Session, asked: AskedFix): Promise<null> {
   const { connection } = session;
-  const questionNow = async (): Promise<Fix['question']> => {
+  const fixNow = async (): Promise<Fix | undefined> => {
     const file = await freshFile(session, asked.uri);
     const offers = file ? [...quickFixes(session, file, asked.range), ...refactorings(session, file, asked.range)] : [];
-    return offers.find(({ fix }) => fix.title === asked.title)?.fix.question;
+    return offers.find(({ fix }) => fix.title === asked.title)?.fix;
   };
   const refuse = (reason: string): null => {
     void connection.window.showWarningMessage(`Steadyplan changed nothing: ${reason}.`);
     return null;
   };
 
-  const question = await questionNow();
+  const fix = await fixNow();
+  const objection = fix && objectionTo(session, fix.edits);
+  if (objection) return refuse(objection);
+  const question = fix?.question;
   if (!question) return refuse('the file has changed since the fix was offered');
   const params: AskParams = { title: asked.title, prompt: question.prompt, pattern: question.pattern };
   const answer: unknown = await connection.sendRequest(ASK, params);
   if (typeof answer !== 'string') return null;
   if (!isAcceptable(answer, question)) return refuse(`the answer must match ${question.pattern}`);
-  const edits = (await questionNow())?.edits(answer);
+  const edits = (await fixNow())?.question?.edits(answer);
+  const lateObjection = edits && objectionTo(session, edits);
+  if (lateObjection) return refuse(lateObjection);
   const edit = edits && session.workspaceEdit(edits);
   if (!edit) return refuse('the file has changed since the fix was offered');
   const { applied } = await connection.workspace.applyEdit({ label: asked.title, edit });
@@ -100,13 +107,25 @@ function refactorings({ checker, coordinates, log }: Session, file: OpenFile, ra
 
 function actionOf(session: Session, file: OpenFile, { fix, range, ...rest }: Offer): CodeAction | undefined {
   const { title } = fix;
-  if (fix.question) {
-    const asked: AskedFix = { uri: file.document.uri, range, title };
-    const command = { title, command: ANSWER_COMMAND, arguments: [asked] };
-    return session.options.asks ? { title, ...rest, command } : undefined;
-  }
+  const asked: AskedFix = { uri: file.document.uri, range, title };
+  const command = { title, command: ANSWER_COMMAND, arguments: [asked] };
+  if (fix.question) return session.options.asks ? { title, ...rest, command } : undefined;
+  // Editors hide a disabled action, so this one stays in the list and says why when it is picked.
+  if (objectionTo(session, fix.edits)) return { title, ...rest, isPreferred: false, command };
   const edit = session.workspaceEdit(fix.edits);
   return edit && { title, ...rest, edit };
+}
+
+/** The editor would decode a file in order to edit it, and write back what that gave. */
+function objectionTo({ buffers }: Session, edits: readonly Edit[]): string | undefined {
+  for (const { path, text } of new Set(edits.map(({ file }) => file))) {
+    const cause = whyBytesWouldChange(
+      text,
+      quietly(() => buffers.bytes(path)),
+    );
+    if (cause) return `in ${paths.basename(path)}, ${cause}`;
+  }
+  return undefined;
 }
 
 function hasSameEdits(a: Fix, b: Fix): boolean {

@@ -39,7 +39,7 @@ export class RevisionFiles implements FileSource {
 
   read(path: string): string | undefined {
     const bytes = this.bytes(path);
-    return bytes && decode(bytes);
+    return bytes && decode(path, bytes);
   }
 
   bytes(path: string): Uint8Array | undefined {
