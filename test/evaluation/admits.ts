@@ -74,6 +74,7 @@ function replay({ operation = '', operands }: Unknown, inputs: Inputs): Value | 
   if (operation === 'has') return valueOf('can(local.o0[local.o1])', { names });
   if (operation === 'index') return valueOf('local.o0[local.o1]', { names });
   if (['==', '>=', '+', '-', '*'].includes(operation)) return valueOf(references.join(` ${operation} `), { names });
-  const canReplay = FUNCTIONS.has(operation) && !/toset|file|template/.test(operation);
-  return canReplay ? valueOf(`${operation}(${references.join()})`, { names }) : undefined;
+  const name = operation.replace('()', '');
+  const canReplay = name !== operation && FUNCTIONS.has(name) && !/toset|file|template/.test(name);
+  return canReplay ? valueOf(`${name}(${references.join()})`, { names }) : undefined;
 }

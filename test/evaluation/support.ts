@@ -1,3 +1,4 @@
+import { Address } from '../../server/src/terraform/address';
 import { Budget } from '../../server/src/expressions/budget';
 import type { Scope } from '../../server/src/expressions/context';
 import { evaluate } from '../../server/src/expressions/evaluate';
@@ -30,14 +31,21 @@ export function valueOf(source: string, { names = {}, files = {}, steps = 500_00
   };
   const scope: Scope = {
     budget: new Budget(steps),
-    resolve(parts) {
-      const name = parts.join('.');
-      const given = values.get(name) ?? names[name] ?? (parts[0] === 'var' ? input(name) : failure('undeclared'));
+    address: Address.ROOT,
+    resolve({ kind, key: name }) {
+      const given = values.get(name) ?? names[name] ?? (kind === 'var' ? input(name) : failure('undeclared'));
       values.set(name, typeof given === 'string' ? run(given) : given);
       return values.get(name)!;
     },
-    readFile: (path) =>
-      path.startsWith('/') ? undefined : Object.hasOwn(files, path) ? { path, text: files[path]! } : null,
+    files: {
+      read: (path) =>
+        path.startsWith('/')
+          ? undefined
+          : Object.hasOwn(files, path)
+            ? { path, bytes: Buffer.from(files[path]!) }
+            : null,
+      matching: (start, end) => Object.keys(files).filter((path) => path.startsWith(start) && path.endsWith(end)),
+    },
   };
   return run(source);
 }

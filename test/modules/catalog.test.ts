@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { readData } from '../../server/src/host/data';
 import { ModuleCatalog } from '../../server/src/project/module-catalog';
 import { parseFile } from '../../server/src/syntax/parse';
-import { referencesIn } from '../../server/src/syntax/references';
+import { traversalsIn } from '../../server/src/syntax/references';
 
 const EKS = 'terraform-aws-modules/eks/aws';
 const REPOSITORY = 'terraform-aws-modules/terraform-aws-eks';
@@ -117,7 +117,7 @@ describe.each(
       ...blocks('variable').map(({ labels }) => `var.${labels[0]!.text}`),
       ...blocks('locals').flatMap(({ body }) => body.attributes.map(({ name }) => `local.${name.text}`)),
     ];
-    const read = file.body.blocks.flatMap(referencesIn).map(({ names }) => names.slice(0, 2).join('.'));
+    const read = file.body.blocks.flatMap(traversalsIn).map(({ names }) => names.slice(0, 2).join('.'));
     const judged = blocks('resource').filter(({ labels }) => labels[0]!.text === 'steadyplan_ignored_input');
     const onlyJudged = judged.map(({ labels }) => `var.${labels[1]!.text}`).filter((name) => declared.includes(name));
     expect(new Set([...read.filter((name) => /^(var|local)\./.test(name)), ...onlyJudged])).toEqual(new Set(declared));

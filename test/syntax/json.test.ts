@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseFile } from '../../server/src/syntax/parse';
-import { referencesIn } from '../../server/src/syntax/references';
+import { traversalsIn } from '../../server/src/syntax/references';
 import { textOf } from '../../server/src/syntax/walk';
 
 const withoutPlaces = (file) =>
@@ -67,7 +67,7 @@ test('offsets inside a string allow for its escapes', () => {
     String.raw`{"locals": {"a": "\n\u00e9😀 $` + String.raw`{f(\"x\", var.name)}"}}`,
   );
   const [attribute] = file.body.blocks[0].body.attributes;
-  const [{ node }] = referencesIn(attribute);
+  const [{ node }] = traversalsIn(attribute);
   expect([node, node.name, attribute.name].map((span) => textOf(file, span))).toEqual(['var.name', 'name', '"a"']);
   expect(file.text[attribute.equals]).toBe(':');
 });

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { parseExpression, parseFile } from '../../server/src/syntax/parse';
-import { referencesIn } from '../../server/src/syntax/references';
+import { traversalsIn } from '../../server/src/syntax/references';
 import { attributeNamed, blocksOfType, nodesAt, unparenthesized } from '../../server/src/syntax/walk';
 
-const namesIn = (node) => referencesIn(node).map(({ names }) => names.join('.'));
+const namesIn = (node) => traversalsIn(node).map(({ names }) => names.join('.'));
 
 test.each([
   ['var.a.b + local.c', ['var.a.b', 'local.c']],

@@ -1,13 +1,13 @@
-import { readData } from '../../server/src/host/data';
-import { Configuration } from '../../server/src/pools/configuration';
-import { ProviderFacts } from '../../server/src/providers/facts';
-import { satisfies } from '../../server/src/terraform/versions';
-import { RULES } from '../../server/src/rules';
-import { Loader } from '../../server/src/project/loader';
-import { MemoryFiles } from '../../server/src/files/memory-files';
-import { buildModuleTree } from '../../server/src/project/module-tree';
 import { SURROUNDINGS, type Family, type Settings } from './calls';
 import { observe, type Observation } from './observe';
+import { MemoryFiles } from '../../server/src/files/memory-files';
+import { readData } from '../../server/src/host/data';
+import { Configuration, projectOf } from '../../server/src/pools/configuration';
+import { Loader } from '../../server/src/project/loader';
+import { folderRoot } from '../../server/src/project/root';
+import { ProviderFacts } from '../../server/src/providers/facts';
+import { RULES } from '../../server/src/rules';
+import { satisfies } from '../../server/src/terraform/versions';
 
 const ROOT = '/check';
 export const INSTALLED = `${ROOT}/.terraform/modules/real`;
@@ -60,8 +60,9 @@ export class Bench {
     this.loader.invalidate(`${ROOT}/main.tf`);
     const root = this.loader.module(ROOT);
     if (!root) throw new Error('The call was not loaded.');
-    const options = { environment: { name: null, varFiles: [] }, readableFolders: [] };
-    const configuration = new Configuration(this.loader, buildModuleTree(this.loader, root), options);
+    const { loader, facts } = this;
+    const project = projectOf(folderRoot(loader, root), { loader, facts, readableFolders: [] });
+    const configuration = new Configuration(project, { name: null, varFiles: [] });
     const context = { configuration, facts: this.facts, comparison: undefined };
     const [findings, ignored] = [new Set<string>(), new Set<string>()];
     for (const rule of RULES) {

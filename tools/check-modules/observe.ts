@@ -42,10 +42,10 @@ export function observe({ evaluation, groups }: Configuration, standsIn: RegExp)
         `${address} creates first`,
         String(evaluation.dependencies.createsFirstBecauseOf(module.node, declaration) !== undefined),
       );
-      visit(body, address, record);
+      visit(body, address.text, record);
     }
     for (const { address, body } of NAMED_TYPES.flatMap((type) => module.instancesOfType(type))) {
-      visit(body, address, (path, value) => /\.(name|name_prefix|path)$/.test(path) && record(path, value));
+      visit(body, address.text, (path, value) => /\.(name|name_prefix|path)$/.test(path) && record(path, value));
     }
   }
   return observation;

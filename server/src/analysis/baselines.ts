@@ -1,6 +1,7 @@
 import type { FileSource } from '../files/file-source';
-import { Loader } from '../project/loader';
 import { RecentlyUsed } from '../files/recently-used';
+import type { Loader } from '../project/loader';
+import type { ProviderFacts } from '../providers/facts';
 import { RootModel } from './root-model';
 import type { AnalysisOptions } from './service';
 import type { Settings } from './settings-file';
@@ -19,6 +20,7 @@ export class Baselines {
 
   constructor(
     private readonly working: Loader,
+    private readonly facts: ProviderFacts,
     private readonly options: AnalysisOptions,
   ) {}
 
@@ -27,10 +29,10 @@ export class Baselines {
     let model = models.get(root);
     if (!model) {
       const definition = loader.module(root);
-      model = definition && new RootModel(loader, definition, settings, this.options);
+      model = definition && new RootModel(loader, definition, settings, this.facts, this.options);
       if (model) models.set(root, model);
     }
-    return model;
+    return model?.beginQuery();
   }
 
   /** A baseline borrows what git does not track from the working files, so it can change with them. */
@@ -47,7 +49,7 @@ export class Baselines {
     if (!revision) {
       const [oldest] = this.revisions.keys();
       if (oldest && this.revisions.size >= KEPT_REVISIONS) this.revisions.delete(oldest);
-      const loader = new Loader(source, this.options.readData, this.working);
+      const loader = this.working.over(source);
       this.revisions.set(source, (revision = { loader, models: new RecentlyUsed(KEPT_ROOTS) }));
     }
     return revision;

@@ -3,7 +3,7 @@ export { applyEdits } from '../rewrite/apply';
 export type { Question } from '../rewrite/fix';
 export { parseFile } from '../syntax/parse';
 export { LineIndex, linesOf, type Position, type Range } from '../syntax/positions';
-export { referencesIn } from '../syntax/references';
+export { traversalsIn } from '../syntax/references';
 export type * from '../syntax/tree';
 export { childrenOf } from '../syntax/walk';
 export { isConfigurationFile } from '../terraform/file-kinds';

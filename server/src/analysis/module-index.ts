@@ -1,9 +1,9 @@
+import { child, isInside, resolve } from '../files/paths';
+import type { Loader } from '../project/loader';
 import { blocksOfType } from '../syntax/walk';
 import { contentsOf, literalString } from '../terraform/declarations';
 import { configurationFiles } from '../terraform/file-kinds';
-import type { Loader } from '../project/loader';
-import { isLocalSource } from '../project/module-tree';
-import { child, isInside, resolve } from '../files/paths';
+import { parseSource } from '../terraform/module-source';
 import type { Problem } from '../terraform/problem';
 import type { SettingsFinder } from './settings-finder';
 
@@ -139,7 +139,9 @@ export class ModuleIndex {
     if (!loaded || 'problem' in loaded) return [];
     return blocksOfType(loaded.file.body, 'module').flatMap((call) => {
       const source = literalString(contentsOf(loaded.file, call.body), 'source');
-      return source !== undefined && isLocalSource(source) ? this.loader.files.realPath(resolve(folder, source)) : [];
+      return source !== undefined && parseSource(source).kind === 'local'
+        ? this.loader.files.realPath(resolve(folder, source))
+        : [];
     });
   }
 }

@@ -1,7 +1,9 @@
 // What the analysis hands to the editor and the command line: plain data, with absolute paths.
+import type { Effect } from '../plan/verdict';
+import type { Severity } from '../rules/rule';
 import type { Range } from '../syntax/positions';
 
-export type Severity = 'error' | 'warning' | 'info';
+export type { Effect, Severity };
 
 export interface Location {
   readonly file: string;
@@ -34,8 +36,6 @@ export interface InputProblem extends Note {
   /** `internal` is a bug of ours; `message` then holds the stack. */
   readonly kind: 'syntax' | 'unreadable' | 'configuration' | 'module' | 'limit' | 'internal';
 }
-
-export type Effect = 'create' | 'destroy' | 'forget' | 'replace' | 'roll' | 'update' | 'none' | 'unknown';
 
 export interface ChangeCause extends Location {
   readonly argument: string;

@@ -1,8 +1,9 @@
-import type { ProviderFacts } from '../providers/facts';
 import type { FileSource } from '../files/file-source';
-import type { Loader } from '../project/loader';
 import { dirname, isInside } from '../files/paths';
 import { RecentlyUsed } from '../files/recently-used';
+import { finish } from '../plan/steps';
+import type { Loader } from '../project/loader';
+import type { ProviderFacts } from '../providers/facts';
 import { Baselines } from './baselines';
 import { foldersThatReach } from './environments';
 import type { Report } from './results';
@@ -39,7 +40,7 @@ export class RootCache {
     private readonly facts: ProviderFacts,
     private readonly options: AnalysisOptions,
   ) {
-    this.baselines = new Baselines(loader, options);
+    this.baselines = new Baselines(loader, facts, options);
   }
 
   result(root: string): RootResult | undefined {
@@ -61,7 +62,8 @@ export class RootCache {
   }
 
   run(root: string): RootRun | undefined {
-    const run = (this.isCurrent(root) && (this.runs.get(root) ?? this.held?.get(root))) || this.runAfresh(root);
+    const run = (this.isCurrent(root) && (this.runs.get(root) ?? this.held?.get(root))) || finish(this.stepsOf(root));
+    if (run && !this.held?.has(root)) run.model.beginQuery();
     if (run) this.held?.set(root, run);
     return run;
   }
@@ -82,20 +84,13 @@ export class RootCache {
     }
   }
 
-  private runAfresh(root: string): RootRun | undefined {
-    for (const steps = this.stepsOf(root); ;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-    }
-  }
-
   private *stepsOf(root: string): Generator<void, RootRun | undefined> {
     this.forget(root);
     yield* this.loader.parseAhead(root);
     const definition = this.loader.module(root);
     if (!definition) return undefined;
     const settings = this.settings.for(root);
-    const model = new RootModel(this.loader, definition, settings, this.options);
+    const model = new RootModel(this.loader, definition, settings, this.facts, this.options);
     yield;
     const source = this.options.baselineOf?.(root);
     const baseline = source && { model: this.baselines.modelOf(source, root, settings) };

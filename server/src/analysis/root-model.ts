@@ -1,16 +1,19 @@
-import { Configuration } from '../pools/configuration';
+import type { Project } from '../instances/evaluation';
+import { Configuration, projectOf } from '../pools/configuration';
+import type { Loader } from '../project/loader';
+import type { ModuleTree } from '../project/module-tree';
+import { folderRoot, type Environment } from '../project/root';
+import type { ProviderFacts } from '../providers/facts';
 import type { SourceFile } from '../syntax/tree';
-import type { Environment } from '../instances/evaluation';
-import { isUsersFile, type Loader } from '../project/loader';
 import type { ModuleDefinition } from '../terraform/module-definition';
-import { buildModuleTree, type ModuleTree } from '../project/module-tree';
-import type { Problem } from '../terraform/problem';
+import { isUsersFile, type Problem } from '../terraform/problem';
 import { environmentsOf, NO_ENVIRONMENT, type Search } from './environments';
 import type { AnalysisOptions } from './service';
 import type { Settings } from './settings-file';
 
 /** One root module at one revision, evaluated in each of its environments on demand. */
 export class RootModel {
+  readonly project: Project;
   readonly tree: ModuleTree;
   /** Never empty. */
   readonly environments: readonly Environment[];
@@ -21,9 +24,12 @@ export class RootModel {
     readonly loader: Loader,
     definition: ModuleDefinition,
     settings: Settings,
+    facts: ProviderFacts,
     private readonly options: AnalysisOptions,
   ) {
-    this.tree = buildModuleTree(loader, definition);
+    const readableFolders = [...options.folders, ...(options.readableFolders ?? [])];
+    this.project = projectOf(folderRoot(loader, definition), { loader, facts, readableFolders });
+    this.tree = this.project.tree;
     const { varFiles = [] } = options;
     const named = environmentsOf(loader, definition, settings, this.search);
     if (varFiles.length === 0) this.environments = named.length > 0 ? named : [NO_ENVIRONMENT];
@@ -42,11 +48,17 @@ export class RootModel {
   configuration(environment: Environment): Configuration {
     let configuration = this.evaluated.get(environment);
     if (!configuration) {
-      const readableFolders = [...this.options.folders, ...(this.options.readableFolders ?? [])];
-      configuration = new Configuration(this.loader, this.tree, { environment, readableFolders });
+      configuration = new Configuration(this.project, environment);
       this.evaluated.set(environment, configuration);
     }
     return configuration;
+  }
+
+  /** Call before each run, hover or fix: values that are kept must not use up the budget of later questions. */
+  beginQuery(): this {
+    for (const { evaluations } of this.evaluated.values())
+      for (const evaluation of evaluations) evaluation.beginQuery();
+    return this;
   }
 
   configurations(): Configuration[] {
@@ -56,14 +68,18 @@ export class RootModel {
   /** The user's own files that the evaluations so far have loaded, var files included. */
   usersFiles(): SourceFile[] {
     const modules = this.tree.nodes.flatMap((node) => node.definition.files);
-    const varFiles = [...this.evaluated.values()].flatMap(({ evaluation }) => evaluation.varFiles.files);
+    const varFiles = [...this.evaluated.values()].flatMap(({ evaluation }) => evaluation.inputs.files);
     return [...new Set([...modules, ...varFiles])].filter(isUsersFile);
   }
 
   /** The files and folders that the results so far rest on, present or not. */
   inputs(): Set<string> {
     const evaluations = [...this.evaluated.values()].flatMap((each) => each.evaluations);
-    return new Set([...this.tree.inputs, ...this.search.searched, ...evaluations.flatMap(({ inputs }) => [...inputs])]);
+    return new Set([
+      ...this.tree.pathsRead,
+      ...this.search.searched,
+      ...evaluations.flatMap(({ files, environment }) => [...files.pathsRead, ...environment.varFiles]),
+    ]);
   }
 
   problems(): Problem[] {

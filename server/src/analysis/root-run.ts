@@ -1,17 +1,20 @@
 import { isStanding } from '../plan/change';
+import { reason } from '../plan/reason';
 import { compare, type Comparison } from '../pools/comparison';
-import type { ProviderFacts } from '../providers/facts';
 import type { Configuration } from '../pools/configuration';
+import { assumptionsOf, unseenCalls } from '../pools/coverage';
 import { NodeGroup } from '../pools/node-group';
+import type { Environment } from '../project/root';
+import type { ProviderFacts } from '../providers/facts';
 import { RULES } from '../rules';
 import type { Rule, RuleContext } from '../rules/rule';
 import type { SourceFile } from '../syntax/tree';
-import type { Environment } from '../instances/evaluation';
+import type { Address } from '../terraform/address';
 import { wholeFile, type Place } from '../terraform/problem';
 import { describeChange } from './changes';
 import { findingKey, findingsFrom, type Sighting } from './findings';
 import { distinctNotes, locate, noteOf } from './locations';
-import { NO_REPORT, type Change, type InputProblem } from './results';
+import { NO_REPORT, type Change, type InputProblem, type Unseen } from './results';
 import type { RootModel } from './root-model';
 import { isEditRule, STANDING_RULES } from './rule-list';
 import type { Settings } from './settings-file';
@@ -44,6 +47,7 @@ export class RootRun {
   /** One for each environment, when there is a baseline. */
   readonly comparisons: Comparison[] = [];
   private readonly changes: Change[] = [];
+  private readonly unseen: Unseen[] = [];
   private readonly failures: InputProblem[] = [];
   private acceptedBefore: ReadonlySet<string> | undefined;
 
@@ -70,8 +74,8 @@ export class RootRun {
       problems: distinctNotes([...problems, ...this.failures]),
       notices: distinctNotes(all.filter(({ kind }) => kind === 'notice').map(noteOf)),
       changes: this.changes,
-      unseen: [],
-      assumptions: [],
+      unseen: distinctNotes(this.unseen.filter(({ file }) => !settings.excludes(file))),
+      assumptions: distinctNotes(this.comparisons.flatMap(assumptionsOf).map(noteOf)),
       compared: {
         roots: Math.min(1, this.comparisons.length),
         environments: this.comparisons.length,
@@ -89,7 +93,7 @@ export class RootRun {
       this.recordFailure('comparing with the baseline', error);
     }
     const context: RuleContext = { configuration, facts, comparison };
-    const verdicts: { rule: string; address: string; isSuppressed: boolean }[] = [];
+    const verdicts: { rule: string; address: Address; isSuppressed: boolean }[] = [];
     for (const rule of RULES) {
       if (settings.rules.get(rule.id) === 'off') continue;
       yield;
@@ -104,11 +108,13 @@ export class RootRun {
     if (!comparison) return;
     this.comparisons.push(comparison);
     this.guarded('describing the changes', () => {
+      this.unseen.push(...unseenCalls(comparison).map((call) => ({ ...noteOf(call), reason: call.reason })));
       for (const change of comparison.changes) {
-        const address = (change.after ?? change.before)?.address;
         const isAboutIt = isStanding(change) ? (rule: string): boolean => STANDING_RULES.includes(rule) : isEditRule;
-        const own = verdicts.filter((each) => each.address === address && isAboutIt(each.rule));
-        this.changes.push(describeChange(change, comparison, own.length > 0 && own.every((each) => each.isSuppressed)));
+        const own = verdicts.filter((each) => each.address.equals(change.address) && isAboutIt(each.rule));
+        this.changes.push(
+          describeChange(change, comparison.after, own.length > 0 && own.every((each) => each.isSuppressed)),
+        );
       }
     });
   }
@@ -119,7 +125,7 @@ export class RootRun {
   }
 
   private *compare(configuration: Configuration): Generator<void, Comparison | undefined> {
-    const { baseline, facts, scope } = this.input;
+    const { baseline, scope } = this.input;
     if (!baseline) return undefined;
     const environments = baseline.model?.environments ?? [];
     const same = environments.find(({ name }) => name === configuration.environment);
@@ -127,13 +133,12 @@ export class RootRun {
     const wasReorganised =
       environments.length === 1 && (configuration.environment === null || environments[0]?.name === null);
     const earlier = same ?? (wasReorganised ? environments[0] : renamedFrom(environments, this.model.environments));
-    const doubt = same || !earlier ? undefined : 'the baseline has other environments';
+    const doubt = same || !earlier ? undefined : reason('other-environments');
     yield;
     return yield* compare({
       before: earlier && baseline.model?.configuration(earlier),
       after: configuration,
-      facts,
-      scope,
+      alsoLists: (type) => scope === 'all' && type.startsWith('aws_'),
       doubt,
     });
   }

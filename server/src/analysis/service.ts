@@ -58,8 +58,10 @@ export interface Analysis {
   prepare(root: string): Generator<void, void>;
   /** The names of a root's environments, configured or found. */
   environmentsOf(root: string): readonly string[];
-  /** Best first, with the suppression comment last. */
+  /** Best first, with the suppression comment last. The planner has checked those that are `safe` or `review`. */
   fixesFor(finding: Finding): readonly Fix[];
+  /** The same for many findings, at little more than the cost of one. */
+  fixesForAll(findings: readonly Finding[]): readonly (readonly Fix[])[];
   /** Rewrites on offer at a place that need have no finding. */
   refactoringsAt(path: string, position: Position): readonly Fix[];
   /** Applies fixes in memory until none is left. It changes neither the files nor this analysis. */

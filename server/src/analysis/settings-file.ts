@@ -1,7 +1,7 @@
 import { parseTree, printParseErrorCode, type Node as JsonNode, type ParseError } from 'jsonc-parser';
 import picomatch from 'picomatch';
-import type { Environment } from '../instances/evaluation';
 import { dirname, relative, resolve } from '../files/paths';
+import type { Environment } from '../project/root';
 import type { Problem } from '../terraform/problem';
 import type { Severity } from './results';
 
@@ -22,7 +22,7 @@ const LEVELS = ['error', 'warning', 'info', 'off'] as const;
 
 /** A wrong entry is reported and left out; the rest still counts. */
 export function parseSettings(path: string, text: string, ruleIds: readonly string[]): Settings {
-  return new SettingsReader({ path, text }, ruleIds).read();
+  return new SettingsReader({ path, text, owner: 'user' }, ruleIds).read();
 }
 
 class SettingsReader {

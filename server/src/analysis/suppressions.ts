@@ -1,4 +1,4 @@
-import { keyPathAt } from '../plan/edited-text';
+import { keyPathAt } from '../syntax/key-paths';
 import type { Comment, Node, SourceFile, Span } from '../syntax/tree';
 import { nodesAt } from '../syntax/walk';
 

@@ -1,24 +1,28 @@
+import type { FileSource } from '../files/file-source';
+import { MemoryFiles } from '../files/memory-files';
+import { basename, dirname, isInside, relative } from '../files/paths';
 import type { Comparison } from '../pools/comparison';
+import type { Configuration } from '../pools/configuration';
+import { Loader } from '../project/loader';
+import { ProviderFacts } from '../providers/facts';
 import { editedTexts } from '../rewrite/apply';
 import type { Fix } from '../rewrite/fix';
-import { ProviderFacts } from '../providers/facts';
-import type { Configuration } from '../pools/configuration';
 import { RULES } from '../rules';
 import type { FixContext } from '../rules/rule';
 import { linesOf, type Position } from '../syntax/positions';
 import type { SourceFile } from '../syntax/tree';
-import { isConfigurationFile, isVarFile } from '../terraform/file-kinds';
-import { isUsersFile, Loader } from '../project/loader';
-import { MemoryFiles } from '../files/memory-files';
-import { basename, dirname, isInside, relative } from '../files/paths';
+import { isConfigurationFile, isInstalled, isVarFile } from '../terraform/file-kinds';
+import { isUsersFile } from '../terraform/problem';
 import { foldersThatReach } from './environments';
 import { findingKey, gravestFirst } from './findings';
-import { fixAll } from './fix-all';
+import { fixAll, type Workbench } from './fix-all';
+import { FixChecker } from './fix-checker';
 import { hoverAt } from './hover';
 import { locationKey, noteOf } from './locations';
 import { isSkippedFolder, ModuleIndex } from './module-index';
 import { NO_REPORT, type Finding, type Hover, type Report } from './results';
 import { RootCache } from './root-cache';
+import { RootModel } from './root-model';
 import { UNUSED_SUPPRESSION } from './rule-list';
 import type { Analysis, AnalysisOptions, BulkFix, BulkFixOptions } from './service';
 import { SETTINGS_FILE } from './settings-file';
@@ -44,6 +48,7 @@ class WorkspaceAnalysis implements Analysis {
   private readonly index: ModuleIndex;
   private readonly facts: ProviderFacts;
   private readonly cache: RootCache;
+  private readonly checker: FixChecker;
   private readonly fixContext: FixContext;
 
   constructor(private readonly options: AnalysisOptions) {
@@ -52,6 +57,14 @@ class WorkspaceAnalysis implements Analysis {
     this.index = new ModuleIndex(this.loader, this.settings);
     this.facts = new ProviderFacts(options.readData);
     this.cache = new RootCache(this.loader, this.settings, this.facts, options);
+    this.checker = new FixChecker({
+      loader: this.loader,
+      modelsUsing: (path) => this.modelsUsing(path),
+      remodel: ({ project: { root } }, loader) => {
+        const definition = loader.module(root.module.folder);
+        return definition && new RootModel(loader, definition, this.settings.for(root.id), this.facts, options);
+      },
+    });
     this.fixContext = {
       facts: this.facts,
       configurationsUsing: (path) => this.configurationsUsing(path),
@@ -138,7 +151,7 @@ class WorkspaceAnalysis implements Analysis {
 
   private mayIndex(folder: string): boolean {
     const top = this.options.folders.find((each) => isInside(each, folder));
-    const isSkipped = top ? relative(top, folder).split('/').some(isSkippedFolder) : !isUsersFile({ path: folder });
+    const isSkipped = top ? relative(top, folder).split('/').some(isSkippedFolder) : isInstalled(folder);
     return !isSkipped && !this.settings.for(folder).excludes(folder);
   }
 
@@ -176,11 +189,15 @@ class WorkspaceAnalysis implements Analysis {
   }
 
   fixesFor(finding: Finding): readonly Fix[] {
-    if (finding.rule === UNUSED_SUPPRESSION) return this.fixesForUnused(finding);
-    return this.cache.holding(() => this.fixesByRule(finding));
+    return this.fixesForAll([finding])[0] ?? [];
   }
 
-  private fixesByRule(finding: Finding): Fix[] {
+  fixesForAll(findings: readonly Finding[]): readonly (readonly Fix[])[] {
+    return this.cache.holding(() => this.checker.checked(findings.map((finding) => this.proposedFixes(finding))));
+  }
+
+  private proposedFixes(finding: Finding): Fix[] {
+    if (finding.rule === UNUSED_SUPPRESSION) return this.fixesForUnused(finding);
     const key = findingKey(finding.rule, finding);
     const roots = new Set([...finding.instances.map(({ root }) => root), ...this.rootsOf(finding.file)]);
     const sightings = [...roots].flatMap((root) => this.cache.run(root)?.sightings.get(key) ?? []);
@@ -204,14 +221,15 @@ class WorkspaceAnalysis implements Analysis {
     const file = this.sourceFile(path);
     if (!file || !isUsersFile(file)) return [];
     const offset = linesOf(file).offsetAt(position);
-    return this.cache.holding(() => RULES.flatMap((rule) => rule.refactorings?.(path, offset, this.fixContext) ?? []));
+    const proposed = (): Fix[] => RULES.flatMap((rule) => rule.refactorings?.(path, offset, this.fixContext) ?? []);
+    return this.cache.holding(() => this.checker.checked([proposed()]).flat());
   }
 
   fixAll(options: BulkFixOptions): BulkFix {
-    const analyse = (files: AnalysisOptions['files']): Analysis => {
+    const analyse = (files: FileSource): Workbench => {
       const copy = new WorkspaceAnalysis({ ...this.options, files });
       copy.index.copyFrom(this.index);
-      return copy;
+      return { analysis: copy, areHarmless: (fixes) => !copy.cache.holding(() => copy.checker.objectionTo(fixes)) };
     };
     return fixAll(this.options.files, analyse, options);
   }
@@ -228,12 +246,13 @@ class WorkspaceAnalysis implements Analysis {
     return this.cache.holding(() => hoverAt(context, linesOf(file).offsetAt(position)));
   }
 
+  private modelsUsing(path: string): RootModel[] {
+    return this.rootsOf(path).flatMap((root) => this.cache.run(root)?.model ?? []);
+  }
+
   private configurationsUsing(path: string): Configuration[] {
-    return this.rootsOf(path).flatMap((root) => {
-      const model = this.cache.run(root)?.model;
-      // An edit must be right for the environments that this run leaves out, too.
-      return model?.environments.map((environment) => model.configuration(environment)) ?? [];
-    });
+    // An edit must be right for the environments that this run leaves out, too.
+    return this.modelsUsing(path).flatMap((model) => model.environments.map((each) => model.configuration(each)));
   }
 
   private changesAfter(fix: Fix, { root, environment }: Configuration): Comparison['changes'] | undefined {

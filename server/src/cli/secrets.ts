@@ -6,7 +6,7 @@ import {
   childrenOf,
   type Node,
   parseFile,
-  referencesIn,
+  traversalsIn,
   type SourceFile,
   type Span,
 } from '../analysis';
@@ -74,7 +74,7 @@ export class Secrets {
       if (isMarked(block)) this.names.add(`var.${name}`);
     }
     if (file.errors.length > 0) for (const name of variablesIn(file.text)) this.names.add(`var.${name}`);
-    for (const { names } of this.secretsOf(file).flatMap(referencesIn)) {
+    for (const { names } of this.secretsOf(file).flatMap(traversalsIn)) {
       if (names[0] === 'var' || names[0] === 'local') this.names.add(`${names[0]}.${names[1]}`);
       if (names[0] === 'module' && names.length > 2) this.names.add(`output.${names[2]}`);
     }

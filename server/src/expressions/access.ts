@@ -1,12 +1,10 @@
 import { choose, eachBranch, eachCombination } from '../values/choice';
 import { branchOn, equal, hasMember } from '../values/conditions';
-import type { Context } from './context';
 import { convert } from '../values/convert';
 import { writtenElementOf } from '../values/iteration';
 import { isSensitive, passThrough, takenFrom } from '../values/provenance';
-import { shorten, termOf } from '../values/term';
-import { trace, type Site } from '../values/trace';
-import { noteRisk } from './try';
+import { inputTerm, termOf } from '../values/term';
+import { trace } from '../values/trace';
 import { isSequenceType } from '../values/type-relations';
 import { ANY, NUMBER, STRING, type Type } from '../values/types';
 import { derived } from '../values/unknown';
@@ -21,27 +19,29 @@ import {
   type Unknown,
   type Value,
 } from '../values/value';
+import type { Context, Cursor } from './context';
+import { noteRisk } from './try';
 
 /** `object.name` */
-export function member(object: Value, name: string, site: Site): Value {
+export function member(object: Value, name: string, at: Cursor): Value {
   return eachBranch(object, (settled) => {
     if (isSequence(settled) || (settled.kind === 'unknown' && isSequenceType(settled.type)))
       return failure('a list has no attributes');
-    return select(settled, string(name), site);
+    return select(settled, string(name), at);
   });
 }
 
 /** `collection[key]` */
-export function index(collection: Value, key: Value, site: Site): Value {
-  return eachCombination([collection, key], ([from, by]) => select(from as Settled, by as Settled, site));
+export function index(collection: Value, key: Value, at: Cursor): Value {
+  return eachCombination([collection, key], ([from, by]) => select(from as Settled, by as Settled, at));
 }
 
-function select(collection: Settled, key: Settled, site: Site): Value {
+function select(collection: Settled, key: Settled, at: Cursor): Value {
   if (collection.kind === 'failure') return collection;
   if (key.kind === 'failure') return key;
   if (key.kind === 'null') return failure('an index is null');
-  const found = lookUp(collection, key, site.context);
-  return passThrough(found, 'selected', site, [collection.trace, key.trace]);
+  const found = lookUp(collection, key, at.context);
+  return passThrough(found, 'selected', at.site, [collection.trace, key.trace]);
 }
 
 function lookUp(collection: Settled, key: Settled, context: Context): Value {
@@ -89,7 +89,7 @@ function isCertainlyThere(collection: Unknown, key: Settled): boolean {
 }
 
 function isMerge(collection: Unknown): boolean {
-  return collection.operation === 'merge' && !collection.cause;
+  return collection.operation === 'merge()' && !collection.cause;
 }
 
 /** The last argument of `merge` that has the key gives the member, whatever the unknowns before it hold. */
@@ -115,10 +115,13 @@ export function partOf(collection: Unknown, key: Settled, context?: Context): Va
   const type = typeOfPart(collection.type, key);
   if (!type) return failure('there is no such member');
   if (!isCertainlyThere(collection, key)) context?.risks?.push(hasMember(collection, key).question);
-  const part = derived('index', [collection, key], type);
+  // A default is a part of the value wherever the attribute is left out.
+  const fallback =
+    collection.type.kind === 'object' && key.kind === 'string' && collection.type.optional?.get(key.value);
+  const part = derived('index', fallback ? [collection, key, fallback] : [collection, key], type);
   if (key.kind !== 'string' && key.kind !== 'number') return part;
   const suffix = key.kind === 'string' && /^[a-z_][\w-]*$/i.test(key.value) ? `.${key.value}` : `[${termOf(key)}]`;
-  const term = shorten(collection.term + suffix);
+  const term = inputTerm(collection.term + suffix + (fallback ? `?${termOf(fallback)}` : ''), type);
   // A cause's path is shown to the user.
   if (collection.cause?.kind !== 'input' || isSensitive(key)) return { ...part, term };
   const cause = { kind: 'input', path: collection.cause.path + suffix } as const;

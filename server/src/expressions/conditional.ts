@@ -1,19 +1,19 @@
 import type { Conditional } from '../syntax/tree';
 import { eachBranch, outcomes } from '../values/choice';
-import type { Context } from './context';
 import { convert, hasOpenType, typeOf, unify } from '../values/convert';
-import { evaluate } from './evaluate';
-import { evaluateCondition } from './operators';
 import { passThrough } from '../values/provenance';
 import { termOf } from '../values/term';
-import { evaluateApart, noteRisk } from './try';
 import { hasAny, isCollectionType, partsOf, sameType } from '../values/type-relations';
 import { ANY, type Type } from '../values/types';
 import { derived } from '../values/unknown';
 import { failure, isWhollyKnown, type Value } from '../values/value';
+import { cursorAt, type Context } from './context';
+import { evaluate } from './evaluate';
+import { evaluateCondition } from './operators';
+import { evaluateApart, noteRisk } from './try';
 
 export function evaluateConditional(node: Conditional, context: Context): Value {
-  const site = { context, node };
+  const at = cursorAt(context, node);
   const test = evaluateCondition(node.test, context);
   if (test.kind === 'bool') {
     const taken = evaluate(test.value ? node.whenTrue : node.whenFalse, context);
@@ -22,12 +22,12 @@ export function evaluateConditional(node: Conditional, context: Context): Value 
     const other = skipsOther
       ? taken
       : evaluate(test.value ? node.whenFalse : node.whenTrue, { ...context, risks: undefined });
-    return passThrough(agreeing(taken, other, context), 'selected', site, [test.trace]);
+    return passThrough(agreeing(taken, other, context), 'selected', at.site, [test.trace]);
   }
   const [whenTrue, whenFalse] = [evaluateApart(node.whenTrue, context), evaluateApart(node.whenFalse, context)];
   const branches = [agreeing(whenFalse, whenTrue, context), agreeing(whenTrue, whenFalse, context)] as const;
   return eachBranch(test, (truth) =>
-    truth.kind === 'bool' ? passThrough(branches[truth.value ? 1 : 0], 'selected', site, [truth.trace]) : truth,
+    truth.kind === 'bool' ? passThrough(branches[truth.value ? 1 : 0], 'selected', at.site, [truth.trace]) : truth,
   );
 }
 
@@ -42,7 +42,7 @@ function agreeing(taken: Value, other: Value, context: Context): Value {
     return outcomes(results).every(({ value }) => termOf(value) === termOf(taken)) ? taken : results;
   }
   const atRisk = (): Value => {
-    noteRisk(context, derived('agree', [taken, other]));
+    noteRisk(context, derived('operand', [taken, other]));
     return taken;
   };
   const shared = own.kind === 'any' ? others : others.kind === 'any' ? own : unify([own, others]);

@@ -1,27 +1,31 @@
-import type { SourceFile } from '../syntax/tree';
-import type { Budget } from './budget';
-import type { Site } from '../values/trace';
+import type { Node, SourceFile } from '../syntax/tree';
+import type { Address } from '../terraform/address';
+import type { Reference } from '../terraform/reference';
+import type { Binding, Site } from '../values/trace';
 import type { Unknown, Value } from '../values/value';
+import type { Budget } from './budget';
 
 /** What an expression can ask of the module around it. */
 export interface Scope {
+  readonly address: Address;
   readonly budget: Budget;
+  readonly files: ReadableFiles;
   /** For text of our own that never relies on one branch of a conditional converting the other. */
   readonly skipsUntakenBranches?: boolean;
-  /** The value of `var.x`, `local.x`, `module.x`, `TYPE.NAME`, `path.module` (two names) or `data.TYPE.NAME` (three). */
-  resolve(names: readonly string[]): Value;
-  /** A file for `file()` and its kin: null when it is certainly absent, undefined when it may not or cannot be read. */
-  readFile(path: string): { readonly path: string; readonly text: string } | null | undefined;
+  resolve(reference: Reference): Value;
   /** A function of the scope's own, tried before Terraform's. */
   ownFunction?(name: string, args: readonly Value[], site: Site): Value | undefined;
 }
 
-/** A name bound by `for`, `dynamic`, `count` or `for_each`. */
-export interface Binding {
-  readonly name: string;
-  readonly value: Value;
-  readonly outer: Binding | undefined;
+/** What `file()` and its kin can see. Paths are as the configuration writes them. */
+export interface ReadableFiles {
+  /** Null when the file is certainly absent, undefined when it may not or cannot be read. */
+  read(path: string): { readonly path: string; readonly bytes: Uint8Array } | null | undefined;
+  /** The files whose paths start and end so. */
+  matching(start: string, end: string): readonly string[];
 }
+
+export const NO_FILES: ReadableFiles = { read: () => undefined, matching: () => [] };
 
 export interface Context {
   readonly scope: Scope;
@@ -41,4 +45,18 @@ export function boundValue(context: Context, name: string): Value | undefined {
     if (binding.name === name) return binding.value;
   }
   return undefined;
+}
+
+export function siteOf({ file, scope, bindings }: Context, node: Node): Site {
+  return { file, node, module: scope.address, bindings };
+}
+
+/** An expression that is being evaluated: its context, and the site that traces keep of it. */
+export interface Cursor {
+  readonly context: Context;
+  readonly site: Site;
+}
+
+export function cursorAt(context: Context, node: Node): Cursor {
+  return { context, site: siteOf(context, node) };
 }

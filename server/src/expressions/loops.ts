@@ -1,15 +1,11 @@
 import type { For, Splat, TemplateFor } from '../syntax/tree';
 import { eachBranch, eachCombination } from '../values/choice';
 import { equal } from '../values/conditions';
-import { bind, type Context } from './context';
 import { convert, typeOf, unify } from '../values/convert';
-import { evaluate } from './evaluate';
 import { anyElementOf, elementsOf, type Element } from '../values/iteration';
-import { evaluateCondition } from './operators';
+import type { Loop } from '../values/operation';
 import { takenFrom } from '../values/provenance';
-import { concatenate } from './templates';
-import { trace, type Site, type Trace } from '../values/trace';
-import { evaluateApart, noteRisk, unlessFailed } from './try';
+import { alsoUnknownIf, trace, type Trace } from '../values/trace';
 import { isSequenceType } from '../values/type-relations';
 import { ANY, STRING } from '../values/types';
 import { derived, isNull } from '../values/unknown';
@@ -26,6 +22,11 @@ import {
   type Unknown,
   type Value,
 } from '../values/value';
+import { bind, cursorAt, type Context, type Cursor } from './context';
+import { evaluate } from './evaluate';
+import { evaluateCondition } from './operators';
+import { concatenate } from './templates';
+import { evaluateApart, noteRisk, unlessFailed } from './try';
 
 /** The name under which a splat's current element is bound; no identifier can spell it. */
 export const SPLAT_ITEM = '[*]';
@@ -50,18 +51,18 @@ function depthOf(context: Context): string {
 }
 
 /** A loop over an unknown: its term holds the body's, so that it changes when anything in the body does. */
-function unknownLoop(operation: string, operands: readonly Value[], site: Site): Unknown {
+function unknownLoop(operation: Loop, operands: readonly Value[], at: Cursor): Unknown {
   const result = derived(operation, operands);
-  return noteRisk(site.context, { ...result, excludes: isNull, trace: { ...result.trace, site } });
+  return noteRisk(at.context, { ...result, excludes: isNull, trace: { ...result.trace, site: at.site } });
 }
 
 export function evaluateFor(node: For, context: Context): Value {
-  const site = { context, node };
+  const at = cursorAt(context, node);
   return eachBranch(evaluate(node.collection, context), (collection) => {
     if (collection.kind === 'failure') return collection;
     if (collection.kind === 'unknown') {
       const row = rowFor(node, context, anyElementOf(collection, depthOf(context)));
-      return unknownLoop(node.grouped ? 'for...' : 'for', [collection, row.kept, row.key, row.value], site);
+      return unknownLoop(node.grouped ? 'grouping-for' : 'for', [collection, row.kept, row.key, row.value], at);
     }
     if (!isSequence(collection) && !isMapping(collection)) return failure(`a ${collection.kind} cannot be iterated`);
     const rows = elementsOf(collection).map((element) => rowFor(node, context, element));
@@ -72,7 +73,7 @@ export function evaluateFor(node: For, context: Context): Value {
       if (kept.kind === 'failure') return kept;
     }
     const influences = [collection.trace, ...(node.filter ? rows.map((row) => row.kept.trace) : [])];
-    return gather(node, rows, site, trace('computed', site, undefined, influences));
+    return gather(node, rows, at, trace('computed', at.site, undefined, influences));
   });
 }
 
@@ -84,17 +85,17 @@ function rowFor(node: For, outer: Context, element: Element): Row {
   return { kept, key, value: (kept.kind === 'bool' ? evaluate : evaluateApart)(node.value, context) };
 }
 
-function gather(node: For, rows: readonly Row[], site: Site, origin: Trace): Value {
+function gather(node: For, rows: readonly Row[], at: Cursor, origin: Trace): Value {
   const shape = rows.flatMap((row) => [row.kept, row.key]);
   return eachCombination(shape, (settled) => {
     const kept = rows
-      .map(({ value }, at) => ({ kept: settled[2 * at] as Settled, key: settled[2 * at + 1] as Settled, value }))
+      .map(({ value }, row) => ({ kept: settled[2 * row] as Settled, key: settled[2 * row + 1] as Settled, value }))
       .filter((row) => row.kept.kind !== 'bool' || row.kept.value);
     const failed = kept.flatMap((row) => [row.kept, row.key]).find((part) => part.kind === 'failure');
     if (failed) return failed;
     if (kept.some((row) => row.kept.kind === 'unknown' || row.key.kind === 'unknown')) {
       const parts = kept.flatMap((row) => [row.kept, row.key, row.value]);
-      return unknownLoop(node.grouped ? 'rows...' : 'rows', parts, site);
+      return unknownLoop(node.grouped ? 'grouping-rows' : 'rows', parts, at);
     }
     const keys = kept.map((row) => row.key);
     return unlessFailed(
@@ -116,40 +117,43 @@ function gatherObject(keys: readonly Settled[], values: readonly Value[], groupe
   const entries = [...groups].map(
     ([key, group]) => [key, grouped ? tuple(group, origin) : (group[0] as Value)] as const,
   );
-  return object(new Map(entries), trace('computed', undefined, origin, undefined, marksOf(keys)));
-}
-
-function marksOf(values: readonly Value[]): number {
-  return values.reduce((marks, value) => marks | value.trace.marks, 0);
+  const ofKeys = trace(
+    'computed',
+    undefined,
+    undefined,
+    keys.map((key) => key.trace),
+  );
+  const marked = trace('computed', undefined, origin, undefined, ofKeys.marks);
+  return object(new Map(entries), alsoUnknownIf(marked, ofKeys.unknownIf));
 }
 
 export function evaluateTemplateFor(node: TemplateFor, context: Context): Value {
-  const site = { context, node };
+  const at = cursorAt(context, node);
   const turn = (element: Element): Value => evaluate(node.body, bindElement(node, context, element));
   return eachBranch(evaluate(node.collection, context), (collection) => {
     if (collection.kind === 'failure') return collection;
     if (collection.kind === 'unknown') {
       const body = turn(anyElementOf(collection, depthOf(context)));
-      return { ...unknownLoop('template-for', [collection, body], site), type: STRING };
+      return { ...unknownLoop('template-for', [collection, body], at), type: STRING };
     }
     if (!isSequence(collection) && !isMapping(collection)) return failure(`a ${collection.kind} cannot be iterated`);
-    return takenFrom(collection, concatenate(elementsOf(collection).map(turn), site));
+    return takenFrom(collection, concatenate(elementsOf(collection).map(turn), at));
   });
 }
 
 export function evaluateSplat(node: Splat, context: Context): Value {
-  const site = { context, node };
+  const at = cursorAt(context, node);
   const each = (item: Value): Value => evaluate(node.each, bind(context, SPLAT_ITEM, item));
   return eachBranch(evaluate(node.source, context), (source) => {
     if (source.kind === 'failure') return source;
-    const origin = trace('computed', site, undefined, [source.trace]);
+    const origin = trace('computed', at.site, undefined, [source.trace]);
     const alone = (): Value => unlessFailed([each(source)], (items) => tuple(items, origin));
     if (source.kind === 'null') {
       return isSequenceType(source.type) ? failure('a splat cannot be applied to a null list') : tuple([], origin);
     }
     if (source.kind === 'unknown' && !source.member) {
       if (source.type.kind === 'any' || isSequenceType(source.type)) {
-        return unknownLoop('splat', [source, each(anyElementOf(source, depthOf(context)).value)], site);
+        return unknownLoop('splat', [source, each(anyElementOf(source, depthOf(context)).value)], at);
       }
       return eachBranch(equal(source, nullOf()), (isAbsent) =>
         isAbsent.kind === 'bool' && isAbsent.value ? tuple([], origin) : alone(),

@@ -1,18 +1,19 @@
 import type { Binary, Conditional, Unary } from '../syntax/tree';
 import { eachBranch, eachCombination } from '../values/choice';
 import { atLeast, equal, isLength, negate, truthOf } from '../values/conditions';
-import type { Context } from './context';
 import { convert } from '../values/convert';
-import { evaluate } from './evaluate';
 import { arithmetic } from '../values/numbers';
 import { comparedTraces, retrace } from '../values/provenance';
-import { trace, type Site } from '../values/trace';
-import { evaluateApart, mayBeRefused, noteRisk } from './try';
+import { trace, unknownOnlyIf, type Site } from '../values/trace';
 import { BOOL, NUMBER } from '../values/types';
 import { derived, isNull, unsupported } from '../values/unknown';
+import { anyOf, perhaps } from '../values/unknown-if';
 import { bool, failure, isKnown, number, type Settled, type Value } from '../values/value';
+import { siteOf, type Context } from './context';
+import { evaluate } from './evaluate';
+import { evaluateApart, mayBeRefused, noteRisk } from './try';
 
-/** Marks a value as made at a site from these operands. */
+/** Marks a value as made at a at from these operands. */
 export function computedFrom(operands: readonly Value[], site: Site, result: Value): Value {
   const origin = trace('computed', site, undefined, comparedTraces(operands));
   return retrace(result, () => origin);
@@ -21,12 +22,12 @@ export function computedFrom(operands: readonly Value[], site: Site, result: Val
 /** Evaluates a condition, noting for `try` that an unknown one may be null or no boolean at all. */
 export function evaluateCondition(expression: Conditional['test'], context: Context): Value {
   const value = evaluate(expression, context);
-  if (context.risks && mayBeRefused(value, BOOL)) noteRisk(context, derived('condition', [value]));
+  if (context.risks && mayBeRefused(value, BOOL)) noteRisk(context, derived('operand', [value]));
   return truthOf(value);
 }
 
 export function evaluateUnary(node: Unary, context: Context): Value {
-  const site = { context, node };
+  const site = siteOf(context, node);
   if (node.operator === '!') {
     const truth = evaluateCondition(node.operand, context);
     return computedFrom([truth], site, negate(truth));
@@ -39,21 +40,23 @@ export function evaluateBinary(node: Binary, context: Context): Value {
   const { operator } = node;
   if (operator === '&&' || operator === '||') return evaluateLogical(node, context);
   const [left, right] = [evaluate(node.left, context), evaluate(node.right, context)];
-  let result: Value;
-  if (operator === '==') result = equal(left, right);
-  else if (operator === '!=') result = negate(equal(left, right));
-  else result = onNumbers(operator, left, right, context);
-  return computedFrom([left, right], { context, node }, result);
+  const site = siteOf(context, node);
+  if (operator !== '==' && operator !== '!=')
+    return computedFrom([left, right], site, onNumbers(operator, left, right, context));
+  const answer = operator === '==' ? equal(left, right) : negate(equal(left, right));
+  return retrace(computedFrom([left, right], site, answer), (old) => unknownOnlyIf(old, answer.trace.unknownIf));
 }
 
 /** Either side can settle the result, even if evaluating the other fails, as in Terraform 1.12 and later. */
 function evaluateLogical(node: Binary, context: Context): Value {
-  const site = { context, node };
+  const site = siteOf(context, node);
   const settling = node.operator === '||';
   const settles = (side: Value): boolean => side.kind === 'bool' && side.value === settling;
   const givenLeft = evaluateApart(node.left, context);
   const left = truthOf(givenLeft);
-  if (settles(left) && left.trace.marks === 0 && !context.risks) return computedFrom([left], site, left);
+  // A side with a mark or a plan's unknown behind it settles the result only if the other cannot.
+  const settlesPlainly = (side: Value): boolean => settles(side) && side.trace.marks === 0 && !side.trace.unknownIf;
+  if (settlesPlainly(left) && !context.risks) return computedFrom([left], site, left);
   const givenRight = evaluateApart(node.right, context);
   const right = truthOf(givenRight);
   if (
@@ -64,9 +67,10 @@ function evaluateLogical(node: Binary, context: Context): Value {
   }
   const misfit = [givenLeft, givenRight].find((side) => isKnown(side) && convert(side, BOOL).kind === 'failure');
   if (misfit) return computedFrom([misfit], site, failure('an operand is no boolean'));
-  if (settles(left) && left.trace.marks === 0) return computedFrom([left], site, left);
-  if (settles(right) && right.trace.marks === 0) return computedFrom([right], site, right);
+  if (settlesPlainly(left)) return computedFrom([left], site, left);
+  if (settlesPlainly(right)) return computedFrom([right], site, right);
   if (settles(left)) return computedFrom([left], site, left);
+  if (settles(right) && left.kind === 'bool' && right.trace.marks === 0) return computedFrom([right], site, right);
   if (givenLeft.kind === 'null' || givenRight.kind === 'null') {
     const result = unsupported('releases differ on a null operand', node.operator, [givenLeft, givenRight], BOOL);
     return computedFrom([givenLeft, givenRight], site, noteRisk(context, result));
@@ -75,7 +79,13 @@ function evaluateLogical(node: Binary, context: Context): Value {
     if (settles(first)) return first;
     return first.kind === 'failure' ? eachBranch(right, (second) => (settles(second) ? second : first)) : right;
   });
-  return computedFrom([left, right], site, result);
+  // A side that may settle the result hides an unknown on the other.
+  const [ofLeft, ofRight] = [left.trace.unknownIf, right.trace.unknownIf];
+  const unknownIf = anyOf([
+    right.kind === 'bool' ? ofLeft : perhaps(ofLeft),
+    left.kind === 'bool' ? ofRight : perhaps(ofRight),
+  ]);
+  return retrace(computedFrom([left, right], site, result), (old) => unknownOnlyIf(old, unknownIf));
 }
 
 type NumericOperator = Exclude<Binary['operator'], '&&' | '||' | '==' | '!='>;

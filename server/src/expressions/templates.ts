@@ -1,26 +1,26 @@
 import { eachCombination } from '../values/choice';
 import { convert } from '../values/convert';
-import { computedFrom } from './operators';
-import type { Site } from '../values/trace';
-import { mayBeRefused, noteRisk } from './try';
 import { STRING } from '../values/types';
 import { derived } from '../values/unknown';
 import { failure, string, type Known, type Settled, type Value } from '../values/value';
+import type { Cursor } from './context';
+import { computedFrom } from './operators';
+import { mayBeRefused, noteRisk } from './try';
 
 /** A longer template is kept whole inside another, so that doubling an unknown string stays cheap. */
 const MOST_PIECES = 64;
 
 /** Joins values as a template does. */
-export function concatenate(parts: readonly Value[], site: Site): Value {
-  for (const part of site.context.risks ? parts : []) {
-    if (mayBeRefused(part, STRING)) noteRisk(site.context, derived('interpolation', [part]));
+export function concatenate(parts: readonly Value[], at: Cursor): Value {
+  for (const part of at.context.risks ? parts : []) {
+    if (mayBeRefused(part, STRING)) noteRisk(at.context, derived('template', [part]));
   }
   const texts = parts.map((part) => convert(part, STRING));
-  const joined = eachCombination(texts, (settled) => joinSettled(settled, site));
-  return computedFrom(parts, site, joined);
+  const joined = eachCombination(texts, (settled) => joinSettled(settled, at));
+  return computedFrom(parts, at.site, joined);
 }
 
-function joinSettled(parts: readonly Settled[], { context }: Site): Value {
+function joinSettled(parts: readonly Settled[], { context }: Cursor): Value {
   const pieces: Value[] = [];
   for (const part of parts) {
     if (part.kind === 'failure') return part;

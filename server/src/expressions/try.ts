@@ -1,13 +1,14 @@
 import type { Expression } from '../syntax/tree';
 import { choose, eachBranch, eachCombination } from '../values/choice';
-import type { Context } from './context';
-import { evaluate } from './evaluate';
-import { deepTrace, passThrough } from '../values/provenance';
-import { trace, type Site } from '../values/trace';
+import { deepTrace, passThrough, retrace } from '../values/provenance';
+import { alsoUnknownIf, trace, unknownOnlyIf } from '../values/trace';
 import { hasAny, mayConvert, typeOf } from '../values/type-relations';
 import { BOOL, type Type } from '../values/types';
-import { derived, unsupported } from '../values/unknown';
+import { derived, unevaluated, unsupported } from '../values/unknown';
+import { perhaps } from '../values/unknown-if';
 import { bool, failure, isWhollyKnown, nullOf, type Settled, type Unknown, type Value } from '../values/value';
+import type { Context, Cursor } from './context';
+import { evaluate } from './evaluate';
 
 /**
  * Tells an enclosing `try` that the operation behind this result may fail for some value of its unknowns.
@@ -37,7 +38,9 @@ function attempt(expression: Expression, context: Context): Value {
   const distinct = [...new Map(risks.map((risk) => [risk.term, risk])).values()];
   // A risk may have arisen in one branch alone, and then it is not the question of whether the whole succeeds.
   const terms = value.kind === 'choice' ? [...distinct, value] : distinct;
-  const question = terms.length === 1 ? (distinct[0] as Unknown) : derived('all', terms, BOOL);
+  const asked = terms.length === 1 ? (distinct[0] as Unknown) : derived('succeeds', terms, BOOL);
+  // What may fail need not have a part in the result, and then no plan waits for it.
+  const question = { ...asked, trace: unknownOnlyIf(asked.trace, perhaps(asked.trace.unknownIf)) };
   return choose({ question }, value, failure('it failed', question.trace));
 }
 
@@ -46,24 +49,31 @@ export function evaluateApart(expression: Expression, context: Context): Value {
   return context.risks ? attempt(expression, context) : evaluate(expression, context);
 }
 
-export function evaluateTry(candidates: readonly Expression[], site: Site): Value {
+export function evaluateTry(candidates: readonly Expression[], at: Cursor): Value {
   const [first, ...rest] = candidates;
   if (!first) return failure('no argument of try succeeded');
   let fallback: Value | undefined;
-  return eachBranch(attempt(first, site.context), (outcome) => {
-    if (outcome.kind !== 'failure') return passThrough(outcome, 'selected', site);
-    return passThrough((fallback ??= evaluateTry(rest, site)), 'selected', undefined, [outcome.trace]);
+  return onOutcome(attempt(first, at.context), (outcome) => {
+    if (outcome.kind !== 'failure') return passThrough(outcome, 'selected', at.site);
+    return passThrough((fallback ??= evaluateTry(rest, at)), 'selected', undefined, [outcome.trace]);
   });
 }
 
-export function evaluateCan(candidates: readonly Expression[], site: Site): Value {
+export function evaluateCan(candidates: readonly Expression[], at: Cursor): Value {
   if (candidates.length !== 1) return failure('can takes one argument');
-  return eachBranch(attempt(candidates[0] as Expression, site.context), (outcome) =>
-    bool(outcome.kind !== 'failure', trace('computed', site, undefined, [deepTrace(outcome)])),
+  return onOutcome(attempt(candidates[0] as Expression, at.context), (outcome) =>
+    bool(outcome.kind !== 'failure', trace('computed', at.site, undefined, [deepTrace(outcome)])),
   );
 }
 
-function mayFail(value: Value): boolean {
+/** Terraform cannot tell whether a value will fail while any part of it is unknown, so the whole result is. */
+function onOutcome(tried: Value, decide: (outcome: Settled) => Value): Value {
+  const { unknownIf } = deepTrace(tried);
+  const result = eachBranch(tried, decide);
+  return unknownIf ? retrace(result, (old) => alsoUnknownIf(old, unknownIf)) : result;
+}
+
+export function mayFail(value: Value): boolean {
   return value.kind === 'choice' ? mayFail(value.whenTrue) || mayFail(value.whenFalse) : value.kind === 'failure';
 }
 
@@ -86,5 +96,5 @@ export function withoutFailures(value: Value, name: string): Value {
     if (value.whenFalse.kind === 'failure') return withoutFailures(value.whenTrue, name);
     return choose(value.test, withoutFailures(value.whenTrue, name), withoutFailures(value.whenFalse, name));
   }
-  return { ...unsupported(value.kind === 'failure' ? value.message : 'it fails', name), trace: value.trace };
+  return unevaluated(value.kind === 'failure' ? value.message : 'it fails', name, value.trace);
 }

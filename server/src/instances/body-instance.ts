@@ -1,14 +1,15 @@
-import { bind, type Context } from '../expressions/context';
+import { bind, siteOf, type Context } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
-import { passThrough } from '../values/provenance';
-import { unsupported } from '../values/unknown';
-import { object, type Value } from '../values/value';
 import { iteratorOf } from '../syntax/references';
 import type { Attribute, Block, Expression } from '../syntax/tree';
 import { attributeNamed, blocksOfType } from '../syntax/walk';
+import { ANY_KEY } from '../terraform/address';
 import { contentsOf, generatedType, NO_CONTENTS, type Contents, type Declared } from '../terraform/declarations';
+import { passThrough } from '../values/provenance';
+import { unevaluated } from '../values/unknown';
+import { nullOf, object, type Value } from '../values/value';
 import type { ModuleInstance } from './module-instance';
-import { ALWAYS, ANY_KEY, keyedElements, possibleElements, withinInstanceLimit } from './repetition';
+import { ALWAYS, keyedElements, possibleElements, withinInstanceLimit } from './repetition';
 
 /** One nested block, written out or made by a `dynamic`. */
 export interface BlockInstance {
@@ -44,11 +45,20 @@ export class BodyInstance {
     const known = this.values.get(name);
     if (known) return known;
     const label = `${this.label}.${name}`;
-    if (known === null) return unsupported('it refers to itself', this.module.prefix + label);
+    if (known === null) return unevaluated('it refers to itself', this.module.address.qualify(label));
     this.values.set(name, null);
     const value = this.module.valueOf(label, attribute, 'argument', this.context);
     this.values.set(name, value);
     return value;
+  }
+
+  get damaged(): boolean {
+    return this.contents.damaged;
+  }
+
+  /** The names of the arguments and of the types of nested block that are written. */
+  names(): string[] {
+    return [...new Set([...this.contents.attributes.keys(), ...this.blockTypes()])];
   }
 
   blockTypes(): string[] {
@@ -101,9 +111,9 @@ export class BodyInstance {
 
   private forEachOf(label: string, dynamic: Block, context: Context): Value {
     const node = attributeNamed(dynamic.body, 'for_each');
-    const name = `for_each of ${this.module.prefix}${label}`;
-    if (!node) return unsupported('it has no for_each', name);
-    const site = { context, node };
+    const name = `for_each of ${this.module.address.qualify(label)}`;
+    if (!node) return unevaluated('it has no for_each', name);
+    const site = siteOf(context, node);
     return this.module.evaluation.named(name, site, () =>
       passThrough(withinInstanceLimit(evaluate(node.value, context), false), 'argument', site),
     );
@@ -133,4 +143,9 @@ function blocksInJson({ file, node }: Declared<Attribute>): Declared<Block>[] {
     return [{ kind: 'block', type: node.name, labels: [], body, start: node.start, end: node.end }];
   };
   return asBlocks(node.value).map((block) => ({ file, node: block }));
+}
+
+/** Terraform treats an argument that is left out as null. */
+export function argumentOrNull(body: Pick<BodyInstance, 'argument'>, name: string): Value {
+  return body.argument(name) ?? nullOf();
 }

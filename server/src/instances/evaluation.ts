@@ -1,111 +1,150 @@
 import { Budget, LimitExceeded } from '../expressions/budget';
-import { trace, type Site } from '../values/trace';
-import { withoutFailures } from '../expressions/try';
-import { unsupported } from '../values/unknown';
-import type { Value } from '../values/value';
+import type { Context } from '../expressions/context';
+import { mayFail, withoutFailures } from '../expressions/try';
 import { Dependencies } from '../project/dependencies';
+import type { InputLayer } from '../project/inputs';
 import { Allowance, LIMITS } from '../project/limits';
-import { isUsersFile, type Loader } from '../project/loader';
-import { ModuleInstance, type Call } from './module-instance';
-import type { ModuleTree } from '../project/module-tree';
-import { isInside, resolve } from '../files/paths';
-import type { Problem } from '../terraform/problem';
+import type { Loader } from '../project/loader';
+import { callersOf, type ModuleTree } from '../project/module-tree';
+import type { Environment, Root } from '../project/root';
+import type { ProviderFacts } from '../providers/facts';
+import type { SourceFile } from '../syntax/tree';
+import { AddressMap, type Address, type ResourceMode } from '../terraform/address';
+import { resourcesOfType } from '../terraform/module-definition';
+import { isUsersFile, type Problem } from '../terraform/problem';
+import { trace, type Site } from '../values/trace';
+import { unevaluated } from '../values/unknown';
+import type { Value } from '../values/value';
+import { ModuleInstance, type CallInstance } from './module-instance';
+import { ProjectFiles } from './project-files';
 import type { ResourceInstance } from './resource-instance';
-import { VarFiles } from '../project/var-files';
 
-export interface Environment {
-  readonly name: string | null;
-  /** Loaded after the automatic ones, weakest first. */
-  readonly varFiles: readonly string[];
-  readonly workspace?: string | undefined;
-}
-
-export interface EvaluationOptions {
-  readonly environment: Environment;
+/** What is the same in every environment of a root. */
+export interface Project {
+  readonly root: Root;
+  readonly tree: ModuleTree;
+  readonly loader: Loader;
+  readonly facts: ProviderFacts;
   /** Where `file()` may read, besides the root's own folder. */
   readonly readableFolders: readonly string[];
-  /** Root variables whose defaults are set aside, to see what another value would create. */
-  readonly opened?: ReadonlySet<string>;
 }
 
-/** One root module evaluated in one environment. Nothing is worked out until it is asked for. */
+/** Once a root's steps are spent every later value ends the same way, and a few messages say it all. */
+const MAX_LIMIT_MESSAGES = 3;
+
+/** One root evaluated in one environment. Nothing is worked out until it is asked for. */
 export class Evaluation {
+  readonly tree: ModuleTree;
   readonly root: ModuleInstance;
-  readonly varFiles: VarFiles;
+  readonly inputs: InputLayer;
   readonly dependencies: Dependencies;
+  readonly files: ProjectFiles;
   /** These grow as values are evaluated. */
-  readonly problems: Problem[] = [];
-  readonly inputs = new Set<string>();
-  /** What `file()` and its kin were given, by path; undefined for a file that is not there. */
-  readonly filesRead = new Map<string, string | undefined>();
-  /** Every resource instance made so far, which includes any that a value's cause names. */
-  readonly instances = new Map<string, ResourceInstance>();
-  /** Likewise for module calls. */
-  readonly calls = new Map<string, Call>();
+  readonly problems: Problem[];
+  /** The names of the user's values that fail, in some branch at least. */
+  readonly failing = new Set<string>();
+  /** Every instance made so far, which includes any that a value's cause or trace names. */
+  readonly instances = new AddressMap<ResourceInstance>();
+  readonly calls = new AddressMap<CallInstance>();
   budget: Budget;
-  private readonly whole = new Budget(LIMITS.stepsPerRoot);
+  private queryBudget = new Budget(LIMITS.stepsPerRoot);
+  private readonly byType = new Map<string, readonly ResourceInstance[]>();
   private depth = 0;
 
   constructor(
-    readonly loader: Loader,
-    readonly tree: ModuleTree,
-    readonly options: EvaluationOptions,
+    readonly project: Project,
+    readonly environment: Environment,
+    /** Root variables whose defaults are set aside, to see what another value would create. */
+    readonly opened: ReadonlySet<string> = new Set(),
   ) {
-    this.budget = this.whole;
-    this.varFiles = new VarFiles(loader, tree.root.definition.folder, options.environment.varFiles);
-    this.problems.push(...this.varFiles.problems);
-    for (const path of options.environment.varFiles) this.inputs.add(path);
-    this.dependencies = Dependencies.of(tree);
-    this.root = new ModuleInstance(this, tree.root, undefined);
+    this.tree = project.tree;
+    this.budget = this.queryBudget;
+    this.inputs = project.root.inputsIn(environment);
+    this.problems = [...this.inputs.problems];
+    this.dependencies = Dependencies.of(project.tree);
+    this.files = new ProjectFiles(project);
+    this.root = new ModuleInstance(this, project.tree.root, undefined);
+  }
+
+  /** Each question gets the whole budget, however many the same values have answered before. */
+  beginQuery(): void {
+    this.budget = this.queryBudget = new Budget(LIMITS.stepsPerRoot);
+  }
+
+  /** The configuration's files and those of its inputs. */
+  sourceFiles(): SourceFile[] {
+    return [...new Set([...this.tree.nodes.flatMap(({ definition }) => definition.files), ...this.inputs.files])];
+  }
+
+  /** Every instance of a type, in every module that can be followed. */
+  instancesOfType(type: string, mode: ResourceMode = 'managed'): readonly ResourceInstance[] {
+    let found = this.byType.get(`${mode} ${type}`);
+    if (!found) {
+      const holders = this.tree.nodes.filter(({ definition }) => resourcesOfType(definition, type).length > 0);
+      const onTheWay = new Set(holders.flatMap(callersOf));
+      const modules = [...this.root.descendants((node) => onTheWay.has(node))];
+      this.byType.set(`${mode} ${type}`, (found = modules.flatMap((module) => module.instancesOfType(type, mode))));
+    }
+    return found;
+  }
+
+  /** The instances of the module at an address, whatever its keys. */
+  instancesOfModule({ segments }: Address): ModuleInstance[] {
+    return segments.reduce<ModuleInstance[]>(
+      (modules, { name }) =>
+        modules.flatMap((module) => module.callsOf(name)?.instances.flatMap((each) => each.module ?? []) ?? []),
+      [this.root],
+    );
+  }
+
+  /** The instances of the call at an address, whatever its keys. */
+  instancesOfCall(address: Address): CallInstance[] {
+    const name = address.last?.name ?? '';
+    return this.instancesOfModule(address.parent).flatMap((module) => module.callsOf(name)?.instances ?? []);
+  }
+
+  /** The types of managed resource that are declared anywhere. */
+  managedTypes(): string[] {
+    const declarations = this.tree.nodes.flatMap(({ definition }) => [...definition.resources.values()]);
+    return [...new Set(declarations.filter(({ mode }) => mode === 'managed').map(({ type }) => type))];
+  }
+
+  moduleAt(address: Address): ModuleInstance | undefined {
+    return address.segments.length === 0 ? this.root : this.calls.get(address)?.module;
+  }
+
+  /** The scope in which a site of this evaluation's traces was evaluated. */
+  contextAt({ module, file, bindings }: Site): Context {
+    return { scope: this.moduleAt(module) ?? this.root, file, bindings };
   }
 
   /** Evaluates something that has a name, within its own limits. An error or an excess makes it unknown. */
   named(name: string, site: Site, compute: () => Value): Value {
     const outer = this.budget;
-    this.budget = new Allowance(this.whole);
+    this.budget = new Allowance(this.queryBudget);
     try {
       if (++this.depth > LIMITS.referenceDepth) {
         throw new LimitExceeded(`references are chained more than ${LIMITS.referenceDepth} deep`);
       }
-      return withoutFailures(compute(), name);
+      const value = compute();
+      if (mayFail(value) && isUsersFile(site.file)) this.failing.add(name);
+      return withoutFailures(value, name);
     } catch (error) {
       if (!(error instanceof LimitExceeded || error instanceof RangeError)) throw error;
       const reason = error instanceof LimitExceeded ? error.message : 'it is nested too deeply or is too large';
       this.reportLimit(site, `${name} is treated as unknown: ${reason}.`);
-      return { ...unsupported(reason, name), trace: trace('computed', site) };
+      return unevaluated(reason, name, trace('computed', site));
     } finally {
       this.depth--;
       this.budget = outer;
     }
   }
 
-  reportLimit({ context, node }: Site, message: string): void {
-    // Once a root's steps are spent every later value ends the same way, and a few messages say it all.
-    if (this.problems.filter((problem) => problem.kind === 'limit').length >= 3) return;
-    const call = context.scope instanceof ModuleInstance ? context.scope.usersCall()?.declaration : undefined;
-    const own = { file: context.file, span: node.kind === 'attribute' ? node.name : node };
-    const place = isUsersFile(context.file) || !call ? own : { file: call.file, span: call.node.type };
+  private reportLimit({ file, node, module }: Site, message: string): void {
+    if (this.problems.filter((problem) => problem.kind === 'limit').length >= MAX_LIMIT_MESSAGES) return;
+    const call = this.moduleAt(module)?.usersCall()?.declaration;
+    const own = { file, span: node.kind === 'attribute' ? node.name : node };
+    const place = isUsersFile(file) || !call ? own : { file: call.file, span: call.node.type };
     this.problems.push({ kind: 'limit', ...place, message });
-  }
-
-  readFile(written: string): { path: string; text: string } | null | undefined {
-    const file = this.readAllowed(written);
-    this.filesRead.set(written, file?.text);
-    return file;
-  }
-
-  mayRead(path: string): boolean {
-    const real = this.loader.files.realPath(path);
-    return [this.tree.root.definition.folder, ...this.options.readableFolders].some((each) => isInside(each, real));
-  }
-
-  private readAllowed(written: string): { path: string; text: string } | null | undefined {
-    if (written.startsWith('~')) return undefined;
-    const path = resolve(this.tree.root.definition.folder, written);
-    if (!this.mayRead(path)) return undefined;
-    this.inputs.add(path).add(this.loader.files.realPath(path));
-    const text = this.loader.text(path);
-    if (text === undefined) return null;
-    return typeof text === 'string' ? { path, text } : undefined;
   }
 }

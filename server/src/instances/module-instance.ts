@@ -1,28 +1,34 @@
 import type { Budget } from '../expressions/budget';
-import { atLeast } from '../values/conditions';
-import type { Context, Scope } from '../expressions/context';
+import { siteOf, type Context, type ReadableFiles, type Scope } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
-import { markDeeply, passThrough } from '../values/provenance';
-import { Mark, trace, type Site, type Step } from '../values/trace';
-import { NUMBER, STRING } from '../values/types';
-import { isNull, unknown, unsupported } from '../values/unknown';
-import { bool, number, string, type Unknown, type Value } from '../values/value';
-import { releaseNumber } from '../terraform/versions';
-import type { Attribute, SourceFile } from '../syntax/tree';
-import { literalString, type Declaration, type Declared } from '../terraform/declarations';
-import type { Evaluation } from './evaluation';
-import { resourcesOfType, type ModuleDefinition } from '../terraform/module-definition';
-import type { ModuleNode } from '../project/module-tree';
+import { withoutFailures } from '../expressions/try';
 import { relative } from '../files/paths';
-import { ALWAYS, expand, keySuffix, type Expansion, type Repetition } from './repetition';
-import { computedAttribute, ResourceInstance } from './resource-instance';
-import { undeclaredValue, variableValue } from './variables';
+import type { ModuleNode } from '../project/module-tree';
+import type { Attribute, SourceFile } from '../syntax/tree';
+import { Address, printKey, type InstanceKey, type ResourceMode } from '../terraform/address';
+import { AttributePath } from '../terraform/attribute-path';
+import { literalString, type CallDeclaration, type Declared } from '../terraform/declarations';
+import { resourcesOfType, type ModuleDefinition } from '../terraform/module-definition';
+import type { Reference } from '../terraform/reference';
+import { releaseNumber } from '../terraform/versions';
+import { atLeast } from '../values/conditions';
+import { convert } from '../values/convert';
+import { markDeeply, passThrough } from '../values/provenance';
+import { SECRET, trace, type Site, type Step } from '../values/trace';
+import { NUMBER, STRING } from '../values/types';
+import { isNull, unevaluated, unknown } from '../values/unknown';
+import { bool, number, string, type Value } from '../values/value';
+import { BodyInstance } from './body-instance';
+import type { Evaluation } from './evaluation';
+import { ALWAYS, expand, type Expansion, type Repetition } from './repetition';
+import { computedAttribute, ResourceInstance, wholeObject } from './resource-instance';
+import { declaredType, undeclaredValue, variableValue } from './variables';
 
 /** One instance of a module call. */
 export interface Call extends Repetition {
   readonly parent: ModuleInstance;
-  readonly declaration: Declaration;
-  readonly address: string;
+  readonly declaration: CallDeclaration;
+  readonly address: Address;
 }
 
 /** A call as its caller sees it. `module` is undefined when it cannot be followed. */
@@ -30,19 +36,24 @@ export interface CallInstance {
   readonly call: Call;
   readonly module: ModuleInstance | undefined;
   readonly value: Value;
+  /** An argument as the caller gives it; undefined when it is not written. */
+  input(name: string): Value | undefined;
 }
+
+export const WORKSPACE = 'terraform.workspace';
 
 const UNDER_WAY = Symbol('under way');
 
-function keyOf(names: readonly string[]): string {
-  return (names[0] === 'resource' ? names.slice(1) : names).join('.');
+export interface ProviderInstance {
+  readonly key: InstanceKey;
+  readonly body: BodyInstance;
+  readonly value: Value;
 }
 
 /** A module with its inputs given: the scope in which its expressions are evaluated, each at most once. */
 export class ModuleInstance implements Scope {
   readonly definition: ModuleDefinition;
-  /** What the addresses inside it start with, such as `module.eks[0].`; empty for the root. */
-  readonly prefix: string;
+  readonly address: Address;
   readonly presence: Value;
   private readonly memory = new Map<object, unknown>();
 
@@ -52,16 +63,20 @@ export class ModuleInstance implements Scope {
     readonly call: Call | undefined,
   ) {
     this.definition = node.definition;
-    this.prefix = call ? `${call.address}.` : '';
+    this.address = call?.address ?? Address.ROOT;
     this.presence = call?.presence ?? ALWAYS;
   }
 
   get skipsUntakenBranches(): boolean {
-    return this.definition.origin === 'described';
+    return this.definition.owner === 'described';
   }
 
   get budget(): Budget {
     return this.evaluation.budget;
+  }
+
+  get files(): ReadableFiles {
+    return this.evaluation.files;
   }
 
   contextIn(file: SourceFile): Context {
@@ -70,17 +85,19 @@ export class ModuleInstance implements Scope {
 
   /** For an installed or described module: the call in the user's own text that leads here. */
   usersCall(): Call | undefined {
-    if (this.definition.origin === 'local') return undefined;
+    if (this.definition.owner === 'user') return undefined;
     return this.call?.parent.usersCall() ?? this.call;
   }
 
-  resolve(names: readonly string[]): Value {
-    return this.lookUp(names) ?? unsupported('it is not declared, or refers to itself', this.prefix + keyOf(names));
+  resolve(reference: Reference): Value {
+    return (
+      this.lookUp(reference) ??
+      unevaluated('it is not declared, or refers to itself', this.address.qualify(reference.key))
+    );
   }
 
-  private lookUp(names: readonly string[]): Value | undefined {
-    const [root, name] = [names[0], names[1] ?? ''];
-    switch (root) {
+  private lookUp({ kind, name, key }: Reference): Value | undefined {
+    switch (kind) {
       case 'var':
         return this.variable(name) ?? undeclaredValue(this, name);
       case 'local':
@@ -90,10 +107,9 @@ export class ModuleInstance implements Scope {
       case 'path':
         return this.path(name);
       case 'terraform':
-      case 'tofu':
         return name === 'workspace' || name === 'env' ? this.workspace() : undefined;
       default:
-        return this.instancesOf(keyOf(names))?.value;
+        return this.instancesOf(key)?.value;
     }
   }
 
@@ -101,8 +117,8 @@ export class ModuleInstance implements Scope {
     const declaration = this.definition.variables.get(name);
     if (!declaration) return undefined;
     return this.once(declaration, () => {
-      const site = { context: this.contextIn(declaration.file), node: declaration.node };
-      return this.evaluation.named(this.prefix + declaration.key, site, () => variableValue(this, declaration));
+      const site = siteOf(this.contextIn(declaration.file), declaration.node);
+      return this.evaluation.named(this.address.qualify(declaration.key), site, () => variableValue(this, declaration));
     });
   }
 
@@ -116,8 +132,9 @@ export class ModuleInstance implements Scope {
     const attribute = declaration?.contents.attributes.get('value');
     if (!declaration || !attribute) return undefined;
     return this.once(declaration, () => {
-      const value = this.valueOf(declaration.key, attribute, 'output');
-      return literalString(declaration.contents, 'sensitive') === 'true' ? markDeeply(value, Mark.sensitive) : value;
+      const given = this.valueOf(declaration.key, attribute, 'output');
+      const value = withoutFailures(convert(given, declaredType(declaration)), this.address.qualify(declaration.key));
+      return literalString(declaration.contents, 'sensitive') === 'true' ? markDeeply(value, SECRET) : value;
     });
   }
 
@@ -131,7 +148,7 @@ export class ModuleInstance implements Scope {
   }
 
   /** The instances of every resource of one type in this module. */
-  instancesOfType(type: string, mode: 'managed' | 'data' = 'managed'): ResourceInstance[] {
+  instancesOfType(type: string, mode: ResourceMode = 'managed'): ResourceInstance[] {
     return resourcesOfType(this.definition, type)
       .filter((declaration) => declaration.mode === mode)
       .flatMap((declaration) => this.instancesOf(declaration.key)?.instances ?? []);
@@ -143,6 +160,22 @@ export class ModuleInstance implements Scope {
     return this.once(declaration, () => expand(this, declaration, (each) => this.enter(declaration, each)));
   }
 
+  allCalls(): CallInstance[] {
+    return [...this.definition.calls.keys()].flatMap((name) => this.callsOf(name)?.instances ?? []);
+  }
+
+  /** The configurations that a `provider` block makes: one, or with OpenTofu's `for_each` several. */
+  providersOf(key: string): Expansion<ProviderInstance> | undefined {
+    const declaration = this.definition.providers.get(key);
+    if (!declaration) return undefined;
+    return this.once(declaration, () =>
+      expand(this, declaration, ({ key: instanceKey, context }) => {
+        const body = new BodyInstance(this, `provider.${key}${printKey(instanceKey)}`, declaration.contents, context);
+        return { key: instanceKey, body, value: ALWAYS };
+      }),
+    );
+  }
+
   /** This instance and those below it, keeping to the modules that `wanted` accepts. */
   *descendants(wanted: (node: ModuleNode) => boolean = () => true): Generator<ModuleInstance> {
     yield this;
@@ -152,23 +185,32 @@ export class ModuleInstance implements Scope {
     }
   }
 
-  private enter(declaration: Declaration, repetition: Repetition): CallInstance {
-    const address = this.prefix + declaration.key + keySuffix(repetition.key);
+  private enter(declaration: CallDeclaration, repetition: Repetition): CallInstance {
+    const address = this.address.child(declaration, repetition.key);
     const call = { ...repetition, parent: this, declaration, address };
     const node = this.node.children.get(declaration.name);
     const module = node && new ModuleInstance(this.evaluation, node, call);
-    const origin = trace('computed', { context: repetition.context, node: declaration.node });
-    const computed = (output: string | undefined): Unknown => computedAttribute(address, output, origin);
-    const value = { ...computed(undefined), member: (output: string) => module?.output(output) ?? computed(output) };
-    this.evaluation.calls.set(address, call);
-    return { call, module, value };
+    const origin = trace('computed', siteOf(repetition.context, declaration.node));
+    const member = (output: string): Value =>
+      module?.output(output) ?? computedAttribute(address, AttributePath.of(output), origin);
+    const inputs = new Map<string, Value>();
+    const input = (name: string): Value | undefined => {
+      const attribute = declaration.contents.attributes.get(name);
+      if (attribute && !inputs.has(name))
+        inputs.set(name, this.valueOf(`${address.shortText}.${name}`, attribute, 'input', call.context));
+      return inputs.get(name);
+    };
+    const instance = { call, module, value: wholeObject(address, AttributePath.EMPTY, origin, member), input };
+    this.evaluation.calls.set(address, instance);
+    return instance;
   }
 
   /** Evaluates one of this module's attributes, in `context` if it has `each` or an iterator in scope. */
   valueOf(name: string, { file, node }: Declared<Attribute>, step: Step, context = this.contextIn(file)): Value {
-    const site = { context: context.file === file ? context : { ...context, file }, node };
-    return this.evaluation.named(this.prefix + name, site, () =>
-      passThrough(evaluate(node.value, site.context), step, site),
+    const inFile = context.file === file ? context : { ...context, file };
+    const site = siteOf(inFile, node);
+    return this.evaluation.named(this.address.qualify(name), site, () =>
+      passThrough(evaluate(node.value, inFile), step, site),
     );
   }
 
@@ -188,25 +230,21 @@ export class ModuleInstance implements Scope {
   }
 
   private path(name: string): Value | undefined {
-    const { folder } = this.evaluation.tree.root.definition;
-    if (name === 'module' && this.definition.origin !== 'described')
+    const folder = this.evaluation.project.root.workingFolder;
+    if (name === 'module' && this.definition.owner !== 'described')
       return string(relative(folder, this.definition.folder));
     if (name === 'cwd') return string(folder);
     return name === 'root' ? string('.') : undefined;
   }
 
   private workspace(): Value {
-    const { workspace } = this.evaluation.options.environment;
+    const { workspace } = this.evaluation.environment;
     if (workspace !== undefined) return string(workspace);
-    const input = unknown({ kind: 'input', path: 'terraform.workspace' }, 'terraform.workspace', STRING);
+    const input = unknown({ kind: 'input', path: WORKSPACE }, WORKSPACE, STRING);
     return {
       ...input,
       excludes: (candidate) => isNull(candidate) || (candidate.kind === 'string' && !candidate.value),
     };
-  }
-
-  readFile(path: string): ReturnType<Scope['readFile']> {
-    return this.evaluation.readFile(path);
   }
 
   /** `since("18.2.5")`, in a description: whether the module's release is that one or a later one. */

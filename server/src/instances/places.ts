@@ -1,11 +1,11 @@
 // From a value's trace to the places in the user's text that a finding can point at.
+import type { Block } from '../syntax/tree';
+import type { Address } from '../terraform/address';
+import type { Declared } from '../terraform/declarations';
+import { isUsersFile, type Place } from '../terraform/problem';
 import { deepTrace } from '../values/provenance';
 import { ancestryOf, pathOf, type Site, type Trace } from '../values/trace';
 import type { Value } from '../values/value';
-import type { Block } from '../syntax/tree';
-import type { Declared } from '../terraform/declarations';
-import { isUsersFile } from '../project/loader';
-import type { Place } from '../terraform/problem';
 
 export interface Remark extends Place {
   readonly message: string;
@@ -15,7 +15,7 @@ export interface Remark extends Place {
 export type UsersStep = Trace & { readonly site: Site };
 
 export function isUsersStep(step: Trace): step is UsersStep {
-  return step.site !== undefined && isUsersFile(step.site.context.file);
+  return step.site !== undefined && isUsersFile(step.site.file);
 }
 
 /** A block's type and labels. */
@@ -24,7 +24,7 @@ export function headerOf({ file, node }: Declared<Block>): Place {
 }
 
 /** An expression itself, the value of an attribute or object item, or a block's header. */
-export function placeOf({ context: { file }, node }: Site): Place {
+export function placeOf({ file, node }: Site): Place {
   if (node.kind === 'block') return headerOf({ file, node });
   return { file, span: node.kind === 'attribute' || node.kind === 'object-item' ? node.value : node };
 }
@@ -77,4 +77,27 @@ function remarkOn(step: UsersStep, later: readonly UsersStep[]): string | undefi
     default:
       return undefined;
   }
+}
+
+/** Where a value was written or computed. */
+export function originOf(value: Value): Site | undefined {
+  return pathOf(value.trace).findLast((step) => step.site !== undefined)?.site;
+}
+
+const variableSteps = new WeakMap<Trace, readonly Trace[]>();
+
+/** The variables of one module that have a part in a value's top level, and carry all of these marks. */
+export function variablesBehind(
+  { trace }: Pick<Value, 'trace'>,
+  module: { readonly address: Address },
+  marks = 0,
+): string[] {
+  let steps = variableSteps.get(trace);
+  if (!steps) variableSteps.set(trace, (steps = [...ancestryOf(trace)].filter(({ step }) => step === 'variable')));
+  const names = steps.flatMap(({ site, marks: own }) =>
+    site?.node.kind === 'block' && site.module.equals(module.address) && (own & marks) === marks
+      ? (site.node.labels[0]?.text ?? [])
+      : [],
+  );
+  return [...new Set(names)];
 }

@@ -1,19 +1,24 @@
 import { LimitExceeded } from '../expressions/budget';
-import { eachBranch, outcomes } from '../values/choice';
-import { atLeast } from '../values/conditions';
-import { bind, type Context } from '../expressions/context';
-import { convert } from '../values/convert';
+import { bind, siteOf, type Context } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
-import { anyElementOf, elementsOf, keysBehind, type Element } from '../values/iteration';
-import { passThrough } from '../values/provenance';
 import { withoutFailures } from '../expressions/try';
-import { NUMBER } from '../values/types';
-import { derived, isNull, unsupported } from '../values/unknown';
+import { LIMITS } from '../project/limits';
+import { ANY_KEY, type InstanceKey } from '../terraform/address';
+import type { Declaration } from '../terraform/declarations';
+import { eachBranch, outcomes } from '../values/choice';
+import { atLeast, branchOn, truthOf } from '../values/conditions';
+import { convert } from '../values/convert';
+import { anyElementOf, elementsOf, keysBehind, type Element } from '../values/iteration';
+import { passThrough, retrace } from '../values/provenance';
+import { Mark } from '../values/trace';
+import { ANY, NUMBER } from '../values/types';
+import { derived, isNull, unevaluated } from '../values/unknown';
 import {
   bool,
   failure,
   isMapping,
   isSequence,
+  nullOf,
   number,
   object,
   tuple,
@@ -21,14 +26,8 @@ import {
   type Unknown,
   type Value,
 } from '../values/value';
-import type { Declaration } from '../terraform/declarations';
 import type { Evaluation } from './evaluation';
-import { LIMITS } from '../project/limits';
 import type { ModuleInstance } from './module-instance';
-
-/** The key of the one instance that stands for all those of a `count` or `for_each` that cannot be known. */
-export const ANY_KEY = Symbol('any key');
-export type InstanceKey = string | number | typeof ANY_KEY | undefined;
 
 export interface Repetition {
   readonly key: InstanceKey;
@@ -40,18 +39,13 @@ export interface Repetition {
 
 export interface Expansion<T> {
   readonly instances: readonly T[];
-  /** The value of `count` or `for_each`, if there is one. */
+  /** The value of `count`, `for_each` or `enabled`, if there is one. */
   readonly source: Value | undefined;
   /** What a reference to the whole resource or module call gives. */
   readonly value: Value;
 }
 
 export const ALWAYS: Value = bool(true);
-
-export function keySuffix(key: InstanceKey): string {
-  if (key === undefined) return '';
-  return key === ANY_KEY ? '[*]' : `[${JSON.stringify(key)}]`;
-}
 
 /** Both presences at once. */
 export function together(outer: Value, inner: Value): Value {
@@ -94,7 +88,7 @@ export function possibleElements(
 }
 
 function hasElements(collection: Unknown): Value {
-  const size = collection.type.kind === 'number' ? collection : derived('length', [keysBehind(collection)], NUMBER);
+  const size = collection.type.kind === 'number' ? collection : derived('length()', [keysBehind(collection)], NUMBER);
   return atLeast(size, number(1));
 }
 
@@ -125,19 +119,17 @@ export function expand<T extends { readonly value: Value }>(
   const counted = attributes.has('count');
   const attribute = attributes.get(counted ? 'count' : 'for_each');
   const context = module.contextIn(declaration.file);
-  if (!attribute) {
-    const only = create({ key: undefined, presence: module.presence, context });
-    return { instances: [only], source: undefined, value: only.value };
-  }
-  const site = { context: module.contextIn(attribute.file), node: attribute.node };
-  const name = `${attribute.node.name.text} of ${module.prefix}${declaration.key}`;
-  const source = module.evaluation.named(name, site, () => {
-    const value = evaluate(attribute.node.value, site.context);
+  if (!attribute) return single(module, declaration, create);
+  const site = siteOf(module.contextIn(attribute.file), attribute.node);
+  const name = `${attribute.node.name.text} of ${module.address.qualify(declaration.key)}`;
+  const given = module.evaluation.named(name, site, () => {
+    const value = evaluate(attribute.node.value, module.contextIn(attribute.file));
     const valid = eachBranch(counted ? convert(value, NUMBER) : value, counted ? validCount : validForEach);
     const limited = withinInstanceLimit(valid, counted);
     admit(module, declaration, Math.max(...outcomes(limited).map((each) => sizeOf(each.value))));
     return passThrough(limited, 'argument', site);
   });
+  const source = asPlanned(given);
   const byKey = new Map(
     possibleElements(source, counted ? countedElements : keyedElements).map(({ id, key, value, presence }) => {
       const entries = new Map(
@@ -163,14 +155,38 @@ export function expand<T extends { readonly value: Value }>(
         )
       : object(new Map(pairs), branch.trace);
   });
-  return { instances: [...byKey.values()], source, value };
+  return { instances: [...byKey.values()], source: given, value };
+}
+
+/** One instance with no key, which OpenTofu's `enabled` can switch off. */
+function single<T extends { readonly value: Value }>(
+  module: ModuleInstance,
+  { lifecycle, key, file }: Declaration,
+  create: (repetition: Repetition) => T,
+): Expansion<T> {
+  const enabled = lifecycle.attributes.get('enabled');
+  const source = enabled && module.valueOf(`${key}.enabled`, enabled, 'argument');
+  const presence = source ? withoutFailures(truthOf(asPlanned(source)), key) : ALWAYS;
+  if (presence.kind === 'bool' && !presence.value) return { instances: [], source, value: nullOf(ANY, presence.trace) };
+  const only = create({
+    key: undefined,
+    presence: together(module.presence, presence),
+    context: module.contextIn(file),
+  });
+  return { instances: [only], source, value: source ? branchOn(presence, only.value, nullOf()) : only.value };
+}
+
+/** A plan that does not know which instances there are fails, so one that gets to an instance knows its key. */
+function asPlanned(source: Value): Value {
+  return retrace(source, (old) => ({ ...old, marks: old.marks & ~Mark.redacted, unknownIf: undefined }));
 }
 
 const admitted = new WeakMap<Evaluation, number>();
 
 /** Throws when these instances, with the modules and groups inside each, would be too many for one root. */
 function admit({ evaluation, node }: ModuleInstance, declaration: Declaration, count: number): void {
-  const callee = declaration.key.startsWith('module.') ? node.children.get(declaration.name) : undefined;
+  const callee =
+    node.definition.calls.get(declaration.name) === declaration ? node.children.get(declaration.name) : undefined;
   // One instance is no multiplication, and whatever is left must still be able to switch itself on.
   const total = (admitted.get(evaluation) ?? 0) + (count > 1 ? count * (callee?.weight ?? 1) : 0);
   if (total > LIMITS.instancesPerRoot) {
@@ -185,7 +201,7 @@ function sizeOf(branch: Settled): number {
 }
 
 function unknownInstances(source: Unknown, any: Value | undefined): Value {
-  return { ...derived('instances', [source, any ?? unsupported('it has no instances', 'none')]), excludes: isNull };
+  return { ...derived('instances', [source, any ?? unevaluated('it has no instances', 'none')]), excludes: isNull };
 }
 
 function validCount(count: Settled): Value {

@@ -1,14 +1,20 @@
 import { Budget } from '../expressions/budget';
-import { eachBranch } from '../values/choice';
-import type { Context, Scope } from '../expressions/context';
-import { convert } from '../values/convert';
+import { NO_FILES, siteOf, type Context, type Scope } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
+import { typeConstraint } from '../expressions/type-constraint';
+import { LIMITS } from '../project/limits';
+import type { Attribute } from '../syntax/tree';
+import { attributeNamed } from '../syntax/walk';
+import { Address } from '../terraform/address';
+import { literalString, type Declaration, type Declared } from '../terraform/declarations';
+import { eachBranch } from '../values/choice';
+import { convert } from '../values/convert';
 import { writtenElementOf } from '../values/iteration';
 import { markDeeply, passThrough } from '../values/provenance';
-import { Mark, trace, type Step } from '../values/trace';
-import { typeConstraint } from '../expressions/type-constraint';
+import { inputTerm } from '../values/term';
+import { Mark, NO_TRACE, SECRET, trace, unknownOnlyIf, type Step } from '../values/trace';
 import { ANY, type Type } from '../values/types';
-import { isNull, unknown, unsupported } from '../values/unknown';
+import { isNull, unevaluated, unknown } from '../values/unknown';
 import {
   cachedByMembers,
   isKnown,
@@ -18,17 +24,7 @@ import {
   type Known,
   type Value,
 } from '../values/value';
-import type { Attribute } from '../syntax/tree';
-import { attributeNamed } from '../syntax/walk';
-import { literalString, type Declaration, type Declared } from '../terraform/declarations';
-import { LIMITS } from '../project/limits';
 import type { ModuleInstance } from './module-instance';
-
-/** The reason given for an unknown that the user's text hands to someone else's module. */
-export const PASSED_ON = 'it is passed in from outside the module';
-
-/** The reason given for a root variable whose value no edit of the files in sight can change. */
-export const OUT_OF_SIGHT = 'its value is given out of sight';
 
 /** Types are constants, so one serves every instance of a module, and a baseline too. */
 const types = new WeakMap<Attribute, Type>();
@@ -41,8 +37,12 @@ export function variableValue(module: ModuleInstance, declaration: Declaration):
 /** A reference to a root variable that nothing declares or sets. Terragrunt, for one, generates the declarations. */
 export function undeclaredValue(module: ModuleInstance, name: string): Value | undefined {
   if (module.call || module.definition.damaged) return undefined;
-  const entry = module.evaluation.varFiles.entryFor(name);
-  return entry === undefined || entry === 'hidden' ? unsupported(OUT_OF_SIGHT, `var.${name}`) : undefined;
+  const entry = module.evaluation.inputs.entryFor(name);
+  return entry === undefined || entry === 'hidden' ? outOfSight(`var.${name}`) : undefined;
+}
+
+function outOfSight(path: string): Value {
+  return unknown({ kind: 'out-of-sight', path }, path);
 }
 
 class Variable {
@@ -56,9 +56,13 @@ class Variable {
     const given = this.given();
     let value = given ? convert(given, declaredType(this.declaration)) : this.fallback();
     if (given && this.rejectsNull())
-      value = eachBranch(value, (each) => (each.kind === 'null' ? this.fallback() : each));
-    if (literalString(contents, 'sensitive') === 'true') value = markDeeply(value, Mark.sensitive);
-    return passThrough(value, 'variable', { context: this.module.contextIn(file), node });
+      value = eachBranch(value, (each) =>
+        each.kind === 'null'
+          ? passThrough(this.fallback(), 'selected', undefined, [unknownOnlyIf(NO_TRACE, each.trace.unknownIf)])
+          : each,
+      );
+    if (literalString(contents, 'sensitive') === 'true') value = markDeeply(value, SECRET);
+    return passThrough(value, 'variable', siteOf(this.module.contextIn(file), node));
   }
 
   private given(): Value | undefined {
@@ -70,9 +74,9 @@ class Variable {
       const value = written(argument, { ...module.call.context, file: argument.file }, 'input');
       return module.usersCall() === module.call ? sealed(value) : value;
     }
-    const entry = module.evaluation.varFiles.entryFor(declaration.name);
+    const entry = module.evaluation.inputs.entryFor(declaration.name);
     if (entry === 'doubtful') return this.halfTyped();
-    if (entry === 'hidden') return unsupported(OUT_OF_SIGHT, declaration.key);
+    if (entry === 'hidden') return outOfSight(declaration.key);
     return entry && written(entry, module.contextIn(entry.file), 'var-file');
   }
 
@@ -80,7 +84,7 @@ class Variable {
     const { module, declaration } = this;
     const attribute = declaration.contents.attributes.get('default');
     if (!attribute) return module.call || declaration.contents.damaged ? this.halfTyped() : this.open();
-    if (!module.call && module.evaluation.options.opened?.has(declaration.name)) return this.open();
+    if (!module.call && module.evaluation.opened.has(declaration.name)) return this.open();
     const value = convert(
       written(attribute, module.contextIn(attribute.file), 'default'),
       declaredType(this.declaration),
@@ -93,17 +97,13 @@ class Variable {
 
   private open(): Value {
     const { key } = this.declaration;
-    const input = unknown(
-      { kind: 'input', path: key },
-      key,
-      declaredType(this.declaration),
-      trace('computed', undefined),
-    );
+    const type = declaredType(this.declaration);
+    const input = unknown({ kind: 'input', path: key }, inputTerm(key, type), type, trace('computed', undefined));
     return { ...input, excludes: (candidate) => this.rejects(candidate) };
   }
 
   private halfTyped(): Value {
-    return unsupported('its value is missing or cannot be read', `${this.module.prefix}${this.declaration.key}`);
+    return unevaluated('its value is missing or cannot be read', this.module.address.qualify(this.declaration.key));
   }
 
   private rejectsNull(): boolean {
@@ -113,13 +113,11 @@ class Variable {
   /** Whether a plan with this value would stop at `nullable` or at a validation. */
   private rejects(candidate: Known): boolean {
     if (isNull(candidate) && this.rejectsNull()) return true;
-    const { module, declaration } = this;
+    const { declaration } = this;
     // Other variables stay unknown: their own validations may lead back here.
     const scope: Scope = {
-      budget: module.budget,
-      readFile: () => undefined,
-      resolve: (names) =>
-        names.join('.') === declaration.key ? candidate : unsupported('not needed', names.join('.')),
+      ...constantScope(),
+      resolve: ({ key }) => (key === declaration.key ? candidate : unevaluated('not needed', key)),
     };
     return declaration.contents.blocks.some(({ file, node }) => {
       const condition = node.type.text === 'validation' ? attributeNamed(node.body, 'condition') : undefined;
@@ -145,13 +143,14 @@ export function declaredType({ contents }: Declaration): Type {
 function constantScope(): Scope {
   return {
     budget: new Budget(LIMITS.stepsPerValue),
-    readFile: () => undefined,
-    resolve: (names) => unsupported('it is not a constant', names.join('.')),
+    address: Address.ROOT,
+    files: NO_FILES,
+    resolve: ({ key }) => unevaluated('it is not a constant', key),
   };
 }
 
 function written({ node }: Declared<Attribute>, context: Context, step: Step): Value {
-  return passThrough(evaluate(node.value, context), step, { context, node });
+  return passThrough(evaluate(node.value, context), step, siteOf(context, node));
 }
 
 /**
@@ -166,7 +165,7 @@ function sealed(value: Value): Value {
   if (value.cause && value.cause.kind !== 'input') return value;
   // The module can get at the element that a map spells out.
   const operands = writtenElementOf(value) ? value.operands.map(sealed) : value.operands;
-  return { ...value, operands, cause: { kind: 'unsupported', reason: PASSED_ON } };
+  return { ...value, operands, cause: { kind: 'passed-on', path: value.cause?.path } };
 }
 
 const sealedMembers = cachedByMembers((collection): object =>

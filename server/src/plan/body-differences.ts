@@ -1,236 +1,199 @@
-import { assumeAll, outcomes, type Guard } from '../values/choice';
-import { restsOnDefault } from '../values/provenance';
-import { termOf } from '../values/term';
-import { sourcesOf } from '../values/unknown';
-import { isMapping, isWhollyKnown, nullOf, tuple, type Settled, type Value } from '../values/value';
-import { NODE_GROUP_TYPE } from '../providers/eks-node-group';
-import { casesOf, isTrue } from '../pools/evidence';
-import { isReachedInEveryBranch } from './reach';
+import { siteOf } from '../expressions/context';
 import type { BlockInstance, BodyInstance } from '../instances/body-instance';
-import { META_ARGUMENTS } from '../terraform/declarations';
 import type { ResourceInstance } from '../instances/resource-instance';
-import {
-  againstLiveValue,
-  cannotTell,
-  changed,
-  failureBehind,
-  judge,
-  perhaps,
-  type Fact,
-  type Judgement,
-} from './argument-verdict';
-import { acrossCases, doubting, ON_A_DEFAULT, type Difference } from './change';
-import { isAlias, isBlankRemoteAccess, refineForGroup, templateArguments } from './node-group-specifics';
+import { AttributePath } from '../terraform/attribute-path';
+import { META_ARGUMENTS } from '../terraform/declarations';
+import { casesOf, type Guard } from '../values/choice';
+import { restsOnDefault } from '../values/provenance';
+import { trace } from '../values/trace';
+import { isTrue, isWhollyKnown, nullOf, object, tuple, type Value } from '../values/value';
+import { ArgumentDifferences } from './argument-differences';
+import { certainChange, possibleChange } from './argument-verdict';
+import type { ArgumentPair, ResourceBehaviour } from './behaviour';
+import { acrossCases, isStandingUpstream, withDoubt, type Difference } from './change';
 import type { Planner } from './planner';
-import { shownBlocks } from './shown-blocks';
+import { asWritten, type StoredBlock, type StoredBody, type StoredInstance } from './prior-state';
+import { isBlind, reason } from './reason';
+import { allOf, doubted, possibly, surelyChanges, type Verdict } from './verdict';
 
 const UNSET = nullOf();
 
-/** Finds what differs between two instances of one resource, argument by argument. */
+/** Walks the arguments and nested blocks of two instances of one resource, and finds what differs. */
 export class BodyDifferences {
-  private readonly isGroup: boolean;
+  private readonly behaviour: ResourceBehaviour | undefined;
+  private readonly arguments: ArgumentDifferences;
 
   constructor(
     private readonly planner: Planner,
-    private readonly before: ResourceInstance,
+    private readonly before: StoredInstance,
     private readonly after: ResourceInstance,
   ) {
-    this.isGroup = after.declaration.type === NODE_GROUP_TYPE && after.declaration.mode === 'managed';
+    this.behaviour = planner.behaviourOf(after);
+    this.arguments = new ArgumentDifferences(planner, before, after);
   }
 
   all(): Difference[] {
-    const found = this.inBody(this.before.body, this.after.body, '', []);
-    return this.isGroup ? found.map((difference) => refineForGroup(difference, this.before)) : found;
+    const found = this.inBody(this.before.body, this.after.body, AttributePath.EMPTY, []);
+    return withElementsFolded(found).map((difference) => this.behaviour?.refine(difference, this.before) ?? difference);
   }
 
-  private fact(path: string): Fact {
-    const { type, mode } = this.after.declaration;
-    return mode === 'managed' ? this.planner.facts.argumentsOf(type)?.get(path) : undefined;
-  }
-
-  private inBody(before: BodyInstance, after: BodyInstance, prefix: string, guard: Guard): Difference[] {
-    if (before.contents.damaged || after.contents.damaged) {
-      const verdict = cannotTell(undefined, 'its text has a syntax error');
+  private inBody(before: StoredBody, holder: BodyInstance, around: AttributePath, guard: Guard): Difference[] {
+    const isTop = around.steps.length === 0;
+    if (before.damaged || holder.damaged) {
+      const path = isTop ? AttributePath.of(this.after.declaration.key) : around;
       return [
-        {
-          argument: prefix.slice(0, -1) || this.after.declaration.key,
-          before: undefined,
-          after: undefined,
-          ...verdict,
-        },
+        { path, before: undefined, after: undefined, verdict: possibly('replace', reason('syntax-error', 'its text')) },
       ];
     }
-    if (this.isGroup && prefix === 'launch_template.') {
-      const pairs = templateArguments(this.planner.pairing, before, after, guard);
-      return pairs.flatMap(([name, earlier, later]) => this.inArgument(prefix + name, earlier, later, guard) ?? []);
-    }
-    const blockTypes = new Set([...before.blockTypes(), ...after.blockTypes()]);
-    const names = new Set([...after.contents.attributes.keys(), ...before.contents.attributes.keys(), ...blockTypes]);
-    const inJson = before.context.file.format === 'json' || after.context.file.format === 'json';
-    return [...names].flatMap((name) => {
-      const path = prefix + name;
-      if (META_ARGUMENTS.has(path) || this.after.lifecycle.ignores(path)) return [];
-      if (prefix === '' && this.isUntouched(name)) return [];
-      const isBlock = blockTypes.has(name) || (inJson && this.fact(path)?.isBlock);
-      if (isBlock) return this.inBlocks(path, before.blocks(name), after.blocks(name), guard);
-      return this.inArgument(path, before.argument(name), after.argument(name), guard) ?? [];
+    const compare = ([name, earlier, later]: ArgumentPair): Difference | [] =>
+      this.arguments.of({ path: around.child(name), before: earlier, after: later, holder, guard }) ?? [];
+    const linedUp = this.behaviour?.lineUp(this.planner, around, before, holder, guard);
+    if (linedUp) return linedUp.flatMap(compare);
+
+    const aliases = isTop ? this.planner.facts.aliasesOf(this.after.declaration.type) : [];
+    const valueIn = (body: StoredBody, name: string): Value | undefined =>
+      body.argument(name) ?? body.argument(aliases.find(([, newer]) => newer === name)?.[0] ?? name);
+    const names = [...holder.names(), ...before.names()].map(
+      (name) => aliases.find(([older]) => older === name)?.[1] ?? name,
+    );
+    const blockTypes = new Set([...before.blockTypes(), ...holder.blockTypes()]);
+    return [...new Set(names)].flatMap((name) => {
+      const path = around.child(name);
+      if (isTop && (META_ARGUMENTS.has(name) || this.isProvablyUnchanged(path))) return [];
+      if (this.after.lifecycle.ignores(path) && this.planner.supposition?.kind !== 'edit') return [];
+      // JSON syntax writes a nested block as an argument.
+      const isBlock =
+        blockTypes.has(name) ||
+        (this.planner.factOf(this.after, path)?.isBlock && holder.blocks(name).length + before.blocks(name).length > 0);
+      return isBlock
+        ? this.inBlocks(path, before, holder, guard)
+        : compare([name, valueIn(before, name), valueIn(holder, name)]);
     });
   }
 
-  private isUntouched(name: string): boolean {
-    // "$Latest" follows a template that the text need not refer to.
-    const mayBeAlias = ({ body }: BlockInstance): boolean =>
-      outcomes(body.argument('version') ?? UNSET).some(({ value }) => isAlias(value));
-    if (this.isGroup && name === 'launch_template' && this.before.body.blocks(name).some(mayBeAlias)) return false;
-    return !this.wasIgnored(name) && this.planner.untouched.member(this.before.body, this.after.body, name);
+  private shown(path: AttributePath, blocks: readonly StoredBlock[]): Value | undefined {
+    return this.arguments.hidden(path, shownBlocks(blocks));
   }
 
-  private inArgument(
-    path: string,
-    before: Value | undefined,
-    after: Value | undefined,
-    guard: Guard,
-  ): Difference | undefined {
-    if (this.after.lifecycle.ignores(path)) return undefined;
-    const [earlier, later] = [this.compared(path, before, guard), this.compared(path, after, guard)];
-    const shown = { argument: path, before, after };
-    const pending = this.planner.pending.behind(later);
-    const wasIgnored = this.wasIgnored(path);
-    const isSame = !wasIgnored && termOf(earlier) === termOf(later);
-    const cause = pending?.upstream.change?.differences ?? [];
-    const fromUpstream = {
-      upstream: pending?.upstream,
-      standing: isSame && cause.length > 0 && cause.every((each) => each.standing),
-    };
-    if (pending?.surely) return { ...shown, ...changed(this.fact(path)), ...fromUpstream };
-    if (differsOnEachPlan(later)) return { ...shown, ...changed(this.fact(path)), standing: isSame };
-
-    const cases = isSame ? [] : casesOf([earlier, later], guard);
-    const own = acrossCases(
-      cases.map(({ values }) => {
-        const verdict = this.verdictOn(path, values[0] as Settled, values[1] as Settled, wasIgnored);
-        return verdict && { ...shown, ...verdict };
-      }),
-    );
-    const rests = own && (restsOnDefault(earlier) || restsOnDefault(later));
-    if (own && (own.surelyDiffers || !pending)) return rests ? doubting(own, ON_A_DEFAULT) : own;
-    if (pending?.doubt) {
-      const verdict = (pending.isSuggested || own ? perhaps : cannotTell)(this.fact(path), pending.doubt);
-      return { ...shown, ...verdict, ...fromUpstream };
-    }
-    // What could not be evaluated then or now may still have been edited.
-    const failure = !isWhollyKnown(later) && this.planner.isEdited ? failureBehind(later) : undefined;
-    return failure ? { ...shown, ...cannotTell(this.fact(path), `it cannot be evaluated: ${failure}`) } : undefined;
+  private isProvablyUnchanged(path: AttributePath): boolean {
+    const written = asWritten(this.before);
+    if (!written || this.arguments.wasIgnored(path) || this.behaviour?.followsByName(path.top, written.body))
+      return false;
+    return this.planner.untouched?.isProvablyUnchanged(written.body, this.after.body, path.top) ?? false;
   }
 
-  private verdictOn(path: string, before: Settled, after: Settled, wasIgnored: boolean): Judgement | undefined {
-    const fact = this.fact(path);
-    if (wasIgnored) return againstLiveValue(fact, after, 'its changes were ignored');
-    // Unlike other computed arguments, `region` does not keep its live value when it is removed.
-    if (path === 'region' && after.kind === 'null' && before.kind !== 'null')
-      return cannotTell(fact, "it goes back to the provider's region");
-    return judge(fact, before, after, this.planner.relate(before, after, fact?.isSet));
-  }
-
-  private wasIgnored(path: string): boolean {
-    const { ignored } = this.before.lifecycle;
-    if (this.before.lifecycle.ignores(path)) return true;
-    return (
-      ignored !== 'all' && ignored.some((each) => each.startsWith(`${path}.`) && !this.after.lifecycle.ignores(each))
-    );
-  }
-
-  /** A value as the plan sees it: without the map keys that `ignore_changes` names. */
-  private compared(path: string, value: Value | undefined, guard: Guard): Value {
-    const narrowed = assumeAll(value ?? UNSET, guard);
-    const { lifecycle } = this.after;
-    if (!isMapping(narrowed) || lifecycle.ignored.length === 0) return narrowed;
-    return {
-      ...narrowed,
-      entries: new Map([...narrowed.entries].filter(([key]) => !lifecycle.ignores(`${path}.${key}`))),
-    };
-  }
-
-  /** Works through each way in which dynamic blocks can be present, unless both sides have the same conditions. */
-  private inBlocks(
-    path: string,
-    before: readonly BlockInstance[],
-    after: readonly BlockInstance[],
-    guard: Guard,
-  ): Difference[] {
+  /** Works through each way in which dynamic blocks can be present. */
+  private inBlocks(path: AttributePath, stored: StoredBody, holder: BodyInstance, guard: Guard): Difference[] {
+    const name = String(path.steps.at(-1));
+    const [before, after] = [stored.blocks(name), holder.blocks(name)];
     const all = [...before, ...after];
-    if (all.some((block) => block.standsForMany)) return this.inOpenBlocks(path, before, after, guard);
+    const ofNumber = this.fromForEach(path, holder, before, after);
+    if (all.some((block) => block.standsForMany))
+      return [...ofNumber, ...this.inOpenBlocks(path, before, after, guard)];
+    const rests = all.some(({ forEach }) => forEach && restsOnDefault({ ...UNSET, trace: forEach.trace }));
     const cases = casesOf(
       all.map((block) => block.presence),
       guard,
     ).map((each) => {
-      const present = all.filter((_, at) => isTrue(each.values[at]));
-      const among = (side: readonly BlockInstance[]): BlockInstance[] =>
-        side.filter((block) => present.includes(block));
-      const found = this.inPresentBlocks(path, among(before), among(after), each.guard);
-      const rests = all.some(({ forEach }) => forEach && restsOnDefault({ ...UNSET, trace: forEach.trace }));
-      return rests ? found.map((difference) => doubting(difference, ON_A_DEFAULT)) : found;
+      const isPresent = (_: unknown, at: number): boolean => isTrue(each.values[at]);
+      const present = after.filter((block, at) => isPresent(block, before.length + at));
+      return this.inPresentBlocks(path, before.filter(isPresent), present, each.guard).map((difference) =>
+        withDoubt(difference, rests && !this.planner.pairing.isUnedited ? reason('on-a-default') : undefined),
+      );
     });
-    if (cases.length === 1) return cases.flat();
-    const paths = new Set(cases.flat().map(({ argument }) => argument));
-    return [...paths].flatMap(
-      (each) => acrossCases(cases.map((found) => found.find(({ argument }) => argument === each))) ?? [],
+    if (cases.length === 1) return [...ofNumber, ...cases.flat()];
+    const paths = new Set(cases.flat().map((difference) => difference.path.dotted));
+    const merged = [...paths].flatMap(
+      (dotted) =>
+        acrossCases(cases.map((found) => found.find((difference) => difference.path.dotted === dotted))) ?? [],
     );
+    return [...ofNumber, ...merged];
+  }
+
+  /** With a `for_each` that the plan does not know, the blocks are unknown too, even if there turn out to be none. */
+  private fromForEach(
+    path: AttributePath,
+    holder: BodyInstance,
+    before: readonly StoredBlock[],
+    after: readonly BlockInstance[],
+  ): Difference[] {
+    const { propagation, supposition } = this.planner;
+    if (this.after.lifecycle.ignores(path)) return [];
+    const forEachs = holder.forEachsOf(String(path.steps.at(-1)));
+    const upstream = forEachs.flatMap((forEach) => propagation.behindShape(forEach));
+    const [surest] = upstream;
+    const isSupposed = supposition?.kind === 'edit' && forEachs.some((forEach) => supposition.reach(forEach));
+    if (!surest && !isSupposed) return [];
+    const fact = this.planner.factOf(this.after, path);
+    const inside = after.flatMap(({ body }) =>
+      body.names().map((name) => this.planner.factOf(this.after, path.child(name))),
+    );
+    const gravest = allOf([
+      certainChange(fact, fact?.whenAdded),
+      ...(surest ? inside.map((each) => certainChange(each)) : []),
+    ]);
+    const verdict = doubted(gravest, surest ? surest.doubt : reason('open-condition'));
+    const shown = { path, before: this.shown(path, before), after: this.shown(path, after) ?? forEachs[0], holder };
+    return [{ ...shown, verdict, upstream, standing: surest !== undefined && isStandingUpstream(surest) }];
   }
 
   private inOpenBlocks(
-    path: string,
-    before: readonly BlockInstance[],
+    path: AttributePath,
+    before: readonly StoredBlock[],
     after: readonly BlockInstance[],
     guard: Guard,
   ): Difference[] {
-    const doubt = 'the number of blocks is not known here';
-    const [earlier, later] = [
-      tuple(before.map(({ forEach }) => forEach ?? UNSET)),
-      tuple(after.map(({ forEach }) => forEach ?? UNSET)),
-    ];
-    if (this.planner.relate(earlier, later) !== 'same' || this.planner.pending.behind(later)) {
-      return [
-        { argument: path, before: shownBlocks(before), after: shownBlocks(after), ...perhaps(this.fact(path), doubt) },
-      ];
-    }
-    return this.inPairs(path, before, after, guard).map((difference) => doubting(difference, doubt));
+    const sourcesOfBlocks = (blocks: readonly StoredBlock[]): Value =>
+      tuple(blocks.map(({ forEach }) => forEach ?? UNSET));
+    const relation = this.planner.relate(sourcesOfBlocks(before), sourcesOfBlocks(after), 'operand');
+    const doubt = reason(
+      'open-blocks',
+      undefined,
+      typeof relation === 'object' && isBlind(relation) ? relation : undefined,
+    );
+    if (relation === 'same') return this.inPairs(path, before, after, guard).map((each) => withDoubt(each, doubt));
+    const verdict = possibleChange(this.planner.factOf(this.after, path), doubt);
+    return [{ path, before: this.shown(path, before), after: this.shown(path, after), verdict }];
   }
 
   private inPresentBlocks(
-    path: string,
-    written: readonly BlockInstance[],
+    path: AttributePath,
+    written: readonly StoredBlock[],
     now: readonly BlockInstance[],
     guard: Guard,
   ): Difference[] {
-    // EKS keeps no empty remote_access, and replacing the group for one that was there already is not this edit's doing.
-    const wasBlank =
-      this.isGroup && path === 'remote_access' && written.some((block) => isBlankRemoteAccess(block, guard));
-    const before = wasBlank ? [] : written;
-    const after = wasBlank ? now.filter((block) => !isBlankRemoteAccess(block, guard)) : now;
-    if (before.length === after.length && !this.before.lifecycle.ignores(path))
-      return this.inPairs(path, before, after, guard);
+    // A block that was never stored is a drift of its own, which is not this edit's doing.
+    const isStored = ({ body }: StoredBlock): boolean => this.behaviour?.stores(path, body, guard) ?? true;
+    const wasDropped = !written.every(isStored) && !this.planner.supposition;
+    const [before, after] = wasDropped ? [[], now.filter(isStored)] : [written, now];
+    const { lifecycle } = this.after;
+    if (lifecycle.ignores(path) || (before.length === after.length && !this.before.lifecycle.ignores(path)))
+      return before.length === after.length ? this.inPairs(path, before, after, guard) : [];
 
-    const fact = this.fact(path);
-    const shown = { argument: path, before: shownBlocks(written), after: shownBlocks(now) };
-    if (after.length === 0 && (fact?.optionalComputed || (before.length === 0 && !this.wasIgnored(path)))) return [];
-    if (this.wasIgnored(path))
-      return [{ ...shown, ...perhaps(fact, 'its changes were ignored, so its live value is not known') }];
-    if (before.length === 0 && fact?.optionalComputed)
-      return [{ ...shown, ...perhaps(fact, 'it was not set, so its live value is not known') }];
-    return [{ ...shown, ...changed(fact, after.length > before.length ? fact?.whenAdded : fact?.whenRemoved) }];
+    const fact = this.planner.factOf(this.after, path);
+    const differs = (verdict: Verdict): Difference[] => [
+      { path, before: this.shown(path, written), after: this.shown(path, now), verdict },
+    ];
+    const wasIgnored = this.arguments.wasIgnored(path);
+    if (after.length === 0 && (fact?.optionalComputed || (before.length === 0 && !wasIgnored))) return [];
+    if (wasIgnored) return differs(possibleChange(fact, reason('was-ignored')));
+    if (before.length === 0 && fact?.optionalComputed) return differs(possibleChange(fact, reason('was-not-set')));
+    return differs(certainChange(fact, after.length > before.length ? fact?.whenAdded : fact?.whenRemoved));
   }
 
   private inPairs(
-    path: string,
-    before: readonly BlockInstance[],
+    path: AttributePath,
+    before: readonly StoredBlock[],
     after: readonly BlockInstance[],
     guard: Guard,
   ): Difference[] {
-    const between = (earlier: BlockInstance, later: BlockInstance): Difference[] =>
-      this.inBody(earlier.body, later.body, `${path}.`, guard);
+    const between = (earlier: StoredBlock, later: BlockInstance): Difference[] =>
+      this.inBody(earlier.body, later.body, path.child(after.indexOf(later)), guard).map((difference) => ({
+        ...difference,
+        presences: [later.presence, ...(difference.presences ?? [])],
+      }));
     const inOrder = before.flatMap((block, at) => between(block, after[at] as BlockInstance));
-    if (inOrder.length === 0 || before.length < 2 || !this.fact(path)?.isSet) return inOrder;
+    if (inOrder.length === 0 || before.length < 2 || !this.planner.factOf(this.after, path)?.isSet) return inOrder;
     const unmatched = [...after];
     const left = before.filter((block) => {
       const match = unmatched.findIndex((other) => between(block, other).length === 0);
@@ -240,7 +203,31 @@ export class BodyDifferences {
   }
 }
 
-function differsOnEachPlan(value: Value): boolean {
-  const impure = isWhollyKnown(value) ? [] : sourcesOf(value).filter(({ cause }) => cause.kind === 'impure');
-  return impure.length > 0 && isReachedInEveryBranch(value, (term) => impure.some((source) => source.term === term));
+/** Where the elements of an open `for_each` changed, one difference stands for every argument that reads them. */
+function withElementsFolded(differences: Difference[]): Difference[] {
+  const isOfElements = ({ verdict }: Difference): boolean =>
+    verdict.reasons.some(({ kind }) => kind === 'other-elements');
+  if (!differences.some(isOfElements)) return differences;
+  const isPlain = (value: Value | undefined): boolean => value !== undefined && isWhollyKnown(value);
+  const kept = differences.filter(
+    ({ verdict, before, after }) => surelyChanges(verdict) || (isPlain(before) && isPlain(after)),
+  );
+  const { before, after } = differences.find(isOfElements) as Difference;
+  return [
+    ...kept,
+    { path: AttributePath.of('for_each'), before, after, verdict: possibly('replace', reason('other-elements')) },
+  ];
+}
+
+/** Nested blocks as a value: to show in a message, and to find the edited text by. */
+export function shownBlocks(blocks: readonly (StoredBlock | BlockInstance)[]): Value | undefined {
+  const values = blocks.map((block) => {
+    const entries = block.body.names().flatMap((name) => {
+      const value = block.body.argument(name);
+      return value ? [[name, value] as const] : [];
+    });
+    const site = 'declared' in block ? siteOf(block.body.context, block.declared.node) : undefined;
+    return object(new Map(entries), trace('written', site, undefined, [block.presence.trace]));
+  });
+  return values.length > 1 ? tuple(values) : values[0];
 }

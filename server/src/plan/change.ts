@@ -1,52 +1,65 @@
-import type { Value } from '../values/value';
+import type { BodyInstance } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
-
-export type Effect = 'create' | 'destroy' | 'forget' | 'replace' | 'roll' | 'update' | 'none' | 'unknown';
-
-export interface Verdict {
-  readonly effect: Effect;
-  /** Why it is not certain, as a clause; undefined when it is. */
-  readonly doubt: string | undefined;
-}
+import type { Awaited } from '../project/dependencies';
+import type { Address } from '../terraform/address';
+import type { AttributePath } from '../terraform/attribute-path';
+import { sourcesOf } from '../values/unknown';
+import type { Source } from '../values/unknown-if';
+import type { Value } from '../values/value';
+import type { StoredInstance } from './prior-state';
+import type { Reason } from './reason';
+import { doubted, effectOf, gravestFirst, NO_CHANGE, oneOf, type Verdict } from './verdict';
 
 /** What the plan holds for one instance. */
-export interface ResourceChange extends Verdict {
-  readonly before: ResourceInstance | undefined;
+export interface ResourceChange {
+  /** Where the plan lists it: after every move, even if it is then destroyed. */
+  readonly address: Address;
+  readonly verdict: Verdict;
+  readonly before: StoredInstance | undefined;
   readonly after: ResourceInstance | undefined;
   /** Gravest first. */
   readonly differences: readonly Difference[];
 }
 
 /** One argument or nested block that differs, or will be unknown when the plan is made. */
-export interface Difference extends Verdict {
-  /** A dotted path, such as `launch_template.version`. */
-  readonly argument: string;
+export interface Difference {
+  readonly path: AttributePath;
+  readonly verdict: Verdict;
   readonly before: Value | undefined;
   readonly after: Value | undefined;
-  /** The plan certainly shows it, even if its effect is in doubt. */
-  readonly surelyDiffers: boolean;
-  /** The baseline's own plan shows it too, so it is not the edit's doing. */
+  /** The present block that holds the argument. */
+  readonly holder?: BodyInstance;
+  /** Of each block around it. */
+  readonly presences?: readonly Value[];
+  /** What makes it unknown or different from elsewhere, the surest first. */
+  readonly upstream?: readonly Upstream[];
+  /** Every plan shows it, so it is not the edit's doing. */
   readonly standing?: boolean;
-  /** The change to another resource, or the deferred read, that makes this argument unknown. */
-  readonly upstream?: Upstream | undefined;
+  /** Terraform plans an update, but the provider sees no change: only whether it is sensitive differs. */
+  readonly onlyMarks?: boolean;
+  /** It would differ under the supposed edit, but for `ignore_changes`. */
+  readonly isIgnored?: boolean;
 }
 
+/** How something that a value reads comes to be unknown in the plan, or to give another answer. */
 export interface Upstream {
-  /** The resource, data source or module call whose attribute is read. */
-  readonly address: string;
-  readonly event: 'created' | 'replaced' | 'updated' | 'deferred' | 'changed';
+  readonly source: Source;
+  /** With `changed` the plan knows the new value, and we do not. `unstable` is a call such as `timestamp()`. */
+  readonly event: 'created' | 'replaced' | 'updated' | 'deferred' | 'changed' | 'unstable';
+  /** Undefined when it is certain. */
+  readonly doubt: Reason | undefined;
   /** What starts it: the resource's own change, or the one that a deferred read waits for. */
-  readonly change: ResourceChange | undefined;
+  readonly change?: ResourceChange | undefined;
+  /** The differences of that change which have a part in it, gravest first. */
+  readonly causes?: readonly Difference[] | undefined;
+  /** For a deferred read: the data source, then any that its own arguments read. The last one does the waiting. */
+  readonly reads?: readonly ResourceInstance[];
+  readonly awaited?: Awaited | undefined;
 }
 
-export const ON_A_DEFAULT = "it rests on a variable's default, which a run may override";
-
-/** An effect that cannot be told may be a replacement, so it outranks the lesser ones. */
-const GRAVITY: readonly Effect[] = ['destroy', 'replace', 'unknown', 'roll', 'update', 'create', 'forget', 'none'];
-
-export function gravestFirst(left: Verdict, right: Verdict): number {
-  const byEffect = GRAVITY.indexOf(left.effect) - GRAVITY.indexOf(right.effect);
-  return byEffect || Number(left.doubt !== undefined) - Number(right.doubt !== undefined);
+/** Whether every plan has it, edit or no edit. */
+export function isStandingUpstream({ event, causes = [] }: Upstream): boolean {
+  return event === 'unstable' || (causes.length > 0 && causes.every(({ standing }) => standing));
 }
 
 /** The differences that the edit makes, gravest first. */
@@ -56,22 +69,54 @@ export function editedDifferences({ differences }: ResourceChange): Difference[]
 
 /** The plan has this effect with or without the edit, which adds no cause of its own. */
 export function isStanding(change: ResourceChange): boolean {
-  return change.differences.length > 0 && editedDifferences(change).every(({ effect }) => effect !== change.effect);
+  const effect = effectOf(change.verdict);
+  return (
+    change.differences.length > 0 && editedDifferences(change).every(({ verdict }) => effectOf(verdict) !== effect)
+  );
 }
 
-/** What holds of something that turns out in one of several ways, each a difference or, if undefined, none. */
-export function acrossCases<T extends Difference>(cases: readonly (T | undefined)[]): T | undefined {
-  const [gravest] = cases.filter((each) => each !== undefined).sort(gravestFirst);
-  if (!gravest) return undefined;
-  const doubted = cases.find((each) => each?.effect !== gravest.effect || each.doubt !== undefined);
-  const isAlike = cases.every((each) => each?.effect === gravest.effect && each.doubt === undefined);
-  const doubt = isAlike
-    ? undefined
-    : (gravest.doubt ?? doubted?.doubt ?? 'it depends on a value that is not known here');
-  return { ...gravest, doubt, surelyDiffers: cases.every((each) => each?.surelyDiffers) };
+/** What holds of an argument that turns out in one of several ways, each a difference or, if undefined, none. */
+export function acrossCases(cases: readonly (Difference | undefined)[]): Difference | undefined {
+  const [gravest] = cases.filter((each) => each !== undefined).sort((a, b) => gravestFirst(a.verdict, b.verdict));
+  return gravest && { ...gravest, verdict: oneOf(cases.map((each) => each?.verdict ?? NO_CHANGE)) };
 }
 
-/** The same difference, made doubtful if it was not. */
-export function doubting<T extends Difference>(difference: T, doubt: string): T {
-  return { ...difference, doubt: difference.doubt ?? doubt, surelyDiffers: false };
+export function withDoubt<T extends { readonly verdict: Verdict }>(judged: T, why: Reason | undefined): T {
+  return why ? { ...judged, verdict: doubted(judged.verdict, why) } : judged;
+}
+
+/** One step on the way back from a change to what starts it. */
+export interface Link {
+  readonly change: ResourceChange;
+  readonly difference: Difference;
+  readonly upstream: Upstream | undefined;
+}
+
+/** Every way back from a difference, nearest link first, to an upstream that `isWanted` accepts. */
+export function chainsTo(
+  isWanted: (upstream: Upstream) => boolean,
+  change: ResourceChange,
+  difference: Difference,
+  seen = new Set<Difference>(),
+): [Link, ...Link[]][] {
+  if (seen.has(difference)) return [];
+  seen.add(difference);
+  return (difference.upstream ?? []).flatMap((upstream): [Link, ...Link[]][] => {
+    const [link, earlier] = [{ change, difference, upstream }, upstream.change];
+    if (isWanted(upstream)) return [[link]];
+    const further = earlier ? (upstream.causes ?? []).flatMap((cause) => chainsTo(isWanted, earlier, cause, seen)) : [];
+    return further.map((chain) => [link, ...chain]);
+  });
+}
+
+/** Whether a value is made from what changes upstream. Otherwise it is only unknown in the plan, as beside it in a `try`. */
+export function isReadBy({ source }: Upstream, value: Value | undefined): boolean {
+  return (value ? sourcesOf(value) : []).some(({ cause }) => {
+    if (source.kind === 'impure') return cause.kind === 'impure';
+    return (
+      cause.kind === 'resource' &&
+      cause.address.equals(source.address) &&
+      (source.kind === 'whole' || cause.path.top === source.path.top)
+    );
+  });
 }

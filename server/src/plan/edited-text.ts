@@ -1,51 +1,31 @@
 // Values are compared, but a finding has to sit on text: this finds the text that was edited.
-import { ancestryOf, type Site } from '../values/trace';
-import type { Value } from '../values/value';
-import { headerOf, isUsersStep, usersAncestry } from '../instances/places';
-import type { Attribute, Block, Node, ObjectItem, SourceFile } from '../syntax/tree';
-import { childrenOf, itemsOf, nodesAt, textOf } from '../syntax/walk';
-import type { Declared } from '../terraform/declarations';
 import type { Evaluation } from '../instances/evaluation';
+import { headerOf, isUsersStep, usersAncestry } from '../instances/places';
+import { holdersAt, isHolder, keyPathAt, type Holder } from '../syntax/key-paths';
+import type { Node, SourceFile } from '../syntax/tree';
+import { childrenOf, textOf } from '../syntax/walk';
+import type { Declared } from '../terraform/declarations';
 import type { Place } from '../terraform/problem';
-
-/** Something that gives a name a value, or a block. */
-export type Holder = Attribute | ObjectItem | Block;
+import { ancestryOf } from '../values/trace';
+import type { Value } from '../values/value';
+import { isSameText } from './steady-text';
 
 /** Present text that the baseline does not have, and what stood there. */
 export interface TextEdit extends Declared<Holder> {
   readonly earlier: Declared<Holder> | undefined;
 }
 
-export function isHolder(node: Node): node is Holder {
-  return node.kind === 'attribute' || node.kind === 'object-item' || node.kind === 'block';
-}
-
-function nameOf(file: SourceFile, holder: Holder): string {
-  if (holder.kind === 'block') return [holder.type, ...holder.labels].map(({ text }) => text).join(' ');
-  if (holder.kind === 'attribute') return holder.name.text;
-  return holder.key.kind === 'literal' ? String(holder.key.value) : textOf(file, holder.key);
-}
-
-/** The names of the blocks, arguments and object keys around an offset. They stay the same when lines move. */
-export function keyPathAt(file: SourceFile, offset: number): string[] {
-  return nodesAt(file.body, offset)
-    .filter(isHolder)
-    .map((holder) => nameOf(file, holder));
-}
-
-export function holdersAt(file: SourceFile, path: readonly string[]): Holder[] {
-  const nearest = (node: Node): Holder[] => (isHolder(node) ? [node] : childrenOf(node).flatMap(nearest));
-  let found: Holder[] = itemsOf(file.body);
-  for (const [depth, name] of path.entries()) {
-    found = (depth === 0 ? found : found.flatMap(childrenOf).flatMap(nearest)).filter(
-      (holder) => nameOf(file, holder) === name,
-    );
-  }
-  return found;
-}
-
+/** The text without its layout. Spaces inside strings count. */
 function essence({ file, node }: Declared<Holder>): string {
-  return textOf(file, node.kind === 'block' ? node : node.value).replace(/\s+/g, '');
+  const spell = (part: Node): string => {
+    if (part.kind === 'literal') return JSON.stringify(part.value);
+    const inner = childrenOf(part);
+    const gaps = [part.start, ...inner.map(({ end }) => end)].map((start, at) =>
+      file.text.slice(start, inner[at]?.start ?? part.end).replace(/[\s,]+/g, ''),
+    );
+    return gaps.map((gap, at) => gap + (inner[at] ? spell(inner[at]) : '')).join('');
+  };
+  return spell(node.kind === 'block' ? node : node.value);
 }
 
 /** Compares present text with the baseline's. */
@@ -54,10 +34,7 @@ export class EditFinder {
   private readonly edits = new Map<Holder, TextEdit | undefined>();
 
   constructor(before: Evaluation | undefined) {
-    const files = before
-      ? [...before.tree.nodes.flatMap((node) => node.definition.files), ...before.varFiles.files]
-      : [];
-    this.earlierFiles = new Map(files.map((file) => [file.path, file]));
+    this.earlierFiles = new Map(before?.sourceFiles().map((file) => [file.path, file]));
   }
 
   /** The edit of one argument, entry or block, if it has one. */
@@ -69,7 +46,9 @@ export class EditFinder {
       const namesakes = earlierFile
         ? holdersAt(earlierFile, path).map((each) => ({ file: earlierFile, node: each }))
         : [];
-      const isKept = namesakes.some((each) => essence(each) === essence({ file, node }));
+      const isKept = namesakes.some(
+        (each) => isSameText(each, { file, node }) || essence(each) === essence({ file, node }),
+      );
       this.edits.set(
         node,
         isKept ? undefined : { file, node, earlier: namesakes.length === 1 ? namesakes[0] : undefined },
@@ -85,9 +64,7 @@ export class EditFinder {
     const sites = steps
       .filter(({ step, site }) => step !== 'variable' && (site.node.kind !== 'block' || step === 'written'))
       .map(({ site }) => site);
-    const edits = new Set(
-      sites.flatMap(({ context, node }: Site) => (isHolder(node) ? (this.of({ file: context.file, node }) ?? []) : [])),
-    );
+    const edits = new Set(sites.flatMap(({ file, node }) => (isHolder(node) ? (this.of({ file, node }) ?? []) : [])));
     return [...edits].sort((left, right) => left.node.end - left.node.start - (right.node.end - right.node.start));
   }
 }

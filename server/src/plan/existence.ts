@@ -1,50 +1,56 @@
-// An instance that is on one side only is created or destroyed, unless we merely cannot see the other side.
-import { outcomes } from '../values/choice';
-import { Mark } from '../values/trace';
-import type { Value } from '../values/value';
-import { isTrue } from '../pools/evidence';
-import type { Declaration } from '../terraform/declarations';
+// Whether an instance is there before and after. One that is on one side only is created or destroyed, unless we
+// merely cannot see the other side.
 import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
-import { ANY_KEY } from '../instances/repetition';
 import type { ResourceInstance } from '../instances/resource-instance';
-import { addressOf, isModuleSegment, type Address } from '../terraform/address';
-import { ON_A_DEFAULT, type Verdict } from './change';
+import { nodeAt } from '../project/module-tree';
+import { programOf } from '../project/toolchain';
+import { ANY_KEY, printName, type Address } from '../terraform/address';
+import { AttributePath } from '../terraform/attribute-path';
+import type { Declaration } from '../terraform/declarations';
+import { Lifecycle } from '../terraform/lifecycle';
+import { branchesOf } from '../values/choice';
+import { Mark } from '../values/trace';
+import { sourcesOf } from '../values/unknown';
+import { isTrue, type Value } from '../values/value';
+import type { Difference } from './change';
+import type { Arrival, Pairing } from './pairing';
+import type { Planner } from './planner';
+import { asWritten, type StoredInstance } from './prior-state';
+import { reason, type Reason } from './reason';
+import { certainly, doubted, possibly, type Verdict } from './verdict';
 
 /** Where the way to an address ends in an evaluation that has no such instance. */
 export interface Absence {
   readonly module: ModuleInstance;
   /** The resource or call that no longer has the key; undefined when it is gone altogether. */
   readonly declaration: Declaration | undefined;
-  /** Its `count` or `for_each`. */
+  /** Its `count`, `for_each` or `enabled`. */
   readonly source: Value | undefined;
   /** Why the instance may be there after all. */
-  readonly blindSpot: string | undefined;
+  readonly blindSpot: Reason | undefined;
 }
 
 export function absenceOf(address: Address, evaluation: Evaluation): Absence {
   let module = evaluation.root;
-  for (const segment of address) {
-    const name = segment.name.slice('module.'.length);
-    const calls = isModuleSegment(segment) ? module.callsOf(name) : undefined;
+  for (const segment of address.segments) {
+    const calls = segment.mode === 'module' ? module.callsOf(segment.name) : undefined;
     const next = calls?.instances.find(({ call }) => call.key === segment.key);
     if (next?.module) {
       module = next.module;
       continue;
     }
     const { definition } = module;
-    const declaration = calls ? definition.calls.get(name) : definition.resources.get(segment.name);
-    const source = (calls ?? module.instancesOf(segment.name))?.source;
-    let blindSpot: string | undefined;
+    const declaration = calls ? definition.calls.get(segment.name) : definition.resources.get(printName(segment));
+    const source = (calls ?? module.instancesOf(printName(segment)))?.source;
+    let blindSpot: Reason | undefined;
     // Whatever a for_each gives, every instance of it has a key.
     const lacksKey = segment.key === undefined && declaration?.contents.attributes.has('for_each');
     const isOpen = segment.key === ANY_KEY || (source !== undefined && mayHoldMore(source));
-    if (next) blindSpot = `${next.call.address} cannot be followed`;
+    if (next) blindSpot = reason('not-followed', next.call.address);
     else if (declaration ? declaration.contents.damaged : definition.damaged)
-      blindSpot = 'a file of its module has a syntax error';
-    else if (declaration && isOpen && !lacksKey) {
-      blindSpot = `the instances of ${module.prefix}${segment.name} are not known here`;
-    }
+      blindSpot = reason('syntax-error', 'a file of its module');
+    else if (declaration && isOpen && !lacksKey) blindSpot = reason('open-instances', module.address.child(segment));
     return { module, declaration, source, blindSpot };
   }
   return { module, declaration: undefined, source: undefined, blindSpot: undefined };
@@ -52,23 +58,66 @@ export function absenceOf(address: Address, evaluation: Evaluation): Absence {
 
 /** A choice among known collections does not: an instance is made for each key of each of its branches. */
 function mayHoldMore(source: Value): boolean {
-  if (source.kind !== 'choice') return source.kind === 'unknown';
-  return outcomes(source).some(({ value }) => value.kind === 'unknown' || value.kind === 'failure');
+  return branchesOf(source).some(({ kind }) => kind === 'unknown' || kind === 'failure');
 }
 
-/** The verdict on an instance that the other evaluation does not have at `address`. */
-export function oneSided(
-  effect: 'create' | 'destroy',
-  instance: ResourceInstance,
-  address: Address,
-  other: Evaluation | undefined,
-): Verdict {
-  const absence = other && absenceOf(address, other);
-  if (absence?.blindSpot) return { effect: 'unknown', doubt: absence.blindSpot };
-  if (!isTrue(instance.presence) || addressOf(instance).some(({ key }) => key === ANY_KEY)) {
-    return { effect, doubt: 'whether it exists depends on a value that is not known here' };
-  }
+export function creation({ moves, prior }: Pairing, after: ResourceInstance): Verdict {
+  if (moves.isAdopted(after.address)) return possibly('replace', reason('imported'));
+  return oneSided(certainly('create'), after, prior.source && absenceOf(after.address, prior.source));
+}
+
+export function removal({ moves, after }: Pairing, { stored, address }: Arrival<StoredInstance>): Verdict {
+  const absence = absenceOf(address, after);
+  const block = moves.removalOf(address);
+  const program =
+    block && block.destroys === undefined
+      ? programOf(after.project.loader, after.project.root.workingFolder, after.tree)
+      : undefined;
+  if (block?.destroys === false || program === 'opentofu') return certainly('forget');
+  if (block && block.destroys === undefined && !program) return possibly('destroy', reason('either-program'), 'forget');
+
+  const declared =
+    address.last && nodeAt(after.tree, address.parent)?.definition.resources.get(printName(address.last));
+  if (declared && Lifecycle.of(declared).forgets) return oneSided(certainly('forget'), stored, absence);
+  const mayBeKept = !declared && !block && stored.lifecycle.forgets;
+  return oneSided(
+    mayBeKept ? possibly('destroy', reason('may-be-kept'), 'forget') : certainly('destroy'),
+    stored,
+    absence,
+  );
+}
+
+function oneSided(verdict: Verdict, { presence, address }: StoredInstance, absence: Absence | undefined): Verdict {
+  if (absence?.blindSpot) return possibly('replace', absence.blindSpot);
+  if (!isTrue(presence) || address.isOpen) return doubted(verdict, reason('may-not-exist'));
   // What decides between the two sides is the count or for_each that lacks the key.
-  const rests = (absence?.source?.trace.marks ?? 0) & Mark.rootDefault;
-  return { effect, doubt: rests ? ON_A_DEFAULT : undefined };
+  const restsOnDefault = (absence?.source?.trace.marks ?? 0) & Mark.rootDefault;
+  return doubted(verdict, restsOnDefault ? reason('on-a-default') : undefined);
+}
+
+/** An instance under an open condition, or of an open collection, comes and goes when that does. */
+export function presenceDifference(planner: Planner, before: StoredInstance, after: ResourceInstance): Difference[] {
+  const path = AttributePath.of(after.declaration.contents.attributes.has('for_each') ? 'for_each' : 'count');
+  const differs = (why: Reason, earlier = before.presence, later = after.presence): Difference[] => [
+    { path, before: earlier, after: later, verdict: possibly('destroy', why) },
+  ];
+  if (planner.supposition?.kind === 'edit' && planner.supposition.reach(after.presence))
+    return differs(reason('now-optional'));
+  if (planner.relate(before.presence, after.presence) === 'same') {
+    // A count or for_each has to be known in the plan, so only another answer matters, not a later one.
+    const [changed] = planner.propagation.changedBehind(after.presence);
+    if (!changed) return [];
+    const [earlier, later] = [asWritten(before), after].map(
+      (each) => each?.module.instancesOf(each.declaration.key)?.source,
+    );
+    return differs(reason('other-condition', undefined, changed.doubt), earlier, later);
+  }
+  if (isTrue(after.presence) && after.key !== ANY_KEY) return differs(reason('may-be-new'));
+  return differs(reason(isTrue(before.presence) ? 'now-optional' : 'other-condition'));
+}
+
+/** In a named environment, an instance whose existence rests on something that it leaves open may not be there. */
+export function doubtAboutPresence({ presence, module }: ResourceInstance): Reason | undefined {
+  if (isTrue(presence) || module.evaluation.environment.name === null) return undefined;
+  return sourcesOf(presence).some(({ cause }) => cause.kind === 'input') ? reason('may-not-exist') : undefined;
 }

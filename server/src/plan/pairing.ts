@@ -1,75 +1,87 @@
 import type { Evaluation } from '../instances/evaluation';
-import type { Call, ModuleInstance } from '../instances/module-instance';
+import type { CallInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
-import { addressOf, addressOfCall, printAddress, type Address } from '../terraform/address';
-import { Refactorings } from './refactorings';
+import { AddressMap, type Address, type ResourceMode } from '../terraform/address';
+import { Moves } from './moves';
+import type { PriorState, StoredInstance } from './prior-state';
 
-const modules = new WeakMap<Evaluation, readonly ModuleInstance[]>();
-
-export function modulesOf(evaluation: Evaluation): readonly ModuleInstance[] {
-  let all = modules.get(evaluation);
-  if (!all) modules.set(evaluation, (all = [...evaluation.root.descendants()]));
-  return all;
+/** Something of the prior state, at the address where the moves leave it. */
+export interface Arrival<T> {
+  readonly address: Address;
+  readonly stored: T;
 }
 
-function callsIn(holders: readonly ModuleInstance[]): Call[] {
-  const expansions = holders.flatMap((module) =>
-    [...module.definition.calls.keys()].map((name) => module.callsOf(name)),
-  );
-  return expansions.flatMap((expansion) => expansion?.instances.map(({ call }) => call) ?? []);
-}
-
-/** Which instance of the baseline each present instance continues. */
+/** Which instance of the prior state each present instance continues. */
 export class Pairing {
-  readonly refactorings: Refactorings;
-  private readonly byType = new Map<string, Map<string, ResourceInstance>>();
-  private callsByDestination: Map<string, Call> | undefined;
+  readonly moves: Moves;
+  private readonly byType = new Map<string, AddressMap<Arrival<StoredInstance>>>();
+  private calls: AddressMap<Arrival<CallInstance>> | undefined;
 
   constructor(
-    readonly before: Evaluation | undefined,
+    readonly prior: PriorState,
     readonly after: Evaluation,
   ) {
-    this.refactorings = new Refactorings(after.tree);
+    this.moves = new Moves(after.tree);
   }
 
-  predecessorOf(instance: ResourceInstance): ResourceInstance | undefined {
+  /** The prior state is this very configuration. */
+  get isUnedited(): boolean {
+    return this.prior.source === this.after;
+  }
+
+  predecessorOf(instance: ResourceInstance): StoredInstance | undefined {
     const { type, mode } = instance.declaration;
-    let table = this.byType.get(`${mode} ${type}`);
-    if (!table) {
-      const earlier = this.earlierModules().flatMap((module) => module.instancesOfType(type, mode));
-      this.byType.set(`${mode} ${type}`, (table = this.byDestination(earlier, addressOf)));
-    }
-    return table.get(instance.address);
+    return this.isUnedited ? instance : this.arrivalsOf(type, mode).get(instance.address)?.stored;
   }
 
-  predecessorOfCall(call: Call): Call | undefined {
-    this.callsByDestination ??= this.byDestination(callsIn(this.earlierModules()), addressOfCall);
-    return this.callsByDestination.get(call.address);
+  /** The managed instances of a type that nothing continues. */
+  goneOfType(type: string): Arrival<StoredInstance>[] {
+    if (this.isUnedited) return [];
+    const present = new Set(this.after.instancesOfType(type).map(({ address }) => address.text));
+    return this.arrivalsOf(type, 'managed')
+      .values()
+      .filter(({ address }) => !present.has(address.text));
+  }
+
+  predecessorOfCall(instance: CallInstance): CallInstance | undefined {
+    return this.isUnedited ? instance : this.earlierCalls().get(instance.call.address)?.stored;
   }
 
   /** Whether two addresses, of resources or module calls, are one thing then and now. */
-  continues(before: string, after: string): boolean {
+  continues(before: Address, after: Address): boolean {
     const [instance, call] = [this.after.instances.get(after), this.after.calls.get(after)];
-    return (instance ? this.predecessorOf(instance) : call && this.predecessorOfCall(call))?.address === before;
+    return before.equals(
+      instance ? this.predecessorOf(instance)?.address : call && this.predecessorOfCall(call)?.call.address,
+    );
   }
 
-  presentCalls(): Call[] {
-    return callsIn(modulesOf(this.after));
+  earlierCalls(): AddressMap<Arrival<CallInstance>> {
+    if (!this.calls) {
+      const modules = [...(this.prior.source?.root.descendants() ?? [])];
+      const all = modules.flatMap((module) => module.allCalls());
+      this.calls = this.arrive(all, ({ call }) => call.address);
+    }
+    return this.calls;
   }
 
-  earlierModules(): readonly ModuleInstance[] {
-    return this.before ? modulesOf(this.before) : [];
+  private arrivalsOf(type: string, mode: ResourceMode): AddressMap<Arrival<StoredInstance>> {
+    let table = this.byType.get(`${mode} ${type}`);
+    if (!table) {
+      table = this.arrive(this.prior.instancesOfType(type, mode), ({ address }) => address);
+      this.byType.set(`${mode} ${type}`, table);
+    }
+    return table;
   }
 
-  private byDestination<T extends { readonly address: string }>(
-    items: readonly T[],
-    addressIn: (item: T) => Address,
-  ): Map<string, T> {
-    const table = new Map<string, T>();
-    for (const item of items) {
-      const destination = printAddress(this.refactorings.destination(addressIn(item)));
+  private arrive<T>(items: readonly T[], addressOf: (item: T) => Address): AddressMap<Arrival<T>> {
+    const table = new AddressMap<Arrival<T>>();
+    const all = items.map((stored) => ({ stored, address: this.moves.destination(addressOf(stored)) }));
+    const stays = ({ stored, address }: Arrival<T>): boolean => address.equals(addressOf(stored));
+    for (const arrival of all.filter(stays)) table.set(arrival.address, arrival);
+    for (const { stored, address } of all.filter((each) => !stays(each))) {
       // Terraform moves nothing onto an address that is taken.
-      if (destination === item.address || !table.has(destination)) table.set(destination, item);
+      const free = [address, addressOf(stored)].find((each) => !table.get(each));
+      if (free) table.set(free, { stored, address: free });
     }
     return table;
   }

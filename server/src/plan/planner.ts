@@ -1,167 +1,181 @@
-import type { Value } from '../values/value';
-import { NODE_GROUP_TYPE } from '../providers/eks-node-group';
-import type { ProviderFacts } from '../providers/facts';
-import { isTrue } from '../pools/evidence';
-import type { ResourceDeclaration } from '../terraform/declarations';
 import type { Evaluation } from '../instances/evaluation';
-import type { ModuleInstance } from '../instances/module-instance';
-import type { ModuleNode } from '../project/module-tree';
-import { ANY_KEY } from '../instances/repetition';
 import type { ResourceInstance } from '../instances/resource-instance';
-import { addressOf } from '../terraform/address';
-import { failureBetween } from './argument-verdict';
+import type { ProviderFacts } from '../providers/facts';
+import { AddressMap, isSameName, printName, type Address } from '../terraform/address';
+import type { AttributePath } from '../terraform/attribute-path';
+import type { Value } from '../values/value';
+import { failureBetween, type Fact } from './argument-verdict';
+import type { ResourceBehaviour } from './behaviour';
 import { BodyDifferences } from './body-differences';
-import { doubting, gravestFirst, type Difference, type ResourceChange, type Verdict } from './change';
-import { oneSided } from './existence';
-import { foldOpenElements } from './open-elements';
-import { modulesOf, Pairing } from './pairing';
-import { PendingValues } from './pending';
-import { providerDifferences } from './provider-settings';
-import { Relating, type Relation } from './relation';
-import { standingDifferences } from './standing';
+import { withDoubt, type Difference, type ResourceChange, type Upstream } from './change';
+import { creation, doubtAboutPresence, presenceDifference, removal } from './existence';
+import { Pairing } from './pairing';
+import { asWritten, type PriorState, type StoredInstance } from './prior-state';
+import { Propagation, surestFirst } from './propagation';
+import { providerDifferences } from './provider-differences';
+import { Reads } from './reads';
+import { reason, type Reason } from './reason';
+import { Relating, type Relation, type Strictness } from './relation';
+import { supposedDifference, type Supposition } from './supposition';
 import { triggeredReplacements } from './triggers';
-import { UnseenEdits } from './unseen-edits';
 import { Untouched } from './untouched';
+import { allOf, effectOf, gravestFirst, isCertain, NO_CHANGE } from './verdict';
 
-export type Selection = (declaration: ResourceDeclaration, module: ModuleNode) => boolean;
+export interface PlanRequest {
+  readonly prior: PriorState;
+  readonly configuration: Evaluation;
+  /** By type of resource. */
+  readonly behaviours: ReadonlyMap<string, ResourceBehaviour>;
+  readonly supposition?: Supposition | undefined;
+}
 
-const NOTHING: Verdict = { effect: 'none', doubt: undefined };
-
-/** Predicts the plan for the present text, supposing that the baseline has been applied. It works on demand. */
+/** Predicts what Terraform plans for a configuration, given what exists. It works on demand. */
 export class Planner {
   readonly pairing: Pairing;
-  readonly pending = new PendingValues(this);
-  readonly untouched = new Untouched(this);
-  readonly unseen: UnseenEdits;
-  /** Some file differs from the baseline's. */
-  readonly isEdited: boolean;
+  readonly facts: ProviderFacts;
+  readonly supposition: Supposition | undefined;
+  readonly propagation = new Propagation(this);
+  readonly reads = new Reads(this);
+  /** Only where the prior state is another revision of the text. */
+  readonly untouched: Untouched | undefined;
+  /** Some file differs from those that made the prior state. */
+  readonly isTextEdited: boolean;
   private readonly changes = new Map<ResourceInstance, ResourceChange>();
+  private readonly changesByBlock = new AddressMap<readonly ResourceChange[]>();
 
-  constructor(
-    before: Evaluation | undefined,
-    after: Evaluation,
-    readonly facts: ProviderFacts,
-  ) {
-    this.pairing = new Pairing(before, after);
-    this.unseen = new UnseenEdits(before, after);
-    const [earlier, later] = [before ? textsOf(before) : new Set<string>(), textsOf(after)];
-    this.isEdited = earlier.size !== later.size || [...later].some((text) => !earlier.has(text));
-  }
-
-  relate(before: Value, after: Value, asSet?: boolean): Relation {
-    return new Relating(this.pairing, (earlier, later) => this.readsAlike(earlier, later)).relate(before, after, asSet);
-  }
-
-  /** The selected resources' instances, present or gone. */
-  changesOf(isSelected: Selection): ResourceChange[] {
-    const selected = (modules: readonly ModuleInstance[]): ResourceInstance[] =>
-      modules.flatMap((module) =>
-        [...module.definition.resources.values()]
-          .filter((declaration) => declaration.mode === 'managed' && isSelected(declaration, module.node))
-          .flatMap(({ key }) => module.instancesOf(key)?.instances ?? []),
-      );
-    const present = selected(modulesOf(this.pairing.after)).map((instance) => this.changeOf(instance));
-    const continued = new Set(present.map((change) => change.before?.address));
-    const gone = selected(this.pairing.earlierModules()).filter(({ address }) => !continued.has(address));
-    return [...present, ...gone.map((instance) => this.removalOf(instance))];
+  constructor(private readonly request: PlanRequest) {
+    const { prior, configuration, supposition } = request;
+    this.pairing = new Pairing(prior, configuration);
+    this.facts = configuration.project.facts;
+    this.supposition = supposition;
+    this.untouched = prior.source && !this.pairing.isUnedited && !supposition ? new Untouched(this) : undefined;
+    this.isTextEdited = !this.pairing.isUnedited && !haveSameTexts(prior.source, configuration);
   }
 
   changeOf(after: ResourceInstance): ResourceChange {
     let change = this.changes.get(after);
     if (!change) {
       // Terraform refuses a cycle; here it must only end.
-      this.changes.set(after, { before: undefined, after, differences: [], ...NOTHING });
+      this.changes.set(after, { address: after.address, before: after, after, differences: [], verdict: NO_CHANGE });
       this.changes.set(after, (change = this.plan(after)));
     }
     return change;
   }
 
-  differences(before: ResourceInstance, after: ResourceInstance): Difference[] {
+  /** For each managed instance of a type, present or gone. */
+  changesOfType(type: string): ResourceChange[] {
+    const present = this.pairing.after.instancesOfType(type).map((instance) => this.changeOf(instance));
+    return [...present, ...this.removalsOfType(type)];
+  }
+
+  /** The types of managed resource on either side. */
+  managedTypes(): string[] {
+    return [...new Set([...this.pairing.after.managedTypes(), ...this.pairing.prior.managedTypes()])];
+  }
+
+  /** For each instance of one resource block, present or gone. */
+  changesAt(block: Address): readonly ResourceChange[] {
+    let changes = this.changesByBlock.get(block);
+    if (!changes && block.last) {
+      const key = printName(block.last);
+      const present = this.pairing.after
+        .instancesOfModule(block.parent)
+        .flatMap((module) => module.instancesOf(key)?.instances ?? []);
+      const gone = this.removalsOfType(block.last.type).filter(({ address }) => address.withoutKeys().equals(block));
+      this.changesByBlock.set(block, (changes = [...present.map((instance) => this.changeOf(instance)), ...gone]));
+    }
+    return changes ?? [];
+  }
+
+  /** What is gone from a module call, whatever its keys. */
+  removalsBelow(call: Address): ResourceChange[] {
+    const isBelow = ({ address }: ResourceChange): boolean =>
+      call.segments.every((segment, at) => isSameName(segment, address.segments[at]));
+    return this.pairing.prior.managedTypes().flatMap((type) => this.removalsOfType(type).filter(isBelow));
+  }
+
+  /** What makes the plan fail on the `count` or `for_each` of an instance, or of a call above it. */
+  unknownKeysOf({ module, declaration }: ResourceInstance): Upstream | undefined {
+    const sources = [module.instancesOf(declaration.key)?.source];
+    for (let { call } = module; call; { call } = call.parent)
+      sources.push(call.parent.callsOf(call.declaration.name)?.source);
+    const found = sources.flatMap((source) => (source ? this.propagation.unknownShape(source) : []));
+    return surestFirst(found.filter(({ event }) => event !== 'changed'))[0];
+  }
+
+  /** What differs in the arguments of any two instances. */
+  differences(before: StoredInstance, after: ResourceInstance): Difference[] {
     return new BodyDifferences(this, before, after).all();
   }
 
+  relate(before: Value, after: Value, how: Strictness = 'argument'): Relation {
+    return new Relating(this).relate(before, after, how);
+  }
+
+  factOf({ declaration: { mode, type } }: ResourceInstance, path: AttributePath): Fact {
+    return mode === 'managed' ? this.facts.argumentsOf(type)?.get(path.dotted) : undefined;
+  }
+
+  behaviourOf({ declaration: { mode, type } }: ResourceInstance): ResourceBehaviour | undefined {
+    return mode === 'managed' ? this.request.behaviours.get(type) : undefined;
+  }
+
   private plan(after: ResourceInstance): ResourceChange {
+    const { address } = after;
     const before = this.pairing.predecessorOf(after);
-    if (!before) {
-      const address = addressOf(after);
-      const verdict: Verdict = this.pairing.refactorings.isAdopted(address)
-        ? { effect: 'unknown', doubt: 'it is imported, and what it takes over is not known here' }
-        : oneSided('create', after, address, this.pairing.before);
-      return { before, after, differences: [], ...verdict };
-    }
-    const { type, mode } = after.declaration;
-    const hasTags = (): boolean => this.facts.argumentsOf(type)?.has('tags') ?? false;
-    const own = this.differences(before, after);
-    const edited = after.address.includes('[*]') ? foldOpenElements(own) : own;
-    const standing = mode === 'managed' && type === NODE_GROUP_TYPE ? standingDifferences(after) : [];
+    if (!before) return { address, before, after, differences: [], verdict: creation(this.pairing, after) };
+
+    const edited = this.differences(before, after);
+    const isEdited = ({ path }: Difference): boolean => edited.some((each) => path.contains(each.path));
+    const drifts = this.supposition ? [] : (this.behaviourOf(after)?.drifts(after) ?? []);
     const found = [
       ...edited,
-      ...standing.filter(({ argument }) => !edited.some((each) => each.argument.startsWith(argument))),
-      ...triggeredReplacements(this, before, after),
-      ...(mode === 'managed' && type.startsWith('aws_') ? providerDifferences(before, after, hasTags) : []),
+      ...drifts.filter((drift) => !isEdited(drift)),
+      ...triggeredReplacements(this, after),
+      ...providerDifferences(this, before, after),
+      ...supposedDifference(this.supposition, after),
     ];
-    const doubt = doubtAbout(before) ?? doubtAbout(after);
-    const differences = [
-      ...(doubt ? found.map((each) => doubting(each, doubt)) : found),
-      ...(edited.some(({ argument }) => argument === 'for_each') ? [] : this.presenceDifference(before, after)),
-    ].map(unlessUnevaluated);
-    const [gravest = NOTHING] = differences.sort(gravestFirst);
-    return { before, after, differences, effect: gravest.effect, doubt: gravest.doubt };
+    const doubt = found.length > 0 ? (doubtAbout(asWritten(before)) ?? doubtAbout(after)) : undefined;
+    const ofPresence = edited.some(({ path }) => path.top === 'for_each')
+      ? []
+      : presenceDifference(this, before, after);
+    const differences = [...found.map((each) => withDoubt(each, doubt)), ...ofPresence]
+      .map(unlessUnevaluated)
+      .sort((left, right) => gravestFirst(left.verdict, right.verdict));
+    return { address, before, after, differences, verdict: allOf(differences.map(({ verdict }) => verdict)) };
   }
 
-  /** An instance under an open condition, or of an open collection, comes and goes when that does. */
-  private presenceDifference(before: ResourceInstance, after: ResourceInstance): Difference[] {
-    if (this.relate(before.presence, after.presence) === 'same') {
-      // A count or for_each has to be known in the plan, so only another answer matters, not a later one.
-      const pending = this.pending.behind(after.presence);
-      if (pending?.upstream.event !== 'changed' || !pending.doubt) return [];
-      const [earlier, later] = [before, after].map(
-        ({ module, declaration, presence }) => module.instancesOf(declaration.key)?.source ?? presence,
-      );
-      return [{ ...presenceChange('unknown', pending.doubt), before: earlier, after: later }];
-    }
-    const isNowOptional = isTrue(before.presence);
-    if (isTrue(after.presence) && after.key !== ANY_KEY) {
-      return [presenceChange('unknown', 'it may not have existed before')];
-    }
-    const doubt = 'whether it exists now depends on a value that is not known here';
-    return [presenceChange(isNowOptional ? 'destroy' : 'unknown', doubt)];
-
-    function presenceChange(effect: Verdict['effect'], why: string): Difference {
-      const argument = after.declaration.contents.attributes.has('for_each') ? 'for_each' : 'count';
-      return { argument, before: before.presence, after: after.presence, effect, doubt: why, surelyDiffers: false };
-    }
-  }
-
-  private removalOf(before: ResourceInstance): ResourceChange {
-    const { refactorings, after } = this.pairing;
-    const destination = refactorings.destination(addressOf(before));
-    const verdict: Verdict = refactorings.isForgotten(destination)
-      ? { effect: 'forget', doubt: undefined }
-      : oneSided('destroy', before, destination, after);
-    return { before, after: undefined, differences: [], ...verdict };
-  }
-
-  private readsAlike(before: string, after: string): boolean {
-    const [earlier, later] = [this.pairing.before?.instances.get(before), this.pairing.after.instances.get(after)];
-    if (earlier?.declaration.mode !== 'data' || later?.declaration.mode !== 'data') return false;
-    return earlier.declaration.type === later.declaration.type && this.differences(earlier, later).length === 0;
+  private removalsOfType(type: string): ResourceChange[] {
+    return this.pairing.goneOfType(type).map((gone) => ({
+      address: gone.address,
+      before: gone.stored,
+      after: undefined,
+      differences: [],
+      verdict: removal(this.pairing, gone),
+    }));
   }
 }
 
 /** A value that could not be evaluated, as while it is being typed, suggests nothing. */
 function unlessUnevaluated(difference: Difference): Difference {
-  const { effect, doubt, before, after } = difference;
-  if (doubt === undefined || (effect !== 'replace' && effect !== 'destroy')) return difference;
-  const failure = failureBetween(before, after);
-  return failure ? { ...difference, effect: 'unknown', doubt: `it cannot be evaluated: ${failure}` } : difference;
+  const { verdict, before, after } = difference;
+  return isCertain(verdict) || effectOf(verdict) === 'unknown'
+    ? difference
+    : withDoubt(difference, failureBetween(before, after));
 }
 
 /** Why nothing about an instance is certain. */
-function doubtAbout({ module, lifecycle }: ResourceInstance): string | undefined {
-  return lifecycle.damaged ? 'its lifecycle block has a syntax error' : module.node.description?.doubt;
+function doubtAbout(instance: ResourceInstance | undefined): Reason | undefined {
+  if (!instance) return undefined;
+  if (instance.lifecycle.damaged) return reason('syntax-error', 'its lifecycle block');
+  const doubt = instance.module.node.description?.doubt;
+  return doubt === undefined ? doubtAboutPresence(instance) : reason('release-in-doubt', doubt);
 }
 
-function textsOf({ tree, varFiles }: Evaluation): Set<string> {
-  return new Set([...tree.nodes.flatMap((node) => node.definition.files), ...varFiles.files].map((file) => file.text));
+function haveSameTexts(before: Evaluation | undefined, after: Evaluation): boolean {
+  const [earlier, later] = [before, after].map((side) => new Set(side?.sourceFiles().map(({ text }) => text))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  return earlier.size === later.size && [...later].every((text) => earlier.has(text));
 }

@@ -1,174 +1,246 @@
 import { outcomes } from '../values/choice';
+import { ignoresTypeAt, type Operation } from '../values/operation';
+import { isSensitive } from '../values/provenance';
 import { termOf } from '../values/term';
-import { STRING } from '../values/types';
-import { derived } from '../values/unknown';
+import { hasObject, sameType, typeOf } from '../values/type-relations';
 import {
+  isKnown,
   isMapping,
   isPrimitive,
   isSequence,
+  isWhollyKnown,
   nullOf,
   string,
+  type Cause,
+  type Known,
   type Mapping,
   type Settled,
   type Unknown,
   type Value,
 } from '../values/value';
-import type { Evaluation } from '../instances/evaluation';
-import type { Pairing } from './pairing';
+import { echoed } from './echoes';
+import type { Planner } from './planner';
+import { isBlind, reason, type Reason } from './reason';
 
-export type Relation = 'same' | 'different' | 'unsure';
+/** Where it is neither, the reason says why we cannot tell. */
+export type Relation = 'same' | 'different' | Reason;
 
-/** Computed attributes that repeat an argument, by the type of resource or data source. */
-const ECHOES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
-  aws_eks_cluster: { id: 'name' },
-  aws_iam_role: { id: 'name' },
-  aws_key_pair: { id: 'key_name' },
-  null_data_source: { outputs: 'inputs' },
-  terraform_data: { output: 'input' },
-};
+/**
+ * Which spellings count as one value.
+ * - `argument`: as a provider sees it, which converts 50 to "50" and drops a map's null entries.
+ * - `set`: likewise, and order and repeats at the top level make no difference.
+ * - `operand`: as a function sees it.
+ * - `typed`: likewise, and a tuple is no list.
+ */
+export type Strictness = 'argument' | 'set' | 'operand' | 'typed';
 
+const UNSURE = reason('not-comparable');
+const ABSENT = nullOf();
 /** Values built by doubling could take for ever to walk. */
-const MOST_STEPS = 20_000;
+const MAX_STEPS = 20_000;
+
+const REORDERING: readonly (Operation | undefined)[] = [
+  'sort()',
+  'distinct()',
+  'reverse()',
+  'tolist()',
+  'toset()',
+  'convert',
+];
+/** A provider makes these conversions itself. */
+const CONVERTING: readonly (Operation | undefined)[] = ['tostring()', 'tonumber()', 'tobool()', 'tolist()', 'tomap()'];
+/** These give another result for another operand. */
+const ONE_TO_ONE: readonly (Operation | undefined)[] = [
+  'jsonencode()',
+  'base64encode()',
+  'base64gzip()',
+  'md5()',
+  'sha1()',
+  'sha256()',
+];
 
 function all(relations: readonly Relation[]): Relation {
   if (relations.includes('different')) return 'different';
-  return relations.includes('unsure') ? 'unsure' : 'same';
+  const doubts = relations.filter((each) => typeof each === 'object');
+  return doubts.find((each) => !isBlind(each)) ?? doubts[0] ?? 'same';
 }
 
-/** Compares a value of the baseline with a present one, supposing that no resource behind them changes. */
+/** Compares a stored value with a present one, supposing that no resource behind them changes. */
 export class Relating {
   private steps = 0;
 
-  constructor(
-    private readonly pairing: Pairing,
-    /** Whether a data source that is new reads just what an earlier one did. */
-    private readonly readsAlike: (before: string, after: string) => boolean,
-  ) {}
+  constructor(private readonly planner: Planner) {}
 
-  /** With `asSet`, order and repeats at the top level make no difference. */
-  relate(before: Value, after: Value, asSet = false): Relation {
-    if (termOf(before) === termOf(after)) return 'same';
-    if (++this.steps > MOST_STEPS) return 'unsure';
-    if (before.kind === 'choice' || after.kind === 'choice') return this.relateBranches(before, after, asSet);
-    const [left, right] = [echoed(before, this.pairing.before), echoed(after, this.pairing.after)];
+  relate(before: Value, after: Value, how: Strictness): Relation {
+    const looksInside =
+      how === 'typed' && isKnown(before) && !isPrimitive(before) && !sameType(typeOf(before), typeOf(after));
+    if (termOf(before) === termOf(after) && !looksInside) return 'same';
+    if (++this.steps > MAX_STEPS) return UNSURE;
+    if (before.kind === 'choice' || after.kind === 'choice') return this.relateBranches(before, after, how);
+    const [left, right] = [echoed(this.planner, before, 'before'), echoed(this.planner, after, 'after')];
     if (left !== before || right !== after) {
-      const relation = this.relate(left, right, asSet);
-      if (relation !== 'unsure') return relation;
+      const relation = this.relate(left, right, how);
+      if (typeof relation === 'string') return relation;
     }
+    if (how === 'typed' && isKnown(before) && isKnown(after) && differInType(before, after)) return 'different';
+    const inner = how === 'set' ? 'argument' : how;
     const [earlier, later] = [itemsOf(before), itemsOf(after)];
-    const isSet = asSet || [before, after].some((each) => each.kind === 'unknown' && each.operation === 'toset');
-    if (earlier && later && isSet) return this.relateSets(earlier, later);
-    if (earlier && later) return this.pairwise(earlier, later);
-    if (isMapping(before) && isMapping(after)) return this.relateMappings(before, after);
-    if (before.kind === 'unknown' || after.kind === 'unknown') return this.relateUnknown(before, after, asSet);
-    if (before.kind === 'failure' || after.kind === 'failure') return 'unsure';
-    // The provider's schema converts 50 and "50" to one type.
+    if (earlier && later && (how === 'set' || (before.kind === 'unknown' && after.kind === 'unknown')))
+      return this.relateSets(earlier, later, inner);
+    if (isSequence(before) && isSequence(after)) return this.pairwise(before.items, after.items, inner);
+    if (isMapping(before) && isMapping(after)) return this.relateMappings(before, after, inner);
+    if (before.kind === 'unknown' || after.kind === 'unknown') return this.relateUnknown(before, after, how);
+    if (before.kind === 'failure' || after.kind === 'failure') return UNSURE;
     const arePlain = isPrimitive(before) && isPrimitive(after) && before.kind !== 'null' && after.kind !== 'null';
-    return arePlain && String(before.value) === String(after.value) ? 'same' : 'different';
+    return inner === 'argument' && arePlain && String(before.value) === String(after.value) ? 'same' : 'different';
   }
 
-  private relateBranches(before: Value, after: Value, asSet: boolean): Relation {
-    if (
-      before.kind === 'choice' &&
-      after.kind === 'choice' &&
-      this.relate(before.test.question, after.test.question) === 'same'
-    ) {
-      const whenTrue = this.relate(before.whenTrue, after.whenTrue, asSet);
-      if (whenTrue === this.relate(before.whenFalse, after.whenFalse, asSet) && whenTrue !== 'unsure') return whenTrue;
+  private relateBranches(before: Value, after: Value, how: Strictness): Relation {
+    const ofQuestions =
+      before.kind === 'choice' && after.kind === 'choice'
+        ? this.relate(before.test.question, after.test.question, 'operand')
+        : UNSURE;
+    if (before.kind === 'choice' && after.kind === 'choice' && (ofQuestions === 'same' || isBlindSpot(ofQuestions))) {
+      const [yes, no] = [
+        this.relate(before.whenTrue, after.whenTrue, how),
+        this.relate(before.whenFalse, after.whenFalse, how),
+      ];
+      if (yes === 'different' && no === 'different' && ofQuestions === 'same') return 'different';
+      if (yes !== 'different' && no !== 'different') return all([ofQuestions, yes, no]);
     }
-    const relations = new Set(
-      outcomes(before).flatMap((first) =>
-        outcomes(after, first.guard).map((second) => this.relate(first.value, second.value, asSet)),
-      ),
+    const relations = outcomes(before).flatMap((first) =>
+      outcomes(after, first.guard).map((second) => this.relate(first.value, second.value, how)),
     );
-    return relations.size === 1 ? all([...relations]) : 'unsure';
+    return relations.includes('different') && new Set(relations).size > 1 ? UNSURE : all(relations);
   }
 
-  private pairwise(before: readonly Value[], after: readonly Value[]): Relation {
+  private pairwise(before: readonly Value[], after: readonly Value[], how: Strictness): Relation {
     if (before.length !== after.length) return 'different';
-    return all(before.map((item, at) => this.relate(item, after[at] as Value)));
+    return all(before.map((item, at) => this.relate(item, after[at] as Value, how)));
   }
 
-  private relateSets(before: readonly Value[], after: readonly Value[]): Relation {
+  private relateSets(before: readonly Value[], after: readonly Value[], how: Strictness): Relation {
     const [earlierTerms, laterTerms] = [new Set(before.map(termOf)), new Set(after.map(termOf))];
-    const among = (relations: readonly Relation[]): Relation => {
-      if (relations.includes('same')) return 'same';
-      return relations.includes('unsure') ? 'unsure' : 'different';
-    };
+    const among = (relations: readonly Relation[]): Relation =>
+      relations.includes('same') ? 'same' : (relations.find((each) => each !== 'different') ?? 'different');
     const gone = before.filter((item) => !laterTerms.has(termOf(item)));
     const added = after.filter((item) => !earlierTerms.has(termOf(item)));
     return all([
-      ...gone.map((item) => among(after.map((other) => this.relate(item, other)))),
-      ...added.map((item) => among(before.map((other) => this.relate(other, item)))),
+      ...gone.map((item) => among(after.map((other) => this.relate(item, other, how)))),
+      ...added.map((item) => among(before.map((other) => this.relate(other, item, how)))),
     ]);
   }
 
-  private relateMappings(before: Mapping, after: Mapping): Relation {
+  private relateMappings(before: Mapping, after: Mapping, how: Strictness): Relation {
     const keys = new Set([...before.entries.keys(), ...after.entries.keys()]);
-    // Providers drop the null entries of a map.
+    const dropsNulls = how === 'argument';
+    if (!dropsNulls && (keys.size > before.entries.size || keys.size > after.entries.size)) return 'different';
     const entry = ({ entries }: Mapping, key: string): Value => entries.get(key) ?? ABSENT;
-    return all([...keys].map((key) => this.relate(entry(before, key), entry(after, key))));
+    return all([...keys].map((key) => this.relate(entry(before, key), entry(after, key), how)));
   }
 
-  private relateUnknown(before: Settled, after: Settled, asSet: boolean): Relation {
+  private relateUnknown(before: Settled, after: Settled, how: Strictness): Relation {
+    const idle = how === 'set' ? REORDERING : how === 'argument' ? CONVERTING : [];
+    const [earlier, later] = [without(idle, before), without(idle, after)];
+    if (earlier !== before || later !== after) return this.relate(earlier, later, how);
     if (before.kind !== 'unknown' || after.kind !== 'unknown') {
       const [open, known] = before.kind === 'unknown' ? [before, after] : [after as Unknown, before];
-      return isPrimitive(known) && open.excludes?.(known) && (known.kind === 'null' || open.type.kind === known.kind)
-        ? 'different'
-        : 'unsure';
+      const isRuledOut =
+        isPrimitive(known) && open.excludes?.(known) && (known.kind === 'null' || open.type.kind === known.kind);
+      return isRuledOut ? 'different' : UNSURE;
     }
-    if (before.cause?.kind === 'resource' && after.cause?.kind === 'resource')
-      return this.relateAttributes(before.cause, after.cause);
+    const [from, to] = [before.cause, after.cause];
+    if (from?.kind === 'resource' && to?.kind === 'resource') return this.relateAttributes(before, from, after, to);
+    const input = inputPathOf(after);
+    if (input !== undefined && input === inputPathOf(before)) {
+      if (how === 'set' && (before.type.kind === 'set') !== (after.type.kind === 'set')) return 'same';
+      return reason(
+        before.term === after.term || before.type.kind !== after.type.kind ? 'type-changes' : 'default-changes',
+        input,
+      );
+    }
     if (before.operation === 'template' || after.operation === 'template')
       return this.relateTemplates(piecesOf(before), piecesOf(after));
-    if (asSet && (isReordering(before) || isReordering(after)))
-      return this.relate(unordered(before), unordered(after), true);
-    const isAlike =
-      before.operation !== undefined && before.operation === after.operation && before.operands.length > 0;
-    return isAlike && this.pairwise(before.operands, after.operands) === 'same' ? 'same' : 'unsure';
+    return this.relateOperations(before, after);
   }
 
-  private relateAttributes(before: ResourceCause, after: ResourceCause): Relation {
-    if (before.attribute !== after.attribute) return 'unsure';
-    if (this.pairing.continues(before.address, after.address) || this.readsAlike(before.address, after.address))
-      return 'same';
-    const [earlier, later] = [
-      this.pairing.before?.instances.get(before.address),
-      this.pairing.after.instances.get(after.address),
-    ];
-    const areBothOurs =
-      earlier?.declaration.mode === 'managed' &&
-      later?.declaration.mode === 'managed' &&
-      this.pairing.predecessorOf(later);
-    return areBothOurs && (after.attribute === 'id' || after.attribute === 'arn') ? 'different' : 'unsure';
+  private relateOperations(before: Unknown, after: Unknown): Relation {
+    const { operation, operands } = after;
+    if (!operation || operation !== before.operation || operands.length !== before.operands.length) return UNSURE;
+    const relation = all(
+      operands.map((later, at) => {
+        const earlier = before.operands[at] as Value;
+        const isOneCollection = earlier.kind === 'unknown' && later.kind === 'unknown' && earlier.term === later.term;
+        return isOneCollection && ignoresTypeAt(operation, at) ? 'same' : this.relate(earlier, later, 'operand');
+      }),
+    );
+    // An edit inside a collection that cannot be known changes its every element, whatever it touched.
+    if (relation !== 'same' && (operation === 'element' || operation === 'key')) return reason('other-elements');
+    if (relation === 'different') return ONE_TO_ONE.includes(operation) ? 'different' : UNSURE;
+    if (relation !== 'same') return relation;
+    return (
+      editedFile(before, after) ?? (differInAttributes(before, after) ? reason('type-changes', 'an input') : 'same')
+    );
+  }
+
+  private relateAttributes(before: Unknown, from: ResourceCause, after: Unknown, to: ResourceCause): Relation {
+    if (String(from.path) !== String(to.path) || differInAttributes(before, after)) return UNSURE;
+    const { pairing } = this.planner;
+    if (pairing.continues(from.address, to.address)) return 'same';
+    const [earlier, later] = [pairing.prior.instanceAt(from.address), pairing.after.instances.get(to.address)];
+    const [was, is] = [from.address.last, to.address.last];
+    if (!earlier || !later || was?.mode !== is?.mode) return UNSURE;
+    // A data source under a new name may ask just what the old one did.
+    if (is?.mode === 'data')
+      return was?.type === is.type && this.planner.differences(earlier, later).length === 0 ? 'same' : UNSURE;
+    return pairing.predecessorOf(later) && ['id', 'arn'].includes(String(to.path)) ? 'different' : UNSURE;
   }
 
   /** Strings with the same unknowns between their texts differ when those texts differ in one place. */
   private relateTemplates(before: readonly Value[], after: readonly Value[]): Relation {
-    if (before.length !== after.length) return 'unsure';
+    if (before.length !== after.length) return UNSURE;
     const relations = before
-      .map((piece, at) => this.relate(piece, after[at] as Value))
+      .map((piece, at) => this.relate(piece, after[at] as Value, 'argument'))
       .filter((relation) => relation !== 'same');
-    return relations.length > 1 ? 'unsure' : all(relations);
+    return relations.length > 1 && relations.includes('different') ? UNSURE : all(relations);
   }
 }
 
-type ResourceCause = Extract<Unknown['cause'], { kind: 'resource' }>;
+type ResourceCause = Extract<Cause, { kind: 'resource' }>;
 
-const ABSENT = nullOf();
+function isBlindSpot(relation: Relation): boolean {
+  return typeof relation === 'object' && isBlind(relation);
+}
 
+function inputPathOf({ cause }: Unknown): string | undefined {
+  return cause?.kind === 'input' || cause?.kind === 'passed-on' ? cause.path : undefined;
+}
+
+function differInType(before: Known, after: Known): boolean {
+  if (before.kind !== after.kind) return true;
+  return isWhollyKnown(before) && isWhollyKnown(after) && !sameType(typeOf(before), typeOf(after));
+}
+
+function differInAttributes(before: Unknown, after: Unknown): boolean {
+  return (hasObject(before.type) || hasObject(after.type)) && !sameType(before.type, after.type);
+}
+
+function editedFile(before: Unknown, after: Unknown): Reason | undefined {
+  if (before.cause?.kind !== 'files' || after.cause?.kind !== 'files') return undefined;
+  const [earlier, later] = [before.cause.digests, after.cause.digests];
+  const path = [...later.keys(), ...earlier.keys()].find((each) => earlier.get(each) !== later.get(each));
+  return path === undefined ? undefined : reason('file-changes', isSensitive(after) ? 'a file' : path);
+}
+
+/** The members of a list, or of a set with unknowns in it. */
 function itemsOf(value: Settled): readonly Value[] | undefined {
   if (isSequence(value)) return value.items;
-  const [members] = value.kind === 'unknown' && value.operation === 'toset' ? value.operands : [];
+  const [members] = value.kind === 'unknown' && value.operation === 'toset()' ? value.operands : [];
   return members && isSequence(members) ? members.items : undefined;
 }
 
-function isReordering({ operation = '', operands }: Unknown): boolean {
-  return operands.length === 1 && ['sort', 'distinct', 'reverse', 'tolist', 'toset'].includes(operation);
-}
-
-function unordered(value: Unknown): Value {
-  return isReordering(value) ? (value.operands[0] as Value) : value;
+function without(operations: readonly (Operation | undefined)[], value: Settled): Value {
+  return (value.kind === 'unknown' && operations.includes(value.operation) && value.operands[0]) || value;
 }
 
 /** Text, unknown, text, ..., text: with empty texts filled in, so that two templates line up. */
@@ -179,36 +251,4 @@ function piecesOf(value: Unknown): Value[] {
     else pieces.push(piece, string(''));
   }
   return pieces;
-}
-
-function joinPieces(pieces: readonly Value[]): Value[] {
-  const joined: Value[] = [];
-  for (const piece of pieces) {
-    const last = joined.at(-1);
-    if (piece.kind === 'string' && last?.kind === 'string') joined.splice(-1, 1, string(last.value + piece.value));
-    else joined.push(piece);
-  }
-  return joined;
-}
-
-/** The argument that an attribute only repeats, if it is such a one; otherwise the value itself. */
-function echoed(value: Settled, evaluation: Evaluation | undefined): Value {
-  if (value.kind !== 'unknown') return value;
-  if (value.operation === 'template') {
-    const pieces = value.operands.map((piece) => (piece.kind === 'unknown' ? echoed(piece, evaluation) : piece));
-    if (pieces.every((piece, at) => piece === value.operands[at])) return value;
-    const joined = joinPieces(pieces);
-    return joined.length > 1 ? derived('template', joined, STRING) : (joined[0] ?? value);
-  }
-  const [whole, key] = value.operands;
-  if (value.operation === 'index' && whole?.kind === 'unknown' && key?.kind === 'string') {
-    const collection = echoed(whole, evaluation);
-    return (isMapping(collection) ? collection.entries.get(key.value) : undefined) ?? value;
-  }
-  if (value.cause?.kind !== 'resource' || value.cause.attribute === undefined) return value;
-  const instance = evaluation?.instances.get(value.cause.address);
-  const echoes =
-    instance && Object.hasOwn(ECHOES, instance.declaration.type) ? ECHOES[instance.declaration.type] : undefined;
-  const argument = echoes && Object.hasOwn(echoes, value.cause.attribute) ? echoes[value.cause.attribute] : undefined;
-  return (argument === undefined ? undefined : instance?.value.member?.(argument)) ?? value;
 }

@@ -1,38 +1,38 @@
 // Whether a piece of text, or a whole module's, gives the same result whenever what it refers to is the same.
-import { sourcesOf } from '../values/unknown';
-import { referencesIn } from '../syntax/references';
-import type { Node } from '../syntax/tree';
-import { textOf } from '../syntax/walk';
+import { FUNCTIONS } from '../expressions/functions';
+import { IMPURE } from '../expressions/functions/impure';
+import type { ModuleInstance } from '../instances/module-instance';
+import type { ModuleNode, ModuleTree } from '../project/module-tree';
+import type { Node, SourceFile } from '../syntax/tree';
+import { functionsCalledIn, textOf } from '../syntax/walk';
 import type { Declared } from '../terraform/declarations';
 import type { ModuleDefinition } from '../terraform/module-definition';
-import type { ModuleInstance } from '../instances/module-instance';
-import type { ModuleNode } from '../project/module-tree';
-import { readsUnknownFiles } from './unseen-edits';
+import { sourcesOf } from '../values/unknown';
 
-/** Functions whose result can change while the text and its references do not. */
-const VOLATILE = /\b(?:\w*timestamp|uuid|bcrypt|file\w*|templatefile|templatestring)\s*\(/;
-
-export interface Reads {
-  readonly isVolatile: boolean;
-  /** Distinct, as `var.x`, `data.a.b`, `module.m.output` or `each.value`. */
-  readonly references: readonly { readonly key: string; readonly names: readonly string[] }[];
+/** Whether a node calls a function whose result can change while the text and its references do not. */
+export function isVolatile(node: Node): boolean {
+  for (const name of functionsCalledIn(node)) if (mayBeUnstable(name) || FUNCTIONS.get(name)?.pathsRead) return true;
+  return false;
 }
 
-const readsByNode = new WeakMap<Node, Reads>();
+/** A template may call an impure function in its turn. */
+function mayBeUnstable(name: string): boolean {
+  return Object.hasOwn(IMPURE, name) || name === 'templatefile' || name === 'templatestring';
+}
 
-export function readsOf({ file, node }: Declared<Node>): Reads {
-  let reads = readsByNode.get(node);
-  if (!reads) {
-    const named = referencesIn(node).map(({ names }) =>
-      names.slice(0, names[0] === 'data' || names[0] === 'module' ? 3 : 2),
-    );
-    const references = [...new Map(named.map((names) => [names.join('.'), names]))].map(([key, names]) => ({
-      key,
-      names,
-    }));
-    readsByNode.set(node, (reads = { isVolatile: VOLATILE.test(textOf(file, node)), references }));
-  }
-  return reads;
+const unstableFiles = new WeakMap<SourceFile, boolean>();
+
+/** False where no value can differ from one plan to the next, which spares evaluating every argument to find one. */
+export function mayCallImpureFunction({ nodes }: ModuleTree): boolean {
+  const callsOne = (file: SourceFile): boolean => {
+    if (!unstableFiles.has(file))
+      unstableFiles.set(
+        file,
+        file.body.blocks.some((block) => [...functionsCalledIn(block)].some(mayBeUnstable)),
+      );
+    return unstableFiles.get(file) === true;
+  };
+  return nodes.some(({ definition }) => definition.owner !== 'described' && definition.files.some(callsOne));
 }
 
 export function isSameText(before: Declared<Node> | undefined, after: Declared<Node> | undefined): boolean {
@@ -64,10 +64,10 @@ function volatileLocalsIn(definition: ModuleDefinition): readonly string[] | 'el
   let names = volatileLocals.get(definition);
   if (!names) {
     const blocks = definition.files.flatMap((file) => file.body.blocks.map((node) => ({ file, node })));
-    const isElsewhere = blocks.some((block) => block.node.type.text !== 'locals' && readsOf(block).isVolatile);
+    const isElsewhere = blocks.some((block) => block.node.type.text !== 'locals' && isVolatile(block.node));
     names = isElsewhere
       ? 'elsewhere too'
-      : [...definition.locals].flatMap(([name, local]) => (readsOf(local).isVolatile ? name : []));
+      : [...definition.locals].flatMap(([name, local]) => (isVolatile(local.node) ? name : []));
     volatileLocals.set(definition, names);
   }
   return names;
@@ -76,10 +76,7 @@ function volatileLocalsIn(definition: ModuleDefinition): readonly string[] | 'el
 /** The same text all the way down, which calls nothing impure and reads only files that have not changed. */
 export function isSteadyModule(before: ModuleInstance, after: ModuleInstance): boolean {
   const [earlier, later] = [before.evaluation, after.evaluation];
-  if (
-    !isSameTree(before.node, after.node) ||
-    earlier.options.environment.workspace !== later.options.environment.workspace
-  )
+  if (!isSameTree(before.node, after.node) || earlier.environment.workspace !== later.environment.workspace)
     return false;
   let readsFiles = false;
   // The baseline's values are kept from one edit to the next, and evaluating them shows which files are read.
@@ -87,8 +84,8 @@ export function isSteadyModule(before: ModuleInstance, after: ModuleInstance): b
     const names = volatileLocalsIn(module.definition);
     if (names === 'elsewhere too') return false;
     const sources = names.flatMap((name) => module.local(name) ?? []).flatMap(sourcesOf);
-    if (sources.some((source) => source.cause.kind === 'impure' || readsUnknownFiles(source))) return false;
+    if (sources.some((source) => source.cause.kind === 'impure')) return false;
     readsFiles ||= names.length > 0;
   }
-  return !readsFiles || [...earlier.filesRead].every(([path, text]) => later.readFile(path)?.text === text);
+  return !readsFiles || earlier.files.agreesWith(later.files);
 }

@@ -1,37 +1,35 @@
 // An edit leaves most of a configuration alone. Seeing that from the text spares evaluating it on every keystroke.
 import { boundValue, type Context, type Scope } from '../expressions/context';
+import type { BodyInstance } from '../instances/body-instance';
+import type { Evaluation } from '../instances/evaluation';
+import { ModuleInstance } from '../instances/module-instance';
+import type { ResourceInstance } from '../instances/resource-instance';
+import type { Node } from '../syntax/tree';
+import { textOf } from '../syntax/walk';
+import { generatedType, META_ARGUMENTS, type Declared } from '../terraform/declarations';
+import { referencesIn, type Reference } from '../terraform/reference';
 import { typeOf } from '../values/convert';
+import { isRedacted } from '../values/provenance';
 import { termOf } from '../values/term';
 import { sameType } from '../values/type-relations';
 import { sourcesOf } from '../values/unknown';
 import { isWhollyKnown, type Value } from '../values/value';
-import type { Node } from '../syntax/tree';
-import type { BodyInstance } from '../instances/body-instance';
-import { generatedType, META_ARGUMENTS, type Declared } from '../terraform/declarations';
-import { ModuleInstance, type Call } from '../instances/module-instance';
-import type { ResourceInstance } from '../instances/resource-instance';
-import { failureBehind } from './argument-verdict';
+import { failureBetween } from './argument-verdict';
 import type { Planner } from './planner';
-import { providersDiffer } from './provider-settings';
-import { isSameRelease, isSameText, isSteadyModule, readsOf } from './steady-text';
+import { isSameRelease, isSameText, isSteadyModule, isVolatile } from './steady-text';
 
 /** Past this many references in a row, evaluating is left to say. */
 const DEEPEST = 100;
 
-/** With `depends_on`, a change anywhere else can defer the data sources inside. */
-function isWaiting(call: Call | undefined): boolean {
-  return call !== undefined && (call.declaration.contents.attributes.has('depends_on') || isWaiting(call.parent.call));
-}
-
-/** Tells whether something certainly has the baseline's value, with nothing pending behind it. False means "look". */
+/** Tells whether something certainly has the baseline's value, with nothing pending behind it. */
 export class Untouched {
   private readonly answers = new Map<object, Map<string, boolean>>();
   private depth = 0;
 
   constructor(private readonly planner: Planner) {}
 
-  /** One argument of a resource, or all its nested blocks of one type. */
-  member(before: BodyInstance, after: BodyInstance, name: string): boolean {
+  /** For one argument of a resource, or all its nested blocks of one type. False means not proven, so compare the values. */
+  isProvablyUnchanged(before: BodyInstance, after: BodyInstance, name: string): boolean {
     if (this.module(before.context.scope, after.context.scope)) return true;
     const [earlier, later] = [before, after].map(({ contents }) => {
       const attribute = contents.attributes.get(name);
@@ -47,9 +45,9 @@ export class Untouched {
   private module(before: Scope, after: Scope): boolean {
     if (!(before instanceof ModuleInstance && after instanceof ModuleInstance)) return false;
     const [earlier, later] = [before.call, after.call];
-    if (!earlier || !later || before.prefix !== after.prefix) return false;
+    if (!earlier || !later || !before.address.equals(after.address)) return false;
     return this.remembered(after, '', () => {
-      if (isWaiting(later) || providersDiffer(before.evaluation, after.evaluation)) return false;
+      if (this.waitsOnOutside(after) || !this.hasSameSurroundings()) return false;
       const [given, now] = [earlier.declaration.contents, later.declaration.contents];
       if (given.damaged || now.damaged || given.attributes.size !== now.attributes.size) return false;
       if (!isSteadyModule(before, after)) return false;
@@ -58,6 +56,35 @@ export class Untouched {
         isRepetition(name)
           ? now.attributes.has(name)
           : this.text(input, now.attributes.get(name), earlier.context, later.context),
+      );
+    });
+  }
+
+  /** A data source that waits for something outside its module is deferred by a change that no input shows. */
+  private waitsOnOutside({ node, evaluation }: ModuleInstance): boolean {
+    return !this.remembered(node, '', () =>
+      evaluation.dependencies.waitsBelow(node).every(({ target }) => target.text.startsWith(node.address.qualify(''))),
+    );
+  }
+
+  /** A provider's settings, and a move, reach into a module by other ways than its inputs. */
+  private hasSameSurroundings(): boolean {
+    const { prior, after } = this.planner.pairing;
+    return this.remembered(after, '', () => {
+      const [earlier, later] = [prior.source, after].map((side) => (side ? movesIn(side) : ''));
+      const modules = after.tree.nodes.filter(({ definition }) => definition.providers.size > 0);
+      return (
+        earlier === later &&
+        modules.every(({ address, definition }) => {
+          const [[was], [is]] = [prior.source?.instancesOfModule(address) ?? [], after.instancesOfModule(address)];
+          return [...definition.providers].every(([key, provider]) => {
+            const old = was?.definition.providers.get(key);
+            return (
+              !key.startsWith('aws') ||
+              (was && is && old && this.text(old, provider, was.contextIn(old.file), is.contextIn(provider.file)))
+            );
+          });
+        })
       );
     });
   }
@@ -72,24 +99,22 @@ export class Untouched {
     const [from, to] = [earlier.scope, later.scope];
     if (!(from instanceof ModuleInstance && to instanceof ModuleInstance)) return false;
     if (!isSameRelease(from.node, to.node)) return false;
-    const { isVolatile, references } = readsOf(before);
     return (
-      !isVolatile &&
-      references.every(({ key, names }) => {
-        const bound = boundValue(later, names[0] ?? '');
-        if (bound)
-          return this.remembered(bound, from.prefix, () => this.value(boundValue(earlier, names[0] ?? ''), bound));
-        return this.remembered(to, from.prefix === to.prefix ? key : from.prefix + key, () =>
-          this.reference(from, to, names),
-        );
+      !isVolatile(before.node) &&
+      referencesIn(before.node).every((reference) => {
+        const { kind, key, member } = reference;
+        const bound = kind === 'each' || kind === 'count' ? boundValue(later, kind) : undefined;
+        if (bound) return this.remembered(bound, from.address.text, () => this.value(boundValue(earlier, kind), bound));
+        const name = from.address.qualify(kind === 'module' ? `${key}.${member}` : key);
+        return this.remembered(to, name, () => this.reference(from, to, reference));
       })
     );
   }
 
-  private reference(before: ModuleInstance, after: ModuleInstance, names: readonly string[]): boolean {
-    const [root, name = '', output] = names;
-    const byValue = (): boolean => this.value(before.resolve(names), after.resolve(names));
-    switch (root) {
+  private reference(before: ModuleInstance, after: ModuleInstance, reference: Reference): boolean {
+    const { kind, name, key, member: output } = reference;
+    const byValue = (): boolean => this.value(before.resolve(reference), after.resolve(reference));
+    switch (kind) {
       case 'var':
         return this.input(before, after, name) || byValue();
       case 'local': {
@@ -110,7 +135,7 @@ export class Untouched {
       case 'terraform':
         return byValue();
       default:
-        return this.resources(before, after, names.join('.'));
+        return this.resources(before, after, key);
     }
   }
 
@@ -119,7 +144,7 @@ export class Untouched {
     if (!before.call || !after.call || !earlier || !later || later.contents.damaged) return false;
     const isSame = (argument: string): boolean =>
       isSameText(earlier.contents.attributes.get(argument), later.contents.attributes.get(argument));
-    if (earlier !== later && !['type', 'default', 'nullable'].every(isSame)) return false;
+    if (earlier !== later && !['type', 'default', 'nullable', 'sensitive'].every(isSame)) return false;
     const [given, now] = [before.call.declaration.contents, after.call.declaration.contents];
     if (given.damaged || now.damaged) return false;
     return this.text(given.attributes.get(name), now.attributes.get(name), before.call.context, after.call.context);
@@ -132,23 +157,27 @@ export class Untouched {
   }
 
   private resource(before: ResourceInstance | undefined, after: ResourceInstance): boolean {
-    if (!before || this.planner.pairing.predecessorOf(after) !== before || this.planner.pending.behind(after.value))
+    if (
+      !before ||
+      this.planner.pairing.predecessorOf(after) !== before ||
+      this.planner.propagation.behind(after.value).length > 0
+    )
       return false;
-    const names = new Set(
-      [before, after].flatMap(({ body }) => [...body.contents.attributes.keys(), ...body.blockTypes()]),
-    );
+    const names = new Set([before, after].flatMap(({ body }) => body.names()));
     const ignoresAlike = String(before.lifecycle.ignored) === String(after.lifecycle.ignored);
     return (
-      ignoresAlike && [...names].every((name) => META_ARGUMENTS.has(name) || this.member(before.body, after.body, name))
+      ignoresAlike &&
+      [...names].every((name) => META_ARGUMENTS.has(name) || this.isProvablyUnchanged(before.body, after.body, name))
     );
   }
 
   private value(before: Value | undefined, after: Value | undefined): boolean {
     if (!before || !after || termOf(before) !== termOf(after) || !sameType(typeOf(before), typeOf(after))) return false;
+    if (isRedacted(before) !== isRedacted(after) || this.planner.propagation.behind(after).length > 0) return false;
     if (isWhollyKnown(after)) return true;
     // A resource or module as a whole has one term whatever its attributes hold.
     const hidesMore = sourcesOf(after).some(({ cause, member }) => cause.kind === 'impure' || member !== undefined);
-    return !hidesMore && failureBehind(after) === undefined && this.planner.pending.behind(after) === undefined;
+    return !hidesMore && failureBetween(after, after) === undefined;
   }
 
   private remembered(owner: object, key: string, work: () => boolean): boolean {
@@ -163,4 +192,9 @@ export class Untouched {
     }
     return answer;
   }
+}
+
+function movesIn({ tree }: Evaluation): string {
+  const blocks = tree.nodes.flatMap(({ definition }) => definition.otherBlocks);
+  return blocks.flatMap(({ file, node }) => (node.type.text === 'terraform' ? [] : textOf(file, node))).join();
 }

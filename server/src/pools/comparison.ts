@@ -1,32 +1,36 @@
-import { outcomes } from '../values/choice';
-import { sourcesOf } from '../values/unknown';
-import { NODE_GROUP_TYPE } from '../providers/eks-node-group';
-import type { ProviderFacts } from '../providers/facts';
-import type { Configuration } from './configuration';
-import type { NodeGroup } from './node-group';
-import type { Evaluation } from '../instances/evaluation';
 import { basename } from '../files/paths';
 import type { ResourceInstance } from '../instances/resource-instance';
-import { doubting, isStanding, type ResourceChange } from '../plan/change';
-import { Planner, type Selection } from '../plan/planner';
+import { isReadBy, isStanding, withDoubt, type ResourceChange, type Upstream } from '../plan/change';
+import type { Planner } from '../plan/planner';
+import { asApplied, asWritten, type StoredInstance } from '../plan/prior-state';
+import { isBlind, reason, type Reason } from '../plan/reason';
+import { effectOf, isCertain, isGraver, possibly } from '../plan/verdict';
+import { nodeAt } from '../project/module-tree';
+import { printName } from '../terraform/address';
+import { Lifecycle } from '../terraform/lifecycle';
+import { branchesOf } from '../values/choice';
+import { isAmong, type Configuration } from './configuration';
+import { isPoolType, plan, POOL_KINDS, POOL_TYPES } from './kinds';
+import { NodeGroup } from './node-group';
 
 export interface ComparisonInput {
   /** Undefined when the root or the environment is new since the baseline. */
   readonly before: Configuration | undefined;
   readonly after: Configuration;
-  readonly facts: ProviderFacts;
-  readonly scope: 'node-groups' | 'all';
+  /** Which types of resource to list besides node groups. */
+  readonly alsoLists: (type: string) => boolean;
   /** Why no verdict can be certain. */
-  readonly doubt: string | undefined;
+  readonly doubt?: Reason | undefined;
 }
 
 /** The change to a resource in scope, with what users need to know of it. */
 export interface PlannedChange extends ResourceChange {
+  readonly planner: Planner;
   /** The present group, or the baseline's if it is gone. Undefined for any other resource. */
   readonly group: NodeGroup | undefined;
-  /** With `replace`: the successor is created before the old one goes. */
+  /** With a replacement: the successor is created before the old one goes. */
   readonly createsFirst: boolean;
-  /** With `replace` of a group: the successor has the same name in the same cluster. */
+  /** With a replacement of a group: the successor has the same name in the same cluster. */
   readonly keepsName: boolean;
 }
 
@@ -36,105 +40,113 @@ export interface Comparison {
   readonly after: Configuration;
   /** One for each instance in scope whose plan may differ, or whose address does. */
   readonly changes: readonly PlannedChange[];
+  /** For the groups that exist with every default in force. */
   readonly planner: Planner;
   /** The groups of either side, each once. */
   readonly groupCount: number;
 }
 
-const DORMANT = 'it exists only where a variable is given something other than its default';
-
 /** Yields after each group, so that a caller can pause it. */
-export function* compare({ before, after, facts, scope, doubt }: ComparisonInput): Generator<void, Comparison> {
-  const planner = new Planner(before?.evaluation, after.evaluation, facts);
+export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): Generator<void, Comparison> {
+  const planner = plan(asApplied(before?.evaluation), after.evaluation);
   for (const group of after.groups) {
     if (!group.dormant) planner.changeOf(group.resource);
     yield;
   }
-  const isGroup: Selection = ({ type }) => type === NODE_GROUP_TYPE;
-  const hasGroups = after.groups.length > 0 || (before?.groups.length ?? 0) > 0;
-  const groups = new Map([...after.groups, ...(before?.groups ?? [])].map((group) => [group.resource, group]));
   // Half-typed text makes much unknown, and whatever is in doubt then says nothing of the edit.
   const broken = syntaxErrorIn(after, '') ?? (before && syntaxErrorIn(before, "the baseline's "));
-  const planned = (by: Planner, change: ResourceChange, why: string | undefined): PlannedChange => {
-    const [earlierGroup, group] = [change.before, change.after].map((instance) => instance && groups.get(instance));
-    const told = withDoubt(
-      broken && change.doubt ? { ...change, effect: 'unknown', doubt: broken, differences: [] } : change,
-      why,
-    );
-    return { ...told, group: group ?? earlierGroup, ...replacement(by, told) };
+  const planned = (by: Planner, changes: readonly ResourceChange[], why: Reason | undefined): PlannedChange[] => {
+    const groupOf = groupFinder(before, after);
+    return changes.filter(isWorthTelling).map((change) => {
+      const { verdict, differences } = change;
+      const told =
+        broken && !isCertain(verdict)
+          ? {
+              ...change,
+              verdict: possibly('replace', broken, isGraver(verdict.atLeast, 'roll') ? 'roll' : verdict.atLeast),
+              differences: [],
+            }
+          : { ...withDoubt(change, why), differences: differences.map((each) => withDoubt(each, why)) };
+      const group = groupOf(change);
+      return { ...told, planner: by, group, ...replacement(by, told, group) };
+    });
   };
 
-  const inScope =
-    scope === 'all'
-      ? planner.changesOf(({ type }) => type.startsWith('aws_'))
-      : hasGroups
-        ? planner.changesOf(isGroup)
-        : [];
-  const changes = inScope.filter(isWorthTelling).map((change) => planned(planner, change, doubt));
+  const types = planner.managedTypes().filter((type) => isPoolType(type) || alsoLists(type));
+  const live = types.flatMap((type) => planner.changesOfType(type));
+  const changes = planned(planner, live, doubt);
   // A group that defaults switch off may be live all the same, so its edits are told too.
-  const dormant = new Set(after.groups.filter((group) => group.dormant).map((group) => group.evaluation));
-  for (const evaluation of dormant) {
-    const opened = new Planner(counterpart(before, after, evaluation), evaluation, facts);
-    const edited = after.groups
-      .filter((group) => group.evaluation === evaluation)
-      .map((group) => opened.changeOf(group.resource));
-    const isTold = ({ before: earlier }: ResourceChange): boolean =>
-      inScope.some((change) => change.before?.address === earlier?.address);
-    changes.push(
-      ...edited
-        .filter((change) => change.before && !isTold(change) && !isStanding(change) && isWorthTelling(change))
-        .map((change) => planned(opened, change, DORMANT)),
+  const switches = new Set([...after.switches, ...(before?.switches ?? [])]);
+  if (before && switches.size > 0) {
+    const opened = plan(asApplied(before.opening(switches)), after.opening(switches));
+    const wasLive = isAmong(live.flatMap((change) => change.before?.address ?? []));
+    const isDormant = (change: ResourceChange): boolean =>
+      change.before !== undefined && !wasLive(change.before.address);
+    const edited = POOL_TYPES.flatMap((type) => opened.changesOfType(type)).filter(
+      (each) => isDormant(each) && !isStanding(each),
     );
+    changes.push(...planned(opened, edited, reason('off-by-default')));
   }
   const groupCount = after.groups.length + changes.filter((change) => change.group && !change.after).length;
   return { before, after, changes, planner, groupCount };
 }
 
-function syntaxErrorIn({ evaluation }: Configuration, whose: string): string | undefined {
-  const problem = [...evaluation.tree.problems, ...evaluation.varFiles.problems].find(({ kind }) => kind === 'syntax');
-  return problem && `${whose}${basename(problem.file.path)} has a syntax error`;
-}
-
-function counterpart(
+function groupFinder(
   before: Configuration | undefined,
   after: Configuration,
-  evaluation: Evaluation,
-): Evaluation | undefined {
-  return before?.evaluations[after.evaluations.indexOf(evaluation)];
-}
-
-function isWorthTelling({ effect, before, after }: ResourceChange): boolean {
-  return effect !== 'none' || before?.address !== after?.address;
-}
-
-function withDoubt(change: ResourceChange, doubt: string | undefined): ResourceChange {
-  if (doubt === undefined) return change;
-  return {
-    ...change,
-    doubt: change.doubt ?? doubt,
-    differences: change.differences.map((each) => doubting(each, doubt)),
+): (change: ResourceChange) => NodeGroup | undefined {
+  const known = new Map([...after.groups, ...(before?.groups ?? [])].map((group) => [group.resource, group]));
+  return (change) => {
+    const [instance, side] = change.after ? [change.after, after] : [asWritten(change.before), before];
+    const kind = POOL_KINDS.find(({ type }) => type === instance?.declaration.type);
+    return instance && side && kind && (known.get(instance) ?? new NodeGroup(side, kind, instance));
   };
+}
+
+function syntaxErrorIn({ evaluation }: Configuration, whose: string): Reason | undefined {
+  const problem = [...evaluation.tree.problems, ...evaluation.inputs.problems].find(({ kind }) => kind === 'syntax');
+  return problem && reason('syntax-error', whose + basename(problem.file.path));
+}
+
+function isWorthTelling({ verdict, before, address }: ResourceChange): boolean {
+  return verdict.atMost !== 'none' || !address.equals(before?.address);
 }
 
 function replacement(
   planner: Planner,
-  { effect, before, after }: ResourceChange,
+  { verdict, before, after }: ResourceChange,
+  group: NodeGroup | undefined,
 ): Pick<PlannedChange, 'createsFirst' | 'keepsName'> {
-  if (effect !== 'replace' || !before || !after) return { createsFirst: false, keepsName: false };
+  if (effectOf(verdict) !== 'replace' || !before || !after) return { createsFirst: false, keepsName: false };
   const { module, declaration } = after;
   const createsFirst = module.evaluation.dependencies.createsFirstBecauseOf(module.node, declaration) !== undefined;
-  const keepsName =
-    declaration.type === NODE_GROUP_TYPE &&
-    ['node_group_name', 'cluster_name'].every((name) => isKept(planner, before, after, name));
-  return { createsFirst, keepsName };
+  return {
+    createsFirst,
+    keepsName: group?.kind.identity.every((name) => isKept(planner, before, after, name)) ?? false,
+  };
 }
 
-function isKept(planner: Planner, before: ResourceInstance, after: ResourceInstance, argument: string): boolean {
+function isKept(planner: Planner, before: StoredInstance, after: ResourceInstance, argument: string): boolean {
   const [earlier, later] = [before.body.argument(argument), after.body.argument(argument)];
-  if (!earlier || !later || outcomes(later).some(({ value }) => value.kind === 'null')) return false;
-  if (sourcesOf(later).some(({ cause }) => cause.kind === 'impure') || planner.relate(earlier, later) !== 'same')
-    return false;
-  // A deferred read is unknown in the plan, but gives the same name in the end.
-  const event = planner.pending.behind(later)?.upstream.event;
-  return event === undefined || event === 'deferred';
+  if (!earlier || !later || branchesOf(later).some(({ kind }) => kind === 'null')) return false;
+  // A value that is only unknown in the plan, as behind a deferred read or a `try`, is the same in the end.
+  const changes = (upstream: Upstream): boolean => upstream.event !== 'deferred' && isReadBy(upstream, later);
+  return planner.relate(earlier, later) === 'same' && !planner.propagation.behind(later).some(changes);
+}
+
+/** Why the plan or the apply does not get through a change. */
+export function failureOf(change: PlannedChange): { readonly certain: boolean; readonly message: string } | undefined {
+  const { verdict, after, group, createsFirst, keepsName, planner, address } = change;
+  const certain = isCertain(verdict);
+  const keys = after && planner.unknownKeysOf(after);
+  if (keys && !(keys.doubt && isBlind(keys.doubt))) {
+    const message = `the plan ${keys.doubt ? 'may fail' : 'fails'}, as a count or for_each is not known until apply`;
+    return { certain: !keys.doubt, message };
+  }
+  const declared =
+    address.last &&
+    nodeAt(planner.pairing.after.tree, address.parent)?.definition.resources.get(printName(address.last));
+  if (declared && Lifecycle.of(declared).preventDestroy && ['replace', 'destroy'].includes(effectOf(verdict)))
+    return { certain, message: 'prevent_destroy stops the plan' };
+  return group && createsFirst && keepsName ? { certain, message: group.kind.nameTaken } : undefined;
 }

@@ -1,107 +1,127 @@
-import type { BodyInstance } from '../instances/body-instance';
-import { deepTrace } from '../values/provenance';
-import { ancestryOf, Mark } from '../values/trace';
-import type { Value } from '../values/value';
-import { NODE_GROUP_TYPE } from '../providers/eks-node-group';
-import { Evaluation, type EvaluationOptions } from '../instances/evaluation';
-import type { Loader } from '../project/loader';
-import type { ModuleInstance } from '../instances/module-instance';
-import type { ModuleTree } from '../project/module-tree';
+import { Evaluation, type Project } from '../instances/evaluation';
+import { variablesBehind } from '../instances/places';
 import type { Expansion } from '../instances/repetition';
-import type { ResourceInstance } from '../instances/resource-instance';
+import { editedDifferences } from '../plan/change';
+import type { Planner } from '../plan/planner';
+import { asApplied } from '../plan/prior-state';
+import { supposeEdit, type Supposition } from '../plan/supposition';
+import { buildModuleTree } from '../project/module-tree';
+import type { Environment, Root } from '../project/root';
+import type { Address } from '../terraform/address';
+import type { Declaration } from '../terraform/declarations';
+import { resourcesOfType } from '../terraform/module-definition';
+import { restsOnDefault } from '../values/provenance';
+import { Mark } from '../values/trace';
+import { nullOf } from '../values/value';
+import { plan, POOL_KINDS, POOL_TYPES } from './kinds';
 import { NodeGroup } from './node-group';
 
-/** One switch may hide another, as when a module that is off holds a group that is off. */
-const MOST_OPENINGS = 3;
+/** A default can set `count = 0`, and each switch that this hides needs another pass. */
+const MAX_REEVALUATIONS = 3;
 
-/** The node groups of one root module in one environment. */
+export function projectOf(root: Root, surroundings: Omit<Project, 'root' | 'tree'>): Project {
+  return { ...surroundings, root, tree: buildModuleTree(root.module, root.resolver, POOL_TYPES) };
+}
+
+/** The node groups of one root in one environment. */
 export class Configuration {
+  /** The root's id. */
   readonly root: string;
   readonly environment: string | null;
   /** With every default in force. */
   readonly evaluation: Evaluation;
-  /** `evaluation`, then those that set aside the defaults which switch groups off. */
-  readonly evaluations: readonly Evaluation[];
+  /** The root variables whose defaults may keep a group from existing. */
+  readonly switches: ReadonlySet<string>;
   /** Dormant ones last. */
   readonly groups: readonly NodeGroup[];
+  private readonly opened = new Map<string, Evaluation>();
+  private readonly planners = new WeakMap<object, Map<Evaluation, Planner>>();
 
-  constructor(loader: Loader, tree: ModuleTree, options: EvaluationOptions) {
-    this.root = tree.root.definition.folder;
-    this.environment = options.environment.name;
-    this.evaluation = new Evaluation(loader, tree, options);
-    const evaluations = [this.evaluation];
-    const { resources, switches } = survey(this.evaluation);
-    const groups = resources.map((resource) => new NodeGroup(this, resource, false));
-    for (let opened = 0; switches.size > opened && evaluations.length <= MOST_OPENINGS;) {
-      opened = switches.size;
-      const evaluation = new Evaluation(loader, tree, { ...options, opened: new Set(switches) });
-      evaluations.push(evaluation);
-      const found = survey(evaluation);
-      const seen = new Set(groups.flatMap(({ address }) => [address, withoutKeys(address)]));
-      const isNew = ({ address }: ResourceInstance): boolean =>
-        !seen.has(address.includes('[*]') ? withoutKeys(address) : address);
-      groups.push(...found.resources.filter(isNew).map((resource) => new NodeGroup(this, resource, true)));
-      for (const name of found.switches) switches.add(name);
+  constructor(project: Project, environment: Environment) {
+    this.root = project.root.id;
+    this.environment = environment.name;
+    this.evaluation = new Evaluation(project, environment);
+    const switches = switchesIn(this.evaluation);
+    for (let [pass, count] = [1, 0]; switches.size > count && pass < MAX_REEVALUATIONS; pass++) {
+      count = switches.size;
+      for (const name of switchesIn(this.opening(switches))) switches.add(name);
     }
-    this.evaluations = evaluations;
-    this.groups = groups;
+    this.switches = switches;
+    const live = this.groupsIn(this.evaluation);
+    const isLive = isAmong(live.map(({ address }) => address));
+    const dormant =
+      switches.size > 0 ? this.groupsIn(this.opening(switches)).filter(({ address }) => !isLive(address)) : [];
+    this.groups = [...live, ...dormant];
   }
 
-  /** The root variables that no file in sight sets, and on which a group's arguments or existence rest. */
+  /** Every evaluation made so far, the one with its defaults first. */
+  get evaluations(): Evaluation[] {
+    return [this.evaluation, ...this.opened.values()];
+  }
+
+  /** The evaluation in which these root variables have no value. */
+  opening(variables: ReadonlySet<string>): Evaluation {
+    const key = [...variables].sort().join();
+    let evaluation = variables.size === 0 ? this.evaluation : this.opened.get(key);
+    if (!evaluation) {
+      const { project, environment } = this.evaluation;
+      this.opened.set(key, (evaluation = new Evaluation(project, environment, new Set(variables))));
+    }
+    return evaluation;
+  }
+
+  groupsIn(evaluation: Evaluation): NodeGroup[] {
+    return POOL_KINDS.flatMap((kind) =>
+      evaluation.instancesOfType(kind.type).map((resource) => new NodeGroup(this, kind, resource)),
+    );
+  }
+
+  /** Plans one of its evaluations against itself. */
+  plannerOf(evaluation: Evaluation, supposition?: Supposition): Planner {
+    const planners = this.planners.get(supposition ?? this) ?? new Map<Evaluation, Planner>();
+    const planner = planners.get(evaluation) ?? plan(asApplied(evaluation), evaluation, supposition);
+    this.planners.set(supposition ?? this, planners.set(evaluation, planner));
+    return planner;
+  }
+
+  /** The root variables that no file in sight sets, and that would change a group if they were given another value. */
   openInputs(): Set<string> {
-    const names = new Set<string>();
-    const visit = (body: BodyInstance, root: ModuleInstance): void => {
-      for (const name of body.contents.attributes.keys()) note(body.argument(name), root);
-      for (const type of body.blockTypes()) for (const block of body.blocks(type)) visit(block.body, root);
+    const { definition, evaluation } = this.evaluation.root;
+    const changesGroup = (declaration: Declaration): boolean => {
+      const supposition = supposeEdit(({ step, site }) => step === 'variable' && site?.node === declaration.node);
+      return this.groups.some(
+        (group) => editedDifferences(group.planner(supposition).changeOf(group.resource)).length > 0,
+      );
     };
-    const note = (value: Value | undefined, root: ModuleInstance): void => {
-      for (const { step, site } of value ? ancestryOf(deepTrace(value)) : []) {
-        const isRootVariable = step === 'variable' && site?.context.scope === root && site.node.kind === 'block';
-        const name = isRootVariable ? site.node.labels[0]?.text : undefined;
-        if (name !== undefined && !root.evaluation.varFiles.entryFor(name)) names.add(name);
-      }
-    };
-    for (const { resource, evaluation } of this.groups) {
-      note(resource.presence, evaluation.root);
-      visit(resource.body, evaluation.root);
-    }
-    return names;
+    const open = [...definition.variables.values()].filter(
+      ({ name }) => typeof evaluation.inputs.entryFor(name) !== 'object',
+    );
+    return new Set(open.filter(changesGroup).map(({ name }) => name));
   }
 }
 
-export function withoutKeys(address: string): string {
-  return address.replace(/\[(?:"(?:[^"\\]|\\.)*"|[^\]]*)\]/g, '');
+/** An address with an open key stands for every instance of its block. */
+export function isAmong(addresses: readonly Address[]): (address: Address) => boolean {
+  const texts = new Set(addresses.flatMap((address) => [address.text, `any ${address.withoutKeys()}`]));
+  return (address) => texts.has(address.isOpen ? `any ${address.withoutKeys()}` : address.text);
 }
 
-/** The group instances, and the root variables whose defaults leave a group or a module of groups with no instance. */
-function survey(evaluation: Evaluation): { resources: ResourceInstance[]; switches: Set<string> } {
-  const resources: ResourceInstance[] = [];
+/** The root variables whose defaults leave a group or a module of groups with no instance, or as a flag with fewer. */
+function switchesIn(evaluation: Evaluation): Set<string> {
+  const { root } = evaluation;
   const switches = new Set<string>();
-  const noteIfOff = ({ instances, source }: Expansion<unknown>): void => {
-    if (source && instances.length === 0)
-      for (const name of defaultsBehind(source, evaluation.root)) switches.add(name);
+  const note = (expansion: Expansion<unknown> | undefined): void => {
+    if (!expansion?.source || !(expansion.source.trace.marks & Mark.rootDefault)) return;
+    for (const name of variablesBehind(expansion.source, root, Mark.rootDefault)) {
+      const value = root.variable(name);
+      const isFlag = value?.kind === 'bool' && !(value.value && expansion.source.kind === 'number');
+      if (restsOnDefault(value ?? nullOf()) && (expansion.instances.length === 0 || isFlag)) switches.add(name);
+    }
   };
-  if (!evaluation.tree.root.leadsToGroups) return { resources, switches };
-  for (const module of evaluation.root.descendants((node) => node.leadsToGroups)) {
-    for (const { key, type, mode } of module.definition.resources.values()) {
-      const expansion = type === NODE_GROUP_TYPE && mode === 'managed' ? module.instancesOf(key) : undefined;
-      if (!expansion) continue;
-      resources.push(...expansion.instances);
-      noteIfOff(expansion);
-    }
-    for (const [name, child] of module.node.children) {
-      const expansion = child.leadsToGroups ? module.callsOf(name) : undefined;
-      if (expansion) noteIfOff(expansion);
-    }
+  for (const module of root.node.leadsToGroups ? root.descendants((node) => node.leadsToGroups) : []) {
+    for (const { key, mode } of POOL_TYPES.flatMap((type) => resourcesOfType(module.definition, type)))
+      if (mode === 'managed') note(module.instancesOf(key));
+    for (const [name, child] of module.node.children) if (child.leadsToGroups) note(module.callsOf(name));
   }
-  return { resources, switches };
-}
-
-/** The names of the root variables whose defaults have a part in a value's top level. */
-function defaultsBehind(value: Value, root: ModuleInstance): string[] {
-  if (!(value.trace.marks & Mark.rootDefault)) return [];
-  return [...ancestryOf(value.trace)].flatMap(({ step, site, marks }) => {
-    const isRootDefault = step === 'variable' && site?.context.scope === root && marks & Mark.rootDefault;
-    return isRootDefault && site.node.kind === 'block' ? (site.node.labels[0]?.text ?? []) : [];
-  });
+  return switches;
 }

@@ -1,37 +1,14 @@
 // Decides whether something is certain, may hold, or is not supported by anything that the author wrote.
-import { outcomes, type Assumption, type Guard } from '../values/choice';
+import type { ResourceInstance } from '../instances/resource-instance';
+import type { ModuleDefinition } from '../terraform/module-definition';
+import { casesOf, MAX_CASES, outcomes, type Assumption, type Case, type Guard } from '../values/choice';
 import { restsOnDefault } from '../values/provenance';
 import { sourcesOf } from '../values/unknown';
 import { isPrimitive, type Settled, type Unknown, type Value } from '../values/value';
-import type { ModuleDefinition } from '../terraform/module-definition';
-import type { ResourceInstance } from '../instances/resource-instance';
-import type { NodeGroup } from './node-group';
-
-/** One consistent way for several values to turn out. */
-export interface Case {
-  readonly guard: Guard;
-  readonly values: readonly Settled[];
-}
 
 export interface Evidence extends Case {
   /** Otherwise it may hold: on a root variable's default, an open input's branch, or some releases of a module. */
   readonly certain: boolean;
-}
-
-/** Past this many cases the rest go unexamined, and nothing is called certain. */
-const MOST_CASES = 256;
-
-/** Every consistent combination of the values' branches under a guard. */
-export function casesOf(values: readonly Value[], guard: Guard = []): Case[] {
-  let cases: Case[] = [{ guard, values: [] }];
-  for (const value of values) {
-    cases = cases
-      .flatMap((each) =>
-        outcomes(value, each.guard).map((next) => ({ guard: next.guard, values: [...each.values, next.value] })),
-      )
-      .slice(0, MOST_CASES);
-  }
-  return cases;
 }
 
 /** The guards under which an instance exists. */
@@ -41,33 +18,30 @@ export function situationsOf(resource: ResourceInstance): Guard[] {
     .map(({ guard }) => guard);
 }
 
-export function isTrue(value: Value | undefined): boolean {
-  return value?.kind === 'bool' && value.value;
-}
-
 /**
  * Whether `holds` is true of these values when the group exists. Pass a block's `presence` among them, and test it
  * with `isTrue`. The result is the case that shows it, or undefined when there is no evidence.
  */
 export function evidenceFor(
-  group: NodeGroup,
+  group: ResourceInstance,
   values: readonly Value[],
   holds: (values: readonly Settled[]) => boolean,
 ): Evidence | undefined {
-  const cases = situationsOf(group.resource).flatMap((situation) =>
+  const { evaluation, node } = group.module;
+  const cases = situationsOf(group).flatMap((situation) =>
     casesOf(values, situation).map((each) => ({ ...each, situation })),
   );
   const showing = cases.filter((each) => holds(each.values));
   const [first] = showing;
   if (!first) return undefined;
-  if (showing.length === cases.length && cases.length < MOST_CASES) {
+  if (showing.length === cases.length && cases.length < MAX_CASES) {
     const assumed =
-      group.dormant ||
-      group.description?.doubt !== undefined ||
+      evaluation.opened.size > 0 ||
+      node.description?.doubt !== undefined ||
       showing.some((each) => each.values.some(restsOnDefault));
     return { guard: first.guard, values: first.values, certain: !assumed };
   }
-  const root = group.evaluation.tree.root.definition;
+  const root = evaluation.tree.root.definition;
   const witness = showing.find(({ guard, situation }) => canBeTaken(guard, situation.length, root));
   return witness && { guard: witness.guard, values: witness.values, certain: false };
 }
@@ -109,7 +83,7 @@ function areIndependent(first: Assumption, second: Assumption): boolean {
   const overlaps = (whole: string, part: string, asked: Assumption): boolean => {
     if (!part.startsWith(whole) || /^[\w-]/.test(part.slice(whole.length))) return false;
     // How many elements there are says nothing of what is in one.
-    return !(part.startsWith(`${whole}[*]`) && asked.test.atLeast?.subject.operation === 'length');
+    return !(part.startsWith(`${whole}[*]`) && asked.test.atLeast?.subject.operation === 'length()');
   };
   return inputsOf(first).every((a) => inputsOf(second).every((b) => !overlaps(a, b, first) && !overlaps(b, a, second)));
 }

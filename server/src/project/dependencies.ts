@@ -1,37 +1,39 @@
-import { releaseNumber } from '../terraform/versions';
-import { referencesIn } from '../syntax/references';
 import type { Node } from '../syntax/tree';
-import type { Declaration, ResourceDeclaration } from '../terraform/declarations';
+import type { Address } from '../terraform/address';
+import type { CallDeclaration, Declaration, ResourceDeclaration } from '../terraform/declarations';
 import { Lifecycle } from '../terraform/lifecycle';
-import type { ModuleNode, ModuleTree } from './module-tree';
+import { referencesIn, type Reference } from '../terraform/reference';
+import { releaseNumber } from '../terraform/versions';
+import { callersOf, type ModuleNode, type ModuleTree } from './module-tree';
 
 /** A resource or data source in Terraform's graph, where instances do not count. */
 export interface GraphResource {
   readonly module: ModuleNode;
   readonly declaration: ResourceDeclaration;
   /** Without instance keys. */
-  readonly address: string;
+  readonly address: Address;
 }
 
 /** Something whose pending change makes Terraform put off reading a data source until apply. */
 export interface Awaited {
-  /** A managed resource, or the address of a module call that cannot be followed. */
-  readonly target: GraphResource | string;
-  /** The reference or `depends_on` item that makes it wait, and where that is written. */
-  readonly through: { readonly module: ModuleNode; readonly declaration: Declaration; readonly node: Node };
-  readonly kind: 'reference' | 'depends_on' | 'module-depends_on';
+  /** A managed resource; or a module call, for what is deleted from it or cannot be seen in it. Without keys. */
+  readonly target: Address;
+  readonly resource: GraphResource | undefined;
+  /** The reference, `depends_on` item or condition that makes it wait, and where that is written. */
+  readonly through: { readonly declaration: Declaration; readonly node: Node };
+  readonly kind: 'reference' | 'depends_on' | 'module-depends_on' | 'condition';
 }
 
-/** A named thing in one module: a resource, `var.x`, `local.x`, `output.x`, `module.x`, or `expand` for the call's own arguments. */
+/** A named thing in one module. `expand` stands for the arguments of the module's call that all of it waits for. */
 interface Vertex {
   readonly module: ModuleNode;
-  readonly key: string;
-  readonly address: string;
+  readonly kind: 'resource' | 'var' | 'local' | 'output' | 'module' | 'expand';
+  /** For a resource, its key. */
+  readonly name: string;
   readonly resource: GraphResource | undefined;
   edges?: readonly Vertex[];
 }
 
-const EXPAND = 'expand';
 /** Everything in a module waits for these arguments of its call. */
 const CALL_ARGUMENTS = ['count', 'for_each', 'depends_on'];
 const graphs = new WeakMap<ModuleTree, Dependencies>();
@@ -39,6 +41,7 @@ const graphs = new WeakMap<ModuleTree, Dependencies>();
 /** Who depends on whom, from references alone, as Terraform works it out before it evaluates anything. */
 export class Dependencies {
   private readonly vertices = new Map<string, Vertex>();
+  private readonly awaited = new Map<Vertex, readonly Awaited[]>();
   private inherited: Map<Vertex, GraphResource> | undefined;
 
   static of(tree: ModuleTree): Dependencies {
@@ -51,14 +54,14 @@ export class Dependencies {
 
   /** Every resource and data source that this one depends on, however indirectly; nearest first. */
   upstreamOf(module: ModuleNode, declaration: ResourceDeclaration): GraphResource[] {
-    return [...this.reach(this.edgesOf(this.vertex(module, declaration.key)))].flatMap(
+    return [...this.reach(this.edgesOf(this.vertex(module, 'resource', declaration.key)))].flatMap(
       (vertex) => vertex.resource ?? [],
     );
   }
 
   /** The resource whose `create_before_destroy` this one has: itself, or one that depends on it. */
   createsFirstBecauseOf(module: ModuleNode, declaration: ResourceDeclaration): GraphResource | undefined {
-    const vertex = this.vertex(module, declaration.key);
+    const vertex = this.vertex(module, 'resource', declaration.key);
     if (createsFirst(module, declaration)) return vertex.resource;
     this.inherited ??= this.spreadCreateBeforeDestroy();
     return this.inherited.get(vertex);
@@ -69,7 +72,7 @@ export class Dependencies {
     for (const module of this.tree.nodes) {
       for (const declaration of module.definition.resources.values()) {
         if (declaration.mode === 'data' || !createsFirst(module, declaration)) continue;
-        const dependent = this.vertex(module, declaration.key);
+        const dependent = this.vertex(module, 'resource', declaration.key);
         const pending = [...this.edgesOf(dependent)];
         for (const vertex of pending) {
           if (inherited.has(vertex) || !dependent.resource) continue;
@@ -83,42 +86,72 @@ export class Dependencies {
 
   /** An output of a module that cannot be followed may rest on any of its inputs, so none of them is sure. */
   private sureEdgesOf(vertex: Vertex): readonly Vertex[] {
-    const { module, key } = vertex;
-    const call = key.startsWith('module.') ? module.definition.calls.get(key.slice('module.'.length)) : undefined;
+    const { module, kind, name } = vertex;
+    const call = kind === 'module' ? module.definition.calls.get(name) : undefined;
     if (!call || module.children.has(call.name)) return this.edgesOf(vertex);
     return this.referredTo(
       module,
-      CALL_ARGUMENTS.map((name) => call.contents.attributes.get(name)?.node),
+      CALL_ARGUMENTS.map((argument) => call.contents.attributes.get(argument)?.node),
     );
   }
 
   /**
-   * What defers a data source: a managed resource that it names directly or in `depends_on`, and the `depends_on` of
-   * the calls above it. A reference through a local or a variable does not, nor does another data source.
+   * What defers a data source: a managed resource that it names directly, and whatever its `depends_on` or that of a
+   * call above it leads to. A reference through a local or a variable does so only if it has a condition.
    */
-  awaitedBy(module: ModuleNode, data: ResourceDeclaration): Awaited[] {
-    const awaited: Awaited[] = [];
-    const add = (kind: Awaited['kind'], owner: ModuleNode, declaration: Declaration, within: Node): void => {
-      for (const { names, node } of referencesIn(within)) {
-        // Depending on a whole module waits for everything upstream of it too.
-        const named = this.targetsOf(owner, kind === 'reference' ? names : names.slice(0, names[0] === 'data' ? 3 : 2));
-        const isWhole = kind !== 'reference' && names[0] === 'module';
-        for (const { resource, key, module: holder, address } of isWhole ? this.reach(named) : named) {
-          const isOpaque = isWhole && key.startsWith('module.') && !holder.children.has(key.slice('module.'.length));
-          const target = resource?.declaration.mode === 'managed' ? resource : isOpaque ? address : undefined;
-          if (target) awaited.push({ target, kind, through: { module: owner, declaration, node } });
-        }
-      }
-    };
-    for (const [name, { node }] of data.contents.attributes) {
-      if (name !== 'provider') add(name === 'depends_on' ? name : 'reference', module, data, node);
-    }
-    for (const { node } of data.contents.blocks) add('reference', module, data, node);
-    for (let caller = module.caller; caller; caller = caller.node.caller) {
-      const dependsOn = caller.call.contents.attributes.get('depends_on');
-      if (dependsOn) add('module-depends_on', caller.node, caller.call, dependsOn.node);
-    }
+  awaitedBy(module: ModuleNode, data: ResourceDeclaration): readonly Awaited[] {
+    const vertex = this.vertex(module, 'resource', data.key);
+    let awaited = this.awaited.get(vertex);
+    if (!awaited) this.awaited.set(vertex, (awaited = this.findAwaited(module, data)));
     return awaited;
+  }
+
+  /** Every wait of the data sources in a module and below it. Most configurations have none. */
+  waitsBelow(module: ModuleNode): Awaited[] {
+    const reads = [...module.definition.resources.values()].filter(({ mode }) => mode === 'data');
+    return [
+      ...reads.flatMap((data) => this.awaitedBy(module, data)),
+      ...[...module.children.values()].flatMap((child) => this.waitsBelow(child)),
+    ];
+  }
+
+  /** What the `depends_on` of a call leads to. */
+  awaitedByCall(caller: ModuleNode, call: CallDeclaration): Awaited[] {
+    const dependsOn = call.contents.attributes.get('depends_on');
+    return dependsOn ? this.awaitedThrough('module-depends_on', caller, call, dependsOn.node) : [];
+  }
+
+  private findAwaited(module: ModuleNode, data: ResourceDeclaration): Awaited[] {
+    const dependsOn = data.contents.attributes.get('depends_on')?.node;
+    const kind = Lifecycle.of(data).hasConditions ? 'condition' : 'reference';
+    const own = referringPartsOf(data).flatMap((part) =>
+      this.awaitedThrough(part === dependsOn && kind === 'reference' ? 'depends_on' : kind, module, data, part),
+    );
+    const ofCalls = callersOf(module).flatMap(({ caller }) => {
+      if (!caller) return [];
+      // With a condition it waits for every dependency, and so for those of each call's count or for_each.
+      const repetition = ['count', 'for_each'].flatMap((name) => caller.call.contents.attributes.get(name)?.node ?? []);
+      const ofRepetition = kind === 'condition' ? repetition : [];
+      return [
+        ...this.awaitedByCall(caller.node, caller.call),
+        ...ofRepetition.flatMap((node) => this.awaitedThrough(kind, caller.node, caller.call, node)),
+      ];
+    });
+    return [...own, ...ofCalls];
+  }
+
+  private awaitedThrough(kind: Awaited['kind'], owner: ModuleNode, declaration: Declaration, part: Node): Awaited[] {
+    return referencesIn(part).flatMap((reference) => {
+      const named = this.targetsOf(owner, reference);
+      // A resource has its own turn in the plan, so only for other things does Terraform look further upstream.
+      const looksFurther = kind === 'condition' || (kind !== 'reference' && reference.kind !== 'resource');
+      const reached = looksFurther ? [...this.reach(named)] : named.filter(({ resource }) => resource);
+      return reached.flatMap(({ module, kind: vertexKind, name, resource }) => {
+        const call = vertexKind === 'module' ? module.definition.calls.get(name) : undefined;
+        const target = resource?.declaration.mode === 'managed' ? resource.address : call && module.address.child(call);
+        return target ? { target, resource, kind, through: { declaration, node: reference.node } } : [];
+      });
+    });
   }
 
   private reach(starts: readonly Vertex[]): Set<Vertex> {
@@ -127,13 +160,13 @@ export class Dependencies {
     return reached;
   }
 
-  private vertex(module: ModuleNode, key: string): Vertex {
-    const address = module.route.map((name) => `module.${name}.`).join('') + key;
-    let vertex = this.vertices.get(address);
+  private vertex(module: ModuleNode, kind: Vertex['kind'], name = ''): Vertex {
+    const id = module.address.qualify(`${kind} ${name}`);
+    let vertex = this.vertices.get(id);
     if (!vertex) {
-      const declaration = module.definition.resources.get(key);
-      vertex = { module, key, address, resource: declaration && { module, declaration, address } };
-      this.vertices.set(address, vertex);
+      const declaration = kind === 'resource' ? module.definition.resources.get(name) : undefined;
+      const resource = declaration && { module, declaration, address: module.address.child(declaration) };
+      this.vertices.set(id, (vertex = { module, kind, name, resource }));
     }
     return vertex;
   }
@@ -142,47 +175,45 @@ export class Dependencies {
     return (vertex.edges ??= [...new Set(this.findEdges(vertex))]);
   }
 
-  private findEdges({ module, key, resource }: Vertex): Vertex[] {
+  private findEdges({ module, kind, name, resource }: Vertex): Vertex[] {
     const { definition, caller } = module;
-    const [kind = '', name = ''] = key.split('.');
-    const around = caller && key !== EXPAND ? [this.vertex(module, EXPAND)] : [];
-    if (resource) return [...around, ...this.referredTo(module, partsOf(resource.declaration))];
+    const around = caller && kind !== 'expand' ? [this.vertex(module, 'expand')] : [];
+    if (resource) return [...around, ...this.referredTo(module, referringPartsOf(resource.declaration))];
     if (kind === 'local') return [...around, ...this.referredTo(module, [definition.locals.get(name)?.node])];
-    if (kind === 'output') return [...around, ...this.referredTo(module, partsOf(definition.outputs.get(name)))];
+    if (kind === 'output')
+      return [...around, ...this.referredTo(module, referringPartsOf(definition.outputs.get(name)))];
     if (kind === 'module') return [...around, ...this.insideCall(module, name)];
     if (!caller) return [];
-    const given = (key === EXPAND ? CALL_ARGUMENTS : [name]).map(
+    const given = (kind === 'expand' ? CALL_ARGUMENTS : [name]).map(
       (argument) => caller.call.contents.attributes.get(argument)?.node,
     );
-    const above = key === EXPAND && caller.node.caller ? [this.vertex(caller.node, EXPAND)] : around;
+    const above = kind === 'expand' && caller.node.caller ? [this.vertex(caller.node, 'expand')] : around;
     return [...above, ...this.referredTo(caller.node, given)];
   }
 
   private insideCall(module: ModuleNode, name: string): Vertex[] {
     const child = module.children.get(name);
-    if (!child) return this.referredTo(module, partsOf(module.definition.calls.get(name)));
+    if (!child) return this.referredTo(module, referringPartsOf(module.definition.calls.get(name)));
     const { resources, calls, outputs, variables } = child.definition;
-    const declarations = [resources, calls, outputs, variables].flatMap((table) => [...table.values()]);
-    return declarations.map((declaration) => this.vertex(child, declaration.key));
-  }
-
-  private referredTo(module: ModuleNode, nodes: readonly (Node | undefined)[]): Vertex[] {
-    return nodes.flatMap((node) =>
-      node ? referencesIn(node).flatMap(({ names }) => this.targetsOf(module, names)) : [],
+    const tables = { resource: resources, module: calls, output: outputs, var: variables };
+    return Object.entries(tables).flatMap(([kind, table]) =>
+      [...table.keys()].map((key) => this.vertex(child, kind as keyof typeof tables, key)),
     );
   }
 
-  private targetsOf(module: ModuleNode, names: readonly string[]): Vertex[] {
-    const [root, name = '', output] = names;
-    if (root === 'module' && output !== undefined) {
-      const child = module.children.get(name);
-      if (child?.definition.outputs.has(output)) return [this.vertex(child, `output.${output}`)];
+  private referredTo(module: ModuleNode, nodes: readonly (Node | undefined)[]): Vertex[] {
+    return nodes.flatMap((node) => (node ? referencesIn(node).flatMap((each) => this.targetsOf(module, each)) : []));
+  }
+
+  private targetsOf(module: ModuleNode, { kind, name, key, member }: Reference): Vertex[] {
+    const child = kind === 'module' && member !== undefined ? module.children.get(name) : undefined;
+    if (child && member !== undefined) {
       // A description lists only some outputs, and none of the rest depends on a node group.
-      if (child) return [this.vertex(child, EXPAND)];
+      const isListed = child.definition.outputs.has(member);
+      return [isListed ? this.vertex(child, 'output', member) : this.vertex(child, 'expand')];
     }
-    const key = names.slice(0, root === 'data' ? 3 : 2).join('.');
-    const isNamed = root === 'var' || root === 'local' || root === 'module' || module.definition.resources.has(key);
-    return isNamed ? [this.vertex(module, key)] : [];
+    if (kind === 'resource') return module.definition.resources.has(key) ? [this.vertex(module, kind, key)] : [];
+    return kind === 'var' || kind === 'local' || kind === 'module' ? [this.vertex(module, kind, name)] : [];
   }
 }
 
@@ -195,7 +226,7 @@ function createsFirst({ description }: ModuleNode, declaration: Declaration): bo
 }
 
 /** The parts of a block that can hold references. `ignore_changes` and `provider` only look as if they did. */
-function partsOf(declaration: Declaration | undefined): Node[] {
+export function referringPartsOf(declaration: Declaration | undefined): Node[] {
   if (!declaration) return [];
   const { contents, lifecycle } = declaration;
   const attributes = [...contents.attributes].filter(([name]) => name !== 'provider' && name !== 'providers');
@@ -203,6 +234,6 @@ function partsOf(declaration: Declaration | undefined): Node[] {
     ...attributes.map(([, { node }]) => node),
     ...contents.blocks.map(({ node }) => node).filter((block) => block.type.text !== 'lifecycle'),
     ...lifecycle.blocks.map(({ node }) => node),
-    ...[lifecycle.attributes.get('replace_triggered_by')?.node ?? []].flat(),
+    ...['replace_triggered_by', 'enabled'].flatMap((name) => lifecycle.attributes.get(name)?.node ?? []),
   ];
 }

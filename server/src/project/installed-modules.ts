@@ -51,16 +51,3 @@ function parseRecords(text: string): readonly ManifestRecord[] | undefined {
 function isRecord(record: Partial<Record<keyof ManifestRecord, unknown>> | null): record is ManifestRecord {
   return [record?.Key, record?.Source, record?.Dir, record?.Version ?? ''].every((field) => typeof field === 'string');
 }
-
-/** Whether a record is of this source. Terraform writes sources in full, so both are reduced to what identifies them. */
-export function isSameSource(written: string, recorded: string): boolean {
-  const essence = (source: string): string =>
-    source
-      .toLowerCase()
-      .replace(/^\w+::/, '')
-      .replace(/^\w+:\/\//, '')
-      .replace(/^git@([^:/]+)[:/]/, '$1/')
-      .replace(/^registry\.(terraform\.io|opentofu\.org)\//, '')
-      .replace(/\.git(?=$|[/?])/, '');
-  return essence(written) === essence(recorded);
-}

@@ -1,19 +1,16 @@
 import type { ReadData } from '../files/data';
-import { ModuleCatalog } from './module-catalog';
-import { parseFile } from '../syntax/parse';
-import type { SourceFile } from '../syntax/tree';
-import { configurationFiles, isInstalled } from '../terraform/file-kinds';
 import { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
-import { defineModule, type ModuleDefinition } from '../terraform/module-definition';
 import { child, dirname, isInside } from '../files/paths';
-import { wholeFile, type Problem } from '../terraform/problem';
 import { RecentlyUsed } from '../files/recently-used';
+import { parseFile } from '../syntax/parse';
+import type { Owner, SourceFile } from '../syntax/tree';
+import { configurationFiles, isInstalled } from '../terraform/file-kinds';
+import { defineModule, type ModuleDefinition } from '../terraform/module-definition';
+import { wholeFile, type Problem } from '../terraform/problem';
+import { ModuleCatalog } from './module-catalog';
 
 /** Trees take some twenty times the room of their text, so a monorepo's are not all kept. */
 const CACHED_CHARACTERS = 2_000_000;
-
-/** Marks the path of a module description, which is no file of the user's. */
-const DESCRIBED = 'described:';
 
 export type Loaded = { readonly file: SourceFile } | { readonly problem: Problem };
 
@@ -35,6 +32,11 @@ export class Loader {
     this.descriptions = sibling?.descriptions ?? new Map<string, ModuleDefinition | undefined>();
   }
 
+  /** A loader for other files, which shares this one's trees. */
+  over(files: FileSource): Loader {
+    return new Loader(files, this.readData, this);
+  }
+
   /** Forgets a file, or a folder and all below it. */
   invalidate(path: string): void {
     const parent = dirname(path);
@@ -53,16 +55,16 @@ export class Loader {
   }
 
   /** Undefined when the folder is missing or holds no Terraform file. */
-  module(folder: string): ModuleDefinition | undefined {
+  module(folder: string, owner = ownerByPlace(folder)): ModuleDefinition | undefined {
     const cached = this.modules.get(folder);
     if (cached) return cached;
     const loaded = configurationFiles(this.namesIn(folder, 'file')).flatMap(
-      (name) => this.file(child(folder, name)) ?? [],
+      (name) => this.file(child(folder, name), owner) ?? [],
     );
     if (loaded.length === 0) return undefined;
     const files = loaded.flatMap((each) => ('file' in each ? [each.file] : []));
     const problems = loaded.flatMap((each) => ('problem' in each ? [each.problem] : []));
-    const definition = defineModule(folder, isInstalled(folder) ? 'installed' : 'local', files, problems);
+    const definition = defineModule(folder, owner, files, problems);
     this.modules.set(
       folder,
       definition,
@@ -87,14 +89,14 @@ export class Loader {
   description(folder: string): ModuleDefinition | undefined {
     if (!this.descriptions.has(folder)) {
       const text = this.readData(`${folder}/main.tf`);
-      const files = text === undefined ? undefined : [parseFile(`${DESCRIBED}${folder}/main.tf`, text)];
+      const files = text === undefined ? undefined : [parseFile(`described:${folder}/main.tf`, text, 'described')];
       this.descriptions.set(folder, files && defineModule(folder, 'described', files, []));
     }
     return this.descriptions.get(folder);
   }
 
   /** Undefined when there is no such file. */
-  file(path: string): Loaded | undefined {
+  file(path: string, owner = ownerByPlace(path)): Loaded | undefined {
     const cached = this.parsed.get(path);
     if (cached) return { file: cached };
     const text = this.text(path);
@@ -102,7 +104,7 @@ export class Loader {
     const real = this.files.realPath(path);
     if (real !== path) this.links.set(path, real);
     const shared = this.sibling?.parsed.get(path);
-    const file = shared?.text === text ? shared : parseFile(path, text);
+    const file = shared?.text === text ? shared : parseFile(path, text, owner);
     this.parsed.set(path, file, text.length);
     return { file };
   }
@@ -116,6 +118,16 @@ export class Loader {
       return this.files.read(path);
     } catch (error) {
       return unreadable(path, error);
+    }
+  }
+
+  /** Null when there is no such file, undefined when it cannot be read. */
+  bytes(path: string): Uint8Array | null | undefined {
+    try {
+      return this.files.bytes(path) ?? null;
+    } catch (error) {
+      if (error instanceof UnreadableFile) return undefined;
+      throw error;
     }
   }
 
@@ -134,12 +146,11 @@ export class Loader {
   }
 }
 
+function ownerByPlace(path: string): Owner {
+  return isInstalled(path) ? 'installed' : 'user';
+}
+
 function unreadable(path: string, error: unknown): Problem {
   if (!(error instanceof UnreadableFile)) throw error;
   return { kind: 'unreadable', ...wholeFile(path), message: `Cannot be read: ${error.message}` };
-}
-
-/** False for what `terraform init` installed and for our own descriptions. */
-export function isUsersFile(file: Pick<SourceFile, 'path'>): boolean {
-  return !file.path.startsWith(DESCRIBED) && !isInstalled(file.path);
 }

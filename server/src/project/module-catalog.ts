@@ -1,5 +1,5 @@
 import type { ReadData } from '../files/data';
-import { parseSource, type ModuleSource } from '../terraform/module-source';
+import { parseSource, type RemoteSource } from '../terraform/module-source';
 import { parseConstraint, releaseNumber, satisfies, type Constraint } from '../terraform/versions';
 
 export interface ModuleCallSite {
@@ -21,6 +21,8 @@ export interface Description {
   readonly newest: string;
   /** Why the release in use may behave otherwise, as a clause; findings then say "may". */
   readonly doubt: string | undefined;
+  /** Inputs that the description leaves out because they cannot reach a group. */
+  readonly harmlessInputs: ReadonlySet<string>;
 }
 
 export interface UnknownRelease {
@@ -38,6 +40,7 @@ interface Entry {
   readonly withoutNodeGroups?: string;
   readonly descriptions: Readonly<Record<string, string>>;
   readonly telltaleInputs: Readonly<Record<string, string>>;
+  readonly harmlessInputs?: readonly string[];
 }
 
 /** The commit of each release, oldest release first. */
@@ -56,9 +59,12 @@ export class ModuleCatalog {
   /** Undefined when the call is not of a module that we know to make node groups. */
   describe(call: ModuleCallSite): Description | UnknownRelease | undefined {
     const source = parseSource(call.source);
-    if (!source) return undefined;
+    if (source.kind === 'local') return undefined;
+    // On any other host the same name may be anyone's fork.
+    const isPublic = source.host === (source.kind === 'registry' ? '' : 'github.com');
     const entry = this.read<Entry[]>('catalog.json').find(
-      (candidate) => candidate[source.kind] === source.repository && candidate.subfolder === source.subfolder,
+      ({ registry, github, subfolder }) =>
+        isPublic && (source.kind === 'registry' ? registry : github) === source.name && subfolder === source.subfolder,
     );
     if (!entry) return undefined;
     const inputs = call.inputs.filter((input) => Object.hasOwn(entry.telltaleInputs, input));
@@ -71,9 +77,9 @@ export class ModuleCatalog {
     return this.answers.get(key);
   }
 
-  private resolve(entry: Entry, source: ModuleSource, call: ModuleCallSite): Description | UnknownRelease | undefined {
+  private resolve(entry: Entry, source: RemoteSource, call: ModuleCallSite): Description | UnknownRelease | undefined {
     const releases = this.read<Releases>(entry.releases);
-    const wanted = source.kind === 'github' ? constraintOfRef(source.ref, releases) : constraintOfCall(call);
+    const wanted = source.kind === 'repository' ? constraintOfRef(source.ref, releases) : constraintOfCall(call);
     if (wanted === undefined) return unknown(`This commit of ${entry.name} is not a release that Steadyplan knows`);
     const constraint = parseConstraint(wanted);
     if (!constraint) return unknown(`The version of ${entry.name} is not a valid constraint`);
@@ -128,7 +134,15 @@ function describeReleases(entry: Entry, releases: readonly string[], doubt?: str
   const file = newest && fileFor(entry, newest);
   if (!newest || !file) return undefined;
   const oldest = releases.find((release) => fileFor(entry, release) === file) ?? newest;
-  return { kind: 'described', name: entry.name, file, oldest, newest, doubt };
+  return {
+    kind: 'described',
+    name: entry.name,
+    file,
+    oldest,
+    newest,
+    doubt,
+    harmlessInputs: new Set(entry.harmlessInputs),
+  };
 }
 
 /** Terraform refuses an argument that a release does not declare, so the call's inputs rule releases out. */

@@ -1,9 +1,13 @@
 // Every argument of aws_eks_node_group. It needs no data file; a test holds it equal to what the provider answers.
 // Sources: internal/service/eks/node_group.go of the provider, the CreateNodegroup API reference, and docs/proofs.md.
-import { factFromRow } from './argument';
-import type { ArgumentEffect, ArgumentFact, ArgumentRow, DefaultValue } from './argument';
+import { factFromRow, type ArgumentEffect, type ArgumentFact, type ArgumentRow, type DefaultValue } from './argument';
 
 export const NODE_GROUP_TYPE = 'aws_eks_node_group';
+
+/** The first release of the AWS provider with node_group_name_prefix, by its changelog. */
+export const FIRST_WITH_PREFIX = '3.40.0';
+/** EKS allows a name 63 characters, and the provider adds 26. */
+export const LONGEST_PREFIX = 37;
 
 interface Advice {
   /** What EKS chooses when the argument is left out of a group that has no launch template. */

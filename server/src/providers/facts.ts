@@ -1,11 +1,19 @@
 import type { ReadData } from '../files/data';
+import { factFromRow, type ArgumentFact } from './argument';
+import {
+  indexFile,
+  providerOf,
+  PROVIDERS,
+  sensitiveFile,
+  shardFile,
+  type Mode,
+  type ProviderIndex,
+  type ProviderName,
+  type SensitivePaths,
+  type Shard,
+} from './data-files';
 import { NODE_GROUP_ARGUMENTS, NODE_GROUP_TYPE } from './eks-node-group';
-import { factFromRow } from './argument';
-import type { ArgumentFact } from './argument';
-import { indexFile, providerOf, PROVIDERS, sensitiveFile, shardFile } from './data-files';
-import type { Mode, ProviderIndex, ProviderName, SensitivePaths, Shard } from './data-files';
-import { OVERLAYS } from './overlay';
-import type { Recomputation } from './overlay';
+import { OVERLAYS, type Recomputation } from './overlay';
 
 export type { ArgumentEffect, ArgumentFact, DefaultValue } from './argument';
 export type { Recomputation };
@@ -49,6 +57,18 @@ export class ProviderFacts {
   recomputedBy(type: string, changed: readonly string[]): readonly Recomputation[] {
     const recomputed = OVERLAYS.get(type)?.recomputed ?? [];
     return recomputed.filter(({ except }) => changed.some((argument) => !except.includes(argument)));
+  }
+
+  /** The argument that a computed attribute only repeats. */
+  echoedBy(type: string, attribute: string): { argument: string; asText: boolean } | undefined {
+    const { echoes = {}, echoesAsText = false } = OVERLAYS.get(type) ?? {};
+    const argument = Object.hasOwn(echoes, attribute) ? echoes[attribute] : undefined;
+    return argument === undefined ? undefined : { argument, asText: echoesAsText };
+  }
+
+  /** Pairs of an argument's older name and its present one. */
+  aliasesOf(type: string): [older: string, newer: string][] {
+    return Object.entries(OVERLAYS.get(type)?.aliases ?? {});
   }
 
   /** The arguments and computed attributes that the provider marks sensitive or write-only, as paths without indexes. */

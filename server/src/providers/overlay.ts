@@ -18,6 +18,12 @@ export interface Overlay {
   /** Arguments that may replace, whatever the generator found, each with the sentence that says when. */
   readonly mayReplace?: Readonly<Record<string, string>>;
   readonly recomputed?: readonly Recomputation[];
+  /** Computed attributes that repeat an argument, of the resource or the data source of this type. */
+  readonly echoes?: Readonly<Record<string, string>>;
+  /** What it repeats is a map, whose members it turns into strings. */
+  readonly echoesAsText?: boolean;
+  /** Arguments that are older names for others. */
+  readonly aliases?: Readonly<Record<string, string>>;
 }
 
 const TEMPLATE_IDENTITY = ['name', 'name_prefix', 'description'];
@@ -49,6 +55,7 @@ export const OVERLAYS: ReadonlyMap<string, Overlay> = new Map(
         'compute_config.node_role_arn': 'Changing a role that is set replaces the cluster; setting the first does not.',
         encryption_config: 'Removing the block replaces the cluster; adding it does not.',
       },
+      echoes: { id: 'name' },
     },
     aws_elasticache_cluster: {
       source: 'internal/service/elasticache/cluster.go',
@@ -62,6 +69,7 @@ export const OVERLAYS: ReadonlyMap<string, Overlay> = new Map(
       source: 'internal/service/elasticsearch/domain.go',
       mayReplace: { elasticsearch_version: WITHOUT_UPGRADE_PATH, ...DOMAIN_ENCRYPTION },
     },
+    aws_iam_role: { source: 'internal/service/iam/role.go', echoes: { id: 'name' } },
     aws_instance: {
       source: 'internal/service/ec2/ec2_instance.go',
       mayReplace: {
@@ -71,6 +79,7 @@ export const OVERLAYS: ReadonlyMap<string, Overlay> = new Map(
         user_data_base64: ON_USER_DATA,
       },
     },
+    aws_key_pair: { source: 'internal/service/ec2/ec2_key_pair.go', echoes: { id: 'key_name' } },
     aws_launch_template: {
       source: 'internal/service/ec2/ec2_launch_template.go',
       recomputed: [
@@ -104,10 +113,14 @@ export const OVERLAYS: ReadonlyMap<string, Overlay> = new Map(
       source: 'internal/service/ec2/vpc_.go',
       mayReplace: { instance_tenancy: 'Only the change from dedicated to default is made in place.' },
     },
+    null_data_source: { source: 'internal/provider/data_source.go', echoes: { outputs: 'inputs' }, echoesAsText: true },
+    random_password: { source: 'internal/provider/resource_password.go', aliases: { number: 'numeric' } },
+    random_string: { source: 'internal/provider/resource_string.go', aliases: { number: 'numeric' } },
     terraform_data: {
       source: 'hashicorp/terraform: internal/builtin/providers/terraform/resource_data.go',
       rows: { input: ['update', 'any', 'optional'], triggers_replace: ['replace', 'any', 'optional'] },
       recomputed: [{ attribute: 'output', except: ['triggers_replace'] }],
+      echoes: { output: 'input' },
     },
   }),
 );

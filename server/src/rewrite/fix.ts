@@ -22,6 +22,13 @@ export interface Fix {
   readonly question?: Question;
   /** Names what it leaves alone only because other text still uses it. Fixes with a claim in common take turns. */
   readonly claims?: readonly string[] | undefined;
+  /** Another way to the same end, for where the planner objects to this one. */
+  readonly fallback?: () => Fix | undefined;
+}
+
+export function withFallback(fix: Fix, fallback: () => Fix | undefined): Fix {
+  // Spreading the fix would lay out its edits.
+  return Object.assign(fix, { fallback });
 }
 
 /** Something that only the user knows, such as a version number. */

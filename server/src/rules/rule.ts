@@ -1,8 +1,9 @@
-import type { Comparison } from '../pools/comparison';
-import type { Fix } from '../rewrite/fix';
-import type { ProviderFacts } from '../providers/facts';
-import type { Configuration } from '../pools/configuration';
 import type { Remark } from '../instances/places';
+import type { Comparison } from '../pools/comparison';
+import type { Configuration } from '../pools/configuration';
+import type { ProviderFacts } from '../providers/facts';
+import type { Fix } from '../rewrite/fix';
+import type { Address } from '../terraform/address';
 import type { Place } from '../terraform/problem';
 
 export type Severity = 'error' | 'warning' | 'info';
@@ -16,7 +17,7 @@ export interface Subject {
 /** What a rule found for one instance. Those of one rule at one place are merged into one finding. */
 export interface Occurrence<Detail = unknown> {
   /** Its address, and its name in messages. A NodeGroup will do. */
-  readonly about: { readonly address: string; readonly label: string };
+  readonly about: { readonly address: Address; readonly label: string };
   /** In the user's own text. */
   readonly at: Place;
   readonly severity: Severity;

@@ -3,18 +3,18 @@ import { parseJson } from './json/parse-json';
 import { parseTopLevel } from './native/bodies';
 import { Parser } from './native/parser';
 import { recover } from './recovery/recover';
-import type { SourceFile, SyntaxTree } from './tree';
+import type { Owner, SourceFile, SyntaxTree } from './tree';
 
 export { parseExpression, parseTemplate, type ParsedExpression } from './fragments';
 export { MAX_NESTING } from './limits';
 
 /** Never throws. A byte order mark is dropped, and offsets count from after it. */
-export function parseFile(path: string, source: string): SourceFile {
+export function parseFile(path: string, source: string, owner: Owner = 'user'): SourceFile {
   const text = source.startsWith('\uFEFF') ? source.slice(1) : source;
   const format = path.endsWith('.json') ? 'json' : 'hcl';
   const { body, comments, errors } =
     format === 'json' ? parseJson(text, path.endsWith('.tfvars.json')) : parseNative(text);
-  return { path, text, format, body, comments, errors };
+  return { path, text, format, owner, body, comments, errors };
 }
 
 function parseNative(text: string): SyntaxTree {

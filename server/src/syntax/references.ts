@@ -2,14 +2,14 @@ import type { Block, Expression, For, Node, TemplateFor } from './tree';
 import { attributeNamed, childrenOf } from './walk';
 
 /** `aws_subnet.private[0].id` has the names `aws_subnet` and `private`, and `node` covers those two. */
-export interface Reference {
+export interface Traversal {
   readonly names: string[];
   readonly node: Expression;
 }
 
-/** What `node` refers to, in the order written. Names bound by a `for` or a `dynamic` block inside it are left out. */
-export function referencesIn(node: Node): Reference[] {
-  const found: Reference[] = [];
+/** The free names in `node`, in the order written. Names bound by a `for` or a `dynamic` block inside it are left out. */
+export function traversalsIn(node: Node): Traversal[] {
+  const found: Traversal[] = [];
   collect(node, [], found);
   return found;
 }
@@ -20,11 +20,17 @@ export function iteratorOf(block: Block): string | undefined {
   return iterator?.kind === 'identifier' ? iterator.name : block.labels[0]?.text;
 }
 
-function collect(node: Node, bound: readonly (string | undefined)[], found: Reference[]): void {
+function collect(node: Node, bound: readonly (string | undefined)[], found: Traversal[]): void {
   if (node.kind === 'identifier' || node.kind === 'member') {
     const names: string[] = [];
     let root: Expression = node;
     for (; root.kind === 'member'; root = root.object) names.unshift(root.name.text);
+    // With a literal key, `module.a[0].b` still names one output.
+    const call = root.kind === 'index' && root.key.kind === 'literal' ? root.collection : undefined;
+    if (call?.kind === 'member' && call.object.kind === 'identifier' && call.object.name === 'module') {
+      names.unshift(call.name.text);
+      root = call.object;
+    }
     if (root.kind !== 'identifier') collect(root, bound, found);
     else if (!bound.includes(root.name)) found.push({ names: [root.name, ...names], node });
   } else if (node.kind === 'for' || node.kind === 'template-for') collectFromLoop(node, bound, found);
@@ -32,12 +38,12 @@ function collect(node: Node, bound: readonly (string | undefined)[], found: Refe
   else for (const child of childrenOf(node)) collect(child, bound, found);
 }
 
-function collectFromLoop(loop: For | TemplateFor, bound: readonly (string | undefined)[], found: Reference[]): void {
+function collectFromLoop(loop: For | TemplateFor, bound: readonly (string | undefined)[], found: Traversal[]): void {
   const inside = [...bound, loop.keyName, loop.valueName];
   for (const child of childrenOf(loop)) collect(child, child === loop.collection ? bound : inside, found);
 }
 
-function collectFromDynamic(block: Block, bound: readonly (string | undefined)[], found: Reference[]): void {
+function collectFromDynamic(block: Block, bound: readonly (string | undefined)[], found: Traversal[]): void {
   const inside = [...bound, iteratorOf(block)];
   const collection = attributeNamed(block.body, 'for_each');
   for (const child of childrenOf(block)) collect(child, child === collection ? bound : inside, found);

@@ -197,9 +197,13 @@ export interface Invalid extends Span {
 
 export type Node = Expression | ObjectItem | Attribute | Block;
 
+/** Only the user's own text is shown, blamed or edited. The rest is installed by Terraform, or describes a known module. */
+export type Owner = 'user' | 'installed' | 'described';
+
 /** A parsed file. `path` is absolute, with forward slashes; `text` has no byte order mark. */
 export interface SourceFile extends SyntaxTree {
   readonly path: string;
   readonly text: string;
   readonly format: 'hcl' | 'json';
+  readonly owner: Owner;
 }

@@ -73,3 +73,20 @@ export function textOf(file: { readonly text: string }, span: Span): string {
 export function unparenthesized(expression: Expression): Expression {
   return expression.kind === 'parenthesized' ? unparenthesized(expression.inner) : expression;
 }
+
+const calls = new WeakMap<Node, ReadonlySet<string>>();
+
+/** The names of the functions that are called anywhere inside a node. */
+export function functionsCalledIn(node: Node): ReadonlySet<string> {
+  let names = calls.get(node);
+  if (!names) {
+    const found = new Set<string>();
+    const pending = [node];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      if (next.kind === 'call') found.add(next.name.text.replace(/^core::/, ''));
+      for (const child of childrenOf(next)) pending.push(child);
+    }
+    calls.set(node, (names = found));
+  }
+  return names;
+}

@@ -1,59 +1,143 @@
 import type { Expression } from '../syntax/tree';
-import type { Call, ModuleInstance } from '../instances/module-instance';
-import { keySuffix, type InstanceKey } from '../instances/repetition';
-import type { ResourceInstance } from '../instances/resource-instance';
+import { stepsOf } from './attribute-path';
+
+/** The key of the one instance that stands for all those of a `count` or `for_each` that cannot be known. */
+export const ANY_KEY = Symbol('any key');
+export type InstanceKey = string | number | typeof ANY_KEY | undefined;
+
+export type ResourceMode = 'managed' | 'data';
+
+/** A module call or a resource, as its own module names it. */
+export interface LocalName {
+  readonly mode: ResourceMode | 'module';
+  /** Empty for a module call. */
+  readonly type: string;
+  readonly name: string;
+}
 
 /** `module.eks["a"]` or `aws_eks_node_group.x[0]`: one part of an address. */
-export interface Segment {
-  readonly name: string;
+export interface Segment extends LocalName {
   readonly key: InstanceKey;
 }
 
-export type Address = readonly Segment[];
-
-export function printAddress(address: Address): string {
-  return address.map(({ name, key }) => name + keySuffix(key)).join('.');
+/** `module.NAME`, `TYPE.NAME` or `data.TYPE.NAME`. */
+export function printName({ mode, type, name }: LocalName): string {
+  return mode === 'module' ? `module.${name}` : mode === 'data' ? `data.${type}.${name}` : `${type}.${name}`;
 }
 
-export function isModuleSegment({ name }: Segment): boolean {
-  return name.startsWith('module.');
+export function isSameName(left: LocalName, right: LocalName | undefined): boolean {
+  return left.name === right?.name && left.type === right.type && left.mode === right.mode;
 }
 
-export function addressOfCall({ parent, declaration, key }: Call): Address {
-  return [...addressOfModule(parent), { name: declaration.key, key }];
+export function printKey(key: InstanceKey): string {
+  if (key === undefined) return '';
+  return key === ANY_KEY ? '[*]' : `[${JSON.stringify(key)}]`;
 }
 
-function addressOfModule(module: ModuleInstance): Address {
-  return module.call ? addressOfCall(module.call) : [];
+/** Reads a call's or a resource's name from the start of some steps, and says how many it took. */
+export function localNameIn(steps: readonly unknown[]): { name: LocalName; length: number } | undefined {
+  const [first] = steps;
+  const length = first === 'data' || first === 'resource' ? 3 : 2;
+  const [type, name] = [steps[length - 2], steps[length - 1]];
+  if (typeof type !== 'string' || typeof name !== 'string') return undefined;
+  if (first === 'module') return { name: { mode: 'module', type: '', name }, length };
+  return { name: { mode: first === 'data' ? 'data' : 'managed', type, name }, length };
 }
 
-export function addressOf({ module, declaration, key }: ResourceInstance): Address {
-  return [...addressOfModule(module), { name: declaration.key, key }];
-}
+/** Where an instance of a module or a resource is, from the root down. Compare two with `equals`. */
+export class Address {
+  static readonly ROOT = new Address([], '');
 
-/** An address as written in `moved`, `removed` or `import`. `keyOf` gives the value of a key that is no literal. */
-export function parseAddress(expression: Expression, keyOf?: (key: Expression) => InstanceKey): Address | undefined {
-  const parts: (string | { readonly key: InstanceKey })[] = [];
-  let node = expression;
-  while (node.kind !== 'identifier') {
-    if (node.kind === 'member') {
-      parts.unshift(node.name.text);
-      node = node.object;
-    } else if (node.kind === 'index') {
-      const literal = node.key.kind === 'literal' ? node.key.value : undefined;
-      parts.unshift({ key: typeof literal === 'string' || typeof literal === 'number' ? literal : keyOf?.(node.key) });
-      node = node.collection;
-    } else return undefined;
+  private constructor(
+    readonly segments: readonly Segment[],
+    /** As Terraform prints it. */
+    readonly text: string,
+  ) {}
+
+  static of(segments: readonly Segment[]): Address {
+    return segments.reduce((address, segment) => address.child(segment, segment.key), Address.ROOT);
   }
-  parts.unshift(node.name);
 
-  const address: Segment[] = [];
-  while (parts.length > 0) {
-    const names = parts.splice(0, parts[0] === 'data' ? 3 : 2);
-    if (names.length < 2 || !names.every((name) => typeof name === 'string')) return undefined;
-    const [next] = parts;
-    if (typeof next === 'object') parts.shift();
-    address.push({ name: names.join('.'), key: typeof next === 'object' ? next.key : undefined });
+  /** As written in `moved`, `removed` or `import`. A key that is no literal stands for any key. */
+  static parse(expression: Expression): Address | undefined {
+    const written = stepsOf(expression);
+    const segments: Segment[] = [];
+    for (let rest = written ?? []; rest.length > 0;) {
+      const found = localNameIn(rest.map((step) => step.name));
+      if (!found) return undefined;
+      const index = rest[found.length]?.index;
+      const literal = index?.kind === 'literal' ? index.value : undefined;
+      const key: InstanceKey = typeof literal === 'string' || typeof literal === 'number' ? literal : index && ANY_KEY;
+      segments.push({ ...found.name, key });
+      rest = rest.slice(found.length + (index ? 1 : 0));
+    }
+    return written && Address.of(segments);
   }
-  return address;
+
+  child({ mode, type, name }: LocalName, key?: InstanceKey): Address {
+    const segment: Segment = { mode, type, name, key };
+    return new Address([...this.segments, segment], this.qualify(printName(segment) + printKey(key)));
+  }
+
+  /** A name inside this module, such as `local.x`, with the module's address before it. */
+  qualify(name: string): string {
+    return this.text === '' ? name : `${this.text}.${name}`;
+  }
+
+  get last(): Segment | undefined {
+    return this.segments.at(-1);
+  }
+
+  /** The module instance that holds it. */
+  get parent(): Address {
+    return Address.of(this.segments.slice(0, -1));
+  }
+
+  /** It stands for instances whose keys cannot be known. */
+  get isOpen(): boolean {
+    return this.segments.some(({ key }) => key === ANY_KEY);
+  }
+
+  withKey(key: InstanceKey): Address {
+    return this.last ? this.parent.child(this.last, key) : this;
+  }
+
+  /** The block in the configuration, whichever instance it is. */
+  withoutKeys(): Address {
+    return Address.of(this.segments.map((segment) => ({ ...segment, key: undefined })));
+  }
+
+  /** Its text without the modules above it, which is enough to recognise it. */
+  get shortText(): string {
+    return Address.of(this.segments.slice(-1)).text;
+  }
+
+  /** Its text as seen from a module, if it is inside that. */
+  textWithin(module: Address): string {
+    return this.text.startsWith(module.qualify('')) ? this.text.slice(module.qualify('').length) : this.text;
+  }
+
+  equals(other: Address | undefined): boolean {
+    return this.text === other?.text;
+  }
+
+  toString(): string {
+    return this.text;
+  }
+}
+
+export class AddressMap<T> {
+  private readonly entries = new Map<string, T>();
+
+  get(address: Address): T | undefined {
+    return this.entries.get(address.text);
+  }
+
+  set(address: Address, value: T): void {
+    this.entries.set(address.text, value);
+  }
+
+  values(): T[] {
+    return [...this.entries.values()];
+  }
 }

@@ -1,3 +1,4 @@
+import type { LocalName, ResourceMode } from './address';
 import { blocksOfType } from '../syntax/walk';
 import type { Attribute, Block, Body, SourceFile } from '../syntax/tree';
 
@@ -24,9 +25,12 @@ export interface Declaration extends Declared<Block> {
   readonly lifecycle: Contents;
 }
 
-export interface ResourceDeclaration extends Declaration {
-  readonly mode: 'managed' | 'data';
-  readonly type: string;
+export interface ResourceDeclaration extends Declaration, LocalName {
+  readonly mode: ResourceMode;
+}
+
+export interface CallDeclaration extends Declaration, LocalName {
+  readonly mode: 'module';
 }
 
 /** Terraform's own arguments and blocks in a resource, and `timeouts`: a change to one of these plans nothing by itself. */
@@ -40,6 +44,16 @@ export const META_ARGUMENTS: ReadonlySet<string> = new Set([
   'connection',
   'timeouts',
 ]);
+
+/** Terraform's own arguments in a module call. */
+export const CALL_META_ARGUMENTS: readonly string[] = [
+  'count',
+  'for_each',
+  'providers',
+  'depends_on',
+  'source',
+  'version',
+];
 
 export const NO_CONTENTS: Contents = { attributes: new Map(), blocks: [], damaged: false };
 
@@ -78,8 +92,16 @@ export function overridden<T extends Declaration>(base: T, override: Declaration
   return {
     ...base,
     contents: merge(base.contents, override.contents),
-    lifecycle: merge(base.lifecycle, override.lifecycle),
+    lifecycle: merge(base.lifecycle, withoutIdleIgnores(override.lifecycle, base.lifecycle)),
   };
+}
+
+/** An override's `ignore_changes` counts only when it names something, and never undoes `all`. */
+function withoutIdleIgnores(override: Contents, base: Contents): Contents {
+  const [earlier, later] = [base, override].map(({ attributes }) => attributes.get('ignore_changes')?.node.value);
+  const isIdle = earlier?.kind === 'identifier' || (later?.kind === 'tuple' && later.items.length === 0);
+  const attributes = [...override.attributes].filter(([name]) => !isIdle || name !== 'ignore_changes');
+  return { ...override, attributes: new Map(attributes) };
 }
 
 function merge(base: Contents, override: Contents): Contents {

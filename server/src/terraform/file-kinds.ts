@@ -2,12 +2,18 @@
 
 const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;
 
+export const LOCK_FILE = '.terraform.lock.hcl';
+
 function isEditorLitter(name: string): boolean {
   return name.startsWith('.') || name.endsWith('~') || (name.startsWith('#') && name.endsWith('#'));
 }
 
 export function isConfigurationFile(name: string): boolean {
   return CONFIGURATION.test(name) && !isEditorLitter(name);
+}
+
+export function isOpenTofuFile(name: string): boolean {
+  return CONFIGURATION.exec(name)?.[1] === 'tofu';
 }
 
 export function isOverrideFile(name: string): boolean {

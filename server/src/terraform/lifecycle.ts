@@ -1,16 +1,22 @@
+import { parseExpression } from '../syntax/parse';
 import type { Expression } from '../syntax/tree';
+import { AttributePath, type PathStep } from './attribute-path';
 import { literalString, type Declaration } from './declarations';
 
 const lifecycles = new WeakMap<Declaration, Lifecycle>();
 
-/** A resource's `lifecycle` block, which holds only constants. */
+/** The constants of a resource's `lifecycle` block. */
 export class Lifecycle {
   /** Its own setting. Dependencies.createsFirstBecauseOf tells whether it inherits one. */
   readonly createBeforeDestroy: boolean;
   readonly preventDestroy: boolean;
-  /** Dotted paths without list indexes, such as `scaling_config.desired_size` or `tags.Name`. */
-  readonly ignored: readonly string[] | 'all';
+  /** `destroy = false`: the object is left running where it would be destroyed. */
+  readonly forgets: boolean;
+  /** `all` is the empty path, which contains every other. */
+  readonly ignored: readonly AttributePath[];
   readonly replaceTriggeredBy: readonly Expression[];
+  /** It has a precondition or a postcondition. */
+  readonly hasConditions: boolean;
   /** It is half typed, so any of this may be incomplete. */
   readonly damaged: boolean;
 
@@ -21,45 +27,37 @@ export class Lifecycle {
   }
 
   private constructor({ lifecycle }: Declaration) {
-    const written = (name: string): Expression | undefined => lifecycle.attributes.get(name)?.node.value;
-    const itemsOf = (list: Expression | undefined): readonly Expression[] => (list?.kind === 'tuple' ? list.items : []);
-    const ignoreChanges = written('ignore_changes');
-    const paths = itemsOf(ignoreChanges).map(pathOf);
+    const itemsOf = (name: string): readonly Expression[] => {
+      const list = lifecycle.attributes.get(name)?.node.value;
+      return list?.kind === 'tuple' ? list.items : list ? [list] : [];
+    };
     this.createBeforeDestroy = literalString(lifecycle, 'create_before_destroy') === 'true';
     this.preventDestroy = literalString(lifecycle, 'prevent_destroy') === 'true';
-    this.ignored = (ignoreChanges && pathOf(ignoreChanges) === 'all') || paths.includes('*') ? 'all' : paths;
-    this.replaceTriggeredBy = itemsOf(written('replace_triggered_by'));
+    this.forgets = literalString(lifecycle, 'destroy') === 'false';
+    this.ignored = itemsOf('ignore_changes').flatMap((item) => ignoredBy(item) ?? []);
+    this.replaceTriggeredBy = itemsOf('replace_triggered_by');
+    this.hasConditions =
+      lifecycle.blocks.length > 0 || ['precondition', 'postcondition'].some((name) => lifecycle.attributes.has(name));
     this.damaged =
       lifecycle.damaged || [...lifecycle.attributes.values()].some(({ node }) => node.value.kind === 'invalid');
   }
 
-  /** Whether `ignore_changes` covers an argument, by its own path or by that of a block around it. */
-  ignores(path: string): boolean {
-    if (this.ignored === 'all') return true;
+  /** Whether `ignore_changes` covers all of an argument, by its own path or by that of a block around it. */
+  ignores(path: AttributePath | string): boolean {
     if (this.ignored.length === 0) return false;
-    const plain = withoutIndexes(path);
-    return this.ignored.some((ignored) => plain === ignored || plain.startsWith(`${ignored}.`));
+    const whole = typeof path === 'string' ? AttributePath.of(path) : path;
+    return this.ignored.some((ignored) => ignored.contains(whole));
+  }
+
+  /** The keys and elements inside an argument that are ignored, each as the steps from the argument. */
+  ignoredInside(path: AttributePath): (readonly PathStep[])[] {
+    return this.ignored.map((each) => each.stepsBelow(path) ?? []).filter((steps) => steps.length > 0);
   }
 }
 
-function withoutIndexes(path: string): string {
-  return path.replace(/\[\d+\]|\.\d+(?=\.|$)/g, '');
-}
-
-function pathOf(reference: Expression): string {
-  switch (reference.kind) {
-    case 'identifier':
-      return reference.name;
-    case 'member':
-      return `${pathOf(reference.object)}.${reference.name.text}`;
-    case 'index': {
-      const key = reference.key.kind === 'literal' ? reference.key.value : undefined;
-      return typeof key === 'string' ? `${pathOf(reference.collection)}.${key}` : pathOf(reference.collection);
-    }
-    case 'literal':
-      // Terraform 0.11 quoted these, and later releases still take that.
-      return withoutIndexes(String(reference.value));
-    default:
-      return '';
-  }
+function ignoredBy(item: Expression): AttributePath | undefined {
+  // Terraform 0.11 quoted these, and later releases still take that.
+  const quoted = item.kind === 'literal' ? String(item.value) : undefined;
+  const path = AttributePath.parse(quoted === undefined ? item : parseExpression(quoted).expression);
+  return quoted === '*' || path?.dotted === 'all' ? AttributePath.EMPTY : path;
 }

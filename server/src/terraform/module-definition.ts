@@ -1,24 +1,34 @@
-import type { Attribute, Block, SourceFile } from '../syntax/tree';
-import { declare, overridden, type Declaration, type Declared, type ResourceDeclaration } from './declarations';
-import { isOverrideFile } from './file-kinds';
 import { basename } from '../files/paths';
+import type { Attribute, Block, Owner, SourceFile } from '../syntax/tree';
+import { printName } from './address';
+import {
+  contentsOf,
+  declare,
+  literalString,
+  overridden,
+  type CallDeclaration,
+  type Declaration,
+  type Declared,
+  type ResourceDeclaration,
+} from './declarations';
+import { isOverrideFile } from './file-kinds';
 import type { Problem } from './problem';
-
-/** `local` is the user's own text. The others are never shown, edited or blamed. */
-export type ModuleOrigin = 'local' | 'installed' | 'described';
+import type { Reference } from './reference';
 
 /** What one folder declares, before anything is evaluated. */
 export interface ModuleDefinition {
   readonly folder: string;
-  readonly origin: ModuleOrigin;
+  readonly owner: Owner;
   readonly files: readonly SourceFile[];
   readonly variables: ReadonlyMap<string, Declaration>;
   readonly locals: ReadonlyMap<string, Declared<Attribute>>;
   /** By `key`. */
   readonly resources: ReadonlyMap<string, ResourceDeclaration>;
-  readonly calls: ReadonlyMap<string, Declaration>;
+  readonly calls: ReadonlyMap<string, CallDeclaration>;
   readonly outputs: ReadonlyMap<string, Declaration>;
-  /** Every other top-level block: `moved`, `removed`, `import`, `provider`, `terraform`, `check`. */
+  /** By the name that selects one: `aws`, or `aws.ALIAS`. */
+  readonly providers: ReadonlyMap<string, Declaration>;
+  /** Every other top-level block: `moved`, `removed`, `import`, `terraform`, `check`. */
   readonly otherBlocks: readonly Declared<Block>[];
   /** A file could not be read or parsed whole, so something that looks absent may not be. */
   readonly damaged: boolean;
@@ -28,15 +38,16 @@ export interface ModuleDefinition {
 /** `files` are in loading order, overrides last. */
 export function defineModule(
   folder: string,
-  origin: ModuleOrigin,
+  owner: Owner,
   files: readonly SourceFile[],
   unreadable: readonly Problem[],
 ): ModuleDefinition {
   const variables = new Map<string, Declaration>();
   const locals = new Map<string, Declared<Attribute>>();
   const resources = new Map<string, ResourceDeclaration>();
-  const calls = new Map<string, Declaration>();
+  const calls = new Map<string, CallDeclaration>();
   const outputs = new Map<string, Declaration>();
+  const providers = new Map<string, Declaration>();
   const otherBlocks: Declared<Block>[] = [];
   const problems = [...unreadable, ...files.flatMap(syntaxProblems)];
   const damaged = problems.length > 0;
@@ -65,9 +76,23 @@ export function defineModule(
     for (const each of own.variables) add(variables, each.name, each);
     for (const each of own.calls) add(calls, each.name, each);
     for (const each of own.outputs) add(outputs, each.name, each);
+    for (const each of own.providers) add(providers, each.key, each);
     for (const each of own.otherBlocks) otherBlocks.push(each);
   }
-  return { folder, origin, files, variables, locals, resources, calls, outputs, otherBlocks, damaged, problems };
+  return {
+    folder,
+    owner,
+    files,
+    variables,
+    locals,
+    resources,
+    calls,
+    outputs,
+    providers,
+    otherBlocks,
+    damaged,
+    problems,
+  };
 }
 
 const byType = new WeakMap<ModuleDefinition, Map<string, ResourceDeclaration[]>>();
@@ -87,8 +112,9 @@ interface FileDeclarations {
   readonly locals: Declared<Attribute>[];
   readonly resources: ResourceDeclaration[];
   readonly variables: Declaration[];
-  readonly calls: Declaration[];
+  readonly calls: CallDeclaration[];
   readonly outputs: Declaration[];
+  readonly providers: Declaration[];
   readonly otherBlocks: Declared<Block>[];
 }
 
@@ -97,19 +123,31 @@ const byFile = new WeakMap<SourceFile, FileDeclarations>();
 function declarationsIn(file: SourceFile): FileDeclarations {
   const known = byFile.get(file);
   if (known) return known;
-  const own: FileDeclarations = { locals: [], resources: [], variables: [], calls: [], outputs: [], otherBlocks: [] };
+  const own: FileDeclarations = {
+    locals: [],
+    resources: [],
+    variables: [],
+    calls: [],
+    outputs: [],
+    providers: [],
+    otherBlocks: [],
+  };
   for (const block of file.body.blocks) {
     const kind = block.type.text;
     const [first = '', second = ''] = block.labels.map((label) => label.text);
     if (kind === 'locals') {
       for (const node of block.body.attributes) own.locals.push({ file, node });
     } else if ((kind === 'resource' || kind === 'data') && second) {
-      const key = `${kind === 'data' ? 'data.' : ''}${first}.${second}`;
-      own.resources.push({ ...declare(file, block, key), mode: kind === 'data' ? 'data' : 'managed', type: first });
+      const name = { mode: kind === 'data' ? 'data' : 'managed', type: first, name: second } as const;
+      own.resources.push({ ...declare(file, block, printName(name)), ...name });
     } else if (kind === 'variable' && first) own.variables.push(declare(file, block, `var.${first}`));
-    else if (kind === 'module' && first) own.calls.push(declare(file, block, `module.${first}`));
+    else if (kind === 'module' && first)
+      own.calls.push({ ...declare(file, block, `module.${first}`), mode: 'module', type: '' });
     else if (kind === 'output' && first) own.outputs.push(declare(file, block, `output.${first}`));
-    else own.otherBlocks.push({ file, node: block });
+    else if (kind === 'provider' && first) {
+      const alias = literalString(contentsOf(file, block.body), 'alias');
+      own.providers.push(declare(file, block, alias ? `${first}.${alias}` : first));
+    } else own.otherBlocks.push({ file, node: block });
   }
   byFile.set(file, own);
   return own;
@@ -117,4 +155,10 @@ function declarationsIn(file: SourceFile): FileDeclarations {
 
 export function syntaxProblems(file: SourceFile): Problem[] {
   return file.errors.map((error) => ({ kind: 'syntax', file, span: error, message: error.message }));
+}
+
+export function isDeclared(definition: ModuleDefinition, { kind, name, key }: Reference): boolean {
+  if (kind === 'resource') return definition.resources.has(key);
+  const tables = { var: definition.variables, local: definition.locals, module: definition.calls };
+  return kind === 'var' || kind === 'local' || kind === 'module' ? tables[kind].has(name) : true;
 }

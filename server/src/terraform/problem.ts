@@ -2,7 +2,7 @@ import type { SourceFile, Span } from '../syntax/tree';
 
 /** A piece of one file's text. */
 export interface Place {
-  readonly file: Pick<SourceFile, 'path' | 'text'>;
+  readonly file: Pick<SourceFile, 'path' | 'text' | 'owner'>;
   readonly span: Span;
 }
 
@@ -14,5 +14,9 @@ export interface Problem extends Place {
 
 /** The place of a problem with a file as a whole. */
 export function wholeFile(path: string): Place {
-  return { file: { path, text: '' }, span: { start: 0, end: 0 } };
+  return { file: { path, text: '', owner: 'user' }, span: { start: 0, end: 0 } };
+}
+
+export function isUsersFile(file: Place['file']): boolean {
+  return file.owner === 'user';
 }

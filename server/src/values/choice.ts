@@ -1,6 +1,7 @@
-import { passThrough } from './provenance';
+import { inEitherBranch, passThrough, retrace } from './provenance';
 import { termOf } from './term';
-import { trace } from './trace';
+import { trace, unknownOnlyIf } from './trace';
+import { anyOf, either } from './unknown-if';
 import { derived } from './unknown';
 import type { Choice, Settled, Test, Value } from './value';
 
@@ -26,16 +27,25 @@ export interface Outcome {
 export function choose(test: Test, whenTrue: Value, whenFalse: Value): Value {
   const yes = assume(whenTrue, { test, holds: true });
   const no = assume(whenFalse, { test, holds: false });
-  if (isSame(whenTrue, whenFalse)) return passThrough(whenTrue, 'selected', undefined, [whenFalse.trace]);
-  if (isSame(yes, no)) return passThrough(yes, 'selected', undefined, [no.trace]);
+  if (isSame(whenTrue, whenFalse)) return standingForBoth(whenTrue, whenFalse);
+  if (isSame(yes, no)) return standingForBoth(yes, no);
   const leafCount = leavesIn(yes) + leavesIn(no);
   if (leafCount > MOST_BRANCHES) return derived('if', [test.question, yes, no]);
-  const origin = trace('computed', undefined, undefined, [test.question.trace, yes.trace, no.trace]);
+  const origin = unknownOnlyIf(
+    trace('computed', undefined, undefined, [test.question.trace, yes.trace, no.trace]),
+    anyOf([test.question.trace.unknownIf, inEitherBranch({ whenTrue: yes, whenFalse: no }, yes.trace, no.trace)]),
+  );
   return { kind: 'choice', test, whenTrue: yes, whenFalse: no, leafCount, trace: origin };
 }
 
 function isSame(left: Value, right: Value): boolean {
   return left.kind === right.kind && termOf(left) === termOf(right);
+}
+
+/** Two branches with one value. They may still have come by ways of which a plan knows only one. */
+function standingForBoth(kept: Value, twin: Value): Value {
+  const unknownIf = either(kept.trace.unknownIf, twin.trace.unknownIf);
+  return retrace(kept, (old) => unknownOnlyIf(trace('selected', undefined, old, [twin.trace]), unknownIf));
 }
 
 function leavesIn(value: Value): number {
@@ -120,4 +130,30 @@ export function outcomes(value: Value, guard: Guard = []): Outcome[] {
     ...outcomes(narrowed.whenTrue, [...guard, { test, holds: true }]),
     ...outcomes(narrowed.whenFalse, [...guard, { test, holds: false }]),
   ];
+}
+
+export function branchesOf(value: Value | undefined): Settled[] {
+  return value ? outcomes(value).map((outcome) => outcome.value) : [];
+}
+
+/** One consistent way for several values to turn out. */
+export interface Case {
+  readonly guard: Guard;
+  readonly values: readonly Settled[];
+}
+
+/** Past this many cases the rest go unexamined, and nothing may be called certain. */
+export const MAX_CASES = 256;
+
+/** Every consistent combination of the values' branches under a guard. */
+export function casesOf(values: readonly Value[], guard: Guard = []): Case[] {
+  let cases: Case[] = [{ guard, values: [] }];
+  for (const value of values) {
+    cases = cases
+      .flatMap((each) =>
+        outcomes(value, each.guard).map((next) => ({ guard: next.guard, values: [...each.values, next.value] })),
+      )
+      .slice(0, MAX_CASES);
+  }
+  return cases;
 }

@@ -2,7 +2,8 @@ import { choose, eachBranch, eachCombination } from './choice';
 import { convert, typeOf } from './convert';
 import { comparedTraces, passThrough, retrace } from './provenance';
 import { sizeOf } from './size';
-import { trace } from './trace';
+import { pathOf, trace, unknownOnlyIf } from './trace';
+import { perhaps } from './unknown-if';
 import { termOf } from './term';
 import { sameType } from './type-relations';
 import { BOOL, type Type } from './types';
@@ -11,10 +12,12 @@ import {
   bool,
   failure,
   isKnown,
+  isMapping,
   isPrimitive,
   isSequence,
   isWhollyKnown,
   number,
+  string,
   type Known,
   type Settled,
   type Test,
@@ -58,7 +61,7 @@ export function hasMember(collection: Unknown, key: Value): Test {
 
 /** Lengths are whole and never negative, so `> 0`, `>= 1` and `!= 0` all ask one question. */
 export function isLength(value: Unknown): boolean {
-  return value.operation === 'length';
+  return value.operation === 'length()';
 }
 
 export function atLeast(subject: Unknown, bound: Known & { kind: 'number' }): Value {
@@ -74,8 +77,21 @@ export function atLeast(subject: Unknown, bound: Known & { kind: 'number' }): Va
 export function equal(left: Value, right: Value): Value {
   return eachCombination([left, right], (operands) => {
     const origin = trace('computed', undefined, undefined, comparedTraces(operands));
-    return retrace(equalSettled(...(operands as [Settled, Settled])), () => origin);
+    const answer = equalSettled(...(operands as [Settled, Settled]));
+    const isSure = answer.kind !== 'bool' || answer.value || !mayBeToldApart(operands);
+    return retrace(answer, () => (isSure ? origin : unknownOnlyIf(origin, perhaps(origin.unknownIf))));
   });
+}
+
+/**
+ * Terraform can sometimes tell values apart before it knows them: collections by their known members, and what a
+ * function or template makes from null, or from text with another start.
+ */
+function mayBeToldApart(operands: readonly Settled[]): boolean {
+  if (operands.every((each) => isSequence(each) || isMapping(each))) return true;
+  const isRefined = (each: Settled): boolean => pathOf(each.trace).at(-1)?.step === 'computed' && !isAttribute(each);
+  const isAttribute = (each: Settled): boolean => each.kind === 'unknown' && each.cause?.kind === 'resource';
+  return operands.some((each) => each.trace.unknownIf && isRefined(each));
 }
 
 function equalSettled(left: Settled, right: Settled): Value {
@@ -109,7 +125,7 @@ function equalToUnknown(subject: Unknown, other: Known | Unknown): Value {
 
 function openEquality(left: Value, right: Value): Value {
   // Terms read alike for a list and a tuple, which `==` tells apart, so the kinds are part of the question.
-  const question = derived(`==${left.kind},${right.kind}`, [left, right], BOOL);
+  const question = derived('equal-collections', [left, right, string(`${left.kind},${right.kind}`)], BOOL);
   return answerTo({ question: { ...question, excludes: isNull } });
 }
 

@@ -1,6 +1,7 @@
 import { choose } from './choice';
 import { branchOn, equal } from './conditions';
 import { formatNumber, inexact, parseNumber } from './numbers';
+import { functionCall } from './operation';
 import { inSetOrder } from './order';
 import { deepTrace, passThrough } from './provenance';
 import { sizeOf } from './size';
@@ -9,6 +10,7 @@ import { NO_TRACE, trace, type Trace } from './trace';
 import {
   hasAny,
   hasDefaults,
+  hasObject,
   isCollectionType,
   isPrimitiveType,
   mayConvert,
@@ -90,7 +92,9 @@ export function toSet(items: readonly Value[], origin: Trace = NO_TRACE, element
   if (areKnown && sizeOf(tuple(members)) <= LARGEST_SET) return { ...type, items: inSetOrder(members), trace: origin };
   const sorted = [...distinct].sort(([left], [right]) => (left < right ? -1 : 1)).map(([, member]) => member);
   const operands = [tuple(sorted)];
-  const set = areKnown ? unsupported('a very large set', 'toset', operands, type) : derived('toset', operands, type);
+  const set = areKnown
+    ? unsupported('a very large set', 'toset()', operands, type)
+    : derived('toset()', operands, type);
   return {
     ...set,
     excludes: (candidate) => isNull(candidate) || (isSequence(candidate) && candidate.items.length === 0),
@@ -119,20 +123,26 @@ function resultType(from: Type, to: Type): Type {
   };
 }
 
-function convertUnknown(value: Unknown, type: Type): Value {
-  if (sameType(value.type, type)) return value;
-  if (!mayConvert(value.type, type)) return mismatch(value, type);
+function convertUnknown(given: Unknown, type: Type): Value {
+  if (sameType(given.type, type)) return given;
+  if (!mayConvert(given.type, type)) return mismatch(given, type);
+  // One member that is unknown in the plan leaves a set without an order.
+  const value = given.type.kind === 'set' && type.kind === 'list' ? { ...given, trace: deepTrace(given) } : given;
   const target = resultType(value.type, type);
   if (!hasDefaults(type) && keepsValue(value.type, target)) {
     return sameType(value.type, target) ? value : { ...value, type: target };
   }
-  const operation = isPrimitiveType(type) ? `to${type.kind}` : `convert:${typeTerm(type)}`;
-  const converted = { ...derived(operation, [value], target), trace: value.trace };
+  const result =
+    isPrimitiveType(type) || (type.kind === 'set' && value.type.kind === 'any' && !hasObject(type))
+      ? derived(functionCall(`to${type.kind}`), [value], target)
+      : derived('convert', [value, string(typeTerm(type))], target);
+  const converted = { ...result, trace: value.trace };
   return value.excludes?.(nullOf()) ? { ...converted, excludes: isNull } : converted;
 }
 
 function keepsValue(from: Type, to: Type): boolean {
-  if (from.kind === 'any' || to.kind === 'any' || sameType(from, to)) return true;
+  if (to.kind === 'any' || sameType(from, to)) return true;
+  if (from.kind === 'any') return to.kind !== 'set';
   if (isCollectionType(to))
     return (to.kind !== 'set' || from.kind === 'set') && partsOf(from).every((part) => keepsValue(part, to.element));
   return false;
@@ -148,7 +158,7 @@ function convertPrimitive(value: Exclude<Primitive, { kind: 'null' }>, type: Typ
     return truth === undefined ? mismatch(value, type) : bool(truth, value.trace);
   }
   const parsed = type.kind === 'number' ? parseNumber(value.value) : undefined;
-  if (parsed === 'inexact') return { ...inexact('tonumber', [value]), trace: value.trace };
+  if (parsed === 'inexact') return { ...inexact('tonumber()', [value]), trace: value.trace };
   return parsed === undefined ? mismatch(value, type) : number(parsed, value.trace);
 }
 

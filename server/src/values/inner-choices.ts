@@ -1,4 +1,4 @@
-import { assume, choose } from './choice';
+import { assume, choose, type Assumption } from './choice';
 import { sizeOf } from './size';
 import {
   cachedByMembers,
@@ -10,7 +10,6 @@ import {
   type Test,
   type Value,
 } from './value';
-import type { Assumption } from './choice';
 
 /** Each test doubles the work, and a choice keeps only so many branches. */
 const MOST_TESTS = 4;

@@ -37,14 +37,14 @@ export function anyElementOf(collection: Unknown, label: string): Element {
   if (written) return { key: takenFrom(collection, written.key), value: takenFrom(collection, written.value) };
   const { type } = collection;
   const elementType = 'element' in type ? type.element : ANY;
-  let value: Unknown = derived(`element${label}`, [collection], elementType);
+  let value: Unknown = derived('element', [collection, string(label)], elementType);
   if (collection.cause?.kind === 'input') {
     const cause = { kind: 'input', path: `${collection.cause.path}[*]` } as const;
     value = { ...value, term: shorten(`${collection.term}[*${label}]`), operands: [], cause };
   }
   if (type.kind === 'set') return { key: value, value };
   const keyType = { list: NUMBER, tuple: NUMBER, map: STRING, object: STRING }[type.kind as string] ?? ANY;
-  return { key: { ...derived(`key${label}`, [collection], keyType), excludes: isNull }, value };
+  return { key: { ...derived('key', [collection, string(label)], keyType), excludes: isNull }, value };
 }
 
 /**

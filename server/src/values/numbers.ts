@@ -1,3 +1,4 @@
+import type { Operation } from './operation';
 import { NUMBER } from './types';
 import { unsupported } from './unknown';
 import { number, type NumberValue, type Value } from './value';
@@ -32,7 +33,7 @@ export function arithmetic(operator: ArithmeticOperator, left: NumberValue, righ
 }
 
 /** A number that has more digits than we keep. */
-export function inexact(operation: string, operands: readonly Value[]): Value {
+export function inexact(operation: Operation, operands: readonly Value[]): Value {
   const result = unsupported('a number with more digits than Steadyplan keeps', operation, operands, NUMBER);
   return { ...result, excludes: (candidate) => candidate.kind !== 'number' };
 }

@@ -1,4 +1,5 @@
-import { Mark, trace, type Site, type Step, type Trace } from './trace';
+import { anyOf, either, type UnknownIf } from './unknown-if';
+import { alsoUnknownIf, Mark, trace, unknownOnlyIf, type Site, type Step, type Trace } from './trace';
 import {
   cachedByMembers,
   isKnown,
@@ -6,6 +7,7 @@ import {
   isPrimitive,
   isSequence,
   membersOf,
+  type Choice,
   type Settled,
   type Value,
 } from './value';
@@ -57,13 +59,22 @@ const tracesOfMembers = cachedByMembers((collection) =>
   trace('computed', undefined, undefined, Array.from(membersOf(collection), deepTrace)),
 );
 
-/** The trace of a value together with those of everything inside it. */
+/** The trace of a value together with those of everything inside it. It is unknown if any part is. */
 export function deepTrace(value: Value): Trace {
   if (value.kind === 'choice') {
-    return trace('computed', undefined, value.trace, [deepTrace(value.whenTrue), deepTrace(value.whenFalse)]);
+    const [yes, no] = [deepTrace(value.whenTrue), deepTrace(value.whenFalse)];
+    const inside = inEitherBranch(value, yes, no);
+    return unknownOnlyIf(trace('computed', undefined, value.trace, [yes, no]), anyOf([value.trace.unknownIf, inside]));
   }
+  if (value.kind === 'unknown') return alsoUnknownIf(value.trace, value.partUnknownIf);
   if (isPrimitive(value) || !isKnown(value)) return value.trace;
   return trace('computed', undefined, value.trace, [tracesOfMembers(value)]);
+}
+
+/** A branch that fails gives no value, so only the other one counts. */
+export function inEitherBranch(branches: Pick<Choice, 'whenTrue' | 'whenFalse'>, yes: Trace, no: Trace): UnknownIf {
+  if (branches.whenTrue.kind === 'failure') return no.unknownIf;
+  return branches.whenFalse.kind === 'failure' ? yes.unknownIf : either(yes.unknownIf, no.unknownIf);
 }
 
 /** What has a part in comparing values. Against null or a primitive, a collection's members lend only their marks. */
@@ -71,20 +82,23 @@ export function comparedTraces(operands: readonly Value[]): Trace[] {
   const byKindAlone = operands.some(isPrimitive);
   return operands.map((operand) => {
     const deep = deepTrace(operand);
+    if (!byKindAlone) return deep;
     const isCollection = isSequence(operand) || isMapping(operand);
-    return byKindAlone && isCollection ? trace('computed', undefined, operand.trace, undefined, deep.marks) : deep;
+    if (isCollection) return trace('computed', undefined, operand.trace, undefined, deep.marks);
+    return unknownOnlyIf(deep, operand.trace.unknownIf);
   });
 }
 
-/** Sets marks on a value and on everything inside it. Parts that were shared stay shared. */
-export function markDeeply(whole: Value, marks: number): Value {
+/** Sets or clears marks on a value and on everything inside it. Parts that were shared stay shared. */
+export function markDeeply(whole: Value, marks: number, cleared = 0): Value {
   const markedMembers = cachedByMembers((collection) =>
     isSequence(collection)
       ? { items: collection.items.map(mark) }
       : { entries: new Map([...collection.entries].map(([key, member]) => [key, mark(member)])) },
   );
   function mark(value: Value): Value {
-    const origin = trace('selected', undefined, value.trace, undefined, marks);
+    const marked = trace('selected', undefined, value.trace, undefined, marks);
+    const origin = cleared ? { ...marked, marks: marked.marks & ~cleared } : marked;
     if (value.kind === 'choice') {
       return { ...value, whenTrue: mark(value.whenTrue), whenFalse: mark(value.whenFalse), trace: origin };
     }
@@ -95,6 +109,11 @@ export function markDeeply(whole: Value, marks: number): Value {
 
 export function isSensitive(value: Value): boolean {
   return (deepTrace(value).marks & Mark.sensitive) !== 0;
+}
+
+/** Whether Terraform itself hides some of it. */
+export function isRedacted(value: Value): boolean {
+  return (deepTrace(value).marks & Mark.redacted) !== 0;
 }
 
 export function restsOnDefault(value: Value): boolean {

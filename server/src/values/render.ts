@@ -1,3 +1,5 @@
+import { Address } from '../terraform/address';
+import { functionNameOf } from './operation';
 import { formatNumber } from './numbers';
 import { sortedEntries } from './order';
 import { isSensitive } from './provenance';
@@ -6,20 +8,18 @@ import { isSequence, type Choice, type Mapping, type Unknown, type Value } from 
 
 const NAME = /^[a-z_][\w-]*$/i;
 const OPERATORS = new Set(['+', '-', '*', '/', '%', '==', '>=']);
-/** Operations that are named like a function but that nobody can call. */
-const INTERNAL = /^(all|can|default|element\d+|for|has|if|key\d+|object|rows|splat|succeeds|text)$/;
 const UNKNOWN = '(unknown)';
 
 type Pieces = Iterable<string>;
 
 interface Style {
   readonly maxLength: number;
-  /** A module's address and a dot, which references to things inside it leave out. */
-  readonly within: string;
+  /** References to things inside this module leave its address out. */
+  readonly within: Address;
 }
 
 /** One line of HCL-like text for a message or hover. It stops early, so a huge value costs little. */
-export function render(value: Value, maxLength = 120, within = ''): string {
+export function render(value: Value, maxLength = 120, within = Address.ROOT): string {
   if (isSensitive(value)) return '(sensitive)';
   let text = '';
   for (const piece of piecesOf(value, { maxLength, within })) {
@@ -93,32 +93,29 @@ function* alternatives(choice: Choice, style: Style): Pieces {
 }
 
 function* unknownPieces(value: Unknown, style: Style): Pieces {
-  const { cause, operation = '', operands } = value;
+  const { cause, operation, operands } = value;
   const [first, second] = operands;
-  if (cause?.kind === 'input') return yield cause.path;
   if (cause?.kind === 'resource') {
-    const address = cause.address.slice(cause.address.startsWith(style.within) ? style.within.length : 0);
-    return yield cause.attribute ? `${address}.${cause.attribute}` : address;
+    const address = cause.address.textWithin(style.within);
+    return yield cause.path.steps.length > 0 ? `${address}.${cause.path}` : address;
   }
   if (cause?.kind === 'impure') return yield `${cause.name}()`;
-  // An input whose value is out of sight still has a name.
-  if (!first && /^(?:var|terraform)\.[\w-]+$/.test(operation || value.term)) return yield operation || value.term;
+  if (cause && 'path' in cause && cause.kind !== 'release' && cause.path) return yield cause.path;
+  if (!operation || !first || cause?.kind === 'unevaluated') return yield UNKNOWN;
   if (operation === 'template') return yield* templatePieces(operands, style);
-  if (first && (operation === 'tostring' || operation === 'default' || operation.startsWith('convert:'))) {
-    return yield* piecesOf(first, style);
-  }
-  if (first && !second && operation === 'element') return yield* listed('', [first], '[*]', style);
-  if (first && second && operation === 'index') {
+  if (operation === 'tostring()' || operation === 'convert') return yield* piecesOf(first, style);
+  if (operation === 'element') return yield* listed('', [first], '[*]', style);
+  if (second && operation === 'index') {
     yield* piecesOf(first, style);
     const isName = second.kind === 'string' && NAME.test(second.value);
     return yield* isName ? [`.${second.value}`] : listed('[', [second], ']', style);
   }
-  if (first && second && OPERATORS.has(operation)) {
+  if (second && OPERATORS.has(operation)) {
     yield* listed('(', [first], ` ${operation} `, style);
     return yield* listed('', [second], ')', style);
   }
-  if (!first || !/^[a-z][\w:]*$/.test(operation) || INTERNAL.test(operation)) return yield UNKNOWN;
-  yield* listed(`${operation}(`, operands, ')', style);
+  const name = functionNameOf(operation);
+  yield* name === undefined ? [UNKNOWN] : listed(`${name}(`, operands, ')', style);
 }
 
 function* templatePieces(parts: readonly Value[], style: Style): Pieces {

@@ -1,3 +1,5 @@
+import { hasObject, typeTerm } from './type-relations';
+import type { Type } from './types';
 import { cachedByMembers, isSequence, type Value } from './value';
 
 /** Longer terms are replaced by a digest, so that a term's size does not grow with the work behind it. */
@@ -14,7 +16,8 @@ export function termOf(value: Value): string {
     case 'string':
       return shorten(JSON.stringify(value.value));
     case 'unknown':
-      return value.term;
+      // An object's type decides which attributes it has, and what their defaults are.
+      return hasObject(value.type) ? shorten(`${value.term}:${typeTerm(value.type)}`) : value.term;
     case 'failure':
       return '!failure';
     case 'choice':
@@ -29,6 +32,11 @@ const collectionTerm = cachedByMembers((collection) => {
   const entries = [...collection.entries].map(([key, member]) => `${JSON.stringify(key)}=${termOf(member)}`);
   return shorten(`{${entries.sort().join(',')}}`);
 });
+
+/** The term of something that is given in a declared type. A set has lost the order that it was given in. */
+export function inputTerm(name: string, type: Type): string {
+  return shorten(type.kind === 'set' ? `${name}:set` : name);
+}
 
 export function shorten(term: string): string {
   if (term.length <= LONGEST_TERM) return term;

@@ -1,10 +1,21 @@
-import type { Node } from '../syntax/tree';
-import type { Context } from '../expressions/context';
+import type { Node, SourceFile } from '../syntax/tree';
+import type { Address } from '../terraform/address';
+import { anyOf, type UnknownIf } from './unknown-if';
+import type { Value } from './value';
 
-/** A piece of text together with the scope it was evaluated in. */
+/** A piece of text in one instance of its module. It holds no evaluation; `nodeId` finds it again after an edit. */
 export interface Site {
-  readonly context: Context;
+  readonly file: SourceFile;
   readonly node: Node;
+  readonly module: Address;
+  readonly bindings: Binding | undefined;
+}
+
+/** A name bound by `for`, `dynamic`, `count` or `for_each`. */
+export interface Binding {
+  readonly name: string;
+  readonly value: Value;
+  readonly outer: Binding | undefined;
 }
 
 export type Step =
@@ -31,22 +42,54 @@ export interface Trace {
   readonly influences: readonly Trace[];
   /** The `Mark` bits of this step and of everything before it. */
   readonly marks: number;
+  /** When the value as a whole is unknown in a plan. A collection's members have conditions of their own. */
+  readonly unknownIf: UnknownIf;
 }
 
 export const Mark = {
+  /** It was a secret at some point, so it is never printed. */
   sensitive: 1,
   /** Rests on the default of a root module's variable, which a run may override. */
   rootDefault: 2,
+  /** Terraform's own mark on a secret, which `nonsensitive` takes off. */
+  redacted: 4,
 } as const;
+
+export const SECRET = Mark.sensitive | Mark.redacted;
 
 const NONE: readonly Trace[] = [];
 
-export const NO_TRACE: Trace = { step: 'computed', site: undefined, previous: undefined, influences: NONE, marks: 0 };
+export const NO_TRACE: Trace = {
+  step: 'computed',
+  site: undefined,
+  previous: undefined,
+  influences: NONE,
+  marks: 0,
+  unknownIf: undefined,
+};
 
 export function trace(step: Step, site: Site | undefined, previous?: Trace, influences = NONE, marks = 0): Trace {
   let all = marks | (previous?.marks ?? 0);
-  for (const influence of influences) all |= influence.marks;
-  return { step, site, previous, influences, marks: all };
+  let unknownIf = previous?.unknownIf;
+  let isMixed = false;
+  for (const influence of influences) {
+    all |= influence.marks;
+    unknownIf ??= influence.unknownIf;
+    isMixed ||= influence.unknownIf !== undefined && influence.unknownIf !== unknownIf;
+  }
+  if (isMixed) unknownIf = anyOf([unknownIf, ...influences.map((influence) => influence.unknownIf)]);
+  return { step, site, previous, influences, marks: all, unknownIf };
+}
+
+/** The same trace, for where Terraform's unknowns spread otherwise than to everything that they have a part in. */
+export function unknownOnlyIf(old: Trace, unknownIf: UnknownIf): Trace {
+  const { step, site, previous, influences, marks } = old;
+  return old.unknownIf === unknownIf ? old : { step, site, previous, influences, marks, unknownIf };
+}
+
+/** The same trace, with one more way to be unknown. */
+export function alsoUnknownIf(old: Trace, condition: UnknownIf): Trace {
+  return condition ? unknownOnlyIf(old, anyOf([old.unknownIf, condition])) : old;
 }
 
 /** The steps that the value passed through unchanged, from its last use back to where it was written. */

@@ -84,6 +84,10 @@ export const hasAny: (type: Type) => boolean = cachedByType(
   (type) => type.kind === 'any' || partsOf(type).some(hasAny),
 );
 
+export const hasObject: (type: Type) => boolean = cachedByType(
+  (type) => type.kind === 'object' || partsOf(type).some(hasObject),
+);
+
 export const hasDefaults: (type: Type) => boolean = cachedByType(
   (type) =>
     (type.kind === 'object' && [...(type.optional?.values() ?? [])].some(Boolean)) || partsOf(type).some(hasDefaults),

@@ -1,37 +1,58 @@
+import { ignoresTypeAt, isLoop, keepsMembers, readsOnlyShape, type Operation } from './operation';
 import { deepTrace } from './provenance';
 import { shorten, termOf } from './term';
-import { NO_TRACE, trace } from './trace';
+import { NO_TRACE, trace, unknownOnlyIf } from './trace';
 import { ANY, type Type } from './types';
-import {
-  isKnown,
-  isPrimitive,
-  isWhollyKnown,
-  membersOf,
-  type Cause,
-  type Known,
-  type Unknown,
-  type Value,
-} from './value';
+import { anyOf, either, perhaps, type UnknownIf } from './unknown-if';
+import { ingredientsOf, isPrimitive, isWhollyKnown, type Cause, type Known, type Unknown, type Value } from './value';
 
 export function unknown(cause: Cause, term: string, type: Type = ANY, origin = NO_TRACE): Unknown {
   return { kind: 'unknown', type, term: shorten(term), operands: [], cause, trace: origin };
 }
 
 /** The result of an operation on values that are not all known. */
-export function derived(operation: string, operands: readonly Value[], type: Type = ANY): Unknown {
+export function derived(operation: Operation, operands: readonly Value[], type: Type = ANY): Unknown {
+  const terms = operands.map((each, at) =>
+    each.kind === 'unknown' && ignoresTypeAt(operation, at) ? each.term : termOf(each),
+  );
+  const deep = trace('computed', undefined, undefined, operands.map(deepTrace));
+  const [whole, part] = deep.unknownIf ? unknownsOf(operation, operands, deep.unknownIf) : [];
   return {
     kind: 'unknown',
     type,
-    term: shorten(`${operation}(${operands.map(termOf).join(',')})`),
+    term: shorten(`${operation}<${terms.join(',')}>`),
     operation,
     operands,
-    trace: trace('computed', undefined, undefined, operands.map(deepTrace)),
+    partUnknownIf: part,
+    trace: unknownOnlyIf(deep, whole),
   };
 }
 
+/** When Terraform, which has the values that we lack, knows nothing of the result; and when it lacks only a part. */
+function unknownsOf(operation: Operation, operands: readonly Value[], anywhere: UnknownIf): [UnknownIf, UnknownIf] {
+  const tops = operands.map((operand) => operand.trace.unknownIf);
+  if (operation === 'if') {
+    const [, yes, no] = operands.map((operand) => deepTrace(operand).unknownIf);
+    return [anyOf([tops[0], either(tops[1], tops[2])]), either(yes, no)];
+  }
+  // The keys of an object come before its values, and a row is a filter, a key and a value.
+  if (operation === 'object') return [anyOf(tops.slice(0, tops.length / 2)), anywhere];
+  if (operation.endsWith('rows')) return [anyOf(tops.filter((_, at) => at % 3 < 2)), perhaps(anywhere)];
+  if (isLoop(operation) && operation !== 'template-for')
+    return [anyOf([tops[0], perhaps(anyOf(tops.slice(1, -1)))]), perhaps(anywhere)];
+  if (keepsMembers(operation)) return [anyOf(tops), anywhere];
+  const top = anyOf(tops);
+  return [readsOnlyShape(operation) || top === anywhere ? top : anyOf([top, perhaps(anywhere)]), undefined];
+}
+
 /** The result of an operation that we cannot carry out, even on known values. */
-export function unsupported(reason: string, operation: string, operands: readonly Value[] = [], type?: Type): Unknown {
+export function unsupported(reason: string, operation: Operation, operands: readonly Value[], type?: Type): Unknown {
   return { ...derived(operation, operands, type), cause: { kind: 'unsupported', reason } };
+}
+
+/** Stands for something whose value we failed to work out. */
+export function unevaluated(reason: string, name: string, origin = NO_TRACE): Unknown {
+  return unknown({ kind: 'unevaluated', reason }, `!${name}`, ANY, origin);
 }
 
 export function isNull(candidate: Known): boolean {
@@ -48,12 +69,8 @@ export function sourcesOf(value: Value): (Unknown & { readonly cause: Cause })[]
     const term = termOf(next);
     if (visitedTerms.has(term)) continue;
     visitedTerms.add(term);
-    if (isKnown(next)) for (const member of membersOf(next)) pending.push(member);
-    else if (next.kind === 'choice') pending.push(next.test.question, next.whenTrue, next.whenFalse);
-    else {
-      if (next.cause) sources.set(term, { ...next, cause: next.cause });
-      for (const operand of next.operands) pending.push(operand);
-    }
+    if (next.kind === 'unknown' && next.cause) sources.set(term, { ...next, cause: next.cause });
+    for (const part of ingredientsOf(next)) pending.push(part);
   }
   return [...sources.values()];
 }

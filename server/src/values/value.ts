@@ -1,3 +1,7 @@
+import type { Address } from '../terraform/address';
+import type { AttributePath } from '../terraform/attribute-path';
+import type { Operation } from './operation';
+import type { UnknownIf } from './unknown-if';
 import { NO_TRACE, type Trace } from './trace';
 import { ANY, type Type } from './types';
 
@@ -52,15 +56,17 @@ export interface Mapping extends Traced {
 export interface Unknown extends Traced {
   readonly kind: 'unknown';
   readonly type: Type;
-  /** Canonical text: two unknowns with one term have one value, unless an impure function is among their causes. */
+  /** Canonical text for all that it rests on. `termOf` adds its type, where that changes the value. */
   readonly term: string;
   /** What it was computed from, and by which function or operator. */
   readonly operands: readonly Value[];
-  readonly operation?: string;
+  readonly operation?: Operation;
   /** Set where the ignorance starts. */
   readonly cause?: Cause;
   /** True for a value that this one certainly is not. */
   readonly excludes?: (candidate: Known) => boolean;
+  /** When a part of it is unknown in a plan, though the whole is not. */
+  readonly partUnknownIf?: UnknownIf;
   /** For a resource or module instance: evaluates one attribute on demand. */
   readonly member?: (name: string) => Value;
 }
@@ -70,12 +76,20 @@ export type Cause =
   | { readonly kind: 'input'; readonly path: string }
   /** Which of the releases that a module's version constraint allows is installed. */
   | { readonly kind: 'release'; readonly path: string }
-  /** An attribute that the provider computes; with no attribute, the whole instance. */
-  | { readonly kind: 'resource'; readonly address: string; readonly attribute: string | undefined }
+  /** An attribute that the provider computes, or an output that cannot be seen. An empty path is the whole instance. */
+  | { readonly kind: 'resource'; readonly address: Address; readonly path: AttributePath }
   /** A function such as `timestamp()`, which differs on each plan. */
   | { readonly kind: 'impure'; readonly name: string }
-  /** Something that we cannot evaluate. Its term must still change whenever its value may. */
-  | { readonly kind: 'unsupported'; readonly reason: string };
+  /** A file whose name is not known. `digests` has each file that it may be. */
+  | { readonly kind: 'files'; readonly digests: ReadonlyMap<string, string> }
+  /** A root variable that is declared or set where we cannot look. No edit of the files in sight changes it. */
+  | { readonly kind: 'out-of-sight'; readonly path: string }
+  /** An unknown that the user's text hands to someone else's module; `path` if it is an open input. */
+  | { readonly kind: 'passed-on'; readonly path: string | undefined }
+  /** An operation that we do not carry out. It gives the same result for the same operands. */
+  | { readonly kind: 'unsupported'; readonly reason: string }
+  /** Text that is broken or past a limit. Its term is only a name, so an edit can hide behind it. */
+  | { readonly kind: 'unevaluated'; readonly reason: string };
 
 /** A yes-or-no question that the analysis cannot answer. */
 export interface Test {
@@ -174,4 +188,15 @@ const hasKnownMembers = cachedByMembers((collection) => [...membersOf(collection
 
 export function isWhollyKnown(value: Value): boolean {
   return isPrimitive(value) || (isKnown(value) && hasKnownMembers(value));
+}
+
+/** What a value is directly made of: its members, its operands, or its question and branches. */
+export function ingredientsOf(value: Value): Iterable<Value> {
+  if (isPrimitive(value) || value.kind === 'failure') return [];
+  if (value.kind === 'choice') return [value.test.question, value.whenTrue, value.whenFalse];
+  return value.kind === 'unknown' ? value.operands : membersOf(value);
+}
+
+export function isTrue(value: Value | undefined): boolean {
+  return value?.kind === 'bool' && value.value;
 }

@@ -9,7 +9,7 @@ export function groupNamer(configurations: readonly Configuration[]): (group: No
   const common = ancestors(dirname(roots[0] ?? '/')).find((folder) => roots.every((root) => isInside(folder, root)));
   return ({ address, label, entry, configuration: { root, environment }, dormant }) => {
     // Inside someone else's module the address says little, and is long.
-    const name = entry ? `${code(label)} of ${code(entry.call.address)}` : code(address);
+    const name = entry ? `${code(label)} of ${code(entry.call.address.text)}` : code(address.text);
     const remarks = [
       roots.length > 1 && code(common ? relative(common, root) : basename(root)),
       environment !== null && code(environment),

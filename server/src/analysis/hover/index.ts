@@ -1,7 +1,7 @@
-import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
+import { isPoolType } from '../../pools/kinds';
 import { linesOf } from '../../syntax/positions';
 import type { Span } from '../../syntax/tree';
-import { isUsersFile } from '../../project/loader';
+import { isUsersFile } from '../../terraform/problem';
 import type { Hover } from '../results';
 import type { HoverContext } from './context';
 import { paragraphs } from './markdown';
@@ -40,9 +40,8 @@ function resourceHover(
   const path = steps.map(({ name }) => name).join('.');
   const fact = facts?.get(path);
   if (!fact) return undefined;
-  const body =
-    type === NODE_GROUP_TYPE
-      ? nodeGroupHover(context, target, path, fact)
-      : paragraphs(argumentHover(path, fact), reach());
+  const body = isPoolType(type)
+    ? nodeGroupHover(context, target, path, fact)
+    : paragraphs(argumentHover(path, fact), reach());
   return paragraphs(body, providerLine(context, type));
 }

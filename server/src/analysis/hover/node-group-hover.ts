@@ -1,10 +1,11 @@
 // The hover on an argument or nested block of aws_eks_node_group.
-import { render } from '../../values/render';
-import type { ArgumentEffect } from '../../providers/facts';
-import type { NodeGroupArgument } from '../../providers/eks-node-group';
-import type { NodeGroup } from '../../pools/node-group';
-import type { BodyInstance } from '../../instances/body-instance';
 import { dirname } from '../../files/paths';
+import type { BodyInstance } from '../../instances/body-instance';
+import type { NodeGroup } from '../../pools/node-group';
+import type { NodeGroupArgument } from '../../providers/eks-node-group';
+import type { ArgumentEffect } from '../../providers/facts';
+import { AttributePath } from '../../terraform/attribute-path';
+import { render } from '../../values/render';
 import type { HoverContext } from './context';
 import { groupNamer } from './group-names';
 import { abridged, bullets, code, paragraphs, prose } from './markdown';
@@ -31,7 +32,7 @@ export function nodeGroupHover(
   const groups = configurations
     .flatMap((configuration) => configuration.groups)
     .filter(({ resource, module }) => resource.declaration.name === target.name && module.definition.folder === folder);
-  const isIgnored = groups.some((group) => group.lifecycle.ignores(path));
+  const isIgnored = groups.some((group) => group.lifecycle.ignores(AttributePath.of(...path.split('.'))));
   // Editors show about ten lines, and put diagnostics below them.
   const opening = [
     `**${headline(path, fact)}**`,

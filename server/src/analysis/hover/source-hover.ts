@@ -1,21 +1,36 @@
 // The hover on a variable, local, var-file entry or module input: which node groups a change of it would disturb.
-import { render } from '../../values/render';
+import { editedDifferences, type Difference } from '../../plan/change';
+import { supposeEdit } from '../../plan/supposition';
+import { isCertain } from '../../plan/verdict';
 import type { Configuration } from '../../pools/configuration';
+import type { NodeGroup } from '../../pools/node-group';
+import { render } from '../../values/render';
 import type { HoverContext } from './context';
-import { Feeds, type Feed } from './feeds';
 import { groupNamer } from './group-names';
 import { abridged, bullets, code, paragraphs } from './markdown';
-import type { SourceTarget } from './target';
+import { isStepThrough, type SourceTarget } from './target';
 
-type Outcome = 'replace' | 'roll' | 'update' | 'ignored';
+type Outcome = 'destroy' | 'replace' | 'roll' | 'update' | 'ignored';
+
+/** What a change of the text under the pointer does to one argument of one group. */
+interface Feed {
+  readonly group: NodeGroup;
+  readonly difference: Difference;
+}
 
 const MAX_ARGUMENTS = 4;
 
 /** Undefined when there is nothing to say. */
 export function sourceHover(context: HoverContext, target: SourceTarget): string | undefined {
   const configurations = context.configurations();
-  const finder = new Feeds(target.key, context.facts);
-  const all = configurations.flatMap((configuration) => finder.in(configuration));
+  const supposition = supposeEdit((step) => isStepThrough(target, step));
+  const all = configurations.flatMap(({ groups }) =>
+    groups.flatMap((group) =>
+      editedDifferences(group.planner(supposition).changeOf(group.resource))
+        .filter(({ verdict }) => verdict.reasons.every(({ kind }) => kind !== 'syntax-error'))
+        .map((difference) => ({ group, difference })),
+    ),
+  );
   const section = (outcome: Outcome, feeds = all): string | undefined =>
     sectionOn(
       outcome,
@@ -23,24 +38,34 @@ export function sourceHover(context: HoverContext, target: SourceTarget): string
       configurations,
     );
 
-  const disturbances = paragraphs(section('replace'), section('roll'));
+  const disturbances = paragraphs(section('replace') ?? section('destroy'), section('roll'));
   if (disturbances)
     return paragraphs(
       disturbances,
       all.some(dependsOnOrder) && 'The order matters: reordering the list counts as a change.',
     );
   // A module's input stands for the group's argument, so there it is worth saying that all is well.
-  const direct = target.inModuleCall ? all.filter((feed) => feed.direct) : [];
+  const direct = target.inModuleCall ? all.filter(isDirect) : [];
   return paragraphs(section('update', direct), section('ignored', direct)) || undefined;
 }
 
-function outcomeOf({ group, path, fact }: Feed): Outcome {
-  if (group.lifecycle.ignores(path)) return 'ignored';
-  return fact.effect === 'roll' || fact.effect === 'update' ? fact.effect : 'replace';
+function outcomeOf({ difference: { isIgnored, verdict } }: Feed): Outcome {
+  const { atMost } = verdict;
+  return isIgnored ? 'ignored' : atMost === 'destroy' || atMost === 'replace' || atMost === 'roll' ? atMost : 'update';
+}
+
+function isSure({ group, difference }: Feed): boolean {
+  return !group.dormant && isCertain(difference.verdict);
+}
+
+/** The text's value becomes the argument, or an element of it, unchanged. */
+function isDirect(feed: Feed): boolean {
+  return isSure(feed) && !feed.difference.upstream && feed.difference.after !== undefined;
 }
 
 function dependsOnOrder(feed: Feed): boolean {
-  return feed.direct && feed.fact.type.startsWith('list(') && outcomeOf(feed) === 'replace';
+  const fact = feed.group.planner().factOf(feed.group.resource, feed.difference.path);
+  return isDirect(feed) && outcomeOf(feed) === 'replace' && fact?.type.startsWith('list(') === true;
 }
 
 function sectionOn(
@@ -51,25 +76,29 @@ function sectionOn(
   if (feeds.length === 0) return undefined;
   const nameOf = groupNamer(configurations);
   const byGroup = new Map<string, Set<string>>();
-  for (const feed of feeds.toSorted((a, b) => Number(b.direct) - Number(a.direct))) {
+  for (const feed of feeds.toSorted((a, b) => Number(isDirect(b)) - Number(isDirect(a)))) {
     const name = nameOf(feed.group);
     byGroup.set(name, (byGroup.get(name) ?? new Set<string>()).add(wayOf(feed)));
   }
-  const certain = new Set(feeds.filter(({ direct }) => direct).map(({ group }) => nameOf(group))).size === byGroup.size;
+  const certain = new Set(feeds.filter(isSure).map(({ group }) => nameOf(group))).size === byGroup.size;
   const lines = [...byGroup].map(([name, ways]) => `${name}: ${abridged([...ways], MAX_ARGUMENTS).join(', ')}`);
   return paragraphs(`**${headline(outcome, byGroup.size, certain)}**`, bullets(lines));
 }
 
-function wayOf({ path, value, direct, through }: Feed): string {
-  if (direct) return code(`${path} = ${render(value)}`);
-  if (!through) return code(path);
-  const { declaration, address, module } = through;
-  return `${code(path)} through ${module.usersCall() ? `its ${code(declaration.type)}` : code(address)}`;
+function wayOf(feed: Feed): string {
+  const { path, after, upstream: [upstream] = [] } = feed.difference;
+  if (after && isDirect(feed)) return code(`${path.dotted} = ${render(after)}`);
+  if (!upstream || upstream.source.kind === 'impure') return code(path.dotted);
+  const { address } = upstream.source;
+  const isInside = feed.group.evaluation.instances.get(address)?.module.usersCall();
+  return `${code(path.dotted)} through ${isInside ? `its ${code(address.last?.type ?? '')}` : code(address.text)}`;
 }
 
 function headline(outcome: Outcome, count: number, certain: boolean): string {
   const groups = count === 1 ? 'a node group' : `${count} node groups`;
   switch (outcome) {
+    case 'destroy':
+      return `Changing this may destroy ${groups}.`;
     case 'replace':
       return `Changing this ${certain ? 'replaces' : 'may replace'} ${groups}.`;
     case 'roll':

@@ -1,8 +1,11 @@
 // What the pointer rests on, judged from the syntax alone.
+import { dirname } from '../../files/paths';
+import { nodeId } from '../../syntax/key-paths';
 import type { Block, Node, SourceFile, Span } from '../../syntax/tree';
 import { nodesAt } from '../../syntax/walk';
 import { generatedType } from '../../terraform/declarations';
-import { dirname } from '../../files/paths';
+import { isUsersFile } from '../../terraform/problem';
+import type { Step, Trace } from '../../values/trace';
 
 /** A name inside a managed resource, or its type. */
 export interface ResourceTarget {
@@ -21,11 +24,31 @@ export interface SourceTarget {
   readonly inModuleCall: boolean;
 }
 
-/** Variables and locals go by name, so that a reference finds them. A file may be parsed twice, so nodes go by place. */
-export function siteKey(file: SourceFile, node: Node, isLocal: boolean): string {
+const NAMED_STEPS: readonly Step[] = [
+  'entry',
+  'local',
+  'default',
+  'var-file',
+  'input',
+  'variable',
+  'output',
+  'argument',
+];
+
+export function isStepThrough({ key }: SourceTarget, { step, site }: Trace): boolean {
+  return (
+    site !== undefined &&
+    NAMED_STEPS.includes(step) &&
+    isUsersFile(site.file) &&
+    siteKey(site.file, site.node, step === 'local') === key
+  );
+}
+
+/** Variables and locals go by name, so that a reference finds them. */
+function siteKey(file: SourceFile, node: Node, isLocal: boolean): string {
   if (node.kind === 'block' && node.type.text === 'variable') return namedKey(file, 'var', node.labels[0]?.text);
   if (node.kind === 'attribute' && isLocal) return namedKey(file, 'local', node.name.text);
-  return `${file.path}\n${node.kind}\n${node.start}`;
+  return nodeId(file, node);
 }
 
 function namedKey(file: SourceFile, kind: string, name = ''): string {

@@ -1,12 +1,13 @@
 import { eachBranch, eachCombination } from '../../values/choice';
 import { convert } from '../../values/convert';
 import { eachInnerCombination } from '../../values/inner-choices';
-import { deepTrace, passThrough } from '../../values/provenance';
+import { functionCall } from '../../values/operation';
+import { deepTrace, markDeeply, retrace } from '../../values/provenance';
 import { sizeOf, stepsForText } from '../../values/size';
-import { NO_TRACE, trace, type Site, type Trace } from '../../values/trace';
-import { mayBeRefused, noteRisk, unlessFailed } from '../try';
+import { NO_TRACE, trace, unknownOnlyIf, type Trace } from '../../values/trace';
 import { ANY, type Type } from '../../values/types';
-import { derived, isNull, unsupported } from '../../values/unknown';
+import { derived, isNull } from '../../values/unknown';
+import { anyOf, type UnknownIf } from '../../values/unknown-if';
 import {
   failure,
   isKnown,
@@ -17,34 +18,37 @@ import {
   type Unknown,
   type Value,
 } from '../../values/value';
-import { NotSupported, Refusal, type Call, type Definition } from './definition';
+import type { Cursor } from '../context';
+import { mayBeRefused, noteRisk, unlessFailed } from '../try';
+import { NotSupported, Refusal, type Definition, type Invocation } from './definition';
+import { restingOnFiles } from './file-paths';
 
 /** Does what all functions share: arguments, choices, unknowns, the budget and the result's trace. */
-export function apply(name: string, definition: Definition, args: readonly Value[], site: Site): Value {
+export function apply(name: string, definition: Definition, args: readonly Value[], at: Cursor): Value {
   const { parameters, rest } = definition;
   if (args.length < parameters.length || (!rest && args.length > parameters.length)) {
-    return failure(`${name} has the wrong number of arguments`, trace('computed', site));
+    return failure(`${name} has the wrong number of arguments`, trace('computed', at.site));
   }
   const run = (given: readonly Value[]): Value =>
-    eachCombination(given, (settled) => new Invocation(name, definition, settled, site).result());
+    eachCombination(given, (settled) => new Application(name, definition, settled, at).result());
   const readsMembers = definition.needs === 'everything' || definition.comparesMembers;
   return readsMembers ? eachInnerCombination(args, run) : run(args);
 }
 
-class Invocation implements Call {
+class Application implements Invocation {
   private args: readonly Value[];
 
   constructor(
     private readonly name: string,
     private readonly definition: Definition,
     private readonly given: readonly Settled[],
-    readonly site: Site,
+    readonly at: Cursor,
   ) {
     this.args = given;
   }
 
   spend(steps: number): void {
-    this.site.context.scope.budget.spend(steps);
+    this.at.context.scope.budget.spend(steps);
   }
 
   spendOnText(length: number): void {
@@ -53,31 +57,42 @@ class Invocation implements Call {
 
   unknown(type = this.definition.returns): Unknown {
     this.mayFail();
-    const result = this.definition.readsFile
-      ? unsupported('the name of the file is not known', this.name, this.args, type)
-      : derived(this.name, this.args, type);
+    const plain = derived(functionCall(this.name), this.args, type);
+    const paths = this.definition.pathsRead?.(this.args);
+    const result = paths ? restingOnFiles(plain, paths, this) : plain;
     return this.definition.mayReturnNull ? result : { ...result, excludes: isNull };
   }
 
   unsupported(reason: string): Unknown {
-    return { ...this.unknown(), cause: unsupported(reason, this.name).cause };
+    return { ...this.unknown(), cause: { kind: 'unsupported', reason } };
   }
 
   mayFail(): void {
-    if (this.site.context.risks) noteRisk(this.site.context, derived(this.name, this.args));
+    if (this.at.context.risks) noteRisk(this.at.context, derived(functionCall(this.name), this.args));
   }
 
   result(): Value {
     const { definition, given } = this;
     for (const arg of given) this.spend(definition.needs === 'everything' ? sizeOf(arg) : breadthOf(arg));
-    const converted = given.map((arg, at) => convert(arg, this.parameter(at)));
+    const converted = given.map((arg, position) => convert(arg, this.parameter(position)));
     const result = unlessFailed(converted, (args) => eachCombination(args, (settled) => this.run(settled)));
     const influences = given.map((arg) => (definition.picks ? arg.trace : deepTrace(arg)));
-    const origin = trace('computed', this.site, undefined, influences);
+    const origin = unknownOnlyIf(trace('computed', this.at.site, undefined, influences), this.unknownIf());
     if (!definition.picks) return this.madeAt(origin, result);
-    return eachBranch(result, (picked) =>
-      picked.trace === NO_TRACE ? { ...picked, trace: origin } : passThrough(picked, 'selected', this.site, influences),
+    const picked = eachBranch(result, (each) =>
+      each.trace === NO_TRACE
+        ? { ...each, trace: origin }
+        : retrace(each, (old) =>
+            unknownOnlyIf(trace('selected', this.at.site, old, influences), anyOf([old.unknownIf, origin.unknownIf])),
+          ),
     );
+    return definition.clears ? markDeeply(picked, 0, definition.clears) : picked;
+  }
+
+  private unknownIf(): UnknownIf {
+    const { needs, unknownWith = needs === 'everything' ? 'any-part' : 'any-argument' } = this.definition;
+    if (unknownWith === 'own') return undefined;
+    return anyOf(this.given.map((arg) => (unknownWith === 'any-part' ? deepTrace(arg) : arg.trace).unknownIf));
   }
 
   private parameter(position: number): Type {
@@ -87,10 +102,11 @@ class Invocation implements Call {
   private run(args: readonly Settled[]): Value {
     const { needs, nullableFrom = Infinity } = this.definition;
     this.args = args;
-    if (args.some((arg, at) => arg.kind === 'null' && at < nullableFrom)) return failure('an argument is null');
+    if (args.some((arg, position) => arg.kind === 'null' && position < nullableFrom))
+      return failure('an argument is null');
     if (
-      this.site.context.risks &&
-      this.given.some((arg, at) => mayBeRefused(arg, this.parameter(at), at >= nullableFrom))
+      this.at.context.risks &&
+      this.given.some((arg, position) => mayBeRefused(arg, this.parameter(position), position >= nullableFrom))
     ) {
       this.mayFail();
     }
@@ -108,7 +124,7 @@ class Invocation implements Call {
   private madeAt(origin: Trace, value: Value): Value {
     this.spend(1 + (value.kind === 'string' ? breadthOf(value) : 0));
     const made = (part: Value): Value => this.madeAt(origin, part);
-    const own = value.trace === NO_TRACE ? origin : trace('computed', this.site, undefined, [origin, value.trace]);
+    const own = value.trace === NO_TRACE ? origin : trace('computed', this.at.site, undefined, [origin, value.trace]);
     if (value.kind === 'string') return { ...value, value: value.value.normalize(), trace: own };
     if (value.kind === 'choice')
       return { ...value, whenTrue: made(value.whenTrue), whenFalse: made(value.whenFalse), trace: own };

@@ -1,6 +1,6 @@
 import { convert } from '../../values/convert';
 import { deepTrace, markDeeply, passThrough } from '../../values/provenance';
-import { Mark } from '../../values/trace';
+import { Mark, SECRET } from '../../values/trace';
 import { ANY, BOOL, NUMBER, STRING, type Type } from '../../values/types';
 import { isWhollyKnown, nullOf, type Value } from '../../values/value';
 import { ANY_LIST, ANY_SET, type Definition, type Definitions } from './definition';
@@ -39,7 +39,6 @@ export const CONVERSIONS: Definitions = {
   tolist: conversion(ANY_LIST),
   toset: conversion(ANY_SET),
   tomap: conversion({ kind: 'map', element: ANY }),
-  sensitive: ofOneValue((value) => markDeeply(value, Mark.sensitive)),
-  // The mark stays: what was once secret is never printed.
-  nonsensitive: ofOneValue((value) => value),
+  sensitive: ofOneValue((value) => markDeeply(value, SECRET)),
+  nonsensitive: { ...ofOneValue((value) => value), clears: Mark.redacted },
 };

@@ -1,4 +1,3 @@
-import type { Site } from '../../values/trace';
 import { ANY, NUMBER, STRING, type Type } from '../../values/types';
 import {
   bool,
@@ -13,11 +12,12 @@ import {
   type Unknown,
   type Value,
 } from '../../values/value';
+import type { Cursor } from '../context';
 
 /** One call of a function, as its implementation sees it. */
-export interface Call {
-  readonly site: Site;
-  /** Call before doing the work. */
+export interface Invocation {
+  readonly at: Cursor;
+  /** Invocation before doing the work. */
   spend(steps: number): void;
   spendOnText(length: number): void;
   /** The call as one unknown, for when its arguments hide the result. */
@@ -26,6 +26,11 @@ export interface Call {
   unsupported(reason: string): Unknown;
   /** Tells an enclosing `try` that the call fails for some value of its unknowns. */
   mayFail(): void;
+}
+
+export interface PathEnds {
+  readonly start: string;
+  readonly end: string;
 }
 
 export interface Signature {
@@ -37,8 +42,8 @@ export interface Signature {
   /** The result's type when it is not known. */
   readonly returns?: Type;
   readonly mayReturnNull?: boolean;
-  /** Its result rests on a file as well as on its arguments. */
-  readonly readsFile?: boolean;
+  /** For a function whose result rests on files: how the paths start and end that these arguments may name. */
+  readonly pathsRead?: (args: readonly Value[]) => PathEnds;
 }
 
 export interface Definition extends Signature {
@@ -48,7 +53,14 @@ export interface Definition extends Signature {
   readonly picks?: boolean;
   /** It looks at members, so it is run once for each combination of the choices among them. */
   readonly comparesMembers?: boolean;
-  run(args: readonly Settled[], call: Call): Value;
+  /**
+   * What makes the whole result unknown in a plan. By default it is `any-part` for a function that needs everything,
+   * and otherwise `any-argument`. With `own`, the function's result says so itself.
+   */
+  readonly unknownWith?: 'any-part' | 'any-argument' | 'own';
+  /** Marks that it takes off its result. */
+  readonly clears?: number;
+  run(args: readonly Settled[], call: Invocation): Value;
 }
 
 export type Definitions = Readonly<Record<string, Definition>>;
@@ -88,7 +100,7 @@ function fromPlain(result: Plain | Value): Value {
 /** A function of known strings and numbers, which `compute` gets as JavaScript's. */
 export function plain<Arguments extends readonly (string | number)[]>(
   signature: Signature,
-  compute: (args: Arguments, call: Call) => Plain | Value,
+  compute: (args: Arguments, call: Invocation) => Plain | Value,
 ): Definition {
   const unwrap = (args: readonly Settled[]): readonly (string | number)[] =>
     args.map((arg) => (arg as StringValue | NumberValue).value);
@@ -99,12 +111,12 @@ export function plain<Arguments extends readonly (string | number)[]>(
   };
 }
 
-export function ofText(compute: (text: string, call: Call) => Plain | Value, returns = STRING): Definition {
+export function ofText(compute: (text: string, call: Invocation) => Plain | Value, returns = STRING): Definition {
   return plain<[string]>({ parameters: [STRING], returns }, ([text], call) => compute(text, call));
 }
 
 export function ofTwoTexts(
-  compute: (first: string, second: string, call: Call) => Plain | Value,
+  compute: (first: string, second: string, call: Invocation) => Plain | Value,
   returns = STRING,
 ): Definition {
   return plain<[string, string]>({ parameters: [STRING, STRING], returns }, (args, call) => compute(...args, call));

@@ -2,35 +2,34 @@ import { md5, sha1 } from '@noble/hashes/legacy';
 import { sha256, sha512 } from '@noble/hashes/sha2';
 import { STRING } from '../../values/types';
 import { list, object, string, type Value } from '../../values/value';
-import { giveUp, ofText, ofTwoTexts, refuse, type Call, type Definitions } from './definition';
+import { giveUp, ofText, ofTwoTexts, refuse, type Invocation, type Definitions } from './definition';
 
 const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
 const hex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
-const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
+export const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
+export const sha256Hex = (bytes: Uint8Array): string => hex(sha256(bytes));
 
 /** Each has a twin that reads a file, such as `filemd5`. */
-export const DIGESTS: Readonly<Record<string, (text: string) => string>> = {
-  md5: (text) => hex(md5(bytesOf(text))),
-  sha1: (text) => hex(sha1(bytesOf(text))),
-  sha256: (text) => hex(sha256(bytesOf(text))),
-  sha512: (text) => hex(sha512(bytesOf(text))),
-  base64sha256: (text) => base64(sha256(bytesOf(text))),
-  base64sha512: (text) => base64(sha512(bytesOf(text))),
+export const DIGESTS: Readonly<Record<string, (bytes: Uint8Array) => string>> = {
+  md5: (bytes) => hex(md5(bytes)),
+  sha1: (bytes) => hex(sha1(bytes)),
+  sha256: sha256Hex,
+  sha512: (bytes) => hex(sha512(bytes)),
+  base64sha256: (bytes) => base64(sha256(bytes)),
+  base64sha512: (bytes) => base64(sha512(bytes)),
 };
 
 export const ENCODINGS: Definitions = {
-  ...Object.fromEntries(Object.entries(DIGESTS).map(([name, digest]) => [name, ofText(digest)])),
-  base64encode: ofText(encodeBase64),
-  base64decode: ofText(decodeBase64),
+  ...Object.fromEntries(
+    Object.entries(DIGESTS).map(([name, digest]) => [name, ofText((text) => digest(bytesOf(text)))]),
+  ),
+  base64encode: ofText((text) => base64(bytesOf(text))),
+  base64decode: ofText((text) => textIn(bytesFromBase64(text))),
   textencodebase64: ofTwoTexts((text, encoding) => base64(Buffer.from(text, encodingNamed(encoding)))),
   textdecodebase64: ofTwoTexts(decodeText),
   urlencode: ofText(encodeQuery),
   csvdecode: ofText(decodeCsv, { kind: 'list', element: { kind: 'any' } }),
 };
-
-export function encodeBase64(text: string): string {
-  return base64(bytesOf(text));
-}
 
 function bytesFromBase64(text: string): Buffer {
   const digits = text.replace(/[\r\n]/g, '');
@@ -38,8 +37,7 @@ function bytesFromBase64(text: string): Buffer {
   return Buffer.from(digits, 'base64');
 }
 
-function decodeBase64(text: string): string {
-  const bytes = bytesFromBase64(text);
+export function textIn(bytes: Uint8Array): string {
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
@@ -59,14 +57,14 @@ function decodeText(text: string, encoding: string): string {
   return isIntact ? decoded : giveUp('text that is not valid in its encoding');
 }
 
-function encodeQuery(text: string, call: Call): string {
+function encodeQuery(text: string, call: Invocation): string {
   call.spend(text.length >> 3);
   return text.replace(/[^\w.~-]/gu, (character) =>
     character === ' ' ? '+' : hex(bytesOf(character)).toUpperCase().replace(/../g, '%$&'),
   );
 }
 
-function decodeCsv(text: string, call: Call): Value {
+function decodeCsv(text: string, call: Invocation): Value {
   call.spend(text.length >> 2);
   const [names = refuse('there is no header'), ...rows] = recordsOf(text.replaceAll('\r\n', '\n'));
   if (new Set(names).size < names.length) refuse('a column is named twice');

@@ -1,15 +1,26 @@
-import { partOrFailure } from '../access';
 import { eachBranch } from '../../values/choice';
 import { atLeast, branchOn, equal } from '../../values/conditions';
 import { convert, convertAmong, hasOpenType, typeOf, unify } from '../../values/convert';
-import { deepTrace, passThrough } from '../../values/provenance';
-import { trace, NO_TRACE } from '../../values/trace';
-import { mayBeRefused } from '../try';
+import { deepTrace, passThrough, retrace } from '../../values/provenance';
+import { alsoUnknownIf, NO_TRACE, trace } from '../../values/trace';
 import { isPrimitiveType } from '../../values/type-relations';
 import { ANY, STRING } from '../../values/types';
 import { excluding } from '../../values/unknown';
-import { failure, isKnown, list, nullOf, number, string, type Sequence, type Settled, type Value } from '../../values/value';
-import { mappingOf, refuse, sequenceOf, STRINGS, type Call, type Definitions } from './definition';
+import { anyOf } from '../../values/unknown-if';
+import {
+  failure,
+  isKnown,
+  list,
+  nullOf,
+  number,
+  string,
+  type Sequence,
+  type Settled,
+  type Value,
+} from '../../values/value';
+import { partOrFailure } from '../access';
+import { mayBeRefused } from '../try';
+import { mappingOf, refuse, sequenceOf, STRINGS, type Definitions, type Invocation } from './definition';
 import { lengthOfUnknown } from './lists';
 
 /** Past this many undecided members, the branches would be given up anyway. */
@@ -18,14 +29,31 @@ const BLANKS = [nullOf(), string('')];
 
 /** Functions that pass over what is absent, and so branch on whether an unknown is. */
 export const FALLBACKS: Definitions = {
-  coalesce: { parameters: [], rest: ANY, nullableFrom: 0, needs: 'nothing', picks: true, run: coalesce },
-  coalescelist: { parameters: [], rest: ANY, nullableFrom: 0, needs: 'nothing', picks: true, run: coalesceList },
+  coalesce: {
+    parameters: [],
+    rest: ANY,
+    nullableFrom: 0,
+    needs: 'nothing',
+    picks: true,
+    unknownWith: 'own',
+    run: coalesce,
+  },
+  coalescelist: {
+    parameters: [],
+    rest: ANY,
+    nullableFrom: 0,
+    needs: 'nothing',
+    picks: true,
+    unknownWith: 'own',
+    run: coalesceList,
+  },
   compact: {
     parameters: [STRINGS],
     returns: STRINGS,
     needs: 'shape',
     picks: true,
     comparesMembers: true,
+    unknownWith: 'any-part',
     run: compact,
   },
   lookup: {
@@ -35,9 +63,16 @@ export const FALLBACKS: Definitions = {
     mayReturnNull: true,
     needs: 'nothing',
     picks: true,
-    run: lookup,
+    unknownWith: 'own',
+    run: (args, call) => unknownWithAny(args.slice(0, 2), lookup(args, call)),
   },
 };
+
+/** The result is unknown in a plan if one of these is, whatever it picked. */
+function unknownWithAny(deciding: readonly Value[], result: Value): Value {
+  const unknownIf = anyOf(deciding.map((each) => each.trace.unknownIf));
+  return unknownIf ? retrace(result, (old) => alsoUnknownIf(old, unknownIf)) : result;
+}
 
 function unlessBlank(value: Value, present: (value: Value) => Value, otherwise: Value, blanks = BLANKS): Value {
   const narrowed = value.kind === 'unknown' ? excluding(value, blanks) : value;
@@ -47,14 +82,14 @@ function unlessBlank(value: Value, present: (value: Value) => Value, otherwise: 
 /** Walks from the last candidate to the first, so that each knows what follows it. */
 function firstOf(candidates: readonly Value[], pick: (candidate: Value, otherwise: Value) => Value): Value {
   return candidates.reduceRight<Value>(
-    (otherwise, candidate) => pick(candidate, otherwise),
+    (otherwise, candidate) => unknownWithAny([candidate], pick(candidate, otherwise)),
     failure('every argument is empty'),
   );
 }
 
-function coalesce(args: readonly Settled[], call: Call): Value {
+function coalesce(args: readonly Settled[], call: Invocation): Value {
   const type = unify(args.map(typeOf)) ?? refuse('all arguments must have the same type');
-  if (args.some(hasOpenType)) call.mayFail();
+  if (args.filter((arg) => arg.kind !== 'null').length > 1 && args.some(hasOpenType)) call.mayFail();
   const hasCollections = args.some((arg) => typeOf(arg).kind !== 'any' && !isPrimitiveType(typeOf(arg)));
   const candidates = args.map((arg) => convertAmong(arg, type));
   if (candidates.some((candidate) => candidate.kind === 'failure'))
@@ -67,7 +102,7 @@ function coalesce(args: readonly Settled[], call: Call): Value {
   });
 }
 
-function coalesceList(args: readonly Settled[], call: Call): Value {
+function coalesceList(args: readonly Settled[], call: Invocation): Value {
   for (const arg of args) {
     const { kind } = typeOf(arg);
     if (kind === 'any' && arg.kind === 'unknown') call.mayFail();
@@ -80,7 +115,7 @@ function coalesceList(args: readonly Settled[], call: Call): Value {
   });
 }
 
-function compact([source]: readonly Settled[], call: Call): Value {
+function compact([source]: readonly Settled[], call: Invocation): Value {
   const { items } = source as Sequence;
   const isUndecided = (item: Value): boolean =>
     !isKnown(item) && BLANKS.some((blank) => equal(item, blank).kind !== 'bool');
@@ -88,7 +123,7 @@ function compact([source]: readonly Settled[], call: Call): Value {
     return call.unknown();
   const isBlank = (item: Value): boolean => item.kind === 'null' || (item.kind === 'string' && item.value === '');
   const dropped = items.filter(isBlank).map(deepTrace);
-  const origin = dropped.length > 0 ? trace('computed', call.site, undefined, dropped) : NO_TRACE;
+  const origin = dropped.length > 0 ? trace('computed', call.at.site, undefined, dropped) : NO_TRACE;
   const keep = (kept: readonly Value[]): Value => {
     const at = kept.findIndex(isUndecided);
     if (at < 0) return list(kept, STRING, origin);
@@ -97,7 +132,7 @@ function compact([source]: readonly Settled[], call: Call): Value {
   return keep(items.filter((item) => !isBlank(item)));
 }
 
-function lookup(args: readonly Settled[], call: Call): Value {
+function lookup(args: readonly Settled[], call: Invocation): Value {
   const [source, key, given, extra] = args as [Settled, Settled, Settled?, Settled?];
   if (extra) refuse('lookup takes at most three arguments');
   const type = typeOf(source);

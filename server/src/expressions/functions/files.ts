@@ -1,45 +1,47 @@
 import { parseTemplate } from '../../syntax/parse';
-import { referencesIn } from '../../syntax/references';
+import { traversalsIn } from '../../syntax/references';
 import type { SourceFile } from '../../syntax/tree';
 import { eachBranch } from '../../values/choice';
-import { bind, type Context, type Scope } from '../context';
 import { convert } from '../../values/convert';
-import { evaluate } from '../evaluate';
 import { retrace, takenFrom } from '../../values/provenance';
-import { NO_TRACE } from '../../values/trace';
+import { NO_TRACE, unknownOnlyIf } from '../../values/trace';
 import { ANY, BOOL, STRING } from '../../values/types';
 import { unsupported } from '../../values/unknown';
 import { failure, isMapping, string, type Settled, type Value } from '../../values/value';
-import { giveUp, ofText, refuse, type Call, type Definition, type Definitions } from './definition';
-import { DIGESTS, encodeBase64 } from './encodings';
+import { bind, type Context, type Scope } from '../context';
+import { evaluate } from '../evaluate';
+import { giveUp, ofText, ofTwoTexts, refuse, type Definition, type Definitions, type Invocation } from './definition';
+import { base64, DIGESTS, textIn } from './encodings';
+import { globbedPaths, onePath } from './file-paths';
 
 const UNREADABLE = 'the file is outside the workspace or cannot be read';
 const NOT_GIVEN = 'the template uses a variable that it was not given';
 const TEMPLATE = { parameters: [STRING, ANY], needs: 'nothing' } as const;
 
 export const FILES: Definitions = {
-  file: ofFile((text) => text),
-  filebase64: ofFile(encodeBase64),
+  file: ofFile(textIn),
+  filebase64: ofFile(base64),
   ...Object.fromEntries(Object.entries(DIGESTS).map(([name, digest]) => [`file${name}`, ofFile(digest)])),
-  fileexists: { ...ofText(exists, BOOL), readsFile: true },
-  templatefile: { ...TEMPLATE, readsFile: true, run: templateFile },
+  fileexists: { ...ofText(exists, BOOL), pathsRead: onePath },
+  fileset: { ...ofTwoTexts((_folder, _pattern, call) => call.unknown(), ANY), pathsRead: globbedPaths },
+  templatefile: { ...TEMPLATE, pathsRead: onePath, run: templateFile },
   templatestring: { ...TEMPLATE, returns: STRING, run: templateString },
   basename: ofText(baseName),
 };
 
-function read(path: string, call: Call): { readonly path: string; readonly text: string } {
-  const file = call.site.context.scope.readFile(path);
+function read(path: string, call: Invocation): { readonly path: string; readonly bytes: Uint8Array } {
+  const file = call.at.context.scope.files.read(path);
   if (file === null) refuse('there is no such file');
-  call.spendOnText(file?.text.length ?? 0);
+  call.spendOnText(file?.bytes.length ?? 0);
   return file ?? giveUp(UNREADABLE);
 }
 
-function ofFile(compute: (text: string) => string): Definition {
-  return { ...ofText((path, call) => compute(read(path, call).text)), readsFile: true };
+function ofFile(compute: (bytes: Uint8Array) => string): Definition {
+  return { ...ofText((path, call) => compute(read(path, call).bytes)), pathsRead: onePath };
 }
 
-function exists(path: string, call: Call): boolean {
-  const file = call.site.context.scope.readFile(path);
+function exists(path: string, call: Invocation): boolean {
+  const file = call.at.context.scope.files.read(path);
   return file === undefined ? giveUp(UNREADABLE) : file !== null;
 }
 
@@ -49,37 +51,36 @@ function baseName(path: string): string {
   return path.split('/').findLast(Boolean) ?? '.';
 }
 
-function templateFile([path, variables]: readonly Settled[], call: Call): Value {
+function templateFile([path, variables]: readonly Settled[], call: Invocation): Value {
   if (path?.kind !== 'string') return call.unknown();
   const file = read(path.value, call);
-  return renderTemplate(file.path, file.text, variables as Settled, call);
+  // Unlike file(), a template loses its byte order mark.
+  return renderTemplate(file.path, textIn(file.bytes).replace(/^\uFEFF/, ''), variables as Settled, call);
 }
 
-function templateString([template, variables]: readonly Settled[], call: Call): Value {
+function templateString([template, variables]: readonly Settled[], call: Invocation): Value {
   if (template?.kind !== 'string') return call.unknown();
-  const path = `${call.site.context.file.path} (templatestring)`;
+  const path = `${call.at.context.file.path} (templatestring)`;
   return convert(renderTemplate(path, template.value, variables as Settled, call), STRING);
 }
 
 /** A template sees its own variables and nothing of the module. */
 class TemplateScope implements Scope {
+  readonly address: Scope['address'];
   readonly budget: Scope['budget'];
+  readonly files: Scope['files'];
 
-  constructor(private readonly outer: Scope) {
-    this.budget = outer.budget;
+  constructor(outer: Scope) {
+    ({ address: this.address, budget: this.budget, files: this.files } = outer);
   }
 
   resolve(): Value {
     return failure(NOT_GIVEN);
   }
-
-  readFile(path: string): ReturnType<Scope['readFile']> {
-    return this.outer.readFile(path);
-  }
 }
 
-function renderTemplate(path: string, text: string, variables: Settled, call: Call): Value {
-  const { scope, risks } = call.site.context;
+function renderTemplate(path: string, text: string, variables: Settled, call: Invocation): Value {
+  const { scope, risks } = call.at.context;
   // Terraform refuses this and OpenTofu allows it.
   if (scope instanceof TemplateScope) giveUp('a template inside a template');
   call.spend(text.length >> 4);
@@ -87,12 +88,12 @@ function renderTemplate(path: string, text: string, variables: Settled, call: Ca
   if (errors.length > 0 || variables.kind === 'unknown') {
     call.mayFail();
     const reason = errors.length > 0 ? 'the template has a syntax error' : "the template's variables are not known";
-    return unsupported(reason, 'templatestring', [string(text), variables]);
+    return unsupported(reason, 'templatestring()', [string(text), variables]);
   }
   if (!isMapping(variables)) refuse('the variables must be a map or object');
-  if (referencesIn(expression).some(({ names: [name = ''] }) => !variables.entries.has(name))) refuse(NOT_GIVEN);
+  if (traversalsIn(expression).some(({ names: [name = ''] }) => !variables.entries.has(name))) refuse(NOT_GIVEN);
   const body = { start: 0, end: text.length, attributes: [], blocks: [], damaged: false };
-  const file: SourceFile = { path, text, format: 'hcl', body, comments: [], errors };
+  const file: SourceFile = { path, text, format: 'hcl', owner: 'described', body, comments: [], errors };
   let context: Context = { scope: new TemplateScope(scope), file, risks };
   for (const [name, value] of variables.entries) {
     if (!/^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(name)) refuse('a variable has an invalid name');
@@ -103,5 +104,5 @@ function renderTemplate(path: string, text: string, variables: Settled, call: Ca
   );
   if (result.kind === 'unknown') call.mayFail();
   // Findings and fixes belong in the configuration, so the trace does not lead into the template.
-  return retrace(result, () => NO_TRACE);
+  return retrace(result, (old) => unknownOnlyIf(NO_TRACE, old.unknownIf));
 }

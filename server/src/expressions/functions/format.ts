@@ -1,10 +1,13 @@
 import { convert } from '../../values/convert';
+import { deepTrace, retrace } from '../../values/provenance';
 import { sizeOf } from '../../values/size';
-import { concatenate } from '../templates';
+import { unknownOnlyIf } from '../../values/trace';
 import { ANY, BOOL, NUMBER, STRING } from '../../values/types';
-import { isSequence, isWhollyKnown, list, string, type Settled, type Value } from '../../values/value';
+import { isSequence, isWhollyKnown, list, string, tuple, type Settled, type Value } from '../../values/value';
+import { concatenate } from '../templates';
+import { unlessFailed } from '../try';
 import { charactersOf } from './characters';
-import { giveUp, refuse, STRINGS, textOf, type Call, type Definitions } from './definition';
+import { giveUp, refuse, STRINGS, textOf, type Definitions, type Invocation } from './definition';
 import { formatFixed, formatGeneral, formatInteger, type Verb } from './format-numbers';
 import { encodeJson } from './json';
 
@@ -12,12 +15,12 @@ const VERB = /%(?:%|([0#\-+ ]*)([1-9]\d*)?(?:\.(\d*))?(?:\[([1-9]\d*)\])?([a-zA-
 const FORMAT = { parameters: [STRING], rest: ANY, nullableFrom: 1 };
 
 export const FORMATS: Definitions = {
-  format: { ...FORMAT, returns: STRING, needs: 'nothing', comparesMembers: true, run: format },
-  formatlist: { ...FORMAT, returns: STRINGS, needs: 'everything', run: formatList },
+  format: { ...FORMAT, returns: STRING, needs: 'nothing', comparesMembers: true, unknownWith: 'any-part', run: format },
+  formatlist: { ...FORMAT, returns: STRINGS, needs: 'shape', comparesMembers: true, run: formatList },
 };
 
 /** An unknown under a bare `%s` goes in as it would in a template, so that the text around it is not lost. */
-function format([pattern, ...args]: readonly Value[], call: Call): Value {
+function format([pattern, ...args]: readonly Value[], call: Invocation): Value {
   if (pattern?.kind !== 'string') return call.unknown();
   const parts: Value[] = [];
   let [position, next, highest] = [0, 0, 0];
@@ -43,10 +46,10 @@ function format([pattern, ...args]: readonly Value[], call: Call): Value {
     else return call.unknown();
   }
   if (highest < args.length) refuse('there are too many arguments');
-  return concatenate([...parts, string(pattern.value.slice(position))], call.site);
+  return concatenate([...parts, string(pattern.value.slice(position))], call.at);
 }
 
-function formatOne(verb: Verb, arg: Value, call: Call): string {
+function formatOne(verb: Verb, arg: Value, call: Invocation): string {
   if (verb.letter === 'v') {
     const isPlain = !verb.flags.includes('#');
     if (isPlain && arg.kind === 'number') return pad(verb, formatGeneral(arg.value), call);
@@ -69,18 +72,21 @@ function formatOne(verb: Verb, arg: Value, call: Call): string {
   }
 }
 
-function pad({ flags, width }: Verb, text: string, call: Call): string {
+function pad({ flags, width }: Verb, text: string, call: Invocation): string {
   if (width === 0) return text;
   const padding = (flags.includes('0') ? '0' : ' ').repeat(Math.max(0, width - charactersOf(text, call).length));
   return flags.includes('-') ? text + padding : padding + text;
 }
 
-function formatList([pattern, ...args]: readonly Settled[], call: Call): Value {
+function formatList([pattern, ...args]: readonly Settled[], call: Invocation): Value {
+  if (!args.every((arg) => isWhollyKnown(arg) || isSequence(arg))) return call.unknown();
   const [count = 1, other] = new Set(args.filter(isSequence).map(({ items }) => items.length));
   if (other !== undefined) refuse('the lists differ in length');
   const rows = Array.from({ length: count }, (_, at) => {
     call.spendOnText(textOf(pattern).length);
-    return format([pattern as Settled, ...args.map((arg) => (isSequence(arg) ? (arg.items[at] as Value) : arg))], call);
+    const row = args.map((arg) => (isSequence(arg) ? (arg.items[at] as Value) : arg));
+    const { unknownIf } = deepTrace(tuple(row));
+    return retrace(format([pattern as Settled, ...row], call), (old) => unknownOnlyIf(old, unknownIf));
   });
-  return list(rows, STRING);
+  return unlessFailed(rows, (texts) => list(texts, STRING));
 }

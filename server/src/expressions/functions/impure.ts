@@ -1,3 +1,5 @@
+import { functionCall } from '../../values/operation';
+import { NO_TRACE, unknownOnlyIf } from '../../values/trace';
 import { NUMBER, STRING, type Type } from '../../values/types';
 import { derived, isNull } from '../../values/unknown';
 import type { Definition, Definitions } from './definition';
@@ -7,8 +9,10 @@ function impure(name: string, parameters: readonly Type[] = [], rest?: Type): De
     parameters,
     rest,
     needs: 'nothing',
-    run: (args) => ({
-      ...derived(name, args, STRING),
+    run: (args, { at }) => ({
+      ...derived(functionCall(name), args, STRING),
+      // plantimestamp() differs on each plan too, but the plan knows it.
+      trace: unknownOnlyIf(NO_TRACE, name === 'plantimestamp' ? undefined : { kind: 'impure', name, site: at.site }),
       cause: { kind: 'impure', name },
       excludes: (candidate) => isNull(candidate) || (candidate.kind === 'string' && candidate.value === ''),
     }),

@@ -1,9 +1,11 @@
-import { passThrough } from '../../values/provenance';
-import type { Site } from '../../values/trace';
-import { noteRisk } from '../try';
+import { functionCall } from '../../values/operation';
+import { deepTrace, passThrough } from '../../values/provenance';
+import { alsoUnknownIf } from '../../values/trace';
 import { STRING } from '../../values/types';
 import { isNull, unsupported } from '../../values/unknown';
-import type { Value } from '../../values/value';
+import { tuple, type Value } from '../../values/value';
+import type { Cursor } from '../context';
+import { noteRisk } from '../try';
 import { apply } from './apply';
 import { CONVERSIONS } from './conversions';
 import type { Definition } from './definition';
@@ -57,11 +59,12 @@ const GIVES_TEXT = new Set([
 ]);
 
 /** Calls one of Terraform's functions. One that we do not have gives an unknown, since a newer Terraform may have it. */
-export function callFunction(qualifiedName: string, args: readonly Value[], site: Site): Value {
+export function callFunction(qualifiedName: string, args: readonly Value[], at: Cursor): Value {
   const name = qualifiedName.replace(/^core::/, '');
   const definition = FUNCTIONS.get(name);
-  if (definition) return apply(name, definition, args, site);
-  const opaque = unsupported(`the function ${name} is not evaluated`, name, args);
-  const result = GIVES_TEXT.has(name) ? { ...opaque, type: STRING, excludes: isNull } : opaque;
-  return noteRisk(site.context, passThrough(result, 'computed', site));
+  if (definition) return apply(name, definition, args, at);
+  const opaque = unsupported(`the function ${name} is not evaluated`, functionCall(name), args);
+  const whole = { ...opaque, trace: alsoUnknownIf(opaque.trace, deepTrace(tuple(args)).unknownIf) };
+  const result = GIVES_TEXT.has(name) ? { ...whole, type: STRING, excludes: isNull } : opaque;
+  return noteRisk(at.context, passThrough(result, 'computed', at.site));
 }

@@ -2,7 +2,7 @@ import { formatNumber, parseNumber } from '../../values/numbers';
 import { sortedEntries } from '../../values/order';
 import { ANY, STRING } from '../../values/types';
 import { bool, isMapping, isSequence, nullOf, number, object, string, tuple, type Value } from '../../values/value';
-import { giveUp, ofText, refuse, type Call, type Definitions } from './definition';
+import { giveUp, ofText, refuse, type Invocation, type Definitions } from './definition';
 
 /** Deeper data is left unknown, so that nothing that walks it runs out of stack. */
 export const DEEPEST_DATA = 100;
@@ -37,7 +37,7 @@ function quote(text: string): string {
   );
 }
 
-function decodeJson(text: string, call: Call): Value {
+function decodeJson(text: string, call: Invocation): Value {
   call.spend(text.length >> 4);
   let data: unknown;
   try {

@@ -1,10 +1,11 @@
 import { convert, typeOf, unify } from '../../values/convert';
 import { deepTrace, takenFrom } from '../../values/provenance';
 import { sizeOf } from '../../values/size';
-import { trace, type Trace } from '../../values/trace';
+import { NO_TRACE, trace, unknownOnlyIf, type Trace } from '../../values/trace';
 import { isPrimitiveType } from '../../values/type-relations';
 import { ANY, NUMBER } from '../../values/types';
 import { derived, excluding } from '../../values/unknown';
+import { perhaps } from '../../values/unknown-if';
 import {
   isMapping,
   isSequence,
@@ -18,7 +19,15 @@ import {
   type Value,
 } from '../../values/value';
 import { charactersOf } from './characters';
-import { ANY_LIST, orderedOf, refuse, sequenceOf, wholeNumberOf, type Call, type Definitions } from './definition';
+import {
+  ANY_LIST,
+  orderedOf,
+  refuse,
+  sequenceOf,
+  wholeNumberOf,
+  type Definitions,
+  type Invocation,
+} from './definition';
 
 const REARRANGES = { needs: 'shape', picks: true } as const;
 
@@ -43,15 +52,15 @@ function alike(source: Sequence, items: readonly Value[]): Sequence {
 }
 
 export function lengthOfUnknown(source: Unknown): Unknown {
-  const isFilled = source.type.kind === 'set' || source.operation === 'concat' ? source.excludes?.(tuple([])) : false;
-  return excluding(derived('length', [source], NUMBER), isFilled ? [nullOf(), number(0)] : [nullOf()]);
+  const isFilled = source.type.kind === 'set' || source.operation === 'concat()' ? source.excludes?.(tuple([])) : false;
+  return excluding(derived('length()', [source], NUMBER), isFilled ? [nullOf(), number(0)] : [nullOf()]);
 }
 
-function length([source]: readonly Settled[], call: Call): Value {
+function length([source]: readonly Settled[], call: Invocation): Value {
   if (source?.kind === 'string') return number(charactersOf(source.value, call).length);
   // How many members a set has depends on what they are.
   if (source?.kind === 'set')
-    return number(source.items.length, trace('computed', call.site, undefined, [deepTrace(source)]));
+    return number(source.items.length, trace('computed', call.at.site, undefined, [deepTrace(source)]));
   if (source?.kind !== 'unknown')
     return number(source && isMapping(source) ? source.entries.size : sequenceOf(source).items.length);
   if (source.type.kind === 'any') call.mayFail();
@@ -74,17 +83,17 @@ function slice([source, from, to]: readonly Settled[]): Value {
   return alike(sequence, sequence.items.slice(start, end));
 }
 
-function chunkList([source, wanted]: readonly Settled[], call: Call): Value {
+function chunkList([source, wanted]: readonly Settled[], call: Invocation): Value {
   const { items, element: type, trace: whole } = sequenceOf(source);
   if (wholeNumberOf(wanted) < 0) refuse('the size is negative');
   const size = wholeNumberOf(wanted) || items.length;
-  const origin = trace('computed', call.site, undefined, [whole]);
+  const origin = trace('computed', call.at.site, undefined, [whole]);
   const chunks: Value[] = [];
   for (let at = 0; at < items.length; at += size) chunks.push(list(items.slice(at, at + size), type, origin));
   return list(chunks, { kind: 'list', element: type });
 }
 
-function concat(args: readonly Settled[], call: Call): Value {
+function concat(args: readonly Settled[], call: Invocation): Value {
   const known = args.filter((arg) => arg.kind !== 'unknown').map(orderedOf);
   if (known.length < args.length) {
     return known.some(({ items }) => items.length > 0) ? excluding(call.unknown(), [tuple([])]) : call.unknown();
@@ -96,18 +105,23 @@ function concat(args: readonly Settled[], call: Call): Value {
   return type?.kind === 'list' ? list(items, type.element) : tuple(items);
 }
 
-function flatten([source]: readonly Settled[], call: Call): Value {
+function flatten([source]: readonly Settled[], call: Invocation): Value {
   call.spend(sizeOf(sequenceOf(source)));
   const items: Value[] = [];
   const shapes: Trace[] = [];
   const collect = (sequence: Sequence): boolean =>
     sequence.items.every((member) => {
       const item = takenFrom(sequence, member);
+      // What `try` and its kin leave unknown has no type either, and so could be a list.
+      if (!isSequence(item) && !(item.kind === 'unknown' && item.cause))
+        shapes.push(unknownOnlyIf(NO_TRACE, perhaps(item.trace.unknownIf)));
       if (!isSequence(item)) return items.push(item) > 0 && isNoSequence(item);
       shapes.push(item.trace);
       return collect(item);
     });
-  return collect(sequenceOf(source)) ? tuple(items, trace('computed', call.site, undefined, shapes)) : call.unknown();
+  return collect(sequenceOf(source))
+    ? tuple(items, trace('computed', call.at.site, undefined, shapes))
+    : call.unknown();
 }
 
 function isNoSequence(value: Value): boolean {

@@ -5,7 +5,16 @@ import { trace } from '../../values/trace';
 import { sameType } from '../../values/type-relations';
 import { ANY, STRING } from '../../values/types';
 import { isKnown, list, map, object, string, tuple, type Settled, type Value } from '../../values/value';
-import { mappingOf, orderedOf, refuse, sequenceOf, STRINGS, textOf, type Call, type Definitions } from './definition';
+import {
+  mappingOf,
+  orderedOf,
+  refuse,
+  sequenceOf,
+  STRINGS,
+  textOf,
+  type Invocation,
+  type Definitions,
+} from './definition';
 
 const LISTS_BY_KEY = { kind: 'map', element: STRINGS } as const;
 
@@ -28,7 +37,7 @@ function values([source]: readonly Settled[]): Value {
 }
 
 /** With an unknown among the arguments the result is unknown, but `partOf` still finds the members that are not. */
-function merge(args: readonly Settled[], call: Call): Value {
+function merge(args: readonly Settled[], call: Invocation): Value {
   const types = args.map(typeOf);
   const isMisfit = types.some(({ kind }) => kind !== 'any' && kind !== 'map' && kind !== 'object');
   // Terraform stops checking types at the first untyped null.
@@ -46,12 +55,12 @@ function merge(args: readonly Settled[], call: Call): Value {
     : object(entries);
 }
 
-function zipMap([names, members]: readonly Settled[], call: Call): Value {
+function zipMap([names, members]: readonly Settled[], call: Invocation): Value {
   const [keyList, source] = [sequenceOf(names), orderedOf(members)];
   if (keyList.items.length !== source.items.length) refuse('keys and values must have one length');
   if (!keyList.items.every(isKnown)) return call.unknown();
   const entries = new Map(keyList.items.map((key, at) => [textOf(key), source.items[at] as Value]));
-  const origin = trace('computed', call.site, undefined, [deepTrace(keyList)]);
+  const origin = trace('computed', call.at.site, undefined, [deepTrace(keyList)]);
   return source.kind === 'list' ? map(entries, source.element, origin) : object(entries, origin);
 }
 

@@ -11,7 +11,7 @@ import {
   textOf,
   wholeNumber,
   wholeNumberOf,
-  type Call,
+  type Invocation,
   type Definition,
   type Definitions,
 } from './definition';
@@ -85,7 +85,7 @@ function range(bounds: number[]): Value {
   return list(items, NUMBER);
 }
 
-function sum([source]: readonly Settled[], call: Call): Value {
+function sum([source]: readonly Settled[], call: Invocation): Value {
   const terms = sequenceOf(source).items.map((item) => convert(item, NUMBER));
   if (terms.length === 0 || terms.some(({ kind }) => kind === 'failure' || kind === 'null'))
     refuse('numbers are required');

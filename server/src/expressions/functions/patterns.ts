@@ -1,7 +1,7 @@
 import { RE2JS, RE2JSSyntaxException, type Matcher } from 're2js';
 import { ANY, STRING, type Type } from '../../values/types';
 import { list, nullOf, object, string, tuple, type Value } from '../../values/value';
-import { giveUp, ofTwoTexts, plain, refuse, type Call, type Definitions } from './definition';
+import { giveUp, ofTwoTexts, plain, refuse, type Invocation, type Definitions } from './definition';
 import { occurrences } from './texts';
 
 /** Functions of regular expressions. RE2 is Go's dialect, and never backtracks. */
@@ -14,7 +14,7 @@ export const PATTERNS: Definitions = {
 const MOST_REMEMBERED = 64;
 const compiled = new Map<string, RE2JS>();
 
-function compile(pattern: string, call: Call): RE2JS {
+function compile(pattern: string, call: Invocation): RE2JS {
   // Counted repeats are written out when compiled; RE2 refuses more than 1,000 copies.
   const counts = Array.from(pattern.matchAll(/\{(?:\d*,)?(\d{1,4}),?\}/g), ([, count]) => Number(count) || 1);
   call.spend(pattern.length * Math.ceil(counts.reduce((copies, count) => Math.min(1000, copies * count), 1) / 4));
@@ -30,7 +30,7 @@ function compile(pattern: string, call: Call): RE2JS {
 }
 
 /** Like Go, leaves out an empty match that touches the match before it. */
-function* matchesOf(expression: RE2JS, text: string, call: Call): Generator<Matcher> {
+function* matchesOf(expression: RE2JS, text: string, call: Invocation): Generator<Matcher> {
   const matcher = expression.matcher(text);
   const scanCost = (from: number): number => Math.ceil(((text.length - from) * expression.programSize()) / 32);
   // With a pattern such as `a*b|a`, each search may read the rest of the text before it settles for a short match.
@@ -66,14 +66,14 @@ function resultOf(match: Matcher, type: Type): Value {
     : group(0);
 }
 
-function firstMatch(pattern: string, text: string, call: Call): Value {
+function firstMatch(pattern: string, text: string, call: Invocation): Value {
   const expression = compile(pattern, call);
   const type = resultTypeOf(expression);
   const [match] = matchesOf(expression, text, call);
   return match ? resultOf(match, type) : refuse('the pattern does not match');
 }
 
-function allMatches(pattern: string, text: string, call: Call): Value {
+function allMatches(pattern: string, text: string, call: Invocation): Value {
   const expression = compile(pattern, call);
   const type = resultTypeOf(expression);
   return list(
@@ -82,7 +82,7 @@ function allMatches(pattern: string, text: string, call: Call): Value {
   );
 }
 
-function replace([text, part, replacement]: [string, string, string], call: Call): string {
+function replace([text, part, replacement]: [string, string, string], call: Invocation): string {
   if (part.length < 2 || !part.startsWith('/') || !part.endsWith('/')) {
     call.spendOnText(occurrences(text, part) * (replacement.length + 8));
     return (part === '' ? ['', ...text, ''] : text.split(part)).join(replacement);
@@ -97,7 +97,7 @@ function replace([text, part, replacement]: [string, string, string], call: Call
 }
 
 /** Go's `$1`, `${name}` and `$$`. A name runs as far as it can, and one that no group has gives nothing. */
-function expand(template: string, match: Matcher, expression: RE2JS, call: Call): string {
+function expand(template: string, match: Matcher, expression: RE2JS, call: Invocation): string {
   call.spendOnText(template.length);
   return template.replace(/\$(?:\$|\{([\p{L}\p{Nd}_]+)\}|([\p{L}\p{Nd}_]+))/gu, (_, braced?: string, bare?: string) => {
     const name = braced ?? bare;

@@ -14,7 +14,7 @@ import {
   sequenceOf,
   STRINGS,
   textOf,
-  type Call,
+  type Invocation,
   type Definition,
   type Definitions,
 } from './definition';
@@ -44,7 +44,7 @@ function any(answers: readonly Value[]): Value {
   return answers.find(isTrue) ?? answers.reduceRight((rest, answer) => branchOn(answer, bool(true), rest), bool(false));
 }
 
-function contains(args: readonly Settled[], call: Call): Value {
+function contains(args: readonly Settled[], call: Invocation): Value {
   const [source, wanted] = args as [Settled, Settled];
   if (source.kind === 'unknown') return call.unknown();
   call.spend(sizeOf(source));
@@ -72,26 +72,26 @@ function quantifier(settling: boolean): Definition {
 }
 
 /** The members of a list that is ordered or filtered by all of them. */
-function rearranged(source: Sequence, items: readonly Value[], by: readonly Value[], call: Call): Value {
-  const origin = trace('computed', call.site, undefined, by.map(deepTrace));
+function rearranged(source: Sequence, items: readonly Value[], by: readonly Value[], call: Invocation): Value {
+  const origin = trace('computed', call.at.site, undefined, by.map(deepTrace));
   return list(items, source.element, origin);
 }
 
-function distinct([source]: readonly Settled[], call: Call): Value {
+function distinct([source]: readonly Settled[], call: Invocation): Value {
   const sequence = sequenceOf(source);
   const firsts = new Map<string, Value>();
   for (const item of sequence.items) if (!firsts.has(termOf(item))) firsts.set(termOf(item), item);
   return rearranged(sequence, [...firsts.values()], [sequence], call);
 }
 
-function sort([source]: readonly Settled[], call: Call): Value {
+function sort([source]: readonly Settled[], call: Invocation): Value {
   const sequence = sequenceOf(source);
   const texts = sequence.items.map((item) => ({ item, text: textOf(item) }));
   const items = texts.sort((left, right) => compareText(left.text, right.text)).map(({ item }) => item);
   return rearranged({ ...sequence, element: STRING }, items, [sequence], call);
 }
 
-function matchKeys(args: readonly Settled[], call: Call): Value {
+function matchKeys(args: readonly Settled[], call: Invocation): Value {
   const [values, keys, wanted] = args as [Sequence, Sequence, Sequence];
   const type = unify([typeOf(keys), typeOf(wanted)]) ?? refuse('keys and searchset must have one type');
   if (values.items.length !== keys.items.length) refuse('keys and values must have one length');

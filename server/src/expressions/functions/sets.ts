@@ -5,7 +5,7 @@ import { trace } from '../../values/trace';
 import { hasAny, sameType } from '../../values/type-relations';
 import { ANY, type Type } from '../../values/types';
 import { list, tuple, type Sequence, type Settled, type Value } from '../../values/value';
-import { ANY_SET, giveUp, refuse, sequenceOf, type Call, type Definition, type Definitions } from './definition';
+import { ANY_SET, giveUp, refuse, sequenceOf, type Invocation, type Definition, type Definitions } from './definition';
 
 export const SETS: Definitions = {
   setunion: { ...setOperation((first, second) => [...first, ...second]), rest: ANY_SET },
@@ -34,7 +34,7 @@ function setOperation(combine: (first: readonly Value[], second: readonly Value[
         typed.length === 0 ? ANY : (unify(typed.map((set) => set.element)) ?? refuse('the sets differ in type'));
       if (hasAny(element) && typed.some((set) => !sameType(set.element, element))) giveUp('a set of untyped nulls');
       const members = args.map((set) => sequenceOf(convert(set, { kind: 'set', element })).items);
-      return toSet(members.reduce(combine), trace('computed', call.site, undefined, args.map(deepTrace)), element);
+      return toSet(members.reduce(combine), trace('computed', call.at.site, undefined, args.map(deepTrace)), element);
     },
   };
 }
@@ -48,7 +48,7 @@ function elementTypeOf(source: Sequence): Type {
     : element;
 }
 
-function setProduct(args: readonly Settled[], call: Call): Value {
+function setProduct(args: readonly Settled[], call: Invocation): Value {
   const sources = args.map(sequenceOf);
   if (sources.some(hasOpenType)) return call.unknown();
   const elements = sources.map(elementTypeOf);
@@ -62,7 +62,7 @@ function setProduct(args: readonly Settled[], call: Call): Value {
   if (columns.flat().some((item) => item.kind === 'failure')) return call.unsupported('its elements differ in type');
   const origin = trace(
     'computed',
-    call.site,
+    call.at.site,
     undefined,
     sources.map((source) => source.trace),
   );

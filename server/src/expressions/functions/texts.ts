@@ -12,7 +12,7 @@ import {
   sequenceOf,
   STRINGS,
   wholeNumber,
-  type Call,
+  type Invocation,
   type Definitions,
 } from './definition';
 
@@ -34,11 +34,18 @@ export const TEXTS: Definitions = {
   split: ofTwoTexts(split, STRINGS),
   substr: plain({ parameters: [STRING, NUMBER, NUMBER], returns: STRING }, substring),
   indent: plain({ parameters: [NUMBER, STRING], returns: STRING }, indent),
-  join: { parameters: [STRING, STRINGS], rest: STRINGS, returns: STRING, needs: 'shape', run: join },
+  join: {
+    parameters: [STRING, STRINGS],
+    rest: STRINGS,
+    returns: STRING,
+    needs: 'shape',
+    unknownWith: 'any-part',
+    run: join,
+  },
 };
 
 /** Go changes one code point at a time, and never into several. */
-function changeCase(text: string, call: Call, change: (letters: string) => string): string {
+function changeCase(text: string, call: Invocation, change: (letters: string) => string): string {
   call.spend(text.length >> 3);
   return text.replace(/[ -~]+|[^ -~]/gu, (letters) => {
     const changed = change(letters);
@@ -47,7 +54,7 @@ function changeCase(text: string, call: Call, change: (letters: string) => strin
   });
 }
 
-function title(text: string, call: Call): string {
+function title(text: string, call: Invocation): string {
   call.spend(text.length >> 3);
   return text.replace(/(?<=^|[^\w\u0080-\u{10ffff}]|\p{White_Space})\p{L}/gu, (letter) =>
     // A few letters further up have a title case that is not their upper case.
@@ -91,28 +98,28 @@ export function occurrences(text: string, part: string): number {
   return count;
 }
 
-function split(separator: string, text: string, call: Call): string[] {
+function split(separator: string, text: string, call: Invocation): string[] {
   call.spend(occurrences(text, separator));
   return separator === '' ? [...text] : text.split(separator);
 }
 
-function substring([text, offset, length]: [string, number, number], call: Call): string {
+function substring([text, offset, length]: [string, number, number], call: Invocation): string {
   const rest = charactersOf(text, call).slice(wholeNumber(offset));
   // Terraform reads a length of zero after a negative offset as "to the end".
   const isOpenEnded = wholeNumber(length) < 0 || (length === 0 && offset < 0);
   return (isOpenEnded ? rest : rest.slice(0, length)).join('');
 }
 
-function indent([spaces, text]: [number, string], call: Call): string {
+function indent([spaces, text]: [number, string], call: Invocation): string {
   if (wholeNumber(spaces) < 0) refuse('the number of spaces is negative');
   call.spendOnText(spaces * (occurrences(text, '\n') + 1));
   return text.replaceAll('\n', `\n${' '.repeat(spaces)}`);
 }
 
 /** As a template, so that the known parts of the result are not lost. */
-function join([separator, ...lists]: readonly Settled[], call: Call): Value {
+function join([separator, ...lists]: readonly Settled[], call: Invocation): Value {
   const items = lists.flatMap((each) => sequenceOf(each).items);
   const parts = items.flatMap((item, at) => (at > 0 ? [separator as Settled, item] : [item]));
   call.spend(parts.reduce((steps, part) => steps + sizeOf(part), 0));
-  return concatenate(parts, call.site);
+  return concatenate(parts, call.at);
 }

@@ -2,7 +2,7 @@ import { formatNumber } from '../../values/numbers';
 import { sortedEntries } from '../../values/order';
 import { ANY, STRING } from '../../values/types';
 import { isMapping, isSequence, nullOf, string, type Value } from '../../values/value';
-import { giveUp, type Call, type Definition } from './definition';
+import { giveUp, type Invocation, type Definition } from './definition';
 
 /** Past this column Terraform folds a quoted string at its spaces. */
 const LINE_WIDTH = 80;
@@ -27,7 +27,7 @@ function isFilled(value: Value): boolean {
 }
 
 /** A collection with members. The caller has already indented its first line. */
-function block(value: Value, indent: number, call: Call): string {
+function block(value: Value, indent: number, call: Invocation): string {
   const lines = isMapping(value)
     ? sortedEntries(value).map(([key, member]) => entry(key, member, indent, call))
     : (isSequence(value) ? value.items : []).map(
@@ -37,7 +37,7 @@ function block(value: Value, indent: number, call: Call): string {
   return lines.join(`\n${' '.repeat(indent)}`);
 }
 
-function entry(key: string, member: Value, indent: number, call: Call): string {
+function entry(key: string, member: Value, indent: number, call: Invocation): string {
   if (key.length > LONGEST_SIMPLE_KEY) giveUp(UNUSUAL);
   const label = `${quoted(key, indent)}:`;
   if (!isFilled(member)) return `${label} ${scalar(member, indent + label.length + 1, indent + 2)}`;

@@ -5,7 +5,7 @@ import { sizeOf } from '../../values/size';
 import { ANY, STRING } from '../../values/types';
 import { unsupported } from '../../values/unknown';
 import { bool, isMapping, nullOf, number, object, string, tuple, type Value } from '../../values/value';
-import { giveUp, ofText, type Call, type Definitions } from './definition';
+import { giveUp, ofText, type Invocation, type Definitions } from './definition';
 import { DEEPEST_DATA } from './json';
 import { YAML_ENCODE } from './yaml-encode';
 
@@ -23,7 +23,7 @@ const UNCLEAR =
   /^(\d{4}-\d\d?-\d\d?([Tt ].*)?|[+-]?(\.(inf|nan)|0[xob][\da-f_]+|(?=\.?\d)[\d_]*(\.[\d_]*)?(e[+-]?\d+)?))$/i;
 
 /** Terraform has its own parser, so what this one refuses is unknown and not an error. */
-function decodeYaml(text: string, call: Call): Value {
+function decodeYaml(text: string, call: Invocation): Value {
   call.spend(text.length >> 2);
   const document = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
   if (document.errors.length > 0 || document.warnings.length > 0 || !document.contents)
@@ -36,7 +36,7 @@ class YamlReader {
 
   constructor(
     private readonly document: Document,
-    private readonly call: Call,
+    private readonly call: Invocation,
   ) {}
 
   read(): Value {
@@ -81,5 +81,5 @@ function scalarOf(node: Scalar): Value {
   const parsed = PLAIN_NUMBER.test(text) ? parseNumber(text) : undefined;
   if (typeof parsed === 'number' && text !== '-0') return number(parsed);
   if (!UNCLEAR.test(text)) return string(text);
-  return unsupported('a YAML date or unusual number', 'yamldecode', [string(text)]);
+  return unsupported('a YAML date or unusual number', 'yamldecode()', [string(text)]);
 }

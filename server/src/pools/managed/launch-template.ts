@@ -1,40 +1,78 @@
-import { termOf } from '../../values/term';
-import type { Settled } from '../../values/value';
+import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
 import type { Evaluation } from '../../instances/evaluation';
 import type { ResourceInstance } from '../../instances/resource-instance';
+import type { StoredBody } from '../../plan/prior-state';
+import type { Address } from '../../terraform/address';
+import { isBlank } from '../../values/blanks';
+import { branchesOf } from '../../values/choice';
+import { termOf } from '../../values/term';
+import { sourcesOf } from '../../values/unknown';
+import type { Settled, Value } from '../../values/value';
 
 export const LAUNCH_TEMPLATE_TYPE = 'aws_launch_template';
 
-/** Each alias for a version, and the attribute of a template that holds the same number. */
-export const ALIASES = { $Latest: 'latest_version', $Default: 'default_version' } as const;
-
-const managedTemplates = new WeakMap<Evaluation, readonly ResourceInstance[]>();
-
-/** Every managed launch template in every module that can be followed. */
-export function templatesIn(evaluation: Evaluation): readonly ResourceInstance[] {
-  let templates = managedTemplates.get(evaluation);
-  if (!templates) {
-    templates = [...evaluation.root.descendants()].flatMap((module) => module.instancesOfType(LAUNCH_TEMPLATE_TYPE));
-    managedTemplates.set(evaluation, templates);
-  }
-  return templates;
-}
-
 /** The template, managed or read by a data source, that the `id` or `name` of a launch_template block stands for. */
-export function templateBehind(
-  evaluation: Evaluation,
-  argument: 'id' | 'name',
-  value: Settled,
-): ResourceInstance | undefined {
-  if (value.kind === 'unknown' && value.cause?.kind === 'resource' && value.cause.attribute === argument) {
+function templateBehind(evaluation: Evaluation, argument: 'id' | 'name', value: Settled): ResourceInstance | undefined {
+  if (value.kind === 'unknown' && value.cause?.kind === 'resource' && String(value.cause.path) === argument) {
     const instance = evaluation.instances.get(value.cause.address);
     if (instance?.declaration.type === LAUNCH_TEMPLATE_TYPE) return instance;
   }
   if (argument === 'id' || (value.kind !== 'string' && value.kind !== 'unknown')) return undefined;
-  const named = templatesIn(evaluation).filter((template) => {
+  const named = evaluation.instancesOfType(LAUNCH_TEMPLATE_TYPE).filter((template) => {
     const name = template.body.argument('name');
     return name && termOf(name) === termOf(value);
   });
   // Two templates of one name are in different regions or accounts.
   return named.length === 1 ? named[0] : undefined;
+}
+
+/** A launch template, managed or read by a data source. */
+export interface Template {
+  /** Where its key cannot be known, any of the instances that it may be. */
+  readonly instance: ResourceInstance;
+  /** Equal for two references to one instance, even if its key cannot be known. */
+  readonly identity: string;
+}
+
+/** The `id` and the `name` of a launch_template block, for `casesOf` or `evidenceFor`. */
+export function templateReferenceOf({ body }: { body: StoredBody }): [id: Value, name: Value] {
+  return [argumentOrNull(body, 'id'), argumentOrNull(body, 'name')];
+}
+
+export function templateNamedBy(
+  evaluation: Evaluation,
+  id: Settled | undefined,
+  name: Settled | undefined,
+): Template | undefined {
+  const [argument, value] = isBlank(id) ? (['name', name] as const) : (['id', id] as const);
+  if (!value) return undefined;
+  const instance = templateBehind(evaluation, argument, value);
+  return instance ? { instance, identity: instance.address.text } : templateWithAttribute(evaluation, value, argument);
+}
+
+/** Every template that a launch_template block may name. */
+export function templatesOf(evaluation: Evaluation, block: BlockInstance): ResourceInstance[] {
+  const [ids, names] = templateReferenceOf(block).map(branchesOf) as [Settled[], Settled[]];
+  const templates = ids.flatMap((id) => names.flatMap((name) => templateNamedBy(evaluation, id, name)?.instance ?? []));
+  return [...new Set(templates)];
+}
+
+/** The template of which a value is the given computed attribute. */
+export function templateWithAttribute(evaluation: Evaluation, value: Settled, attribute: string): Template | undefined {
+  if (value.kind !== 'unknown') return undefined;
+  const templateAt = (address: Address): ResourceInstance | undefined => {
+    const instance = evaluation.instances.get(address);
+    return instance?.declaration.type === LAUNCH_TEMPLATE_TYPE ? instance : undefined;
+  };
+  if (value.cause?.kind === 'resource') {
+    const instance = String(value.cause.path) === attribute ? templateAt(value.cause.address) : undefined;
+    return instance && { instance, identity: instance.address.text };
+  }
+  const [owner, key] = value.operands;
+  if (value.operation !== 'index' || key?.kind !== 'string' || key.value !== attribute) return undefined;
+  if (owner?.kind !== 'unknown' || owner.operation !== 'index') return undefined;
+  const [instance] = sourcesOf(owner).flatMap(({ cause }) =>
+    cause.kind === 'resource' && cause.path.steps.length === 0 ? (templateAt(cause.address) ?? []) : [],
+  );
+  return instance && { instance, identity: termOf(owner) };
 }

@@ -1,13 +1,13 @@
 // Who else an edit would reach. One text may serve many instances, callers and environments.
+import { isPoolType } from '../../pools/kinds';
 import type { NodeGroup } from '../../pools/node-group';
-import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
-import { referencesIn, type Reference } from '../../syntax/references';
+import type { ModuleNode } from '../../project/module-tree';
 import type { Block, Node, SourceFile } from '../../syntax/tree';
 import { itemsOf } from '../../syntax/walk';
 import type { Declaration, Declared } from '../../terraform/declarations';
-import { isUsersFile } from '../../project/loader';
 import type { ModuleDefinition } from '../../terraform/module-definition';
-import type { ModuleNode } from '../../project/module-tree';
+import { isUsersFile } from '../../terraform/problem';
+import { referencesIn, type WrittenReference } from '../../terraform/reference';
 import type { FixContext } from '../rule';
 
 export function isSameNode(a: Declared<Node>, b: Declared<Node>): boolean {
@@ -47,7 +47,7 @@ export function isHalfTyped({ file, node, contents }: Declaration): boolean {
   return contents.damaged || file.errors.some(({ start }) => start >= node.start && start <= node.end);
 }
 
-export interface Use extends Reference {
+export interface Use extends WrittenReference {
   readonly file: SourceFile;
   readonly block: Block;
   /** The argument or nested block of `block` that holds the reference. */
@@ -61,11 +61,7 @@ export function usesOf(definition: ModuleDefinition, key: string): readonly Use[
   let byKey = uses.get(definition);
   if (!byKey) {
     uses.set(definition, (byKey = new Map()));
-    for (const use of definition.files.flatMap(usesIn)) {
-      const [first, second, third] = use.names;
-      const used = first === 'resource' ? `${second}.${third}` : `${first}.${second}`;
-      if (!byKey.get(used)?.push(use)) byKey.set(used, [use]);
-    }
+    for (const use of definition.files.flatMap(usesIn)) if (!byKey.get(use.key)?.push(use)) byKey.set(use.key, [use]);
   }
   return byKey.get(key) ?? [];
 }
@@ -89,7 +85,7 @@ export function onlyGroupsRead(module: ModuleNode, key: string, seen = new Set<s
 /** The same for what is written in one argument of a top-level block. */
 export function onlyGroupsSee(module: ModuleNode, block: Block, item: Node, seen = new Set<string>()): boolean {
   const [type, label = ''] = [block.type.text, block.labels[0]?.text];
-  if (type === 'resource') return label === NODE_GROUP_TYPE;
+  if (type === 'resource') return isPoolType(label);
   if (item.kind !== 'attribute') return false;
   if (type === 'locals') return onlyGroupsRead(module, `local.${item.name.text}`, seen);
   if (type === 'variable') return item.name.text === 'default' && onlyGroupsRead(module, `var.${label}`, seen);
@@ -98,7 +94,7 @@ export function onlyGroupsSee(module: ModuleNode, block: Block, item: Node, seen
   // A known module's self-managed groups are not described, and take inputs of their own.
   if (callee.description) return !/^(?:self_managed|worker)/.test(item.name.text);
   const readsEach = (node: Node): boolean =>
-    referencesIn(node).some(({ names }) => names[0] === 'each' && names[1] !== 'key');
+    referencesIn(node).some(({ kind, name }) => kind === 'each' && name !== 'key');
   const inputs = item.name.text === 'for_each' ? block.body.attributes.filter(readsEach) : [item];
   return inputs.every((input) => onlyGroupsRead(callee, `var.${input.name.text}`));
 }

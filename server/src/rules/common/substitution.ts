@@ -1,6 +1,6 @@
 import { applyEdits, type TextEdit } from '../../rewrite/apply';
 import { parseExpression } from '../../syntax/parse';
-import { referencesIn } from '../../syntax/references';
+import { traversalsIn } from '../../syntax/references';
 import type { Node } from '../../syntax/tree';
 import { childrenOf, textOf } from '../../syntax/walk';
 
@@ -18,5 +18,5 @@ export function respelled(text: string, respell: (part: string, node: Node) => s
 /** Whether an expression reads a name such as `each`, `count` or a `dynamic` block's iterator. */
 export function mentions(expression: string | Node, name: string): boolean {
   const node = typeof expression === 'string' ? parseExpression(expression).expression : expression;
-  return referencesIn(node).some(({ names }) => names[0] === name);
+  return traversalsIn(node).some(({ names }) => names[0] === name);
 }

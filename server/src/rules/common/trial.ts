@@ -9,32 +9,32 @@ import { LIMITS } from '../../project/limits';
 import { ModuleInstance } from '../../instances/module-instance';
 
 /** A variable's name, and a value for it other than the one it has. */
-export type Supposition = readonly [variable: string, value: Value];
+export type Override = readonly [variable: string, value: Value];
 
 /** The value that an expression would have in a context. Whatever goes wrong is a Failure. */
-export function trial(written: string | Expression, context: Context, supposition?: Supposition): Value {
+export function trial(written: string | Expression, context: Context, override?: Override): Value {
   const { expression, errors } =
     typeof written === 'string' ? parseExpression(written) : { expression: written, errors: [] };
   if (errors.length > 0) return failure('it does not parse');
   try {
-    return evaluate(expression, { ...context, scope: trialScope(context.scope, supposition) });
+    return evaluate(expression, { ...context, scope: trialScope(context.scope, override) });
   } catch (error) {
     if (error instanceof LimitExceeded || error instanceof RangeError) return failure('it is too large');
     throw error;
   }
 }
 
-function trialScope(real: Scope, supposition: Supposition | undefined): Scope {
+function trialScope(real: Scope, override: Override | undefined): Scope {
   const locals = new Map<string, Value>();
   const scope: Scope = {
     budget: new Budget(LIMITS.stepsPerValue),
-    readFile: (path) => real.readFile(path),
-    resolve(names) {
-      const [root, name = ''] = names;
-      if (root === 'var' && name === supposition?.[0]) return supposition[1];
-      const local =
-        supposition && root === 'local' && real instanceof ModuleInstance && real.definition.locals.get(name);
-      if (!local) return real.resolve(names);
+    address: real.address,
+    files: real.files,
+    resolve(reference) {
+      const { kind: root, name } = reference;
+      if (root === 'var' && name === override?.[0]) return override[1];
+      const local = override && root === 'local' && real instanceof ModuleInstance && real.definition.locals.get(name);
+      if (!local) return real.resolve(reference);
       if (!locals.has(name)) {
         locals.set(name, failure('it refers to itself'));
         locals.set(name, evaluate(local.node.value, { scope, file: local.file }));

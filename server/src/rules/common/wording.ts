@@ -14,11 +14,6 @@ export function subjectDoes({ names, plural }: Subject, certain: boolean, verb: 
   return `${names} ${certain ? (plural ? verb : `${verb}s`) : `may ${verb}`}`;
 }
 
-export function listed(names: readonly string[]): string {
-  const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
-  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
-}
-
 /** The user's name for a value, such as `var.key` or `local.key`, if it passed through one whole. */
 export function usersNameOf(value: Value): string | undefined {
   const named = pathOf(value.trace).find(

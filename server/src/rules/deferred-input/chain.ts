@@ -1,73 +1,80 @@
 // This change, defers this read, makes this unknown, replaces this group.
-import { pathOf, type Site } from '../../values/trace';
-import type { Deferral } from '../../plan/deferral';
-import type { NodeGroup } from '../../pools/node-group';
 import { headerOf, isUsersStep, type Remark } from '../../instances/places';
+import { ALWAYS } from '../../instances/repetition';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import type { Awaited } from '../../project/dependencies';
 import type { Expression } from '../../syntax/tree';
 import { nodesAt } from '../../syntax/walk';
-import type { Awaited } from '../../project/dependencies';
-import { isUsersFile } from '../../project/loader';
-import type { Place } from '../../terraform/problem';
-import type { ResourceInstance } from '../../instances/resource-instance';
+import { isUsersFile, type Place } from '../../terraform/problem';
+import { referencesIn } from '../../terraform/reference';
+import { pathOf, type Site } from '../../values/trace';
+import { sourcesOf } from '../../values/unknown';
+import type { Reach } from '../common/standing';
 
-export interface DeferredRead {
-  readonly group: NodeGroup;
-  readonly argument: string;
-  /** The random resource whose keepers hold the read, when the argument does not hold it itself. */
-  readonly random: ResourceInstance | undefined;
-  readonly deferral: Deferral;
+export interface DeferredRead extends Reach {
+  /** The data source that is read, and the attribute taken from it. */
+  readonly data: ResourceInstance;
+  readonly attribute: string;
+  /** That data source, then any deferred ones that its own arguments read. The last one does the waiting. */
+  readonly reads: readonly ResourceInstance[];
+  readonly awaited: Awaited;
 }
 
 /** What the user would call the thing that is waited for: a whole module, if that is what they named. */
-export function nameOfAwaited({ target, through, kind }: Awaited): string {
-  const { node, declaration } = through;
-  const written = declaration.file.text.slice(node.start, node.end);
-  // depends_on waits for the whole module, even where it names one output.
-  const call = /^module\.[\w-]+/.exec(written)?.[0];
-  if (kind !== 'reference' && call && isUsersFile(declaration.file)) return call;
-  return typeof target === 'string' ? target : target.address;
+export function nameOfAwaited({ target, through }: Awaited): string {
+  const [named] = isUsersFile(through.declaration.file) ? referencesIn(through.node) : [];
+  return named?.kind === 'module' && named.member === undefined ? named.key : target.text;
 }
 
 /** Where the user's text takes the attribute from the data source. */
-export function siteOfRead({ source }: Deferral): (Site & { readonly node: Expression }) | undefined {
-  const step = pathOf(source.trace).findLast((each) => each.step === 'selected' && each.site !== undefined);
+export function siteOfRead({
+  origin,
+  data,
+  attribute,
+}: DeferredRead): (Site & { readonly node: Expression }) | undefined {
+  const source = sourcesOf(origin.difference.after ?? ALWAYS).find(
+    ({ cause }) => cause.kind === 'resource' && cause.address.equals(data.address) && cause.path.top === attribute,
+  );
+  const step = source && pathOf(source.trace).findLast((each) => each.step === 'selected' && each.site !== undefined);
   if (!step || !isUsersStep(step)) return undefined;
-  const { context, node } = step.site;
-  return node.kind === 'member' || node.kind === 'index' ? { context, node } : undefined;
+  const { node } = step.site;
+  return node.kind === 'member' || node.kind === 'index' ? { ...step.site, node } : undefined;
 }
 
 /** An expression with the indexes and attributes that follow it. */
-export function wholeTraversal({ context, node }: Site): Expression | undefined {
-  const around = nodesAt(context.file.body, node.start);
+export function wholeTraversal({ file, node }: Site): Expression | undefined {
+  const around = nodesAt(file.body, node.start);
   return around.find(
     (each): each is Expression => each.start === node.start && ['member', 'index', 'splat'].includes(each.kind),
   );
 }
 
-export function placeOfRead({ group, deferral }: DeferredRead): Place {
-  const site = siteOfRead(deferral);
-  if (site) return { file: site.context.file, span: wholeTraversal(site) ?? site.node };
-  const { declaration, node } = deferral.awaited.through;
-  return isUsersFile(declaration.file) ? { file: declaration.file, span: node } : group.declaredAt;
+export function placeOfRead(read: DeferredRead): Place {
+  const site = siteOfRead(read);
+  if (site) return { file: site.file, span: wholeTraversal(site) ?? site.node };
+  const { declaration, node } = read.awaited.through;
+  return isUsersFile(declaration.file) ? { file: declaration.file, span: node } : read.group.declaredAt;
 }
 
-export function chainOf({ group, argument, random, deferral }: DeferredRead): Remark[] {
-  const { target, through, kind } = deferral.awaited;
+export function chainOf({ group, origin, awaited, reads }: DeferredRead): Remark[] {
+  const { resource, through, kind } = awaited;
   const waiting =
     kind === 'module-depends_on' ? `Every data source in ${through.declaration.key}` : through.declaration.key;
-  const written = (random ?? group.resource).body.contents.attributes.get(random ? 'keepers' : argument);
+  const { holder, path } = origin.difference;
+  const written = holder?.contents.attributes.get(String(path.steps.at(-1)));
   const remarks: (Remark | undefined)[] = [
-    typeof target === 'string'
-      ? undefined
-      : { ...headerOf(target.declaration), message: 'This changes, even if only in a tag.' },
+    resource && { ...headerOf(resource.declaration), message: 'This changes, even if only in a tag.' },
     { file: through.declaration.file, span: through.node, message: `${waiting} waits for it here.` },
-    ...deferral.reads
+    ...reads
       .toReversed()
       .map(({ declaration }) => ({ ...headerOf(declaration), message: 'So this is read only at apply.' })),
     written && {
       file: written.file,
       span: written.node.name,
-      message: random ? 'So these are unknown, and a new random value is planned.' : 'So this is unknown in the plan.',
+      message:
+        path.top === 'keepers'
+          ? 'So these are unknown, and a new random value is planned.'
+          : 'So this is unknown in the plan.',
     },
     { ...group.declaredAt, message: 'So this node group is replaced.' },
   ];

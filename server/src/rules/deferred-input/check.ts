@@ -1,92 +1,68 @@
-import { restsOnDefault } from '../../values/provenance';
-import { isWhollyKnown, type Value } from '../../values/value';
-import { NODE_GROUP_ARGUMENTS } from '../../providers/eks-node-group';
-import { deferralsOf, hasWaitingDataSource } from '../../plan/deferral';
-import { evidenceFor, isTrue } from '../../pools/evidence';
-import type { NodeGroup } from '../../pools/node-group';
-import { isReachedInEveryBranch } from '../../plan/reach';
-import { ALWAYS } from '../../instances/repetition';
-import type { ResourceInstance } from '../../instances/resource-instance';
+import type { Link } from '../../plan/change';
+import { UPDATE_ALL } from '../../plan/supposition';
+import { isOneSource, reachesOf, type Reach } from '../common/standing';
+import type { Occurrence, Rule } from '../rule';
 import { chainOf, nameOfAwaited, placeOfRead, type DeferredRead } from './chain';
 import { directReferenceFix } from './fixes';
-import type { Occurrence, Rule } from '../rule';
-import { resourcesBehind } from '../common/values';
-
-const REPLACING = [...NODE_GROUP_ARGUMENTS]
-  .filter(([, fact]) => fact.effect === 'replace' && !fact.isBlock)
-  .map(([path]) => path);
 
 export const deferredInput: Rule<DeferredRead> = {
   id: 'deferred-input',
   summary: 'A replacing argument reads a data source that an unrelated change defers to apply time.',
 
-  *check({ configuration }) {
-    if (configuration.groups.length === 0 || !hasWaitingDataSource(configuration.evaluation)) return;
-    for (const group of configuration.groups) {
-      if (group.lifecycle.damaged) continue;
-      for (const argument of REPLACING) {
-        if (group.lifecycle.ignores(argument)) continue;
-        for (const [value, presence] of valuesOf(group, argument)) {
-          if (isWhollyKnown(value)) continue;
-          yield* examine({ group, argument, random: undefined }, value, presence);
-          for (const random of resourcesBehind(group.evaluation, value).filter(isKeptByKeepers)) {
-            yield* examine({ group, argument, random }, random.body.argument('keepers') as Value, presence);
-          }
-        }
-      }
+  *check({ configuration: { groups, evaluation } }) {
+    if (groups.length === 0 || evaluation.dependencies.waitsBelow(evaluation.tree.root).length === 0) return;
+    for (const group of groups) {
+      const planner = group.planner(UPDATE_ALL);
+      const reaches = reachesOf(
+        group,
+        planner,
+        planner.changeOf(group.resource),
+        ({ awaited }) => awaited !== undefined,
+      );
+      const replacing = reaches.filter(
+        ({ chain }) => chain[0].difference.verdict.atMost === 'replace' && chain.every(isCarriedOn),
+      );
+      // One read may wait for many things, and the first says enough.
+      const isFirst = (reach: Reach, at: number): boolean =>
+        replacing.findIndex(
+          ({ origin }) =>
+            origin.difference === reach.origin.difference &&
+            isOneSource(origin.upstream.source, reach.origin.upstream.source),
+        ) === at;
+      yield* replacing.filter(isFirst).flatMap(describe);
     }
   },
 
   fixes: (occurrences) => [directReferenceFix(occurrences.map(({ detail }) => detail)) ?? []].flat(),
 };
 
-function valuesOf(group: NodeGroup, path: string): [value: Value, presence: Value][] {
-  const [first = '', inner] = path.split('.');
-  const bodies = inner === undefined ? [{ body: group.resource.body, presence: ALWAYS }] : group.blocks(first);
-  return bodies.flatMap(({ body, presence }) => {
-    const value = body.argument(inner ?? first);
-    return value ? [[value, presence] as [Value, Value]] : [];
-  });
+/** Everything is supposed updated, so an update on the way would have happened without the read. */
+function isCarriedOn({ upstream }: Link): boolean {
+  return upstream?.event === 'replaced' || upstream?.event === 'deferred';
 }
 
-function isKeptByKeepers({ declaration, lifecycle }: ResourceInstance): boolean {
-  return (
-    declaration.type.startsWith('random_') &&
-    declaration.contents.attributes.has('keepers') &&
-    !lifecycle.ignores('keepers')
-  );
-}
-
-function* examine(
-  use: Omit<DeferredRead, 'deferral'>,
-  value: Value,
-  presence: Value,
-): Generator<Occurrence<DeferredRead>> {
-  const { group, argument, random } = use;
-  for (const deferral of deferralsOf(group.evaluation, value)) {
-    const reads = (each: Value): boolean => isReachedInEveryBranch(each, (term) => term === deferral.source.term);
-    const evidence = reads(value)
-      ? evidenceFor(group, [presence], ([present]) => isTrue(present))
-      : evidenceFor(
-          group,
-          [presence, value],
-          ([present, branch]) => isTrue(present) && branch !== undefined && reads(branch),
-        );
-    if (!evidence) continue;
-    const read = { ...use, deferral };
-    const certain = evidence.certain && !restsOnDefault({ ...ALWAYS, trace: value.trace });
-    const effect = random ? `the keepers of ${random.declaration.key} are` : `${argument} is`;
-    const [data] = deferral.reads;
-    yield {
-      about: group,
-      at: placeOfRead(read),
-      severity: 'warning',
-      certain,
-      message: ({ names }) =>
-        `Any change to ${nameOfAwaited(deferral.awaited)} ${certain ? 'replaces' : 'may replace'} ${names}: ` +
-        `it defers ${data.declaration.key} until apply, so ${effect} unknown in the plan.`,
-      related: chainOf(read),
-      detail: read,
-    };
-  }
+function describe(reach: Reach): Occurrence<DeferredRead> | [] {
+  const { group, origin, certain } = reach;
+  const { awaited, reads = [], source } = origin.upstream;
+  const [[data], reader] = [reads, origin.change.after];
+  if (!awaited || !data || !reader || source.kind === 'impure') return [];
+  const read = { ...reach, awaited, data, reads, attribute: source.path.top };
+  const argument = origin.difference.path.dotted;
+  const effect =
+    reader === group.resource
+      ? `${argument} is`
+      : argument === 'keepers'
+        ? `the keepers of ${reader.declaration.key} are`
+        : `${argument} of ${reader.declaration.key} is`;
+  return {
+    about: group,
+    at: placeOfRead(read),
+    severity: 'warning',
+    certain,
+    message: ({ names }) =>
+      `Any change to ${nameOfAwaited(awaited)} ${certain ? 'replaces' : 'may replace'} ${names}: ` +
+      `it defers ${data.declaration.key} until apply, so ${effect} unknown in the plan.`,
+    related: chainOf(read),
+    detail: read,
+  };
 }

@@ -1,27 +1,19 @@
-import { termOf } from '../../values/term';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { UPDATE_ALL } from '../../plan/supposition';
+import { TWINS } from '../../providers/twins';
 import type { Fix } from '../../rewrite/fix';
 import { isCopyable, quote, sourceOf } from '../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../rewrite/rewrite';
-import { deferralsOf, type Deferral } from '../../plan/deferral';
-import { referencesIn } from '../../syntax/references';
+import { parseExpression } from '../../syntax/fragments';
 import type { Block, Expression, SourceFile } from '../../syntax/tree';
 import { attributeNamed, nodesAt } from '../../syntax/walk';
+import { ANY_KEY } from '../../terraform/address';
 import type { Declared } from '../../terraform/declarations';
-import { ANY_KEY } from '../../instances/repetition';
-import type { ResourceInstance } from '../../instances/resource-instance';
+import { referencesIn } from '../../terraform/reference';
+import { termOf } from '../../values/term';
 import { distinctBy, isEditable } from '../common/sharing';
 import { trial } from '../common/trial';
 import { siteOfRead, wholeTraversal, type DeferredRead } from './chain';
-
-/** For each type: the arguments by which a data source finds the object, and the attributes that mean the same on both. */
-const TWINS: ReadonlyMap<string, { readonly foundBy: readonly string[]; readonly shared: readonly string[] }> = new Map(
-  [
-    ['aws_eks_cluster', { foundBy: ['name'], shared: ['id', 'arn', 'vpc_config'] }],
-    ['aws_iam_role', { foundBy: ['name'], shared: ['id', 'arn'] }],
-    ['aws_launch_template', { foundBy: ['id', 'name'], shared: ['id', 'name'] }],
-    ['aws_security_group', { foundBy: ['id', 'name'], shared: ['id'] }],
-  ],
-);
 
 interface Replacement {
   readonly node: Expression;
@@ -31,17 +23,17 @@ interface Replacement {
 /** Reads the same value without the data source. The group still waits for whatever the data source waited for. */
 export function directReferenceFix(reads: readonly DeferredRead[]): Fix | undefined {
   const [first] = reads;
-  const site = first && siteOfRead(first.deferral);
-  const replacements = reads.map(({ deferral }) => replacementFor(deferral));
+  const site = first && siteOfRead(first);
+  const replacements = reads.map(replacementFor);
   const [replacement] = replacements;
   if (!first || !site || !replacement || replacements.some((each) => each?.text !== replacement.text)) return undefined;
-  const [data] = first.deferral.reads;
-  const { file } = site.context;
-  if (
-    site.context.scope !== data.module ||
-    deferralsOf(data.module.evaluation, trial(replacement.text, site.context)).length > 0
-  )
-    return undefined;
+  const [{ data, group }, { file }] = [first, site];
+  const tried = trial(replacement.text, group.evaluation.contextAt(site));
+  const isDeferred = group
+    .planner(UPDATE_ALL)
+    .propagation.behind(tried)
+    .some(({ event }) => event === 'deferred');
+  if (!site.module.equals(data.module.address) || isDeferred) return undefined;
   // Other instances of the block may read other instances of the data source.
   if ((data.module.instancesOf(data.declaration.key)?.instances.length ?? 0) > 1 || (data.key ?? 0) !== 0)
     return undefined;
@@ -54,15 +46,15 @@ export function directReferenceFix(reads: readonly DeferredRead[]): Fix | undefi
   return keepsOrder ? rewrite.toFix('read-resource-directly', title, 'review') : undefined;
 }
 
-function replacementFor(deferral: Deferral): Replacement | undefined {
-  const site = siteOfRead(deferral);
-  const [data] = deferral.reads;
+function replacementFor(read: DeferredRead): Replacement | undefined {
+  const site = siteOfRead(read);
+  const { data, attribute } = read;
   if (!site || site.node.kind !== 'member' || !isEditable(data.declaration)) return undefined;
   if (data.declaration.type === 'null_data_source') return passedInput(data, wholeTraversal(site), site.node);
-  const twin = TWINS.get(data.declaration.type)?.shared.includes(deferral.attribute) ? twinOf(data) : undefined;
+  const twin = TWINS.get(data.declaration.type)?.shared.includes(attribute) ? twinOf(data) : undefined;
   if (!twin || twin.key === ANY_KEY) return undefined;
   const key = twin.key === undefined ? '' : `[${typeof twin.key === 'string' ? quote(twin.key) : twin.key}]`;
-  return { node: site.node, text: `${twin.declaration.key}${key}.${deferral.attribute}` };
+  return { node: site.node, text: `${twin.declaration.key}${key}.${attribute}` };
 }
 
 /** `outputs["k"]` of a null_data_source is its `inputs.k`. */
@@ -80,7 +72,7 @@ function passedInput(
   const entry =
     inputs?.node.value.kind === 'object' && typeof name === 'string' ? entryNamed(inputs.node.value, name) : undefined;
   if (!traversal || !inputs || !entry || !isCopyable(inputs.file, entry.value)) return undefined;
-  const isPerInstance = referencesIn(entry.value).some(({ names }) => names[0] === 'count' || names[0] === 'each');
+  const isPerInstance = referencesIn(entry.value).some(({ kind }) => kind === 'count' || kind === 'each');
   return isPerInstance ? undefined : { node: traversal, text: sourceOf(inputs.file, entry.value) };
 }
 
@@ -91,19 +83,17 @@ function twinOf({ module, declaration, body }: ResourceInstance): ResourceInstan
     TWINS.get(declaration.type)
       ?.foundBy.flatMap((name) => body.argument(name) ?? [])
       .map(termOf) ?? [];
-  const twins = module.instancesOfType(declaration.type).filter(({ value, declaration: { contents } }) => {
-    const identities = ['id', 'name'].flatMap((name) => value.member?.(name) ?? []).map(termOf);
-    return !contents.attributes.has('provider') && identities.some((term) => sought.includes(term));
+  const twins = module.instancesOfType(declaration.type).filter((twin) => {
+    const identities = ['id', 'name'].map((name) => termOf(twin.attribute(name)));
+    return !twin.declaration.contents.attributes.has('provider') && identities.some((term) => sought.includes(term));
   });
   return twins.length === 1 ? twins[0] : undefined;
 }
 
 /** Whether the data source refers to anything that the new text does not. */
 function orderingLostBy({ declaration }: ResourceInstance, text: string): boolean {
-  const named = referencesIn(declaration.node).map(({ names }) =>
-    names.slice(0, names[0] === 'data' ? 3 : 2).join('.'),
-  );
-  return named.some((key) => !new RegExp(`(?<![\\w.-])${key.replaceAll('.', '\\.')}(?![\\w-])`).test(text));
+  const kept = new Set(referencesIn(parseExpression(text).expression).map(({ key }) => key));
+  return referencesIn(declaration.node).some(({ key }) => !kept.has(key));
 }
 
 /** A resource's own `depends_on` on a data source keeps the order, and makes nothing unknown. */
@@ -134,6 +124,6 @@ function addDependency(rewrite: Rewrite, file: SourceFile, block: Block, key: st
   const list = attributeNamed(block.body, 'depends_on')?.value;
   if (!list) rewrite.add(file, block, 'depends_on', `[${key}]`);
   else if (list.kind !== 'tuple') return false;
-  else if (!referencesIn(list).some(({ names }) => names.join('.') === key)) rewrite.addToTuple(file, list, key);
+  else if (!referencesIn(list).some((each) => each.key === key)) rewrite.addToTuple(file, list, key);
   return true;
 }

@@ -1,15 +1,15 @@
 // What shows that a configuration uses the Kubernetes Cluster Autoscaler.
-import { restsOnDefault } from '../../values/provenance';
-import { isMapping, type Settled, type Value } from '../../values/value';
-import { isTrue } from '../../pools/evidence';
-import { headerOf, placeOf, usersPath, type Remark } from '../../instances/places';
-import { textOf } from '../../syntax/walk';
 import type { BodyInstance } from '../../instances/body-instance';
-import { literalString, type Declaration } from '../../terraform/declarations';
 import type { Evaluation } from '../../instances/evaluation';
 import type { ModuleInstance } from '../../instances/module-instance';
+import { headerOf, placeOf, usersPath, type Remark } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
-import { branchesOf } from '../common/values';
+import { POOL_TYPES } from '../../pools/kinds';
+import { textOf } from '../../syntax/walk';
+import { literalString, type Declaration } from '../../terraform/declarations';
+import { branchesOf } from '../../values/choice';
+import { restsOnDefault } from '../../values/provenance';
+import { isMapping, isTrue, type Settled, type Value } from '../../values/value';
 
 export const AUTOSCALER_TAG = 'k8s.io/cluster-autoscaler/';
 
@@ -20,7 +20,7 @@ export interface AutoscalerSign extends Remark {
 const ITS_NAME = /cluster[-_]autoscaler/;
 /** On these the tag is found wherever it was written; on other types, only in the resource's own text. */
 const TAGGED_TYPES = [
-  'aws_eks_node_group',
+  ...POOL_TYPES,
   'aws_autoscaling_group',
   'aws_autoscaling_group_tag',
   'aws_launch_template',
@@ -36,8 +36,8 @@ export function autoscalerSignIn(evaluation: Evaluation): AutoscalerSign | undef
 function search(evaluation: Evaluation): AutoscalerSign | undefined {
   // Most configurations never name it, and need nothing more evaluated.
   const files = [
-    ...evaluation.tree.nodes.flatMap(({ definition }) => (definition.origin === 'local' ? definition.files : [])),
-    ...evaluation.varFiles.files,
+    ...evaluation.tree.nodes.flatMap(({ definition }) => (definition.owner === 'user' ? definition.files : [])),
+    ...evaluation.inputs.files,
   ];
   if (!files.some(({ text }) => ITS_NAME.test(text))) return undefined;
   let doubtful: AutoscalerSign | undefined;
@@ -70,15 +70,15 @@ function* signsIn(module: ModuleInstance): Generator<AutoscalerSign> {
         yield installing(declaration, presence);
     }
   }
-  if (module.definition.origin !== 'local') return;
+  if (module.definition.owner !== 'user') return;
   for (const declaration of module.definition.calls.values()) {
     // A module that can be followed shows what it installs.
     if (module.node.children.has(declaration.name)) continue;
     const source = literalString(declaration.contents, 'source') ?? '';
     const isItsModule = ITS_NAME.test(source) && !/iam|irsa|role|polic/.test(source);
     const flag = declaration.contents.attributes.get(isItsModule ? 'enabled' : 'enable_cluster_autoscaler');
-    for (const { call } of isItsModule || flag ? (module.callsOf(declaration.name)?.instances ?? []) : []) {
-      const enabled = flag ? module.valueOf(declaration.key, flag, 'input', call.context) : call.presence;
+    for (const { call, input } of isItsModule || flag ? (module.callsOf(declaration.name)?.instances ?? []) : []) {
+      const enabled = (flag && input(flag.node.name.text)) ?? call.presence;
       if (branchesOf(enabled).some(isTrue))
         yield installing(declaration, isSure(call.presence) ? enabled : call.presence);
     }

@@ -1,14 +1,16 @@
+import { argumentOrNull } from '../../instances/body-instance';
+import { DESIRED_SIZE } from '../../pools/managed/drifts';
+import type { NodeGroup } from '../../pools/node-group';
+import { Rewrite } from '../../rewrite/rewrite';
+import { branchesOf } from '../../values/choice';
 import { termOf } from '../../values/term';
 import { isMapping } from '../../values/value';
-import { Rewrite } from '../../rewrite/rewrite';
-import type { NodeGroup } from '../../pools/node-group';
-import { autoscalerSignIn, AUTOSCALER_TAG } from './autoscaler';
-import type { Rule } from '../rule';
 import { wayToGroup, whereWritten } from '../common/blame';
 import { changeLifecycle } from '../common/lifecycle-edit';
 import { siblingsOf } from '../common/sharing';
-import { argumentOrNull, branchesOf } from '../common/values';
 import { subjectIs } from '../common/wording';
+import type { Rule } from '../rule';
+import { AUTOSCALER_TAG, autoscalerSignIn } from './autoscaler';
 
 export const desiredSizeDrift: Rule<NodeGroup> = {
   id: 'desired-size-drift',
@@ -16,7 +18,7 @@ export const desiredSizeDrift: Rule<NodeGroup> = {
 
   *check({ configuration }) {
     const exposed = configuration.groups.filter(
-      (group) => !group.lifecycle.ignores('scaling_config.desired_size') && !group.lifecycle.damaged,
+      (group) => !group.lifecycle.ignores(DESIRED_SIZE) && !group.lifecycle.damaged,
     );
     const sign = exposed.length > 0 ? autoscalerSignIn(configuration.evaluation) : undefined;
     if (!sign) return;
@@ -46,7 +48,7 @@ export const desiredSizeDrift: Rule<NodeGroup> = {
     const isScaled = (group: NodeGroup): boolean =>
       canBeScaled(group) && autoscalerSignIn(group.configuration.evaluation) !== undefined;
     if (!first || !siblingsOf(first.detail, context).every(isScaled)) return [];
-    const change = { ignore: ['scaling_config[0].desired_size'], why: 'The Cluster Autoscaler sets desired_size.' };
+    const change = { ignore: [String(DESIRED_SIZE)], why: 'The Cluster Autoscaler sets desired_size.' };
     const rewrite = changeLifecycle(new Rewrite(), first.detail.resource.declaration, change);
     return [rewrite?.toFix('ignore-desired-size', 'Ignore changes to desired_size', 'review') ?? []].flat();
   },

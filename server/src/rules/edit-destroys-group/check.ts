@@ -1,10 +1,13 @@
+import type { ResourceInstance } from '../../instances/resource-instance';
 import { blame, blameRemoval } from '../../plan/blame';
+import { asWritten } from '../../plan/prior-state';
+import { wordsFor } from '../../plan/reason';
+import { effectOf, mainReason } from '../../plan/verdict';
 import type { Comparison, PlannedChange } from '../../pools/comparison';
 import type { NodeGroup } from '../../pools/node-group';
-import type { ResourceInstance } from '../../instances/resource-instance';
+import type { Occurrence, Rule } from '../rule';
 import { movedFix, type GroupRename } from './fixes';
 import { successorOf } from './renames';
-import type { Occurrence, Rule } from '../rule';
 
 export const editDestroysGroup: Rule<GroupRename | undefined> = {
   id: 'edit-destroys-group',
@@ -12,8 +15,10 @@ export const editDestroysGroup: Rule<GroupRename | undefined> = {
 
   *check({ comparison }) {
     for (const change of comparison?.changes ?? []) {
-      const { effect, group, before } = change;
-      if (comparison && effect === 'destroy' && group && before) yield occurrenceFor(comparison, change, group, before);
+      const { verdict, group } = change;
+      const before = asWritten(change.before);
+      if (comparison && effectOf(verdict) === 'destroy' && group && before)
+        yield occurrenceFor(comparison, change, group, before);
     }
   },
 
@@ -29,20 +34,21 @@ function occurrenceFor(
   group: NodeGroup,
   before: ResourceInstance,
 ): Occurrence<GroupRename | undefined> {
-  const {
-    doubt,
-    after,
-    differences: [condition],
-  } = change;
+  const { planner, address, after, differences } = change;
+  const [[condition], why] = [differences, mainReason(change.verdict)];
+  const doubt = why && wordsFor(why);
   const successor = successorOf(comparison, change);
-  const at = after && condition ? blame(comparison, change, condition).at : blameRemoval(comparison, before);
+  const at =
+    after && condition
+      ? blame(planner, change, condition, group.declaredAt).at
+      : blameRemoval(planner, before, address);
   const cause = successor
     ? `${successor.address} is a new address to Terraform, and no moved block says that it is the same group`
     : `${before.address} is no longer declared`;
   const order = successor ? 'Nothing makes the old nodes wait for the new ones.' : 'Every pod on it is evicted.';
   return {
     // The baseline's group has no place in the present text.
-    about: { address: (after ?? before).address, label: group.label },
+    about: { address, label: group.label },
     at:
       successor && !successor.entry?.item && successor.resource.declaration.key === before.declaration.key
         ? at

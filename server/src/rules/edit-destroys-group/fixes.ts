@@ -1,24 +1,25 @@
-import { addressOf, type Address, type Segment } from '../../terraform/address';
+import type { ModuleInstance } from '../../instances/module-instance';
+import type { ResourceInstance } from '../../instances/resource-instance';
 import { editedDifferences } from '../../plan/change';
+import { effectOf, isGraver } from '../../plan/verdict';
 import type { Comparison } from '../../pools/comparison';
-import { isSensitive } from '../../values/provenance';
+import type { NodeGroup } from '../../pools/node-group';
 import type { Fix } from '../../rewrite/fix';
 import { blockText, quote } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
-import type { NodeGroup } from '../../pools/node-group';
 import type { Block } from '../../syntax/tree';
+import { isSameName, printKey, printName, type Segment } from '../../terraform/address';
 import type { Declared } from '../../terraform/declarations';
-import type { ModuleInstance } from '../../instances/module-instance';
-import type { ResourceInstance } from '../../instances/resource-instance';
+import { isSensitive } from '../../values/provenance';
 import { pinKeyedInputs } from '../common/known-modules';
-import type { FixContext } from '../rule';
 import { isEditable } from '../common/sharing';
 import { resourcesBehind } from '../common/values';
+import type { FixContext } from '../rule';
 import type { Rename } from './renames';
 
 interface Move {
-  readonly from: Address;
-  readonly to: Address;
+  readonly from: readonly Segment[];
+  readonly to: readonly Segment[];
   /** The block that the `moved` block goes after. */
   readonly beside: Declared<Block>;
 }
@@ -40,7 +41,7 @@ export function movedFix(renames: readonly GroupRename[], context: FixContext): 
     const all =
       successor.entry && typeof successor.resource.key !== 'string' ? [own] : [own, ...companionsOf(own, comparison)];
     for (const move of all.map(moveFor)) moves.set(`${move.beside.file.path} ${printed(move.from)}`, move);
-    const oldKey = addressOf(before).findLast(({ key }) => typeof key === 'string')?.key;
+    const oldKey = before.address.segments.findLast(({ key }) => typeof key === 'string')?.key;
     if (!successor.entry) all.forEach((rename) => pinOwnArguments(rename, comparison, rewrite, pinned));
     else if (typeof oldKey === 'string' && oldKey !== successor.entry.key && !pinned.has(oldKey)) {
       if (!pinKeyedInputs(successor, oldKey, rewrite, context)) return undefined;
@@ -64,27 +65,23 @@ export function movedFix(renames: readonly GroupRename[], context: FixContext): 
 /** Trading a destruction for a replacement would be no fix. */
 function survives({ comparison, successor }: GroupRename, fix: Fix, context: FixContext): boolean {
   const changes = context.changesAfter(fix, comparison.after);
-  const change = changes?.find(({ after }) => after?.address === successor.address);
+  const change = changes?.find(({ after }) => successor.address.equals(after?.address));
   return (
-    change?.before !== undefined &&
-    editedDifferences(change).every(({ effect }) => effect === 'update' || effect === 'roll')
+    change?.before !== undefined && editedDifferences(change).every(({ verdict }) => !isGraver(verdict.atMost, 'roll'))
   );
 }
 
-function printed(address: Address): string {
+function printed(address: readonly Segment[]): string {
   return address
-    .map(
-      ({ name, key }) =>
-        name + (typeof key === 'string' ? `[${quote(key)}]` : typeof key === 'number' ? `[${key}]` : ''),
-    )
+    .map(({ key, ...name }) => printName(name) + (typeof key === 'string' ? `[${quote(key)}]` : printKey(key)))
     .join('.');
 }
 
 /** The shortest addresses that say it, relative to the deepest module that is right for all of its callers. */
 function moveFor({ before, after }: Rename): Move {
-  let [from, to] = [[...addressOf(before)], [...addressOf(after)]];
+  let [from, to] = [before.address.segments, after.address.segments];
   const isSame = (left: Segment | undefined, right: Segment | undefined): boolean =>
-    left?.name === right?.name && left?.key === right?.key;
+    left !== undefined && isSameName(left, right) && left.key === right?.key;
   // Where only a module call or its key differs, moving the call takes everything in it along.
   while (from.length === to.length && from.length > 1 && isSame(from.at(-1), to.at(-1)))
     [from, to] = [from.slice(0, -1), to.slice(0, -1)];
@@ -96,8 +93,10 @@ function moveFor({ before, after }: Rename): Move {
   const modules = modulesAbove(after);
   const owner = modules[to.length - 1];
   const isGone =
-    !owner?.definition.resources.has(source.name) && !owner?.definition.calls.has(source.name.slice('module.'.length));
-  if (isRelabelled && isGone && owner?.definition.origin === 'local') {
+    source.mode === 'module'
+      ? !owner?.definition.calls.has(source.name)
+      : !owner?.definition.resources.has(printName(source));
+  if (isRelabelled && isGone && owner?.definition.owner === 'user') {
     const beside = modules[to.length]?.call?.declaration ?? after.declaration;
     return { from: [{ ...source, key: undefined }], to: [{ ...target, key: undefined }], beside };
   }
@@ -115,14 +114,14 @@ function modulesAbove({ module }: ResourceInstance): ModuleInstance[] {
 function companionsOf(rename: Rename, { planner }: Comparison): Rename[] {
   const found = [rename];
   for (const { before, after } of found) {
-    for (const { upstream, before: earlierValue } of planner.differences(before, after)) {
+    for (const { upstream: [upstream] = [], before: earlierValue } of planner.differences(before, after)) {
       const later = upstream?.event === 'created' ? upstream.change?.after : undefined;
       if (!later || !earlierValue || found.some((each) => each.after === later)) continue;
       const gone = planner
-        .changesOf(({ type }) => type === later.declaration.type)
-        .filter(({ effect }) => effect === 'destroy');
+        .changesOfType(later.declaration.type)
+        .filter(({ verdict }) => effectOf(verdict) === 'destroy');
       const read = resourcesBehind(before.module.evaluation, earlierValue);
-      const earlier = gone.find((change) => change.before && read.includes(change.before))?.before;
+      const earlier = read.find((instance) => gone.some((change) => change.before === instance));
       if (earlier) found.push({ before: earlier, after: later });
     }
   }
@@ -137,7 +136,8 @@ function pinOwnArguments(
   pinned: Set<string>,
 ): void {
   if (typeof after.key !== 'string' || !isEditable(after.declaration)) return;
-  for (const { argument, effect, before: value } of planner.differences(before, after)) {
+  for (const { path, verdict, before: value } of planner.differences(before, after)) {
+    const [argument, effect] = [path.dotted, effectOf(verdict)];
     const written = after.declaration.contents.attributes.get(argument);
     if (effect !== 'replace' || !written || value?.kind !== 'string' || isSensitive(value)) continue;
     const id = `${after.declaration.key} ${argument} ${after.key}`;

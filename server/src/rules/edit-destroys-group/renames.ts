@@ -1,11 +1,11 @@
 // A group that goes while a like one comes was probably renamed.
-import { addressOf, type Address } from '../../terraform/address';
-import type { Difference } from '../../plan/change';
-import type { Comparison, PlannedChange } from '../../pools/comparison';
-import { termOf } from '../../values/term';
-import type { NodeGroup } from '../../pools/node-group';
-import { ANY_KEY } from '../../instances/repetition';
 import type { ResourceInstance } from '../../instances/resource-instance';
+import type { Difference } from '../../plan/change';
+import { effectOf } from '../../plan/verdict';
+import type { Comparison, PlannedChange } from '../../pools/comparison';
+import type { NodeGroup } from '../../pools/node-group';
+import type { Address } from '../../terraform/address';
+import { termOf } from '../../values/term';
 
 export interface Rename {
   readonly before: ResourceInstance;
@@ -28,10 +28,10 @@ export function successorOf(comparison: Comparison, gone: PlannedChange): NodeGr
 
 function pairUp({ changes, planner }: Comparison): Map<PlannedChange, NodeGroup> {
   const gone = changes.filter(
-    ({ effect, group, after }) => effect === 'destroy' && group && !after && isAddressable(group),
+    ({ verdict, group, after }) => effectOf(verdict) === 'destroy' && group && !after && isAddressable(group),
   );
-  const created = changes.flatMap(({ effect, group }) =>
-    effect === 'create' && group && isAddressable(group) ? group : [],
+  const created = changes.flatMap(({ verdict, group }) =>
+    effectOf(verdict) === 'create' && group && isAddressable(group) ? group : [],
   );
   if (gone.length * created.length > MOST_PAIRS) return new Map();
   const pairs = gone.flatMap((change) =>
@@ -39,7 +39,7 @@ function pairUp({ changes, planner }: Comparison): Map<PlannedChange, NodeGroup>
       const before = change.before as ResourceInstance;
       const differences = planner.differences(before, group.resource);
       const isAnother = differences.some(
-        ({ argument, effect, doubt }) => effect === 'replace' && !doubt && !SEEDED.test(argument),
+        ({ path, verdict }) => verdict.atLeast === 'replace' && !SEEDED.test(path.top),
       );
       return isAnother ? [] : { change, group, distance: distance(before, group.resource, differences) };
     }),
@@ -55,14 +55,14 @@ function pairUp({ changes, planner }: Comparison): Map<PlannedChange, NodeGroup>
 }
 
 function isAddressable({ resource }: NodeGroup): boolean {
-  return addressOf(resource).every(({ key }) => key !== ANY_KEY);
+  return !resource.address.isOpen;
 }
 
 function distance(before: ResourceInstance, after: ResourceInstance, differences: readonly Difference[]): number {
   const keysOf = (address: Address): string =>
-    JSON.stringify(address.flatMap(({ key }) => (typeof key === 'string' ? key : [])));
+    JSON.stringify(address.segments.flatMap(({ key }) => (typeof key === 'string' ? key : [])));
   const edited = differences.filter(
     (each) => !each.before || !each.after || termOf(each.before) !== termOf(each.after),
   );
-  return 2 * edited.length + Number(keysOf(addressOf(before)) !== keysOf(addressOf(after)));
+  return 2 * edited.length + Number(keysOf(before.address) !== keysOf(after.address));
 }

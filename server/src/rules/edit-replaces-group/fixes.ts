@@ -1,15 +1,17 @@
+import { effectOf } from '../../plan/verdict';
 import type { PlannedChange } from '../../pools/comparison';
+import { NAME } from '../../pools/managed/kind';
 import type { Fix } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
+import { listed } from '../../text/words';
+import { isBlank } from '../../values/blanks';
+import { branchesOf } from '../../values/choice';
 import { knownModuleFixes } from '../common/known-modules';
-import { NAME } from '../common/names/naming';
+import { changeLifecycle } from '../common/lifecycle-edit';
 import { prefixFix } from '../common/names/prefix-fix';
 import { spreadFrom } from '../common/names/spread';
-import type { FixContext } from '../rule';
-import { changeLifecycle } from '../common/lifecycle-edit';
 import { siblingsOf } from '../common/sharing';
-import { branchesOf, isBlank } from '../common/values';
-import { listed } from '../common/wording';
+import type { FixContext } from '../rule';
 
 const TITLE = 'Create the new group first, under a new name';
 
@@ -28,7 +30,7 @@ export function createFirstFix(
     : TITLE;
   if (siblings.some((each) => !branchesOf(each.argument(NAME)).every(isBlank))) {
     // An ignored prefix would call off a replacement that only a new name asks for.
-    const isForName = differences.every(({ argument, effect }) => effect !== 'replace' || argument === NAME);
+    const isForName = differences.every(({ path, verdict }) => effectOf(verdict) !== 'replace' || path.dotted === NAME);
     return isForName ? undefined : retitled(prefixFix(group, context), title);
   }
   const rewrite = changeLifecycle(new Rewrite(), group.resource.declaration, {

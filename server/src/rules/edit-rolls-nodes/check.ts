@@ -1,4 +1,5 @@
 import { editedDifferences } from '../../plan/change';
+import { effectOf } from '../../plan/verdict';
 import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
 import type { Rule } from '../rule';
@@ -17,7 +18,7 @@ export const editRollsNodes: Rule<EditDetail> = {
   *check({ comparison }) {
     for (const change of comparison?.changes ?? []) {
       // A replacement says more, and takes the nodes anyway.
-      const isKept = editedDifferences(change).every(({ effect }) => effect !== 'replace');
+      const isKept = editedDifferences(change).every(({ verdict }) => effectOf(verdict) !== 'replace');
       if (comparison && change.group && isKept) yield* occurrencesOf(comparison, change, WORDING);
     }
   },

@@ -1,22 +1,21 @@
 import { boundValue } from '../../expressions/context';
-import { isMapping, type Value } from '../../values/value';
-import type { Fix } from '../../rewrite/fix';
-import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
-import { evidenceFor, isTrue } from '../../pools/evidence';
-import type { NodeGroup } from '../../pools/node-group';
+import type { BlockInstance } from '../../instances/body-instance';
 import { headerOf, placeOf, usersPath } from '../../instances/places';
+import type { Evidence } from '../../pools/evidence';
+import { KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
+import { MANAGED_GROUP } from '../../pools/managed/kind';
+import type { NodeGroup } from '../../pools/node-group';
+import type { Fix } from '../../rewrite/fix';
 import { iteratorOf } from '../../syntax/references';
 import { nodesAt } from '../../syntax/walk';
-import type { BlockInstance } from '../../instances/body-instance';
-import { isUsersFile } from '../../project/loader';
-import type { Place } from '../../terraform/problem';
+import { isUsersFile, type Place } from '../../terraform/problem';
+import { isMapping, type Value } from '../../values/value';
+import { wayToGroup, whereWritten } from '../common/blame';
 import { knownModuleFixes } from '../common/known-modules';
 import { keepsItsName } from '../common/names/naming';
-import { deleteBlock, KEY, makeDynamic, requireKey, SECURITY_GROUPS, writtenIn } from './fixes';
-import type { FixContext, Occurrence, Rule } from '../rule';
-import { wayToGroup, whereWritten } from '../common/blame';
-import { argumentOrNull, isBlank } from '../common/values';
 import { emptinessOf, subjectIs, usersNameOf } from '../common/wording';
+import type { FixContext, Occurrence, Rule } from '../rule';
+import { deleteBlock, makeDynamic, requireKey, writtenIn } from './fixes';
 
 interface Detail {
   readonly group: NodeGroup;
@@ -29,11 +28,8 @@ export const emptyRemoteAccess: Rule<Detail> = {
 
   *check({ configuration }) {
     for (const group of configuration.groups) {
-      if (group.lifecycle.ignores('remote_access') || group.lifecycle.damaged) continue;
-      for (const block of group.blocks('remote_access')) {
-        const occurrence = block.body.contents.damaged ? undefined : examine(group, block);
-        if (occurrence) yield occurrence;
-      }
+      for (const { kind, block, evidence } of group.drifts)
+        if (kind === 'empty-remote-access' && block) yield describe(group, block, evidence);
     }
   },
 
@@ -55,24 +51,18 @@ export const emptyRemoteAccess: Rule<Detail> = {
     if (!file || !isUsersFile(file) || file.errors.length > 0) return [];
     const [resource, node] = nodesAt(file.body, offset);
     const isGroup =
-      resource?.kind === 'block' && resource.type.text === 'resource' && resource.labels[0]?.text === NODE_GROUP_TYPE;
+      resource?.kind === 'block' &&
+      resource.type.text === 'resource' &&
+      resource.labels[0]?.text === MANAGED_GROUP.type;
     return [(isGroup && node?.kind === 'block' && makeDynamic({ file, node }, 'safe')) || []].flat();
   },
 };
 
-function examine(group: NodeGroup, block: BlockInstance): Occurrence<Detail> | undefined {
-  const values = [block.presence, argumentOrNull(block.body, KEY), argumentOrNull(block.body, SECURITY_GROUPS)];
-  // With security groups and no key the create fails instead, which is launch-template-conflict's to report.
-  const evidence =
-    evidenceFor(group, values, ([present, key, sources]) => isTrue(present) && isBlank(key) && isBlank(sources)) ??
-    unlessSourcesAreGiven(group, values);
-  const key = evidence?.values[1];
-  if (!evidence || !key) return undefined;
-
-  const { certain } = evidence;
+function describe(group: NodeGroup, block: BlockInstance, { certain, values }: Evidence): Occurrence<Detail> {
+  const key = values[0] as Value;
   const at = placeOfBlock(group, block, key);
   const name = usersNameOf(key) ?? (group.entry || !block.body.argument(KEY) ? undefined : KEY);
-  const cause = name ? `is empty because ${name} ${emptinessOf(key, values[1])}` : 'has no key';
+  const cause = name ? `is empty because ${name} ${emptinessOf(key, block.body.argument(KEY))}` : 'has no key';
   const [origin] = usersPath(key);
   const collides = group.createsFirstBecauseOf !== undefined && keepsItsName(group);
   const failure = collides ? ' The new group comes first and has the same name, so the apply fails with a 409.' : '';
@@ -85,16 +75,6 @@ function examine(group: NodeGroup, block: BlockInstance): Occurrence<Detail> | u
     related: wayToGroup(group, at, key, origin ? [{ ...placeOf(origin.site), message: 'The key is empty here.' }] : []),
     detail: { group, block },
   };
-}
-
-/** With no key, security groups that cannot be known are either empty or refused. The block is wrong either way. */
-function unlessSourcesAreGiven(group: NodeGroup, values: readonly Value[]): ReturnType<typeof evidenceFor> {
-  const evidence = evidenceFor(
-    group,
-    values,
-    ([present, key, sources]) => isTrue(present) && isBlank(key) && sources?.kind === 'unknown',
-  );
-  return evidence && { ...evidence, certain: false };
 }
 
 /** The block's header; in someone else's module, the user's value that makes the block or its key. */

@@ -1,22 +1,20 @@
-import { typeOf } from '../../values/convert';
-import { isSensitive } from '../../values/provenance';
+import { argumentOrNull } from '../../instances/body-instance';
+import { KEY } from '../../pools/managed/drifts';
+import type { NodeGroup } from '../../pools/node-group';
 import type { Fix, Safety } from '../../rewrite/fix';
 import { isCopyable, operandOf, sourceOf, unwrap } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
-import type { NodeGroup } from '../../pools/node-group';
-import { referencesIn } from '../../syntax/references';
+import { traversalsIn } from '../../syntax/references';
 import type { Block, Expression, SourceFile } from '../../syntax/tree';
 import { attributeNamed } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
-import type { FixContext } from '../rule';
+import { typeOf } from '../../values/convert';
+import { isSensitive } from '../../values/provenance';
 import { asDynamic, contentOf, type DynamicBlock, type Toggle } from '../common/dynamic-block';
 import { isEditable, siblingsOf } from '../common/sharing';
 import { mentions, respelled } from '../common/substitution';
 import { trial } from '../common/trial';
-import { argumentOrNull } from '../common/values';
-
-export const KEY = 'ec2_ssh_key';
-export const SECURITY_GROUPS = 'source_security_group_ids';
+import type { FixContext } from '../rule';
 
 /** The expression of an argument, unless it is left out or is null, "" or [] as written. */
 export function writtenIn(block: Block, name: string): Expression | undefined {
@@ -138,7 +136,7 @@ function filterElements(
   written: string,
 ): Rewrite | undefined {
   // Filtering renumbers the elements, and turns a map into a list.
-  const readsKeys = referencesIn(contentOf(block) ?? block).some(
+  const readsKeys = traversalsIn(contentOf(block) ?? block).some(
     ({ names }) => names[0] === iterator && names[1] !== 'value',
   );
   if (readsKeys || !isCopyable(file, forEach)) return undefined;

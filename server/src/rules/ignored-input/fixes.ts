@@ -12,7 +12,7 @@ import {
   type Setting,
 } from '../common/known-modules/group-text';
 import type { FixContext } from '../rule';
-import { suspectInputsOf, textOf, type GivenInput, type Verdict } from './inputs';
+import { suspectInputsOf, stringIn, type GivenInput, type Disregard } from './inputs';
 
 /** In a remedy, it stands for the ignored input's own expression. */
 const VALUE = 'VALUE';
@@ -36,10 +36,10 @@ function honour(
   name: string,
   setting: Setting,
   takers: readonly NodeGroup[],
-  verdicts: readonly Verdict[],
+  verdicts: readonly Disregard[],
 ): Fix | undefined {
   const { holder, entry } = setting;
-  const agreed = (read: (verdict: Verdict) => string | undefined): string | undefined => {
+  const agreed = (read: (verdict: Disregard) => string | undefined): string | undefined => {
     const [first, ...others] = new Set(verdicts.map(read));
     return others.length === 0 ? first : undefined;
   };
@@ -48,7 +48,7 @@ function honour(
     const title = `Rename ${name} to ${called} (it then takes effect, which can replace or roll the group)`;
     return new Rewrite().rename(holder.file, entry, called).toFix('honour-ignored-input', title, 'manual');
   }
-  const [set, to, cost] = ['set', 'to', 'cost'].map((part) => agreed(({ block }) => textOf(block?.argument(part))));
+  const [set, to, cost] = ['set', 'to', 'cost'].map((part) => agreed(({ block }) => stringIn(block?.argument(part))));
   if (!set || !to || !cost) return undefined;
   if (!to.includes(VALUE)) {
     const present = entryNamed(holder.node, set);

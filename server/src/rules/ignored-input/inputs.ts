@@ -1,16 +1,17 @@
 // Reads what a module's description says of the inputs that one group is given. docs/modules.md has the format.
-import { isMapping, isSequence, type Value } from '../../values/value';
-import { releaseNumber } from '../../terraform/versions';
-import type { Description } from '../../project/module-catalog';
-import { evidenceFor, isTrue } from '../../pools/evidence';
-import type { NodeGroup } from '../../pools/node-group';
-import { usersPath } from '../../instances/places';
 import type { BodyInstance } from '../../instances/body-instance';
+import { usersPath } from '../../instances/places';
+import { evidenceFor } from '../../pools/evidence';
+import type { NodeGroup } from '../../pools/node-group';
+import type { Description } from '../../project/module-catalog';
 import type { Place } from '../../terraform/problem';
+import { releaseNumber } from '../../terraform/versions';
+import { isBlank } from '../../values/blanks';
+import { branchesOf } from '../../values/choice';
+import { isMapping, isSequence, isTrue, type Value } from '../../values/value';
 import { calleeOf, defaultsOf, groupInputsOf } from '../common/known-modules/group-text';
-import { branchesOf, isBlank } from '../common/values';
 
-export interface Verdict {
+export interface Disregard {
   readonly because: string;
   readonly certain: boolean;
   /** This release's name for the same input. */
@@ -27,7 +28,7 @@ export interface GivenInput {
   /** The input's name in the user's text. */
   readonly at: Place;
   /** Undefined when it has an effect here. */
-  readonly verdict: Verdict | undefined;
+  readonly verdict: Disregard | undefined;
 }
 
 const IGNORED = 'steadyplan_ignored_input';
@@ -39,12 +40,12 @@ export function suspectInputsOf(group: NodeGroup): GivenInput[] {
   const tables = groupInputsOf(group)?.body;
   const isSuspect = (name: string): boolean =>
     module.definition.resources.has(`${IGNORED}.${name}`) || TABLES.some((table) => lookUp(tables, table, name));
-  const [own, defaults] = [entriesOf(entry.value), entriesOf(defaultsOf(group))];
+  const [own, defaults] = [knownEntriesOf(entry.value), knownEntriesOf(defaultsOf(group))];
   const neverDefaulted = tables?.argument('never_defaulted');
   const isOwnOnly = (name: string): boolean =>
     neverDefaulted !== undefined &&
     isSequence(neverDefaulted) &&
-    neverDefaulted.items.some((item) => textOf(item) === name);
+    neverDefaulted.items.some((item) => stringIn(item) === name);
   // A group whose own inputs cannot be seen may override any default.
   if (tables && !(entry.value && isMapping(entry.value))) return [];
   const names = new Set(
@@ -72,7 +73,7 @@ function byRelease(
   tables: BodyInstance | undefined,
   name: string,
   given: ReadonlySet<string>,
-): Verdict | undefined {
+): Disregard | undefined {
   const [added, removed, called, supersededBy] = TABLES.map((table) => lookUp(tables, table, name));
   const successor = called ?? supersededBy;
   const certain = doubt === undefined;
@@ -90,21 +91,22 @@ function byRelease(
   return removed ? { because: `${module} has not read it since ${removed}`, certain } : undefined;
 }
 
-function byOtherInputs(group: NodeGroup, name: string): Verdict | undefined {
+function byOtherInputs(group: NodeGroup, name: string): Disregard | undefined {
   const instances = group.module.instancesOf(`${IGNORED}.${name}`)?.instances;
   const block = instances?.find(({ key }) => key === undefined || key === group.resource.key)?.body;
   const [when, because] = [block?.argument('when'), block?.argument('because')];
   // An input that counts in one branch of the caller's, or in one release, is there for that branch.
-  const evidence = when && because && isTrue(when) ? evidenceFor(group, [when, because], () => true) : undefined;
-  return evidence && { because: textOf(evidence.values[1]) ?? '', certain: evidence.certain, block };
+  const evidence =
+    when && because && isTrue(when) ? evidenceFor(group.resource, [when, because], () => true) : undefined;
+  return evidence && { because: stringIn(evidence.values[1]) ?? '', certain: evidence.certain, block };
 }
 
 function placeOfName(name: string, value: Value): Place | undefined {
   for (const { site } of usersPath(value).reverse()) {
-    const { node, context } = site;
-    if (node.kind === 'attribute' && node.name.text === name) return { file: context.file, span: node.name };
+    const { node, file } = site;
+    if (node.kind === 'attribute' && node.name.text === name) return { file, span: node.name };
     if (node.kind === 'object-item' && node.key.kind === 'literal' && node.key.value === name)
-      return { file: context.file, span: node.key };
+      return { file, span: node.key };
   }
   return undefined;
 }
@@ -113,14 +115,14 @@ function isEmpty(value: Value): boolean {
   return isBlank(value) || (isMapping(value) && value.entries.size === 0);
 }
 
-function entriesOf(value: Value | undefined): ReadonlyMap<string, Value> {
+function knownEntriesOf(value: Value | undefined): ReadonlyMap<string, Value> {
   return value && isMapping(value) ? value.entries : new Map();
 }
 
 function lookUp(tables: BodyInstance | undefined, table: string, name: string): string | undefined {
-  return textOf(entriesOf(tables?.argument(table)).get(name));
+  return stringIn(knownEntriesOf(tables?.argument(table)).get(name));
 }
 
-export function textOf(value: Value | undefined): string | undefined {
+export function stringIn(value: Value | undefined): string | undefined {
   return value?.kind === 'string' ? value.value : undefined;
 }

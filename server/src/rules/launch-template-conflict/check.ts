@@ -1,18 +1,17 @@
-import type { Settled, Value } from '../../values/value';
-import { evidenceFor, isTrue } from '../../pools/evidence';
-import type { NodeGroup } from '../../pools/node-group';
+import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
 import { headerOf, type Remark } from '../../instances/places';
-import type { BlockInstance } from '../../instances/body-instance';
-import { isUsersFile } from '../../project/loader';
-import type { Place } from '../../terraform/problem';
-import { conflictFixes, type Conflict } from './fixes';
-import { knownModuleFixes } from '../common/known-modules';
-import { KEY, SECURITY_GROUPS } from '../empty-remote-access/fixes';
-import type { Occurrence, Rule } from '../rule';
+import { evidenceFor } from '../../pools/evidence';
+import { KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
+import { templateNamedBy, templateReferenceOf, templatesOf } from '../../pools/managed/launch-template';
+import type { NodeGroup } from '../../pools/node-group';
+import { isUsersFile, type Place } from '../../terraform/problem';
+import { isBlank, isFilled } from '../../values/blanks';
+import { isTrue, type Settled, type Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/blame';
-import { templateNamedBy, templateReferenceOf, templatesOf } from '../common/templates';
-import { argumentOrNull, isBlank, isFilled } from '../common/values';
+import { knownModuleFixes } from '../common/known-modules';
 import { subjectDoes } from '../common/wording';
+import type { Occurrence, Rule } from '../rule';
+import { conflictFixes, type Conflict } from './fixes';
 
 const CAUSES: Readonly<Record<Conflict['argument'], string>> = {
   ec2_ssh_key: 'EKS refuses remote_access beside a launch template. Set key_name on the template instead.',
@@ -118,7 +117,8 @@ function examine({ value, others, holds, otherSide, ...conflict }: Suspicion): O
   // The provider sends no disk size of 0.
   const isSet = (each: Settled | undefined): boolean =>
     isFilled(each) && !(each?.kind === 'number' && each.value === 0);
-  const evidence = value && evidenceFor(group, [value, ...others], ([own, ...rest]) => isSet(own) && holds(rest));
+  const evidence =
+    value && evidenceFor(group.resource, [value, ...others], ([own, ...rest]) => isSet(own) && holds(rest));
   if (!evidence) return undefined;
   const { certain, values } = evidence;
   const written = (access ?? group.resource).body.contents.attributes.get(argument);

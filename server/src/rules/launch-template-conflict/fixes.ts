@@ -1,18 +1,19 @@
-import type { Settled, Value } from '../../values/value';
+import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
+import { ALWAYS } from '../../instances/repetition';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
+import { templatesOf } from '../../pools/managed/launch-template';
+import type { NodeGroup } from '../../pools/node-group';
 import type { Fix } from '../../rewrite/fix';
 import { isCopyable, sourceOf } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
-import { casesOf, isTrue } from '../../pools/evidence';
-import type { NodeGroup } from '../../pools/node-group';
-import type { BlockInstance } from '../../instances/body-instance';
-import { ALWAYS } from '../../instances/repetition';
-import type { ResourceInstance } from '../../instances/resource-instance';
-import { deleteBlock, KEY, requireKey, SECURITY_GROUPS, writtenIn } from '../empty-remote-access/fixes';
-import type { FixContext } from '../rule';
+import { isBlank, isFilled } from '../../values/blanks';
+import { branchesOf, casesOf } from '../../values/choice';
+import { isTrue, type Settled, type Value } from '../../values/value';
 import { isEditable, isSameNode, isWithin, siblingsOf, usesOf } from '../common/sharing';
 import { mentions } from '../common/substitution';
-import { templatesOf } from '../common/templates';
-import { argumentOrNull, branchesOf, isBlank, isFilled } from '../common/values';
+import { deleteBlock, requireKey, writtenIn } from '../empty-remote-access/fixes';
+import type { FixContext } from '../rule';
 
 export interface Conflict {
   readonly group: NodeGroup;

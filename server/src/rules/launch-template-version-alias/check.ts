@@ -1,21 +1,18 @@
-import { assumeAll, type Guard } from '../../values/choice';
+import { argumentOrNull } from '../../instances/body-instance';
+import { headerOf, originOf, usersPath } from '../../instances/places';
+import { templateReferenceOf } from '../../pools/managed/launch-template';
+import { aliasOf } from '../../pools/managed/template-version';
+import { unwrap } from '../../rewrite/hcl-text';
+import type { Place } from '../../terraform/problem';
+import { branchesOf } from '../../values/choice';
 import { isSensitive } from '../../values/provenance';
 import { pathOf } from '../../values/trace';
-import { sourcesOf } from '../../values/unknown';
-import { isMapping, type Value } from '../../values/value';
-import { unwrap } from '../../rewrite/hcl-text';
-import { evidenceFor, isTrue } from '../../pools/evidence';
-import type { NodeGroup } from '../../pools/node-group';
-import { headerOf, usersPath } from '../../instances/places';
-import type { BlockInstance } from '../../instances/body-instance';
-import type { Place } from '../../terraform/problem';
-import { knownModuleFixes } from '../common/known-modules';
-import type { Occurrence, Rule } from '../rule';
+import type { Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/blame';
-import { templateReferenceOf } from '../common/templates';
-import { argumentOrNull, branchesOf, isBlank, originOf } from '../common/values';
+import { knownModuleFixes } from '../common/known-modules';
 import { isOrCanBe, subjectDoes, usersNameOf } from '../common/wording';
-import { ALIASES, attachmentsOf, isAlias, type Alias, type AliasUse, type Attachment } from './alias';
+import type { Occurrence, Rule } from '../rule';
+import type { AliasUse } from './alias';
 import { aliasFixes } from './fixes';
 
 export const launchTemplateVersionAlias: Rule<AliasUse> = {
@@ -24,12 +21,10 @@ export const launchTemplateVersionAlias: Rule<AliasUse> = {
 
   *check({ configuration }) {
     for (const group of configuration.groups) {
-      if (group.lifecycle.ignores('launch_template.version') || group.lifecycle.damaged) continue;
-      for (const attachment of attachmentsOf(group)) {
-        for (const alias of Object.keys(ALIASES) as Alias[]) {
-          const occurrence = examine(attachment, alias);
-          if (occurrence) yield occurrence;
-        }
+      for (const { block, evidence } of group.drifts.filter(({ kind }) => kind === 'version-alias')) {
+        const [value] = evidence.values;
+        const alias = aliasOf(value);
+        if (block && value && alias) yield describe({ group, block, alias, value }, evidence.certain);
       }
     }
   },
@@ -48,22 +43,9 @@ export const launchTemplateVersionAlias: Rule<AliasUse> = {
   },
 };
 
-function examine({ group, block }: Attachment, alias: Alias): Occurrence<AliasUse> | undefined {
-  const version = block.body.argument('version');
-  if (!version || !branchesOf(version).some((each) => isAlias(each, alias))) return undefined;
-  // A block that names no template is refused at create, so there is never a group to show a diff.
-  const namesNothing = templateReferenceOf(block).flatMap(branchesOf).every(isBlank) && !block.body.contents.damaged;
-  if (namesNothing) return undefined;
-  const evidence = evidenceFor(
-    group,
-    [block.presence, version],
-    ([present, each]) => isTrue(present) && isAlias(each, alias),
-  );
-  const value = evidence?.values[1];
-  if (!evidence || !value || isRuledOutRelease(group, block, evidence.guard)) return undefined;
-
-  const use = { group, block, alias, value };
-  const { certain } = evidence;
+function describe(use: AliasUse, certain: boolean): Occurrence<AliasUse> {
+  const { group, block, alias, value } = use;
+  const version = argumentOrNull(block.body, 'version');
   const call = group.entry && usersPath(value).length === 0 ? group.declaredAt : callThatFallsBack(use);
   const at = call ?? whereWritten(group, value);
   const cause = call
@@ -81,20 +63,6 @@ function examine({ group, block }: Attachment, alias: Alias): Occurrence<AliasUs
   };
 }
 
-/**
- * Early v18 releases pass over a default `launch_template_name = ""` and attach a template named like the group.
- * Nobody made one, so a configuration that also allows later releases is not running on those.
- */
-function isRuledOutRelease(group: NodeGroup, block: BlockInstance, guard: Guard): boolean {
-  const restsOnRelease = guard.some(({ test }) =>
-    sourcesOf(test.question).some(({ cause }) => cause.kind === 'release'),
-  );
-  const name = assumeAll(argumentOrNull(block.body, 'name'), guard);
-  const isGiven =
-    group.entry?.value && isMapping(group.entry.value) && group.entry.value.entries.has('launch_template_name');
-  return restsOnRelease && !isGiven && name.kind === 'string' && name.value === group.entry?.key;
-}
-
 function sourceOf(value: Value, version: Value): string {
   const name = usersNameOf(value) ?? 'the launch template version';
   if (pathOf(value.trace).some(({ step }) => step === 'default')) return `${name} defaults to`;
@@ -106,7 +74,7 @@ function callThatFallsBack({ group, block, value }: AliasUse): Place | undefined
   const { module } = group;
   const written = block.body.contents.attributes.get('version')?.node.value;
   if (!module.call || group.entry || !written || unwrap(written).kind === 'literal') return undefined;
-  const isModulesOwn = (each: Value): boolean => originOf(each)?.context.scope === module;
+  const isModulesOwn = (each: Value): boolean => module.address.equals(originOf(each)?.module);
   const isGiven = templateReferenceOf(block)
     .flatMap(branchesOf)
     .some((each) => each.kind !== 'null' && !isModulesOwn(each));

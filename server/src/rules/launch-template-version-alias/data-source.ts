@@ -1,13 +1,15 @@
+import { LAUNCH_TEMPLATE_TYPE } from '../../pools/managed/launch-template';
+import { ALIASES } from '../../pools/managed/template-version';
 import type { Fix } from '../../rewrite/fix';
 import { blockText, isCopyable, operandOf, quote, sourceOf } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
-import { LAUNCH_TEMPLATE_TYPE, templatesIn } from '../../pools/managed/launch-template';
-import type { FixContext } from '../rule';
+import { isBlank } from '../../values/blanks';
+import { branchesOf } from '../../values/choice';
 import { asDynamic } from '../common/dynamic-block';
 import { isSameNode, siblingsOf } from '../common/sharing';
 import { mentions, respelled } from '../common/substitution';
-import { branchesOf, isBlank } from '../common/values';
-import { ALIASES, attachmentsOf, versionCases, type AliasUse, type Attachment } from './alias';
+import type { FixContext } from '../rule';
+import { attachmentsOf, versionCases, type AliasUse, type Attachment } from './alias';
 import { groupSite } from './edit-sites';
 
 /** Reads the version with a data source that exists exactly where the group's launch_template block does. */
@@ -61,7 +63,7 @@ export function dataSourceFix(use: AliasUse, context: FixContext): Fix | undefin
 
 /** An id or name that is spelled out, and that no template of this configuration has or may have. */
 function isManagedElsewhere(attachment: Attachment): boolean {
-  const managed = templatesIn(attachment.group.evaluation);
+  const managed = attachment.group.evaluation.instancesOfType(LAUNCH_TEMPLATE_TYPE);
   return versionCases(attachment).every(({ id, name }) => {
     if (!isBlank(id)) return id.kind === 'string';
     if (name.kind !== 'string' || name.value === '') return false;

@@ -1,16 +1,19 @@
 // The places at which an alias can be exchanged for something else, each with the groups that the edit would reach.
-import { deepTrace } from '../../values/provenance';
-import { ancestryOf, pathOf } from '../../values/trace';
-import type { Settled, Value } from '../../values/value';
+import { argumentOrNull } from '../../instances/body-instance';
+import type { ModuleInstance } from '../../instances/module-instance';
+import { originOf } from '../../instances/places';
+import { aliasOf, resolvesAlias } from '../../pools/managed/template-version';
 import { applyEdits } from '../../rewrite/apply';
 import { isCopyable, operandOf, quote, unwrap } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
 import type { Expression, Node } from '../../syntax/tree';
 import { nodesAt, textOf } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
-import { isUsersFile } from '../../project/loader';
-import { ModuleInstance } from '../../instances/module-instance';
-import type { FixContext } from '../rule';
+import { isUsersFile } from '../../terraform/problem';
+import { branchesOf } from '../../values/choice';
+import { deepTrace } from '../../values/provenance';
+import { ancestryOf, pathOf } from '../../values/trace';
+import type { Settled, Value } from '../../values/value';
 import {
   groupsUsing,
   isEditable,
@@ -21,17 +24,9 @@ import {
   siblingsOf,
 } from '../common/sharing';
 import { trial } from '../common/trial';
-import { argumentOrNull, branchesOf, leavesOf, originOf } from '../common/values';
-import {
-  attachmentsOf,
-  isAlias,
-  isRightVersion,
-  resolvesAlias,
-  versionCases,
-  writtenAt,
-  type AliasUse,
-  type Attachment,
-} from './alias';
+import { leavesOf } from '../common/values';
+import type { FixContext } from '../rule';
+import { attachmentsOf, isRightVersion, versionCases, writtenAt, type AliasUse, type Attachment } from './alias';
 
 export interface EditSite {
   /** The module in which the new text is evaluated; undefined where only a constant may stand. */
@@ -56,9 +51,10 @@ function comesFrom(value: Value, literal: Declared<Node>): boolean {
 
 /** The literal itself, outside the `version` argument: in a local, a module call, a default or a var file. */
 export function whereWrittenSite({ group, alias, value, block }: AliasUse, context: FixContext): EditSite | undefined {
-  const [literal, scope] = [literalBehind(value), originOf(value)?.context.scope];
+  const [literal, origin] = [literalBehind(value), originOf(value)];
+  const scope = origin && group.evaluation.moduleAt(origin.module);
   const version = block.body.contents.attributes.get('version');
-  if (!literal || !(scope instanceof ModuleInstance) || (version && isWithin(literal, version))) return undefined;
+  if (!literal || !scope || (version && isWithin(literal, version))) return undefined;
   const [top, item] = nodesAt(literal.file.body, literal.node.start);
   const isPrivate =
     top?.kind === 'attribute'
@@ -84,9 +80,10 @@ export function whereWrittenSite({ group, alias, value, block }: AliasUse, conte
         branchesOf(each.block.body.argument('version'))
           .filter(isTheLiteral)
           .every((branch) => {
-            const tried = trial(reference, originOf(branch)?.context ?? each.block.body.context);
+            const site = originOf(branch);
+            const tried = trial(reference, site ? each.group.evaluation.contextAt(site) : each.block.body.context);
             return versionCases(each, tried).every(
-              (one) => !isTheLiteral(one.version) || resolvesAlias(each.group, one, alias),
+              (one) => !isTheLiteral(one.version) || resolvesAlias(each.group.evaluation, one, alias),
             );
           }),
       ),
@@ -97,7 +94,7 @@ export function whereWrittenSite({ group, alias, value, block }: AliasUse, conte
 /** A module that translates the alias itself, by `== "$Latest"`, would be thrown by anything else. */
 function isComparedWith({ block }: Attachment, literal: Declared<Node>): boolean {
   const isLiteral = ({ site }: { site: ReturnType<typeof originOf> }): boolean =>
-    site !== undefined && isSameNode({ file: site.context.file, node: site.node }, literal);
+    site !== undefined && isSameNode({ file: site.file, node: site.node }, literal);
   return branchesOf(block.body.argument('version')).some((version) => {
     const steps = version.kind === 'unknown' ? [...ancestryOf(deepTrace(version))] : [];
     return (
@@ -117,7 +114,7 @@ export function groupSite(use: AliasUse, context: FixContext): EditSite | undefi
     .filter((each) => isSameNode(each.block.declared, block.declared));
   const literal = literalBehind(use.value);
   const inner = literal && isWithin(literal, version) ? literal : undefined;
-  const replaces = (each: Settled): boolean => (inner ? comesFrom(each, inner) : isAlias(each, alias));
+  const replaces = (each: Settled): boolean => (inner ? comesFrom(each, inner) : aliasOf(each) === alias);
   const operand = operandOf(file, node.value);
   const translated = (text: string): string => `${operand} == ${quote(alias)} ? ${text} : ${operand}`;
   const [target, spell] = inner ? [inner.node, String] : [node.value, siblings.every(isConstant) ? String : translated];

@@ -1,11 +1,12 @@
-import type { Fix } from '../../rewrite/fix';
+import { templatesOf } from '../../pools/managed/launch-template';
+import { ALIASES } from '../../pools/managed/template-version';
+import { withFallback, type Fix } from '../../rewrite/fix';
 import { quote } from '../../rewrite/hcl-text';
 import type { FixId } from '../../rewrite/kinds';
 import { askingFix, Rewrite } from '../../rewrite/rewrite';
-import type { FixContext } from '../rule';
 import { distinctBy } from '../common/sharing';
-import { templatesOf } from '../common/templates';
-import { ALIASES, shareOneTemplate, type AliasUse } from './alias';
+import type { FixContext } from '../rule';
+import { shareOneTemplate, type AliasUse } from './alias';
 import { dataSourceFix } from './data-source';
 import { groupSite, whereWrittenSite, type EditSite } from './edit-sites';
 import { callSite } from './passing';
@@ -18,7 +19,7 @@ export const VERSION_QUESTION = {
 };
 
 /** Edits that together reach every use in a finding. */
-interface Plan {
+interface Route {
   readonly id: FixId;
   readonly steps: readonly { readonly use: AliasUse; readonly site: EditSite | undefined }[];
 }
@@ -28,16 +29,19 @@ export function aliasFixes(uses: readonly AliasUse[], context: FixContext): Fix[
   if (!first || uses.some(({ alias }) => alias !== first.alias)) return [];
   const blocks = distinctBy(uses, ({ block }) => block.declared);
   const calls = distinctBy(uses, ({ group }) => group.module.call?.declaration ?? group.resource.declaration);
-  const written: Plan = { id: 'use-template-version', steps: [{ use: first, site: whereWrittenSite(first, context) }] };
-  const atGroups: Plan = {
+  const written: Route = {
+    id: 'use-template-version',
+    steps: [{ use: first, site: whereWrittenSite(first, context) }],
+  };
+  const atGroups: Route = {
     id: 'use-template-version',
     steps: blocks.map((use) => ({ use, site: groupSite(use, context) })),
   };
-  const atCalls: Plan = {
+  const atCalls: Route = {
     id: 'pass-template-version',
     steps: calls.map((use) => ({ use, site: callSite(use, context) })),
   };
-  const reachesAll = ({ steps }: Plan): boolean => {
+  const reachesAll = ({ steps }: Route): boolean => {
     const reached = new Set(steps.flatMap(({ site }) => site?.reached.map(({ block }) => block) ?? []));
     return steps.every(({ site }) => site) && uses.every(({ block }) => reached.has(block));
   };
@@ -50,15 +54,16 @@ export function aliasFixes(uses: readonly AliasUse[], context: FixContext): Fix[
   return [reference, read, pin].filter((fix) => fix !== undefined);
 }
 
-function firstOf(plans: readonly Plan[], fixOf: (plan: Plan) => Fix | undefined): Fix | undefined {
-  for (const plan of plans) {
-    const fix = fixOf(plan);
-    if (fix) return fix;
+/** The later routes edit nearer the group, for where the planner objects to the first. */
+function firstOf(routes: readonly Route[], fixOf: (route: Route) => Fix | undefined): Fix | undefined {
+  for (const [at, route] of routes.entries()) {
+    const fix = fixOf(route);
+    if (fix) return withFallback(fix, () => firstOf(routes.slice(at + 1), fixOf));
   }
   return undefined;
 }
 
-function referenceFix({ id, steps }: Plan): Fix | undefined {
+function referenceFix({ id, steps }: Route): Fix | undefined {
   const rewrite = new Rewrite();
   const references: string[] = [];
   for (const { use, site } of steps) {
@@ -83,7 +88,7 @@ export function wouldMakeCycle({ group, block }: Pick<AliasUse, 'group' | 'block
   );
 }
 
-function pinFix({ steps }: Plan): Fix | undefined {
+function pinFix({ steps }: Route): Fix | undefined {
   if (!shareOneTemplate(steps.flatMap(({ site }) => site?.reached ?? []))) return undefined;
   const title = 'Pin to a version number… (edits of the template then wait until you raise it)';
   return askingFix('pin-template-version', title, VERSION_QUESTION, (answer) =>

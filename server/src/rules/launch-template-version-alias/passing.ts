@@ -1,17 +1,18 @@
 // Hands the version to a module whose caller has the template.
-import { deepTrace } from '../../values/provenance';
-import { termOf } from '../../values/term';
-import { ancestryOf } from '../../values/trace';
-import { string, type Value } from '../../values/value';
+import { argumentOrNull } from '../../instances/body-instance';
+import type { Call, ModuleInstance } from '../../instances/module-instance';
+import { variablesBehind } from '../../instances/places';
+import { aliasOf, resolvesAlias } from '../../pools/managed/template-version';
 import { blockText, quote, unwrap } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
 import { blocksOfType } from '../../syntax/walk';
-import type { Call, ModuleInstance } from '../../instances/module-instance';
-import type { FixContext } from '../rule';
+import { deepTrace } from '../../values/provenance';
+import { termOf } from '../../values/term';
+import { string, type Value } from '../../values/value';
 import { groupsUsing, isEditable, isSameNode, onlyGroupsRead } from '../common/sharing';
 import { trial } from '../common/trial';
-import { argumentOrNull } from '../common/values';
-import { attachmentsOf, isAlias, resolvesAlias, versionCases, type AliasUse, type Attachment } from './alias';
+import type { FixContext } from '../rule';
+import { attachmentsOf, versionCases, type AliasUse, type Attachment } from './alias';
 import type { EditSite } from './edit-sites';
 
 const NEW_VARIABLE = 'launch_template_version';
@@ -38,7 +39,7 @@ export function callSite(use: AliasUse, context: FixContext): EditSite | undefin
     accepts: (reference) =>
       route.reached.every((each) => {
         const tried = trial(reference, each.group.module.call?.context ?? call.context);
-        return versionCases(each, tried).every((one) => resolvesAlias(each.group, one, use.alias));
+        return versionCases(each, tried).every((one) => resolvesAlias(each.group.evaluation, one, use.alias));
       }),
     write(rewrite, text) {
       route.prepare?.(rewrite);
@@ -59,7 +60,7 @@ function existingVariable(
   call: Call,
   below: readonly Attachment[],
 ): Route | undefined {
-  for (const variable of variablesBehind(value, group.module)) {
+  for (const variable of candidateVariables(value, group.module)) {
     if (call.declaration.contents.attributes.has(variable) || !onlyGroupsRead(group.module.node, `var.${variable}`))
       continue;
     const tried = below.map((each) => {
@@ -72,7 +73,7 @@ function existingVariable(
     const isProbe = (version: Value): boolean => termOf(version) === termOf(PROBE);
     const isRight = tried.every(({ cases }) =>
       cases.every((one) =>
-        isProbe(one.tried) ? isAlias(one.version, alias) : termOf(one.tried) === termOf(one.version),
+        isProbe(one.tried) ? aliasOf(one.version) === alias : termOf(one.tried) === termOf(one.version),
       ),
     );
     const reached = tried.filter(({ cases }) => cases.some((one) => isProbe(one.tried))).map(({ each }) => each);
@@ -81,13 +82,10 @@ function existingVariable(
   return undefined;
 }
 
-function variablesBehind(value: Value, module: ModuleInstance): Set<string> {
-  const declarations = [...ancestryOf(deepTrace(value))].flatMap(({ step, site }) =>
-    step === 'variable' && site?.context.scope === module && site.node.kind === 'block' ? site.node.labels : [],
-  );
+function candidateVariables(value: Value, module: ModuleInstance): Set<string> {
   // A fallback by `coalesce` or `try` need not record the variable that it passed over.
   const likely = [...module.definition.variables.keys()].filter((name) => name.includes('version'));
-  return new Set([...declarations.map((label) => label.text), ...likely]);
+  return new Set([...variablesBehind({ trace: deepTrace(value) }, module), ...likely]);
 }
 
 /** For an alias that a local module spells out. It becomes the default, so other callers keep what they have. */

@@ -1,15 +1,14 @@
 // Proposes ways to write a template's version number. A proposal may be wrong: each is tried before it is used.
-import type { Scope } from '../../expressions/context';
-import { pathOf, type Site } from '../../values/trace';
-import { isCopyable, quote, sourceOf, unwrap } from '../../rewrite/hcl-text';
-import { LAUNCH_TEMPLATE_TYPE } from '../../pools/managed/launch-template';
-import type { Expression } from '../../syntax/tree';
 import type { ModuleInstance } from '../../instances/module-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
+import { LAUNCH_TEMPLATE_TYPE, templateReferenceOf, templatesOf } from '../../pools/managed/launch-template';
+import { ALIASES, type Alias } from '../../pools/managed/template-version';
+import { isCopyable, quote, sourceOf, unwrap } from '../../rewrite/hcl-text';
+import type { Expression } from '../../syntax/tree';
+import { branchesOf } from '../../values/choice';
+import { pathOf, type Site } from '../../values/trace';
 import { respelled } from '../common/substitution';
-import { templateReferenceOf, templatesOf } from '../common/templates';
-import { branchesOf } from '../common/values';
-import { ALIASES, type Alias, type Attachment } from './alias';
+import type { Attachment } from './alias';
 
 /** Best first, for use in the given module. */
 export function referencesTo({ group, block }: Attachment, alias: Alias, module: ModuleInstance): string[] {
@@ -43,9 +42,9 @@ export function referencesTo({ group, block }: Attachment, alias: Alias, module:
 }
 
 /** The text by which an id or name was reached in a module. */
-function spellingAt(site: Site | undefined, scope: Scope): string | undefined {
-  if (site?.context.scope !== scope || site.node.kind === 'block') return undefined;
-  const { file } = site.context;
+function spellingAt(site: Site | undefined, module: ModuleInstance): string | undefined {
+  if (!site?.module.equals(module.address) || site.node.kind === 'block') return undefined;
+  const { file } = site;
   const expression: Expression = unwrap(
     site.node.kind === 'attribute' || site.node.kind === 'object-item' ? site.node.value : site.node,
   );

@@ -1,19 +1,21 @@
-import { sourcesOf } from '../../values/unknown';
-import type { Value } from '../../values/value';
-import { Rewrite } from '../../rewrite/rewrite';
-import { evidenceFor, isTrue } from '../../pools/evidence';
+import { argumentOrNull } from '../../instances/body-instance';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { UPDATE_ALL } from '../../plan/supposition';
+import { evidenceFor } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
+import type { Awaited } from '../../project/dependencies';
+import type { ModuleNode } from '../../project/module-tree';
+import { Rewrite } from '../../rewrite/rewrite';
 import { textOf } from '../../syntax/walk';
 import type { Declaration } from '../../terraform/declarations';
-import type { Awaited } from '../../project/dependencies';
-import { isUsersFile } from '../../project/loader';
-import type { ModuleNode } from '../../project/module-tree';
-import type { ResourceInstance } from '../../instances/resource-instance';
-import type { Occurrence, Rule } from '../rule';
+import { isUsersFile } from '../../terraform/problem';
+import { listed } from '../../text/words';
+import { sourcesOf } from '../../values/unknown';
+import { isTrue, type Value } from '../../values/value';
 import { wayToGroup } from '../common/blame';
 import { isEditable } from '../common/sharing';
-import { argumentOrNull, resourcesBehind } from '../common/values';
-import { listed } from '../common/wording';
+import { resourcesBehind } from '../common/values';
+import type { Occurrence, Rule } from '../rule';
 
 /** A policy attachment of the node role whose ARN comes from a read that a call's `depends_on` defers. */
 interface Exposure {
@@ -60,24 +62,20 @@ function isBelowDependsOn({ caller }: ModuleNode): boolean {
 
 function exposuresOf(group: NodeGroup): Exposure[] {
   const { evaluation } = group;
-  const behind = (value: Value): ResourceInstance[] => resourcesBehind(evaluation, value);
-  const waitsOf = ({ module, declaration }: ResourceInstance): Awaited[] =>
-    declaration.mode === 'data'
-      ? evaluation.dependencies
-          .awaitedBy(module.node, declaration)
-          .filter(({ kind, through }) => kind === 'module-depends_on' && isUsersFile(through.declaration.file))
-      : [];
-  const isDeferred = (instance: ResourceInstance): boolean => waitsOf(instance).length > 0;
-  const roles = behind(argumentOrNull(group.resource.body, 'node_role_arn')).filter(
+  const planner = group.planner(UPDATE_ALL);
+  const isByDependsOn = ({ kind, through }: Awaited): boolean =>
+    kind === 'module-depends_on' && isUsersFile(through.declaration.file);
+  const roles = resourcesBehind(evaluation, argumentOrNull(group.resource.body, 'node_role_arn')).filter(
     ({ declaration }) => declaration.type === 'aws_iam_role' && declaration.mode === 'managed',
   );
   return roles.flatMap((role) =>
     role.module.instancesOfType('aws_iam_role_policy_attachment').flatMap((attachment) => {
-      if (attachment.lifecycle.ignores('policy_arn') || !isAttachedTo(role, attachment)) return [];
-      const arn = argumentOrNull(attachment.body, 'policy_arn');
-      const reads = behind(arn).filter(isDeferred);
-      const stopsPlan = [attachment, ...reads].some(({ presence }) => behind(presence).some(isDeferred));
-      return reads.slice(0, 1).map((read) => ({ role, arn, read, waits: waitsOf(read), stopsPlan }));
+      const difference = planner.changeOf(attachment).differences.find(({ path }) => path.top === 'policy_arn');
+      const read = difference?.upstream?.find(({ awaited }) => awaited && isByDependsOn(awaited))?.reads?.at(-1);
+      if (!difference?.after || !read || !isAttachedTo(role, attachment)) return [];
+      const waits = evaluation.dependencies.awaitedBy(read.module.node, read.declaration).filter(isByDependsOn);
+      const stopsPlan = [attachment, read].some((each) => planner.unknownKeysOf(each)?.event === 'deferred');
+      return { role, arn: difference.after, read, waits, stopsPlan };
     }),
   );
 }
@@ -94,14 +92,14 @@ function examine(
   call: Declaration,
 ): Occurrence<Declaration> | undefined {
   const dependsOn = call.contents.attributes.get('depends_on');
-  const evidence = evidenceFor(group, [role.presence], ([present]) => isTrue(present));
+  const evidence = evidenceFor(group.resource, [role.presence], ([present]) => isTrue(present));
   if (!dependsOn || !evidence) return undefined;
   const certain = evidence.certain && !sourcesOf(arn).some(({ cause }) => cause.kind === 'release');
   const at = { file: dependsOn.file, span: dependsOn.node.name };
   const items = waits
     .filter(({ through }) => through.declaration === call)
     .map(({ through }) => textOf(dependsOn.file, through.node));
-  const trigger = `A pending change to ${listed([...new Set(items)]).replace(/ and (?!\d+ more$)/, ' or ')}`;
+  const trigger = `A pending change to ${listed([...new Set(items)], undefined, 'or')}`;
   const consequence = (names: string): string =>
     stopsPlan
       ? `${certain ? 'makes' : 'may make'} the plan of ${names} fail on an unknown count or for_each`

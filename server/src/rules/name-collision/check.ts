@@ -1,19 +1,24 @@
+import { headerOf, placeOf, usersAncestry, type Remark } from '../../instances/places';
 import { editedDifferences, isStanding } from '../../plan/change';
+import { effectOf, isCertain } from '../../plan/verdict';
 import type { PlannedChange } from '../../pools/comparison';
+import { evidenceFor } from '../../pools/evidence';
+import { NAME } from '../../pools/managed/kind';
+import { LAUNCH_TEMPLATE_TYPE } from '../../pools/managed/launch-template';
+import type { NodeGroup } from '../../pools/node-group';
+import type { GraphResource } from '../../project/dependencies';
+import { isLogical } from '../../providers/inert';
+import { textOf } from '../../syntax/walk';
+import { isUsersFile, type Place } from '../../terraform/problem';
+import { listed } from '../../text/words';
+import { isBlank, isFilled } from '../../values/blanks';
 import { sourcesOf } from '../../values/unknown';
 import type { Settled, Value } from '../../values/value';
-import { evidenceFor } from '../../pools/evidence';
-import type { NodeGroup } from '../../pools/node-group';
-import { headerOf, placeOf, usersAncestry, type Remark } from '../../instances/places';
-import type { GraphResource } from '../../project/dependencies';
-import { isUsersFile } from '../../project/loader';
-import type { Place } from '../../terraform/problem';
-import { clusterNamesOf, isImpure, NAME, placeOfName } from '../common/names/naming';
-import { nameFixes } from '../common/names/prefix-fix';
-import type { Occurrence, Rule } from '../rule';
 import { wayToGroup } from '../common/blame';
-import { isBlank, isFilled } from '../common/values';
-import { listed, subjectDoes } from '../common/wording';
+import { clusterNamesOf, isImpure, placeOfName } from '../common/names/naming';
+import { nameFixes } from '../common/names/prefix-fix';
+import { subjectDoes } from '../common/wording';
+import type { Occurrence, Rule } from '../rule';
 
 export const nameCollision: Rule<NodeGroup> = {
   id: 'name-collision',
@@ -49,9 +54,8 @@ function isFixed(group: NodeGroup, name: Settled): boolean {
   );
   return sourcesOf(name).every(({ cause, term }) => {
     if (cause.kind !== 'resource' || ofCluster.has(term)) return true;
-    return !/^(?:random_|time_|null_resource|terraform_data|aws_launch_template)/.test(
-      group.evaluation.instances.get(cause.address)?.declaration.key ?? '',
-    );
+    const type = cause.address.last?.mode === 'managed' ? cause.address.last.type : '';
+    return !isLogical(type) && type !== LAUNCH_TEMPLATE_TYPE;
   });
 }
 
@@ -65,18 +69,18 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
     !isBlank(name) &&
     !isImpure(name) &&
     (replacement !== undefined || isFixed(group, name));
-  const evidence = giver && evidenceFor(group, [written], ([name]) => collides(name));
+  const evidence = giver && evidenceFor(group.resource, [written], ([name]) => collides(name));
   const [name] = evidence?.values ?? [];
   if (!evidence || !name) return undefined;
 
-  const certain = replacement ? replacement.doubt === undefined : evidence.certain && isFilled(name);
+  const certain = replacement ? isCertain(replacement.verdict) : evidence.certain && isFilled(name);
   const at = switchOf(group, name) ?? placeOfName(group, NAME, name);
   const inherited = giver.declaration === group.resource.declaration ? '' : `, inherited from ${giver.address},`;
   const cause = `create_before_destroy${inherited} makes the new group while the old one still has the name.`;
   const edits = listed(
     (replacement ? editedDifferences(replacement) : [])
-      .filter(({ effect }) => effect === 'replace')
-      .map(({ argument }) => argument),
+      .filter(({ verdict }) => effectOf(verdict) === 'replace')
+      .map(({ path }) => path.dotted),
   );
   return {
     about: group,
@@ -94,9 +98,9 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
 
 /** In a module that makes a prefix by default, the input that turns that off is what to change. */
 function switchOf(group: NodeGroup, name: Value): Place | undefined {
-  const step = (group.entry ? usersAncestry(name) : []).find(({ site: { node, context } }) => {
+  const step = (group.entry ? usersAncestry(name) : []).find(({ site: { node, file } }) => {
     const key = node.kind === 'attribute' ? node.name : node.kind === 'object-item' ? node.key : undefined;
-    return key && /^"?use_name_prefix"?$/.test(context.file.text.slice(key.start, key.end));
+    return key && /^"?use_name_prefix"?$/.test(textOf(file, key));
   });
   return step && placeOf(step.site);
 }

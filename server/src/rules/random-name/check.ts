@@ -1,17 +1,20 @@
-import type { Value } from '../../values/value';
-import { evidenceFor } from '../../pools/evidence';
-import type { NodeGroup } from '../../pools/node-group';
 import { headerOf, placeOf, usersAncestry } from '../../instances/places';
-import { isUsersFile } from '../../project/loader';
-import type { Place } from '../../terraform/problem';
 import type { ResourceInstance } from '../../instances/resource-instance';
-import { reviewKeepers, type KeeperReview } from '../common/names/keepers';
-import { NAME, ownRandomsIn, placeOfName, PREFIX } from '../common/names/naming';
-import { nameFixes } from '../common/names/prefix-fix';
-import type { Occurrence, Rule, Subject } from '../rule';
+import { evidenceFor } from '../../pools/evidence';
+import { NAME, PREFIX } from '../../pools/managed/kind';
+import type { NodeGroup } from '../../pools/node-group';
+import { isRandom } from '../../providers/inert';
+import { isUsersFile, type Place } from '../../terraform/problem';
+import { referencesIn } from '../../terraform/reference';
+import { listed } from '../../text/words';
+import type { Value } from '../../values/value';
 import { wayToGroup } from '../common/blame';
+import { reviewKeepers, type KeeperReview } from '../common/names/keepers';
+import { ownRandomsIn, placeOfName } from '../common/names/naming';
+import { nameFixes } from '../common/names/prefix-fix';
 import { isHalfTyped } from '../common/sharing';
-import { listed, subjectDoes, subjectIs } from '../common/wording';
+import { subjectDoes, subjectIs } from '../common/wording';
+import type { Occurrence, Rule, Subject } from '../rule';
 
 export const randomName: Rule<NodeGroup> = {
   id: 'random-name',
@@ -46,7 +49,7 @@ function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | un
     isIgnored && !(argument === NAME && group.createsFirstBecauseOf) ? undefined : group.argument(argument);
   const randomsIn = (name: Value | undefined): ResourceInstance[] => (name ? ownRandomsIn(group, name) : []);
   if (!written || !randomsIn(written).some(isReported)) return undefined;
-  const evidence = evidenceFor(group, [written], ([name]) => randomsIn(name).length > 0);
+  const evidence = evidenceFor(group.resource, [written], ([name]) => randomsIn(name).length > 0);
   const [name] = evidence?.values ?? [];
   const randoms = randomsIn(name).filter(isReported);
   const [random] = randoms;
@@ -78,7 +81,9 @@ function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | un
 
 /** Where the user's text refers to a random resource. A module may build its name or prefix around that. */
 function referenceIn(name: Value): Place | undefined {
-  const step = usersAncestry(name).find(({ site }) => site.context.file.text.startsWith('random_', site.node.start));
+  const step = usersAncestry(name).find(
+    ({ site }) => site.node.kind === 'member' && referencesIn(site.node).some(({ key }) => isRandom(key)),
+  );
   return step && placeOf(step.site);
 }
 

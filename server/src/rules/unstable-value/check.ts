@@ -1,18 +1,20 @@
-import { restsOnDefault } from '../../values/provenance';
-import { isSequence, type Settled } from '../../values/value';
-import { evidenceFor, isTrue } from '../../pools/evidence';
+import { placeOf } from '../../instances/places';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { reason } from '../../plan/reason';
+import { mayCallImpureFunction } from '../../plan/steady-text';
+import { certainly, doubted, gravestFirst, isCertain, type Action, type Verdict } from '../../plan/verdict';
+import type { Evidence } from '../../pools/evidence';
+import { templatesOf } from '../../pools/managed/launch-template';
 import type { NodeGroup } from '../../pools/node-group';
-import type { SourceFile } from '../../syntax/tree';
-import { isUsersFile } from '../../project/loader';
-import type { ModuleTree } from '../../project/module-tree';
-import { knownModuleFixes } from '../common/known-modules';
-import type { Occurrence, Rule, Subject } from '../rule';
+import { isUsersFile } from '../../terraform/problem';
+import { restsOnDefault } from '../../values/provenance';
+import type { Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/blame';
-import { templateNamedBy, templateReferenceOf } from '../common/templates';
-import { branchesOf, isBlank, originOf } from '../common/values';
+import { knownModuleFixes } from '../common/known-modules';
+import { reachesOf, type Reach } from '../common/standing';
 import { isOrCanBe, subjectDoes, subjectIs, usersNameOf } from '../common/wording';
-import { emptyTypesFix, unstableFixes } from './fixes';
-import { CONSEQUENCES, reachesOf, type Reach } from './reaches';
+import type { Occurrence, Rule, Subject } from '../rule';
+import { callOf, emptyTypesFix, unstableFixes } from './fixes';
 
 interface Detail {
   readonly group: NodeGroup;
@@ -25,14 +27,13 @@ export const unstableValue: Rule<Detail> = {
   summary: 'A value that differs on each plan, such as timestamp(), changes or replaces the group on every apply.',
 
   *check({ configuration }) {
-    const mayHaveCalls = configuration.groups.length > 0 && mentionsUnstableCalls(configuration.evaluation.tree);
+    const mayHaveCalls = configuration.groups.length > 0 && mayCallImpureFunction(configuration.evaluation.tree);
     for (const group of configuration.groups) {
-      const reaches = mayHaveCalls ? reachesOf(group) : [];
-      for (const node of new Set(reaches.map(({ call }) => originOf(call)?.node))) {
-        yield* describe(reaches.filter(({ call }) => originOf(call)?.node === node));
-      }
-      const occurrence = emptyInstanceTypes(group);
-      if (occurrence) yield occurrence;
+      const reaches = mayHaveCalls ? unstableReaches(group) : [];
+      for (const node of new Set(reaches.map((reach) => callOf(reach).site.node)))
+        yield* describe(reaches.filter((reach) => callOf(reach).site.node === node));
+      for (const { kind, evidence } of group.drifts)
+        if (kind === 'empty-instance-types') yield emptyTypes(group, evidence);
     }
   },
 
@@ -52,44 +53,52 @@ export const unstableValue: Rule<Detail> = {
   },
 };
 
-const mentions = new WeakMap<SourceFile, boolean>();
+/** A template that changes on every plan is worth telling even where the group does not follow it. */
+function unstableReaches(group: NodeGroup): Reach[] {
+  const planner = group.planner();
+  const reachesIn = (instance: ResourceInstance): Reach[] =>
+    reachesOf(group, planner, planner.changeOf(instance), ({ event }) => event === 'unstable');
+  const own = reachesIn(group.resource);
+  const templates = group.blocks('launch_template').flatMap((block) => templatesOf(group.evaluation, block));
+  const ofTemplates = templates.filter(({ declaration }) => declaration.mode === 'managed').flatMap(reachesIn);
+  const isTold = ({ origin }: Reach): boolean => own.some((each) => each.origin.difference === origin.difference);
+  return [
+    ...own,
+    ...ofTemplates
+      .filter((reach) => !isTold(reach))
+      .map((reach) => ({ ...reach, certain: reach.certain && templates.length === 1 })),
+  ];
+}
 
-/** Spares most configurations the evaluation of every argument. A template file may hold a call too. */
-function mentionsUnstableCalls(tree: ModuleTree): boolean {
-  const mentionsOne = (file: SourceFile): boolean => {
-    if (!mentions.has(file))
-      mentions.set(file, /(?:timestamp|uuid|bcrypt|templatefile|templatestring)\s*\(/.test(file.text));
-    return mentions.get(file) === true;
-  };
-  return tree.nodes.some(({ definition }) => definition.origin !== 'described' && definition.files.some(mentionsOne));
+/** What the group itself comes to; `none` where its template alone changes. */
+function consequenceOf({ group, chain: [first] }: Reach): Action {
+  return first.change.after === group.resource ? first.difference.verdict.atMost : 'none';
 }
 
 /** One occurrence for all the ways in which one call reaches one group. */
 function* describe(reaches: readonly Reach[]): Generator<Occurrence<Detail>> {
-  const rank = ({ consequence, certain }: Reach): number => CONSEQUENCES.indexOf(consequence) * 2 + Number(!certain);
-  const [gravest] = reaches.toSorted((a, b) => rank(a) - rank(b));
-  if (!gravest) return;
-  const { group, resource, argument, key, value, call, consequence, certain } = gravest;
-  const at = whereWritten(group, call, value);
-  const name = call.cause?.kind === 'impure' ? call.cause.name : 'a function';
+  const verdictOf = (reach: Reach): Verdict =>
+    doubted(certainly(consequenceOf(reach)), reach.certain ? undefined : reason('open-condition'));
+  const [gravest] = reaches.toSorted((left, right) => gravestFirst(verdictOf(left), verdictOf(right)));
+  const resource = gravest?.origin.change.after;
+  if (!gravest || !resource) return;
+  const { group, origin, certain } = gravest;
+  const { path, after, holder } = origin.difference;
+  const { site, name } = callOf(gravest);
+  const at = isUsersFile(site.file) ? placeOf(site) : whereWritten(group, after);
   const owner = isUsersFile(resource.declaration.file)
     ? resource.declaration.key
     : `the module's ${resource.declaration.type}`;
-  const target = `${argument.path}${resource === group.resource ? '' : ` of ${owner}`}`;
-  const { file, node } = argument.written;
-  const arrival = isUsersFile(file)
-    ? [
-        {
-          file,
-          span: node.name,
-          message: `It reaches ${key === undefined ? '' : 'an entry of '}${argument.path} here.`,
-        },
-      ]
-    : [];
+  const target = `${path.dotted}${resource === group.resource ? '' : ` of ${owner}`}`;
+  const written = holder?.contents.attributes.get(String(path.steps.at(-1)));
+  const arrival =
+    written && isUsersFile(written.file)
+      ? [{ file: written.file, span: written.node.name, message: `It reaches ${path.dotted} here.` }]
+      : [];
   yield {
     about: group,
     at,
-    severity: consequence === 'replace' && certain ? 'error' : 'warning',
+    severity: consequenceOf(gravest) === 'replace' && certain ? 'error' : 'warning',
     certain,
     message: (subject) => `${outcomeOf(subject, gravest)}: ${name}() differs each time, and reaches ${target}.`,
     related: wayToGroup(group, at, undefined, arrival),
@@ -97,47 +106,22 @@ function* describe(reaches: readonly Reach[]): Generator<Occurrence<Detail>> {
   };
 }
 
-function outcomeOf(subject: Subject, { consequence, certain }: Reach): string {
-  switch (consequence) {
-    case 'replace':
-      return `${subjectIs(subject, certain)} replaced on every apply`;
-    case 'roll':
-      return `${subjectDoes(subject, certain, 'roll')} every node on every apply`;
+function outcomeOf(subject: Subject, reach: Reach): string {
+  const { certain } = reach;
+  switch (consequenceOf(reach)) {
+    case 'none':
+      return `The launch template of ${subject.names} ${certain ? 'shows' : 'may show'} a diff on every plan`;
     case 'update':
       return `${subjectDoes(subject, certain, 'show')} a diff on every plan`;
-    case 'template':
-      return `The launch template of ${subject.names} ${certain ? 'shows' : 'may show'} a diff on every plan`;
+    case 'roll':
+      return `${subjectDoes(subject, certain && isCertain(reach.chain[0].difference.verdict), 'roll')} every node on every apply`;
+    default:
+      return `${subjectIs(subject, certain)} replaced on every apply`;
   }
 }
 
-function emptyInstanceTypes(group: NodeGroup): Occurrence<Detail> | undefined {
-  const types =
-    group.lifecycle.ignores('instance_types') || group.lifecycle.damaged ? undefined : group.argument('instance_types');
-  const isEmpty = (value: Settled | undefined): boolean =>
-    value !== undefined && isSequence(value) && value.items.length === 0;
-  if (!types || !branchesOf(types).some(isEmpty) || group.resource.body.contents.damaged) return undefined;
-  const [block] = group.blocks('launch_template');
-  const attachment = block ? [block.presence, ...templateReferenceOf(block)] : [];
-  // EKS fills in nothing where a template names the type, and a template that cannot be seen may.
-  const getsDefault = ([present, id, name]: readonly Settled[]): boolean => {
-    const template = isTrue(present) ? templateNamedBy(group.evaluation, id, name)?.instance : undefined;
-    if (template?.declaration.mode !== 'managed') return !isTrue(present);
-    const { body } = template;
-    return (
-      branchesOf(body.argument('instance_type')).every(isBlank) &&
-      body.blocks('instance_requirements').length === 0 &&
-      !body.contents.damaged
-    );
-  };
-  const evidence = evidenceFor(
-    group,
-    [types, ...attachment],
-    ([value, ...rest]) => isEmpty(value) && getsDefault(rest),
-  );
-  const [value] = evidence?.values ?? [];
-  if (!evidence || !value) return undefined;
-
-  const { certain } = evidence;
+function emptyTypes(group: NodeGroup, { certain, values }: Evidence): Occurrence<Detail> {
+  const [value, types] = [values[0] as Value, group.argument('instance_types')];
   const written = group.resource.body.contents.attributes.get('instance_types');
   const at = written && !group.entry ? { file: written.file, span: written.node.value } : whereWritten(group, value);
   const name = usersNameOf(value) ?? 'instance_types';

@@ -1,52 +1,90 @@
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { NAME, PREFIX } from '../../pools/managed/kind';
+import type { NodeGroup } from '../../pools/node-group';
+import { isRandom } from '../../providers/inert';
 import type { Fix } from '../../rewrite/fix';
 import { isCopyable, operandOf, quote, sourceOf, unwrap } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
-import type { NodeGroup } from '../../pools/node-group';
 import type { Expression } from '../../syntax/tree';
-import { NAME, PREFIX } from '../common/names/naming';
-import { prefixFix } from '../common/names/prefix-fix';
-import type { FixContext } from '../rule';
+import { AttributePath } from '../../terraform/attribute-path';
+import { listed } from '../../text/words';
+import type { ImpureSource } from '../../values/unknown-if';
+import type { Value } from '../../values/value';
 import { changeLifecycle } from '../common/lifecycle-edit';
+import { prefixFix } from '../common/names/prefix-fix';
 import { distinctBy, isEditable, isSameNode } from '../common/sharing';
-import { originOf } from '../common/values';
-import { listed } from '../common/wording';
-import type { Reach } from './reaches';
+import { isOneSource, type Reach } from '../common/standing';
+import { entriesOf } from '../common/values';
+import type { FixContext } from '../rule';
 
 const NAMES = [NAME, PREFIX, 'name', 'name_prefix'];
-/** `ignore_changes` cannot index a set. */
-const SET_BLOCKS = ['taint', 'license_specification'];
+
+export function callOf({ origin }: Reach): ImpureSource {
+  return origin.upstream.source as ImpureSource;
+}
 
 export function unstableFixes(reaches: readonly Reach[], context: FixContext): Fix[] {
   const [group, another] = distinctBy(reaches, (reach) => reach.group.resource.declaration).map((reach) => reach.group);
-  const feedsName = ({ resource, argument, group: own }: Reach): boolean =>
-    resource === own.resource ? NAMES.includes(argument.path) : resource.declaration.type.startsWith('random_');
+  const feedsName = ({ chain, origin }: Reach): boolean =>
+    [NAME, PREFIX].includes(chain[0].difference.path.dotted) &&
+    (chain.length === 1 || isRandom(origin.change.address.last?.type ?? ''));
   const prefix = group && !another && reaches.every(feedsName) ? prefixFix(group, context) : undefined;
   return [prefix, ignoreFix(reaches)].filter((fix) => fix !== undefined);
 }
 
-function pathToIgnore({ argument: { indexedPath }, key }: Reach): string {
-  const block = SET_BLOCKS.find((type) => indexedPath.startsWith(`${type}[`));
-  return block ?? (key === undefined ? indexedPath : `${indexedPath}[${quote(key)}]`);
+/** What to put in one resource's `ignore_changes`. */
+interface Ignore {
+  readonly resource: ResourceInstance;
+  readonly path: AttributePath;
+  /** It hides the user's own edits too. */
+  readonly isCostly: boolean;
+}
+
+function ignoresFor(reach: Reach): Ignore[] {
+  const { group, origin } = reach;
+  const [resource, { path, after }] = [origin.change.after as ResourceInstance, origin.difference];
+  const planner = group.planner();
+  // `ignore_changes` cannot index a set.
+  const block = AttributePath.of(path.top);
+  if (path.steps.length > 1 && planner.factOf(resource, block)?.isSet)
+    return [{ resource, path: block, isCostly: true }];
+  const isUnstable = (value: Value): boolean =>
+    planner.propagation.behind(value).some(({ source }) => isOneSource(source, callOf(reach)));
+  const keys = (after ? entriesOf(after) : []).filter(([, value]) => isUnstable(value)).map(([key]) => key);
+  const named = keys.filter((key) => key !== undefined);
+  if (named.length > 0 && named.length === keys.length)
+    return named.map((key) => ({ resource, path: path.child(key), isCostly: false }));
+  // Where one caller passes the value in, the others may have names that they mean to edit.
+  const isOnlyAName = NAMES.includes(path.dotted) && callOf(reach).site.module.equals(resource.module.address);
+  return [{ resource, path, isCostly: !isOnlyAName }];
 }
 
 function ignoreFix(reaches: readonly Reach[]): Fix | undefined {
+  const ignores = reaches.flatMap(ignoresFor);
+  if (ignores.some(({ resource }) => resource.declaration.mode === 'data')) return undefined;
+  const pathsOf = (some: readonly Ignore[]): string[] => [...new Set(some.map(written))];
   const rewrite = new Rewrite();
-  for (const { resource } of distinctBy(reaches, (reach) => reach.resource.declaration)) {
-    const own = reaches.filter((reach) => isSameNode(reach.resource.declaration, resource.declaration));
-    const change = { ignore: [...new Set(own.map(pathToIgnore))], why: 'Computed anew on each plan.' };
-    if (!changeLifecycle(rewrite, resource.declaration, change)) return undefined;
+  for (const { resource } of distinctBy(ignores, (each) => each.resource.declaration)) {
+    const own = ignores.filter((each) => isSameNode(each.resource.declaration, resource.declaration));
+    if (!changeLifecycle(rewrite, resource.declaration, { ignore: pathsOf(own), why: 'Computed anew on each plan.' }))
+      return undefined;
   }
-  const paths = (list: readonly Reach[]): string => listed([...new Set(list.map(pathToIgnore))]);
-  // Where one caller passes the value in, the others may have names that they mean to edit.
-  const isOnlyAName = ({ argument, call, resource }: Reach): boolean =>
-    NAMES.includes(argument.path) && originOf(call)?.context.scope === resource.module;
-  const whole = reaches.filter((reach) => reach.key === undefined && !isOnlyAName(reach));
-  const cost = whole.length > 0 ? ` (your own edits of ${paths(whole)} are then ignored too)` : '';
+  const costly = pathsOf(ignores.filter(({ isCostly }) => isCostly));
+  const cost = costly.length > 0 ? ` (your own edits of ${listed(costly)} are then ignored too)` : '';
   return rewrite.toFix(
     'ignore-unstable-value',
-    `Ignore changes to ${paths(reaches)}${cost}`,
+    `Ignore changes to ${listed(pathsOf(ignores))}${cost}`,
     cost ? 'manual' : 'review',
   );
+}
+
+/** A map's key is always quoted, as it is the user's text. */
+function written({ path, resource }: Ignore): string {
+  const around = AttributePath.of(...path.steps.slice(0, -1));
+  const isKey =
+    resource.module.evaluation.project.facts.argumentsOf(resource.declaration.type)?.get(around.dotted)?.isBlock ===
+    false;
+  return isKey ? `${around}[${quote(String(path.steps.at(-1)))}]` : String(path);
 }
 
 /** Left out or null, the argument takes whatever the live group has. */

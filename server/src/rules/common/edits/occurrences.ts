@@ -1,12 +1,14 @@
 // What the edit-* rules share: a finding on the edited text, saying what changed and how it reaches the resource.
-import { blame, declarationOf, type Blame, type Link } from '../../../plan/blame';
-import { editedDifferences, type Difference, type Effect, type Upstream } from '../../../plan/change';
-import type { Comparison, PlannedChange } from '../../../pools/comparison';
-import { isSensitive } from '../../../values/provenance';
-import { render } from '../../../values/render';
-import type { Value } from '../../../values/value';
 import type { Remark } from '../../../instances/places';
 import type { ResourceInstance } from '../../../instances/resource-instance';
+import { blame, declarationOf, type Blame } from '../../../plan/blame';
+import { editedDifferences, type Difference, type Link, type Upstream } from '../../../plan/change';
+import { wordsFor } from '../../../plan/reason';
+import { effectOf, isCertain, mainReason, type Action } from '../../../plan/verdict';
+import type { Comparison, PlannedChange } from '../../../pools/comparison';
+import { isRedacted, isSensitive } from '../../../values/provenance';
+import { render } from '../../../values/render';
+import type { Value } from '../../../values/value';
 import type { Occurrence, Severity, Subject } from '../../rule';
 
 export interface EditDetail {
@@ -16,7 +18,7 @@ export interface EditDetail {
 }
 
 export interface Wording {
-  readonly effect: Effect;
+  readonly effect: Action;
   readonly severity: Severity;
   /** Such as `This edit replaces "workers"`. */
   readonly consequence: (subject: Subject, certain: boolean) => string;
@@ -25,7 +27,7 @@ export interface Wording {
 }
 
 const LONGEST_VALUE = 80;
-const VERBS = { created: 'creates', replaced: 'replaces', deferred: 'defers', changed: 'changes' };
+const VERBS = { created: 'creates', replaced: 'replaces', deferred: 'defers', changed: 'changes', unstable: 'changes' };
 
 export function* occurrencesOf(
   comparison: Comparison,
@@ -33,16 +35,17 @@ export function* occurrencesOf(
   wording: Wording,
 ): Generator<Occurrence<EditDetail>> {
   const resource = change.after as ResourceInstance;
-  const matching = editedDifferences(change).filter(({ effect }) => effect === wording.effect);
-  const sure = matching.filter(({ doubt }) => doubt === undefined);
+  const matching = editedDifferences(change).filter(({ verdict }) => effectOf(verdict) === wording.effect);
+  const sure = matching.filter(({ verdict }) => isCertain(verdict));
   // Beside a certain cause, the possible ones add nothing.
   for (const difference of sure.length > 0 ? sure : matching) {
-    const found = blame(comparison, change, difference);
-    const certain = difference.doubt === undefined;
-    const cause = `${causeOf(found.chain)}${certain ? '' : `, but ${difference.doubt}`}`;
     const declared = change.group?.declaredAt ?? declarationOf(resource);
+    const found = blame(change.planner, change, difference, declared);
+    const doubt = mainReason(difference.verdict);
+    const certain = doubt === undefined;
+    const cause = `${causeOf(found.chain)}${doubt ? `, but ${wordsFor(doubt)}` : ''}`;
     yield {
-      about: change.group ?? { address: resource.address, label: resource.address },
+      about: change.group ?? { address: resource.address, label: resource.address.text },
       at: found.at,
       severity: wording.severity,
       certain,
@@ -57,39 +60,39 @@ export function* occurrencesOf(
 }
 
 function causeOf(chain: Blame['chain']): string {
-  const [own, origin] = [chain[0].difference, chain.at(-1) as Link];
-  if (!own.upstream) return transitionOf(own);
-  const upstreams = chain.flatMap(({ difference }) => difference.upstream ?? []).reverse();
-  const first = origin.difference.upstream && upstreams.shift();
-  const start = first
-    ? eventOf(first)
-    : `${transitionOf(origin.difference)} on ${shortName(origin.change.after?.address ?? '')}`;
-  const steps = upstreams.flatMap(({ address, event }) =>
-    event === 'updated' ? [] : `${VERBS[event]} ${shortName(address)}`,
-  );
-  let end =
-    own.upstream.event === 'changed' ? `may change ${own.argument}` : `makes ${own.argument} unknown in the plan`;
-  if (own.argument === 'replace_triggered_by') end = 'sets off replace_triggered_by';
+  const [own, origin] = [chain[0], chain.at(-1) as Link];
+  if (!own.upstream) return transitionOf(own.difference);
+  const upstreams = chain.flatMap(({ upstream }) => upstream ?? []).reverse();
+  const first = origin.upstream && upstreams.shift();
+  const start = first ? eventOf(first) : `${transitionOf(origin.difference)} on ${origin.change.address.shortText}`;
+  const steps = upstreams.flatMap((each) => (each.event === 'updated' ? [] : `${VERBS[each.event]} ${nameOf(each)}`));
+  const argument = own.difference.path.dotted;
+  let end = own.upstream.event === 'changed' ? `may change ${argument}` : `makes ${argument} unknown in the plan`;
+  if (argument === 'replace_triggered_by') end = 'sets off replace_triggered_by';
   return `${start}, which ${steps.length > 0 ? `${steps.join(', ')} and ` : ''}${end}`;
 }
 
-/** The last two steps of an address are enough to recognise it. */
-function shortName(address: string): string {
-  return /(?:data\.)?[\w-]+\.[\w-]+(?:\[[^\]]*\])?$/.exec(address)?.[0] ?? address;
+function nameOf({ source }: Upstream): string {
+  return source.kind === 'impure' ? `${source.name}()` : source.address.shortText;
 }
 
-function eventOf({ address, event }: Upstream): string {
+function eventOf(upstream: Upstream): string {
+  const { event, change } = upstream;
+  const awaited = change && !change.after ? `, as ${change.address.shortText} is destroyed` : '';
   const said = {
     created: 'is new',
     replaced: 'is replaced',
-    deferred: 'is read only at apply',
+    deferred: `is read only at apply${awaited}`,
     changed: 'changes',
     updated: 'is updated',
+    unstable: 'differs on each plan',
   }[event];
-  return `${shortName(address)} ${said}`;
+  return `${nameOf(upstream)} ${said}`;
 }
 
-function transitionOf({ argument, before, after }: Difference): string {
+function transitionOf({ path, before, after, onlyMarks }: Difference): string {
+  const argument = path.dotted;
+  if (onlyMarks) return `${argument} ${after && isRedacted(after) ? 'becomes' : 'is no longer'} sensitive`;
   const isSet = (value: Value | undefined): value is Value => value !== undefined && value.kind !== 'null';
   if ([before, after].some((value) => value && isSensitive(value)))
     return `${argument} changes (the value is sensitive)`;
@@ -101,7 +104,10 @@ function transitionOf({ argument, before, after }: Difference): string {
     : `${argument} changes from ${from} to ${to}`;
 }
 
-function remarksOn({ change, difference: { upstream } }: Link): Remark[] {
-  const instance = upstream && change.after?.module.evaluation.instances.get(upstream.address);
+function remarksOn({ change, upstream }: Link): Remark[] {
+  const instance =
+    upstream &&
+    upstream.source.kind !== 'impure' &&
+    change.after?.module.evaluation.instances.get(upstream.source.address);
   return instance ? [{ ...declarationOf(instance), message: `${eventOf(upstream)}.` }] : [];
 }

@@ -1,16 +1,18 @@
+import { dirname } from '../../../files/paths';
+import type { Evaluation } from '../../../instances/evaluation';
+import { usersPath } from '../../../instances/places';
 import { editsIn } from '../../../plan/blame';
 import type { Difference } from '../../../plan/change';
-import { holdersAt, isHolder, keyPathAt, type Holder, type TextEdit } from '../../../plan/edited-text';
+import type { TextEdit } from '../../../plan/edited-text';
 import type { Fix } from '../../../rewrite/fix';
 import { isCopyable, sourceOf } from '../../../rewrite/hcl-text';
 import { entryNamed, Rewrite, type EntryContainer } from '../../../rewrite/rewrite';
-import { usersPath } from '../../../instances/places';
-import { referencesIn } from '../../../syntax/references';
-import type { Node, SourceFile } from '../../../syntax/tree';
+import { holdersAt, isHolder, keyPathAt, type Holder } from '../../../syntax/key-paths';
+import type { Node } from '../../../syntax/tree';
 import { childrenOf, nodesAt, textOf } from '../../../syntax/walk';
 import type { Declared } from '../../../terraform/declarations';
-import type { Evaluation } from '../../../instances/evaluation';
-import { dirname } from '../../../files/paths';
+import { isDeclared } from '../../../terraform/module-definition';
+import { referencesIn, type Reference } from '../../../terraform/reference';
 import type { FixContext } from '../../rule';
 import type { EditDetail } from './occurrences';
 
@@ -26,8 +28,8 @@ export function restoreFix(detail: EditDetail, context: FixContext): Fix | undef
 function* waysBack({ comparison, blame: { edit, chain } }: EditDetail): Generator<Rewrite | undefined> {
   const { evaluation } = comparison.after;
   const { before } = (chain.at(-1) ?? chain[0]).difference;
-  const earlier = (before ? usersPath(before) : []).flatMap(({ site: { context, node } }) =>
-    isHolder(node) ? { file: context.file, node } : [],
+  const earlier = (before ? usersPath(before) : []).flatMap(({ site: { file, node } }) =>
+    isHolder(node) ? { file, node } : [],
   );
   if (edit) {
     // In a block that was renamed or moved, the old text is found by the value's own way, not by its place.
@@ -35,7 +37,8 @@ function* waysBack({ comparison, blame: { edit, chain } }: EditDetail): Generato
     const namesake = earlier.find(({ file, node }) => keyPathAt(file, node.start).at(-1) === name);
     yield undo({ ...edit, earlier: edit.earlier ?? namesake }, evaluation);
     const [, nested] = nodesAt(edit.file.body, edit.node.start);
-    const whole = nested?.kind === 'block' ? editsIn(comparison).of({ file: edit.file, node: nested }) : undefined;
+    const whole =
+      nested?.kind === 'block' ? editsIn(comparison.planner).of({ file: edit.file, node: nested }) : undefined;
     if (whole) yield undo(whole, evaluation);
   }
   for (const holder of earlier) yield putBack(holder, evaluation);
@@ -43,17 +46,16 @@ function* waysBack({ comparison, blame: { edit, chain } }: EditDetail): Generato
 
 /** The argument no longer differs, and nothing else has come to. */
 function works(fix: Fix, { comparison, change, blame }: EditDetail, context: FixContext): boolean {
-  const topOf = ({ argument }: Difference): string | undefined => argument.split('.')[0];
   const isOld = (found: Difference): boolean =>
     change.differences.some(
-      (each) => each.argument === found.argument && Boolean(each.standing) === Boolean(found.standing),
+      (each) => each.path.dotted === found.path.dotted && Boolean(each.standing) === Boolean(found.standing),
     );
   const remaining = context
     .changesAfter(fix, comparison.after)
-    ?.find(({ after }) => after?.address === change.after?.address);
+    ?.find(({ after }) => change.address.equals(after?.address));
   const blamed = blame.chain[0].difference;
   return (remaining?.differences ?? []).every((each) =>
-    each.standing ? blamed.before !== undefined || isOld(each) : topOf(each) !== topOf(blamed) && isOld(each),
+    each.standing ? blamed.before !== undefined || isOld(each) : each.path.top !== blamed.path.top && isOld(each),
   );
 }
 
@@ -80,7 +82,7 @@ function undo({ file, node, earlier }: TextEdit, evaluation: Evaluation): Rewrit
 
 /** Writes an argument, entry or nested block of the baseline back where it stood. */
 function putBack({ file: earlierFile, node }: Declared<Node>, evaluation: Evaluation): Rewrite | undefined {
-  const file = filesOf(evaluation).find(({ path }) => path === earlierFile.path);
+  const file = evaluation.sourceFiles().find(({ path }) => path === earlierFile.path);
   const path = keyPathAt(earlierFile, node.start);
   const name = path.at(-1);
   if (!file || name === undefined || !['attribute', 'object-item', 'block'].includes(node.kind)) return undefined;
@@ -101,18 +103,11 @@ function containerIn(holder: Holder): EntryContainer | undefined {
   return value?.kind === 'object' ? value : undefined;
 }
 
-function filesOf({ tree, varFiles }: Evaluation): SourceFile[] {
-  return [...tree.nodes.flatMap(({ definition }) => definition.files), ...varFiles.files];
-}
-
 /** Whether old text can be copied, and all that it refers to is still declared. */
 function fitsNow({ file, node }: Declared<Node>, { tree }: Evaluation): boolean {
   const module = tree.nodes.find(({ definition }) => definition.folder === dirname(file.path))?.definition;
-  const isDeclared = ([root = '', name = '', third = '']: readonly string[]): boolean => {
-    const table = { var: module?.variables, local: module?.locals, module: module?.calls }[root];
-    if (root === 'var' || root === 'local' || root === 'module') return table?.has(name) ?? false;
-    if (root === 'data') return module?.resources.has(`data.${name}.${third}`) ?? false;
-    return !root.includes('_') || (module?.resources.has(`${root}.${name}`) ?? false);
-  };
-  return file.format === 'hcl' && isCopyable(file, node) && referencesIn(node).every(({ names }) => isDeclared(names));
+  const isStillThere = (reference: Reference): boolean => module !== undefined && isDeclared(module, reference);
+  // A name with no provider's prefix is the iterator of a dynamic block around the text.
+  const named = referencesIn(node).filter(({ kind, key }) => kind !== 'resource' || /^(?:data\.|[^.]*_)/.test(key));
+  return file.format === 'hcl' && isCopyable(file, node) && named.every(isStillThere);
 }

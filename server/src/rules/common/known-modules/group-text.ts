@@ -1,19 +1,20 @@
 // Where a known module's group is set up in the caller's text, and whether an edit there arrives as written.
 import type { Context } from '../../../expressions/context';
-import { isMapping, type Value } from '../../../values/value';
+import type { Evaluation } from '../../../instances/evaluation';
+import type { ModuleInstance } from '../../../instances/module-instance';
+import { nameOfStep, usersPath, type UsersStep } from '../../../instances/places';
+import type { ResourceInstance } from '../../../instances/resource-instance';
+import type { NodeGroup } from '../../../pools/node-group';
 import { unwrap } from '../../../rewrite/hcl-text';
 import { entryNamed, type Entry } from '../../../rewrite/rewrite';
-import type { NodeGroup } from '../../../pools/node-group';
-import { nameOfStep, usersPath, type UsersStep } from '../../../instances/places';
 import type { Block, Node, ObjectConstructor, SourceFile } from '../../../syntax/tree';
 import { attributeNamed, textOf } from '../../../syntax/walk';
-import { ModuleInstance } from '../../../instances/module-instance';
-import type { ResourceInstance } from '../../../instances/resource-instance';
+import { isMapping, type Value } from '../../../values/value';
 import type { FixContext } from '../../rule';
 import { groupsUsing, isEditable, isSameNode, onlyGroupsRead } from '../sharing';
 
 /** A module call, or an object whose keys are a group's inputs. */
-export interface Holder {
+export interface GroupText {
   readonly file: SourceFile;
   readonly node: Block | ObjectConstructor;
   readonly context: Context;
@@ -24,7 +25,7 @@ export interface Holder {
 }
 
 export interface Setting {
-  readonly holder: Holder;
+  readonly holder: GroupText;
   readonly entry: Entry;
 }
 
@@ -50,11 +51,11 @@ export function hasNoDefault(group: NodeGroup, name: string): boolean {
   return !defaults || (isMapping(defaults) && !defaults.entries.has(name));
 }
 
-export function holderOf(group: NodeGroup): Holder | undefined {
+export function holderOf(group: NodeGroup): GroupText | undefined {
   const { entry, description } = group;
   if (!entry || !description || !isEditable(entry.call.declaration)) return undefined;
   if (groupInputsOf(group))
-    return entry.value && holderBehind(entry.value, groupInputsOf(group)?.body.argument('groups'));
+    return entry.value && holderBehind(group, entry.value, groupInputsOf(group)?.body.argument('groups'));
   const { file, node } = entry.call.declaration;
   return { file, node, context: entry.call.context, isConstant: false, isPartial: false };
 }
@@ -63,7 +64,7 @@ export function holderOf(group: NodeGroup): Holder | undefined {
 export function settingOf(group: NodeGroup, name: string): Setting | undefined {
   const own = group.entry?.value;
   const defaults = own && isMapping(own) && !own.entries.has(name) ? defaultsOf(group) : undefined;
-  const holder = defaults ? holderBehind(defaults, undefined) : holderOf(group);
+  const holder = defaults ? holderBehind(group, defaults, undefined) : holderOf(group);
   const entry = holder && entryNamed(holder.node, name);
   return entry && { holder, entry };
 }
@@ -75,7 +76,7 @@ export function isOnlySetting(group: NodeGroup, name: string, { holder }: Settin
 }
 
 /** Every group, in any root or environment, that one holder sets up. */
-export function groupsHeldBy(holder: Holder, context: FixContext): NodeGroup[] {
+export function groupsHeldBy(holder: GroupText, context: FixContext): NodeGroup[] {
   return groupsUsing(holder.file, context).filter((group) => {
     const other = holderOf(group);
     return other !== undefined && isSameNode(other, holder);
@@ -91,14 +92,14 @@ export function groupsTaking(name: string, { holder }: Setting, context: FixCont
 }
 
 /** `collection` is the map that the object is taken from, whose own way to the module counts too. */
-function holderBehind(value: Value, collection: Value | undefined): Holder | undefined {
+function holderBehind({ evaluation }: NodeGroup, value: Value, collection: Value | undefined): GroupText | undefined {
   const path = usersPath(value);
   const stops = [...path, ...(collection ? usersPath(collection) : [])];
   const site = path[0]?.site;
   const node = site && objectIn(site.node);
-  if (!site || !node || node.damaged || !stops.every(isTransparent)) return undefined;
+  if (!site || !node || node.damaged || !stops.every((step) => isTransparent(evaluation, step))) return undefined;
   const isConstant = stops.some(({ step }) => step === 'var-file' || step === 'default');
-  return { file: site.context.file, node, context: site.context, isConstant, isPartial: node !== site.node };
+  return { file: site.file, node, context: evaluation.contextAt(site), isConstant, isPartial: node !== site.node };
 }
 
 /** An object constructor, or the one that has the last word in a `merge`. */
@@ -109,11 +110,12 @@ function objectIn(node: Node): ObjectConstructor | undefined {
 }
 
 /** A type would drop or refuse a changed set of keys, and another reader would see it. */
-function isTransparent(step: UsersStep): boolean {
-  const { node, context } = step.site;
+function isTransparent(evaluation: Evaluation, step: UsersStep): boolean {
+  const { node, file, module: address } = step.site;
   if (step.step === 'output' || node.kind === 'conditional') return false;
   if (step.step !== 'variable' && step.step !== 'local') return true;
   const type = node.kind === 'block' ? attributeNamed(node.body, 'type') : undefined;
-  if (type && textOf(context.file, type.value) !== 'any') return false;
-  return context.scope instanceof ModuleInstance && onlyGroupsRead(context.scope.node, nameOfStep(step) ?? '');
+  if (type && textOf(file, type.value) !== 'any') return false;
+  const module = evaluation.moduleAt(address);
+  return module !== undefined && onlyGroupsRead(module.node, nameOfStep(step) ?? '');
 }

@@ -1,13 +1,13 @@
+import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/managed/launch-template';
+import type { NodeGroup } from '../../../pools/node-group';
+import { LONGEST_PREFIX } from '../../../providers/eks-node-group';
 import type { Fix } from '../../../rewrite/fix';
 import { quote, unwrap } from '../../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../../rewrite/rewrite';
+import { branchesOf } from '../../../values/choice';
 import { isSensitive } from '../../../values/provenance';
 import { isMapping } from '../../../values/value';
-import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/managed/launch-template';
-import type { NodeGroup } from '../../../pools/node-group';
-import { LONGEST_PREFIX } from '../names/prefix-text';
 import type { FixContext } from '../../rule';
-import { branchesOf } from '../values';
 import { groupsHeldBy, groupsTaking, hasNoDefault, holderOf, isOnlySetting, settingOf } from './group-text';
 import { isCloudPosse, isEks, isSince } from './releases';
 
@@ -47,7 +47,7 @@ function switchToPrefix(group: NodeGroup, context: FixContext): Fix | undefined 
   if (!setting || unwrap(setting.entry.value).kind !== 'literal') return undefined;
   const takers = groupsTaking('use_name_prefix', setting, context);
   if (!takers.every((each) => fitsAsPrefix(each, '-'))) return undefined;
-  const count = new Set(takers.map(({ address }) => address)).size;
+  const count = new Set(takers.map(({ address }) => address.text)).size;
   const cost = count > 1 ? `replaces all ${count} groups once, and their names change with each replacement` : COST;
   return new Rewrite()
     .replaceExpression(setting.holder.file, setting.entry.value, 'true')

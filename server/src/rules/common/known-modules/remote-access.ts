@@ -1,17 +1,20 @@
+import { argumentOrNull } from '../../../instances/body-instance';
+import { KEY, SECURITY_GROUPS } from '../../../pools/managed/drifts';
+import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/managed/launch-template';
+import type { NodeGroup } from '../../../pools/node-group';
 import type { Fix } from '../../../rewrite/fix';
 import { isCopyable, operandOf, sourceOf, unwrap } from '../../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../../rewrite/rewrite';
-import { isTrue } from '../../../pools/evidence';
-import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/managed/launch-template';
-import type { NodeGroup } from '../../../pools/node-group';
 import type { Expression, ObjectConstructor } from '../../../syntax/tree';
+import { isBlank } from '../../../values/blanks';
+import { branchesOf } from '../../../values/choice';
+import { isTrue } from '../../../values/value';
 import type { FixContext } from '../../rule';
-import { argumentOrNull, branchesOf, isBlank, resourcesBehind } from '../values';
+import { resourcesBehind } from '../values';
 import { groupsTaking, isOnlySetting, settingOf, type Setting } from './group-text';
 import { isEks } from './releases';
 
 const INPUT = 'remote_access';
-const KEY = 'ec2_ssh_key';
 
 /** The `remote_access = { ... }` that a group is given, with every group that takes it. */
 interface Access extends Setting {
@@ -52,7 +55,7 @@ function accessOf(group: NodeGroup, context: FixContext): Access | undefined {
   if (object.items.some(({ key }) => key.kind !== 'literal')) return undefined;
   const takers = groupsTaking(INPUT, setting, context);
   const canBeDeleted = takers.every((each) => isOnlySetting(each, INPUT, setting));
-  const [key, sources] = [KEY, 'source_security_group_ids'].map((name) => unlessEmpty(entryNamed(object, name)?.value));
+  const [key, sources] = [KEY, SECURITY_GROUPS].map((name) => unlessEmpty(entryNamed(object, name)?.value));
   return { ...setting, object, takers, key, sources, canBeDeleted };
 }
 

@@ -1,28 +1,27 @@
+import { ModuleInstance } from '../../../instances/module-instance';
+import { usersPath } from '../../../instances/places';
+import type { ResourceInstance } from '../../../instances/resource-instance';
+import { templateNamedBy } from '../../../pools/managed/launch-template';
+import { ALIASES, aliasOf, type Alias } from '../../../pools/managed/template-version';
+import type { NodeGroup } from '../../../pools/node-group';
 import type { Fix } from '../../../rewrite/fix';
 import { quote, unwrap } from '../../../rewrite/hcl-text';
 import { askingFix, entryNamed, Rewrite } from '../../../rewrite/rewrite';
-import { isTrue } from '../../../pools/evidence';
-import type { NodeGroup } from '../../../pools/node-group';
-import { usersPath } from '../../../instances/places';
 import type { Expression } from '../../../syntax/tree';
-import { ModuleInstance } from '../../../instances/module-instance';
-import type { ResourceInstance } from '../../../instances/resource-instance';
-import type { FixContext } from '../../rule';
-import { distinctBy } from '../sharing';
-import { templateNamedBy } from '../templates';
-import { trial } from '../trial';
+import { isTrue } from '../../../values/value';
 import {
-  ALIASES,
   attachmentsOf,
-  isAlias,
   isRightVersion,
   shareOneTemplate,
   versionCases,
+  type VersionCase,
 } from '../../launch-template-version-alias/alias';
-import type { Alias, VersionCase } from '../../launch-template-version-alias/alias';
 import { VERSION_QUESTION, wouldMakeCycle } from '../../launch-template-version-alias/fixes';
 import { referencesTo, safetyOf } from '../../launch-template-version-alias/references';
-import { groupsHeldBy, groupsTaking, holderOf, isOnlySetting, settingOf, type Holder } from './group-text';
+import type { FixContext } from '../../rule';
+import { distinctBy } from '../sharing';
+import { trial } from '../trial';
+import { groupsHeldBy, groupsTaking, holderOf, isOnlySetting, settingOf, type GroupText } from './group-text';
 import { isCloudPosse, isEks } from './releases';
 
 const VERSION = 'launch_template_version';
@@ -49,7 +48,7 @@ function casesOfGroup(group: NodeGroup): VersionCase[] {
 }
 
 function aliasIn({ version }: VersionCase): Alias | undefined {
-  return (Object.keys(ALIASES) as Alias[]).find((alias) => isAlias(version, alias));
+  return aliasOf(version);
 }
 
 /** The version is the module's own, not something that the user wrote. */
@@ -58,12 +57,12 @@ function isFallback({ version }: VersionCase): boolean {
 }
 
 /** The input is absent or a literal, so that setting it loses nothing. */
-function isOpen({ node }: Holder): boolean {
+function isOpen({ node }: GroupText): boolean {
   const entry = entryNamed(node, VERSION);
   return !entry || isLiteral(entry.value);
 }
 
-function addReference(holders: readonly Holder[], alias: Alias, context: FixContext): Fix | undefined {
+function addReference(holders: readonly GroupText[], alias: Alias, context: FixContext): Fix | undefined {
   const rewrite = new Rewrite();
   const references = new Set<string>();
   for (const holder of holders) {
@@ -102,7 +101,7 @@ function resolves(group: NodeGroup, text: string, alias: Alias): boolean {
   );
 }
 
-function addNumber(holders: readonly Holder[], groups: readonly NodeGroup[]): Fix | undefined {
+function addNumber(holders: readonly GroupText[], groups: readonly NodeGroup[]): Fix | undefined {
   if (!shareOneTemplate(groups.flatMap(attachmentsOf))) return undefined;
   const title = `Add a ${VERSION} number (template edits then no longer reach the nodes)`;
   return askingFix('pin-module-template-version', title, VERSION_QUESTION, (answer) =>

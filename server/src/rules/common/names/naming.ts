@@ -1,13 +1,14 @@
-import type { Value } from '../../../values/value';
-import { sourcesOf } from '../../../values/unknown';
-import type { NodeGroup } from '../../../pools/node-group';
-import type { Place } from '../../../terraform/problem';
 import type { ResourceInstance } from '../../../instances/resource-instance';
+import { NAME } from '../../../pools/managed/kind';
+import type { NodeGroup } from '../../../pools/node-group';
+import { isRandom } from '../../../providers/inert';
+import type { Place } from '../../../terraform/problem';
+import { isBlank } from '../../../values/blanks';
+import { branchesOf } from '../../../values/choice';
+import { sourcesOf } from '../../../values/unknown';
+import type { Value } from '../../../values/value';
 import { whereWritten } from '../blame';
-import { branchesOf, isBlank, resourcesBehind } from '../values';
-
-export const NAME = 'node_group_name';
-export const PREFIX = 'node_group_name_prefix';
+import { resourcesBehind } from '../values';
 
 export function isImpure(value: Value): boolean {
   return sourcesOf(value).some(({ cause }) => cause.kind === 'impure');
@@ -20,7 +21,7 @@ export function keepsItsName(group: NodeGroup): boolean {
 }
 
 function randomsIn(group: NodeGroup, value: Value): ResourceInstance[] {
-  return resourcesBehind(group.evaluation, value).filter(({ declaration }) => declaration.type.startsWith('random_'));
+  return resourcesBehind(group.evaluation, value).filter(({ declaration }) => isRandom(declaration.type));
 }
 
 /** The random resources in a name, but for those that it only takes over from the cluster's name. */
@@ -38,15 +39,10 @@ export function clusterNamesOf(group: NodeGroup): Value[] {
   const { instances, calls } = group.evaluation;
   const behind = sourcesOf(given).flatMap(({ cause }) => {
     if (cause.kind !== 'resource') return [];
-    const call = calls.get(cause.address);
-    return ['name', 'cluster_name', 'inputs'].flatMap((name) => {
-      const input = call?.declaration.contents.attributes.get(name);
-      const value =
-        call && input
-          ? call.parent.valueOf(name, input, 'input', call.context)
-          : instances.get(cause.address)?.body.argument(name);
-      return value ?? [];
-    });
+    const [call, instance] = [calls.get(cause.address), instances.get(cause.address)];
+    return ['name', 'cluster_name', 'inputs'].flatMap(
+      (name) => call?.input(name) ?? instance?.body.argument(name) ?? [],
+    );
   });
   return [given, ...behind];
 }

@@ -1,21 +1,25 @@
-import type { Settled } from '../../../values/value';
-import type { Fix } from '../../../rewrite/fix';
-import { Rewrite } from '../../../rewrite/rewrite';
+import type { ResourceInstance } from '../../../instances/resource-instance';
+import { NAME, PREFIX } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
-import { referencesIn } from '../../../syntax/references';
+import { isRandom } from '../../../providers/inert';
+import { withFallback, type Fix } from '../../../rewrite/fix';
+import { Rewrite } from '../../../rewrite/rewrite';
+import { parseExpression } from '../../../syntax/fragments';
 import type { Attribute, Node } from '../../../syntax/tree';
 import { nodesAt } from '../../../syntax/walk';
 import type { Declared } from '../../../terraform/declarations';
 import type { ModuleDefinition } from '../../../terraform/module-definition';
-import type { ResourceInstance } from '../../../instances/resource-instance';
-import { knownModuleFixes } from '../known-modules';
+import { referencesIn } from '../../../terraform/reference';
+import { listed } from '../../../text/words';
+import { isBlank } from '../../../values/blanks';
+import { branchesOf } from '../../../values/choice';
+import type { Settled } from '../../../values/value';
 import type { FixContext } from '../../rule';
+import { knownModuleFixes } from '../known-modules';
 import { changeLifecycle } from '../lifecycle-edit';
 import { isEditable, isWithin, siblingsOf, usesOf } from '../sharing';
-import { branchesOf, isBlank } from '../values';
-import { listed } from '../wording';
 import { reviewKeepers } from './keepers';
-import { NAME, ownRandomsIn, PREFIX } from './naming';
+import { ownRandomsIn } from './naming';
 import { prefixFor } from './prefix-text';
 import { providerTakesPrefix } from './provider-release';
 import { spreadFrom } from './spread';
@@ -32,7 +36,7 @@ export function nameFixes(rule: string, groups: readonly NodeGroup[], context: F
  * Moves a resource to a prefix that is ignored until the group's next replacement, so the live group stays.
  * Whatever then replaces it creates first, under a new name.
  */
-export function prefixFix(group: NodeGroup, context: FixContext): Fix | undefined {
+export function prefixFix(group: NodeGroup, context: FixContext, tidies = true): Fix | undefined {
   const { declaration } = group.resource;
   const siblings = siblingsOf(group, context);
   const written = [NAME, PREFIX].flatMap((name) => declaration.contents.attributes.get(name) ?? []);
@@ -51,7 +55,7 @@ export function prefixFix(group: NodeGroup, context: FixContext): Fix | undefine
   for (const { file, node } of written.filter(isNullAsWritten)) rewrite.remove(file, declaration.node, node);
   const ignore = group.lifecycle.ignores(PREFIX) ? [] : [PREFIX];
   if (!changeLifecycle(rewrite, declaration, { createBeforeDestroy: true, ignore, why: WHY })) return undefined;
-  deleteWhatOnlyFed(rewrite, group.module.definition, name, prefix);
+  if (tidies) deleteWhatOnlyFed(rewrite, group.module.definition, name, prefix);
 
   const randomsOf = (sibling: NodeGroup): ResourceInstance[] =>
     valuesIn(sibling).flatMap((value) => ownRandomsIn(sibling, value));
@@ -59,7 +63,9 @@ export function prefixFix(group: NodeGroup, context: FixContext): Fix | undefine
   const title = `Use a name prefix, keeping the live group${costs.length > 0 ? ` (${costs.join('; ')})` : ''}`;
   // The last group to let go of a random resource deletes it, and has to know that it is the last.
   const claims = siblings.flatMap(randomsOf).map(({ declaration: { file, key } }) => `${file.path} ${key}`);
-  return rewrite.toFix('use-name-prefix', title, costs.length > 0 ? 'manual' : 'review', claims);
+  const fix = rewrite.toFix('use-name-prefix', title, costs.length > 0 ? 'manual' : 'review', claims);
+  // Deleting a resource is a pending change too, which defers the reads that wait for its module.
+  return fix && tidies ? withFallback(fix, () => prefixFix(group, context, false)) : fix;
 }
 
 function costsOf(groups: readonly NodeGroup[], randomsOf: (group: NodeGroup) => ResourceInstance[]): string[] {
@@ -89,15 +95,15 @@ function deleteWhatOnlyFed(
   prefix: string,
 ): void {
   if (definition.damaged || definition.files.some(({ format }) => format === 'json')) return;
-  const keysIn = (node: Node): string[] => referencesIn(node).map(({ names }) => names.slice(0, 2).join('.'));
+  const keysIn = (node: Node): string[] => referencesIn(node).map(({ key }) => key);
   const localOf = (key: string): Declared<Attribute> | undefined =>
     key.startsWith('local.') ? definition.locals.get(key.slice('local.'.length)) : undefined;
-  const stillNamed = (key: string): boolean => new RegExp(`\\b${key.replace('.', '\\.')}(?![\\w-])`).test(prefix);
+  const stillNamed = (key: string): boolean => keysIn(parseExpression(prefix).expression).includes(key);
 
   const gone: Declared<Node>[] = [name];
   const pending = keysIn(name.node);
   for (const key of pending) {
-    const [local, random] = [localOf(key), key.startsWith('random_') ? definition.resources.get(key) : undefined];
+    const [local, random] = [localOf(key), isRandom(key) ? definition.resources.get(key) : undefined];
     const target = local ?? (random && isEditable(random) ? random : undefined);
     if (!target || gone.includes(target) || stillNamed(key)) continue;
     if (!usesOf(definition, key).every((use) => gone.some((each) => isWithin(use, each)))) continue;

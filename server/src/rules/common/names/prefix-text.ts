@@ -1,15 +1,13 @@
 // Derives a prefix from a name: the same text, less whatever is random or differs on each plan.
-import { restsOnDefault } from '../../../values/provenance';
-import { escapeString, isCopyable, quote, sourceOf, unwrap } from '../../../rewrite/hcl-text';
 import type { NodeGroup } from '../../../pools/node-group';
-import { referencesIn } from '../../../syntax/references';
+import { LONGEST_PREFIX } from '../../../providers/eks-node-group';
+import { escapeString, isCopyable, quote, sourceOf, unwrap } from '../../../rewrite/hcl-text';
 import type { Call, Expression, SourceFile } from '../../../syntax/tree';
+import { referencesIn } from '../../../terraform/reference';
+import { branchesOf } from '../../../values/choice';
+import { restsOnDefault } from '../../../values/provenance';
 import { trial } from '../trial';
-import { branchesOf } from '../values';
 import { isImpure, ownRandomsIn } from './naming';
-
-/** EKS allows a name 63 characters, and the provider adds 26. */
-export const LONGEST_PREFIX = 37;
 
 const GAP = { kind: 'gap' } as const;
 type Piece =
@@ -65,11 +63,11 @@ function piecesOf(groups: readonly NodeGroup[], file: SourceFile, written: Expre
   const joined = node.kind === 'call' ? partsOfCall(node) : undefined;
   if (joined) return joined.flatMap((part) => (typeof part === 'string' ? [text(part)] : inside(part)));
   const references = referencesIn(node);
-  const [root, name = '', ...deeper] = references[0]?.node === node ? references[0].names : [];
-  const local = root === 'local' && deeper.length === 0 ? groups[0]?.module.definition.locals.get(name) : undefined;
+  const whole = references.find((each) => each.node === node && each.member === undefined);
+  const local = whole?.kind === 'local' ? groups[0]?.module.definition.locals.get(whole.name) : undefined;
   if (local) return piecesOf(groups, local.file, local.node.value);
   // What a caller passes in, or only some instances make random, is a name that has to stay.
-  const isPassedIn = references.some(({ names, node: part }) => names[0] === 'var' && groups.some(variesIn(part)));
+  const isPassedIn = references.some(({ kind, node: part }) => kind === 'var' && groups.some(variesIn(part)));
   if (isPassedIn || !groups.every(variesIn(node))) throw new NoPrefix();
   return [GAP];
 }

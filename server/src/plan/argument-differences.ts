@@ -1,0 +1,122 @@
+import type { BodyInstance } from '../instances/body-instance';
+import type { ResourceInstance } from '../instances/resource-instance';
+import { holdsPolicy, isSamePolicy } from '../providers/policies';
+import { AttributePath, type PathStep } from '../terraform/attribute-path';
+import { assumeAll, casesOf, type Guard } from '../values/choice';
+import { withPart } from '../values/parts';
+import { isRedacted, markDeeply, restsOnDefault } from '../values/provenance';
+import { Mark } from '../values/trace';
+import { isWhollyKnown, nullOf, type Settled, type Value } from '../values/value';
+import { againstLiveValue, certainChange, failureBetween, judge, possibleChange } from './argument-verdict';
+import { isStandingUpstream, type Difference } from './change';
+import type { Planner } from './planner';
+import type { StoredInstance } from './prior-state';
+import { isBlind, reason } from './reason';
+import { allOf, certainly, doubted, isCertain, NO_CHANGE, oneOf, surelyChanges, type Verdict } from './verdict';
+
+const UNSET = nullOf();
+
+/** One argument of a resource, then and now. */
+export interface ArgumentChange {
+  readonly path: AttributePath;
+  readonly before: Value | undefined;
+  readonly after: Value | undefined;
+  readonly holder: BodyInstance;
+  /** What must hold for the blocks around it to be there. */
+  readonly guard: Guard;
+}
+
+/** Compares single arguments of two instances of one resource. */
+export class ArgumentDifferences {
+  constructor(
+    private readonly planner: Planner,
+    private readonly before: StoredInstance,
+    private readonly after: ResourceInstance,
+  ) {}
+
+  of({ guard, path, holder, before, after }: ArgumentChange): Difference | undefined {
+    const shown = { path, holder, before: this.hidden(path, before), after: this.hidden(path, after) };
+    const { planner } = this;
+    const [earlier, later] = [this.compared(path, before, guard), this.compared(path, after, guard)];
+    const fact = planner.factOf(this.after, path);
+    const supposed = planner.supposition?.kind === 'edit' ? planner.supposition.reach(later) : undefined;
+    if (this.after.lifecycle.ignores(path))
+      return supposed === 'surely' ? { ...shown, verdict: NO_CHANGE, isIgnored: true } : undefined;
+    if (supposed === 'surely') return { ...shown, verdict: certainChange(fact) };
+
+    const own =
+      this.ownChange(path, earlier, later, guard) ?? (supposed && possibleChange(fact, reason('open-condition')));
+    const upstream = planner.propagation.behind(later);
+    const [surest] = upstream;
+    if (surest && (!surest.doubt || !own || !surelyChanges(own))) {
+      // Whichever of the two points to a change says more than one that merely cannot be ruled out.
+      const verdict = allOf([possibleChange(fact, surest.doubt), own ?? NO_CHANGE]);
+      return { ...shown, verdict, upstream, standing: !own && isStandingUpstream(surest) };
+    }
+    if (own) return { ...shown, verdict: own };
+    // What could not be evaluated then or now may still have been edited.
+    const failure = !isWhollyKnown(later) && planner.isTextEdited ? failureBetween(later, later) : undefined;
+    if (failure) return { ...shown, verdict: possibleChange(fact, failure) };
+    return this.marksDiffer(path, earlier, later)
+      ? { ...shown, verdict: certainly('update'), onlyMarks: true }
+      : undefined;
+  }
+
+  /** Whether the prior state's `ignore_changes` hid something here that the present one does not. */
+  wasIgnored(path: AttributePath): boolean {
+    if (this.before.lifecycle.ignores(path)) return true;
+    const isStillIgnored = (steps: readonly PathStep[]): boolean =>
+      this.after.lifecycle.ignores(AttributePath.of(...path.steps, ...steps));
+    return !this.before.lifecycle.ignoredInside(path).every(isStillIgnored);
+  }
+
+  private ownChange(path: AttributePath, earlier: Value, later: Value, guard: Guard): Verdict | undefined {
+    const fact = this.planner.factOf(this.after, path);
+    const wasIgnored = this.wasIgnored(path);
+    const how = fact?.type === 'any' ? 'typed' : fact?.isSet ? 'set' : 'argument';
+    if (!wasIgnored && this.planner.relate(earlier, later, how) === 'same') return undefined;
+    const verdicts = casesOf([earlier, later], guard).map(({ values }) => {
+      const [before, after] = values as [Settled, Settled];
+      if (wasIgnored) return againstLiveValue(fact, after, 'was-ignored');
+      // Unlike other computed arguments, `region` does not keep its live value when it is removed.
+      if (path.dotted === 'region' && after.kind === 'null' && before.kind !== 'null')
+        return possibleChange(fact, reason('region-removed'));
+      const arePolicies =
+        before.kind === 'string' && after.kind === 'string' && holdsPolicy(this.after.declaration.type, path.dotted);
+      if (arePolicies && isSamePolicy(before.value, after.value)) return undefined;
+      return judge(fact, before, after, this.planner.relate(before, after, how));
+    });
+    if (verdicts.every((each) => each === undefined)) return undefined;
+    const verdict = oneOf(verdicts.map((each) => each ?? NO_CHANGE));
+    if (isCertain(verdict) && !restsOnDefault(earlier) && !restsOnDefault(later)) return verdict;
+    // Branches that line up but for a blind spot would all seem to differ when taken in every combination.
+    const whole = verdicts.length > 1 && !isCertain(verdict) ? this.planner.relate(earlier, later, how) : 'different';
+    const blindSpot =
+      failureBetween(earlier, later) ?? (typeof whole === 'object' && isBlind(whole) ? whole : undefined);
+    if (blindSpot && !isCertain(verdict)) return { ...verdict, reasons: [blindSpot] };
+    return doubted(verdict, restsOnDefault(earlier) || restsOnDefault(later) ? reason('on-a-default') : undefined);
+  }
+
+  /** What the provider marks sensitive is never printed, wherever it was written. */
+  hidden(path: AttributePath, value: Value | undefined): Value | undefined {
+    const { mode, type } = this.after.declaration;
+    const isSecret = this.planner.facts
+      .sensitivePaths(mode, type)
+      .some((each) => `${each}.`.startsWith(`${path.dotted}.`) || path.dotted.startsWith(`${each}.`));
+    return value && isSecret ? markDeeply(value, Mark.sensitive) : value;
+  }
+
+  /** A value as the plan sees it: without the keys and elements that `ignore_changes` names. */
+  private compared(path: AttributePath, value: Value | undefined, guard: Guard): Value {
+    return this.after.lifecycle
+      .ignoredInside(path)
+      .reduce((rest, steps) => withPart(rest, steps, UNSET), assumeAll(value ?? UNSET, guard));
+  }
+
+  /** The state records which values are sensitive, so Terraform plans an update when that alone changes. */
+  private marksDiffer(path: AttributePath, earlier: Value, later: Value): boolean {
+    const { mode, type } = this.after.declaration;
+    if (mode === 'data' || later.kind === 'null' || isRedacted(earlier) === isRedacted(later)) return false;
+    return !this.planner.facts.isSensitive(mode, type, path.dotted);
+  }
+}

@@ -1,0 +1,30 @@
+import type { BodyInstance } from '../instances/body-instance';
+import type { ResourceInstance } from '../instances/resource-instance';
+import type { AttributePath } from '../terraform/attribute-path';
+import type { Guard } from '../values/choice';
+import type { Value } from '../values/value';
+import type { Difference } from './change';
+import type { Planner } from './planner';
+import type { StoredBody, StoredInstance } from './prior-state';
+
+/** Where the plan for a type of resource does not follow from its arguments one by one. */
+export interface ResourceBehaviour {
+  /** What every plan shows, because the cloud stores something other than what is written. */
+  drifts(instance: ResourceInstance): readonly Difference[];
+  /** False for a nested block that the cloud does not store. */
+  stores(path: AttributePath, block: StoredBody, guard: Guard): boolean;
+  /** Whether an argument can change with something that its text does not refer to. */
+  followsByName(argument: string, before: StoredBody): boolean;
+  /** The values to compare in a nested block whose arguments say one thing in several ways; otherwise undefined. */
+  lineUp(
+    planner: Planner,
+    path: AttributePath,
+    before: StoredBody,
+    after: BodyInstance,
+    guard: Guard,
+  ): ArgumentPair[] | undefined;
+  /** Has the last word on a difference. */
+  refine(difference: Difference, before: StoredInstance): Difference;
+}
+
+export type ArgumentPair = readonly [name: string, before: Value | undefined, after: Value | undefined];

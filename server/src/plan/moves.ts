@@ -1,0 +1,125 @@
+import { nodeAt, type ModuleTree } from '../project/module-tree';
+import { parseExpression } from '../syntax/fragments';
+import { attributeNamed } from '../syntax/walk';
+import { Address, ANY_KEY, isSameName, printName, type Segment } from '../terraform/address';
+import { declare, literalString } from '../terraform/declarations';
+
+/** Addresses in a block are relative to its module, and hold in each instance of that. */
+interface Statement {
+  readonly module: Address;
+  readonly from: Address;
+}
+
+interface Move extends Statement {
+  readonly to: Address;
+}
+
+interface Removal extends Statement {
+  /** Its `destroy` argument, if it has one. */
+  readonly destroys: boolean | undefined;
+}
+
+/** The `moved`, `removed` and `import` blocks of a configuration, which rebind the prior state before planning. */
+export class Moves {
+  private readonly moves: Move[] = [];
+  private readonly removals: Removal[] = [];
+  private readonly adoptions: Statement[] = [];
+
+  constructor(private readonly tree: ModuleTree) {
+    for (const { address: module, definition } of tree.nodes) {
+      for (const { file, node } of definition.otherBlocks) {
+        const [from, to] = ['from', 'to'].map((name) => {
+          const written = attributeNamed(node.body, name)?.value;
+          // JSON syntax has no other way to write an address than in a string.
+          const expression = written?.kind === 'literal' ? parseExpression(String(written.value)).expression : written;
+          return expression && Address.parse(expression);
+        });
+        const kind = node.type.text;
+        const destroy = kind === 'removed' ? literalString(declare(file, node, kind).lifecycle, 'destroy') : undefined;
+        if (kind === 'removed' && from)
+          this.removals.push({ module, from, destroys: destroy === undefined ? undefined : destroy !== 'false' });
+        if (kind === 'moved' && from && to) this.moves.push({ module, from, to });
+        // What comes from another type of resource is as little known as what is imported.
+        if (to && (kind === 'import' || (kind === 'moved' && from && from.last?.type !== to.last?.type)))
+          this.adoptions.push({ module, from: to });
+      }
+    }
+    // A move inside a module comes before a move of that module.
+    const depth = ({ module, from }: Move): number => module.segments.length + from.segments.length;
+    this.moves.sort((left, right) => depth(right) - depth(left));
+  }
+
+  /** Where an instance of the prior state ends up. */
+  destination(start: Address): Address {
+    let address = this.impliedMove(start);
+    // Each block moves an instance at most once, so a circle of them ends.
+    for (const unused = new Set(this.moves); ;) {
+      const move = [...unused].find((each) => moved(address, each));
+      if (!move) return address;
+      unused.delete(move);
+      address = moved(address, move) ?? address;
+    }
+  }
+
+  /** The `removed` block that covers an address. */
+  removalOf(address: Address): Removal | undefined {
+    return this.removals.find(({ module, from }) => {
+      const rest = below(address, module);
+      return rest && from.segments.every((segment, at) => isSameName(segment, rest[at]));
+    });
+  }
+
+  /** It takes over something that already exists. */
+  isAdopted(address: Address): boolean {
+    return this.adoptions.some(({ module, from }) => {
+      const rest = below(address, module);
+      const matches = (segment: Segment, at: number): boolean =>
+        isSameName(segment, rest?.[at]) && (segment.key === ANY_KEY || segment.key === rest?.[at]?.key);
+      return rest?.length === from.segments.length && from.segments.every(matches);
+    });
+  }
+
+  /**
+   * Terraform itself moves between `x` and `x[0]` when a resource gains or loses `count`. It looks for the resource
+   * at its old address, and does nothing if any `moved` block names it.
+   */
+  private impliedMove(address: Address): Address {
+    const { last } = address;
+    if (!last || last.mode === 'module' || (last.key !== undefined && last.key !== 0)) return address;
+    const attributes = nodeAt(this.tree, address.parent)?.definition.resources.get(printName(last))?.contents
+      .attributes;
+    if (!attributes || attributes.has('for_each') || attributes.has('count') === (last.key === 0)) return address;
+    const isNamed = this.moves.some(({ module, from, to }) =>
+      [from, to].some((end) => names(end, below(address, module))),
+    );
+    return isNamed ? address : address.withKey(last.key === 0 ? undefined : 0);
+  }
+}
+
+/** The rest of an address below a module, in any of that module's instances. */
+function below({ segments }: Address, module: Address): readonly Segment[] | undefined {
+  const isInside = module.segments.every((segment, at) => isSameName(segment, segments[at]));
+  return isInside ? segments.slice(module.segments.length) : undefined;
+}
+
+/** Whether one end of a move is this resource, or any instance of it. */
+function names({ segments }: Address, resource: readonly Segment[] | undefined): boolean {
+  const matches = (segment: Segment, at: number): boolean =>
+    isSameName(segment, resource?.[at]) && (segment.mode !== 'module' || segment.key === resource?.[at]?.key);
+  return segments.length === resource?.length && segments.every(matches);
+}
+
+function moved(address: Address, { module, from, to }: Move): Address | undefined {
+  const rest = below(address, module);
+  const [source, target] = [from.last, to.last];
+  if (!rest || !source || !target) return undefined;
+  // With no key at either end the whole resource or call moves, and its instances keep their keys.
+  const isWhole = source.key === undefined && target.key === undefined;
+  const matches = (segment: Segment, at: number): boolean =>
+    isSameName(segment, rest[at]) && (segment.key === rest[at]?.key || (isWhole && segment === source));
+  if (!from.segments.every(matches)) return undefined;
+  const count = from.segments.length;
+  const last: Segment = isWhole ? { ...target, key: rest[count - 1]?.key } : target;
+  const above = address.segments.slice(0, module.segments.length);
+  return Address.of([...above, ...to.segments.slice(0, -1), last, ...rest.slice(count)]);
+}

@@ -1,0 +1,227 @@
+// A change to one resource makes its attributes unknown in the plan, and so changes whatever reads them.
+import type { CallInstance } from '../instances/module-instance';
+import type { ResourceInstance } from '../instances/resource-instance';
+import type { Recomputation } from '../providers/overlay';
+import type { AttributePath } from '../terraform/attribute-path';
+import { branchesOf } from '../values/choice';
+import { deepTrace } from '../values/provenance';
+import { termOf } from '../values/term';
+import { pathOf } from '../values/trace';
+import { typeOf } from '../values/type-relations';
+import { sourcesOf } from '../values/unknown';
+import type { ResourceSource, UnknownIf } from '../values/unknown-if';
+import { ingredientsOf, isWhollyKnown, nullOf, tuple, type Unknown, type Value } from '../values/value';
+import { isStandingUpstream, type Difference, type Upstream } from './change';
+import type { Planner } from './planner';
+import { isBlind, reason, type Reason } from './reason';
+import { allOf, isGraver, mainReason, surelyChanges } from './verdict';
+
+/** More causes than this say nothing more of one value. */
+const MAX_CAUSES = 16;
+const NONE: readonly Upstream[] = [];
+
+/** Certain ones, then those that something points to, and among equals the edit's own doing. */
+export function surestFirst(all: readonly Upstream[]): readonly Upstream[] {
+  if (all.length < 2) return all;
+  const rank = (each: Upstream): number =>
+    (each.doubt ? (isBlind(each.doubt) ? 4 : 2) : 0) + Number(isStandingUpstream(each));
+  return [...new Set(all)].sort((left, right) => rank(left) - rank(right)).slice(0, MAX_CAUSES);
+}
+
+/** Answers, for one plan, the conditions under which values are unknown. */
+export class Propagation {
+  private readonly answers = new Map<NonNullable<UnknownIf>, readonly Upstream[]>();
+
+  constructor(private readonly planner: Planner) {}
+
+  /** What makes a present value, or any part of it, unknown or different when the plan is made. */
+  behind(value: Value): readonly Upstream[] {
+    return surestFirst([...this.answer(deepTrace(value).unknownIf), ...this.changedBehind(value)]);
+  }
+
+  /** Likewise, for which keys or how many members a collection has. */
+  behindShape(value: Value): readonly Upstream[] {
+    const isOpen = branchesOf(value).length > 1 || value.kind === 'unknown';
+    return surestFirst([...this.unknownShape(value), ...(isOpen ? this.changedBehind(value) : [])]);
+  }
+
+  /** What keeps the plan from knowing a collection's keys. Those of a set are its members. */
+  unknownShape(value: Value): readonly Upstream[] {
+    return this.answer((typeOf(value).kind === 'set' ? deepTrace(value) : value.trace).unknownIf);
+  }
+
+  /** What gives a value another answer, which the plan knows and we do not. */
+  changedBehind(value: Value): readonly Upstream[] {
+    if (isWhollyKnown(value)) return NONE;
+    const found = sourcesOf(value).flatMap((source) => {
+      const changed = this.changeOfSource(source, value);
+      // Only a value that is the source itself, or text around it, surely changes with it.
+      const isSure =
+        value.kind === 'unknown' &&
+        [value, ...(value.operation === 'template' ? value.operands : [])].some(
+          (each) => termOf(each) === termOf(source),
+        );
+      return changed.map((each) => (isSure || each.event === 'unstable' ? each : inDoubt(each)));
+    });
+    return surestFirst(found);
+  }
+
+  private answer(condition: UnknownIf): readonly Upstream[] {
+    if (!condition) return NONE;
+    let found = this.answers.get(condition);
+    if (!found) this.answers.set(condition, (found = this.workOut(condition)));
+    return found;
+  }
+
+  private workOut(condition: NonNullable<UnknownIf>): readonly Upstream[] {
+    if ('parts' in condition) {
+      const parts = condition.parts.map((part) => this.answer(part));
+      const holds = condition.kind === 'any' || parts.every(([surest]) => surest && !surest.doubt);
+      return surestFirst(holds ? parts.flat() : parts.flat().map(inDoubt));
+    }
+    if (condition.kind === 'impure') return [{ source: condition, event: 'unstable', doubt: undefined }];
+    const { instances, calls } = this.planner.pairing.after;
+    const [instance, call] = [instances.get(condition.address), calls.get(condition.address)];
+    if (call) return this.unknownInCall(call, condition);
+    if (!instance) return NONE;
+    const own =
+      instance.declaration.mode === 'data'
+        ? this.planner.reads.deferralsOf(instance, condition)
+        : this.unknownIn(instance, condition);
+    // A resource that is used whole also holds whatever its arguments read.
+    const changes = condition.kind === 'whole' ? this.differencesUnder(instance, condition.path) : [];
+    const read = changes.flatMap(({ upstream = [] }) => upstream.filter(({ event }) => event !== 'changed'));
+    return surestFirst([...own, ...read]);
+  }
+
+  private unknownIn(instance: ResourceInstance, source: ResourceSource): Upstream[] {
+    const change = this.planner.changeOf(instance);
+    const { verdict, address, differences } = change;
+    const found: Upstream[] = [];
+    const isNew = verdict.atMost === 'create' || isGraver(verdict.atMost, 'roll');
+    if (isNew && this.isComputed(instance, source)) {
+      const event = verdict.atMost === 'create' ? 'created' : 'replaced';
+      const why = mainReason(verdict);
+      const causes = differences.filter((each) => isGraver(each.verdict.atMost, 'roll'));
+      // Whether a nested block has anything computed in it, the facts do not say.
+      const isBlock = source.kind === 'whole' && source.path.steps.length > 0;
+      const doubt = why ? reason(`may-be-${event}`, address, why) : isBlock ? reason('open-condition') : undefined;
+      found.push({ source, event, change, causes, doubt });
+    }
+    const causes = differences.filter((each) => this.recomputes(instance, each, source) !== 'no');
+    if (causes.length === 0) return found;
+    const isSure = causes.some(
+      (each) => surelyChanges(each.verdict) && this.recomputes(instance, each, source) === 'surely',
+    );
+    const why = mainReason(allOf(causes.map((each) => each.verdict))) ?? reason('open-condition');
+    return [
+      ...found,
+      { source, event: 'updated', change, causes, doubt: isSure ? undefined : reason('may-be-updated', address, why) },
+    ];
+  }
+
+  /** False for what a new instance takes from its configuration or from a default. */
+  private isComputed(instance: ResourceInstance, { kind, path }: ResourceSource): boolean {
+    const fact = this.planner.factOf(instance, path);
+    if (kind === 'whole' || !fact) return true;
+    const isWritten = path.steps.length === 1 && (instance.body.argument(path.top)?.kind ?? 'null') !== 'null';
+    return fact.optionalComputed && !isWritten;
+  }
+
+  private recomputes(
+    instance: ResourceInstance,
+    difference: Difference,
+    source: ResourceSource,
+  ): 'surely' | 'perhaps' | 'no' {
+    if (difference.onlyMarks || difference.isIgnored) return 'no';
+    const isRead = ({ attribute }: Recomputation): boolean =>
+      source.path.steps.length === 0 || attribute === source.path.top;
+    const switches = this.planner.facts
+      .recomputedBy(instance.declaration.type, [difference.path.top])
+      .filter(isRead)
+      .map(({ onlyWhenTrue }) =>
+        onlyWhenTrue === undefined ? 'true' : termOf(instance.body.argument(onlyWhenTrue) ?? nullOf()),
+      );
+    if (switches.includes('true')) return 'surely';
+    return switches.some((each) => each !== 'false' && each !== 'null') ? 'perhaps' : 'no';
+  }
+
+  private unknownInCall(call: CallInstance, source: ResourceSource): readonly Upstream[] {
+    const { module } = call;
+    if (!module || source.kind === 'attribute') return this.planner.reads.changesOfCall(call, source);
+    const outputs = [...module.definition.outputs.keys()].flatMap((name) => module.output(name) ?? []);
+    return this.answer(deepTrace(tuple(outputs)).unknownIf);
+  }
+
+  private changeOfSource({ cause, member, trace: origin }: Unknown, whole: Value): readonly Upstream[] {
+    if (cause?.kind === 'impure' && cause.name === 'plantimestamp') {
+      const site = pathOf(origin).at(-1)?.site;
+      const doubt = keepsTheSeconds(whole) ? undefined : reason('may-be-cut-short', cause.name);
+      return site ? [{ source: { kind: 'impure', name: cause.name, site }, event: 'unstable', doubt }] : NONE;
+    }
+    if (cause?.kind !== 'resource') return NONE;
+    const { address, path } = cause;
+    const source = { kind: member ? 'whole' : 'attribute', address, path } as const;
+    const { instances, calls } = this.planner.pairing.after;
+    const [instance, call] = [instances.get(address), calls.get(address)];
+    if (call)
+      return call.module && member
+        ? this.planner.reads.changesOfOutputs(call, source)
+        : this.planner.reads.changesOfCall(call, source);
+    if (!instance) return NONE;
+    if (instance.declaration.mode === 'data') return this.planner.reads.otherAnswerOf(instance, source);
+
+    const change = this.planner.changeOf(instance);
+    const isReplaced = isGraver(change.verdict.atMost, 'roll');
+    const differs = (doubt: Reason | undefined, causes: readonly Difference[]): Upstream[] =>
+      causes.length > 0 ? [{ source, event: 'changed', change, causes, doubt }] : [];
+    if (path.top === 'tags_all') {
+      const causes = change.differences.filter((each) => each.path.top.startsWith('tags') && !each.onlyMarks);
+      const verdict = allOf(causes.map((each) => each.verdict));
+      return differs(
+        surelyChanges(verdict) ? undefined : reason('may-be-updated', address, mainReason(verdict)),
+        causes,
+      );
+    }
+    if (member || this.planner.factOf(instance, path)?.isBlock) {
+      const doubt = path.steps.length > 0 ? reason('may-change', `${address}.${path}`) : reason('read-whole', address);
+      return differs(doubt, this.differencesUnder(instance, path));
+    }
+    // What was ignored takes the written value when the resource is made anew.
+    const [earlier, later] = [change.before?.body.argument(path.top), instance.body.argument(path.top)];
+    const takesNewValue =
+      isReplaced &&
+      later &&
+      instance.lifecycle.ignores(path) &&
+      this.planner.relate(earlier ?? nullOf(), later) !== 'same';
+    return takesNewValue
+      ? differs(reason('may-be-replaced', address, reason('was-ignored')), change.differences)
+      : NONE;
+  }
+
+  private differencesUnder(instance: ResourceInstance, path: AttributePath): Difference[] {
+    const { differences } = this.planner.changeOf(instance);
+    return differences.filter(
+      (each) => each.path.steps.length > 0 && (path.contains(each.path) || each.path.contains(path)),
+    );
+  }
+}
+
+function inDoubt(upstream: Upstream): Upstream {
+  return upstream.doubt ? upstream : { ...upstream, doubt: reason('open-condition') };
+}
+
+/** `plantimestamp()` cut down to a date differs only from day to day. */
+function keepsTheSeconds(value: Value): boolean {
+  const parts = new Set([value]);
+  for (const part of parts) {
+    if (part.kind === 'choice') return false;
+    if (isWhollyKnown(part)) continue;
+    const [format] = part.kind === 'unknown' && part.operation === 'formatdate()' ? part.operands : [];
+    if (format && !(format.kind === 'string' && format.value.includes('s'))) return false;
+    if (part.kind === 'unknown' && ['substr()', 'split()', 'regex()', 'index'].includes(part.operation ?? ''))
+      return false;
+    for (const inner of ingredientsOf(part)) parts.add(inner);
+  }
+  return true;
+}

@@ -1,0 +1,159 @@
+// Data sources, and modules that cannot be followed: what they give is theirs to say, so only their inputs tell.
+import type { CallInstance } from '../instances/module-instance';
+import type { ResourceInstance } from '../instances/resource-instance';
+import type { Awaited } from '../project/dependencies';
+import { callersOf, nodeAt } from '../project/module-tree';
+import type { Address } from '../terraform/address';
+import { AttributePath } from '../terraform/attribute-path';
+import { CALL_META_ARGUMENTS } from '../terraform/declarations';
+import { isSameSource } from '../terraform/module-source';
+import type { Source } from '../values/unknown-if';
+import { nullOf, type Value } from '../values/value';
+import type { Difference, Upstream } from './change';
+import type { Planner } from './planner';
+import { isBlind, reason } from './reason';
+import { mainReason, surelyChanges } from './verdict';
+
+/** What happens upstream, whichever attribute is then read. */
+export type Disturbance = Omit<Upstream, 'source'>;
+
+export class Reads {
+  private readonly findings = new Map<object, readonly Disturbance[]>();
+
+  constructor(private readonly planner: Planner) {}
+
+  /** Terraform puts off a read until apply while something that it waits for has a change pending, or an argument is unknown. */
+  deferralsOf(data: ResourceInstance, source: Source): Upstream[] {
+    return this.once(data, source, () => {
+      const { address, module, declaration } = data;
+      const awaited = module.evaluation.dependencies.awaitedBy(module.node, declaration);
+      const waits = awaited.flatMap((each) =>
+        this.pendingAt(each, module.address).map((found) => ({ ...found, reads: [] })),
+      );
+      const unknowns = this.ownDifferences(data).flatMap(({ upstream = [] }) =>
+        upstream.filter(({ event }) => event !== 'changed'),
+      );
+      return [...waits, ...unknowns].map((cause) => ({
+        ...cause,
+        event: 'deferred',
+        reads: [data, ...(cause.reads ?? [])],
+        doubt: cause.doubt && reason('may-be-deferred', address, cause.doubt),
+        ...(cause.event === 'unstable' && { change: this.planner.changeOf(data), causes: this.ownDifferences(data) }),
+      }));
+    });
+  }
+
+  /** The same data source gives the same answer for as long as it is asked the same. */
+  otherAnswerOf(data: ResourceInstance, source: Source): Upstream[] {
+    const causes = this.ownDifferences(data).filter(
+      ({ upstream: [surest] = [] }) => !surest || surest.event === 'changed',
+    );
+    if (causes.length === 0) return [];
+    // We have no facts on data sources, which says nothing of whether the question differs.
+    const doubts = causes.map(({ verdict }) =>
+      verdict.reasons.find((each) => each.kind !== 'provider-unknown' && isBlind(each)),
+    );
+    const doubt = reason('other-answer', data.address, doubts.includes(undefined) ? undefined : doubts[0]);
+    return [{ source, event: 'changed', change: this.planner.changeOf(data), causes, doubt }];
+  }
+
+  /** The pending changes in something that a data source or a call in `waiter` waits for. */
+  pendingAt(awaited: Awaited, waiter: Address): Disturbance[] {
+    const { target } = awaited;
+    if (!awaited.resource && !nodeAt(this.planner.pairing.after.tree, target)) return this.pendingInCall(awaited);
+    const changes = awaited.resource ? this.planner.changesAt(target) : this.planner.removalsBelow(target);
+    // Inside one module, a data source waits only for the resources of its own instance of that module.
+    const isOwnModule = target.parent.equals(waiter.withoutKeys()) && awaited.resource !== undefined;
+    return changes
+      .filter(({ address, verdict }) => verdict.atMost !== 'none' && (!isOwnModule || address.parent.equals(waiter)))
+      .map((change) => {
+        const { verdict, differences } = change;
+        const doubt = surelyChanges(verdict) ? undefined : reason('may-change', change.address, mainReason(verdict));
+        return { event: 'changed', change, causes: differences, awaited, doubt };
+      });
+  }
+
+  /** An output of a module that we cannot see into stays the same for as long as the call does. */
+  changesOfCall(call: CallInstance, source: Source): Upstream[] {
+    return this.once(call, source, () => {
+      const isEdited = this.editedInputs(call).length > 0 || this.isOtherModule(call) || this.waitsOf(call).length > 0;
+      return isEdited ? [{ event: 'changed', doubt: reason('inputs-change', call.call.address) }] : [];
+    });
+  }
+
+  /** A module is read as a whole where an unknown key picks its instance, so any output may be the one. */
+  changesOfOutputs(call: CallInstance, source: Source): Upstream[] {
+    const [before, after] = [this.planner.pairing.predecessorOfCall(call)?.module, call.module];
+    if (!before || !after) return this.changesOfCall(call, source);
+    return this.once(after, source, () => {
+      const edited = [...after.definition.outputs.keys()].find((name) =>
+        this.differs(before.output(name), after.output(name)),
+      );
+      return edited === undefined
+        ? []
+        : [{ event: 'changed', doubt: reason('output-changes', after.address.qualify(edited)) }];
+    });
+  }
+
+  /** The arguments of a call whose values differ, or are unknown in the plan. */
+  editedInputs(call: CallInstance, isWanted: (name: string) => boolean = () => true): string[] {
+    const earlier = this.planner.pairing.predecessorOfCall(call);
+    const written = [call, earlier].flatMap((each) => [...(each?.call.declaration.contents.attributes.keys() ?? [])]);
+    return [...new Set(written)].filter(
+      (name) =>
+        !CALL_META_ARGUMENTS.includes(name) &&
+        isWanted(name) &&
+        (!earlier || this.differs(earlier.input(name), call.input(name))),
+    );
+  }
+
+  /** It is new, or has another source or version. */
+  isOtherModule(call: CallInstance): boolean {
+    const earlier = this.planner.pairing.predecessorOfCall(call);
+    if (!earlier) return true;
+    const [was, is] = [earlier.input('source'), call.input('source')];
+    const isRespelled = was?.kind === 'string' && is?.kind === 'string' && isSameSource(was.value, is.value);
+    return (!isRespelled && this.differs(was, is)) || this.differs(earlier.input('version'), call.input('version'));
+  }
+
+  /** The pending changes for which the `depends_on` of a call, or of one above it, defers every read inside. */
+  waitsOf({ call }: CallInstance): Disturbance[] {
+    if (call.parent.node.children.has(call.declaration.name)) return [];
+    const { dependencies } = this.planner.pairing.after;
+    const callers = [
+      { node: call.parent.node, call: call.declaration },
+      ...callersOf(call.parent.node).flatMap(({ caller }) => caller ?? []),
+    ];
+    return callers
+      .flatMap((caller) => dependencies.awaitedByCall(caller.node, caller.call))
+      .flatMap((awaited) => this.pendingAt(awaited, call.address));
+  }
+
+  private pendingInCall(awaited: Awaited): Disturbance[] {
+    const calls = this.planner.pairing.after.instancesOfCall(awaited.target);
+    if (calls.length > 0 && this.planner.supposition?.kind === 'update-all')
+      return [{ event: 'changed', awaited, doubt: undefined }];
+    const source = { kind: 'whole', address: awaited.target, path: AttributePath.EMPTY } as const;
+    return calls.flatMap((call) => this.changesOfCall(call, source)).map((found) => ({ ...found, awaited }));
+  }
+
+  private ownDifferences(data: ResourceInstance): readonly Difference[] {
+    const { before, differences } = this.planner.changeOf(data);
+    return before ? differences : this.planner.differences(data, data);
+  }
+
+  private differs(before: Value = nullOf(), after: Value = nullOf()): boolean {
+    const { propagation, supposition } = this.planner;
+    if (this.planner.relate(before, after, 'operand') !== 'same' || propagation.behind(after).length > 0) return true;
+    return supposition?.kind === 'edit' && supposition.reach(after) !== undefined;
+  }
+
+  private once(key: object, source: Source, find: () => readonly Disturbance[]): Upstream[] {
+    if (!this.findings.has(key)) {
+      // Terraform refuses a cycle; here it must only end.
+      this.findings.set(key, []);
+      this.findings.set(key, find());
+    }
+    return (this.findings.get(key) ?? []).map((found) => ({ ...found, source }));
+  }
+}

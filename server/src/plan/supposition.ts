@@ -1,0 +1,45 @@
+import type { ResourceInstance } from '../instances/resource-instance';
+import { isInert } from '../providers/inert';
+import { AttributePath } from '../terraform/attribute-path';
+import { deepTrace } from '../values/provenance';
+import { ancestryOf, pathOf, type Trace } from '../values/trace';
+import { isMapping, isSequence, membersOf, type Value } from '../values/value';
+import type { Difference } from './change';
+import { certainly } from './verdict';
+
+/** A change that is not in the text, to see what it would do. */
+export type Supposition =
+  /** Some value is edited. `reach` says whether another value changes with it. */
+  | { readonly kind: 'edit'; readonly reach: (value: Value) => 'surely' | 'perhaps' | undefined }
+  /** Every resource that can be is updated in place, in some argument that nothing reads. */
+  | { readonly kind: 'update-all' }
+  | { readonly kind: 'replace-all' };
+
+export const UPDATE_ALL: Supposition = { kind: 'update-all' };
+export const REPLACE_ALL: Supposition = { kind: 'replace-all' };
+
+/** Supposes another value at the steps that `isEdited` accepts. It surely arrives only where it passes unchanged. */
+export function supposeEdit(isEdited: (step: Trace) => boolean): Supposition {
+  const becomes = (value: Value): boolean => {
+    const members = isSequence(value) || isMapping(value) ? membersOf(value) : [];
+    return [value, ...members].some(({ trace }) => pathOf(trace).some(isEdited));
+  };
+  return {
+    kind: 'edit',
+    reach(value) {
+      for (const step of ancestryOf(deepTrace(value))) if (isEdited(step)) return becomes(value) ? 'surely' : 'perhaps';
+      return undefined;
+    },
+  };
+}
+
+/** The difference that a supposition gives a whole resource. */
+export function supposedDifference(
+  supposition: Supposition | undefined,
+  { declaration }: ResourceInstance,
+): Difference[] {
+  if (declaration.mode === 'data' || !supposition || supposition.kind === 'edit') return [];
+  if (supposition.kind === 'update-all' && isInert(declaration.type, declaration.contents.attributes)) return [];
+  const verdict = certainly(supposition.kind === 'update-all' ? 'update' : 'replace');
+  return [{ path: AttributePath.EMPTY, verdict, before: undefined, after: undefined }];
+}

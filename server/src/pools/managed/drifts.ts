@@ -1,0 +1,133 @@
+// What EKS stores otherwise than it is written. The planner and the rules both take these from here.
+import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { shownBlocks } from '../../plan/body-differences';
+import { withDoubt } from '../../plan/change';
+import { reason } from '../../plan/reason';
+import { certainly, possibly } from '../../plan/verdict';
+import { AttributePath } from '../../terraform/attribute-path';
+import { isBlank } from '../../values/blanks';
+import { assumeAll, branchesOf, type Guard } from '../../values/choice';
+import { partAt } from '../../values/parts';
+import { restsOnDefault } from '../../values/provenance';
+import { sourcesOf } from '../../values/unknown';
+import { isSequence, isTrue, type Settled } from '../../values/value';
+import { evidenceFor, type Evidence } from '../evidence';
+import { entryOf } from '../module-entry';
+import type { Drift } from '../pool-kind';
+import { templateNamedBy, templateReferenceOf } from './launch-template';
+import { aliasOf } from './template-version';
+
+export const KEY = 'ec2_ssh_key';
+export const SECURITY_GROUPS = 'source_security_group_ids';
+export const TEMPLATE_VERSION = AttributePath.of('launch_template', 0, 'version');
+export const DESIRED_SIZE = AttributePath.of('scaling_config', 0, 'desired_size');
+
+const known = new WeakMap<ResourceInstance, readonly Drift[]>();
+
+export function driftsOf(group: ResourceInstance): readonly Drift[] {
+  let drifts = known.get(group);
+  if (!drifts) {
+    const found = group.lifecycle.damaged ? [] : [...emptyAccess(group), ...aliases(group), ...emptyTypes(group)];
+    known.set(group, (drifts = found));
+  }
+  return drifts;
+}
+
+type Symptom = Pick<Drift, 'kind' | 'path' | 'verdict' | 'after' | 'block'>;
+
+function drift(symptom: Symptom, evidence: Evidence | undefined): Drift[] {
+  if (!evidence) return [];
+  const why = evidence.values.some(restsOnDefault) ? 'on-a-default' : 'open-condition';
+  return [
+    withDoubt(
+      { ...symptom, before: symptom.after, standing: true, evidence },
+      evidence.certain ? undefined : reason(why),
+    ),
+  ];
+}
+
+function emptyAccess(group: ResourceInstance): Drift[] {
+  const path = AttributePath.of('remote_access');
+  return (group.lifecycle.ignores(path) ? [] : group.body.blocks(path.top)).flatMap((block) => {
+    if (block.body.damaged) return [];
+    const values = [argumentOrNull(block.body, KEY), block.presence, argumentOrNull(block.body, SECURITY_GROUPS)];
+    const lacksKey = (and: (sources: Settled | undefined) => boolean): Evidence | undefined =>
+      evidenceFor(group, values, ([key, present, sources]) => isTrue(present) && isBlank(key) && and(sources));
+    // With security groups and no key the create fails instead. Those that cannot be known are wrong either way.
+    const ifEmpty = lacksKey(isBlank);
+    const ifUnknown = ifEmpty ? undefined : lacksKey((sources) => sources?.kind === 'unknown');
+    const symptom = {
+      kind: 'empty-remote-access',
+      path,
+      verdict: certainly('replace'),
+      after: shownBlocks([block]),
+      block,
+    } as const;
+    return drift(symptom, ifEmpty ?? (ifUnknown && { ...ifUnknown, certain: false }));
+  });
+}
+
+function aliases(group: ResourceInstance): Drift[] {
+  return (group.lifecycle.ignores(TEMPLATE_VERSION) ? [] : group.body.blocks('launch_template')).flatMap((block) => {
+    const version = argumentOrNull(block.body, 'version');
+    return [...new Set(branchesOf(version).flatMap((each) => aliasOf(each) ?? []))].flatMap((alias) => {
+      // A block that names no template is refused at create, so there is never a group to show a diff.
+      if (templateReferenceOf(block).flatMap(branchesOf).every(isBlank) && !block.body.damaged) return [];
+      const evidence = evidenceFor(
+        group,
+        [version, block.presence],
+        ([each, present]) => isTrue(present) && aliasOf(each) === alias,
+      );
+      if (!evidence || isRuledOutRelease(group, block, evidence.guard)) return [];
+      // Every apply with an alias calls UpdateNodegroupVersion.
+      const verdict = possibly('roll', reason('nodes-may-stay'), 'update');
+      return drift(
+        { kind: 'version-alias', path: TEMPLATE_VERSION, verdict, after: evidence.values[0], block },
+        evidence,
+      );
+    });
+  });
+}
+
+/**
+ * Early v18 releases of the EKS module pass over a default `launch_template_name = ""` and attach a template named
+ * like the group. Nobody made one, so a configuration that also allows later releases is not running on those.
+ */
+function isRuledOutRelease(group: ResourceInstance, block: BlockInstance, guard: Guard): boolean {
+  if (!guard.some(({ test }) => sourcesOf(test.question).some(({ cause }) => cause.kind === 'release'))) return false;
+  const entry = entryOf(group);
+  const name = assumeAll(argumentOrNull(block.body, 'name'), guard);
+  const isGiven = partAt(entry?.value, ['launch_template_name']) !== undefined;
+  return !isGiven && name.kind === 'string' && name.value === entry?.key;
+}
+
+function emptyTypes(group: ResourceInstance): Drift[] {
+  const path = AttributePath.of('instance_types');
+  const types = group.lifecycle.ignores(path) || group.body.damaged ? undefined : group.body.argument(path.top);
+  const isEmpty = (value: Settled | undefined): boolean =>
+    value !== undefined && isSequence(value) && value.items.length === 0;
+  if (!types || !branchesOf(types).some(isEmpty)) return [];
+  const [block] = group.body.blocks('launch_template');
+  // EKS fills in nothing where a template names the type, and a template that cannot be seen may.
+  const getsDefault = ([present, id, name]: readonly Settled[]): boolean => {
+    const template = isTrue(present) ? templateNamedBy(group.module.evaluation, id, name)?.instance : undefined;
+    if (template?.declaration.mode !== 'managed') return !isTrue(present);
+    const { body } = template;
+    return (
+      branchesOf(body.argument('instance_type')).every(isBlank) &&
+      body.blocks('instance_requirements').length === 0 &&
+      !body.damaged
+    );
+  };
+  const attachment = block ? [block.presence, ...templateReferenceOf(block)] : [];
+  const evidence = evidenceFor(
+    group,
+    [types, ...attachment],
+    ([value, ...rest]) => isEmpty(value) && getsDefault(rest),
+  );
+  return drift(
+    { kind: 'empty-instance-types', path, verdict: certainly('replace'), after: types, block: undefined },
+    evidence,
+  );
+}

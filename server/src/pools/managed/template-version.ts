@@ -1,0 +1,99 @@
+import { argumentOrNull, type BodyInstance } from '../../instances/body-instance';
+import type { Evaluation } from '../../instances/evaluation';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import type { ArgumentPair } from '../../plan/behaviour';
+import type { Planner } from '../../plan/planner';
+import type { StoredBody } from '../../plan/prior-state';
+import { isBlank } from '../../values/blanks';
+import { assumeAll, branchesOf, casesOf, eachBranch, type Guard } from '../../values/choice';
+import { passThrough } from '../../values/provenance';
+import { termOf } from '../../values/term';
+import { pathOf } from '../../values/trace';
+import type { Settled, Value } from '../../values/value';
+import { templateNamedBy, templateReferenceOf, templateWithAttribute } from './launch-template';
+
+/** Each alias for a version, and the attribute of a template that holds the same number. */
+export const ALIASES = { $Latest: 'latest_version', $Default: 'default_version' } as const;
+export type Alias = keyof typeof ALIASES;
+
+export function aliasOf(value: Value | undefined): Alias | undefined {
+  return value?.kind === 'string' && Object.hasOwn(ALIASES, value.value) ? (value.value as Alias) : undefined;
+}
+
+/** A version, with the `id` and the `name` of the template that it is used with. */
+export interface VersionUse {
+  readonly tried: Settled;
+  readonly id: Settled;
+  readonly name: Settled;
+}
+
+/** Whether what was tried is the alias's number for the very template that the group uses. */
+export function resolvesAlias(evaluation: Evaluation, { id, name, tried }: VersionUse, alias: Alias): boolean {
+  const source = templateWithAttribute(evaluation, tried, ALIASES[alias]);
+  const used = templateNamedBy(evaluation, id, name);
+  // A template may set its default version itself.
+  const configured = used?.instance.body.argument(ALIASES[alias]);
+  if (!source) return configured !== undefined && pathOf(tried.trace).includes(configured.trace);
+  if (source.instance.declaration.mode === 'managed') return source.identity === used?.identity;
+  // A data source on a template that another module manages sees its edits one apply late.
+  const [readId, readName] = (['id', 'name'] as const).map((each) => source.instance.body.argument(each));
+  const read =
+    readId?.kind === 'choice' || readName?.kind === 'choice'
+      ? undefined
+      : templateNamedBy(evaluation, readId, readName);
+  if (read && read.instance.module !== source.instance.module) return false;
+  const [written, wanted] = isBlank(id) ? [readName, name] : [readId, id];
+  return source.identity === used?.identity || (written !== undefined && termOf(written) === termOf(wanted));
+}
+
+/** The arguments of two launch_template blocks, lined up: `id` and `name` say one thing, as do an alias and its number. */
+export function lineUpTemplates(
+  planner: Planner,
+  before: StoredBody,
+  after: BodyInstance,
+  guard: Guard,
+): ArgumentPair[] {
+  const { prior, after: evaluation } = planner.pairing;
+  const [earlier, later] = [attachment(prior.source, before, guard), attachment(evaluation, after, guard)];
+  const identity = earlier.by === later.by ? earlier.value : earlier.template?.attribute(later.by);
+  const values = [before, after].map((body) => argumentOrNull(body, 'version'));
+  const isSameNumber = casesOf([...values, ...templateReferenceOf({ body: after })], guard).every((each) => {
+    const [was, tried, id, name] = each.values as [Settled, Settled, Settled, Settled];
+    const alias = aliasOf(was);
+    return (
+      termOf(was) === termOf(tried) || (alias !== undefined && resolvesAlias(evaluation, { tried, id, name }, alias))
+    );
+  });
+  const isSameTemplate = identity && later.value && planner.relate(identity, later.value) === 'same';
+  const isRespelled = isSameNumber && isSameTemplate && values.flatMap(branchesOf).some(aliasOf);
+  const pinsDefault = later.template?.body.argument('default_version') !== undefined;
+  return [
+    [later.by, identity, later.value],
+    ['version', isRespelled && !pinsDefault ? later.version : earlier.version, later.version],
+  ];
+}
+
+interface Attachment {
+  readonly by: 'id' | 'name';
+  readonly value: Value | undefined;
+  readonly template: ResourceInstance | undefined;
+  readonly version: Value | undefined;
+}
+
+function attachment(evaluation: Evaluation | undefined, body: StoredBody, guard: Guard): Attachment {
+  const [id, name] = templateReferenceOf({ body }).map((each) => assumeAll(each, guard)) as [Value, Value];
+  const by = id.kind === 'null' ? 'name' : 'id';
+  const isSettled = evaluation && id.kind !== 'choice' && name.kind !== 'choice';
+  const template = isSettled ? templateNamedBy(evaluation, id, name)?.instance : undefined;
+  const written = body.argument('version');
+  // An alias moves with the template just as the attribute does.
+  const version =
+    written &&
+    eachBranch(written, (each) => {
+      const alias = aliasOf(each);
+      return alias && template
+        ? passThrough(template.attribute(ALIASES[alias]), 'selected', undefined, [each.trace])
+        : each;
+    });
+  return { by, value: body.argument(by), template, version };
+}

@@ -1,0 +1,41 @@
+import type { Attribute, SourceFile } from '../syntax/tree';
+import { contentsOf, type Declared } from '../terraform/declarations';
+import { syntaxProblems } from '../terraform/module-definition';
+import { wholeFile, type Problem } from '../terraform/problem';
+import type { Loader } from './loader';
+
+/** With no entry in sight, one may still be in half-typed text (`doubtful`) or in an unreadable file (`hidden`). */
+export type InputEntry = Declared<Attribute> | 'doubtful' | 'hidden';
+
+/** One source of values for a root's variables, such as a var file. */
+export interface InputLayer {
+  readonly files: readonly SourceFile[];
+  readonly problems: readonly Problem[];
+  entryFor(variable: string): InputEntry | undefined;
+}
+
+export function varFileLayer(loader: Loader, path: string): InputLayer {
+  const missing: Problem = { kind: 'unreadable', ...wholeFile(path), message: 'This var file does not exist.' };
+  const loaded = loader.file(path) ?? { problem: missing };
+  if ('problem' in loaded) return { files: [], problems: [loaded.problem], entryFor: () => 'hidden' };
+  const { file } = loaded;
+  const { attributes, damaged } = contentsOf(file, file.body);
+  return {
+    files: [file],
+    problems: syntaxProblems(file),
+    entryFor: (variable) => attributes.get(variable) ?? (damaged ? 'doubtful' : undefined),
+  };
+}
+
+/** Layers as one, given weakest first. A layer that cannot be read may set anything, so it hides the weaker ones. */
+export function stacked(layers: readonly InputLayer[]): InputLayer {
+  return {
+    files: layers.flatMap(({ files }) => files),
+    problems: layers.flatMap(({ problems }) => problems),
+    entryFor(variable) {
+      const entries = layers.map((layer) => layer.entryFor(variable));
+      const strongest = entries.findLast((entry) => entry !== undefined && entry !== 'doubtful');
+      return typeof strongest === 'object' ? strongest : (entries.find((entry) => entry === 'doubtful') ?? strongest);
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { child } from '../files/paths';
+import { automaticVarFiles } from '../terraform/file-kinds';
+import type { ModuleDefinition } from '../terraform/module-definition';
+import { stacked, varFileLayer, type InputLayer } from './inputs';
+import type { Loader } from './loader';
+import { OfflineResolver, type ModuleResolver } from './module-resolver';
+
+/** One set of inputs with which a root is planned. */
+export interface Environment {
+  readonly name: string | null;
+  /** Loaded after the automatic ones, weakest first. */
+  readonly varFiles: readonly string[];
+  readonly workspace?: string | undefined;
+}
+
+/** Something that Terraform is run on, at one revision. */
+export interface Root {
+  /** Names it in caches and reports. */
+  readonly id: string;
+  readonly module: ModuleDefinition;
+  /** Where Terraform runs: `file()` reads from here, and the lock file lies here. */
+  readonly workingFolder: string;
+  readonly resolver: ModuleResolver;
+  inputsIn(environment: Environment): InputLayer;
+}
+
+/** A module that Terraform is run on where it lies. */
+export function folderRoot(loader: Loader, module: ModuleDefinition): Root {
+  const { folder } = module;
+  return {
+    id: folder,
+    module,
+    workingFolder: folder,
+    resolver: new OfflineResolver(loader, folder),
+    inputsIn({ varFiles }) {
+      const automatic = automaticVarFiles(loader.namesIn(folder, 'file')).map((name) => child(folder, name));
+      return stacked([...automatic, ...varFiles].map((path) => varFileLayer(loader, path)));
+    },
+  };
+}

@@ -1,0 +1,67 @@
+// The things that a user could change, and that a value rests on. The planner then says what changing one does.
+import { nameOfStep, usersAncestry } from '../../../instances/places';
+import type { ResourceInstance } from '../../../instances/resource-instance';
+import type { Supposition } from '../../../plan/supposition';
+import { render } from '../../../values/render';
+import type { Step } from '../../../values/trace';
+import { sourcesOf } from '../../../values/unknown';
+import type { Unknown, Value } from '../../../values/value';
+import { isWithin } from '../sharing';
+import { usersNameOf } from '../wording';
+
+export interface Origin {
+  /** Equal for one origin, however it was reached. */
+  readonly id: unknown;
+  /** What the user would call it, such as `var.role`. */
+  readonly name: string;
+  readonly isIn: (value: Value) => boolean;
+}
+
+const NAMING_STEPS: readonly Step[] = ['default', 'var-file', 'input', 'local', 'entry'];
+
+/** A literal counts once it has a name: one that is written straight into an argument changes only with that text. */
+export function originsOf(value: Value, owner: ResourceInstance): Origin[] {
+  const written = usersAncestry(value).flatMap((step): Origin | [] => {
+    const { file, node } = step.site;
+    if (
+      !NAMING_STEPS.includes(step.step) ||
+      step.previous?.step !== 'written' ||
+      isWithin({ file, node }, owner.declaration)
+    )
+      return [];
+    const isIn = (other: Value): boolean => usersAncestry(other).some(({ site }) => site.node === node);
+    return { id: node, name: nameOfStep(step) ?? usersNameOf(value) ?? 'a value', isIn };
+  });
+  const unknown = sourcesOf(value).flatMap((source) => originsOfUnknown(source, owner));
+  return [...new Map([...written, ...unknown].map((origin) => [origin.id, origin])).values()];
+}
+
+function originsOfUnknown(source: Unknown, owner: ResourceInstance): Origin[] {
+  const { cause, term } = source;
+  const { evaluation } = owner.module;
+  const readBy = (accepts: (other: Unknown) => boolean): Origin[] => [
+    { id: term, name: render(source), isIn: (other) => sourcesOf(other).some(accepts) },
+  ];
+  if (cause?.kind === 'resource') {
+    const instance = evaluation.instances.get(cause.address);
+    const echo =
+      instance?.declaration.mode === 'data' &&
+      evaluation.project.facts.echoedBy(instance.declaration.type, cause.path.top);
+    if (instance && echo) return originsOf(instance.attribute(echo.argument), instance);
+    const isOwnModules = instance?.module.definition.owner !== 'user' && instance?.module === owner.module;
+    // A new resource has all its attributes anew.
+    return isOwnModules
+      ? []
+      : readBy((other) => other.cause?.kind === 'resource' && other.cause.address.equals(cause.address));
+  }
+  const path = cause && 'path' in cause && cause.kind !== 'release' ? cause.path : undefined;
+  const holdsIt = (whole: string): boolean =>
+    path === whole || /^[.[]/.test(path?.startsWith(whole) ? path.slice(whole.length) : '');
+  return path === undefined
+    ? []
+    : readBy(({ cause: other }) => other !== undefined && 'path' in other && holdsIt(String(other.path)));
+}
+
+export function supposeChanged({ isIn }: Origin): Supposition {
+  return { kind: 'edit', reach: (value) => (isIn(value) ? 'surely' : undefined) };
+}

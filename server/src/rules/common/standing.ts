@@ -1,0 +1,61 @@
+import { ALWAYS } from '../../instances/repetition';
+import { chainsTo, type Link, type ResourceChange, type Upstream } from '../../plan/change';
+import type { Planner } from '../../plan/planner';
+import { isBlind } from '../../plan/reason';
+import { evidenceFor } from '../../pools/evidence';
+import type { NodeGroup } from '../../pools/node-group';
+import { Mark } from '../../values/trace';
+import type { Source } from '../../values/unknown-if';
+import { isTrue, type Value } from '../../values/value';
+import { leavesOf } from './values';
+
+/** One way in which something upstream reaches an argument of a group in a plan of the configuration against itself. */
+export interface Reach {
+  readonly group: NodeGroup;
+  /** From the group's own argument to the one that reads the thing at fault. */
+  readonly chain: readonly [Link, ...Link[]];
+  /** The last link. */
+  readonly origin: Link & { readonly upstream: Upstream };
+  readonly certain: boolean;
+}
+
+/** The ways from a change's differences to an upstream that is wanted, where the author wrote something to support them. */
+export function reachesOf(
+  group: NodeGroup,
+  planner: Planner,
+  change: ResourceChange,
+  isWanted: (upstream: Upstream) => boolean,
+): Reach[] {
+  const chains = change.differences.flatMap((difference) => chainsTo(isWanted, change, difference));
+  return chains.flatMap((chain) => {
+    const origin = chain.at(-1) as Reach['origin'];
+    const evidence = chain.map((link) => evidenceOf(group, planner, link));
+    if (!evidence.every((each) => each !== undefined)) return [];
+    return { group, chain, origin, certain: evidence.every((isSure) => isSure) };
+  });
+}
+
+/** True if the link always holds, false if it holds in a branch that inputs can take, and otherwise undefined. */
+function evidenceOf(group: NodeGroup, planner: Planner, { difference, upstream }: Link): boolean | undefined {
+  const { after, presences = [], verdict } = difference;
+  if (!upstream || verdict.reasons.some(isBlind)) return undefined;
+  const isSure = (value: Value | undefined): boolean =>
+    value !== undefined &&
+    planner.propagation
+      .behind(value)
+      .some(({ source, doubt }) => isOneSource(source, upstream.source) && doubt?.kind !== 'open-condition');
+  const isAlways = !after || !upstream.doubt;
+  const evidence = evidenceFor(
+    group.resource,
+    [isAlways ? ALWAYS : after, ...presences],
+    ([value, ...present]) =>
+      present.every(isTrue) && (isAlways || isSure(value) || (value !== undefined && leavesOf(value).some(isSure))),
+  );
+  return evidence && evidence.certain && !upstream.doubt && !((after?.trace.marks ?? 0) & Mark.rootDefault);
+}
+
+export function isOneSource(left: Source, right: Source): boolean {
+  if (left.kind === 'impure' || right.kind === 'impure')
+    return 'site' in left && 'site' in right && left.site.node === right.site.node;
+  return left.address.equals(right.address) && String(left.path) === String(right.path);
+}

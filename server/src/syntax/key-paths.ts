@@ -1,0 +1,60 @@
+// Names for pieces of text that stay the same when lines move.
+import type { Attribute, Block, Node, ObjectItem, SourceFile } from './tree';
+import { childrenOf, itemsOf, nodesAt, textOf } from './walk';
+
+/** Something that gives a name a value, or a block. */
+export type Holder = Attribute | ObjectItem | Block;
+
+export function isHolder(node: Node): node is Holder {
+  return node.kind === 'attribute' || node.kind === 'object-item' || node.kind === 'block';
+}
+
+function nameOf(file: SourceFile, holder: Holder): string {
+  if (holder.kind === 'block') return [holder.type, ...holder.labels].map(({ text }) => text).join(' ');
+  if (holder.kind === 'attribute') return holder.name.text;
+  return holder.key.kind === 'literal' ? String(holder.key.value) : textOf(file, holder.key);
+}
+
+/** The names of the blocks, arguments and object keys around an offset. */
+export function keyPathAt(file: SourceFile, offset: number): string[] {
+  return nodesAt(file.body, offset)
+    .filter(isHolder)
+    .map((holder) => nameOf(file, holder));
+}
+
+export function holdersAt(file: SourceFile, path: readonly string[]): Holder[] {
+  const nearest = (node: Node): Holder[] => (isHolder(node) ? [node] : childrenOf(node).flatMap(nearest));
+  let found: Holder[] = itemsOf(file.body);
+  for (const [depth, name] of path.entries()) {
+    found = (depth === 0 ? found : found.flatMap(childrenOf).flatMap(nearest)).filter(
+      (holder) => nameOf(file, holder) === name,
+    );
+  }
+  return found;
+}
+
+const ids = new WeakMap<Node, string>();
+
+/** Tells a node from every other, and is the same in each parse of its file in which the names around it are. */
+export function nodeId(file: SourceFile, node: Node): string {
+  if (!ids.has(node)) {
+    // Naming only the nodes on the way down keeps this cheap in a large file.
+    let [id, siblings]: [string, readonly Node[]] = [file.path, itemsOf(file.body)];
+    for (let step; (step = siblings.find(({ start, end }) => start <= node.start && node.end <= end));) {
+      if (!ids.has(step)) nameSiblings(file, id, siblings);
+      if (step === node) break;
+      [id, siblings] = [ids.get(step) ?? id, childrenOf(step)];
+    }
+  }
+  return ids.get(node) ?? `${file.path}\n@${node.start}`;
+}
+
+function nameSiblings(file: SourceFile, parent: string, siblings: readonly Node[]): void {
+  const counts = new Map<string, number>();
+  for (const sibling of siblings) {
+    const name = isHolder(sibling) ? nameOf(file, sibling) : '';
+    const earlier = counts.get(name) ?? 0;
+    counts.set(name, earlier + 1);
+    ids.set(sibling, `${parent}\n${name}#${earlier}`);
+  }
+}

@@ -1,0 +1,77 @@
+import type { Expression } from '../syntax/tree';
+
+/** A name, a map's key or a list's index. */
+export type PathStep = string | number;
+
+/** The way from a resource to something inside it, such as `scaling_config[0].desired_size` or `tags["a.b"]`. */
+export class AttributePath {
+  static readonly EMPTY = new AttributePath([]);
+
+  private constructor(readonly steps: readonly PathStep[]) {}
+
+  static of(...steps: PathStep[]): AttributePath {
+    return new AttributePath(steps);
+  }
+
+  /** As written in `ignore_changes`. Undefined for anything but names and literal keys. */
+  static parse(expression: Expression): AttributePath | undefined {
+    const steps = stepsOf(expression)?.map(({ name, index }) => (index?.kind === 'literal' ? index.value : name));
+    return steps?.every((step) => typeof step === 'string' || typeof step === 'number')
+      ? new AttributePath(steps)
+      : undefined;
+  }
+
+  child(step: PathStep): AttributePath {
+    return new AttributePath([...this.steps, step]);
+  }
+
+  /** The resource's own argument or block that it starts with. */
+  get top(): string {
+    return String(this.steps[0] ?? '');
+  }
+
+  /** Without indexes, as the provider's facts and our reports name an argument: `scaling_config.desired_size`. */
+  get dotted(): string {
+    return this.steps.filter((step) => typeof step === 'string').join('.');
+  }
+
+  /** Whether it is the other path, or leads to something around it. A block's index may be left out of either. */
+  contains(other: AttributePath): boolean {
+    return other.stepsBelow(this) !== undefined;
+  }
+
+  /** What is left of this path below another; undefined if it does not lead through that one. */
+  stepsBelow(outer: AttributePath): readonly PathStep[] | undefined {
+    let at = 0;
+    for (const step of outer.steps) {
+      if (typeof step === 'string' && typeof this.steps[at] === 'number') at++;
+      if (step === 0 && typeof this.steps[at] === 'string') continue;
+      if (this.steps[at++] !== step) return undefined;
+    }
+    return this.steps.slice(at);
+  }
+
+  toString(): string {
+    return this.steps
+      .map((step, at) => {
+        if (typeof step === 'number' || !/^[a-z_][\w-]*$/i.test(step)) return `[${JSON.stringify(step)}]`;
+        return at === 0 ? step : `.${step}`;
+      })
+      .join('');
+  }
+}
+
+/** One step of a chain such as `a.b[0]`: a name, or an index. */
+export interface WrittenStep {
+  readonly name?: string;
+  readonly index?: Expression;
+  /** The chain up to and with this step. */
+  readonly node: Expression;
+}
+
+/** Undefined unless the expression is a name followed only by members and indexes. */
+export function stepsOf(node: Expression): WrittenStep[] | undefined {
+  if (node.kind === 'identifier') return [{ name: node.name, node }];
+  if (node.kind === 'member') return stepsOf(node.object)?.concat({ name: node.name.text, node });
+  return node.kind === 'index' ? stepsOf(node.collection)?.concat({ index: node.key, node }) : undefined;
+}

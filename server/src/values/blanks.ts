@@ -1,0 +1,16 @@
+import { isKnown, isSequence, nullOf, string, type Value } from './value';
+
+const NULL = nullOf();
+
+/** Certainly null, "" or an empty list: the provider sends nothing for these. */
+export function isBlank(value: Value | undefined): boolean {
+  if (!value || value.kind === 'null') return true;
+  return value.kind === 'string' ? value.value === '' : isSequence(value) && value.items.length === 0;
+}
+
+/** Certainly not blank. An unknown value is neither, unless something rules blanks out. */
+export function isFilled(value: Value | undefined): boolean {
+  if (value?.kind !== 'unknown') return value !== undefined && isKnown(value) && !isBlank(value);
+  if (!value.excludes?.(NULL)) return false;
+  return value.type.kind === 'number' || (!('element' in value.type) && value.excludes(string('')));
+}

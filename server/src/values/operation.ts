@@ -1,0 +1,61 @@
+import type { BinaryOperator } from '../syntax/tree';
+
+/** A function by its name and two parentheses, which no other operation has: `index()` is not `index`. */
+export type FunctionCall = `${string}()`;
+
+/** What an unknown was computed by. */
+export type Operation =
+  | FunctionCall
+  | BinaryOperator
+  | 'index' // `a[b]` or `a.b`
+  | 'has' // whether `a[b]` exists
+  | 'if'
+  | 'template'
+  | 'convert'
+  | 'object' // a constructor with a key that is not known
+  | 'equal-collections'
+  | 'expanded-call' // `f(list...)`
+  | Loop
+  | 'element' // any one element of a collection
+  | 'key' // that element's key
+  | 'succeeds' // the question whether something inside a `try` does not fail
+  | 'operand'; // a value's use by an operator, which may refuse it
+
+/** `rows` is a `for` over a known collection, where a filter or a key is not known. */
+const LOOPS = ['for', 'grouping-for', 'rows', 'grouping-rows', 'template-for', 'splat', 'instances'] as const;
+export type Loop = (typeof LOOPS)[number];
+
+const SHAPE_READERS: readonly Operation[] = ['has', 'key', '==', 'length()', 'keys()'];
+const CONTAINERS: readonly Operation[] = [
+  ...(['convert', 'object', 'toset()', 'tolist()', 'tomap()'] as const),
+  ...(['merge()', 'concat()', 'flatten()', 'values()', 'reverse()'] as const),
+];
+
+export function functionCall(name: string): FunctionCall {
+  return `${name}()`;
+}
+
+export function functionNameOf(operation: Operation | undefined): string | undefined {
+  return operation?.endsWith('()') ? operation.slice(0, -2) : undefined;
+}
+
+export function isLoop(operation: Operation | undefined): operation is Loop {
+  return LOOPS.some((loop) => loop === operation);
+}
+
+/** It looks at a collection's keys or length, and at none of its members. */
+export function readsOnlyShape(operation: Operation): boolean {
+  return SHAPE_READERS.includes(operation);
+}
+
+/** Its result holds all the members of its operands. */
+export function keepsMembers(operation: Operation): boolean {
+  return CONTAINERS.includes(operation);
+}
+
+/** Whether an operand's type makes no difference, as whatever is taken from it has a type of its own. */
+export function ignoresTypeAt(operation: Operation, position: number): boolean {
+  if (position > 0) return false;
+  const isOverCollection = isLoop(operation) && !operation.endsWith('rows');
+  return isOverCollection || operation === 'index' || operation === 'element' || readsOnlyShape(operation);
+}
