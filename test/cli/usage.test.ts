@@ -82,3 +82,10 @@ test("each pre-commit hook's command stops a commit that breaks a group", async 
   repo.write({ 'main.tf': EMPTY_ACCESS.replace('"shop"', '"other"') });
   expect(await statuses()).toEqual([1, 1]);
 });
+
+test('the hooks run whatever is staged, and pass where there is no Terraform', async () => {
+  const hooks: { entry: string; always_run?: boolean }[] = parse(readFileSync('.pre-commit-hooks.yaml', 'utf8'));
+  const repo = repository({ 'README.md': 'old' }).write({ 'README.md': 'new' });
+  expect(hooks.map(({ always_run }) => always_run)).toEqual([true, true]);
+  for (const { entry } of hooks) expect((await steadyplan(repo, ...entry.split(' ').slice(1))).status).toBe(0);
+});
