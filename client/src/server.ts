@@ -1,4 +1,4 @@
-import { window, workspace, type ExtensionContext, type LogOutputChannel } from 'vscode';
+import { window, workspace, type Disposable, type ExtensionContext, type LogOutputChannel } from 'vscode';
 import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from 'vscode-languageclient/node';
 import {
   ASK,
@@ -14,12 +14,14 @@ import {
 import { CONFIGURATION_FILES, TERRAFORM_FILES } from './language';
 import { withoutLinks } from './plain-text';
 import { linkToRenderedPage } from './rule-pages';
+import { reportUnsavedDocuments } from './unsaved';
 
 export type ServerState = 'starting' | 'stopped' | Status;
 
 /** The language server's process. LanguageClient restarts it after a crash, up to five times in three minutes. */
 export class Server {
   private client?: LanguageClient;
+  private unsavedReports?: Disposable;
   /** Starts and stops run one after another. */
   private transition: Promise<void> = Promise.resolve();
   wasStarted = false;
@@ -44,6 +46,7 @@ export class Server {
     return this.enqueue(async () => {
       const { client } = this;
       this.client = undefined;
+      this.unsavedReports?.dispose();
       client?.diagnostics?.clear();
       if (client?.isRunning()) await client.dispose();
     });
@@ -85,6 +88,7 @@ export class Server {
     );
     client.onNotification(STATUS, (status: Status) => this.onState(status));
     client.onRequest(ASK, ask);
+    this.unsavedReports = reportUnsavedDocuments(client);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) return;
       // A new process knows nothing of what the last one published, and so would never withdraw it.

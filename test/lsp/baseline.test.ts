@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { UNSAVED } from '../../server/src/lsp/protocol';
 import { Editor, eventually } from './editor';
-import { EMPTY_ACCESS, SIZED } from './samples';
+import { EMPTY_ACCESS, group, SIZED } from './samples';
 
 const REPLACED = { 'main.tf': ['edit-replaces-group'] };
 const RESIZED = SIZED.replace('m5.large', 'm6i.large');
@@ -147,4 +148,43 @@ test('a wrong setting is named', async () => {
   await eventually(() =>
     expect(editor.messages).toEqual(['The setting steadyplan.scope must be "node-groups" or "all".']),
   );
+});
+
+const WITH_NODES = { 'main.tf': group('kept'), 'nodes.tf': SIZED };
+const DESTROYED = { 'main.tf': ['edit-destroys-group'] };
+
+test('the tab of a deleted file counts only while it has unsaved edits', async () => {
+  const editor = repository(WITH_NODES);
+  await editor.start();
+  editor.open('nodes.tf');
+  editor.type('nodes.tf', 'resource', '# Saved.\nresource');
+  await editor.settle();
+  editor.write('nodes.tf', editor.text('nodes.tf'));
+  editor.notify('textDocument/didSave', { textDocument: { uri: editor.uri('nodes.tf') } });
+  editor.git('rm', '--force', 'nodes.tf');
+  await editor.tellOfDisk({ 'nodes.tf': 'Deleted' });
+  await shows(editor, DESTROYED);
+  editor.type('nodes.tf', 'Saved', 'Unsaved');
+  await shows(editor, {});
+});
+
+test('the tab of a moved file does not declare its group a second time', async () => {
+  const editor = repository({ 'main.tf': EMPTY_ACCESS });
+  await editor.start();
+  editor.open('main.tf');
+  await editor.settle();
+  editor.git('mv', 'main.tf', 'nodes.tf');
+  await editor.tellOfDisk({ 'main.tf': 'Deleted', 'nodes.tf': 'Created' });
+  await shows(editor, { 'nodes.tf': ['empty-remote-access'] });
+});
+
+test('a client may say which tabs are unsaved, as for a file that was gone before the server started', async () => {
+  const editor = repository(WITH_NODES);
+  editor.git('rm', 'nodes.tf');
+  await editor.start();
+  editor.open('nodes.tf', SIZED);
+  editor.notify(UNSAVED, { uris: [] });
+  await shows(editor, DESTROYED);
+  editor.notify(UNSAVED, { uris: [editor.uri('nodes.tf')] });
+  await shows(editor, {});
 });

@@ -10,15 +10,22 @@ export interface OpenFile {
   /** Differs from `path` for a symbolic link. */
   readonly realPath: string;
   readonly document: TextDocument;
+  /** Its text was the disk's when it was last edited or saved. */
+  readonly seemsSaved: boolean;
 }
 
-/** The editor's open files laid over the disk. It remembers what the analysis looked at, since only that matters. */
+/**
+ * The editor's open files laid over the disk. A tab outlives its file, so only unsaved edits make a file exist.
+ * It remembers what the analysis looked at, since only that matters.
+ */
 export class Buffers implements FileSource {
   /** By URI, the last edited last. */
   private readonly open = new Map<string, OpenFile>();
   private readonly consulted = new Set<string>();
   /** From a file to the symbolic links that it was read through. */
   private readonly links = new Map<string, Set<string>>();
+  /** The URIs with unsaved edits, from a client that tells us. */
+  private unsaved?: ReadonlySet<string>;
 
   constructor(
     private readonly disk: FileSource,
@@ -37,7 +44,21 @@ export class Buffers implements FileSource {
   set(path: string, document: TextDocument): void {
     const realPath = this.open.get(document.uri)?.realPath ?? this.disk.realPath(path);
     this.open.delete(document.uri);
-    this.open.set(document.uri, { path, realPath, document });
+    const saved = quietly(() => this.disk.read(path));
+    const seemsSaved = saved !== undefined && shows(document.getText(), saved);
+    this.open.set(document.uri, { path, realPath, document, seemsSaved });
+  }
+
+  saved(uri: string): void {
+    const file = this.open.get(uri);
+    if (file) this.open.set(uri, { ...file, seemsSaved: true });
+  }
+
+  /** Gives the files for which that is news. */
+  setUnsaved(uris: readonly string[]): OpenFile[] {
+    const before = new Set(this.files.filter((file) => this.isUnsaved(file)));
+    this.unsaved = new Set(uris);
+    return this.files.filter((file) => this.isUnsaved(file) !== before.has(file));
   }
 
   delete(uri: string): void {
@@ -62,17 +83,20 @@ export class Buffers implements FileSource {
   }
 
   read(path: string): string | undefined {
-    const text = this.bufferText(path);
-    if (text === undefined) return this.disk.read(path);
-    const saved = quietly(() => this.disk.read(path));
-    return saved !== undefined && shows(text, saved) ? saved : withoutMark(text);
+    const buffer = this.lookUp(path);
+    if (!buffer) return this.disk.read(path);
+    const isUnsaved = this.isUnsaved(buffer);
+    const saved = isUnsaved ? quietly(() => this.disk.read(path)) : this.disk.read(path);
+    // Where the two differ, places must fit the text on the screen, even if the editor has yet to reload it.
+    const text = buffer.document.getText();
+    if (saved === undefined) return isUnsaved ? withoutMark(text) : undefined;
+    return shows(text, saved) ? saved : withoutMark(text);
   }
 
   bytes(path: string): Uint8Array | undefined {
-    const text = this.bufferText(path);
-    if (text === undefined) return this.disk.bytes(path);
-    const [saved, savedText] = [quietly(() => this.disk.bytes(path)), quietly(() => this.disk.read(path))];
-    if (savedText !== undefined && shows(text, savedText)) return saved;
+    const buffer = this.lookUp(path);
+    if (!buffer || !this.isUnsaved(buffer)) return this.disk.bytes(path);
+    const [text, saved] = [buffer.document.getText(), quietly(() => this.disk.bytes(path))];
     // An editor hides a file's byte order mark, and writes it back.
     const bytes = Buffer.from(saved && hasByteOrderMark(saved) ? BYTE_ORDER_MARK + withoutMark(text) : text);
     refuseIfTooLarge(bytes.length);
@@ -83,7 +107,9 @@ export class Buffers implements FileSource {
     this.consult(folder, folder);
     const onDisk = this.disk.list(folder);
     const unsaved = new Set<string>();
-    for (const { path } of this.open.values()) if (paths.dirname(path) === folder) unsaved.add(paths.basename(path));
+    for (const file of this.open.values()) {
+      if (paths.dirname(file.path) === folder && this.isUnsaved(file)) unsaved.add(paths.basename(file.path));
+    }
     for (const entry of onDisk ?? []) unsaved.delete(entry.name);
     if (unsaved.size === 0) return onDisk;
     return [...(onDisk ?? []), ...[...unsaved].map((name) => ({ name, kind: 'file' as const }))];
@@ -93,11 +119,16 @@ export class Buffers implements FileSource {
     return this.disk.realPath(path);
   }
 
-  private bufferText(path: string): string | undefined {
+  private isUnsaved({ document, seemsSaved }: OpenFile): boolean {
+    return this.unsaved?.has(document.uri) ?? !seemsSaved;
+  }
+
+  /** Notes that the analysis has asked for a path, and gives its buffer. */
+  private lookUp(path: string): OpenFile | undefined {
     const realPath = this.disk.realPath(path);
     if (realPath !== path) this.links.set(realPath, (this.links.get(realPath) ?? new Set<string>()).add(path));
     for (const name of new Set([path, realPath])) this.consult(name, paths.dirname(name));
-    return this.bufferOf(path, realPath)?.document.getText();
+    return this.bufferOf(path, realPath);
   }
 
   private consult(path: string, folder: string): void {

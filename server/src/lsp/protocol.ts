@@ -17,6 +17,8 @@ export const STATUS = 'steadyplan/status';
 export const CHANGES = 'steadyplan/changes';
 /** Request to the client, with `AskParams`; it answers with a string, or null to give up. */
 export const ASK = 'steadyplan/ask';
+/** Notification to the server, with `UnsavedParams`. */
+export const UNSAVED = 'steadyplan/unsaved';
 
 export const SHOW_CHANGES_COMMAND = 'steadyplan.showChanges';
 
@@ -60,6 +62,11 @@ export interface ListedChange {
   readonly detail: string;
   readonly declaration?: Location;
   readonly causes: readonly { readonly text: string; readonly location: Location }[];
+}
+
+export interface UnsavedParams {
+  /** Every document that has unsaved edits. */
+  readonly uris: readonly string[];
 }
 
 export interface AskParams {

@@ -5,7 +5,7 @@ import { codeLenses, listChanges } from './changes';
 import { FIX_ALL } from './fix-all';
 import { hover } from './hover';
 import { describeError } from './log';
-import { CHANGES, type ChangesParams } from './protocol';
+import { CHANGES, UNSAVED, type ChangesParams, type UnsavedParams } from './protocol';
 import { Session } from './session';
 
 /** Answers one client on a connection that is not listening yet. */
@@ -34,7 +34,7 @@ export function serve(connection: Connection): void {
     return {
       serverInfo: { name: 'Steadyplan' },
       capabilities: {
-        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+        textDocumentSync: { openClose: true, save: true, change: TextDocumentSyncKind.Incremental },
         hoverProvider: true,
         codeLensProvider: { resolveProvider: false },
         codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, FIX_ALL] },
@@ -48,7 +48,9 @@ export function serve(connection: Connection): void {
 
   documents.onDidChangeContent(({ document }) => session?.edited(document));
   documents.onDidClose(({ document }) => session?.closed(document));
+  documents.onDidSave(({ document }) => session?.buffers.saved(document.uri));
   documents.listen(connection);
+  connection.onNotification(UNSAVED, (params?: UnsavedParams) => session?.unsavedAre(params?.uris ?? []));
 
   connection.onHover(answer('A hover', hover));
   connection.onCodeAction(answer('Finding code actions', codeActions));

@@ -123,6 +123,10 @@ export class Session {
     this.changed(path);
   }
 
+  unsavedAre(uris: readonly string[]): void {
+    for (const { path } of this.buffers.setUnsaved(uris)) this.changed(path);
+  }
+
   workspaceEdit(edits: readonly Edit[]): WorkspaceEdit | undefined {
     return this.coordinates.workspaceEdit(edits, this.capabilities.workspace?.workspaceEdit?.documentChanges === true);
   }
@@ -141,9 +145,7 @@ export class Session {
   private changedOnDisk(path: string | undefined, appearedOrWent: boolean): void {
     if (path === undefined) return;
     const inWorkspace = this.uris.folderOf(path) !== undefined;
-    if (!matters({ path, appearedOrWent, inWorkspace }, this.buffers, this.disk)) return;
-    // Saving an open file changes nothing that the analysis sees.
-    if (appearedOrWent || !this.buffers.bufferOf(path)) this.changed(path);
+    if (matters({ path, appearedOrWent, inWorkspace }, this.buffers, this.disk)) this.changed(path);
   }
 
   private reconfigure(pushed?: unknown): void {

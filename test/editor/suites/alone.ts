@@ -151,6 +151,28 @@ test('a commit moves the baseline, and a setting and a command choose another', 
   await expectRules('baseline/main.tf', []);
 });
 
+test('the tab of a file that git deleted counts only once it has unsaved edits, after a restart too', async () => {
+  const document = await open('deleted/nodes.tf');
+  await hoverText(document, 'instance_types');
+  git('rm', 'deleted/nodes.tf');
+  await expectRules('deleted/main.tf', ['edit-destroys-group']);
+  const { processId } = shown();
+  await execute('steadyplan.restart');
+  await eventually(() => assert.notEqual(shown().processId ?? processId, processId));
+  await expectRules('deleted/main.tf', ['edit-destroys-group']);
+  assert.equal(document.isClosed, false);
+  await type(document, 'resource', '# Wanted after all.\nresource');
+  await expectRules('deleted/main.tf', []);
+  await document.save();
+});
+
+test('the tab of a file that git moved does not keep its findings', async () => {
+  await hoverText(await open('moved/old.tf'), 'cluster_name');
+  git('mv', 'moved/old.tf', 'moved/new.tf');
+  await expectRules('moved/new.tf', [EMPTY]);
+  await expectRules('moved/old.tf', []);
+});
+
 test('a folder that is renamed on disk takes its findings along', async () => {
   await expectRules('renamed/old/main.tf', [EMPTY]);
   renameSync(uriOf('renamed/old').fsPath, uriOf('renamed/new').fsPath);
