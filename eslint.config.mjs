@@ -4,6 +4,7 @@ import tseslint from 'typescript-eslint';
 
 /** What each folder of server/src may import besides itself. docs/architecture.md gives the reasons. */
 const CORE = [
+  'text',
   'files',
   'syntax',
   'terraform',
@@ -21,8 +22,8 @@ const LAYERS = {
   rules: [...CORE, 'rewrite'],
   analysis: [...CORE, 'rewrite', 'rules'],
   host: ['files', 'syntax', 'terraform'],
-  lsp: ['analysis', 'host'],
-  cli: ['analysis', 'host', 'lsp'],
+  lsp: ['text', 'analysis', 'host'],
+  cli: ['text', 'analysis', 'host', 'lsp'],
 };
 const MAY_DO_IO = ['host', 'lsp', 'cli'];
 

@@ -28,9 +28,10 @@ export function activate(context: ExtensionContext): { readonly shown: () => Sho
     commands.registerCommand('steadyplan.showLog', () => log.show()),
     commands.registerCommand('steadyplan.chooseBaseline', chooseBaseline),
     commands.registerCommand(EXPLAIN_COMMAND, (rule?: string) => explainRule(context.extensionUri, rule)),
-    commands.registerCommand(SHOW_CHANGES_COMMAND, async (params?: ChangesParams) =>
-      showChanges(await server.changes({ declaration: params?.declaration }), status.describeBaseline()),
-    ),
+    commands.registerCommand(SHOW_CHANGES_COMMAND, async (params?: ChangesParams) => {
+      const changes = await server.changes({ declaration: params?.declaration });
+      return showChanges(changes, params?.declaration ? [] : await server.unseen(), status);
+    }),
   );
 
   // Any plain text file activates the extension, so the server waits until there is Terraform to check.

@@ -5,11 +5,13 @@ import {
   CHANGES,
   isAcceptable,
   STATUS,
+  UNSEEN,
   type AskParams,
   type ChangesParams,
   type InitializationOptions,
   type ListedChange,
   type Status,
+  type UnseenEdit,
 } from '../../server/src/lsp/protocol';
 import { CONFIGURATION_FILES, TERRAFORM_FILES } from './language';
 import { withoutLinks } from './plain-text';
@@ -53,6 +55,10 @@ export class Server {
   async changes(params: ChangesParams): Promise<ListedChange[] | undefined> {
     await this.start();
     return this.client?.isRunning() ? this.client.sendRequest(CHANGES, params) : undefined;
+  }
+
+  async unseen(): Promise<UnseenEdit[]> {
+    return this.client?.isRunning() ? this.client.sendRequest(UNSEEN) : [];
   }
 
   private enqueue(step: () => Promise<void>): Promise<void> {

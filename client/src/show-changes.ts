@@ -1,7 +1,8 @@
 import { commands, QuickPickItemKind, Range, Uri, window, workspace, type QuickPickItem } from 'vscode';
 import type { Location } from 'vscode-languageclient';
-import type { ListedChange, ListedEffect } from '../../server/src/lsp/protocol';
+import type { ListedChange, ListedEffect, UnseenEdit } from '../../server/src/lsp/protocol';
 import { withoutIcons } from './plain-text';
+import type { StatusItems } from './status-items';
 
 const ICONS: Record<ListedEffect, string> = {
   destroy: 'trash',
@@ -17,12 +18,17 @@ interface Item extends QuickPickItem {
   readonly location?: Location;
 }
 
-/** Lists each change above its causes, and goes to the one that is picked. */
-export async function showChanges(changes: readonly ListedChange[] | undefined, baseline: string): Promise<void> {
+/** Lists each change above its causes, then what was not compared, and goes to the one that is picked. */
+export async function showChanges(
+  changes: readonly ListedChange[] | undefined,
+  unseen: readonly UnseenEdit[],
+  status: StatusItems,
+): Promise<void> {
   if (!changes) return tell('The server is not running.', 'Restart', 'steadyplan.restart');
-  const picked = await window.showQuickPick(changes.flatMap(itemsOf), {
-    title: `Steadyplan: ${baseline}`,
-    placeHolder: changes.length > 0 ? 'Pick a change or a cause to go there' : 'No changes to list',
+  const items = [...changes.flatMap(itemsOf), ...unseenItems(unseen)];
+  const picked = await window.showQuickPick(items, {
+    title: `Steadyplan: ${status.describeBaseline()}`,
+    placeHolder: items.length > 0 ? 'Pick a change or a cause to go there' : status.describeSilence(),
     matchOnDescription: true,
     matchOnDetail: true,
   });
@@ -47,6 +53,16 @@ function itemsOf(change: ListedChange): Item[] {
       location,
     })),
   ];
+}
+
+function unseenItems(unseen: readonly UnseenEdit[]): Item[] {
+  const items = unseen.map(({ location, canOpen, message, accepted }) => ({
+    label: `$(eye-closed) ${withoutIcons(shortPath(location.uri))}${canOpen ? `:${location.range.start.line + 1}` : ''}`,
+    description: accepted ? 'accepted' : undefined,
+    detail: withoutIcons(message),
+    location: canOpen ? location : undefined,
+  }));
+  return items.length > 0 ? [{ kind: QuickPickItemKind.Separator, label: 'Not compared' }, ...items] : [];
 }
 
 function shortPath(uri: string): string {

@@ -1,5 +1,7 @@
 import { languages, LanguageStatusSeverity, StatusBarAlignment, ThemeColor, window, type Disposable } from 'vscode';
 import { SHOW_CHANGES_COMMAND, type ListedEffect, type Status } from '../../server/src/lsp/protocol';
+import { comparedSentence, describeCompared } from '../../server/src/text/coverage';
+import { counted } from '../../server/src/text/words';
 import { TERRAFORM_FILES } from './language';
 import { withoutIcons, withoutLinks } from './plain-text';
 import type { ServerState } from './server';
@@ -55,7 +57,7 @@ export class StatusItems implements Disposable {
     this.health.command = command ?? SHOW_LOG;
     this.health.busy = state === 'starting' || this.status?.scan === 'running';
     this.baseline.detail = withoutLinks(withoutIcons(this.describeBaseline()));
-    this.showCount(this.status?.changes ?? []);
+    this.showCount(this.status?.changes ?? [], this.status?.unseen ?? 0);
   }
 
   describeBaseline(): string {
@@ -64,17 +66,27 @@ export class StatusItems implements Disposable {
         ? `No baseline: ${baseline.unavailable}`
         : `Compared with ${baseline.ref} (${baseline.commit.slice(0, 7)})${baseline.caveat ? `: ${baseline.caveat}` : ''}`,
     );
-    return descriptions?.join('; ') || 'Nothing compared yet';
+    const compared = this.status?.compared;
+    const extent = compared?.roots ? ` · ${describeCompared(compared)}` : '';
+    return descriptions?.length ? descriptions.join('; ') + extent : 'Nothing compared yet';
+  }
+
+  /** What an empty list of changes means. */
+  describeSilence(): string {
+    const compared = this.status?.compared;
+    if (!compared?.roots) return 'Nothing was compared';
+    return `${compared.groups > 0 ? 'No changes. ' : ''}${comparedSentence(compared)}`;
   }
 
   dispose(): void {
     for (const item of [this.health, this.baseline, this.count]) item.dispose();
   }
 
-  private showCount(changes: Status['changes']): void {
+  private showCount(changes: Status['changes'], unseen: number): void {
     const counts = changes.map(({ effect, certain, instances }) =>
       [instances, ...(certain || effect === 'unknown' ? [] : ['may be']), COUNTED_AS[effect]].join(' '),
     );
+    if (unseen > 0) counts.push(`${counted(unseen, 'edit')} not compared`);
     this.count.text = '';
     if (counts.length === 0) return this.count.hide();
     const losesNodes = changes.some(({ effect }) => effect === 'replace' || effect === 'destroy');
@@ -96,11 +108,10 @@ function healthOf(state: ServerState): { detail: string; severity?: LanguageStat
     return { detail, severity: LanguageStatusSeverity.Warning, command: RESTART };
   }
   if (state.failures > 0) {
-    return { detail: `An internal error in ${rootModules(state.failures)}`, severity: LanguageStatusSeverity.Warning };
+    return {
+      detail: `An internal error in ${counted(state.failures, 'root module')}`,
+      severity: LanguageStatusSeverity.Warning,
+    };
   }
-  return { detail: `Checking ${rootModules(state.roots)}` };
-}
-
-function rootModules(count: number): string {
-  return `${count} root module${count === 1 ? '' : 's'}`;
+  return { detail: `Checking ${counted(state.roots, 'root module')}` };
 }

@@ -12,8 +12,11 @@ test('JSON has the documented shape', async () => {
     status: 1,
     version: 1,
     base: { kind: 'git', ref: 'main', commit: repo.git('rev-parse', 'HEAD'), mergeBase: false },
+    compared: { roots: 1, environments: 1, groups: 1 },
     changes: [
       {
+        kind: 'node-group',
+        name: 'workers',
         root: '.',
         environment: null,
         address: 'aws_eks_node_group.workers',
@@ -34,6 +37,8 @@ test('JSON has the documented shape', async () => {
         accepted: false,
       },
     ],
+    unseen: [],
+    assumptions: [],
     errors: [],
     notices: [],
   });
@@ -43,17 +48,17 @@ test('text and Markdown give the verdict, the values and the baseline', async ()
   const repo = edited(HEALTHY, RESIZED);
   const commit = repo.git('rev-parse', '--short=8', 'HEAD');
   expect((await steadyplan(repo, 'diff')).out.replace(/:5:\d+/, ':5')).toBe(`\
-aws_eks_node_group.workers is replaced, destroying the old one first
+aws_eks_node_group.workers is replaced, destroying the old one first (node group workers)
   main.tf:5: instance_types: ["m5.large"] -> ["m6i.large"]
 
-Against HEAD (${commit}): 1 to replace.
+Against HEAD (${commit}): 1 to replace. Compared 1 group in 1 root.
 `);
   expect((await steadyplan(repo, 'diff', '--format', 'markdown')).out.replace(/:5:\d+/, ':5')).toBe(`\
 ### Steadyplan
 
-Against \`HEAD\` (${commit}): 1 to replace.
+Against \`HEAD\` (${commit}): 1 to replace. Compared 1 group in 1 root.
 
-- \`aws_eks_node_group.workers\` **is replaced, destroying the old one first**
+- \`aws_eks_node_group.workers\` **is replaced, destroying the old one first** (node group \`workers\`)
   - \`instance_types\`: \`["m5.large"]\` → \`["m6i.large"]\` at \`main.tf:5\`
 `);
 });

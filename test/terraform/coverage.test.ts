@@ -1,6 +1,6 @@
 // Whatever Steadyplan claims about a plan needs a proof. A new rule, fix or hover sentence fails here until it has one.
 import { expect, test } from 'vitest';
-import { RULE_LIST, UNUSED_SUPPRESSION } from '../../server/src/analysis/rule-list';
+import { EDIT_NOT_COMPARED, RULE_LIST, UNUSED_SUPPRESSION } from '../../server/src/analysis/rule-list';
 import { FIX_KINDS } from '../../server/src/rewrite/kinds';
 import { NODE_GROUP_ARGUMENTS } from '../../server/src/providers/eks-node-group';
 import { PROOFS } from './proofs';
@@ -27,7 +27,8 @@ const isQuoted = (sentence: (typeof sentences)[number], { argument, quote }: (ty
 
 test.each(['fault', 'near-miss'])('every rule has a proven %s', (kind) => {
   const proven = claims.flatMap((claim) => (claim.kind === kind && 'rule' in claim ? [claim.rule] : []));
-  const rules = RULE_LIST.map(({ id }) => id).filter((id) => id !== UNUSED_SUPPRESSION);
+  // These two claim nothing about a plan.
+  const rules = RULE_LIST.map(({ id }) => id).filter((id) => id !== UNUSED_SUPPRESSION && id !== EDIT_NOT_COMPARED);
   expect(new Set(proven)).toEqual(new Set(rules));
 });
 

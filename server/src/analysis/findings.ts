@@ -81,10 +81,15 @@ function listOf(names: readonly string[]): string {
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 
+/** A finding about no instance, such as an unseen edit, is told from others at its place by its words. */
+function mergeKey(finding: Finding): string {
+  return findingKey(finding.rule, finding) + (finding.instances.length === 0 ? finding.message : '');
+}
+
 /** Several roots' reports as one, sorted by place. Roots that share a module may report the same thing. */
 export function mergeReports(reports: readonly Report[]): Report {
   const all = reports.flatMap((report) => report.findings).sort(gravestFirst);
-  const findings = groupBy(all, (finding) => findingKey(finding.rule, finding)).map(([first, ...others]) => {
+  const findings = groupBy(all, mergeKey).map(([first, ...others]) => {
     // A module's unused suppression has no instances, and reads the same from each root.
     if (others.length === 0 || first.instances.length === 0) return first;
     const message = `${first.message} It holds in ${others.length} more root module${others.length > 1 ? 's' : ''}.`;

@@ -15,6 +15,6 @@ export { mergeReports } from './findings';
 export { groupBy } from './group-by';
 export { NO_REPORT } from './results';
 export type * from './results';
-export { RULE_LIST as RULES } from './rule-list';
+export { EDIT_NOT_COMPARED, RULE_LIST as RULES } from './rule-list';
 export type * from './service';
 export { createAnalysis, isRelevantFile } from './workspace-analysis';

@@ -1,5 +1,8 @@
 // What the analysis hands to the editor and the command line: plain data, with absolute paths.
 import type { Range } from '../syntax/positions';
+import type { Compared } from '../text/coverage';
+
+export type { Compared };
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -70,16 +73,15 @@ export interface Change extends InstanceId {
   readonly declaration?: Location;
 }
 
+/** Why an edit lies outside every comparison. */
+export type UnreadReason =
+  'file-not-read' | 'workspace-variable' | 'root-gone' | 'environment-gone' | 'environment-changed';
+
 /** An edit that may reach a node group and was not followed. The message says how to let us see it. */
 export interface Unseen extends Note {
-  readonly reason: 'module-not-followed' | 'input-not-described' | 'release-not-known';
-}
-
-/** How much was held against the baseline. A group counts once for each environment. */
-export interface Compared {
-  readonly roots: number;
-  readonly environments: number;
-  readonly groups: number;
+  readonly reason: 'module-not-followed' | 'input-not-described' | 'release-not-known' | UnreadReason;
+  /** A suppression comment that is new since the baseline accepts it. */
+  readonly accepted?: boolean;
 }
 
 export interface Report {

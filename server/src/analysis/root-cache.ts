@@ -10,6 +10,8 @@ import { RootModel } from './root-model';
 import { RootRun } from './root-run';
 import type { AnalysisOptions } from './service';
 import type { SettingsFinder } from './settings-finder';
+import { isAccepted } from './unseen/acceptance';
+import { withUnseenFindings } from './unseen/findings';
 import { suppressionUse, type SuppressionUse } from './unused-suppressions';
 
 /** A run holds its root's trees and values, so only those of the roots being worked on are kept. */
@@ -107,11 +109,16 @@ export class RootCache {
       facts: this.facts,
       scope: this.options.scope ?? 'node-groups',
     });
+    const earlierFiles = baseline?.model?.usersFiles().map(({ path }) => path) ?? [];
+    const report = withUnseenFindings(run.report, {
+      settingsOf: () => settings,
+      accepts: (edit) => isAccepted(edit, this.loader, baseline?.model?.loader, earlierFiles),
+    });
     this.runs.set(root, run);
     this.results.set(root, {
       // A slice of a string keeps the whole file's text alive; a copy does not.
       ...structuredClone({
-        report: run.report,
+        report,
         suppressions: suppressionUse(run, settings),
         environments: model.environments.flatMap(({ name }) => name ?? []),
         inputs: model.inputs(),

@@ -1,10 +1,12 @@
 import { RULES } from '../rules';
 
 export const UNUSED_SUPPRESSION = 'unused-suppression';
+export const EDIT_NOT_COMPARED = 'edit-not-compared';
 
 /** Every rule that a user can name. */
 export const RULE_LIST: readonly { readonly id: string; readonly summary: string }[] = [
   ...RULES,
+  { id: EDIT_NOT_COMPARED, summary: 'An edit may reach a node group, and could not be followed.' },
   { id: UNUSED_SUPPRESSION, summary: 'A suppression comment silences nothing.' },
 ];
 

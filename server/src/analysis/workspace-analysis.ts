@@ -7,7 +7,7 @@ import { RULES } from '../rules';
 import type { FixContext } from '../rules/rule';
 import { linesOf, type Position } from '../syntax/positions';
 import type { SourceFile } from '../syntax/tree';
-import { isConfigurationFile, isVarFile } from '../terraform/file-kinds';
+import { isConfigurationFile, isHclFile, isVarFile } from '../terraform/file-kinds';
 import { isUsersFile, Loader } from '../project/loader';
 import { MemoryFiles } from '../files/memory-files';
 import { basename, dirname, isInside, relative } from '../files/paths';
@@ -19,7 +19,7 @@ import { locationKey, noteOf } from './locations';
 import { isSkippedFolder, ModuleIndex } from './module-index';
 import { NO_REPORT, type Finding, type Hover, type Report } from './results';
 import { RootCache } from './root-cache';
-import { UNUSED_SUPPRESSION } from './rule-list';
+import { EDIT_NOT_COMPARED, UNUSED_SUPPRESSION } from './rule-list';
 import type { Analysis, AnalysisOptions, BulkFix, BulkFixOptions } from './service';
 import { SETTINGS_FILE } from './settings-file';
 import { SettingsFinder } from './settings-finder';
@@ -177,7 +177,14 @@ class WorkspaceAnalysis implements Analysis {
 
   fixesFor(finding: Finding): readonly Fix[] {
     if (finding.rule === UNUSED_SUPPRESSION) return this.fixesForUnused(finding);
+    if (finding.rule === EDIT_NOT_COMPARED) return this.fixesForUnseen(finding);
     return this.cache.holding(() => this.fixesByRule(finding));
+  }
+
+  private fixesForUnseen({ rule, file: path, range }: Finding): Fix[] {
+    const file = isHclFile(basename(path)) ? this.sourceFile(path) : undefined;
+    const fix = file && suppressFix(rule, file, linesOf(file).offsetAt(range.start));
+    return fix ? [fix] : [];
   }
 
   private fixesByRule(finding: Finding): Fix[] {

@@ -45,7 +45,7 @@ Says what the edits since a baseline will do to each node group. PATH defaults t
 ${SELECTION}
   --scope SCOPE       node-groups (default), or all: also every other AWS resource that is replaced
   --fail-on EFFECT    replace (default; includes destroy), roll, unknown or never.
-                      Each includes those before it.
+                      Each includes those before it; unknown also includes an edit that was not compared.
 
 Exit status: 0 nothing at or above --fail-on, 1 something, 2 wrong usage or an input that could not be read.
 `,

@@ -39,10 +39,6 @@ export function printableJson(value: unknown): string {
   return `${JSON.stringify(value, undefined, 2).replace(UNPRINTABLE, (found) => (found === '\n' ? found : printable(found)))}\n`;
 }
 
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}
-
 export function asLines(lines: readonly string[]): string {
   return lines.map((line) => `${line}\n`).join('');
 }

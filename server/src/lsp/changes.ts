@@ -1,13 +1,16 @@
 // Words the changes against the baseline for code lenses, the status bar and the list of changes.
 import type { CodeLens, CodeLensParams, Range } from 'vscode-languageserver';
-import { groupBy } from '../analysis';
+import { groupBy, mergeReports, NO_REPORT } from '../analysis';
 import type { Change, ChangeCause, Report } from '../analysis';
+import { quietly } from '../host/baseline-text';
 import {
   SHOW_CHANGES_COMMAND,
   type ChangeCount,
   type ChangesParams,
   type ListedChange,
   type ListedEffect,
+  type Status,
+  type UnseenEdit,
 } from './protocol';
 import type { Session } from './session';
 
@@ -31,7 +34,29 @@ const MOST_ARGUMENTS = 4;
 const LENS_PATIENCE_MS = 60_000;
 const LIST_PATIENCE_MS = 5000;
 
-export function countChanges(reports: readonly Report[]): ChangeCount[] {
+/** What the status says of the comparison. */
+export function totalsOf(reports: readonly Report[]): Pick<Status, 'changes' | 'compared' | 'unseen'> {
+  const { compared, unseen } = coverageOf(reports);
+  return { changes: countChanges(reports), compared, unseen: unseen.length };
+}
+
+/** This runs after each keystroke, so the findings are left out of the merge. */
+function coverageOf(reports: readonly Report[]): Pick<Report, 'compared' | 'unseen'> {
+  return mergeReports(reports.map(({ compared, unseen }) => ({ ...NO_REPORT, compared, unseen })));
+}
+
+export async function listUnseen({ buffers, checker, coordinates }: Session): Promise<UnseenEdit[]> {
+  await checker.whenFresh(undefined, LIST_PATIENCE_MS);
+  return coverageOf(checker.reports.all).unseen.map((edit) => ({
+    location: coordinates.location(edit),
+    canOpen: quietly(() => buffers.read(edit.file)) !== undefined,
+    reason: edit.reason,
+    message: edit.message,
+    accepted: edit.accepted ?? false,
+  }));
+}
+
+function countChanges(reports: readonly Report[]): ChangeCount[] {
   return groupBy(worstFirst(reports.flatMap(listedIn)), verbOf).map((alike) => ({
     effect: alike[0].effect,
     certain: alike[0].certain,
@@ -132,10 +157,12 @@ function reachOf(alike: readonly Listed[]): string {
   return parts.length > 0 ? ` (${parts.join(' ')})` : '';
 }
 
-function detailOf({ previousAddress, order, reason }: Listed): string {
+function detailOf({ previousAddress, order, reason, atLeast, failure }: Listed): string {
+  const floor = atLeast && atLeast !== 'none' && `At least: ${VERBS[atLeast][0]}.`;
+  const fails = failure && `${failure.certain ? 'Fails' : 'May fail'}: ${failure.message.replace(/\.$/, '')}.`;
   const moved = previousAddress && `Moved from ${previousAddress}.`;
-  const why = reason && `(${reason.replace(/\.$/, '')})`;
-  return [moved, order && ORDERS[order], why].filter(Boolean).join(' ');
+  const why = reason && reason !== failure?.message && `(${reason.replace(/\.$/, '')})`;
+  return [moved, order && ORDERS[order], floor, why, fails].filter(Boolean).join(' ');
 }
 
 function describeCause({ argument, before, after }: ChangeCause): string {

@@ -1,6 +1,7 @@
 // What the server and an editor say to each other beyond the Language Server Protocol. docs/editor.md describes it.
 // The client bundles this file, so it imports types only.
 import type { Location } from 'vscode-languageserver';
+import type { Compared } from '../text/coverage';
 
 export interface InitializationOptions {
   /** False in Restricted Mode, where git is never run. True by default. */
@@ -15,6 +16,8 @@ export interface InitializationOptions {
 export const STATUS = 'steadyplan/status';
 /** Request to the server, with `ChangesParams`; it answers with `ListedChange[]`. */
 export const CHANGES = 'steadyplan/changes';
+/** Request to the server; it answers with `UnseenEdit[]`. */
+export const UNSEEN = 'steadyplan/unseen';
 /** Request to the client, with `AskParams`; it answers with a string, or null to give up. */
 export const ASK = 'steadyplan/ask';
 
@@ -30,6 +33,9 @@ export interface Status {
   readonly baselines: readonly BaselineStatus[];
   /** Worst first. */
   readonly changes: readonly ChangeCount[];
+  readonly compared: Compared;
+  /** How many edits may reach a group and were not compared. */
+  readonly unseen: number;
 }
 
 export interface ChangeCount {
@@ -60,6 +66,15 @@ export interface ListedChange {
   readonly detail: string;
   readonly declaration?: Location;
   readonly causes: readonly { readonly text: string; readonly location: Location }[];
+}
+
+export interface UnseenEdit {
+  readonly location: Location;
+  /** False for a folder, and for a file that is deleted. */
+  readonly canOpen: boolean;
+  readonly reason: string;
+  readonly message: string;
+  readonly accepted: boolean;
 }
 
 export interface AskParams {

@@ -1,11 +1,11 @@
 import { CodeActionKind, TextDocuments, TextDocumentSyncKind, type Connection } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { ANSWER_COMMAND, answerQuestion, codeActions, type AskedFix } from './code-actions';
-import { codeLenses, listChanges } from './changes';
+import { codeLenses, listChanges, listUnseen } from './changes';
 import { FIX_ALL } from './fix-all';
 import { hover } from './hover';
 import { describeError } from './log';
-import { CHANGES, type ChangesParams } from './protocol';
+import { CHANGES, UNSEEN, type ChangesParams } from './protocol';
 import { Session } from './session';
 
 /** Answers one client on a connection that is not listening yet. */
@@ -60,4 +60,5 @@ export function serve(connection: Connection): void {
     CHANGES,
     answer('Listing changes', (current, params?: ChangesParams) => listChanges(current, params)),
   );
+  connection.onRequest(UNSEEN, answer('Listing unseen edits', listUnseen));
 }

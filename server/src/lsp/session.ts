@@ -14,7 +14,7 @@ import { readData } from '../host/data';
 import { DiskFiles } from '../host/disk';
 import { Baselines } from './baselines';
 import { Buffers } from './buffers';
-import { countChanges, lensesOf } from './changes';
+import { lensesOf, totalsOf } from './changes';
 import { Checker } from './checker';
 import { Coordinates } from './coordinates';
 import { matters } from './file-events';
@@ -205,14 +205,15 @@ export class Session {
       this.progress = undefined;
     }
     // Totals are taken only when no root is waiting, so they never mix old and new.
-    if (state === 'running') return this.sendStatus({ scan: state, roots: 0, failures: 0, baselines: [], changes: [] });
+    if (state === 'running')
+      return this.sendStatus({ scan: state, roots: 0, failures: 0, baselines: [], ...totalsOf([]) });
     if (!this.checker.isFresh()) return;
     this.sendStatus({
       scan: state,
       roots: reports.roots.length,
       failures: reports.all.filter(({ problems }) => problems.some(({ kind }) => kind === 'internal')).length,
       baselines: this.baselines?.describe(reports.roots) ?? [],
-      changes: countChanges(reports.all),
+      ...totalsOf(reports.all),
     });
   }
 

@@ -18,6 +18,11 @@ export function isVarFile(name: string): boolean {
   return /\.tfvars(\.json)?$/.test(name);
 }
 
+/** In HCL's native syntax, whichever tool reads it. */
+export function isHclFile(name: string): boolean {
+  return /\.(tf|tofu|tfvars|hcl)$/.test(name);
+}
+
 /** A module's files in loading order. As in OpenTofu, `x.tofu` takes the place of `x.tf`. */
 export function configurationFiles(names: readonly string[]): string[] {
   const all = new Set(names.filter(isConfigurationFile));

@@ -59,6 +59,7 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
     report,
     sources,
     rootCount: roots.length,
+    hasBase: options.base !== undefined,
     fixesFor: (finding) => remediesFor(finding, project),
     fixing: fixes && { applied: fixes.applied, patch },
   });

@@ -1,4 +1,4 @@
-import type { Effect } from '../../analysis';
+import type { Change, Effect, Report } from '../../analysis';
 import { type OptionsOf, parseArguments, UsageError } from '../arguments';
 import { folderBaseline, gitBaseline } from '../baseline';
 import { problemWith } from '../problems';
@@ -56,6 +56,14 @@ export async function diff(args: readonly string[], terminal: Terminal): Promise
   else terminal.out(format === 'json' ? diffJson(outcome) : diffMarkdown(outcome));
 
   if (report.problems.length > 0) return EXIT.trouble;
-  const failing = FAILING[options['fail-on'] ?? 'replace'];
-  return report.changes.some(({ effect, accepted }) => !accepted && failing.includes(effect)) ? EXIT.found : EXIT.clean;
+  return fails(report, options['fail-on'] ?? 'replace') ? EXIT.found : EXIT.clean;
+}
+
+/** An edit that was not compared counts as an unknown effect. */
+export function fails({ changes, unseen }: Pick<Report, 'changes' | 'unseen'>, level: keyof typeof FAILING): boolean {
+  const failing = FAILING[level];
+  const isGrave = ({ effect, atLeast = effect }: Change): boolean =>
+    failing.includes(effect) || failing.includes(atLeast);
+  const counting = [...changes.filter(isGrave), ...(failing.includes('unknown') ? unseen : [])];
+  return counting.some(({ accepted }) => !accepted);
 }

@@ -1,6 +1,7 @@
 // The wording and order that the text and Markdown reports of `diff` share.
 import type { Change, Effect } from '../../analysis';
-import { counted } from '../terminal';
+import { comparedSentence, describeCompared } from '../../text/coverage';
+import { counted } from '../../text/words';
 import type { DiffOutcome } from './outcome';
 
 /** Most harmful first. */
@@ -26,15 +27,26 @@ export function byHarm(changes: readonly Change[]): Change[] {
 }
 
 /** What follows the address, such as "is replaced, destroying the old one first". */
-export function verdictOf({ effect, certain, order }: Change): string {
+export function verdictOf({ effect, certain, order, atLeast }: Change): string {
   const orders = { 'create-first': ', creating the new one first', 'destroy-first': ', destroying the old one first' };
-  return EFFECTS[effect][certain ? 'will' : 'may'] + (order ? orders[order] : '');
+  const floor = atLeast && atLeast !== 'none' ? `, and at least ${EFFECTS[atLeast].will}` : '';
+  return EFFECTS[effect][certain ? 'will' : 'may'] + (order ? orders[order] : '') + floor;
 }
 
-/** The analysis gives a clause; this is a sentence. */
-export function reasonOf({ reason = '', certain }: Change): string {
-  return `${certain ? 'Note' : 'Not certain'}: ${reason.replace(/\.$/, '')}.`;
+/** Why the verdict is not certain, and why the plan or the apply fails, as sentences. */
+export function remarksOn({ reason, certain, failure }: Change): string[] {
+  const sentence = (label: string, clause: string): string => `${label}: ${clause.replace(/\.$/, '')}.`;
+  return [
+    ...(reason && reason !== failure?.message ? [sentence(certain ? 'Note' : 'Not certain', reason)] : []),
+    ...(failure ? [sentence(failure.certain ? 'Fails' : 'May fail', failure.message)] : []),
+  ];
 }
+
+const KINDS: Readonly<Record<string, string>> = {
+  'node-group': 'node group',
+  'self-managed-group': 'self-managed group',
+  cluster: 'cluster',
+};
 
 /** `quote` marks users' text. */
 export function contextOf(
@@ -43,6 +55,7 @@ export function contextOf(
   quote: (text: string) => string,
 ): string {
   const parts = [
+    change.kind in KINDS && `${KINDS[change.kind]} ${quote(change.name)}`,
     change.previousAddress !== null && `moved from ${quote(change.previousAddress)}`,
     rootCount > 1 && `root ${quote(sources.relative(change.root))}`,
     change.environment !== null && `environment ${quote(change.environment)}`,
@@ -58,7 +71,7 @@ export function hasBaseline({ base }: DiffOutcome): boolean {
 export function summaryOf(outcome: DiffOutcome, quote: (text: string) => string): string {
   const { base, report, rootCount, scope } = outcome;
   if (!hasBaseline(outcome)) return 'Nothing was compared.';
-  if (rootCount === 0) return 'No Terraform modules found.';
+  if (rootCount === 0 && report.unseen.length === 0) return 'No Terraform modules found.';
   const against =
     base.kind === 'dir'
       ? quote(base.path)
@@ -70,7 +83,15 @@ export function summaryOf(outcome: DiffOutcome, quote: (text: string) => string)
       ? `${changes.length} ${EFFECTS[effect].tally}${doubted > 0 ? ` (${doubted} not certain)` : ''}`
       : [];
   });
-  const accepted = report.changes.filter((change) => change.accepted).length;
-  const nothing = `no node group changes${scope === 'all' ? ', and no other resource is replaced' : ''}`;
-  return `Against ${against}: ${tallies.join(', ') || nothing}.${accepted > 0 ? ` ${counted(accepted, 'change')} accepted.` : ''}`;
+  const { changes, unseen, compared } = report;
+  if (unseen.length > 0) tallies.push(`${counted(unseen.length, 'edit')} not compared`);
+  const others = scope === 'all' ? ', and no other resource is replaced' : '';
+  if (tallies.length === 0 && compared.groups === 0)
+    return `Against ${against}: found ${describeCompared(compared)}${others}.`;
+  const accepted = [...changes, ...unseen].filter((each) => each.accepted).length;
+  return [
+    `Against ${against}: ${tallies.join(', ') || `no node group changes${others}`}.`,
+    ...(accepted > 0 ? [`${counted(accepted, 'change')} accepted.`] : []),
+    comparedSentence(compared),
+  ].join(' ');
 }

@@ -5,6 +5,7 @@ export function checkJson(outcome: CheckOutcome): string {
   const { report, sources, fixing } = outcome;
   return printableJson({
     version: 1,
+    compared: outcome.hasBase ? report.compared : undefined,
     findings: report.findings.map((finding) => ({
       rule: finding.rule,
       severity: finding.severity,

@@ -1,8 +1,10 @@
-import type { Finding, Fix, Severity } from '../../analysis';
-import { asLines, counted, type Paint, printable, type Style } from '../terminal';
+import { EDIT_NOT_COMPARED, type Finding, type Fix, type Severity } from '../../analysis';
+import { comparedSentence } from '../../text/coverage';
+import { counted } from '../../text/words';
+import { asLines, type Paint, printable, type Style } from '../terminal';
 import { Excerpts } from './excerpts';
 import type { CheckOutcome } from './outcome';
-import { incompleteness, placeOf, someOf } from './text';
+import { incompleteness, placeOf, placeOfNote, someOf } from './text';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue' };
 const DETAIL_INDENT = '     ';
@@ -12,10 +14,11 @@ export function checkText(outcome: CheckOutcome, paint: Paint): string {
   const offers = outcome.report.findings.map((finding) => outcome.fixesFor(finding));
   const findings = outcome.report.findings.flatMap((finding, index) => {
     const style = SEVERITY_STYLES[finding.severity];
-    const place = paint('bold', printable(placeOf(finding, outcome.sources)));
+    const place = paint('bold', printable(placeOfNote(finding, outcome.sources)));
     return [
       `${place}: ${paint(style, finding.severity)}: ${printable(finding.message)} ${paint('dim', `[${finding.rule}]`)}`,
-      ...excerpts.of(finding, style),
+      // Nothing marks the secrets in a file that was not evaluated.
+      ...(finding.rule === EDIT_NOT_COMPARED ? [] : excerpts.of(finding, style)),
       ...detailsOf(finding, offers[index] ?? [], outcome).map(
         ([label, text]) => `${DETAIL_INDENT}${paint('cyan', `${label}:`)} ${printable(text)}`,
       ),
@@ -58,7 +61,11 @@ function summaryOf(outcome: CheckOutcome, offers: readonly (readonly Fix[])[], p
     return count > 0 ? paint(SEVERITY_STYLES[severity], counted(count, severity)) : [];
   });
   const found = `${counts.join(', ') || 'No findings'} in ${counted(rootCount, 'root module')}.`;
-  const lines = [rootCount > 0 ? found : 'No Terraform modules found.', ...incompleteness(outcome)];
+  const lines = [
+    rootCount > 0 || counts.length > 0 ? found : 'No Terraform modules found.',
+    ...(outcome.hasBase && report.compared.roots > 0 ? [comparedSentence(report.compared)] : []),
+    ...incompleteness(outcome),
+  ];
   if (fixing) {
     const fixes = counted(fixing.applied.length, 'fix', 'fixes');
     lines.unshift(fixing.patch === undefined ? `Applied ${fixes}.` : `Would apply ${fixes}; nothing was written.`);

@@ -1,18 +1,22 @@
 import { printableJson } from '../terminal';
 import { problemsJson } from './check-json';
-import type { DiffOutcome } from './outcome';
+import { type DiffOutcome, noteToJson } from './outcome';
 
 export function diffJson(outcome: DiffOutcome): string {
   const { base, report, sources } = outcome;
   return printableJson({
     version: 1,
     base,
+    compared: report.compared,
     changes: report.changes.map((change) => ({
+      kind: change.kind,
+      name: change.name,
       root: sources.relative(change.root),
       environment: change.environment,
       address: change.address,
       previousAddress: change.previousAddress,
       effect: change.effect,
+      atLeast: change.atLeast,
       certain: change.certain,
       order: change.order,
       causes: change.causes.map(({ argument, before, after, file, range }) => ({
@@ -23,9 +27,16 @@ export function diffJson(outcome: DiffOutcome): string {
         range,
       })),
       reason: change.reason,
+      failure: change.failure,
       standing: change.standing,
       accepted: change.accepted,
     })),
+    unseen: report.unseen.map((edit) => ({
+      ...noteToJson(edit, sources),
+      reason: edit.reason,
+      accepted: edit.accepted ?? false,
+    })),
+    assumptions: report.assumptions.map((note) => noteToJson(note, sources)),
     ...problemsJson(outcome),
   });
 }

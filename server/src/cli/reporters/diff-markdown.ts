@@ -1,17 +1,19 @@
 import type { Change, Note } from '../../analysis';
-import { asLines, counted, printable } from '../terminal';
-import { byHarm, contextOf, reasonOf, summaryOf, verdictOf } from './changes';
+import { counted } from '../../text/words';
+import { asLines, printable } from '../terminal';
+import { byHarm, contextOf, remarksOn, summaryOf, verdictOf } from './changes';
 import type { DiffOutcome } from './outcome';
 import { incompleteness, placeOf, placeOfNote } from './text';
 
 /** GitHub refuses a comment over 65,536 characters. These leave room for the heading and the summary. */
-const CHANGES_LENGTH = 50_000;
-const NOTES_LENGTH = 5_000;
+const CHANGES_LENGTH = 40_000;
+const UNSEEN_LENGTH = 10_000;
+const NOTES_LENGTH = 4_000;
 const VALUE_LENGTH = 500;
 
 /** A list, not a table: in a table, a bar in a value would end its cell. */
 export function diffMarkdown(outcome: DiffOutcome): string {
-  const { changes, problems, notices } = outcome.report;
+  const { changes, unseen, assumptions, problems, notices } = outcome.report;
   const item = (note: Note): string => `- ${code(placeOfNote(note, outcome.sources))}: ${prose(note.message)}`;
   const sections = [
     ['### Steadyplan'],
@@ -21,6 +23,14 @@ export function diffMarkdown(outcome: DiffOutcome): string {
       CHANGES_LENGTH,
       'change',
     ),
+    unseen.length > 0 ? ['**Not compared:**'] : [],
+    asManyAsFit(
+      unseen.map((edit) => item(edit) + (edit.accepted ? ' (accepted)' : '')),
+      UNSEEN_LENGTH,
+      'edit',
+    ),
+    assumptions.length > 0 ? ['Assumed:'] : [],
+    asManyAsFit(assumptions.map(item), NOTES_LENGTH, 'assumption'),
     incompleteness(outcome).map((sentence) => `**${sentence}**`),
     asManyAsFit(problems.map(item), NOTES_LENGTH, 'error'),
     notices.length > 0 ? ['Notes:'] : [],
@@ -42,7 +52,7 @@ function changeItem(change: Change, outcome: DiffOutcome): string {
         cause.before === null && cause.after === null ? '' : `: ${value(cause.before)} → ${value(cause.after)}`;
       return `  - ${code(cause.argument)}${values} at ${code(placeOf(cause, outcome.sources))}`;
     }),
-    ...(change.reason ? [`  - ${prose(reasonOf(change))}`] : []),
+    ...remarksOn(change).map((remark) => `  - ${prose(remark)}`),
   ].join('\n');
 }
 

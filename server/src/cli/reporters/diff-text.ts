@@ -1,8 +1,8 @@
-import type { Effect } from '../../analysis';
+import type { Effect, Note } from '../../analysis';
 import { asLines, type Paint, printable, type Style } from '../terminal';
-import { byHarm, contextOf, reasonOf, summaryOf, verdictOf } from './changes';
+import { byHarm, contextOf, remarksOn, summaryOf, verdictOf } from './changes';
 import type { DiffOutcome } from './outcome';
-import { incompleteness, placeOf } from './text';
+import { incompleteness, placeOf, placeOfNote } from './text';
 
 const STYLES: Readonly<Record<Effect, Style>> = {
   destroy: 'red',
@@ -26,8 +26,20 @@ export function diffText(outcome: DiffOutcome, paint: Paint): string {
           : `: ${cause.before ?? '(not set)'} -> ${cause.after ?? '(not set)'}`;
       return `  ${paint('dim', printable(`${placeOf(cause, outcome.sources)}:`))} ${printable(cause.argument + values)}`;
     }),
-    ...(change.reason ? [`  ${printable(reasonOf(change))}`] : []),
+    ...remarksOn(change).map((remark) => `  ${printable(remark)}`),
     '',
   ]);
-  return asLines([...changes, summaryOf(outcome, printable), ...incompleteness(outcome)]);
+  const line = (note: Note, style: Style, label: string): string =>
+    `${paint('bold', printable(placeOfNote(note, outcome.sources)))}: ${paint(style, label)}: ${printable(note.message)}`;
+  const notes = [
+    ...outcome.report.unseen.map((edit) => line(edit, 'yellow', `not compared${edit.accepted ? ' (accepted)' : ''}`)),
+    ...outcome.report.assumptions.map((note) => line(note, 'cyan', 'assumed')),
+  ];
+  return asLines([
+    ...changes,
+    ...notes,
+    ...(notes.length > 0 ? [''] : []),
+    summaryOf(outcome, printable),
+    ...incompleteness(outcome),
+  ]);
 }

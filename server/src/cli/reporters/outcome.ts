@@ -10,6 +10,8 @@ export interface Outcome {
 }
 
 export interface CheckOutcome extends Outcome {
+  /** With `--base`. */
+  readonly hasBase: boolean;
   fixesFor(finding: Finding): readonly Fix[];
   /** With `--fix`: what was written, or with `--dry-run` what would be. */
   readonly fixing?: { readonly applied: BulkFix['applied']; readonly patch?: string };

@@ -1,0 +1,61 @@
+// A comment accepts an unseen edit as it does any other: only while the baseline lacks that comment.
+import { basename } from '../../files/paths';
+import type { Loader } from '../../project/loader';
+import { parseFile } from '../../syntax/parse';
+import { linesOf } from '../../syntax/positions';
+import { isHclFile } from '../../terraform/file-kinds';
+import type { Location } from '../results';
+import { EDIT_NOT_COMPARED } from '../rule-list';
+import { suppressionsIn } from '../suppressions';
+
+const LINE_COMMENT = /(?:^|\s)(?:#|\/\/)[ \t]*steadyplan:ignore(-file)?[ \t].*/;
+
+interface Acceptance {
+  readonly identity: string;
+  readonly covers: (line: number) => boolean;
+}
+
+/** `earlierFiles` are where the baseline may hold the same comment. */
+export function isAccepted(
+  { file, range }: Location,
+  working: Loader,
+  baseline: Loader | undefined,
+  earlierFiles: readonly string[],
+): boolean {
+  const covering = acceptancesIn(working, file).filter(({ covers }) => covers(range.start.line));
+  if (covering.length === 0 || !baseline) return covering.length > 0;
+  const old = [file, ...earlierFiles].flatMap((path) => acceptancesIn(baseline, path)).map(({ identity }) => identity);
+  return covering.some(({ identity }) => !old.includes(identity));
+}
+
+function acceptancesIn(loader: Loader, path: string): Acceptance[] {
+  const text = loader.text(path);
+  if (typeof text !== 'string' || !text.includes(EDIT_NOT_COMPARED)) return [];
+  if (!isHclFile(basename(path))) return lineComments(text);
+  const file = parseFile(path, text);
+  return suppressionsIn(file)
+    .filter(({ rules }) => rules.includes(EDIT_NOT_COMPARED))
+    .map(({ identity, covers }) => {
+      const { start, end } = linesOf(file).rangeOf(covers);
+      return { identity, covers: (line) => start.line <= line && line <= end.line };
+    });
+}
+
+/** In YAML, a script or our settings, a comment covers its line or the next, and what is indented below that. */
+function lineComments(text: string): Acceptance[] {
+  const lines = text.split('\n');
+  const indentOf = (line: string): number => (/^\s*(?:#|\/\/|$)/.test(line) ? Infinity : line.search(/\S/));
+  return lines.flatMap((line, at): Acceptance | [] => {
+    const [comment, wholeFile] = LINE_COMMENT.exec(line) ?? [];
+    if (!comment?.split(' -- ')[0]?.includes(EDIT_NOT_COMPARED)) return [];
+    if (wholeFile) return { identity: comment.trim(), covers: () => true };
+    const first = lines.findIndex((each, index) => index >= at && indentOf(each) < Infinity);
+    const target = lines[first];
+    if (target === undefined) return [];
+    const next = lines.findIndex((each, index) => index > first && indentOf(each) <= indentOf(target));
+    return {
+      identity: `${/[\w-]+/.exec(target)?.[0]} ${comment.trim()}`,
+      covers: (number) => number > first && (next === -1 || number <= next),
+    };
+  });
+}

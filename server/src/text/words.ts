@@ -1,0 +1,20 @@
+// Counts and lists in English.
+
+const MOST_NAMES = 4;
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** At most `most` items, of which the last may be "3 more". It never says "1 more", which is no shorter. */
+export function abridged(items: readonly string[], most: number): readonly string[] {
+  return items.length <= most ? items : [...items.slice(0, most - 1), `${items.length - most + 1} more`];
+}
+
+/** `a`, `a and b`, or `a, b, c and 3 more`. */
+export function listed(names: readonly string[], most = MOST_NAMES, word: 'and' | 'or' = 'and'): string {
+  const shown = abridged(names, most);
+  // The first use of Intl loads locale data, which a short run would feel.
+  if (shown.length < 2) return shown.join('');
+  return new Intl.ListFormat('en-GB', { type: word === 'and' ? 'conjunction' : 'disjunction' }).format(shown);
+}
