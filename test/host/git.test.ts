@@ -312,7 +312,8 @@ describe('the files', () => {
     repo.git('update-index', '--cacheinfo', `160000,${'1'.repeat(40)},vendor`);
     repo.git('commit', '--message', 'Point at a commit that was never fetched');
     await baselines.refresh();
-    expect(() => read('vendor/main.tf')).toThrow("the submodule lacks the baseline's commit");
+    expect(read('vendor/main.tf')).toBe('v2');
+    expect(files().gaps).toEqual([{ path: repo.path('vendor'), message: expect.stringContaining('lacks') }]);
   });
 });
 

@@ -188,3 +188,13 @@ test('a client may say which tabs are unsaved, as for a file that was gone befor
   editor.notify(UNSAVED, { uris: [editor.uri('nodes.tf')] });
   await shows(editor, {});
 });
+
+test('a fall back to HEAD is shown until the default branch is known', async () => {
+  const editor = repository();
+  editor.git('update-ref', 'refs/remotes/origin/live', 'HEAD');
+  await editor.start();
+  await shows(editor, { '': ['edit-not-compared'] });
+  expect(editor.diagnostics['']![0]!.message).toContain('git remote set-head');
+  editor.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/live');
+  await shows(editor, {});
+});

@@ -8,6 +8,7 @@ export type * from '../syntax/tree';
 export { childrenOf } from '../syntax/walk';
 export { isConfigurationFile } from '../terraform/file-kinds';
 export { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
+export type { BaselineFiles } from '../files/baseline-files';
 export { MemoryFiles } from '../files/memory-files';
 export * as paths from '../files/paths';
 export { explainType, type ExplainResult, type TypeExplanation } from './explain';

@@ -79,7 +79,8 @@ export type UnreadReason =
 
 /** An edit that may reach a node group and was not followed. The message says how to let us see it. */
 export interface Unseen extends Note {
-  readonly reason: 'module-not-followed' | 'input-not-described' | 'release-not-known' | UnreadReason;
+  readonly reason:
+    'module-not-followed' | 'input-not-described' | 'release-not-known' | 'baseline-incomplete' | UnreadReason;
   /** A suppression comment that is new since the baseline accepts it. */
   readonly accepted?: boolean;
 }

@@ -11,6 +11,7 @@ import { RootRun } from './root-run';
 import type { AnalysisOptions } from './service';
 import type { SettingsFinder } from './settings-finder';
 import { isAccepted } from './unseen/acceptance';
+import { withBaselineGaps } from './unseen/baseline-gaps';
 import { withUnseenFindings } from './unseen/findings';
 import { suppressionUse, type SuppressionUse } from './unused-suppressions';
 
@@ -110,7 +111,8 @@ export class RootCache {
       scope: this.options.scope ?? 'node-groups',
     });
     const earlierFiles = baseline?.model?.usersFiles().map(({ path }) => path) ?? [];
-    const report = withUnseenFindings(run.report, {
+    const withGaps = withBaselineGaps(run.report, source, [model, baseline?.model], this.options.folders);
+    const report = withUnseenFindings(withGaps, {
       settingsOf: () => settings,
       accepts: (edit) => isAccepted(edit, this.loader, baseline?.model?.loader, earlierFiles),
     });

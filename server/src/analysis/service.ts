@@ -1,4 +1,5 @@
 import type { Edit, Fix, Safety } from '../rewrite/fix';
+import type { BaselineFiles } from '../files/baseline-files';
 import type { ReadData } from '../files/data';
 import type { Position } from '../syntax/positions';
 import type { FileSource } from '../files/file-source';
@@ -17,7 +18,7 @@ export interface AnalysisOptions {
   /** Evaluate this environment alone, in the roots that have any. */
   readonly environment?: string;
   /** The files to compare a root with, under the same paths. Return the same object until the revision changes. */
-  readonly baselineOf?: (root: string) => FileSource | undefined;
+  readonly baselineOf?: (root: string) => BaselineFiles | undefined;
   readonly scope?: 'node-groups' | 'all';
 }
 

@@ -1,4 +1,4 @@
-import { type FileSource, paths } from '../analysis';
+import { type BaselineFiles, type FileSource, paths } from '../analysis';
 import { quietly } from '../host/quietly';
 import { FolderBaseline } from '../host/folder-baseline';
 import { GitBaselines, type Revision } from '../host/git/baselines';
@@ -13,12 +13,10 @@ export type BaseDescription =
 export interface Baseline {
   /** Gives each reason why there is no baseline, with a folder that it holds for. */
   load(folders: readonly string[], roots: readonly string[]): Promise<[folder: string, reason: string][]>;
-  filesFor(root: string): FileSource | undefined;
+  filesFor(root: string): BaselineFiles | undefined;
   /** True when the analysis has asked for files that were not at hand, and must look again. */
   settle(): Promise<boolean>;
   describe(): BaseDescription;
-  /** Why this is not the baseline that the user would expect. */
-  caveat(): string | undefined;
 }
 
 export function gitBaseline(working: FileSource, ref: string | undefined): Baseline {
@@ -48,7 +46,6 @@ export function gitBaseline(working: FileSource, ref: string | undefined): Basel
       commit: revision?.commit ?? null,
       mergeBase: revision?.isMergeBase ?? false,
     }),
-    caveat: () => revision?.caveat,
   };
 }
 
@@ -63,6 +60,5 @@ export function folderBaseline({ sources, targets, varFiles }: Project, typed: s
     filesFor: () => files,
     settle: () => Promise.resolve(false),
     describe: () => ({ kind: 'dir', path: sources.relative(copy) }),
-    caveat: () => undefined,
   };
 }

@@ -1,4 +1,4 @@
-import { paths, type FileSource } from '../analysis';
+import { paths, type BaselineFiles, type FileSource } from '../analysis';
 import { GitBaselines, type BaselineStatus as GitStatus } from '../host/git/baselines';
 import { GitWatcher } from './git-watcher';
 import { describeError, type Log } from './log';
@@ -27,7 +27,7 @@ export class Baselines {
     this.watcher = new GitWatcher(options.log, () => this.inBackground(this.refresh()));
   }
 
-  filesOf(root: string): FileSource | undefined {
+  filesOf(root: string): BaselineFiles | undefined {
     this.statusOf(root);
     return this.gitOf(root)?.baselineOf(root);
   }

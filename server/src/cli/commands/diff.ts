@@ -1,7 +1,6 @@
 import type { Change, Effect, Report } from '../../analysis';
 import { type OptionsOf, parseArguments, UsageError } from '../arguments';
 import { folderBaseline, gitBaseline } from '../baseline';
-import { problemWith } from '../problems';
 import { Project, SELECTION_OPTIONS } from '../project';
 import { diffJson } from '../reporters/diff-json';
 import { diffMarkdown } from '../reporters/diff-markdown';
@@ -38,13 +37,8 @@ export async function diff(args: readonly string[], terminal: Terminal): Promise
   const baseline = baseDir === undefined ? gitBaseline(sources, base) : folderBaseline(project, baseDir);
   await project.compareWith(baseline);
   const report = await project.report();
-  const caveat = baseline.caveat();
-  const notices = [
-    ...(caveat ? [problemWith(sources.cwd, `The baseline is HEAD: ${caveat}.`)] : []),
-    ...report.notices,
-  ];
   const outcome: DiffOutcome = {
-    report: { ...report, notices },
+    report,
     sources,
     rootCount: roots.length,
     base: baseline.describe(),

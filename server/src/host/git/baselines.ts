@@ -1,3 +1,4 @@
+import type { BaselineFiles } from '../../files/baseline-files';
 import type { FileSource } from '../../files/file-source';
 import { basename, isInside } from '../../files/paths';
 import { repositoryAround, resolveRevision, type Revision, type WatchPattern, watchPatternsOf } from './revision';
@@ -24,10 +25,11 @@ export interface GitBaselinesOptions {
 interface Repository {
   readonly top: string;
   status: BaselineStatus;
-  watched: readonly WatchPattern[];
+  /** By the top of the repository, and of each submodule that has lacked a commit. */
+  readonly watched: Map<string, readonly WatchPattern[]>;
   files?: RevisionFiles;
   /** What `baselineOf` hands out: a new object tells the analysis that its reading of the old one is stale. */
-  edition?: FileSource;
+  edition?: BaselineFiles;
 }
 
 const NO_REPOSITORY: BaselineStatus = { kind: 'unavailable', reason: 'this folder is not in a git repository' };
@@ -46,7 +48,7 @@ export class GitBaselines {
     return this.inTurn(async () => {
       const top = this.topOf(folder);
       if (top !== undefined && !this.repositoryOf(folder)) {
-        const repository: Repository = { top, status: NO_REPOSITORY, watched: [] };
+        const repository: Repository = { top, status: NO_REPOSITORY, watched: new Map() };
         await this.update(repository, false);
         this.repositories.set(top, repository);
       }
@@ -55,11 +57,11 @@ export class GitBaselines {
   }
 
   /** Undefined until `load` has covered the root, and where there is no baseline. */
-  readonly baselineOf = (root: string): FileSource | undefined => this.repositoryOf(root)?.edition;
+  readonly baselineOf = (root: string): BaselineFiles | undefined => this.repositoryOf(root)?.edition;
 
   /** The files whose change calls for `refresh`, in the repositories loaded so far. */
   watchPatterns(): WatchPattern[] {
-    return [...this.repositories.values()].flatMap(({ watched }) => watched);
+    return [...this.repositories.values()].flatMap(({ watched }) => [...watched.values()].flat());
   }
 
   /** After a commit, checkout or fetch. True when any baseline is now another. */
@@ -94,12 +96,17 @@ export class GitBaselines {
 
   private async update(repository: Repository, isForced: boolean): Promise<boolean> {
     const { top, status, files: old } = repository;
-    if (repository.watched.length === 0) repository.watched = await watchPatternsOf(top).catch(() => []);
+    if (repository.watched.size === 0) await watch(repository, top);
     const revision = await resolveRevision(top, this.options.ref).catch((error) => withdraw(repository, error));
     if (!revision) return old !== undefined;
-    if (!isForced && status.kind === 'ready' && status.commit === revision.commit) {
+    if (
+      !isForced &&
+      status.kind === 'ready' &&
+      status.commit === revision.commit &&
+      !(await old?.snapshot.canReadMore())
+    ) {
       repository.status = { kind: 'ready', ...revision };
-      const hasChanged = (await old?.refresh()) ?? false;
+      const hasChanged = (await old?.refresh()) || status.caveat !== revision.caveat;
       if (hasChanged) renew(repository);
       return hasChanged;
     }
@@ -107,6 +114,7 @@ export class GitBaselines {
       const snapshot = await Snapshot.load(top, revision.commit, old?.snapshot);
       const files = new RevisionFiles(snapshot, this.options.working, () => this.settleSoon());
       await files.listVersioned();
+      for (const [path, { isCheckedOut }] of snapshot.unreadSubmodules) if (isCheckedOut) await watch(repository, path);
       Object.assign(repository, { files, status: { kind: 'ready', ...revision } });
       renew(repository);
     } catch (error) {
@@ -156,13 +164,20 @@ export class GitBaselines {
     const top = this.topOf(folder);
     if (top === undefined) return undefined;
     const all = [...this.repositories.values()];
-    return this.repositories.get(top) ?? all.find(({ files }) => files?.snapshot.repositories.includes(top));
+    return this.repositories.get(top) ?? all.find(({ files }) => files?.snapshot.covers(top));
   }
 }
 
+async function watch({ watched }: Repository, top: string): Promise<void> {
+  const patterns = watched.get(top) ?? (await watchPatternsOf(top).catch(() => undefined));
+  if (patterns) watched.set(top, patterns);
+}
+
 function renew(repository: Repository): void {
-  const { files } = repository;
+  const { top, files, status } = repository;
+  const caveat = status.kind === 'ready' && status.caveat;
   repository.edition = files && {
+    gaps: [...(caveat ? [{ path: top, message: `The baseline is HEAD: ${caveat}.` }] : []), ...files.gaps],
     read: (path) => files.read(path),
     bytes: (path) => files.bytes(path),
     list: (folder) => files.list(folder),

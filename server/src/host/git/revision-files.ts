@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { BaselineGap } from '../../files/baseline-files';
 import { type FileSource, type FolderEntry, UnreadableFile } from '../../files/file-source';
 import { ancestors, basename, child, dirname, isInside, resolve } from '../../files/paths';
 import { isInstalled } from '../../terraform/file-kinds';
 import { decode, refuseIfTooLarge } from '../decode';
 import { byName } from '../disk';
 import { quietly } from '../quietly';
+import { gapsIn } from './gaps';
+import { type WorkingFile, workingFilesOf } from './index-files';
 import { withWorkingLineEnds } from './line-ends';
-import { gitRecords } from './run';
 import type { Snapshot, StoredEntry } from './snapshot';
 import { notCheckedOut } from './sparse';
 
@@ -15,14 +17,15 @@ const MAX_LINKS = 40;
 
 /**
  * A commit's files under the working tree's paths. What git does not keep (ignored files, `.terraform/`, anything
- * outside the repository) comes from the working files.
+ * outside the repository) comes from the working files, and so does a submodule whose commit is not at hand.
  *
  * Reading never runs git. Where only git could answer, the working file stands in, so that nothing looks edited, and
  * the question waits for `settle`.
  */
 export class RevisionFiles implements FileSource {
+  gaps: readonly BaselineGap[] = [];
   /** The working files that git tracks or would track. */
-  private versioned = new Set<string>();
+  private versioned = new Map<string, WorkingFile>();
   /** What a sparse checkout leaves out. The baseline lacks it too, so that it does not look deleted. */
   private leftOut = new Set<string>();
   private readonly unfetched = new Map<string, Uint8Array | undefined>();
@@ -105,23 +108,13 @@ export class RevisionFiles implements FileSource {
   /** Asks git which working files it does not ignore. True when that changes an answer given earlier. */
   async listVersioned(): Promise<boolean> {
     this.hasNewPresumptions = false;
-    const versioned = new Set<string>();
-    const skipped: string[] = [];
-    for (const repository of this.snapshot.repositories) {
-      const args = ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard'];
-      for (const record of await gitRecords(repository, args)) {
-        const [tag, name] = [record.charAt(0), record.slice(2)];
-        if (isInstalled(`/${name}`)) continue;
-        versioned.add(child(repository, name));
-        if (tag === 'S') skipped.push(child(repository, name));
-      }
-    }
-    const wasLeftOut = this.leftOut;
-    this.leftOut = notCheckedOut(skipped, this.snapshot.entries);
-    this.versioned = versioned;
+    const before = [this.leftOut, this.gaps];
+    this.versioned = await workingFilesOf(this.snapshot.repositories);
+    this.leftOut = notCheckedOut(this.versioned, this.snapshot.entries);
+    this.gaps = gapsIn(this.snapshot, this.versioned, this.leftOut);
     const mistaken = [...this.presumedIgnored].filter((path) => this.isAdded(path));
     for (const path of mistaken) this.presumedIgnored.delete(path);
-    return mistaken.length > 0 || !isDeepStrictEqual(wasLeftOut, this.leftOut);
+    return mistaken.length > 0 || !isDeepStrictEqual(before, [this.leftOut, this.gaps]);
   }
 
   private entryAt(real: string): StoredEntry | undefined {
@@ -131,7 +124,7 @@ export class RevisionFiles implements FileSource {
   /** For a path that the commit lacks. Git lists a new link or submodule, not the files below it. */
   private isAdded(real: string): boolean {
     if (isInstalled(real)) return false;
-    return ancestors(real).some((path) => this.versioned.has(path) && !this.snapshot.repositories.includes(path));
+    return ancestors(real).some((path) => this.versioned.has(path) && !this.snapshot.covers(path));
   }
 
   private readUnversioned(real: string): Uint8Array | undefined {
@@ -185,7 +178,6 @@ export class RevisionFiles implements FileSource {
     const located = child(folder, basename(path));
     if (!isInside(this.snapshot.top, located)) return this.working.realPath(located);
     const entry = this.entryAt(located);
-    if (entry?.kind === 'unavailable') throw new UnreadableFile(entry.reason);
     if (entry?.kind !== 'link') return located;
     return this.follow(resolve(folder, this.snapshot.blobOf(entry)?.toString() ?? basename(path)), links + 1);
   }

@@ -31,7 +31,7 @@ export async function watchPatternsOf(repository: string): Promise<WatchPattern[
   const folders = await git(repository, ['rev-parse', '--git-dir', '--git-common-dir']);
   const [own = '', shared = ''] = folders.toString().split('\n');
   return [
-    { folder: resolve(repository, own), glob: '{HEAD,logs/HEAD,info/sparse-checkout}' },
+    { folder: resolve(repository, own), glob: '{HEAD,FETCH_HEAD,logs/HEAD,info/sparse-checkout}' },
     { folder: resolve(repository, shared), glob: '{packed-refs,shallow,refs/**,reftable/*}' },
   ];
 }
@@ -56,8 +56,12 @@ async function defaultRevision(repository: string): Promise<Revision> {
   if (!head) throw new GitError('this repository has no commits yet');
   const atHead = { ref: 'HEAD', commit: head, isMergeBase: false };
   if (!branch) {
-    const caveat = `the remote's default branch is not here, so only uncommitted edits are compared: ${DEEPEN}`;
-    return (await isShallow(repository)) ? { ...atHead, caveat } : atHead;
+    const remedy = await howToGetDefaultBranch(repository);
+    if (!remedy) return atHead;
+    return {
+      ...atHead,
+      caveat: `the remote's default branch is not known, so only uncommitted edits are compared: ${remedy}`,
+    };
   }
   const commit = await gitAnswer(repository, ['merge-base', head, `refs/remotes/${branch}`]);
   if (commit) return { ref: branch, commit, isMergeBase: true };
@@ -76,7 +80,7 @@ async function commitOf(repository: string, ref: string): Promise<string | undef
 
 /** Only `git clone` records the default branch; a pipeline's checkout leaves us to try the usual names. */
 async function remoteDefaultBranch(repository: string): Promise<string | undefined> {
-  const names = ['HEAD', 'main', 'master'];
+  const names = ['HEAD', 'main', 'master', 'trunk', 'develop'];
   const patterns = names.map((name) => `refs/remotes/*/${name}`);
   const format = '--format=%(refname:lstrip=2) %(symref:lstrip=2)';
   const listed = (await git(repository, ['for-each-ref', format, ...patterns])).toString().split('\n');
@@ -85,6 +89,21 @@ async function remoteDefaultBranch(repository: string): Promise<string | undefin
   const candidates = ofOrigin.length > 0 ? ofOrigin : refs;
   const [name, target] = names.flatMap((wanted) => candidates.filter(([ref]) => ref?.endsWith(`/${wanted}`)))[0] ?? [];
   return target || name;
+}
+
+/** Undefined where nothing has come from a remote, so that HEAD is all there is to compare with. */
+async function howToGetDefaultBranch(repository: string): Promise<string | undefined> {
+  if (await isShallow(repository)) return DEEPEN;
+  const [remotes, fetched, branch] = await Promise.all([
+    gitAnswer(repository, ['remote']),
+    gitAnswer(repository, ['for-each-ref', '--count=1', 'refs/remotes']),
+    gitAnswer(repository, ['symbolic-ref', '--quiet', 'HEAD']),
+  ]);
+  // A pipeline may fetch one commit and no branch.
+  if (!fetched && !(remotes && !branch)) return undefined;
+  const names = remotes ? remotes.split('\n') : [];
+  const remote = names.includes('origin') ? 'origin' : (names[0] ?? 'origin');
+  return `name it with --base BRANCH... or steadyplan.baseline.ref, or fetch it and run "git remote set-head ${remote} --auto"`;
 }
 
 /** A pipeline's checkout has the other branches only as the remote's, or not at all. */

@@ -13,10 +13,7 @@ export interface StoredFile {
   readonly id: string;
 }
 
-export type StoredEntry =
-  | StoredFile
-  | { readonly kind: 'folder'; readonly names: string[] }
-  | { readonly kind: 'unavailable'; readonly reason: string };
+export type StoredEntry = StoredFile | { readonly kind: 'folder'; readonly names: string[] };
 
 /** A file as a checkout writes it. */
 export interface Content {
@@ -30,6 +27,8 @@ export class Snapshot {
   readonly entries = new Map<string, StoredEntry>();
   /** The top repository, then each submodule that is checked out. */
   readonly repositories: string[] = [];
+  /** The submodules whose commit is not at hand, by path. Their folders are empty here. */
+  readonly unreadSubmodules = new Map<string, { readonly commit: string; readonly isCheckedOut: boolean }>();
   /** By object id; null for an object that the repository lacks. */
   private readonly blobs = new Map<string, Buffer | null>();
   private readonly contents = new Map<string, Content | null>();
@@ -51,6 +50,20 @@ export class Snapshot {
     }
     await snapshot.fetch(wanted);
     return snapshot;
+  }
+
+  /** Whether a folder is the top of this repository, or of a submodule that the commit records. */
+  covers(top: string): boolean {
+    return this.repositories.includes(top) || this.unreadSubmodules.has(top);
+  }
+
+  /** Whether a submodule has gained the commit that it lacked. */
+  async canReadMore(): Promise<boolean> {
+    for (const [path, { commit }] of this.unreadSubmodules) {
+      if (!existsSync(child(path, '.git'))) continue;
+      if (await git(path, ['cat-file', '-e', commit]).catch(() => undefined)) return true;
+    }
+    return false;
   }
 
   /** Undefined until it has been fetched. */
@@ -120,14 +133,13 @@ export class Snapshot {
 
   private async addSubmodule(path: string, commit: string): Promise<void> {
     this.add(path, { kind: 'folder', names: [] });
-    if (!existsSync(child(path, '.git'))) return;
+    const isCheckedOut = existsSync(child(path, '.git'));
     try {
-      await this.addTree(path, commit);
+      if (isCheckedOut) return await this.addTree(path, commit);
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
-      const reason = `the submodule lacks the baseline's commit ${commit.slice(0, 12)}; run "git fetch" in it`;
-      this.entries.set(path, { kind: 'unavailable', reason });
     }
+    this.unreadSubmodules.set(path, { commit, isCheckedOut });
   }
 
   private add(path: string, entry: StoredEntry): void {
