@@ -17,5 +17,7 @@ export { groupBy } from './group-by';
 export { NO_REPORT } from './results';
 export type * from './results';
 export { EDIT_NOT_COMPARED, RULE_LIST as RULES } from './rule-list';
+export type { Secrets } from './secrets';
+export { redact } from './secrets/hiding';
 export type * from './service';
 export { createAnalysis, isRelevantFile } from './workspace-analysis';

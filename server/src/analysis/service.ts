@@ -4,6 +4,7 @@ import type { ReadData } from '../files/data';
 import type { Position } from '../syntax/positions';
 import type { FileSource } from '../files/file-source';
 import type { Finding, Hover, Report } from './results';
+import type { Secrets } from './secrets';
 
 export interface AnalysisOptions {
   readonly files: FileSource;
@@ -66,6 +67,8 @@ export interface Analysis {
   /** Applies fixes in memory until none is left. It changes neither the files nor this analysis. */
   fixAll(options: BulkFixOptions): BulkFix;
   hoverAt(path: string, position: Position): Hover | undefined;
+  /** Which text must not be printed, as the files are now. Nothing is worked out until it is asked for. */
+  secrets(): Secrets;
 }
 
 export type { Edit, Fix, Safety };

@@ -19,7 +19,9 @@ import { locationKey, noteOf } from './locations';
 import { isSkippedFolder, ModuleIndex } from './module-index';
 import { NO_REPORT, type Finding, type Hover, type Report } from './results';
 import { RootCache } from './root-cache';
+import { RootModel } from './root-model';
 import { EDIT_NOT_COMPARED, UNUSED_SUPPRESSION } from './rule-list';
+import { Secrets } from './secrets';
 import type { Analysis, AnalysisOptions, BulkFix, BulkFixOptions } from './service';
 import { SETTINGS_FILE } from './settings-file';
 import { SettingsFinder } from './settings-finder';
@@ -233,6 +235,18 @@ class WorkspaceAnalysis implements Analysis {
       configurations: () => this.configurationsUsing(path),
     };
     return this.cache.holding(() => hoverAt(context, linesOf(file).offsetAt(position)));
+  }
+
+  secrets(): Secrets {
+    return new Secrets(this.loader, {
+      facts: this.facts,
+      readData: this.options.readData,
+      rootsOf: (path) => this.rootsOf(path),
+      modelOf: (root, loader) => {
+        const definition = loader.module(root);
+        return definition && new RootModel(loader, definition, this.settings.for(root), this.options);
+      },
+    });
   }
 
   private configurationsUsing(path: string): Configuration[] {

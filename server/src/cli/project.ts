@@ -8,6 +8,7 @@ import {
   mergeReports,
   paths,
   type Report,
+  type Secrets,
 } from '../analysis';
 import { quietly } from '../host/quietly';
 import { readData } from '../host/data';
@@ -40,6 +41,7 @@ export class Project {
   readonly targets: Targets;
   readonly varFiles: readonly string[];
   readonly analysis: Analysis;
+  readonly secrets: Secrets;
   readonly roots: readonly string[];
   private baseline: Baseline | undefined;
   private readonly baselineProblems: InputProblem[] = [];
@@ -60,6 +62,7 @@ export class Project {
       baselineOf: (root) => this.baseline?.filesFor(root),
       scope: options.scope,
     });
+    this.secrets = this.analysis.secrets();
     Array.from(this.analysis.scan());
     const scanned = this.analysis.roots().filter((root) => !this.isInEarlierCopy(root, options['base-dir']));
     this.roots = [...new Set([...scanned, ...files.flatMap((file) => this.rootsOf(file))])].sort();
@@ -82,6 +85,7 @@ export class Project {
     };
     let report = evaluate();
     while (await this.baseline?.settle()) report = evaluate();
+    report = this.secrets.hideIn(report);
     const problems = await rewordSyntaxErrors(report.problems, this.sources);
     return {
       ...report,

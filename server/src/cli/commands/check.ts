@@ -52,12 +52,13 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
     report = await project.report();
   }
 
-  const { sources, roots } = project;
-  const patch = fixes && options['dry-run'] ? patchOf(distinctFiles(fixes.files, sources), sources) : undefined;
+  const { sources, secrets, roots } = project;
+  const patch = fixes && options['dry-run'] ? patchOf(distinctFiles(fixes.files, sources), project) : undefined;
   report = { ...report, problems: [...report.problems, ...(fixes?.problems ?? [])] };
   print(options.format ?? 'text', terminal, {
     report,
     sources,
+    secrets,
     rootCount: roots.length,
     hasBase: options.base !== undefined,
     fixesFor: (finding) => remediesFor(finding, project),
@@ -69,8 +70,9 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
 }
 
 /** Every finding can be suppressed, so listing that as a fix would only be noise. */
-function remediesFor(finding: Finding, { analysis }: Project): Fix[] {
-  return analysis.fixesFor(finding).filter(({ id }) => id !== 'suppress');
+function remediesFor(finding: Finding, { analysis, secrets }: Project): Fix[] {
+  const fixes = analysis.fixesFor(finding).filter(({ id }) => id !== 'suppress');
+  return fixes.map((fix) => ({ ...fix, title: secrets.hideAt(finding, fix.title) }));
 }
 
 function print(format: NonNullable<Options['format']>, terminal: Terminal, outcome: CheckOutcome): void {

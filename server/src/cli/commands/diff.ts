@@ -40,6 +40,7 @@ export async function diff(args: readonly string[], terminal: Terminal): Promise
   const outcome: DiffOutcome = {
     report,
     sources,
+    secrets: project.secrets,
     rootCount: roots.length,
     base: baseline.describe(),
     scope,

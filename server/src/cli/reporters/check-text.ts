@@ -10,7 +10,7 @@ const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warni
 const DETAIL_INDENT = '     ';
 
 export function checkText(outcome: CheckOutcome, paint: Paint): string {
-  const excerpts = new Excerpts(outcome.sources.texts, paint);
+  const excerpts = new Excerpts(outcome.sources.texts, outcome.secrets, paint);
   const offers = outcome.report.findings.map((finding) => outcome.fixesFor(finding));
   const findings = outcome.report.findings.flatMap((finding, index) => {
     const style = SEVERITY_STYLES[finding.severity];

@@ -1,5 +1,4 @@
-import { LineIndex, type Location, type Span } from '../../analysis';
-import { redact, Secrets } from '../secrets';
+import { LineIndex, type Location, redact, type Secrets, type Span } from '../../analysis';
 import { type Paint, printable, type Style } from '../terminal';
 
 /** A long line is cut to this much before the carets, and to this much of and after them. */
@@ -9,26 +8,21 @@ const REST_WIDTH = 100;
 /** Emoji, and the Chinese, Japanese and Korean characters that a terminal draws two cells wide. */
 const WIDE = /\p{Emoji_Presentation}|\uFE0F|[\u1100-\u115F\u2E80-\uA4CF\uAC00-\uD7A3\uF900-\uFAFF\uFF01-\uFF60]/u;
 
-interface QuotedFile {
-  readonly lines: LineIndex;
-  readonly secrets: readonly Span[];
-}
-
 /** Quotes the line on which a range starts, with carets under it and without any sensitive value. */
 export class Excerpts {
-  private secrets: Secrets | undefined;
-  private readonly files = new Map<string, QuotedFile>();
+  private readonly lines = new Map<string, LineIndex>();
 
   constructor(
     private readonly texts: ReadonlyMap<string, string>,
+    private readonly secrets: Secrets,
     private readonly paint: Paint,
   ) {}
 
   of({ file, range }: Location, style: Style): string[] {
-    const text = this.texts.get(file);
-    if (text === undefined) return [];
-    const { lines, secrets } = this.prepare(file, text);
-    if (secrets[0]?.start === 0 && secrets[0].end === text.length) return [];
+    const [text, secrets] = [this.texts.get(file), this.secrets.spansIn(file)];
+    if (text === undefined || !secrets) return [];
+    const lines = this.lines.get(file) ?? new LineIndex(text);
+    this.lines.set(file, lines);
 
     const lineStart = lines.offsetAt({ line: range.start.line, column: 1 });
     const nextLine = lines.offsetAt({ line: range.start.line + 1, column: 1 });
@@ -49,13 +43,6 @@ export class Excerpts {
       `${this.paint('dim', `${number} |`)} ${lead}${rest}`,
       `${this.paint('dim', `${' '.repeat(number.length)} |`)} ${' '.repeat(widthOf(lead))}${this.paint(style, carets)}`,
     ];
-  }
-
-  private prepare(path: string, text: string): QuotedFile {
-    this.secrets ??= new Secrets(this.texts);
-    const file = this.files.get(path) ?? { lines: new LineIndex(text), secrets: this.secrets.spansIn(path, text) };
-    this.files.set(path, file);
-    return file;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { BulkFix, Finding, Fix, Note, Report } from '../../analysis';
+import type { BulkFix, Finding, Fix, Note, Report, Secrets } from '../../analysis';
 import type { BaseDescription } from '../baseline';
 import type { Sources } from '../sources';
 
@@ -6,6 +6,7 @@ import type { Sources } from '../sources';
 export interface Outcome {
   readonly report: Report;
   readonly sources: Sources;
+  readonly secrets: Secrets;
   readonly rootCount: number;
 }
 

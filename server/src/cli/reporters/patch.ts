@@ -1,21 +1,25 @@
 import { structuredPatch } from 'diff';
-import type { FixedFile } from '../../analysis';
-import { redact, Secrets } from '../secrets';
-import type { Sources } from '../sources';
+import { type FixedFile, redact, type Secrets } from '../../analysis';
 import { asLines, type Paint, printable, type Style } from '../terminal';
+import type { Outcome } from './outcome';
 
 const CONTEXT_LINES = 3;
 const LINE_STYLES: Readonly<Record<string, Style>> = { '+': 'green', '-': 'red', '@': 'cyan' };
 
 /** A unified diff. `git apply` takes it, unless a line in it had a secret or a control character to hide. */
-export function patchOf(files: readonly FixedFile[], sources: Sources): string {
-  const secrets = new Secrets(sources.texts);
+export function patchOf(
+  files: readonly FixedFile[],
+  { sources, secrets }: Pick<Outcome, 'sources' | 'secrets'>,
+): string {
+  const fixedSecrets = secrets.after(files.map(({ path, after }) => [path, after]));
   return asLines(
     files.flatMap(({ path, before, after }) => {
       const mark = sources.hasByteOrderMark(path) ? '\uFEFF' : '';
-      const shownLines = (text: string): string[] =>
-        (mark + redact(text, { start: 0, end: text.length }, secrets.spansIn(path, text))).split('\n');
-      const [oldLines, newLines] = [shownLines(before), shownLines(after)];
+      const shownLines = (text: string, known: Secrets): string[] => {
+        const whole = { start: 0, end: text.length };
+        return (mark + redact(text, whole, known.spansIn(path) ?? [whole])).split('\n');
+      };
+      const [oldLines, newLines] = [shownLines(before, secrets), shownLines(after, fixedSecrets)];
       const { hunks } = structuredPatch('', '', mark + before, mark + after, '', '', { context: CONTEXT_LINES });
       const name = printable(sources.relative(path));
       // A tab tells `patch` where a name with spaces ends.

@@ -2,19 +2,8 @@
 import { createHash } from 'node:crypto';
 import { pathToFileURL } from 'node:url';
 import type * as Sarif from 'sarif';
-import {
-  type Edit,
-  type Finding,
-  type Fix,
-  linesOf,
-  type Location,
-  type Note,
-  paths,
-  type Range,
-  RULES,
-} from '../../analysis';
+import { type Finding, type Fix, linesOf, type Location, type Note, paths, type Range, RULES } from '../../analysis';
 import { packageVersion, readRulePage } from '../../host/data';
-import { Secrets } from '../secrets';
 import type { Sources } from '../sources';
 import { printableJson } from '../terminal';
 import type { CheckOutcome } from './outcome';
@@ -24,8 +13,7 @@ const LEVELS = { error: 'error', warning: 'warning', info: 'note' } as const;
 const ROOT = '%SRCROOT%';
 
 export function checkSarif(outcome: CheckOutcome): string {
-  const { report, sources } = outcome;
-  const secrets = new Secrets(sources.texts);
+  const { report, sources, secrets } = outcome;
   const fingerprints = fingerprintsOf(report.findings, sources);
   const notification = (level: 'error' | 'note', note: Note): Sarif.Notification => ({
     level,
@@ -59,7 +47,7 @@ export function checkSarif(outcome: CheckOutcome): string {
       partialFingerprints: { 'steadyplan/v1': fingerprints[index] ?? '' },
       fixes: outcome
         .fixesFor(finding)
-        .filter(({ edits }) => edits.length > 0 && !edits.some((edit) => quotesSecret(edit, secrets)))
+        .filter((fix) => fix.edits.length > 0 && !secrets.isTouchedBy(fix))
         .map((fix) => describeFix(fix, sources)),
       properties: {
         certain: finding.certain,
@@ -118,15 +106,6 @@ function fingerprintsOf(findings: readonly Finding[], sources: Sources): string[
     occurrences.set(identity, occurrence);
     return `${createHash('sha256').update(identity).digest('hex').slice(0, 32)}:${occurrence}`;
   });
-}
-
-function quotesSecret({ file, start, end, text }: Edit, secrets: Secrets): boolean {
-  return secrets
-    .spansIn(file.path, file.text)
-    .some(
-      (secret) =>
-        (start < secret.end && secret.start < end) || text.includes(file.text.slice(secret.start, secret.end)),
-    );
 }
 
 function describeFix({ title, safety, edits }: Fix, sources: Sources): Sarif.Fix {

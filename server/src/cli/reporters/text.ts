@@ -24,8 +24,8 @@ export function someOf(names: readonly string[]): string {
 }
 
 /** What could not be read or is not known. It goes to standard error. */
-export function problemsText({ report, sources }: Outcome, paint: Paint): string {
-  const excerpts = new Excerpts(sources.texts, paint);
+export function problemsText({ report, sources, secrets }: Outcome, paint: Paint): string {
+  const excerpts = new Excerpts(sources.texts, secrets, paint);
   const problems = report.problems.flatMap((problem) => {
     const place = placeOfNote(problem, sources);
     const isBug = problem.kind === 'internal';

@@ -1,0 +1,80 @@
+// The expressions that a module's own text declares secret, whether or not anything evaluates them.
+import type { ModuleNode } from '../../project/module-tree';
+import type { ProviderFacts } from '../../providers/facts';
+import type { Attribute, Block, Body, Node, SourceFile } from '../../syntax/tree';
+import { childrenOf, itemsOf, textOf } from '../../syntax/walk';
+import { contentsOf, generatedType, type Contents, type Declared } from '../../terraform/declarations';
+
+export const MARKINGS = ['sensitive', 'ephemeral'];
+
+/** For a variable or an output. */
+export function isMarked(contents: Contents | undefined): boolean {
+  return MARKINGS.some((name) => {
+    const value = contents?.attributes.get(name)?.node.value;
+    return value !== undefined && !(value.kind === 'literal' && value.value === false);
+  });
+}
+
+/** The argument of a `sensitive()` call comes as an attribute too, so that it can be evaluated like one. */
+export function declaredSecrets(module: ModuleNode, facts: ProviderFacts): Declared<Attribute>[] {
+  return module.definition.files.flatMap((file) =>
+    file.body.blocks
+      .flatMap((block) => [...secretArguments(file, block, module, facts), ...markedByCalls(file, block)])
+      .map((node) => ({ file, node })),
+  );
+}
+
+/** Whether a path is sensitive or leads to one that is. JSON writes a nested block as one attribute. */
+export function holdsSensitive(path: string, sensitivePaths: readonly string[]): boolean {
+  return sensitivePaths.some((each) => each === path || each.startsWith(`${path}.`));
+}
+
+function secretArguments(file: SourceFile, block: Block, module: ModuleNode, facts: ProviderFacts): Attribute[] {
+  const { variables, outputs } = module.definition;
+  const [{ attributes }, label] = [block.body, block.labels[0]?.text ?? ''];
+  // An override file may add the mark, or take it away.
+  const ifMarked = (merged: Contents | undefined, argument: string): Attribute[] =>
+    isMarked(merged) || isMarked(contentsOf(file, block.body))
+      ? attributes.filter(({ name }) => name.text === argument)
+      : [];
+  switch (block.type.text) {
+    case 'variable':
+      return ifMarked(variables.get(label)?.contents, 'default');
+    case 'output':
+      return ifMarked(outputs.get(label)?.contents, 'value');
+    case 'module': {
+      const inputs = module.children.get(label)?.definition.variables;
+      return attributes.filter(({ name }) => isMarked(inputs?.get(name.text)?.contents));
+    }
+    case 'resource':
+      return sensitiveIn(block.body, '', facts.sensitivePaths('managed', label));
+    case 'data':
+      return sensitiveIn(block.body, '', facts.sensitivePaths('data', label));
+    default:
+      return [];
+  }
+}
+
+function sensitiveIn(body: Body, prefix: string, paths: readonly string[]): Attribute[] {
+  return itemsOf(body).flatMap((item) => {
+    const path = prefix + (item.kind === 'block' ? generatedType(item) : item.name.text);
+    if (!holdsSensitive(path, paths)) return [];
+    if (item.kind === 'attribute') return item;
+    const bodies = item.type.text === 'dynamic' ? item.body.blocks.map((content) => content.body) : [item.body];
+    return bodies.flatMap((inner) => sensitiveIn(inner, `${path}.`, paths));
+  });
+}
+
+function markedByCalls(file: SourceFile, block: Block): Attribute[] {
+  if (!textOf(file, block).includes('sensitive')) return [];
+  const found: Attribute[] = [];
+  // A loop, since a long chain of operators is a tree too deep to recurse into.
+  for (const pending: [Node, Attribute | undefined][] = [[block, undefined]]; pending.length > 0;) {
+    const [node, outer] = pending.pop() as (typeof pending)[number];
+    const holder = node.kind === 'attribute' ? node : outer;
+    if (holder && node.kind === 'call' && /^(?:core::)?sensitive$/.test(node.name.text)) {
+      found.push(...node.args.map((value) => ({ ...holder, value })));
+    } else for (const child of childrenOf(node)) pending.push([child, holder]);
+  }
+  return found;
+}

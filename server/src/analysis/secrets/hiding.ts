@@ -1,0 +1,28 @@
+import type { Span } from '../../syntax/tree';
+
+export const PLACEHOLDER = '(sensitive)';
+
+/** A string or a number as a message quotes it. A long string is cut off with an ellipsis. */
+const QUOTED_VALUE = /"(?:[^"\\…]|\\.)*["…]|(?<![\w.[-])-?\d+(?:\.\d+)?(?![\w-]|\.\d)/g;
+
+/** Part of a text with its secrets replaced. Lines keep their numbers. */
+export function redact(text: string, part: Span, secrets: readonly Span[]): string {
+  let [result, done] = ['', part.start];
+  for (const { start, end } of secrets) {
+    if (end <= part.start || start >= part.end) continue;
+    const [from, to] = [Math.max(start, part.start), Math.min(end, part.end)];
+    result += text.slice(done, from) + text.slice(from, to).replace(/[^\r\n]+/g, PLACEHOLDER);
+    done = to;
+  }
+  return result + text.slice(done, part.end);
+}
+
+/** A message without the strings and numbers that stand in any of some pieces of HCL. */
+export function withoutValuesOf(message: string, secrets: readonly string[]): string {
+  if (secrets.length === 0) return message;
+  const values = secrets.flatMap((secret) => secret.match(QUOTED_VALUE) ?? []);
+  const isSecret = (quoted: string): boolean =>
+    // What is left of a long value may be too little to recognise.
+    quoted.endsWith('…') || values.includes(quoted);
+  return message.replace(QUOTED_VALUE, (quoted) => (isSecret(quoted) ? PLACEHOLDER : quoted));
+}

@@ -1,0 +1,170 @@
+import type { ReadData } from '../../files/data';
+import { MemoryFiles } from '../../files/memory-files';
+import { basename } from '../../files/paths';
+import { Loader } from '../../project/loader';
+import type { ProviderFacts } from '../../providers/facts';
+import { editedTexts } from '../../rewrite/apply';
+import type { Fix } from '../../rewrite/fix';
+import { linesOf } from '../../syntax/positions';
+import type { Expression, SourceFile, Span } from '../../syntax/tree';
+import { nodesAt, textOf } from '../../syntax/walk';
+import { isConfigurationFile } from '../../terraform/file-kinds';
+import { locationKey } from '../locations';
+import type { ChangeCause, Finding, Location, Report } from '../results';
+import type { RootModel } from '../root-model';
+import { SETTINGS_FILE } from '../settings-file';
+import { MARKINGS } from './declared';
+import { PLACEHOLDER, withoutValuesOf } from './hiding';
+import { RootSecrets } from './root-secrets';
+
+export interface SecretsContext {
+  readonly facts: ProviderFacts;
+  readonly readData: ReadData;
+  rootsOf(path: string): readonly string[];
+  /** A model of its own, so that following secrets leaves no mark on a report. */
+  modelOf(root: string, loader: Loader): RootModel | undefined;
+}
+
+interface FileSecrets {
+  readonly file: SourceFile;
+  readonly spans: readonly Span[];
+}
+
+/**
+ * Which text holds secrets, for output that leaves the user's screen. The evaluator marks a value from the point where
+ * it becomes sensitive; this adds the places that it came from. It does not follow later changes of the files.
+ */
+export class Secrets {
+  private readonly byRoot = new Map<string, RootSecrets | undefined>();
+  private readonly byFile = new Map<string, FileSecrets | undefined>();
+
+  constructor(
+    private readonly loader: Loader,
+    private readonly context: SecretsContext,
+  ) {}
+
+  /** In text order, without overlaps. Undefined when there is no telling, so that none of the file may be quoted. */
+  spansIn(path: string): readonly Span[] | undefined {
+    return basename(path) === SETTINGS_FILE ? [] : this.secretsIn(path)?.spans;
+  }
+
+  /** The same answers for other texts of some files. */
+  after(texts: Iterable<readonly [path: string, text: string]>): Secrets {
+    const files = new MemoryFiles(texts, this.loader.files);
+    return new Secrets(new Loader(files, this.context.readData, this.loader), this.context);
+  }
+
+  /** A finding or cause that lies on a secret loses the values that it quotes from there. */
+  hideIn(report: Report): Report {
+    const causes = report.changes.flatMap((change) => change.causes).filter((each) => this.textsAt(each).length > 0);
+    const [hidden, valuesByPlace] = [new Set(causes), new Map<string, string[]>()];
+    for (const cause of causes) {
+      const key = locationKey(cause);
+      valuesByPlace.set(key, [...(valuesByPlace.get(key) ?? []), cause.before ?? '', cause.after ?? '']);
+    }
+    const hideInFinding = (finding: Finding): Finding => {
+      const secrets = [...this.textsAt(finding), ...(valuesByPlace.get(locationKey(finding)) ?? [])];
+      return { ...finding, message: withoutValuesOf(finding.message, secrets) };
+    };
+    return {
+      ...report,
+      findings: report.findings.map(hideInFinding),
+      changes: report.changes.map((change) => ({
+        ...change,
+        causes: change.causes.map((cause) => (hidden.has(cause) ? withoutValues(cause) : cause)),
+      })),
+    };
+  }
+
+  /** For other words about a place, such as a fix's title. */
+  hideAt(location: Location, words: string): string {
+    return withoutValuesOf(words, this.textsAt(location));
+  }
+
+  /** Whether a fix's edits change a secret or quote one. */
+  isTouchedBy({ id, edits }: Fix): boolean {
+    const touches = edits.some(({ file, start, end, text }) =>
+      (this.spansIn(file.path) ?? [{ start: 0, end: file.text.length }]).some(
+        (secret) => (start < secret.end && secret.start < end) || text.includes(textOf(file, secret)),
+      ),
+    );
+    if (touches || id !== 'restore-baseline-value') return touches;
+    // This fix alone brings in text that is in no file now.
+    const texts = editedTexts(edits);
+    const restored = this.after(texts);
+    return edits.some(({ file: { path }, text }) =>
+      (restored.spansIn(path) ?? [{ start: 0, end: 0 }]).some((secret) =>
+        text.includes(textOf({ text: texts.get(path) ?? '' }, secret)),
+      ),
+    );
+  }
+
+  private textsAt({ file: path, range }: Location): string[] {
+    const secrets = this.secretsIn(path);
+    if (!secrets?.spans.length) return [];
+    const { file, spans } = secrets;
+    const from = linesOf(file).offsetAt(range.start);
+    // A value of several lines is pointed at by its name, and a nested block by its header.
+    const named = nodesAt(file.body, from).find(
+      (node, depth) => node.start === from && (node.kind === 'block' ? depth > 0 : 'equals' in node),
+    );
+    const to = Math.max(named?.end ?? 0, linesOf(file).offsetAt(range.end));
+    return spans.filter(({ start, end }) => start < to && from < end).map((span) => textOf(file, span));
+  }
+
+  private secretsIn(path: string): FileSecrets | undefined {
+    if (!this.byFile.has(path)) this.byFile.set(path, this.search(path));
+    return this.byFile.get(path);
+  }
+
+  private search(path: string): FileSecrets | undefined {
+    const roots = this.context.rootsOf(path).flatMap((root) => this.secretsOfRoot(root) ?? []);
+    const readers = roots.filter((root) => root.fileAt(path));
+    const file = readers[0]?.fileAt(path);
+    if (!file) return undefined;
+    const isVarFile = !isConfigurationFile(basename(path));
+    // In a broken file there is no telling where a value ends.
+    if (file.errors.length > 0) {
+      const isSuspect = readers.some((root) => !root.isEmpty) || MARKINGS.some((word) => file.text.includes(word));
+      return isVarFile || isSuspect ? undefined : { file, spans: [] };
+    }
+    const traced = readers.flatMap((root) => root.expressionsIn(path));
+    return { file, spans: outermost([...traced, ...(isVarFile ? secretEntries(file, readers) : [])]) };
+  }
+
+  private secretsOfRoot(root: string): RootSecrets | undefined {
+    if (!this.byRoot.has(root)) {
+      const model = this.context.modelOf(root, this.loader);
+      this.byRoot.set(root, model && new RootSecrets(model, this.context.facts));
+    }
+    return this.byRoot.get(root);
+  }
+}
+
+/** An entry that no root declares may be for another root, where it is sensitive. */
+function secretEntries({ body }: SourceFile, roots: readonly RootSecrets[]): Expression[] {
+  return body.attributes.flatMap(({ name, value }) => {
+    const answers = roots.map((root) => root.isSecretVariable(name.text));
+    return answers.includes(true) || !answers.includes(false) ? value : [];
+  });
+}
+
+function outermost(expressions: readonly Expression[]): Span[] {
+  const spans: Span[] = [];
+  const hidden = expressions.filter((each) => !isReference(each)).sort((a, b) => a.start - b.start || b.end - a.end);
+  for (const { start, end } of hidden) if (start >= (spans.at(-1)?.end ?? 0)) spans.push({ start, end });
+  return spans;
+}
+
+/** A bare reference gives nothing away; anything else is hidden whole, since keys and lengths are secret too. */
+function isReference(expression: Expression): boolean {
+  let base = expression;
+  while (base.kind === 'member') base = base.object;
+  return base !== expression && base.kind === 'identifier';
+}
+
+function withoutValues(cause: ChangeCause): ChangeCause {
+  const hide = (value: string | null): string | null =>
+    value === null || value === '(known after apply)' ? value : PLACEHOLDER;
+  return { ...cause, before: hide(cause.before), after: hide(cause.after) };
+}
