@@ -170,6 +170,6 @@ test('a root that is gone is named, and a called module that has moved is not', 
     .write({ 'kept/main.tf': calling('b'), 'b/main.tf': HEALTHY });
   expect(await json(repo, 'diff')).toMatchObject({
     changes: [],
-    notices: [{ file: 'old', message: expect.stringContaining('is not compared') }],
+    unseen: [{ file: 'old', reason: 'root-gone' }],
   });
 });

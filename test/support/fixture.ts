@@ -68,7 +68,8 @@ export function analyse(files: Files, baseline?: Files, options: Options = {}) {
     ...options,
   });
   Array.from(analysis.scan());
-  const reports = analysis.roots().map((root) => analysis.report(root));
+  const roots = analysis.roots();
+  const reports = [...roots.map((root) => analysis.report(root)), analysis.reportBeyond(roots)];
   const findings = reports.flatMap((report) => report.findings);
   findings.sort(
     (a, b) =>

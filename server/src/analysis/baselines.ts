@@ -33,6 +33,10 @@ export class Baselines {
     return model;
   }
 
+  loaderOf(source: FileSource): Loader {
+    return this.revisionOf(source).loader;
+  }
+
   /** A baseline borrows what git does not track from the working files, so it can change with them. */
   invalidate(path: string, isParsedFile: boolean): void {
     for (const { loader, models } of this.revisions.values()) {

@@ -1,10 +1,9 @@
 import type { Environment } from '../instances/evaluation';
-import { automaticVarFiles, isConfigurationFile, isVarFile } from '../terraform/file-kinds';
+import { automaticVarFiles, isConfigurationFile, isSkippedFolder, isVarFile } from '../terraform/file-kinds';
 import type { Loader } from '../project/loader';
 import type { ModuleDefinition } from '../terraform/module-definition';
 import { ancestors, basename, child, dirname, relative } from '../files/paths';
 import type { Problem } from '../terraform/problem';
-import { isSkippedFolder } from './module-index';
 import { SETTINGS_FILE, type Settings } from './settings-file';
 
 export const NO_ENVIRONMENT: Environment = { name: null, varFiles: [] };

@@ -1,20 +1,15 @@
 import { blocksOfType } from '../syntax/walk';
 import { contentsOf, literalString } from '../terraform/declarations';
-import { configurationFiles } from '../terraform/file-kinds';
+import { configurationFiles, isSkippedFolder } from '../terraform/file-kinds';
 import type { Loader } from '../project/loader';
 import { isLocalSource } from '../project/module-tree';
 import { child, isInside, resolve } from '../files/paths';
 import type { Problem } from '../terraform/problem';
 import type { SettingsFinder } from './settings-finder';
 
-const SKIPPED_FOLDERS = new Set(['.git', '.terraform', 'node_modules', '.terragrunt-cache', '.terragrunt-stack']);
 const EXAMPLES_FOLDER = /\/_?(?:examples?|tests?|testdata|fixtures)(?=\/|$)/g;
 /** Lets the scan leave unparsed the many files that cannot call a local module. */
 const MAY_CALL_LOCAL_MODULE = /source"?\s*[=:]\s*"\./;
-
-export function isSkippedFolder(name: string): boolean {
-  return SKIPPED_FOLDERS.has(name);
-}
 
 /** Which folders hold modules, and which of them call which. From that follow the roots. */
 export class ModuleIndex {

@@ -11,6 +11,10 @@ import { RootRun } from './root-run';
 import type { AnalysisOptions } from './service';
 import type { SettingsFinder } from './settings-finder';
 import { isAccepted } from './unseen/acceptance';
+import { EarlierRoots } from './unseen/earlier-roots';
+import { earlierSelf } from './unseen/earlier-self';
+import { environmentEdits } from './unseen/environment-edits';
+import { mayHoldGroups } from './unseen/group-inputs';
 import { withUnseenFindings } from './unseen/findings';
 import { suppressionUse, type SuppressionUse } from './unused-suppressions';
 
@@ -23,12 +27,18 @@ export interface RootResult {
   readonly suppressions: SuppressionUse;
   readonly environments: readonly string[];
   readonly inputs: ReadonlySet<string>;
+  /** What either side read, and the var files of environments that were not asked for. */
+  readonly filesRead: ReadonlySet<string>;
+  /** Its variables, if it may hold groups. */
+  readonly groupVariables: ReadonlySet<string> | undefined;
+  /** The folder that it had in the baseline, if that is another. */
+  readonly movedFrom: string | undefined;
   readonly baseline: FileSource | undefined;
 }
 
 /** Runs roots, and remembers each result until something that it rests on changes. */
 export class RootCache {
-  private readonly baselines: Baselines;
+  readonly baselines: Baselines;
   /** Counts changes of any file, so that a run which was paused across one can tell. */
   private revision = 0;
   private readonly results = new Map<string, RootResult>();
@@ -100,7 +110,9 @@ export class RootCache {
     const model = new RootModel(this.loader, definition, settings, this.options);
     yield;
     const source = this.options.baselineOf?.(root);
-    const baseline = source && { model: this.baselines.modelOf(source, root, settings) };
+    const earlier =
+      source && earlierSelf(root, settings, this.loader, source, this.baselines, this.earlierRoots(source));
+    const baseline = earlier && { model: earlier.model };
     yield;
     const run = yield* RootRun.perform({
       model,
@@ -110,10 +122,15 @@ export class RootCache {
       scope: this.options.scope ?? 'node-groups',
     });
     const earlierFiles = baseline?.model?.usersFiles().map(({ path }) => path) ?? [];
-    const report = withUnseenFindings(run.report, {
-      settingsOf: () => settings,
-      accepts: (edit) => isAccepted(edit, this.loader, baseline?.model?.loader, earlierFiles),
-    });
+    const compared = run.comparisons.flatMap(({ before }) => (before ? [before.environment] : []));
+    const unseen = [...run.report.unseen, ...(earlier ? environmentEdits(model, earlier, compared, this.options) : [])];
+    const report = withUnseenFindings(
+      { ...run.report, unseen },
+      {
+        settingsOf: () => settings,
+        accepts: (edit) => isAccepted(edit, this.loader, baseline?.model?.loader, earlierFiles),
+      },
+    );
     this.runs.set(root, run);
     this.results.set(root, {
       // A slice of a string keeps the whole file's text alive; a copy does not.
@@ -121,11 +138,19 @@ export class RootCache {
         report,
         suppressions: suppressionUse(run, settings),
         environments: model.environments.flatMap(({ name }) => name ?? []),
-        inputs: model.inputs(),
+        inputs: new Set([...model.inputs(), ...(earlier?.sharingState ?? [])]),
+        filesRead: new Set([model, earlier?.model ?? []].flat().flatMap(filesReadBy)),
+        groupVariables: mayHoldGroups(model.tree) ? new Set(definition.variables.keys()) : undefined,
+        movedFrom: earlier?.movedFrom,
       }),
       baseline: source,
     });
     return run;
+  }
+
+  earlierRoots(source: FileSource): EarlierRoots {
+    const { folders, readableFolders = [] } = this.options;
+    return EarlierRoots.of(this.baselines.loaderOf(source), [...readableFolders, ...folders]);
   }
 
   forget(root: string): void {
@@ -147,4 +172,8 @@ export class RootCache {
     const result = this.results.get(root);
     return result !== undefined && result.baseline === this.options.baselineOf?.(root);
   }
+}
+
+function filesReadBy(model: RootModel): string[] {
+  return [...model.inputs(), ...model.environments.flatMap(({ varFiles }) => varFiles)];
 }

@@ -18,6 +18,8 @@ export interface AnalysisOptions {
   readonly environment?: string;
   /** The files to compare a root with, under the same paths. Return the same object until the revision changes. */
   readonly baselineOf?: (root: string) => FileSource | undefined;
+  /** The files that may differ from a folder's baseline. Without an answer, every file in `folders` is looked at. */
+  readonly editedFilesOf?: (folder: string) => readonly string[] | undefined;
   readonly scope?: 'node-groups' | 'all';
 }
 
@@ -54,6 +56,8 @@ export interface Analysis {
   invalidate(path: string): readonly string[];
   /** Cached until `invalidate` returns the root or its baseline changes. Empty for a folder that is no root. */
   report(root: string): Report;
+  /** The unseen edits that no root's report has: files that none of these roots read, and roots that are gone. */
+  reportBeyond(roots: readonly string[]): Report;
   /** Does the work of `report` in short steps. Anything may be called between them, and it may be abandoned. */
   prepare(root: string): Generator<void, void>;
   /** The names of a root's environments, configured or found. */

@@ -7,7 +7,7 @@ import { RULES } from '../rules';
 import type { FixContext } from '../rules/rule';
 import { linesOf, type Position } from '../syntax/positions';
 import type { SourceFile } from '../syntax/tree';
-import { isConfigurationFile, isHclFile, isVarFile } from '../terraform/file-kinds';
+import { isConfigurationFile, isHclFile, isSkippedFolder, isVarFile } from '../terraform/file-kinds';
 import { isUsersFile, Loader } from '../project/loader';
 import { MemoryFiles } from '../files/memory-files';
 import { basename, dirname, isInside, relative } from '../files/paths';
@@ -16,7 +16,7 @@ import { findingKey, gravestFirst } from './findings';
 import { fixAll } from './fix-all';
 import { hoverAt } from './hover';
 import { locationKey, noteOf } from './locations';
-import { isSkippedFolder, ModuleIndex } from './module-index';
+import { ModuleIndex } from './module-index';
 import { NO_REPORT, type Finding, type Hover, type Report } from './results';
 import { RootCache } from './root-cache';
 import { EDIT_NOT_COMPARED, UNUSED_SUPPRESSION } from './rule-list';
@@ -25,6 +25,7 @@ import { SETTINGS_FILE } from './settings-file';
 import { SettingsFinder } from './settings-finder';
 import { removeSuppressionFix, suppressFix } from './suppression-fixes';
 import { suppressionsIn } from './suppressions';
+import { Survey } from './unseen/survey';
 import { unusedRules, unusedSuppressionFinding, type SuppressionUse } from './unused-suppressions';
 
 export function createAnalysis(options: AnalysisOptions): Analysis {
@@ -44,6 +45,7 @@ class WorkspaceAnalysis implements Analysis {
   private readonly index: ModuleIndex;
   private readonly facts: ProviderFacts;
   private readonly cache: RootCache;
+  private readonly survey: Survey;
   private readonly fixContext: FixContext;
 
   constructor(private readonly options: AnalysisOptions) {
@@ -52,6 +54,13 @@ class WorkspaceAnalysis implements Analysis {
     this.index = new ModuleIndex(this.loader, this.settings);
     this.facts = new ProviderFacts(options.readData);
     this.cache = new RootCache(this.loader, this.settings, this.facts, options);
+    this.survey = new Survey({
+      options,
+      loader: this.loader,
+      settings: this.settings,
+      index: this.index,
+      cache: this.cache,
+    });
     this.fixContext = {
       facts: this.facts,
       configurationsUsing: (path) => this.configurationsUsing(path),
@@ -92,6 +101,7 @@ class WorkspaceAnalysis implements Analysis {
     const kind = isConfigurationFile(name) ? 'configuration' : isVarFile(name) ? 'var-file' : 'other';
     const changed = name === SETTINGS_FILE ? dirname(path) : path;
     this.loader.invalidate(path);
+    this.survey.invalidate(path);
     this.cache.noteChange(path, kind !== 'other');
     if (kind === 'other') this.settings.clear();
 
@@ -165,6 +175,10 @@ class WorkspaceAnalysis implements Analysis {
       unusedSuppressionFinding(idle, this.suppressionUses(idle.file), settings),
     );
     return { ...result.report, findings: [...result.report.findings, ...unused] };
+  }
+
+  reportBeyond(roots: readonly string[]): Report {
+    return this.survey.report(roots);
   }
 
   private suppressionUses(path: string): SuppressionUse[] {

@@ -14,6 +14,8 @@ export interface Baseline {
   /** Gives each reason why there is no baseline, with a folder that it holds for. */
   load(folders: readonly string[], roots: readonly string[]): Promise<[folder: string, reason: string][]>;
   filesFor(root: string): FileSource | undefined;
+  /** Undefined when it cannot tell which files differ. */
+  editedFilesOf(folder: string): readonly string[] | undefined;
   /** True when the analysis has asked for files that were not at hand, and must look again. */
   settle(): Promise<boolean>;
   describe(): BaseDescription;
@@ -41,6 +43,7 @@ export function gitBaseline(working: FileSource, ref: string | undefined): Basel
       return [...rootsByReason].map(([reason, root]) => [foldersByReason.get(reason) ?? root, reason]);
     },
     filesFor: baselines.baselineOf,
+    editedFilesOf: baselines.editedFilesOf,
     settle: () => baselines.settle(),
     describe: () => ({
       kind: 'git',
@@ -61,6 +64,7 @@ export function folderBaseline({ sources, targets, varFiles }: Project, typed: s
   return {
     load: () => Promise.resolve([]),
     filesFor: () => files,
+    editedFilesOf: () => undefined,
     settle: () => Promise.resolve(false),
     describe: () => ({ kind: 'dir', path: sources.relative(copy) }),
     caveat: () => undefined,

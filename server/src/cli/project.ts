@@ -4,12 +4,11 @@ import {
   type AnalysisOptions,
   createAnalysis,
   type InputProblem,
-  isConfigurationFile,
   mergeReports,
+  type Note,
   paths,
   type Report,
 } from '../analysis';
-import { quietly } from '../host/quietly';
 import { readData } from '../host/data';
 import { toAnalysisPath } from '../host/disk';
 import { repositoryAround } from '../host/git/revision';
@@ -33,7 +32,6 @@ export interface ProjectOptions {
 
 const ROOTS_NAMED = 3;
 const VAR_FILE_DEPTH = 2;
-const GONE_ROOT = 'This root module of the baseline is deleted or moved, so what it manages is not compared.';
 
 export class Project {
   readonly sources: Sources;
@@ -45,7 +43,7 @@ export class Project {
   private readonly baselineProblems: InputProblem[] = [];
 
   /** Finds the root modules. Throws UsageError. */
-  constructor(options: ProjectOptions) {
+  constructor(private readonly options: ProjectOptions) {
     this.sources = new Sources(toAnalysisPath(options.cwd));
     this.varFiles = (options['var-file'] ?? []).map((file) => this.sources.absolute(file));
     this.targets = findTargets(options.operands.length > 0 ? options.operands : ['.'], this.sources, this.varFiles);
@@ -58,10 +56,11 @@ export class Project {
       varFiles: this.varFiles.length > 0 ? this.varFiles : undefined,
       environment: options.env,
       baselineOf: (root) => this.baseline?.filesFor(root),
+      editedFilesOf: (folder) => this.baseline?.editedFilesOf(folder),
       scope: options.scope,
     });
     Array.from(this.analysis.scan());
-    const scanned = this.analysis.roots().filter((root) => !this.isInEarlierCopy(root, options['base-dir']));
+    const scanned = this.analysis.roots().filter((root) => !this.isInEarlierCopy(root));
     this.roots = [...new Set([...scanned, ...files.flatMap((file) => this.rootsOf(file))])].sort();
     this.refuseVarFilesForSeveralRoots();
     if (options.env !== undefined) this.refuseUnknownEnvironment(options.env);
@@ -76,10 +75,8 @@ export class Project {
 
   /** Everything found in the targets, with the problems met on the way. */
   async report(): Promise<Report> {
-    const evaluate = (): Report => {
-      const merged = mergeReports(this.roots.map((root) => this.analysis.report(root)));
-      return { ...merged, notices: [...merged.notices, ...this.goneRoots()] };
-    };
+    const evaluate = (): Report =>
+      mergeReports([...this.roots.map((root) => this.analysis.report(root)), this.reportBeyondRoots()]);
     let report = evaluate();
     while (await this.baseline?.settle()) report = evaluate();
     const problems = await rewordSyntaxErrors(report.problems, this.sources);
@@ -96,20 +93,10 @@ export class Project {
     };
   }
 
-  /** With nothing left to compare them with, they must not pass for unchanged. */
-  private goneRoots(): InputProblem[] {
-    return this.targets.folders.flatMap((folder) => {
-      const files = this.baseline?.filesFor(folder);
-      if (!files) return [];
-      const earlier = createAnalysis({ files, readData, folders: [folder] });
-      Array.from(earlier.scan());
-      const isGone = (root: string): boolean =>
-        !quietly(() => this.sources.list(root))?.some(({ name }) => isConfigurationFile(name));
-      return earlier
-        .roots()
-        .filter(isGone)
-        .map((root) => problemWith(root, GONE_ROOT));
-    });
+  private reportBeyondRoots(): Report {
+    const report = this.analysis.reportBeyond(this.roots);
+    const isKept = ({ file }: Note): boolean => !this.isInEarlierCopy(file) && this.isWanted([], [file]);
+    return { ...report, unseen: report.unseen.filter(isKept), findings: report.findings.filter(isKept) };
   }
 
   /** A root that only a file brought in is reported on for that file alone. */
@@ -133,10 +120,11 @@ export class Project {
   }
 
   /** As in `diff . --base-dir before`, where the search of PATH comes upon the copy too. */
-  private isInEarlierCopy(root: string, baseDir: string | undefined): boolean {
+  private isInEarlierCopy(path: string): boolean {
+    const baseDir = this.options['base-dir'];
     if (baseDir === undefined) return false;
     const copy = this.sources.absolute(baseDir);
-    return paths.isInside(copy, root) && !this.targets.folders.some((folder) => paths.isInside(copy, folder));
+    return paths.isInside(copy, path) && !this.targets.folders.some((folder) => paths.isInside(copy, folder));
   }
 
   /** An editor is opened on the repository, and `file()` should reach as far here as it does there. */

@@ -1,9 +1,12 @@
-import { paths, type FileSource } from '../analysis';
+import { mayFeedRoot, paths, type FileSource } from '../analysis';
 import { GitBaselines, type BaselineStatus as GitStatus } from '../host/git/baselines';
 import { GitWatcher } from './git-watcher';
 import { describeError, type Log } from './log';
 import type { BaselineStatus } from './protocol';
 import type { BaselineSettings } from './settings';
+
+/** A checkout or a build writes many files; git is asked about them once. */
+const RELIST_DELAY_MS = 200;
 
 export interface BaselinesOptions {
   readonly working: FileSource;
@@ -22,6 +25,7 @@ export class Baselines {
   private readonly announced = new Set<string>();
   private readonly watcher: GitWatcher;
   private stopped = false;
+  private relisting?: NodeJS.Timeout;
 
   constructor(private readonly options: BaselinesOptions) {
     this.watcher = new GitWatcher(options.log, () => this.inBackground(this.refresh()));
@@ -30,6 +34,10 @@ export class Baselines {
   filesOf(root: string): FileSource | undefined {
     this.statusOf(root);
     return this.gitOf(root)?.baselineOf(root);
+  }
+
+  editedFilesOf(folder: string): readonly string[] {
+    return this.gitOf(folder)?.editedFilesOf(folder) ?? [];
   }
 
   /** The different baselines of some roots; undefined while git is being asked about any. */
@@ -44,7 +52,14 @@ export class Baselines {
     if (paths.basename(path) === '.git') this.inBackground(this.refresh());
   }
 
+  /** A file that no root has read may differ from the baseline now. What appears or goes may be a folder of them. */
+  diskChanged(path: string, appearedOrWent: boolean): void {
+    if (this.relisting || !(appearedOrWent || mayFeedRoot(path))) return;
+    this.relisting = setTimeout(() => this.inBackground(this.relist()), RELIST_DELAY_MS);
+  }
+
   stop(): void {
+    clearTimeout(this.relisting);
     this.stopped = true;
     this.watcher.stop();
   }
@@ -87,6 +102,12 @@ export class Baselines {
     if (!this.announced.has(text)) log.info(`Baseline of ${root}: ${text}`);
     this.announced.add(text);
     if (git.baselineOf(root) !== files || ![...this.statuses.values()].includes(undefined)) onChange();
+  }
+
+  private async relist(): Promise<void> {
+    this.relisting = undefined;
+    const changed = await Promise.all([...this.byRef.values()].map((git) => git.relistEdits()));
+    if (!this.stopped && changed.includes(true)) this.options.onChange();
   }
 
   private async refresh(): Promise<void> {

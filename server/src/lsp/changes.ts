@@ -2,7 +2,7 @@
 import type { CodeLens, CodeLensParams, Range } from 'vscode-languageserver';
 import { groupBy, mergeReports, NO_REPORT } from '../analysis';
 import type { Change, ChangeCause, Report } from '../analysis';
-import { quietly } from '../host/baseline-text';
+import { quietly } from '../host/quietly';
 import {
   SHOW_CHANGES_COMMAND,
   type ChangeCount,

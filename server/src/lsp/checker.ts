@@ -1,4 +1,4 @@
-import { paths, type Analysis } from '../analysis';
+import { paths, type Analysis, type Report } from '../analysis';
 import { guardedReport } from './guarded-report';
 import { attempt, type Log } from './log';
 import type { Status } from './protocol';
@@ -14,6 +14,8 @@ const COURTESY_MS = 15;
 const FIRST_PASS_COURTESY_MS = 400;
 /** …but takes a step at least this often. */
 const LONGEST_WAIT_MS = 3000;
+/** Edits beyond the roots are looked for once typing has paused for this long. */
+const BEYOND_COURTESY_MS = 250;
 
 export interface CheckerHost {
   readonly log: Log;
@@ -30,7 +32,8 @@ export interface CheckerHost {
 
 /**
  * Decides what to analyse next, in steps short enough to leave room for requests: the roots of open files, then the
- * scan, then every other root. Nothing waits for typing to stop; edits that arrive during a step share the next one.
+ * scan, then every other root, and last the edits beyond them. Only that last step waits for typing to stop; edits that
+ * arrive during a step share the next one.
  */
 export class Checker {
   readonly reports = new Reports();
@@ -50,6 +53,7 @@ export class Checker {
   /** The roots of open files, most urgent first. */
   private focus = new Set<string>();
   private focusMoved = true;
+  private isBeyondDue = true;
   private plainRoots = new Map<string, boolean>();
   private readonly waiters = new Set<() => void>();
   private underWay?: { readonly root: string; readonly steps: Generator<void, void> };
@@ -101,6 +105,7 @@ export class Checker {
   fileChanged(path: string): void {
     this.changed.add(path);
     this.plainRoots = new Map();
+    this.isBeyondDue = true;
     this.focusMoved = true;
     this.yieldToClient();
   }
@@ -115,6 +120,7 @@ export class Checker {
   /** Asks for every report again, as after a change of baseline. The analysis knows which of them still hold. */
   recheck(): void {
     for (const root of this.reports.roots) this.pending.add(root);
+    this.isBeyondDue = true;
     this.focusMoved = true;
     this.wake(TURN_MS);
   }
@@ -127,8 +133,8 @@ export class Checker {
   /** Whether `reports` agrees with the present text of a file, or without one, of the whole workspace. */
   isFresh(path?: string): boolean {
     if (this.changed.size > 0 || this.focusMoved) return false;
-    if (path === undefined) return !this.scan && this.pending.size + this.unpublished.size === 0;
-    return !this.rootsOf(path).some((root) => this.pending.has(root));
+    if (path === undefined) return !this.scan && !this.isBeyondDue && this.pending.size + this.unpublished.size === 0;
+    return !this.waitsForBeyond(path) && !this.rootsOf(path).some((root) => this.pending.has(root));
   }
 
   /** Resolves once `isFresh`, or after a time limit. Things may change again before the caller resumes. */
@@ -143,6 +149,7 @@ export class Checker {
       const waiter = (): void => void (this.isFresh(path) && finish());
       const limit = setTimeout(finish, limitMs);
       this.waiters.add(waiter);
+      this.wake(TURN_MS);
     });
   }
 
@@ -168,10 +175,29 @@ export class Checker {
 
     const urgent = [...this.focus].find((root) => this.pending.has(root) && this.canJudge(root));
     const root = urgent ?? (this.scan ? undefined : this.pending.values().next().value);
-    if (root === undefined && !this.scan) return undefined;
+    if (root === undefined && !this.scan) return this.isBeyondDue ? this.lookBeyond(analysis) : undefined;
     if (urgent === undefined) return this.stepInBackground(analysis, root);
     this.check(analysis, urgent);
     return TURN_MS;
+  }
+
+  /** It needs every root's result, so a cancelled scan has none. Whoever waits for it is not kept waiting. */
+  private lookBeyond(analysis: Analysis): number {
+    const wait = this.lastMessageAt + BEYOND_COURTESY_MS - performance.now();
+    if (wait > 0 && this.waiters.size === 0) return wait;
+    const { reports } = this;
+    const work = (): Report => analysis.reportBeyond(reports.roots.sort());
+    const report =
+      this.state === 'cancelled'
+        ? undefined
+        : guardedReport(work, 'the edits that no root read', this.host.log, reports.beyond);
+    this.isBeyondDue = false;
+    for (const file of reports.setBeyond(report)) this.unpublished.add(file);
+    return TURN_MS;
+  }
+
+  private waitsForBeyond(file: string): boolean {
+    return this.isBeyondDue && this.reports.isMentionedBeyond(file);
   }
 
   /** Checks a root, or without one goes on with the scan, unless the user is busy. */
@@ -183,7 +209,8 @@ export class Checker {
     else {
       // The analysis keeps the values of the last few roots that it was asked about. Hovers need this one's.
       const [active] = this.focus;
-      if (active !== undefined) guardedReport(analysis, active, this.host.log, this.reports.of(active));
+      if (active !== undefined)
+        guardedReport(() => analysis.report(active), active, this.host.log, this.reports.of(active));
       if (this.advance(analysis, root)) this.check(analysis, root);
     }
     this.lastBackgroundStepAt = performance.now();
@@ -225,7 +252,8 @@ export class Checker {
 
   private publishWhatIsFresh(): boolean {
     const files = [...this.unpublished].filter(
-      (file) => !this.reports.rootsMentioning(file).some((root) => this.pending.has(root)),
+      (file) =>
+        !this.waitsForBeyond(file) && !this.reports.rootsMentioning(file).some((root) => this.pending.has(root)),
     );
     for (const file of files) this.unpublished.delete(file);
     if (files.length > 0) attempt(this.host.log, 'Publishing diagnostics', () => this.host.publish(files));
@@ -249,7 +277,7 @@ export class Checker {
   private check(analysis: Analysis, root: string): void {
     const report =
       this.isWanted(root) && this.isRoot(analysis, root)
-        ? guardedReport(analysis, root, this.host.log, this.reports.of(root))
+        ? guardedReport(() => analysis.report(root), root, this.host.log, this.reports.of(root))
         : undefined;
     this.pending.delete(root);
     for (const file of this.reports.set(root, report)) this.unpublished.add(file);

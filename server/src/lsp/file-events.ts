@@ -1,7 +1,5 @@
-import { isRelevantFile, paths } from '../analysis';
+import { isRelevantFile, isSkippedFolder, paths } from '../analysis';
 import type { Buffers } from './buffers';
-
-const NEVER_SCANNED = /\/(?:\.git|node_modules|\.terragrunt-(?:cache|stack))\//;
 
 export interface FileEvent {
   readonly path: string;
@@ -14,10 +12,14 @@ export function matters(event: FileEvent, buffers: Buffers, disk: Pick<Buffers, 
   const { path, appearedOrWent, inWorkspace } = event;
   if (paths.basename(path) === '.git') return appearedOrWent;
   const wasConsulted = buffers.wasConsulted(path);
-  if (!wasConsulted && NEVER_SCANNED.test(path) && !buffers.wasConsulted(paths.dirname(path))) return false;
+  if (!wasConsulted && isInSkippedFolder(path) && !buffers.wasConsulted(paths.dirname(path))) return false;
   // A folder that is renamed or deleted comes as one event, with none for its files.
   if (isFolder(path, disk)) return appearedOrWent && (inWorkspace || wasConsulted);
   return wasConsulted || isRelevantFile(path) || paths.basename(path) === '.gitignore';
+}
+
+export function isInSkippedFolder(path: string): boolean {
+  return paths.dirname(path).split('/').some(isSkippedFolder);
 }
 
 function isFolder(path: string, disk: Pick<Buffers, 'list'>): boolean {

@@ -1,9 +1,9 @@
-import { NO_REPORT, type Analysis, type InputProblem, type Report } from '../analysis';
+import { NO_REPORT, type InputProblem, type Report } from '../analysis';
 import { describeError, type Log } from './log';
 
-/** A root's report, even if the analysis throws. A bug is logged when it first shows, not at every keystroke. */
-export function guardedReport(analysis: Analysis, root: string, log: Log, previous: Report | undefined): Report {
-  const report = reportOrFailure(analysis, root);
+/** The report on a folder, even if the analysis throws. A bug is logged when it first shows, not at every keystroke. */
+export function guardedReport(work: () => Report, root: string, log: Log, previous: Report | undefined): Report {
+  const report = reportOrFailure(work, root);
   const logged = new Set(previous?.problems.map(({ message }) => message));
   for (const { kind, message } of report.problems) {
     if (kind === 'internal' && !logged.has(message)) log.error(`Checking ${root} failed: ${message}`);
@@ -11,9 +11,9 @@ export function guardedReport(analysis: Analysis, root: string, log: Log, previo
   return report;
 }
 
-function reportOrFailure(analysis: Analysis, root: string): Report {
+function reportOrFailure(work: () => Report, root: string): Report {
   try {
-    return analysis.report(root);
+    return work();
   } catch (error) {
     const start = { line: 1, column: 1 };
     const failure: InputProblem = {

@@ -15,13 +15,16 @@ interface FilePart extends Report {
   readonly changes: Change[];
 }
 
+/** Stands where a root would, for the report on what lies beyond them all. */
+const BEYOND_ROOTS = '';
+
 /** The latest report of each root, indexed by the files that it mentions. */
 export class Reports {
   private readonly byRoot = new Map<string, { report: Report; files: string[] }>();
   private readonly byFile = new Map<string, Map<string, FilePart>>();
 
   get roots(): string[] {
-    return [...this.byRoot.keys()];
+    return [...this.byRoot.keys()].filter((root) => root !== BEYOND_ROOTS);
   }
 
   get all(): Report[] {
@@ -33,7 +36,19 @@ export class Reports {
   }
 
   rootsMentioning(file: string): string[] {
-    return [...(this.byFile.get(file)?.keys() ?? [])];
+    return [...(this.byFile.get(file)?.keys() ?? [])].filter((root) => root !== BEYOND_ROOTS);
+  }
+
+  get beyond(): Report | undefined {
+    return this.of(BEYOND_ROOTS);
+  }
+
+  isMentionedBeyond(file: string): boolean {
+    return this.byFile.get(file)?.has(BEYOND_ROOTS) ?? false;
+  }
+
+  setBeyond(report: Report | undefined): string[] {
+    return this.set(BEYOND_ROOTS, report);
   }
 
   /** What all the roots say of one file. The order is fixed, so that it does not depend on which was checked last. */

@@ -17,7 +17,7 @@ import { Buffers } from './buffers';
 import { lensesOf, totalsOf } from './changes';
 import { Checker } from './checker';
 import { Coordinates } from './coordinates';
-import { matters } from './file-events';
+import { isInSkippedFolder, matters } from './file-events';
 import { FolderWatcher } from './folder-watcher';
 import { attempt, describeError, type Log } from './log';
 import { isPlainlyRoot } from './plain-root';
@@ -141,6 +141,7 @@ export class Session {
   private changedOnDisk(path: string | undefined, appearedOrWent: boolean): void {
     if (path === undefined) return;
     const inWorkspace = this.uris.folderOf(path) !== undefined;
+    if (!isInSkippedFolder(path)) this.baselines?.diskChanged(path, appearedOrWent);
     if (!matters({ path, appearedOrWent, inWorkspace }, this.buffers, this.disk)) return;
     // Saving an open file changes nothing that the analysis sees.
     if (appearedOrWent || !this.buffers.bufferOf(path)) this.changed(path);
@@ -175,7 +176,12 @@ export class Session {
     if (wanted.analysis !== this.last.analysis) {
       const { scope } = settings.of(undefined);
       const baselineOf: Baselines['filesOf'] = (root) => this.baselines?.filesOf(root);
-      checker.start(createAnalysis({ files: buffers, readData, folders, scope, baselineOf }));
+      // Git knows nothing of unsaved text.
+      const editedFilesOf = (folder: string): string[] => [
+        ...(this.baselines?.editedFilesOf(folder) ?? []),
+        ...buffers.files.map(({ path }) => path).filter(isRelevantFile),
+      ];
+      checker.start(createAnalysis({ files: buffers, readData, folders, scope, baselineOf, editedFilesOf }));
       this.progress?.end();
       this.progress = new ScanProgress(this.connection, () => checker.cancelScan());
     }

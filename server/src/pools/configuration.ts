@@ -9,6 +9,7 @@ import type { ModuleInstance } from '../instances/module-instance';
 import type { ModuleTree } from '../project/module-tree';
 import type { Expansion } from '../instances/repetition';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { templatesIn } from './managed/launch-template';
 import { NodeGroup } from './node-group';
 
 /** One switch may hide another, as when a module that is off holds a group that is off. */
@@ -65,6 +66,8 @@ export class Configuration {
       note(resource.presence, evaluation.root);
       visit(resource.body, evaluation.root);
     }
+    for (const each of this.groups.length > 0 ? this.evaluations : [])
+      for (const { body } of templatesIn(each)) visit(body, each.root);
     return names;
   }
 }

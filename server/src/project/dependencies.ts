@@ -56,6 +56,12 @@ export class Dependencies {
     );
   }
 
+  /** The root's variables that a resource or a call depends on, however indirectly. */
+  variablesBehind(module: ModuleNode, { key }: Declaration): string[] {
+    const reached = [...this.reach([this.vertex(module, key)])];
+    return reached.flatMap(({ address }) => (address.startsWith('var.') ? address.slice('var.'.length) : []));
+  }
+
   /** The resource whose `create_before_destroy` this one has: itself, or one that depends on it. */
   createsFirstBecauseOf(module: ModuleNode, declaration: ResourceDeclaration): GraphResource | undefined {
     const vertex = this.vertex(module, declaration.key);

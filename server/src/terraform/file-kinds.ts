@@ -1,5 +1,10 @@
 // Which files Terraform and OpenTofu load, and in what order.
+import { basename } from '../files/paths';
 
+export const TERRAGRUNT_UNIT = 'terragrunt.hcl';
+export const TERRAGRUNT_STACK = 'terragrunt.stack.hcl';
+
+const SKIPPED_FOLDERS = new Set(['.git', '.terraform', 'node_modules', '.terragrunt-cache', '.terragrunt-stack']);
 const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;
 
 function isEditorLitter(name: string): boolean {
@@ -21,6 +26,43 @@ export function isVarFile(name: string): boolean {
 /** In HCL's native syntax, whichever tool reads it. */
 export function isHclFile(name: string): boolean {
   return /\.(tf|tofu|tfvars|hcl)$/.test(name);
+}
+
+export function isStackFile(name: string): boolean {
+  return /\.tf(stack|component|deploy)\.hcl$/.test(name);
+}
+
+export function isDeploymentFile(name: string): boolean {
+  return name.endsWith('.tfdeploy.hcl');
+}
+
+/** A unit can include a file of any name, so this is all HCL that is not known to be something else. */
+export function isTerragruntFile(name: string): boolean {
+  return (
+    name.endsWith('.hcl') && !isStackFile(name) && !/\.(lock|tftest|tofutest|tfmock|tflint|pkr|nomad)\.hcl$/.test(name)
+  );
+}
+
+export function isDataFile(name: string): boolean {
+  return /\.(ya?ml|json)$/.test(name) && !isVarFile(name) && !CONFIGURATION.test(name);
+}
+
+/** What may start Terraform, and pass it `-var` or `TF_VAR_`. */
+export function isScript(name: string): boolean {
+  return /\.(sh|bash|ps1|mk|env|envrc)$|^\.env\.(?!example|sample|template)|^(Makefile|Jenkinsfile|[Jj]ustfile)$/.test(
+    name,
+  );
+}
+
+/** Whether an edit of this file could reach a root in a way that its name gives away. */
+export function mayFeedRoot(path: string): boolean {
+  const name = basename(path);
+  return [isConfigurationFile, isVarFile, isStackFile, isTerragruntFile, isDataFile, isScript].some((is) => is(name));
+}
+
+/** No search for modules enters these. */
+export function isSkippedFolder(name: string): boolean {
+  return SKIPPED_FOLDERS.has(name);
 }
 
 /** A module's files in loading order. As in OpenTofu, `x.tofu` takes the place of `x.tf`. */

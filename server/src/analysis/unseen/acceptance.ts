@@ -22,7 +22,9 @@ export function isAccepted(
   baseline: Loader | undefined,
   earlierFiles: readonly string[],
 ): boolean {
-  const covering = acceptancesIn(working, file).filter(({ covers }) => covers(range.start.line));
+  // What has no place of its own, such as a removed key, is accepted by a comment anywhere in its file.
+  const isWholeFile = range.end.line === 1 && range.end.column === 1;
+  const covering = acceptancesIn(working, file).filter(({ covers }) => isWholeFile || covers(range.start.line));
   if (covering.length === 0 || !baseline) return covering.length > 0;
   const old = [file, ...earlierFiles].flatMap((path) => acceptancesIn(baseline, path)).map(({ identity }) => identity);
   return covering.some(({ identity }) => !old.includes(identity));
@@ -48,10 +50,9 @@ function lineComments(text: string): Acceptance[] {
   return lines.flatMap((line, at): Acceptance | [] => {
     const [comment, wholeFile] = LINE_COMMENT.exec(line) ?? [];
     if (!comment?.split(' -- ')[0]?.includes(EDIT_NOT_COMPARED)) return [];
-    if (wholeFile) return { identity: comment.trim(), covers: () => true };
     const first = lines.findIndex((each, index) => index >= at && indentOf(each) < Infinity);
     const target = lines[first];
-    if (target === undefined) return [];
+    if (wholeFile || target === undefined) return { identity: comment.trim(), covers: () => wholeFile !== undefined };
     const next = lines.findIndex((each, index) => index > first && indentOf(each) <= indentOf(target));
     return {
       identity: `${/[\w-]+/.exec(target)?.[0]} ${comment.trim()}`,

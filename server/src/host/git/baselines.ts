@@ -1,5 +1,6 @@
 import type { FileSource } from '../../files/file-source';
 import { basename, isInside } from '../../files/paths';
+import { editedFiles } from './edits';
 import { repositoryAround, resolveRevision, type Revision, type WatchPattern, watchPatternsOf } from './revision';
 import { RevisionFiles } from './revision-files';
 import { GitError } from './run';
@@ -28,6 +29,7 @@ interface Repository {
   files?: RevisionFiles;
   /** What `baselineOf` hands out: a new object tells the analysis that its reading of the old one is stale. */
   edition?: FileSource;
+  edited?: readonly string[];
 }
 
 const NO_REPOSITORY: BaselineStatus = { kind: 'unavailable', reason: 'this folder is not in a git repository' };
@@ -56,6 +58,14 @@ export class GitBaselines {
 
   /** Undefined until `load` has covered the root, and where there is no baseline. */
   readonly baselineOf = (root: string): FileSource | undefined => this.repositoryOf(root)?.edition;
+
+  /** The files that may differ from a folder's baseline and may feed a root, as git last saw them. */
+  readonly editedFilesOf = (folder: string): readonly string[] => this.repositoryOf(folder)?.edited ?? [];
+
+  /** After files changed on disk. True when `editedFilesOf` or a baseline is now another. */
+  relistEdits(): Promise<boolean> {
+    return this.inEach(listEdits);
+  }
 
   /** The files whose change calls for `refresh`, in the repositories loaded so far. */
   watchPatterns(): WatchPattern[] {
@@ -101,13 +111,14 @@ export class GitBaselines {
       repository.status = { kind: 'ready', ...revision };
       const hasChanged = (await old?.refresh()) ?? false;
       if (hasChanged) renew(repository);
-      return hasChanged;
+      return (await listEdits(repository)) || hasChanged;
     }
     try {
       const snapshot = await Snapshot.load(top, revision.commit, old?.snapshot);
       const files = new RevisionFiles(snapshot, this.options.working, () => this.settleSoon());
       await files.listVersioned();
       Object.assign(repository, { files, status: { kind: 'ready', ...revision } });
+      await listEdits(repository);
       renew(repository);
     } catch (error) {
       withdraw(repository, error);
@@ -158,6 +169,17 @@ export class GitBaselines {
     const all = [...this.repositories.values()];
     return this.repositories.get(top) ?? all.find(({ files }) => files?.snapshot.repositories.includes(top));
   }
+}
+
+/** The files are fetched at once, so that reading one of them renews nothing. True when anything is now another. */
+async function listEdits(repository: Repository): Promise<boolean> {
+  const { top, status, files, edited: before = [] } = repository;
+  if (status.kind !== 'ready' || !files) return false;
+  const edited = await editedFiles(top, status.commit, files.snapshot.repositories);
+  const wasWrong = await files.expect(edited);
+  if (wasWrong) renew(repository);
+  repository.edited = edited;
+  return wasWrong || edited.join('\0') !== before.join('\0');
 }
 
 function renew(repository: Repository): void {

@@ -78,6 +78,12 @@ export class RevisionFiles implements FileSource {
     return !this.entryAt(real) && !this.isAdded(real);
   }
 
+  /** Gets ready to answer for files that git would track. True when an answer given earlier has turned out wrong. */
+  async expect(paths: readonly string[]): Promise<boolean> {
+    await this.snapshot.fetch(paths.filter((path) => this.snapshot.contentOf(path) === undefined));
+    return paths.some((path) => !this.snapshot.entries.has(path) && !this.versioned.has(path)) && this.listVersioned();
+  }
+
   /** Puts the waiting questions to git. True when an answer given earlier has turned out wrong. */
   async settle(): Promise<boolean> {
     const standIns = [...this.unfetched];

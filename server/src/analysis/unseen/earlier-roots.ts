@@ -1,0 +1,48 @@
+import type { Loader } from '../../project/loader';
+import { ModuleIndex } from '../module-index';
+import { SettingsFinder } from '../settings-finder';
+import { backendOf } from './backend';
+
+const known = new WeakMap<Loader, EarlierRoots>();
+
+/** The root modules of a baseline. They are looked for only once a root seems to have gone or moved. */
+export class EarlierRoots {
+  private scanned: ModuleIndex | undefined;
+  private states: Map<string, string | undefined> | undefined;
+
+  static of(baseline: Loader, folders: readonly string[]): EarlierRoots {
+    let roots = known.get(baseline);
+    if (!roots) known.set(baseline, (roots = new EarlierRoots(baseline, folders)));
+    return roots;
+  }
+
+  private constructor(
+    private readonly baseline: Loader,
+    private readonly folders: readonly string[],
+  ) {}
+
+  has(folder: string): boolean {
+    return this.index().isRoot(folder);
+  }
+
+  /** The other folders that kept the state which this root now keeps, unless its own folder kept it too. */
+  sharingStateWith(root: string, working: Loader): string[] {
+    const state = backendOf(working, root)?.state;
+    if (state === undefined || backendOf(this.baseline, root)?.state === state) return [];
+    this.states ??= new Map(
+      this.index()
+        .folders()
+        .map((folder) => [folder, backendOf(this.baseline, folder)?.state]),
+    );
+    return [...this.states].filter(([folder, each]) => each === state && this.has(folder)).map(([folder]) => folder);
+  }
+
+  private index(): ModuleIndex {
+    if (!this.scanned) {
+      const [index, seen] = [new ModuleIndex(this.baseline, new SettingsFinder(this.baseline)), new Set<string>()];
+      for (const folder of this.folders) Array.from(index.scan(folder, seen));
+      this.scanned = index;
+    }
+    return this.scanned;
+  }
+}

@@ -1,0 +1,47 @@
+import type { FileSource } from '../../files/file-source';
+import type { Environment } from '../../instances/evaluation';
+import type { Loader } from '../../project/loader';
+import type { Baselines } from '../baselines';
+import type { RootModel } from '../root-model';
+import type { Settings } from '../settings-file';
+import { SettingsFinder } from '../settings-finder';
+import { backendOf } from './backend';
+import type { EarlierRoots } from './earlier-roots';
+
+/** What a root is compared with. */
+export interface EarlierSelf {
+  /** Undefined for a root that is new. */
+  readonly model: RootModel | undefined;
+  readonly movedFrom: string | undefined;
+  /** The folders that decide whether it has moved. */
+  readonly sharingState: readonly string[];
+  /** The environments that the baseline's own settings list for it. */
+  readonly configured: readonly Environment[] | undefined;
+}
+
+/** The baseline's root in the same folder, or else the one whose state this root has taken over. */
+export function earlierSelf(
+  root: string,
+  settings: Settings,
+  working: Loader,
+  source: FileSource,
+  baselines: Baselines,
+  earlierRoots: EarlierRoots,
+): EarlierSelf {
+  const sharingState = earlierRoots.sharingStateWith(root, working);
+  const [only] = sharingState;
+  // Among several it would be a guess, and a root that still keeps the state was copied, not moved.
+  const hasMoved =
+    only !== undefined &&
+    sharingState.length === 1 &&
+    backendOf(working, only)?.state !== backendOf(working, root)?.state;
+  const folder = hasMoved ? only : root;
+  const earlierSettings = new SettingsFinder(baselines.loaderOf(source)).for(folder);
+  return {
+    // The present settings hold for both sides, so that listing a root's var files is no edit.
+    model: baselines.modelOf(source, folder, hasMoved ? earlierSettings : settings),
+    movedFrom: hasMoved ? only : undefined,
+    sharingState,
+    configured: earlierSettings.environments.get(folder),
+  };
+}

@@ -1,0 +1,48 @@
+// A file as a flat list of keys and values, so that two texts compare whatever their comments, layout and order.
+import type { Place } from '../../terraform/problem';
+import { groupBy } from '../group-by';
+
+/** Beyond these a file is no list of inputs, and the rest of it is left out. */
+export const MOST_ENTRIES = 50_000;
+export const DEEPEST_KEY = 32;
+
+export interface Entry {
+  /** The keys that lead to the value, outermost first. A position in a list is "#0". */
+  readonly keys: readonly string[];
+  /** Only ever compared: it may be a secret. */
+  readonly value: string;
+  readonly at: Place;
+}
+
+export interface ChangedEntry extends Entry {
+  /** Then `at` is in the baseline's text. */
+  readonly isRemoved: boolean;
+}
+
+export interface Sides<T> {
+  readonly before: T;
+  readonly after: T;
+}
+
+export function mapSides<T, U>({ before, after }: Sides<T>, change: (side: T) => U): Sides<U> {
+  return { before: change(before), after: change(after) };
+}
+
+/** The present entries that are new or have another value, then those that only the baseline has. */
+export function changedEntries({ before, after }: Sides<readonly Entry[]>): ChangedEntry[] {
+  const pathOf = ({ keys }: Entry): string => JSON.stringify(keys);
+  const valuesOf = (entries: readonly Entry[]): Map<string, string> =>
+    new Map(
+      groupBy(entries, pathOf).map((alike) => [pathOf(alike[0]), JSON.stringify(alike.map(({ value }) => value))]),
+    );
+  const [earlier, later] = [valuesOf(before), valuesOf(after)];
+  const isChanged = (entry: Entry): boolean => earlier.get(pathOf(entry)) !== later.get(pathOf(entry));
+  return [
+    ...after.filter(isChanged).map((entry) => ({ ...entry, isRemoved: false })),
+    ...before.filter((entry) => !later.has(pathOf(entry))).map((entry) => ({ ...entry, isRemoved: true })),
+  ];
+}
+
+export function isPosition(key: string): boolean {
+  return key.startsWith('#');
+}

@@ -1,0 +1,56 @@
+// A root is compared in the environments that it has now. This tells of those that the baseline had besides.
+import { ancestors, child } from '../../files/paths';
+import type { Environment } from '../../instances/evaluation';
+import { wholeFile } from '../../terraform/problem';
+import { locate } from '../locations';
+import type { Unseen } from '../results';
+import type { RootModel } from '../root-model';
+import type { AnalysisOptions } from '../service';
+import { SETTINGS_FILE } from '../settings-file';
+import type { EarlierSelf } from './earlier-self';
+import { mayHoldGroups } from './group-inputs';
+import { nameOfFolder, textAt } from './scene';
+
+/** `compared` names the baseline's environments that a comparison started from. */
+export function environmentEdits(
+  present: RootModel,
+  { model: earlier, configured }: EarlierSelf,
+  compared: readonly (string | null)[],
+  { environment: only, varFiles: given, folders }: AnalysisOptions,
+): Unseen[] {
+  if (!earlier || given?.length || !mayHoldGroups(earlier.tree)) return [];
+  const root = present.tree.root.definition.folder;
+  const all = configured ?? earlier.environments;
+  const used = earlier.environments.filter(({ name }) => compared.includes(name));
+  const isNew = ({ name }: Environment): boolean => !all.some((each) => each.name === name);
+  const wasCompared = (one: Environment): boolean =>
+    used.some((other) => (other.name === one.name || isNew(other)) && isAlike(one, other));
+  const hadGroups = (environment: Environment): boolean =>
+    !earlier.tree.root.leadsToGroups || earlier.configuration(environment).groups.length > 0;
+  const lost = all.filter(
+    (each) => each.name !== null && each.name === (only ?? each.name) && !wasCompared(each) && hadGroups(each),
+  );
+
+  return lost.map(({ name, varFiles: [varFile = root] }): Unseen => {
+    const subject = `Environment ${JSON.stringify(name)} of ${nameOfFolder(root, folders)}`;
+    const file = configured ? (settingsFileOf(present) ?? settingsFileOf(earlier) ?? root) : varFile;
+    if (configured && present.environments.some((each) => each.name === name)) {
+      const message = `${subject} has other var files or another workspace than in the baseline, and both sides were evaluated with the present ones. To have values compared, edit them within the same var files.`;
+      return { ...locate(wholeFile(file)), reason: 'environment-changed', message };
+    }
+    const ofVarFile =
+      textAt(present.loader, varFile) === undefined ? 'its var file is gone' : 'this file no longer counts as it';
+    const message = `${subject} had node groups, and is not compared: ${configured ? 'it is no longer listed' : ofVarFile}. If it lives on, list it under "environments" in ${SETTINGS_FILE}.`;
+    return { ...locate(wholeFile(file)), reason: 'environment-gone', message };
+  });
+}
+
+function isAlike(one: Environment, other: Environment): boolean {
+  return one.workspace === other.workspace && one.varFiles.join('\0') === other.varFiles.join('\0');
+}
+
+function settingsFileOf({ loader, tree }: RootModel): string | undefined {
+  return ancestors(tree.root.definition.folder)
+    .map((folder) => child(folder, SETTINGS_FILE))
+    .find((path) => textAt(loader, path) !== undefined);
+}

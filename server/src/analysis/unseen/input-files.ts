@@ -1,0 +1,59 @@
+// Var files, YAML, JSON and scripts that no root read, and that set something named like an input of a group.
+import { basename, dirname } from '../../files/paths';
+import { parseFile } from '../../syntax/parse';
+import { isDataFile, isScript, isVarFile } from '../../terraform/file-kinds';
+import type { Unseen } from '../results';
+import { SETTINGS_FILE } from '../settings-file';
+import { dataEntries, isPassed, passedEntries } from './data-entries';
+import { mapSides, type Entry, type Sides } from './entries';
+import { entriesOfFile } from './hcl-entries';
+import { changedInputs, plainName } from './named-inputs';
+import { locationOf, nameOfFolder, textAt, type Scene } from './scene';
+
+/** Parsing more than this would stall the editor, and nobody writes inputs at such length. */
+const LONGEST_DATA = 1_000_000;
+/** These belong to other tools. Only what they pass as `TF_VAR_` or `-var` counts. */
+const OTHER_TOOLS =
+  /^(?:package|composer|tsconfig.*|renovate|.*[.-]lock|(?:docker-)?compose.*|mkdocs)\.(?:json|ya?ml)$/;
+
+export function unreadInputsIn(path: string, scene: Scene): Unseen[] {
+  const name = basename(path);
+  if (!isVarFile(name) && !isDataFile(name) && !isScript(name)) return [];
+  const texts = (): Sides<string> => mapSides(scene.loaders, (loader) => textAt(loader, path) ?? '');
+  // Most files name no variable of any root, and so need no parsing.
+  const words = scene.remember(path, 'words', () => wordsOf(texts()));
+  const roots = scene.roots.filter(({ variables }) => [...variables].some((each) => words.has(plainName(each))));
+  if (roots.length === 0) return [];
+
+  const isInChart = scene.loaders.after.namesIn(dirname(path), 'file').includes('Chart.yaml');
+  const entries = scene.remember(path, 'entries', () => mapSides(texts(), (text) => entriesIn(path, text, isInChart)));
+  const remedy = isVarFile(name)
+    ? `Name this file under "varFiles" in ${SETTINGS_FILE}, or pass it with --var-file.`
+    : `Keep the value in a var file, or have Terraform read it from a file with yamldecode() or jsondecode().`;
+  return changedInputs(entries, roots, isVarFile(name)).map(({ name: input, root, entry }) => ({
+    ...locationOf(entry),
+    reason: 'file-not-read',
+    message: `No root reads this file, and its edit may change var.${input}, on which a node group in ${nameOfFolder(root.folder, scene.folders)} rests. ${remedy}`,
+  }));
+}
+
+function wordsOf({ before, after }: Sides<string>): Set<string> {
+  if (before === after) return new Set();
+  return new Set([...new Set(`${before} ${after}`.match(/[\w-]+/g))].map(plainName));
+}
+
+function entriesIn(path: string, text: string, isInChart: boolean): Entry[] {
+  const name = basename(path);
+  if (isVarFile(name)) {
+    // Only the outermost keys of a var file are variables.
+    return entriesOfFile(parseFile(path, text)).map(({ keys: [variable = '', ...inner], ...entry }) => ({
+      ...entry,
+      keys: [variable, `#${JSON.stringify(inner)}`],
+    }));
+  }
+  if (text.length > LONGEST_DATA) return [];
+  const file = { path, text };
+  const data = isDataFile(name) ? dataEntries(file) : [];
+  const isForOthers = isInChart || OTHER_TOOLS.test(name);
+  return [...passedEntries(file), ...(isForOthers ? data.filter(isPassed) : data)];
+}

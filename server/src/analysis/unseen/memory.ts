@@ -1,0 +1,19 @@
+import { dirname, isInside } from '../../files/paths';
+
+/** What was worked out from a file or a folder against one baseline, so that typing elsewhere does not redo it. */
+export class Memory {
+  private readonly byPath = new Map<string, Map<string, unknown>>();
+
+  /** What rests on the baseline alone goes under the empty path, which nothing forgets. */
+  recall<T>(path: string, what: string, work: () => T): T {
+    const known = this.byPath.get(path) ?? new Map<string, unknown>();
+    this.byPath.set(path, known);
+    if (!known.has(what)) known.set(what, work());
+    return known.get(what) as T;
+  }
+
+  forget(changed: string): void {
+    const folder = dirname(changed);
+    for (const path of this.byPath.keys()) if (path === folder || isInside(changed, path)) this.byPath.delete(path);
+  }
+}

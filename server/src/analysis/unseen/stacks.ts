@@ -1,0 +1,100 @@
+// Terraform Stacks, which are not evaluated: components call modules, and deployments give them their values.
+import { child, resolve } from '../../files/paths';
+import type { Loader } from '../../project/loader';
+import { buildModuleTree, isLocalSource } from '../../project/module-tree';
+import { parseFile } from '../../syntax/parse';
+import type { Block, Node } from '../../syntax/tree';
+import { attributeNamed } from '../../syntax/walk';
+import { contentsOf, literalString, type Declared } from '../../terraform/declarations';
+import { isDeploymentFile, isStackFile } from '../../terraform/file-kinds';
+import { groupBy } from '../group-by';
+import type { Unseen } from '../results';
+import { changedEntries, isPosition, mapSides, type Entry } from './entries';
+import { mayHoldGroups, soundsLikeGroupInput, soundsLikeGroupModule, variablesBehindGroups } from './group-inputs';
+import { entriesOf, memberOf, type Definition } from './hcl-entries';
+import { locationOf, textAt, type Scene } from './scene';
+
+const DECISIVE_ARGUMENTS = ['source', 'version', 'for_each', 'inputs'];
+
+export function stackEditsIn(folder: string, scene: Scene): Unseen[] {
+  const changed = changedEntries(mapSides(scene.loaders, (loader) => new Stack(loader, folder).groupEntries()));
+  return groupBy(changed, ({ keys: [component], at }) => `${component} ${at.file.path}`).map(([entry]) => ({
+    ...locationOf(entry),
+    reason: 'file-not-read',
+    message: `Terraform Stacks are not evaluated, and this edit may reach the node groups of component ${JSON.stringify(entry.keys[0])}. Read the stack's plan, or give the module the same values in a var file.`,
+  }));
+}
+
+class Stack {
+  private readonly blocks: Declared<Block>[];
+
+  constructor(
+    private readonly loader: Loader,
+    private readonly folder: string,
+  ) {
+    this.blocks = loader
+      .namesIn(folder, 'file')
+      .filter(isStackFile)
+      .flatMap((name) => {
+        const file = parseFile(child(folder, name), textAt(loader, child(folder, name)) ?? '');
+        return file.body.blocks.map((node) => ({ file, node }));
+      });
+  }
+
+  /** All that feeds a group, under the name of its component. */
+  groupEntries(): Entry[] {
+    const deployments = this.ofType('deployment').map(({ file, node }) => ({
+      keys: [`#deployment ${node.labels[0]?.text}`],
+      value: '',
+      at: { file, span: node.type },
+    }));
+    return this.ofType('component').flatMap((component) => {
+      const own = this.entriesOfComponent(component);
+      const name = component.node.labels[0]?.text ?? '';
+      return own.length > 0 ? [...own, ...deployments].map((entry) => ({ ...entry, keys: [name, ...entry.keys] })) : [];
+    });
+  }
+
+  private entriesOfComponent({ file, node }: Declared<Block>): Entry[] {
+    const contents = contentsOf(file, node.body);
+    const written = DECISIVE_ARGUMENTS.flatMap((name) => contents.attributes.get(name) ?? []);
+    const entries = entriesOf(written, (names) => this.definitionsOf(names));
+    const inputOf = ({ keys: [argument, ...inner] }: Entry): string | undefined =>
+      argument === 'inputs' ? inner.find((key) => !isPosition(key)) : undefined;
+    const source = literalString(contents, 'source') ?? '';
+    const definition = isLocalSource(source) ? this.loader.module(resolve(this.folder, source)) : undefined;
+    if (!definition) {
+      const isSuspect =
+        soundsLikeGroupModule(source) || entries.some((entry) => soundsLikeGroupInput(inputOf(entry) ?? ''));
+      return isSuspect ? entries : [];
+    }
+    const tree = buildModuleTree(this.loader, definition);
+    if (!mayHoldGroups(tree)) return [];
+    const inputs = variablesBehindGroups(tree);
+    return entries.filter((entry) => inputOf(entry) === undefined || inputs.has(inputOf(entry) ?? ''));
+  }
+
+  private definitionsOf([kind, name = '', ...members]: readonly string[]): Definition[] {
+    const valuesOf = (blocks: readonly Declared<Block>[], argument: string, path: readonly string[]): Definition[] =>
+      blocks.flatMap(({ file, node }) => {
+        const value: Node | undefined = attributeNamed(node.body, argument)?.value;
+        const label = `${isDeploymentFile(file.path)} ${node.type.text} ${node.labels[0]?.text} ${name}`;
+        const member = value && memberOf({ file, node: value }, path);
+        const isUnset = argument === 'inputs' && path.length > 0 && member?.node === value && value?.kind === 'object';
+        return member && !isUnset ? { ...member, label } : [];
+      });
+    if (kind === 'local') return valuesOf(this.ofType('locals'), name, members);
+    if (kind === 'component') return valuesOf(this.ofType('component', name), 'inputs', []);
+    if (kind !== 'var') return [];
+    return [
+      ...valuesOf(this.ofType('variable', name), 'default', members),
+      ...valuesOf(this.ofType('deployment'), 'inputs', [name, ...members]),
+    ];
+  }
+
+  private ofType(type: string, label?: string): Declared<Block>[] {
+    return this.blocks.filter(
+      ({ node }) => node.type.text === type && (label === undefined || node.labels[0]?.text === label),
+    );
+  }
+}

@@ -1,0 +1,160 @@
+// A Terragrunt unit is not evaluated. The strings in its files show well enough what it reads and what it deploys.
+import { ancestors, basename, dirname, resolve } from '../../files/paths';
+import type { Loader } from '../../project/loader';
+import { buildModuleTree } from '../../project/module-tree';
+import { parseFile } from '../../syntax/parse';
+import { referencesIn } from '../../syntax/references';
+import type { Node, SourceFile } from '../../syntax/tree';
+import { attributeNamed, blocksOfType, itemsOf } from '../../syntax/walk';
+import { isTerragruntFile, mayFeedRoot, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
+import { isPosition, type Entry } from './entries';
+import { mayHoldGroups, soundsLikeGroupInput, soundsLikeGroupModule, variablesBehindGroups } from './group-inputs';
+import { entriesOf, nodesIn } from './hcl-entries';
+import { textAt } from './scene';
+
+const MOST_FILES = 32;
+const REMOTE_SOURCE = /::|:\/\/|^git@|^[\w-]+\.[\w.-]+\//;
+
+export class Unit {
+  /** Its own file, and those that it includes or reads, however indirectly. */
+  readonly reads: Set<string>;
+  private readonly files: SourceFile[] = [];
+
+  /** `exists` also knows the files that only the other revision has. */
+  constructor(
+    private readonly loader: Loader,
+    readonly path: string,
+    private readonly exists: (path: string) => boolean,
+    parse: (path: string) => SourceFile | undefined = (each) => parseAt(loader, each),
+  ) {
+    this.reads = new Set([path]);
+    for (const each of this.reads) {
+      const file = isTerragruntFile(basename(each)) && this.files.length < MOST_FILES ? parse(each) : undefined;
+      if (!file) continue;
+      this.files.push(file);
+      for (const named of this.filesNamedIn(file)) this.reads.add(named);
+    }
+  }
+
+  /** Tells whether an input may reach a node group. Undefined when the unit has plainly nothing to do with any. */
+  groupInputs(): { readonly has: (name: string) => boolean; readonly areKnown: boolean } | undefined {
+    const folder = dirname(this.path);
+    const sources = this.sources();
+    const local = sources.length > 0 ? sources.flatMap((source) => this.foldersFor(source)) : [folder];
+    for (const each of local) {
+      const definition = this.loader.module(each);
+      if (!definition) continue;
+      const tree = buildModuleTree(this.loader, definition);
+      const inputs = mayHoldGroups(tree) ? variablesBehindGroups(tree) : undefined;
+      return inputs && { has: (name) => inputs.has(name), areKnown: true };
+    }
+    const given = entriesOf(this.valuesOf('inputs')).flatMap(({ keys }) => keys.find((key) => !isPosition(key)) ?? []);
+    const isNameless = !sources.some((source) => /[a-z]\/+[a-z]/i.test(source));
+    const isSuspect =
+      [...sources, ...(isNameless ? [folder] : [])].some(soundsLikeGroupModule) || given.some(soundsLikeGroupInput);
+    return isSuspect ? { has: () => true, areKnown: false } : undefined;
+  }
+
+  /** Picks the entries of its files that may reach a group, and names each. */
+  reaching<T extends Entry>(entries: readonly T[]): [name: string, entry: T][] {
+    const inputs = this.groupInputs();
+    if (!inputs) return [];
+    const used = this.namesUsedBy(inputs.has);
+    // `inputs = merge(local.env.locals, …)` makes an input of every name in that file.
+    const isMerged = (name: string): boolean => (inputs.areKnown ? inputs.has(name) : soundsLikeGroupInput(name));
+    const nameOf = ({ keys, at }: Entry): string | undefined => {
+      const names = keys.filter((key) => !isPosition(key));
+      const [top = '', name = ''] = names;
+      if (!isTerragruntFile(basename(at.file.path))) return names.find((key) => used.has(key) || isMerged(key));
+      if (top === 'inputs') return name === '' || inputs.has(name) ? name || top : undefined;
+      if (top === 'locals') return used.has(name) || (at.file.path !== this.path && isMerged(name)) ? name : undefined;
+      if (top === 'terraform') return name === 'source' || name === 'extra_arguments' ? name : undefined;
+      if (top === 'dependency') return names[2] === 'config_path' && used.has(name) ? `${top}.${name}` : undefined;
+      return (top === 'include' || top === 'generate') && at.file.path === this.path ? top : undefined;
+    };
+    return entries.flatMap((entry): [string, T][] => {
+      const name = nameOf(entry);
+      return name === undefined ? [] : [[name, entry]];
+    });
+  }
+
+  /** Every name in a reference that the source or a group's input rests on. Which file it is in does not count. */
+  private namesUsedBy(isGroupInput: (name: string) => boolean): Set<string> {
+    const isOtherInput = (node: Node): boolean =>
+      node.kind === 'object-item' && node.key.kind === 'literal' && !isGroupInput(String(node.key.value));
+    const partsOf = (node: Node): readonly Node[] => {
+      if (node.kind === 'call') return node.args.flatMap(partsOf);
+      return node.kind === 'object' ? node.items.filter((item) => !isOtherInput(item)) : [node];
+    };
+    const inputs = this.valuesOf('inputs').flatMap(({ node }) => partsOf(node));
+    return new Set(this.withLocals([...inputs, ...this.sourceValues()]).flatMap(namesIn));
+  }
+
+  private sources(): string[] {
+    return this.sourceValues()
+      .flatMap((value) => this.withLocals([value]).slice(0, MOST_FILES).flatMap(stringsIn))
+      .filter((text) => !mayFeedRoot(text));
+  }
+
+  /** A unit's own source beats one that it includes. */
+  private sourceValues(): Node[] {
+    const blocks = this.files.flatMap(({ body }) => blocksOfType(body, 'terraform'));
+    return blocks.flatMap(({ body }) => attributeNamed(body, 'source')?.value ?? []).slice(0, 1);
+  }
+
+  private withLocals(starts: readonly Node[]): Node[] {
+    const locals = this.files
+      .flatMap(({ body }) => blocksOfType(body, 'locals'))
+      .flatMap(({ body }) => body.attributes);
+    const found = new Set(starts);
+    for (const node of found) {
+      const names = namesIn(node);
+      for (const { name, value } of locals) if (names.includes(name.text)) found.add(value);
+    }
+    return [...found];
+  }
+
+  private valuesOf(argument: string): { file: SourceFile; node: Node }[] {
+    return this.files.flatMap((file) => {
+      const node = attributeNamed(file.body, argument)?.value;
+      return node ? { file, node } : [];
+    });
+  }
+
+  private filesNamedIn(file: SourceFile): string[] {
+    return itemsOf(file.body)
+      .flatMap(nodesIn)
+      .flatMap((node) => {
+        const isParent = node.kind === 'call' && node.name.text === 'find_in_parent_folders' && node.args.length === 0;
+        const written = isParent ? TERRAGRUNT_UNIT : node.kind === 'literal' ? String(node.value) : '';
+        if (!mayFeedRoot(written) || /\s/.test(written)) return [];
+        return this.placesFor(written).find((path) => path !== this.path && this.exists(path)) ?? [];
+      });
+  }
+
+  private foldersFor(source: string): string[] {
+    return REMOTE_SOURCE.test(source) || !/\w/.test(source) ? [] : this.placesFor(source);
+  }
+
+  /** A function may have given the start of a path, and all of them give the unit's folder or one above it. */
+  private placesFor(written: string): string[] {
+    return ancestors(dirname(this.path)).map((folder) => resolve(folder, written.replace(/^\/+/, '')));
+  }
+}
+
+export function parseAt(loader: Loader, path: string): SourceFile | undefined {
+  const text = textAt(loader, path);
+  return text === undefined ? undefined : parseFile(path, text);
+}
+
+function namesIn(node: Node): string[] {
+  const picked = nodesIn(node).flatMap((each) => {
+    if (each.kind === 'member') return each.name.text;
+    return each.kind === 'index' && each.key.kind === 'literal' ? String(each.key.value) : [];
+  });
+  return [...picked, ...referencesIn(node).flatMap(({ names }) => names[0] ?? [])];
+}
+
+export function stringsIn(node: Node): string[] {
+  return nodesIn(node).flatMap((each) => (each.kind === 'literal' && typeof each.value === 'string' ? each.value : []));
+}

@@ -1,0 +1,130 @@
+// Edits of Terragrunt's files, and of the files that they read.
+import { basename, dirname, isInside } from '../../files/paths';
+import { parseFile } from '../../syntax/parse';
+import type { SourceFile } from '../../syntax/tree';
+import { isDataFile, isTerragruntFile, isVarFile, TERRAGRUNT_STACK, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
+import { groupBy } from '../group-by';
+import type { Unseen } from '../results';
+import { SETTINGS_FILE } from '../settings-file';
+import { dataEntries } from './data-entries';
+import { changedEntries, isPosition, mapSides, type ChangedEntry, type Entry } from './entries';
+import { soundsLikeGroupInput, soundsLikeGroupModule } from './group-inputs';
+import { entriesOf, entriesOfFile, type Resolve } from './hcl-entries';
+import { locationOf, nameOfFolder, textAt, type Scene } from './scene';
+import { parseAt, stringsIn, Unit } from './terragrunt-unit';
+import { filesBelow } from './walk';
+
+const REMEDY = `Read that unit's plan, or keep the value in a var file and name it under "varFiles" in ${SETTINGS_FILE}.`;
+
+/** `paths` are edited files that no root read. */
+export function terragruntEditsIn(paths: readonly string[], scene: Scene): Unseen[] {
+  const search = new Search(scene);
+  return paths.flatMap((path) => (basename(path) === TERRAGRUNT_STACK ? search.inStack(path) : search.inFile(path)));
+}
+
+class Search {
+  private units: Unit[] | undefined;
+
+  constructor(private readonly scene: Scene) {}
+
+  inFile(path: string): Unseen[] {
+    const { loaders } = this.scene;
+    const name = basename(path);
+    if (!isTerragruntFile(name) && !isDataFile(name) && !isVarFile(name)) return [];
+    const readers = this.presentUnits().filter((unit) => unit.reads.has(path));
+    // The unit may be gone, or have held groups until this edit.
+    if (readers.some((unit) => unit.path === path))
+      readers.push(new Unit(loaders.before, path, (each) => this.exists(each)));
+    const changed = readers.length > 0 ? this.changesIn(path, (text) => entriesIn(path, text)) : [];
+    if (changed.length === 0) return [];
+    const reaching = readers.flatMap((unit) => unit.reaching(changed).map(([key, entry]) => ({ unit, key, entry })));
+    return this.oncePerKey(path, reaching).map(({ unit, key, entry }) =>
+      this.unseen(entry, key, nameOfFolder(dirname(unit.path), this.scene.folders)),
+    );
+  }
+
+  /** Its `unit` blocks name a source and give it `values`. */
+  inStack(path: string): Unseen[] {
+    const changed = this.changesIn(path, (text) => groupUnitsIn(parseFile(path, text)));
+    const reaching = changed.map((entry) => ({
+      key: entry.keys
+        .slice(1, 4)
+        .filter((key) => !isPosition(key))
+        .join('.'),
+      entry,
+    }));
+    return this.oncePerKey(path, reaching).map(({ key, entry }) =>
+      this.unseen(entry, key, JSON.stringify(entry.keys[1])),
+    );
+  }
+
+  private changesIn(path: string, read: (text: string) => Entry[]): ChangedEntry[] {
+    return this.scene.remember(path, 'changes', () =>
+      changedEntries(mapSides(this.scene.loaders, (loader) => read(textAt(loader, path) ?? ''))),
+    );
+  }
+
+  /** A file that is added or deleted is one edit, however many keys it has. */
+  private oncePerKey<T extends { readonly key: string }>(path: string, found: readonly T[]): T[] {
+    const { before, after } = mapSides(this.scene.loaders, (loader) => textAt(loader, path) !== undefined);
+    if (before && after) return groupBy(found, ({ key }) => key).map(([first]) => first);
+    return found.slice(0, 1).map((first) => ({ ...first, key: '' }));
+  }
+
+  private unseen(entry: ChangedEntry, key: string, unit: string): Unseen {
+    const whole = `this ${entry.isRemoved ? 'deleted' : 'new'} file`;
+    return {
+      ...locationOf(entry),
+      reason: 'file-not-read',
+      message: `Terragrunt is not evaluated, and ${key ? `the edit of ${key}` : whole} may reach the node groups of unit ${unit}. ${REMEDY}`,
+    };
+  }
+
+  private presentUnits(): Unit[] {
+    const { folders, edited, loaders } = this.scene;
+    if (!this.units) {
+      // A unit that appears after the search is among the edited files.
+      const found = folders.flatMap((folder) =>
+        this.scene.remember('', `units in ${folder}`, () => filesBelow(loaders.after, folder).filter(isUnit)),
+      );
+      const paths = new Set([
+        ...found,
+        ...edited.filter((path) => isUnit(path) && folders.some((folder) => isInside(folder, path))),
+      ]);
+      const parse = (path: string): SourceFile | undefined =>
+        this.scene.remember(path, 'tree', () => parseAt(loaders.after, path));
+      this.units = [...paths].sort().map((path) => new Unit(loaders.after, path, (each) => this.exists(each), parse));
+    }
+    return this.units;
+  }
+
+  private exists(path: string): boolean {
+    const { edited, loaders } = this.scene;
+    return (
+      edited.includes(path) || this.scene.remember(path, 'exists', () => textAt(loaders.after, path) !== undefined)
+    );
+  }
+}
+
+function isUnit(path: string): boolean {
+  return basename(path) === TERRAGRUNT_UNIT;
+}
+
+function entriesIn(path: string, text: string): Entry[] {
+  return isDataFile(basename(path)) ? dataEntries({ path, text }) : entriesOfFile(parseFile(path, text));
+}
+
+function groupUnitsIn(file: SourceFile): Entry[] {
+  const locals = file.body.blocks.filter(({ type }) => type.text === 'locals').flatMap(({ body }) => body.attributes);
+  const resolve: Resolve = ([kind, name]) =>
+    locals.filter((local) => kind === 'local' && local.name.text === name).map((node) => ({ file, node }));
+  return file.body.blocks.flatMap((node) => {
+    if (node.type.text !== 'unit' && node.type.text !== 'stack') return [];
+    const entries = entriesOf([{ file, node }], resolve);
+    const source = node.body.attributes.filter(({ name }) => name.text === 'source').flatMap(stringsIn);
+    const names = [...source, node.labels[0]?.text ?? ''];
+    return names.some(soundsLikeGroupModule) || entries.some(({ keys }) => keys.some(soundsLikeGroupInput))
+      ? entries
+      : [];
+  });
+}

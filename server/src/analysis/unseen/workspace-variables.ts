@@ -1,0 +1,102 @@
+// One root can set the variables of another, through HCP Terraform or a service like it.
+import type { Loader } from '../../project/loader';
+import { buildModuleTree, type ModuleNode } from '../../project/module-tree';
+import { VarFiles } from '../../project/var-files';
+import type { Node } from '../../syntax/tree';
+import { literalString, type Declaration, type Declared } from '../../terraform/declarations';
+import type { ModuleDefinition } from '../../terraform/module-definition';
+import type { Unseen } from '../results';
+import { VARIABLE_PREFIX } from './data-entries';
+import { mapSides, type Entry } from './entries';
+import { entriesOf, memberOf, type Resolve } from './hcl-entries';
+import { changedInputs } from './named-inputs';
+import { locationOf, nameOfFolder, type Scene } from './scene';
+
+/** These can set a Terraform variable by its own name. */
+const SETTERS = ['tfe_variable', 'scalr_variable', 'env0_configuration_variable', 'terrakube_workspace_variable'];
+/** These set one only through the environment, as `TF_VAR_name`. */
+const ENVIRONMENT_SETTER = /^(?:spacelift_environment|gitlab_(?:project|group)|github_actions(?:_\w+)?)_variable$/;
+const SETTING_MODULE = /\/(?:tfe|scalr|spacelift|env0)(?:$|\/\/)|terraform-(?:tfe|scalr|spacelift|env0)-/;
+const NAME_ARGUMENTS = ['key', 'name', 'variable_name'];
+const VALUE_ARGUMENTS = ['value', 'value_wo', 'value_wo_version', 'count', 'for_each', ...NAME_ARGUMENTS];
+/** Where the variable is set. */
+const TARGET_ARGUMENT = /^(?:workspace|variable_set|stack|context|environment|project)_id$/;
+
+export function workspaceVariablesIn(folder: string, scene: Scene): Unseen[] {
+  const entries = scene.remember(folder, 'variables', () =>
+    mapSides(scene.loaders, (loader) => settingsIn(loader, folder)),
+  );
+  const others = scene.roots.filter((root) => root.folder !== folder);
+  return changedInputs(entries, others, true).map(({ name, root, entry }) => ({
+    ...locationOf(entry),
+    reason: 'workspace-variable',
+    message: `This edit may change the workspace variable ${name}, on which a node group in ${nameOfFolder(root.folder, scene.folders)} rests. Keep the value in a var file of that root, or read that workspace's plan before you apply.`,
+  }));
+}
+
+function settingsIn(loader: Loader, folder: string): Entry[] {
+  const definition = loader.module(folder);
+  if (!definition) return [];
+  const { children } = buildModuleTree(loader, definition).root;
+  const calls = [...definition.calls.values()].filter((call) => callsSetter(call, children.get(call.name)));
+  const resources = settersIn(definition);
+  if (calls.length + resources.length === 0) return [];
+  const resolve = resolverFor(definition, new VarFiles(loader, folder, []));
+  return [
+    ...resources.flatMap((resource) => entriesOfSetter(resource, resolve)),
+    ...calls.flatMap(({ key, contents }) =>
+      // A call's own arguments are the wrapper's variables; only keys inside them can be another root's.
+      entriesOf([...contents.attributes.values()], resolve).map(({ keys: [argument, ...inner], ...entry }) => ({
+        ...entry,
+        keys: [`#${key} ${argument}`, ...inner],
+      })),
+    ),
+  ];
+}
+
+function settersIn({ resources }: ModuleDefinition): Declaration[] {
+  return [...resources.values()].filter(
+    ({ mode, type }) => mode === 'managed' && (SETTERS.includes(type) || ENVIRONMENT_SETTER.test(type)),
+  );
+}
+
+function callsSetter(call: Declaration, callee: ModuleNode | undefined): boolean {
+  if (!callee) return SETTING_MODULE.test(literalString(call.contents, 'source') ?? '');
+  const { definition, children } = callee;
+  return (
+    settersIn(definition).length > 0 ||
+    [...definition.calls.values()].some((inner) => callsSetter(inner, children.get(inner.name)))
+  );
+}
+
+function entriesOfSetter({ key, contents }: Declaration, resolve: Resolve): Entry[] {
+  const argumentsNamed = (isWanted: (name: string) => boolean): Declared<Node>[] =>
+    [...contents.attributes].flatMap(([name, declared]) => (isWanted(name) ? declared : []));
+  const values = entriesOf(
+    argumentsNamed((name) => VALUE_ARGUMENTS.includes(name)),
+    resolve,
+  );
+  const name = NAME_ARGUMENTS.map((each) => literalString(contents, each)).find((each) => each !== undefined);
+  // With a computed name, the keys of whatever it loops over are the names.
+  if (name === undefined)
+    return values.map((entry) => ({ ...entry, keys: [`#${key}`, `#${entry.keys[0]}`, ...entry.keys.slice(1)] }));
+
+  const kind = literalString(contents, 'category') ?? literalString(contents, 'type') ?? '';
+  const isEnvironment = ENVIRONMENT_SETTER.test(key.split('.', 1)[0] ?? '') || /^(?:env|shell)/i.test(kind);
+  if (isEnvironment !== name.startsWith(VARIABLE_PREFIX)) return [];
+  // The resource's address is left out, so that renaming it is no edit.
+  const target = entriesOf(argumentsNamed((each) => TARGET_ARGUMENT.test(each))).map(({ value }) => value);
+  const variable = isEnvironment ? name : VARIABLE_PREFIX + name;
+  return values.map((entry) => ({ ...entry, keys: [variable, `#${JSON.stringify([target, entry.keys])}`] }));
+}
+
+function resolverFor({ locals, variables }: ModuleDefinition, varFiles: VarFiles): Resolve {
+  return ([kind, name = '', ...members]) => {
+    const given =
+      kind === 'var' ? (varFiles.entryFor(name) ?? variables.get(name)?.contents.attributes.get('default')) : undefined;
+    const written = kind === 'local' ? locals.get(name) : given;
+    return typeof written === 'object'
+      ? [{ ...memberOf({ file: written.file, node: written.node.value }, members), label: name }]
+      : [];
+  };
+}

@@ -1,0 +1,293 @@
+import { describe, expect, test } from 'vitest';
+import { mergeReports } from '../../server/src/analysis';
+import { analyse, pathOf, splitFiles, type Files } from '../support/fixture';
+
+const group = (body: string) => `resource "aws_eks_node_group" "apps" {\n  cluster_name = "shop"\n  ${body}\n}\n`;
+const FIXED = group('instance_types = ["m6i.large"]');
+const EKS = `${group(`count = var.blue_enabled ? 1 : 0
+  instance_types = var.instance_types
+  version = var.version_
+  disk_size = var.disk_size
+  node_group_name = var.name
+  scaling_config { max_size = var.max_size }
+  launch_template { id = aws_launch_template.nodes.id }`)}
+resource "aws_launch_template" "nodes" { image_id = var.node_image }
+resource "aws_s3_bucket" "logs" { bucket = var.log_bucket }
+variable "blue_enabled" { default = true }
+${['instance_types', 'version_', 'disk_size', 'name', 'max_size', 'node_image', 'log_bucket'].map((name) => `variable "${name}" {}`).join('\n')}
+`;
+const CLUSTER = { 'eks/main.tf': EKS, 'eks/terraform.tfvars': 'disk_size = 20\n' };
+
+/** In a fixture, `«old→new»` is the edit. A file that is empty on one side is added or deleted. */
+function compare(fixture: string, others: Files = CLUSTER) {
+  const side = (part: string) => {
+    const files = Object.entries(splitFiles(fixture)).map(([path, text]) => [
+      path,
+      text.replace(/«([^→]*)→([^»]*)»/g, part),
+    ]);
+    return { ...others, ...Object.fromEntries(files.filter(([, text]) => text!.trim())) };
+  };
+  const { analysis } = analyse(side('$2'), side('$1'));
+  const roots = analysis.roots();
+  const report = mergeReports([...roots.map((root) => analysis.report(root)), analysis.reportBeyond(roots)]);
+  expect(report.problems).toEqual([]);
+  return { ...report, places: report.unseen.map((edit) => `${pathOf(edit)}:${edit.range.start.line}`) };
+}
+
+type Row = [title: string, file: string, text: string, line?: number];
+
+function table(rows: Row[], others?: Files) {
+  test.each(rows)('%s', (...[, file, text, line]) => {
+    expect(compare(`//- ${file}\n${text}`, others).places).toEqual(line ? [`${file}:${line}`] : []);
+  });
+}
+
+describe('data files and scripts', () => {
+  table([
+    ['an open input', 'clusters.yaml', 'prod:\n  owner: a\n  team: b\n  instance_types: [«a→b»]', 4],
+    ['in JSON', 'deploy/prod.json', '{\n"blue_enabled": «true→false»}', 2],
+    ["an input of the group's template", 'a.yml', 'node_image: «a→b»', 1],
+    ['a removed key', 'a.yaml', 'owner: a\n«blue_enabled: true→»', 1],
+    ['an added file', 'a.yaml', '«→instance_types: [a]»', 1],
+    ['a deleted file', 'a.yaml', '«instance_types: [a]→»', 1],
+    ['through an anchor', 'a.yaml', 'big: &big [«a→b»]\nprod:\n  instance_types: *big', 3],
+    ['a list of names and values', 'a.yaml', 'vars:\n- name: blue_enabled\n  value: «1→0»', 3],
+    ['another spelling among other inputs', 'a.yaml', 'prod:\n  instanceTypes: [«a→b»]\n  logBucket: x', 2],
+    ['an everyday name among other inputs', 'a.yaml', 'max_size: «1→2»\nlog_bucket: x', 1],
+    ['TF_VAR_ in a workflow', '.github/workflows/a.yml', 'env:\n  TF_VAR_name: «a→b»', 2],
+    ['-var in a script', 'deploy.sh', 'set -e\nterraform apply -var "disk_size=«20→30»"', 2],
+    ['TF_VAR_ in a Makefile', 'Makefile', 'export TF_VAR_max_size := «1→2»', 1],
+    ['not another -var on that line', 'deploy.sh', 'terraform apply -var disk_size=1 -var log_bucket=«a→b»'],
+    ['not a README', 'README.md', 'instance_types: «a→b»'],
+    ['not another key', 'a.yaml', 'instance_types: [a]\nlog_bucket: «a→b»'],
+    ['not an input that a var file sets', 'a.yaml', 'disk_size: «1→2»'],
+    ['not comments, quotes or order', 'a.yaml', '«b: 1\ninstance_types: [a]→# New\ninstance_types:\n- "a"\nb: 1»'],
+    ['not an everyday name alone', 'app.yaml', 'name: «a→b»\npool:\n  max_size: «1→2»\n  idle: 1\n  wait: 2'],
+    ['not a Kubernetes manifest', 'a.yaml', 'apiVersion: v1\nkind: ConfigMap\ndata:\n  instance_types: «a→b»'],
+    ['not package.json', 'package.json', '{"blue_enabled": «1→2»}'],
+    ['not an installed file', 'node_modules/a/a.yaml', 'instance_types: [«a→b»]'],
+  ]);
+
+  test('a file that a root reads is compared instead', () => {
+    const reading = group('instance_types = yamldecode(file("a.yaml")).instance_types');
+    const report = compare('//- b/a.yaml\ninstance_types: [«a→b»]', { ...CLUSTER, 'b/main.tf': reading });
+    expect(report).toMatchObject({ unseen: [], changes: [{ effect: 'replace' }] });
+  });
+
+  test.each([
+    ['nesting', `instance_types: ${'['.repeat(20_000)}«→a»`],
+    [
+      'aliases',
+      `a0: &a0 [x, x]\n${Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]\n`).join('')}log_bucket: «a→b»`,
+    ],
+    ['a circle', 'a: &a [*a, *a]\nlog_bucket: «a→b»'],
+  ])('endless %s ends', (_, text) => expect(compare(`//- a.yaml\n${text}`).unseen.length).toBeLessThan(2));
+
+  test('a message names the input and the remedy, never the value', () => {
+    const [edit] = compare('//- a.yaml\nnode_image: «hunter1→hunter2»').unseen;
+    expect(edit!.message).toMatch(/var\.node_image.*"eks".*var file/);
+    expect(edit!.message).not.toContain('hunter');
+  });
+});
+
+describe('stray var files', () => {
+  table([
+    ['an input of a group', 'live/eu/prod.tfvars', 'log_bucket = "a"\ninstance_types = [«"a"→"b"»]', 2],
+    ['one that beats terraform.tfvars', 'live/eu/terraform.tfvars', 'disk_size = «1→2»', 1],
+    ['beside the root, with a key that it lacks', 'eks/prod.tfvars', 'other = 1\nblue_enabled = «true→false»', 2],
+    ['not another input', 'live/eu/prod.tfvars', 'log_bucket = «"a"→"b"»\ninstance_types = []'],
+    ['not its layout', 'live/eu/prod.tfvars', 'instance_types = «["a"]→[\n  "a", # Big\n]»'],
+    ["not another root's", 'live/eu/db.tfvars', 'name = «"a"→"b"»\nengine = "x"\nport = 1'],
+    ['not an environment', 'eks/prod.tfvars', 'instance_types = [«"a"→"b"»]'],
+  ]);
+});
+
+describe('workspace variables', () => {
+  const variable = (body: string, type = 'tfe_variable') => `resource "${type}" "a" {\n${body}\n}`;
+  const looped = variable('for_each = local.vars\nkey = each.key\nvalue = each.value');
+  table([
+    ['a value', 'ws/main.tf', variable('key = "name"\nvalue = «"a"→"b"»'), 3],
+    ['a deleted one', 'ws/main.tf', `locals {}\n«${variable('key = "name"\nvalue = 1')}→»`, 1],
+    ['through a local', 'ws/main.tf', `locals { a = «1→2» }\n${variable('key = "max_size"\nvalue = local.a')}`, 1],
+    ['in a loop', 'ws/main.tf', `locals {\nvars = {\nblue_enabled = «1→2» } }\n${looped}`.replace('} }', '}\n}'), 3],
+    [
+      'through a wrapper',
+      'ws/main.tf',
+      'module "a" {\nsource = "a/workspacer/tfe"\ntfvars = { blue_enabled = «1→2» }\n}',
+      3,
+    ],
+    [
+      'by Spacelift',
+      'ws/main.tf',
+      variable('name = "TF_VAR_name"\nvalue = «1→2»', 'spacelift_environment_variable'),
+      3,
+    ],
+    ['not another variable', 'ws/main.tf', variable('key = "log_bucket"\nvalue = «1→2»')],
+    ['not its description', 'ws/main.tf', variable('key = "name"\nvalue = 1\ndescription = «"a"→"b"»')],
+    ['not its address', 'ws/main.tf', variable('key = "name"\nvalue = 1').replace('"a"', '«"a"→"b"»')],
+    ['not an environment variable', 'ws/main.tf', variable('key = "name"\ncategory = "env"\nvalue = «1→2»')],
+  ]);
+});
+
+describe('Terragrunt', () => {
+  const unit = (source: string, inputs: string) => `terraform { source = "${source}" }\ninputs = {\n${inputs}\n}`;
+  const [file, registry] = ['live/a/terragrunt.hcl', 'tfr:///terraform-aws-modules/eks/aws?version=20.0.0'];
+  const shared = `include "root" { path = find_in_parent_folders("root.hcl") }
+locals { env = read_terragrunt_config(find_in_parent_folders("env.hcl")) }
+${unit('${get_repo_root()}//eks', 'max_size = local.env.locals.most\nlog_bucket = local.env.locals.logs')}`;
+  table(
+    [
+      ['an input of a local module', file, unit('../..//eks', 'instance_types = [«"a"→"b"»]'), 3],
+      ['an input of the EKS module', file, unit(registry, 'tags = { a = «1→2» }'), 3],
+      ['its version', file, unit(registry.replace('20', '«20→21»'), ''), 1],
+      ['a module with a group for an input', file, unit('git::https://a.b/c.git//platform', 'node_groups = «1→2»'), 3],
+      ['a deleted unit', file, `«${unit('git::https://a.b/c.git//modules/eks?ref=1', 'a = 1\nb = 2')}→»`, 1],
+      ['a local that a unit reads', 'live/env.hcl', 'locals {\nlogs = 1\nmost = «1→2»\n}', 3],
+      ['included inputs', 'live/root.hcl', 'inputs = { name = «"a"→"b"» }', 1],
+      ['a stack', 'live/terragrunt.stack.hcl', 'unit "a" {\nsource = "../units/eks"\nvalues = { size = «1→2» }\n}', 3],
+      ['not a local that no group rests on', 'live/env.hcl', 'locals {\nlogs = «1→2»\nmost = 1\n}'],
+      ['not an input that no group rests on', file, unit('../..//eks', 'log_bucket = «1→2»')],
+      ['not a comment', file, unit(registry, 'a = 1«→ # One»')],
+      ['not mock outputs', file, `dependency "vpc" { mock_outputs = { a = «1→2» } }\n${unit(registry, '')}`],
+      ['not a database', file, unit('tfr:///terraform-aws-modules/rds/aws', 'name = «1→2»')],
+      ['not a module beside EKS', file, unit('git::https://a.b/c.git//eks-addons', 'name = «1→2»')],
+      ['not a file that no unit reads', 'live/other.hcl', 'locals { most = «1→2» }'],
+    ],
+    { ...CLUSTER, 'live/b/terragrunt.hcl': shared },
+  );
+});
+
+describe('Stacks', () => {
+  const components = `component "nodes" {\nsource = "../eks"\ninputs = { instance_types = var.types, log_bucket = var.logs }\n}`;
+  const deployment = (inputs: string) => `deployment "prod" {\ninputs = {\n${inputs}\n}\n}`;
+  const file = 'stack/a.tfdeploy.hcl';
+  table(
+    [
+      ["a deployment's input", file, deployment('types = [«"a"→"b"»]'), 3],
+      ['a deleted deployment', file, `«${deployment('')}→»`, 1],
+      ['a component', 'stack/b.tfstack.hcl', 'component "b" {\nsource = "a/eks/aws"\nversion = «"1"→"2"»\n}', 3],
+      ['not an input that no group rests on', file, deployment('types = []\nlogs = «1→2»')],
+      ['not another component', 'stack/b.tfstack.hcl', 'component "b" {\nsource = "a/s3/aws"\nversion = «"1"→"2"»\n}'],
+    ],
+    { ...CLUSTER, 'stack/a.tfcomponent.hcl': components },
+  );
+});
+
+describe('roots that go or move', () => {
+  const backend = (body: string) => `terraform {\nbackend "s3" {\n${body}\n}\n}\n`;
+  const STATE = backend('bucket = "b"\nkey = "eks"');
+  const moved = (before: string, after: string) =>
+    compare(`//- old/main.tf\n«${before}→»\n//- envs/new/main.tf\n«→${after}»`, {});
+  const GONE = { unseen: [{ reason: 'root-gone' }], changes: [{ effect: 'create' }] };
+
+  table(
+    [
+      ['not a root without groups', 'dns/main.tf', '«resource "aws_route53_zone" "a" {}→»'],
+      ['not a root whose groups are off', 'a/main.tf', `«${group('count = 0')}→»`],
+    ],
+    {},
+  );
+
+  test.each([FIXED, 'module "a" { source = "git::https://a.b/eks.git" }'])('a deleted root (%#)', (text) => {
+    expect(compare(`//- dev/main.tf\n«${text}→»`).unseen).toMatchObject([
+      { file: '/project/dev', reason: 'root-gone' },
+    ]);
+  });
+
+  test('with the same state it is compared with its old self', () => {
+    const relocked = backend('key = "eks"\nbucket = "b"\nuse_lockfile = true');
+    expect(moved(STATE + FIXED, relocked + FIXED)).toMatchObject({ unseen: [], changes: [], compared: { groups: 1 } });
+    expect(moved(STATE + FIXED, STATE + FIXED.replace('m6i', 'm7i'))).toMatchObject({
+      unseen: [],
+      changes: [{ root: '/project/envs/new', effect: 'replace', certain: true }],
+      findings: [{ rule: 'edit-replaces-group', file: '/project/envs/new/main.tf' }],
+    });
+    expect(moved(STATE + FIXED, STATE)).toMatchObject({
+      changes: [{ effect: 'destroy' }],
+      findings: [{ rule: 'edit-destroys-group', file: '/project/envs/new/main.tf' }],
+    });
+  });
+
+  test('its modules, files and environments are read from where each side has them', () => {
+    const root = (up: string) =>
+      `${STATE}variable "size" {}\nmodule "a" {\nsource = "${up}/nodes"\nsize = var.size\nid = file("\${path.module}/id")\n}`;
+    const nodes = `variable "size" {}\nvariable "id" {}\n${group('disk_size = var.size\nnode_group_name = var.id')}`;
+    const fixture = `//- old/main.tf\n«${root('..')}→»\n//- old/id\n«a→»\n//- old/a.tfvars\n«size = 1→»\n//- old/b.tfvars\n«size = 1→»
+//- x/new/main.tf\n«→${root('../..')}»\n//- x/new/id\n«→a»\n//- x/new/a.tfvars\n«→size = 1»\n//- x/new/b.tfvars\n«→size = 2»`;
+    expect(compare(fixture, { 'nodes/main.tf': nodes })).toMatchObject({
+      unseen: [],
+      changes: [{ environment: 'b', effect: 'replace', causes: [{ argument: 'disk_size' }] }],
+    });
+  });
+
+  test.each([
+    ['no backend', '', ''],
+    ['another key', STATE, backend('bucket = "b"\nkey = "new"')],
+    ['a backend that names no state', backend(''), backend('')],
+  ])('with %s it is gone', (_, before, after) => expect(moved(before + FIXED, after + FIXED)).toMatchObject(GONE));
+
+  test('a root that has become a module is gone, and a module that gets its first caller is not', () => {
+    const called = (text: string) =>
+      compare('//- prod/main.tf\n«→module "a" { source = "../a" }»', { 'a/main.tf': text });
+    expect(called(STATE + FIXED)).toMatchObject(GONE);
+    expect(called(FIXED).unseen).toEqual([]);
+  });
+});
+
+describe('environments', () => {
+  const ROOT = {
+    'main.tf': `variable "n" {}\n${group('count = var.n')}`,
+    'prod.tfvars': 'n = 1',
+    'qa.tfvars': 'n = 1',
+  };
+  const listed = (environments: string) =>
+    `//- .steadyplan.json\n{"roots": {".": {"environments": {${environments}}}}}`;
+  const [prod, qa] = ['"prod": {"varFiles": ["prod.tfvars"]}', '"qa": {"varFiles": ["qa.tfvars"]}'];
+
+  test.each([
+    ['a deleted var file', '//- dev.tfvars\n«n = 1→»', ['environment-gone']],
+    ['one that no longer fits', '//- dev.tfvars\nn = 1«→\nstray = 1»', ['environment-gone']],
+    ['not one without groups', '//- dev.tfvars\n«n = 0→»', []],
+    ['not a renamed one', '//- dev.tfvars\n«n = 1→»\n//- test.tfvars\n«→n = 1»', []],
+    ['one that is no longer listed', listed(`${prod}«, ${qa}→»`), ['environment-gone']],
+    ['other var files', listed('"prod": {"varFiles": ["«prod→qa».tfvars"]}'), ['environment-changed']],
+    [
+      'another workspace',
+      listed('"prod": {"varFiles": ["prod.tfvars"], "workspace": "«a→b»"}'),
+      ['environment-changed'],
+    ],
+    ['not another name', listed(prod.replace('prod', '«prod→live»')), []],
+    ['not one more', listed(`${prod}«→, ${qa}»`), []],
+    ['not the first settings', listed(prod).replace(/\n(.*)/, '\n«→$1»'), []],
+  ])('%s', (_, fixture, reasons) => expect(compare(fixture, ROOT).unseen.map(({ reason }) => reason)).toEqual(reasons));
+});
+
+describe('the rule', () => {
+  const COMMENT = '# steadyplan:ignore edit-not-compared -- planned';
+  const outcome = (fixture: string, settings = '{}') => {
+    const { unseen, findings } = compare(fixture, { ...CLUSTER, '.steadyplan.json': settings });
+    const own = findings.filter(({ rule }) => rule === 'edit-not-compared');
+    return [unseen.map(({ accepted }) => accepted), own.map(({ severity }) => severity)];
+  };
+  const EDIT = '//- a.yaml\ninstance_types: [«a→b»]';
+
+  test.each([
+    ['no comment', EDIT, [[false], ['info']]],
+    ['a new comment above', `//- a.yaml\n«→${COMMENT}»\nprod:\n  instance_types: [«a→b»]`, [[true], []]],
+    ['one on the line', `${EDIT} «→${COMMENT}»`, [[true], []]],
+    ['one on another key', `//- a.yaml\n«→${COMMENT}»\nowner: a\ninstance_types: [«a→b»]`, [[false], ['info']]],
+    ['one that the baseline has', `${EDIT} ${COMMENT}`, [[false], ['info']]],
+    ['one in HCL', `//- a/b/c.tfvars\n«→${COMMENT}»\ninstance_types = [«1→2»]`, [[true], []]],
+    ['one where a key is removed', `//- a.yaml\nowner: a\n«instance_types: []→${COMMENT}»`, [[true], []]],
+  ])('with %s', (_, fixture, expected) => expect(outcome(fixture)).toEqual(expected));
+
+  test.each([
+    ['{"rules": {"edit-not-compared": "error"}}', [[false], ['error']]],
+    ['{"rules": {"edit-not-compared": "off"}}', [[false], []]],
+    ['{"exclude": ["*.yaml"]}', [[], []]],
+  ])('with %s', (settings, expected) => expect(outcome(EDIT, settings)).toEqual(expected));
+
+  test('excluding a deleted root accepts it', () => {
+    expect(outcome(`//- dev/main.tf\n«${FIXED}→»`, '{"exclude": ["dev"]}')).toEqual([[], []]);
+  });
+});
