@@ -185,13 +185,13 @@ describe('the files', () => {
   });
 
   test('files that are not Terraform are fetched together, once asked for', async () => {
-    const repo = repository({ 'a.yaml': 'old a', 'b.yaml': 'b', 'gone.yaml': 'gone' });
-    repo.write({ 'a.yaml': 'new a' }).remove('gone.yaml');
+    const repo = repository({ 'a.tpl': 'old a', 'b.tpl': 'b', 'gone.tpl': 'gone' });
+    repo.write({ 'a.tpl': 'new a' }).remove('gone.tpl');
     const { read, baselines } = await open(repo);
     const start = processCount();
-    expect(['a.yaml', 'b.yaml', 'gone.yaml'].map(read)).toEqual(['new a', 'b', undefined]);
+    expect(['a.tpl', 'b.tpl', 'gone.tpl'].map(read)).toEqual(['new a', 'b', undefined]);
     expect(await baselines.settle()).toBe(true);
-    expect(['a.yaml', 'b.yaml', 'gone.yaml'].map(read)).toEqual(['old a', 'b', 'gone']);
+    expect(['a.tpl', 'b.tpl', 'gone.tpl'].map(read)).toEqual(['old a', 'b', 'gone']);
     expect(await baselines.settle()).toBe(false);
     expect(
       vi
