@@ -113,8 +113,17 @@ export class Secrets {
   }
 
   private secretsIn(path: string): FileSecrets | undefined {
-    if (!this.byFile.has(path)) this.byFile.set(path, this.search(path));
+    if (!this.byFile.has(path)) this.byFile.set(path, this.guardedSearch(path));
     return this.byFile.get(path);
+  }
+
+  /** The root's own report names a failure to evaluate it. Here that only means that there is no telling. */
+  private guardedSearch(path: string): FileSecrets | undefined {
+    try {
+      return this.search(path);
+    } catch {
+      return undefined;
+    }
   }
 
   private search(path: string): FileSecrets | undefined {
