@@ -1,25 +1,29 @@
-import { window, workspace, type ExtensionContext, type LogOutputChannel } from 'vscode';
+import { window, workspace, type Disposable, type ExtensionContext, type LogOutputChannel } from 'vscode';
 import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from 'vscode-languageclient/node';
 import {
   ASK,
   CHANGES,
   isAcceptable,
   STATUS,
+  UNSEEN,
   type AskParams,
   type ChangesParams,
   type InitializationOptions,
   type ListedChange,
   type Status,
+  type UnseenEdit,
 } from '../../server/src/lsp/protocol';
 import { CONFIGURATION_FILES, TERRAFORM_FILES } from './language';
 import { withoutLinks } from './plain-text';
 import { linkToRenderedPage } from './rule-pages';
+import { reportUnsavedDocuments } from './unsaved';
 
 export type ServerState = 'starting' | 'stopped' | Status;
 
 /** The language server's process. LanguageClient restarts it after a crash, up to five times in three minutes. */
 export class Server {
   private client?: LanguageClient;
+  private unsavedReports?: Disposable;
   /** Starts and stops run one after another. */
   private transition: Promise<void> = Promise.resolve();
   wasStarted = false;
@@ -44,6 +48,7 @@ export class Server {
     return this.enqueue(async () => {
       const { client } = this;
       this.client = undefined;
+      this.unsavedReports?.dispose();
       client?.diagnostics?.clear();
       if (client?.isRunning()) await client.dispose();
     });
@@ -53,6 +58,10 @@ export class Server {
   async changes(params: ChangesParams): Promise<ListedChange[] | undefined> {
     await this.start();
     return this.client?.isRunning() ? this.client.sendRequest(CHANGES, params) : undefined;
+  }
+
+  async unseen(): Promise<UnseenEdit[]> {
+    return this.client?.isRunning() ? this.client.sendRequest(UNSEEN) : [];
   }
 
   private enqueue(step: () => Promise<void>): Promise<void> {
@@ -85,6 +94,7 @@ export class Server {
     );
     client.onNotification(STATUS, (status: Status) => this.onState(status));
     client.onRequest(ASK, ask);
+    this.unsavedReports = reportUnsavedDocuments(client);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) return;
       // A new process knows nothing of what the last one published, and so would never withdraw it.

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { planFixes, writeFixes } from '../../server/src/cli/fixing';
-import { Project } from '../../server/src/cli/project';
+import { Project } from '../../server/src/cli/selection';
 import { whyHclRejects } from '../../server/src/cli/syntax-errors';
 import { repository, scratch } from '../support/scratch';
 import { TEXT_FORMS } from '../support/text-forms';

@@ -6,7 +6,7 @@ import { Mark, pathOf, type Trace } from '../../server/src/values/trace';
 import { sourcesOf } from '../../server/src/values/unknown';
 import { valueOf } from './support';
 
-const textOf = ({ site }: Trace) => site?.context.file.text.slice(site.node.start, site.node.end);
+const textOf = ({ site }: Trace) => site?.file.text.slice(site.node.start, site.node.end);
 
 describe('a picked value leads back to where it was written, and a computed one to the call', () => {
   test.each([

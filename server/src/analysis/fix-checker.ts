@@ -12,7 +12,7 @@ export interface FixCheckerHost {
   /** The roots that read a file. */
   modelsUsing(path: string): readonly RootModel[];
   /** The same root over other files. */
-  remodel(model: RootModel, loader: Loader): RootModel | undefined;
+  modelOf(root: string, loader: Loader): RootModel | undefined;
 }
 
 export class FixChecker {
@@ -50,7 +50,7 @@ export class FixChecker {
     const loader = this.host.loader.over(new MemoryFiles(texts, this.host.loader.files));
     const mayDeleteLogical = fixes.some(({ safety }) => safety === 'review');
     for (const before of new Set([...texts.keys()].flatMap((path) => this.host.modelsUsing(path)))) {
-      const after = this.host.remodel(before.beginQuery(), loader);
+      const after = this.host.modelOf(before.beginQuery().project.root.id, loader);
       for (const environment of before.environments) {
         const objection =
           after && objectionTo(before.configuration(environment), after.configuration(environment), mayDeleteLogical);

@@ -11,7 +11,7 @@ import { RULES } from '../rules';
 import type { FixContext } from '../rules/rule';
 import { linesOf, type Position } from '../syntax/positions';
 import type { SourceFile } from '../syntax/tree';
-import { isConfigurationFile, isInstalled, isVarFile } from '../terraform/file-kinds';
+import { isConfigurationFile, isHclFile, isInstalled, isSkippedFolder, isVarFile } from '../terraform/file-kinds';
 import { isUsersFile } from '../terraform/problem';
 import { foldersThatReach } from './environments';
 import { findingKey, gravestFirst } from './findings';
@@ -19,16 +19,18 @@ import { fixAll, type Workbench } from './fix-all';
 import { FixChecker } from './fix-checker';
 import { hoverAt } from './hover';
 import { locationKey, noteOf } from './locations';
-import { isSkippedFolder, ModuleIndex } from './module-index';
+import { ModuleIndex } from './module-index';
 import { NO_REPORT, type Finding, type Hover, type Report } from './results';
 import { RootCache } from './root-cache';
 import { RootModel } from './root-model';
-import { UNUSED_SUPPRESSION } from './rule-list';
+import { EDIT_NOT_COMPARED, UNUSED_SUPPRESSION } from './rule-list';
+import { Secrets } from './secrets';
 import type { Analysis, AnalysisOptions, BulkFix, BulkFixOptions } from './service';
 import { SETTINGS_FILE } from './settings-file';
 import { SettingsFinder } from './settings-finder';
 import { removeSuppressionFix, suppressFix } from './suppression-fixes';
 import { suppressionsIn } from './suppressions';
+import { Survey } from './unseen/survey';
 import { unusedRules, unusedSuppressionFinding, type SuppressionUse } from './unused-suppressions';
 
 export function createAnalysis(options: AnalysisOptions): Analysis {
@@ -49,6 +51,7 @@ class WorkspaceAnalysis implements Analysis {
   private readonly facts: ProviderFacts;
   private readonly cache: RootCache;
   private readonly checker: FixChecker;
+  private readonly survey: Survey;
   private readonly fixContext: FixContext;
 
   constructor(private readonly options: AnalysisOptions) {
@@ -60,10 +63,14 @@ class WorkspaceAnalysis implements Analysis {
     this.checker = new FixChecker({
       loader: this.loader,
       modelsUsing: (path) => this.modelsUsing(path),
-      remodel: ({ project: { root } }, loader) => {
-        const definition = loader.module(root.module.folder);
-        return definition && new RootModel(loader, definition, this.settings.for(root.id), this.facts, options);
-      },
+      modelOf: (root, loader) => this.modelOf(root, loader),
+    });
+    this.survey = new Survey({
+      options,
+      loader: this.loader,
+      settings: this.settings,
+      index: this.index,
+      cache: this.cache,
     });
     this.fixContext = {
       facts: this.facts,
@@ -105,6 +112,7 @@ class WorkspaceAnalysis implements Analysis {
     const kind = isConfigurationFile(name) ? 'configuration' : isVarFile(name) ? 'var-file' : 'other';
     const changed = name === SETTINGS_FILE ? dirname(path) : path;
     this.loader.invalidate(path);
+    this.survey.invalidate(path);
     this.cache.noteChange(path, kind !== 'other');
     if (kind === 'other') this.settings.clear();
 
@@ -180,6 +188,10 @@ class WorkspaceAnalysis implements Analysis {
     return { ...result.report, findings: [...result.report.findings, ...unused] };
   }
 
+  reportBeyond(roots: readonly string[]): Report {
+    return this.survey.report(roots);
+  }
+
   private suppressionUses(path: string): SuppressionUse[] {
     return this.rootsOf(path).flatMap((root) => this.cache.result(root)?.suppressions ?? []);
   }
@@ -196,8 +208,15 @@ class WorkspaceAnalysis implements Analysis {
     return this.cache.holding(() => this.checker.checked(findings.map((finding) => this.proposedFixes(finding))));
   }
 
+  private fixesForUnseen({ rule, file: path, range }: Finding): Fix[] {
+    const file = isHclFile(basename(path)) ? this.sourceFile(path) : undefined;
+    const fix = file && suppressFix(rule, file, linesOf(file).offsetAt(range.start));
+    return fix ? [fix] : [];
+  }
+
   private proposedFixes(finding: Finding): Fix[] {
     if (finding.rule === UNUSED_SUPPRESSION) return this.fixesForUnused(finding);
+    if (finding.rule === EDIT_NOT_COMPARED) return this.fixesForUnseen(finding);
     const key = findingKey(finding.rule, finding);
     const roots = new Set([...finding.instances.map(({ root }) => root), ...this.rootsOf(finding.file)]);
     const sightings = [...roots].flatMap((root) => this.cache.run(root)?.sightings.get(key) ?? []);
@@ -244,6 +263,21 @@ class WorkspaceAnalysis implements Analysis {
       configurations: () => this.configurationsUsing(path),
     };
     return this.cache.holding(() => hoverAt(context, linesOf(file).offsetAt(position)));
+  }
+
+  secrets(): Secrets {
+    return new Secrets(this.loader, {
+      facts: this.facts,
+      readData: this.options.readData,
+      rootsOf: (path) => this.rootsOf(path),
+      modelOf: (root, loader) => this.modelOf(root, loader),
+    });
+  }
+
+  /** A root over other files than the working ones. */
+  private modelOf(root: string, loader: Loader): RootModel | undefined {
+    const definition = loader.module(root);
+    return definition && new RootModel(loader, definition, this.settings.for(root), this.facts, this.options);
   }
 
   private modelsUsing(path: string): RootModel[] {

@@ -1,9 +1,9 @@
-import { type FileSource, paths } from '../analysis';
+import { type BaselineFiles, type FileSource, paths } from '../analysis';
 import { quietly } from '../host/quietly';
 import { FolderBaseline } from '../host/folder-baseline';
 import { GitBaselines, type Revision } from '../host/git/baselines';
 import { UsageError } from './arguments';
-import type { Project } from './project';
+import type { Project } from './selection';
 
 export type BaseDescription =
   | { readonly kind: 'git'; readonly ref: string | null; readonly commit: string | null; readonly mergeBase: boolean }
@@ -13,12 +13,12 @@ export type BaseDescription =
 export interface Baseline {
   /** Gives each reason why there is no baseline, with a folder that it holds for. */
   load(folders: readonly string[], roots: readonly string[]): Promise<[folder: string, reason: string][]>;
-  filesFor(root: string): FileSource | undefined;
+  filesFor(root: string): BaselineFiles | undefined;
+  /** Undefined when it cannot tell which files differ. */
+  editedFilesOf(folder: string): readonly string[] | undefined;
   /** True when the analysis has asked for files that were not at hand, and must look again. */
   settle(): Promise<boolean>;
   describe(): BaseDescription;
-  /** Why this is not the baseline that the user would expect. */
-  caveat(): string | undefined;
 }
 
 export function gitBaseline(working: FileSource, ref: string | undefined): Baseline {
@@ -41,6 +41,7 @@ export function gitBaseline(working: FileSource, ref: string | undefined): Basel
       return [...rootsByReason].map(([reason, root]) => [foldersByReason.get(reason) ?? root, reason]);
     },
     filesFor: baselines.baselineOf,
+    editedFilesOf: baselines.editedFilesOf,
     settle: () => baselines.settle(),
     describe: () => ({
       kind: 'git',
@@ -48,7 +49,6 @@ export function gitBaseline(working: FileSource, ref: string | undefined): Basel
       commit: revision?.commit ?? null,
       mergeBase: revision?.isMergeBase ?? false,
     }),
-    caveat: () => revision?.caveat,
   };
 }
 
@@ -61,8 +61,8 @@ export function folderBaseline({ sources, targets, varFiles }: Project, typed: s
   return {
     load: () => Promise.resolve([]),
     filesFor: () => files,
+    editedFilesOf: () => undefined,
     settle: () => Promise.resolve(false),
     describe: () => ({ kind: 'dir', path: sources.relative(copy) }),
-    caveat: () => undefined,
   };
 }

@@ -4,7 +4,7 @@ import { whyBytesWouldChange } from '../host/decode';
 import { quietly } from '../host/quietly';
 import { replaceFiles, UnwritableFile, whyUnwritable, withoutInterruption } from '../host/replace-files';
 import { problemWith } from './problems';
-import type { Project } from './project';
+import type { Project } from './selection';
 import type { Sources } from './sources';
 import { whyHclRejects } from './syntax-errors';
 

@@ -14,10 +14,10 @@ import { readData } from '../host/data';
 import { DiskFiles } from '../host/disk';
 import { Baselines } from './baselines';
 import { Buffers } from './buffers';
-import { countChanges, lensesOf } from './changes';
+import { lensesOf, totalsOf } from './changes';
 import { Checker } from './checker';
 import { Coordinates } from './coordinates';
-import { matters } from './file-events';
+import { isInSkippedFolder, matters } from './file-events';
 import { FolderWatcher } from './folder-watcher';
 import { attempt, describeError, type Log } from './log';
 import { isPlainlyRoot } from './plain-root';
@@ -123,6 +123,10 @@ export class Session {
     this.changed(path);
   }
 
+  unsavedAre(uris: readonly string[]): void {
+    for (const { path } of this.buffers.setUnsaved(uris)) this.changed(path);
+  }
+
   workspaceEdit(edits: readonly Edit[]): WorkspaceEdit | undefined {
     return this.coordinates.workspaceEdit(edits, this.capabilities.workspace?.workspaceEdit?.documentChanges === true);
   }
@@ -141,9 +145,8 @@ export class Session {
   private changedOnDisk(path: string | undefined, appearedOrWent: boolean): void {
     if (path === undefined) return;
     const inWorkspace = this.uris.folderOf(path) !== undefined;
-    if (!matters({ path, appearedOrWent, inWorkspace }, this.buffers, this.disk)) return;
-    // Saving an open file changes nothing that the analysis sees.
-    if (appearedOrWent || !this.buffers.bufferOf(path)) this.changed(path);
+    if (!isInSkippedFolder(path)) this.baselines?.diskChanged(path, appearedOrWent);
+    if (matters({ path, appearedOrWent, inWorkspace }, this.buffers, this.disk)) this.changed(path);
   }
 
   private reconfigure(pushed?: unknown): void {
@@ -175,7 +178,12 @@ export class Session {
     if (wanted.analysis !== this.last.analysis) {
       const { scope } = settings.of(undefined);
       const baselineOf: Baselines['filesOf'] = (root) => this.baselines?.filesOf(root);
-      checker.start(createAnalysis({ files: buffers, readData, folders, scope, baselineOf }));
+      // Git knows nothing of unsaved text.
+      const editedFilesOf = (folder: string): string[] => [
+        ...(this.baselines?.editedFilesOf(folder) ?? []),
+        ...buffers.files.map(({ path }) => path).filter(isRelevantFile),
+      ];
+      checker.start(createAnalysis({ files: buffers, readData, folders, scope, baselineOf, editedFilesOf }));
       this.progress?.end();
       this.progress = new ScanProgress(this.connection, () => checker.cancelScan());
     }
@@ -205,14 +213,15 @@ export class Session {
       this.progress = undefined;
     }
     // Totals are taken only when no root is waiting, so they never mix old and new.
-    if (state === 'running') return this.sendStatus({ scan: state, roots: 0, failures: 0, baselines: [], changes: [] });
+    if (state === 'running')
+      return this.sendStatus({ scan: state, roots: 0, failures: 0, baselines: [], ...totalsOf([]) });
     if (!this.checker.isFresh()) return;
     this.sendStatus({
       scan: state,
       roots: reports.roots.length,
       failures: reports.all.filter(({ problems }) => problems.some(({ kind }) => kind === 'internal')).length,
       baselines: this.baselines?.describe(reports.roots) ?? [],
-      changes: countChanges(reports.all),
+      ...totalsOf(reports.all),
     });
   }
 

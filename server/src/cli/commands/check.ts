@@ -2,7 +2,7 @@ import type { Finding, Fix, Severity } from '../../analysis';
 import { type OptionsOf, parseArguments, UsageError } from '../arguments';
 import { gitBaseline } from '../baseline';
 import { distinctFiles, type FixRun, planFixes, writeFixes } from '../fixing';
-import { Project, SELECTION_OPTIONS } from '../project';
+import { Project, SELECTION_OPTIONS } from '../selection';
 import { checkJson } from '../reporters/check-json';
 import { checkText } from '../reporters/check-text';
 import { checkGithub } from '../reporters/github';
@@ -52,13 +52,15 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
     report = await project.report();
   }
 
-  const { sources, roots } = project;
-  const patch = fixes && options['dry-run'] ? patchOf(distinctFiles(fixes.files, sources), sources) : undefined;
+  const { sources, secrets, roots } = project;
+  const patch = fixes && options['dry-run'] ? patchOf(distinctFiles(fixes.files, sources), project) : undefined;
   report = { ...report, problems: [...report.problems, ...(fixes?.problems ?? [])] };
   print(options.format ?? 'text', terminal, {
     report,
     sources,
+    secrets,
     rootCount: roots.length,
+    hasBase: options.base !== undefined,
     fixesFor: (finding) => remediesFor(finding, project),
     fixing: fixes && { applied: fixes.applied, patch },
   });
@@ -68,8 +70,9 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
 }
 
 /** Every finding can be suppressed, so listing that as a fix would only be noise. */
-function remediesFor(finding: Finding, { analysis }: Project): Fix[] {
-  return analysis.fixesFor(finding).filter(({ id }) => id !== 'suppress');
+function remediesFor(finding: Finding, { analysis, secrets }: Project): Fix[] {
+  const fixes = analysis.fixesFor(finding).filter(({ id }) => id !== 'suppress');
+  return fixes.map((fix) => ({ ...fix, title: secrets.hideAt(finding, fix.title) }));
 }
 
 function print(format: NonNullable<Options['format']>, terminal: Terminal, outcome: CheckOutcome): void {

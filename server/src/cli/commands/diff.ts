@@ -1,8 +1,7 @@
-import type { Effect } from '../../analysis';
+import type { Change, Effect, Report } from '../../analysis';
 import { type OptionsOf, parseArguments, UsageError } from '../arguments';
 import { folderBaseline, gitBaseline } from '../baseline';
-import { problemWith } from '../problems';
-import { Project, SELECTION_OPTIONS } from '../project';
+import { Project, SELECTION_OPTIONS } from '../selection';
 import { diffJson } from '../reporters/diff-json';
 import { diffMarkdown } from '../reporters/diff-markdown';
 import { diffText } from '../reporters/diff-text';
@@ -38,14 +37,10 @@ export async function diff(args: readonly string[], terminal: Terminal): Promise
   const baseline = baseDir === undefined ? gitBaseline(sources, base) : folderBaseline(project, baseDir);
   await project.compareWith(baseline);
   const report = await project.report();
-  const caveat = baseline.caveat();
-  const notices = [
-    ...(caveat ? [problemWith(sources.cwd, `The baseline is HEAD: ${caveat}.`)] : []),
-    ...report.notices,
-  ];
   const outcome: DiffOutcome = {
-    report: { ...report, notices },
+    report,
     sources,
+    secrets: project.secrets,
     rootCount: roots.length,
     base: baseline.describe(),
     scope,
@@ -56,6 +51,14 @@ export async function diff(args: readonly string[], terminal: Terminal): Promise
   else terminal.out(format === 'json' ? diffJson(outcome) : diffMarkdown(outcome));
 
   if (report.problems.length > 0) return EXIT.trouble;
-  const failing = FAILING[options['fail-on'] ?? 'replace'];
-  return report.changes.some(({ effect, accepted }) => !accepted && failing.includes(effect)) ? EXIT.found : EXIT.clean;
+  return fails(report, options['fail-on'] ?? 'replace') ? EXIT.found : EXIT.clean;
+}
+
+/** An edit that was not compared counts as an unknown effect. */
+export function fails({ changes, unseen }: Pick<Report, 'changes' | 'unseen'>, level: keyof typeof FAILING): boolean {
+  const failing = FAILING[level];
+  const isGrave = ({ effect, atLeast = effect }: Change): boolean =>
+    failing.includes(effect) || failing.includes(atLeast);
+  const counting = [...changes.filter(isGrave), ...(failing.includes('unknown') ? unseen : [])];
+  return counting.some(({ accepted }) => !accepted);
 }

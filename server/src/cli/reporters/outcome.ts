@@ -1,4 +1,4 @@
-import type { BulkFix, Finding, Fix, Note, Report } from '../../analysis';
+import type { BulkFix, Finding, Fix, Note, Report, Secrets } from '../../analysis';
 import type { BaseDescription } from '../baseline';
 import type { Sources } from '../sources';
 
@@ -6,10 +6,13 @@ import type { Sources } from '../sources';
 export interface Outcome {
   readonly report: Report;
   readonly sources: Sources;
+  readonly secrets: Secrets;
   readonly rootCount: number;
 }
 
 export interface CheckOutcome extends Outcome {
+  /** With `--base`. */
+  readonly hasBase: boolean;
   fixesFor(finding: Finding): readonly Fix[];
   /** With `--fix`: what was written, or with `--dry-run` what would be. */
   readonly fixing?: { readonly applied: BulkFix['applied']; readonly patch?: string };

@@ -1,8 +1,9 @@
 // The pieces that the text reports of `check` and `diff` share.
 import type { Location, Note } from '../../analysis';
+import { counted } from '../../text/words';
 import { isAboutWholeFile } from '../problems';
 import type { Sources } from '../sources';
-import { asLines, counted, type Paint, printable } from '../terminal';
+import { asLines, type Paint, printable } from '../terminal';
 import { Excerpts } from './excerpts';
 import type { Outcome } from './outcome';
 
@@ -23,8 +24,8 @@ export function someOf(names: readonly string[]): string {
 }
 
 /** What could not be read or is not known. It goes to standard error. */
-export function problemsText({ report, sources }: Outcome, paint: Paint): string {
-  const excerpts = new Excerpts(sources.texts, paint);
+export function problemsText({ report, sources, secrets }: Outcome, paint: Paint): string {
+  const excerpts = new Excerpts(sources.texts, secrets, paint);
   const problems = report.problems.flatMap((problem) => {
     const place = placeOfNote(problem, sources);
     const isBug = problem.kind === 'internal';
