@@ -1,7 +1,8 @@
 import { commands, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import { SHOW_CHANGES_COMMAND, type ChangesParams } from '../../server/src/lsp/protocol';
+import { MODULE_GLOB } from '../../server/src/terraform/file-kinds';
 import { chooseBaseline } from './choose-baseline';
-import { highlightWhereNobodyDoes, isTerraform, MODULE_FILES } from './language';
+import { highlightWhereNobodyDoes, isTerraform } from './language';
 import { EXPLAIN_COMMAND, explainRule } from './rule-pages';
 import { Server } from './server';
 import { showChanges } from './show-changes';
@@ -45,6 +46,6 @@ export function deactivate(): Promise<void> | undefined {
 }
 
 async function startIfWorkspaceHasTerraform(server: Server): Promise<void> {
-  const found = await workspace.findFiles(MODULE_FILES, '**/node_modules/**', 1);
+  const found = await workspace.findFiles(MODULE_GLOB, '**/node_modules/**', 1);
   if (found.length > 0) await server.start();
 }

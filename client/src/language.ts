@@ -1,12 +1,11 @@
 // When two extensions claim one file extension, the id that sorts last wins. So ours claims none, and adopts only
 // the Terraform files that open as plain text.
 import { Disposable, extensions, languages, workspace, type TextDocument } from 'vscode';
+import { isNativeTerraformFile, TERRAFORM_GLOB } from '../../server/src/terraform/file-kinds';
 
 const LANGUAGE = 'steadyplan-terraform';
-const NATIVE_SYNTAX = /\.(?:tf|tofu|tfvars)$/;
 
-export const MODULE_FILES = '**/*.{tf,tofu,tf.json,tofu.json}';
-export const TERRAFORM_FILES = { scheme: 'file', pattern: '**/*.{tf,tofu,tfvars,tf.json,tofu.json,tfvars.json}' };
+export const TERRAFORM_FILES = { scheme: 'file', pattern: TERRAFORM_GLOB };
 export const CONFIGURATION_FILES = { scheme: 'file', pattern: '**/{.steadyplan.json,.terraform.lock.hcl}' };
 
 interface Manifest {
@@ -24,7 +23,7 @@ export function highlightWhereNobodyDoes(): Disposable {
     if (seen.has(document)) return;
     seen.add(document);
     if (document.languageId !== 'plaintext') return handOver(document);
-    if (NATIVE_SYNTAX.test(document.uri.path)) setLanguage(document, LANGUAGE);
+    if (isNativeTerraformFile(document.uri.path)) setLanguage(document, LANGUAGE);
   };
   workspace.textDocuments.forEach(opened);
   return Disposable.from(

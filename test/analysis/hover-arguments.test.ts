@@ -93,7 +93,7 @@ ${group('«capacity_type» = var.type')}`);
   });
 
   test("keeps users' text inside a code span", () => {
-    expect(hoverOn(group('«node_group_name» = "`[a](b)``\\n# c"'))).toContain('Now: ``` "`[a](b)``\\n# c" ```\n');
+    expect(hoverOn(group('«node_group_name» = "`[a](b)``\\n# c"'))).toContain('Now: ```"`[a](b)``\\n# c"```\n');
     const staysInside = (text: string) => {
       const [, fence, inside] = /^(`+)(.*[^`])\1$/u.exec(code(text))!;
       expect(inside).not.toContain(fence);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { code, prose } from '../../server/src/cli/reporters/diff-markdown';
+import { code, prose } from '../../server/src/text/markdown';
 import { repository, scratch } from '../support/scratch';
 import { EMPTY_ACCESS, group, HEALTHY, json, places, steadyplan } from './support';
 

@@ -19,7 +19,7 @@ test.each([
   ['check --dry-run', '--dry-run needs --fix.'],
   ['check --fix-level review', '--fix-level needs --fix.'],
   ['check --fix --fix-level manual', '--fix-level takes safe or review'],
-  ['check --var-file x.tfvars', '--var-file needs a single root module, but there are 2 (a, b).'],
+  ['check --var-file x.tfvars', '--var-file needs a single root module, but there are 2 (a and b).'],
   ['check --env prod', 'There is no environment "prod". None is configured or found.'],
   ['check ', 'An argument is empty.'],
   ['diff a b', 'diff takes one PATH.'],

@@ -1,6 +1,7 @@
 // One cause that reaches many instances, environments or roots is one finding.
 import type { Configuration } from '../pools/configuration';
 import type { Occurrence, Rule, Subject } from '../rules/rule';
+import { counted, listed } from '../text/words';
 import { groupBy } from './group-by';
 import { byLocation, distinctNotes, locate, locationKey, noteOf } from './locations';
 import type { Compared, Finding, InstanceId, Report, Severity } from './results';
@@ -36,7 +37,7 @@ export function findingsFrom(lists: readonly Sighting[][], levels: ReadonlyMap<s
     const worded = wording(group[0]);
     const alike = group.filter((each) => wording(each) === worded);
     const environments = distinct(alike.flatMap(({ configuration }) => configuration.environment ?? []));
-    const holdsIn = environments.length > 0 ? ` (in ${listOf(environments)})` : '';
+    const holdsIn = environments.length > 0 ? ` (in ${listed(environments, MOST_NAMES)})` : '';
     const named = new Set(alike.map(({ occurrence: each }) => each.about.label));
     const others = group.filter(({ occurrence: each }) => !named.has(each.about.label));
     const also = others.length > 0 ? ` It concerns ${subjectOf(others).names} too.` : '';
@@ -72,13 +73,13 @@ function distinctInstances(instances: readonly InstanceId[]): InstanceId[] {
 
 function subjectOf(sightings: readonly Sighting[]): Subject {
   const labels = distinct(sightings.map(({ occurrence }) => occurrence.about.label));
-  return { names: listOf(labels.map((label) => JSON.stringify(label))), plural: labels.length > 1 };
-}
-
-function listOf(names: readonly string[]): string {
-  const shown =
-    names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES - 1), `${names.length - MOST_NAMES + 1} more`] : names;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+  return {
+    names: listed(
+      labels.map((label) => JSON.stringify(label)),
+      MOST_NAMES,
+    ),
+    plural: labels.length > 1,
+  };
 }
 
 /** A finding about no instance, such as an unseen edit, is told from others at its place by its words. */
@@ -92,7 +93,7 @@ export function mergeReports(reports: readonly Report[]): Report {
   const findings = groupBy(all, mergeKey).map(([first, ...others]) => {
     // A module's unused suppression has no instances, and reads the same from each root.
     if (others.length === 0 || first.instances.length === 0) return first;
-    const message = `${first.message} It holds in ${others.length} more root module${others.length > 1 ? 's' : ''}.`;
+    const message = `${first.message} It holds in ${counted(others.length, 'more root module')}.`;
     return {
       ...first,
       message,

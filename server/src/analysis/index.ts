@@ -6,7 +6,13 @@ export { LineIndex, linesOf, type Position, type Range } from '../syntax/positio
 export { referencesIn } from '../syntax/references';
 export type * from '../syntax/tree';
 export { childrenOf } from '../syntax/walk';
-export { isConfigurationFile, isSkippedFolder, mayFeedRoot } from '../terraform/file-kinds';
+export {
+  automaticVarFiles,
+  isConfigurationFile,
+  isSkippedFolder,
+  isVarFile,
+  mayFeedRoot,
+} from '../terraform/file-kinds';
 export { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
 export { MemoryFiles } from '../files/memory-files';
 export * as paths from '../files/paths';

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { closest, distance } from 'fastest-levenshtein';
+import { listed } from '../text/words';
 
 /** The message says what is wrong with the command line, as a sentence. */
 export class UsageError extends Error {}
@@ -43,10 +44,10 @@ export function parseArguments<Table extends OptionTable>(args: readonly string[
     }
     const choices = typeof kind === 'string' ? undefined : kind;
     if (!value || (!inlineValue && value.startsWith('-'))) {
-      throw new UsageError(`${rawName} needs a value${choices ? `: ${alternatives(choices)}` : ''}.`);
+      throw new UsageError(`${rawName} needs a value${choices ? `: ${listed(choices, Infinity, 'or')}` : ''}.`);
     }
     if (choices && !choices.includes(value)) {
-      throw new UsageError(`${rawName} takes ${alternatives(choices)}, not ${JSON.stringify(value)}.`);
+      throw new UsageError(`${rawName} takes ${listed(choices, Infinity, 'or')}, not ${JSON.stringify(value)}.`);
     }
     const earlier = options[name];
     if (kind === 'values') options[name] = [...(Array.isArray(earlier) ? earlier : []), value];
@@ -62,8 +63,4 @@ export function parseArguments<Table extends OptionTable>(args: readonly string[
 export function suggestion(typed: string, names: readonly string[]): string {
   const nearest = closest(typed, names);
   return nearest && distance(typed, nearest) <= 2 ? ` Did you mean ${nearest}?` : '';
-}
-
-function alternatives(choices: readonly string[]): string {
-  return `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`;
 }

@@ -4,6 +4,7 @@ import {
   type AnalysisOptions,
   createAnalysis,
   type InputProblem,
+  isVarFile,
   mergeReports,
   type Note,
   paths,
@@ -12,6 +13,7 @@ import {
 import { readData } from '../host/data';
 import { toAnalysisPath } from '../host/disk';
 import { repositoryAround } from '../host/git/revision';
+import { listed } from '../text/words';
 import { UsageError } from './arguments';
 import type { Baseline } from './baseline';
 import { problemWith } from './problems';
@@ -30,7 +32,6 @@ export interface ProjectOptions {
   readonly scope?: AnalysisOptions['scope'];
 }
 
-const ROOTS_NAMED = 3;
 const VAR_FILE_DEPTH = 2;
 
 export class Project {
@@ -112,7 +113,7 @@ export class Project {
 
   /** The root of a var file such as `envs/prod.tfvars` lies above it, where no search has been. */
   private rootsOf(file: string): readonly string[] {
-    if (!/\.tfvars(?:\.json)?$/.test(file)) return this.analysis.rootsOf(file);
+    if (!isVarFile(file)) return this.analysis.rootsOf(file);
     for (const folder of paths.ancestors(paths.dirname(file)).slice(0, VAR_FILE_DEPTH + 1)) {
       if (this.analysis.rootsOf(paths.child(folder, 'main.tf')).length > 0) break;
     }
@@ -138,8 +139,7 @@ export class Project {
 
   private refuseVarFilesForSeveralRoots(): void {
     if (this.varFiles.length === 0 || this.roots.length <= 1) return;
-    const names = this.roots.slice(0, ROOTS_NAMED).map((root) => this.sources.relative(root));
-    const list = `${names.join(', ')}${this.roots.length > ROOTS_NAMED ? ', …' : ''}`;
+    const list = listed(this.roots.map((root) => this.sources.relative(root)));
     throw new UsageError(
       `--var-file needs a single root module, but there are ${this.roots.length} (${list}). ` +
         'Name one as PATH, or give each root its var files in .steadyplan.json.',

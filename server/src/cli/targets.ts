@@ -1,8 +1,6 @@
-import { type InputProblem, UnreadableFile } from '../analysis';
+import { type InputProblem, isConfigurationFile, isVarFile, paths, UnreadableFile } from '../analysis';
 import { problemWith } from './problems';
 import type { Sources } from './sources';
-
-const TERRAFORM_FILE = /\.(?:tf|tofu|tfvars)(?:\.json)?$/;
 
 /** What the PATH operands name. */
 export interface Targets {
@@ -18,7 +16,8 @@ export function findTargets(operands: readonly string[], sources: Sources, varFi
     try {
       if (sources.list(path)) targets.folders.push(path);
       else if (sources.read(path) === undefined) refuse(path, 'There is no such file or folder.');
-      else if (TERRAFORM_FILE.test(path) || varFiles.includes(path)) targets.files.push(path);
+      else if (isConfigurationFile(paths.basename(path)) || isVarFile(path) || varFiles.includes(path))
+        targets.files.push(path);
       else refuse(path, 'This is not a Terraform file (.tf, .tofu, .tfvars, or one of those with .json).');
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;

@@ -1,3 +1,7 @@
+import { printable, UNPRINTABLE } from '../text/printable';
+
+export { printable };
+
 export const EXIT = { clean: 0, found: 1, trouble: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
@@ -21,17 +25,6 @@ export function wantsColour(env: NodeJS.ProcessEnv, isTerminal: boolean | undefi
   if (env.NO_COLOR) return false;
   if (env.FORCE_COLOR) return env.FORCE_COLOR !== '0' && env.FORCE_COLOR !== 'false';
   return isTerminal === true && env.TERM !== 'dumb';
-}
-
-/** Control characters, line separators, and the marks that reorder text. */
-const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
-
-/** Users' text on one line, with whatever a terminal would obey spelled out as HCL and JSON spell it. */
-export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => {
-    if (character === '\t') return character;
-    return character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  });
 }
 
 /** JSON leaves some of those characters bare; escaping them changes no value. */

@@ -3,6 +3,7 @@ import type { CodeLens, CodeLensParams, Range } from 'vscode-languageserver';
 import { groupBy, mergeReports, NO_REPORT } from '../analysis';
 import type { Change, ChangeCause, Report } from '../analysis';
 import { quietly } from '../host/quietly';
+import { abridged } from '../text/words';
 import {
   SHOW_CHANGES_COMMAND,
   type ChangeCount,
@@ -30,7 +31,7 @@ const ORDERS = {
   'create-first': 'The successor is created first.',
   'destroy-first': 'It is destroyed before its successor exists.',
 };
-const MOST_ARGUMENTS = 4;
+const MOST_ARGUMENTS = 5;
 const LENS_PATIENCE_MS = 60_000;
 const LIST_PATIENCE_MS = 5000;
 
@@ -135,8 +136,7 @@ function verbOf(change: Listed): string {
 
 function summaryOf(alike: readonly [Listed, ...Listed[]]): string {
   const names = [...new Set(alike.flatMap(decisiveCauses).map(({ argument }) => argument))].filter(Boolean);
-  const more = names.length > MOST_ARGUMENTS ? ` and ${names.length - MOST_ARGUMENTS} more` : '';
-  const causes = names.length > 0 ? `: ${names.slice(0, MOST_ARGUMENTS).join(', ')}${more}` : '';
+  const causes = names.length > 0 ? `: ${abridged(names, MOST_ARGUMENTS, 'and ').join(', ')}` : '';
   return verbOf(alike[0]) + causes + (alike[0].accepted ? ' (accepted)' : '');
 }
 

@@ -1,6 +1,10 @@
 // Which files Terraform and OpenTofu load, and in what order.
 import { basename } from '../files/paths';
 
+/** For an editor, which selects files by glob. */
+export const MODULE_GLOB = '**/*.{tf,tofu,tf.json,tofu.json}';
+export const TERRAFORM_GLOB = '**/*.{tf,tofu,tfvars,tf.json,tofu.json,tfvars.json}';
+
 export const TERRAGRUNT_UNIT = 'terragrunt.hcl';
 export const TERRAGRUNT_STACK = 'terragrunt.stack.hcl';
 
@@ -23,9 +27,13 @@ export function isVarFile(name: string): boolean {
   return /\.tfvars(\.json)?$/.test(name);
 }
 
+export function isNativeTerraformFile(name: string): boolean {
+  return /\.(tf|tofu|tfvars)$/.test(name);
+}
+
 /** In HCL's native syntax, whichever tool reads it. */
 export function isHclFile(name: string): boolean {
-  return /\.(tf|tofu|tfvars|hcl)$/.test(name);
+  return isNativeTerraformFile(name) || name.endsWith('.hcl');
 }
 
 export function isStackFile(name: string): boolean {

@@ -7,8 +7,8 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 }
 
 /** At most `most` items, of which the last may be "3 more". It never says "1 more", which is no shorter. */
-export function abridged(items: readonly string[], most: number): readonly string[] {
-  return items.length <= most ? items : [...items.slice(0, most - 1), `${items.length - most + 1} more`];
+export function abridged(items: readonly string[], most: number, lead = ''): readonly string[] {
+  return items.length <= most ? items : [...items.slice(0, most - 1), `${lead}${items.length - most + 1} more`];
 }
 
 /** `a`, `a and b`, or `a, b, c and 3 more`. */

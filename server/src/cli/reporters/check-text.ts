@@ -1,12 +1,13 @@
 import { EDIT_NOT_COMPARED, type Finding, type Fix, type Severity } from '../../analysis';
 import { comparedSentence } from '../../text/coverage';
-import { counted } from '../../text/words';
+import { counted, listed } from '../../text/words';
 import { asLines, type Paint, printable, type Style } from '../terminal';
 import { Excerpts } from './excerpts';
 import type { CheckOutcome } from './outcome';
-import { incompleteness, placeOf, placeOfNote, someOf } from './text';
+import { incompleteness, placeOf, placeOfNote } from './text';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue' };
+const MOST_NAMES = 6;
 const DETAIL_INDENT = '     ';
 
 export function checkText(outcome: CheckOutcome, paint: Paint): string {
@@ -34,13 +35,13 @@ function detailsOf(finding: Finding, fixes: readonly Fix[], { sources, rootCount
   const environments = distinct(finding.instances.map(({ environment }) => environment));
   const roots = distinct(finding.instances.map(({ root }) => root));
   const isRootPlain = rootCount === 1 || (roots.length === 1 && finding.file.startsWith(`${roots[0]}/`));
-  const listed = (noun: string, names: string[]): [string, string][] =>
-    names.length > 0 ? [[names.length === 1 ? noun : `${noun}s`, someOf(names)]] : [];
+  const named = (noun: string, names: string[]): [string, string][] =>
+    names.length > 0 ? [[names.length === 1 ? noun : `${noun}s`, listed(names, MOST_NAMES)]] : [];
   return [
     ...finding.related.map((note): [string, string] => ['note', `${placeOf(note, sources)}: ${note.message}`]),
-    ...listed('instance', addresses.length > 1 ? addresses : []),
-    ...listed('root', isRootPlain ? [] : roots.map((root) => sources.relative(root))),
-    ...listed('environment', environments),
+    ...named('instance', addresses.length > 1 ? addresses : []),
+    ...named('root', isRootPlain ? [] : roots.map((root) => sources.relative(root))),
+    ...named('environment', environments),
     ...fixes.map((fix): [string, string] => [`fix (${fix.safety})`, fix.title]),
   ];
 }

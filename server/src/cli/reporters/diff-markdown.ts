@@ -1,6 +1,7 @@
 import type { Change, Note } from '../../analysis';
+import { code, prose } from '../../text/markdown';
 import { counted } from '../../text/words';
-import { asLines, printable } from '../terminal';
+import { asLines } from '../terminal';
 import { byHarm, contextOf, remarksOn, summaryOf, verdictOf } from './changes';
 import type { DiffOutcome } from './outcome';
 import { incompleteness, placeOf, placeOfNote } from './text';
@@ -63,20 +64,4 @@ function asManyAsFit(items: readonly string[], length: number, noun: string): st
   return rest > 0
     ? [...shown, `- … and ${counted(rest, `more ${noun}`)}; the text and JSON formats list them all.`]
     : shown;
-}
-
-/** A code span whose fence is longer than any run of backticks in the text. */
-export function code(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 0);
-  const fence = '`'.repeat(longest + 1);
-  const padding = /^[` ]|[` ]$|^$/.test(text) ? ' ' : '';
-  return `${fence}${padding}${printable(text)}${padding}${fence}`;
-}
-
-/** GitHub finds mentions, issue numbers, emoji and addresses even through escapes, so such words become code. */
-export function prose(text: string): string {
-  return printable(text)
-    .trim()
-    .replace(/\S+/g, (word) => (/[@#$]|:\S|www\./i.test(word) ? code(word) : word.replace(/[\\`*_[\]<>&~|]/g, '\\$&')))
-    .replace(/^(\d*)([-+=.)])/, '$1\\$2');
 }

@@ -7,8 +7,6 @@ import { asLines, type Paint, printable } from '../terminal';
 import { Excerpts } from './excerpts';
 import type { Outcome } from './outcome';
 
-const NAMES_SHOWN = 5;
-
 /** `main.tf:9:3`, which terminals and editors turn into a link. */
 export function placeOf({ file, range: { start } }: Location, sources: Sources): string {
   return `${sources.relative(file)}:${start.line}:${start.column}`;
@@ -16,11 +14,6 @@ export function placeOf({ file, range: { start } }: Location, sources: Sources):
 
 export function placeOfNote(note: Note, sources: Sources): string {
   return isAboutWholeFile(note) ? sources.relative(note.file) : placeOf(note, sources);
-}
-
-export function someOf(names: readonly string[]): string {
-  const more = names.length - NAMES_SHOWN;
-  return more > 1 ? `${names.slice(0, NAMES_SHOWN).join(', ')} and ${more} more` : names.join(', ');
 }
 
 /** What could not be read or is not known. It goes to standard error. */

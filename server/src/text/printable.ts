@@ -1,0 +1,10 @@
+/** Control characters, line separators, and the marks that reorder text. */
+export const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+
+/** Users' text on one line, with whatever a terminal would obey spelled out as HCL and JSON spell it. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => {
+    if (character === '\t') return character;
+    return character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+}
