@@ -102,6 +102,15 @@ describe('stray var files', () => {
   ]);
 });
 
+test('variables that Terragrunt declares count, and a folder of declarations reads no var file', () => {
+  const others = {
+    'eks/main.tf': group('release_version = var.node_release'),
+    'env/variables.tf': 'variable "node_release" {}',
+  };
+  expect(compare('//- env/prod.tfvars\nnode_release = «1→2»', others).places).toEqual(['env/prod.tfvars:1']);
+  expect(compare('//- prod.yaml\nnode_release: «1→2»', others).places).toEqual(['prod.yaml:1']);
+});
+
 describe('workspace variables', () => {
   const variable = (body: string, type = 'tfe_variable') => `resource "${type}" "a" {\n${body}\n}`;
   const looped = variable('for_each = local.vars\nkey = each.key\nvalue = each.value');
@@ -154,6 +163,20 @@ ${unit('${get_repo_root()}//eks', 'max_size = local.env.locals.most\nlog_bucket 
       ['not a file that no unit reads', 'live/other.hcl', 'locals { most = «1→2» }'],
     ],
     { ...CLUSTER, 'live/b/terragrunt.hcl': shared },
+  );
+});
+
+describe('YAML that a unit reads', () => {
+  const unit = `locals { all = yamldecode(file("../\${get_env("ENV")}.yaml")) }
+terraform { source = "tfr:///terraform-aws-modules/eks/aws" }
+inputs = { cluster_version = local.all.release }`;
+  table(
+    [
+      ['a key that an input uses', 'live/prod.yaml', 'release: «1→2»', 1],
+      ['not another key', 'live/prod.yaml', 'owner: «1→2»'],
+      ['not another file', 'app/prod.yaml', 'release: «1→2»'],
+    ],
+    { 'live/eks/terragrunt.hcl': unit },
   );
 });
 

@@ -14,7 +14,7 @@ import { isAccepted } from './unseen/acceptance';
 import { EarlierRoots } from './unseen/earlier-roots';
 import { earlierSelf } from './unseen/earlier-self';
 import { environmentEdits } from './unseen/environment-edits';
-import { mayHoldGroups } from './unseen/group-inputs';
+import { mayHoldGroups, variablesOf } from './unseen/group-inputs';
 import { withUnseenFindings } from './unseen/findings';
 import { suppressionUse, type SuppressionUse } from './unused-suppressions';
 
@@ -140,7 +140,7 @@ export class RootCache {
         environments: model.environments.flatMap(({ name }) => name ?? []),
         inputs: new Set([...model.inputs(), ...(earlier?.sharingState ?? [])]),
         filesRead: new Set([model, earlier?.model ?? []].flat().flatMap(filesReadBy)),
-        groupVariables: mayHoldGroups(model.tree) ? new Set(definition.variables.keys()) : undefined,
+        groupVariables: mayHoldGroups(model.tree) ? variablesOf(definition) : undefined,
         movedFrom: earlier?.movedFrom,
       }),
       baseline: source,
@@ -174,6 +174,9 @@ export class RootCache {
   }
 }
 
+/** A folder of nothing but declarations is never planned: its var files are for the modules that copy them. */
 function filesReadBy(model: RootModel): string[] {
+  const { resources, calls } = model.tree.root.definition;
+  if (resources.size + calls.size === 0) return [];
   return [...model.inputs(), ...model.environments.flatMap(({ varFiles }) => varFiles)];
 }

@@ -3,7 +3,7 @@ import { Dependencies } from '../../project/dependencies';
 import type { ModuleNode, ModuleTree } from '../../project/module-tree';
 import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import { literalString, type Declaration } from '../../terraform/declarations';
-import { resourcesOfType } from '../../terraform/module-definition';
+import { resourcesOfType, type ModuleDefinition } from '../../terraform/module-definition';
 
 const GROUP_MODULE =
   /(?<![a-z])eks(?![a-z])|node.?(?:group|pool)|^(?:(?:k8s|kubernetes)(?:.cluster)?|cluster|nodes|workers)$/i;
@@ -29,6 +29,12 @@ export function soundsLikeGroupInput(name: string): boolean {
 
 export function mayHoldGroups(tree: ModuleTree): boolean {
   return tree.root.leadsToGroups || tree.nodes.some((node) => groupHoldersIn(node).length > 0);
+}
+
+/** Those that it declares or uses: Terragrunt may generate the declarations. */
+export function variablesOf({ variables, files }: ModuleDefinition): Set<string> {
+  const used = files.flatMap(({ text }) => text.match(/(?<=\bvar\.)[\w-]+/g) ?? []);
+  return new Set([...variables.keys(), ...used]);
 }
 
 /** The root's variables on which a group depends, however indirectly, and whether or not a file sets them. */

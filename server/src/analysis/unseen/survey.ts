@@ -91,14 +91,14 @@ export class Survey {
       ...new Set(edited.filter((path) => isWanted(basename(path))).map(dirname)),
     ];
     const unread = edited.filter((path) => !this.isRead(path, [...results.values()], scene));
-    const byTerragrunt = terragruntEditsIn(unread, scene);
-    const others = unread.filter((path) => !byTerragrunt.some(({ file }) => file === path));
+    const named = unread.filter((path) => !this.isAnotherModules(path)).flatMap((path) => unreadInputsIn(path, scene));
+    const others = unread.filter((path) => !named.some(({ file }) => file === path));
     const withVariables =
       scene.roots.length > 0 ? foldersOf((name) => isConfigurationFile(name) || isVarFile(name)) : [];
     return [
       ...this.goneRoots(foldersOf(isConfigurationFile), source, [...results.values()], scene),
-      ...byTerragrunt,
-      ...others.filter((path) => !this.isAnotherModules(path)).flatMap((path) => unreadInputsIn(path, scene)),
+      ...named,
+      ...terragruntEditsIn(others, scene),
       ...foldersOf(isStackFile)
         .filter((folder) => this.isInWorkspace(folder))
         .flatMap((folder) => stackEditsIn(folder, scene)),
@@ -148,12 +148,12 @@ export class Survey {
         };
       };
       const groupInputs = fromModel(({ tree }) => variablesBehindGroups(tree));
-      const openInputs = fromModel((model) =>
-        // Where no group can be followed, there is no telling which of the inputs matter.
-        model.tree.root.leadsToGroups
-          ? model.configurations().flatMap((each) => [...each.openInputs()])
-          : groupInputs(),
-      );
+      const openInputs = fromModel((model) => {
+        const { leadsToGroups, definition } = model.tree.root;
+        // Evaluation tells nothing of a group that cannot be followed, or of a variable that is not declared.
+        const untold = [...groupInputs()].filter((name) => !leadsToGroups || !definition.variables.has(name));
+        return [...untold, ...model.configurations().flatMap((each) => [...each.openInputs()])];
+      });
       this.groupRoots.set(result, (root = { folder, variables: result.groupVariables, groupInputs, openInputs }));
     }
     return root;

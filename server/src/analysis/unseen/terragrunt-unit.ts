@@ -1,5 +1,5 @@
 // A Terragrunt unit is not evaluated. The strings in its files show well enough what it reads and what it deploys.
-import { ancestors, basename, dirname, resolve } from '../../files/paths';
+import { ancestors, basename, dirname, isInside, resolve } from '../../files/paths';
 import type { Loader } from '../../project/loader';
 import { buildModuleTree } from '../../project/module-tree';
 import { parseFile } from '../../syntax/parse';
@@ -17,8 +17,10 @@ const REMOTE_SOURCE = /::|:\/\/|^git@|^[\w-]+\.[\w.-]+\//;
 
 export class Unit {
   /** Its own file, and those that it includes or reads, however indirectly. */
-  readonly reads: Set<string>;
+  private readonly paths: Set<string>;
   private readonly files: SourceFile[] = [];
+  private nodes: readonly Node[] = [];
+  private knownTemplates: readonly string[][] | undefined;
 
   /** `exists` also knows the files that only the other revision has. */
   constructor(
@@ -27,13 +29,34 @@ export class Unit {
     private readonly exists: (path: string) => boolean,
     parse: (path: string) => SourceFile | undefined = (each) => parseAt(loader, each),
   ) {
-    this.reads = new Set([path]);
-    for (const each of this.reads) {
+    this.paths = new Set([path]);
+    for (const each of this.paths) {
       const file = isTerragruntFile(basename(each)) && this.files.length < MOST_FILES ? parse(each) : undefined;
       if (!file) continue;
       this.files.push(file);
-      for (const named of this.filesNamedIn(file)) this.reads.add(named);
+      const nodes = itemsOf(file.body).flatMap(nodesIn);
+      this.nodes = this.nodes.concat(nodes);
+      for (const named of this.filesNamedIn(nodes)) this.paths.add(named);
     }
+  }
+
+  reads(path: string): boolean {
+    return this.paths.has(path) || this.templates().some((parts) => this.fits(parts, path));
+  }
+
+  /** The fixed parts of each file name that is partly computed, such as `"../${local.env}.yaml"`. */
+  private templates(): readonly string[][] {
+    return (this.knownTemplates ??= this.nodes
+      .flatMap((node) =>
+        node.kind === 'template' ? [node.parts.map((part) => (part.kind === 'literal' ? String(part.value) : ''))] : [],
+      )
+      .filter((parts) => mayFeedRoot(`name${parts.at(-1)}`) && !/[\s/]/.test(parts.at(-1) ?? '')));
+  }
+
+  private fits(parts: readonly string[], path: string): boolean {
+    const isNear =
+      isInside(dirname(path), this.path) || parts.some((part) => part.split('/').includes(basename(dirname(path))));
+    return isNear && path.endsWith(parts.at(-1) ?? '') && !basename(path).startsWith('.') && !isTerragruntFile(path);
   }
 
   /** Tells whether an input may reach a node group. Undefined when the unit has plainly nothing to do with any. */
@@ -121,15 +144,13 @@ export class Unit {
     });
   }
 
-  private filesNamedIn(file: SourceFile): string[] {
-    return itemsOf(file.body)
-      .flatMap(nodesIn)
-      .flatMap((node) => {
-        const isParent = node.kind === 'call' && node.name.text === 'find_in_parent_folders' && node.args.length === 0;
-        const written = isParent ? TERRAGRUNT_UNIT : node.kind === 'literal' ? String(node.value) : '';
-        if (!mayFeedRoot(written) || /\s/.test(written)) return [];
-        return this.placesFor(written).find((path) => path !== this.path && this.exists(path)) ?? [];
-      });
+  private filesNamedIn(nodes: readonly Node[]): string[] {
+    return nodes.flatMap((node) => {
+      const isParent = node.kind === 'call' && node.name.text === 'find_in_parent_folders' && node.args.length === 0;
+      const written = isParent ? TERRAGRUNT_UNIT : node.kind === 'literal' ? String(node.value) : '';
+      if (!mayFeedRoot(written) || /\s/.test(written)) return [];
+      return this.placesFor(written).find((path) => path !== this.path && this.exists(path)) ?? [];
+    });
   }
 
   private foldersFor(source: string): string[] {

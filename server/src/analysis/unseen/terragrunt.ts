@@ -31,7 +31,7 @@ class Search {
     const { loaders } = this.scene;
     const name = basename(path);
     if (!isTerragruntFile(name) && !isDataFile(name) && !isVarFile(name)) return [];
-    const readers = this.presentUnits().filter((unit) => unit.reads.has(path));
+    const readers = this.presentUnits().filter((unit) => unit.reads(path));
     // The unit may be gone, or have held groups until this edit.
     if (readers.some((unit) => unit.path === path))
       readers.push(new Unit(loaders.before, path, (each) => this.exists(each)));
