@@ -40,10 +40,6 @@ export function isStackFile(name: string): boolean {
   return /\.tf(stack|component|deploy)\.hcl$/.test(name);
 }
 
-export function isDeploymentFile(name: string): boolean {
-  return name.endsWith('.tfdeploy.hcl');
-}
-
 /** A unit can include a file of any name, so this is all HCL that is not known to be something else. */
 export function isTerragruntFile(name: string): boolean {
   return (

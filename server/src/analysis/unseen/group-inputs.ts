@@ -1,6 +1,7 @@
 // What the text alone shows of a module's node groups. Where it cannot be followed, names have to do.
 import { Dependencies } from '../../project/dependencies';
-import type { ModuleNode, ModuleTree } from '../../project/module-tree';
+import type { Loader } from '../../project/loader';
+import { buildModuleTree, type ModuleNode, type ModuleTree } from '../../project/module-tree';
 import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import { literalString, type Declaration } from '../../terraform/declarations';
 import { resourcesOfType, type ModuleDefinition } from '../../terraform/module-definition';
@@ -43,6 +44,13 @@ export function variablesBehindGroups(tree: ModuleTree): Set<string> {
   return new Set(
     tree.nodes.flatMap((node) => groupHoldersIn(node).flatMap((each) => graph.variablesBehind(node, each))),
   );
+}
+
+/** The same for the module in a folder. Undefined when it holds no group. */
+export function groupInputsOf(loader: Loader, folder: string): Set<string> | undefined {
+  const definition = loader.module(folder);
+  const tree = definition && buildModuleTree(loader, definition);
+  return tree && mayHoldGroups(tree) ? variablesBehindGroups(tree) : undefined;
 }
 
 /** The groups, and the calls that cannot be followed and sound like some. */

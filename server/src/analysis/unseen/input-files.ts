@@ -6,8 +6,9 @@ import type { Unseen } from '../results';
 import { SETTINGS_FILE } from '../settings-file';
 import { dataEntries, isPassed, passedEntries } from './data-entries';
 import { mapSides, type Entry, type Sides } from './entries';
+import { plainName } from './group-root';
 import { entriesOfFile } from './hcl-entries';
-import { changedInputs, plainName } from './named-inputs';
+import { changedInputs } from './named-inputs';
 import { locationOf, nameOfFolder, textAt, type Scene } from './scene';
 
 /** Parsing more than this would stall the editor, and nobody writes inputs at such length. */
@@ -22,18 +23,19 @@ export function unreadInputsIn(path: string, scene: Scene): Unseen[] {
   const texts = (): Sides<string> => mapSides(scene.loaders, (loader) => textAt(loader, path) ?? '');
   // Most files name no variable of any root, and so need no parsing.
   const words = scene.remember(path, 'words', () => wordsOf(texts()));
-  const roots = scene.roots.filter(({ variables }) => [...variables].some((each) => words.has(plainName(each))));
-  if (roots.length === 0) return [];
+  const mentioned = [...words].filter((word) => scene.variables.has(word));
+  if (mentioned.length === 0) return [];
+  const roots = scene.roots.filter(({ variables }) => mentioned.some((word) => variables.has(word)));
 
   const isInChart = scene.loaders.after.namesIn(dirname(path), 'file').includes('Chart.yaml');
   const entries = scene.remember(path, 'entries', () => mapSides(texts(), (text) => entriesIn(path, text, isInChart)));
   const remedy = isVarFile(name)
     ? `Name this file under "varFiles" in ${SETTINGS_FILE}, or pass it with --var-file.`
-    : `Keep the value in a var file, or have Terraform read it from a file with yamldecode() or jsondecode().`;
+    : 'Keep the value in a var file, or have Terraform read it from a file with yamldecode() or jsondecode().';
   return changedInputs(entries, roots, isVarFile(name)).map(({ name: input, root, entry }) => ({
     ...locationOf(entry),
     reason: 'file-not-read',
-    message: `No root reads this file, and its edit may change var.${input}, on which a node group in ${nameOfFolder(root.folder, scene.folders)} rests. ${remedy}`,
+    message: `No root with node groups reads this file, and its edit may change var.${input}, on which a group in ${nameOfFolder(root.folder, scene.folders)} rests. ${remedy}`,
   }));
 }
 

@@ -2,7 +2,7 @@
 import { relative } from '../../files/paths';
 import { VARIABLE_PREFIX } from './data-entries';
 import { changedEntries, isPosition, type ChangedEntry, type Entry, type Sides } from './entries';
-import type { GroupRoot } from './scene';
+import { plainName, type GroupRoot } from './group-root';
 
 /** Any file may have one of these, or a single word, so such a key counts only among other variables of the root. */
 const EVERYDAY =
@@ -15,15 +15,6 @@ export interface NamedInput {
   readonly name: string;
   readonly root: GroupRoot;
   readonly entry: ChangedEntry;
-}
-
-/** `instanceTypes`, `INSTANCE-TYPES` and `TF_VAR_instance_types` all give `instance_types`. */
-export function plainName(key: string): string {
-  return key
-    .replace(VARIABLE_PREFIX, '')
-    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
-    .replaceAll('-', '_')
-    .toLowerCase();
 }
 
 /**
@@ -39,7 +30,7 @@ export function changedInputs(
   const siblings = new Siblings([...entries.before, ...entries.after]);
   const found = new Map<string, NamedInput>();
   for (const root of nearestFirst(roots, changed[0]?.at.file.path)) {
-    const variables = new Map([...root.variables].map((name) => [plainName(name), name]));
+    const { variables } = root;
     const hasCompany = (parent: readonly string[]): boolean => {
       const all = siblings.below(parent);
       const shared = all.filter((each) => variables.has(each));

@@ -1,20 +1,11 @@
 // What each search for unseen edits is given, and how it words what it finds.
-import { relative } from '../../files/paths';
+import { basename, relative } from '../../files/paths';
 import type { Loader } from '../../project/loader';
 import { wholeFile } from '../../terraform/problem';
 import { locate } from '../locations';
 import type { Location } from '../results';
 import type { ChangedEntry, Sides } from './entries';
-
-/** A root that may hold node groups. The functions do their work once, when first asked. */
-export interface GroupRoot {
-  readonly folder: string;
-  readonly variables: ReadonlySet<string>;
-  /** Those that a group depends on. */
-  groupInputs(): ReadonlySet<string>;
-  /** Those that a group's own arguments rest on, and that no file sets. It evaluates every group. */
-  openInputs(): ReadonlySet<string>;
-}
+import type { GroupRoot } from './group-root';
 
 /** The roots that share one baseline, and the files that differ from it. */
 export interface Scene {
@@ -22,6 +13,8 @@ export interface Scene {
   /** The workspace's folders. */
   readonly folders: readonly string[];
   readonly roots: readonly GroupRoot[];
+  /** The plain names of all their variables. */
+  readonly variables: ReadonlySet<string>;
   readonly edited: readonly string[];
   /** Remembers what `work` makes of a file, or of the files directly in a folder, until one changes. */
   remember<T>(path: string, what: string, work: () => T): T;
@@ -38,9 +31,9 @@ export function locationOf({ at, isRemoved }: ChangedEntry): Location {
   return locate(isRemoved ? wholeFile(at.file.path) : at);
 }
 
-/** A folder as a message names it: from the workspace, so that the editor and the command line agree. */
+/** A folder as a message names it: by its path in the workspace, or else by its own name. */
 export function nameOfFolder(folder: string, folders: readonly string[]): string {
   const names = folders.map((each) => relative(each, folder));
   const name = names.find((each) => !each.startsWith('..') && each !== '.');
-  return JSON.stringify(name ?? folder.slice(folder.lastIndexOf('/') + 1));
+  return JSON.stringify(name ?? basename(folder));
 }

@@ -1,16 +1,16 @@
 // Terraform Stacks, which are not evaluated: components call modules, and deployments give them their values.
 import { child, resolve } from '../../files/paths';
 import type { Loader } from '../../project/loader';
-import { buildModuleTree, isLocalSource } from '../../project/module-tree';
+import { isLocalSource } from '../../project/module-tree';
 import { parseFile } from '../../syntax/parse';
 import type { Block, Node } from '../../syntax/tree';
 import { attributeNamed } from '../../syntax/walk';
 import { contentsOf, literalString, type Declared } from '../../terraform/declarations';
-import { isDeploymentFile, isStackFile } from '../../terraform/file-kinds';
+import { isStackFile } from '../../terraform/file-kinds';
 import { groupBy } from '../group-by';
 import type { Unseen } from '../results';
 import { changedEntries, isPosition, mapSides, type Entry } from './entries';
-import { mayHoldGroups, soundsLikeGroupInput, soundsLikeGroupModule, variablesBehindGroups } from './group-inputs';
+import { groupInputsOf, soundsLikeGroupInput, soundsLikeGroupModule } from './group-inputs';
 import { entriesOf, memberOf, type Definition } from './hcl-entries';
 import { locationOf, textAt, type Scene } from './scene';
 
@@ -62,15 +62,13 @@ class Stack {
     const inputOf = ({ keys: [argument, ...inner] }: Entry): string | undefined =>
       argument === 'inputs' ? inner.find((key) => !isPosition(key)) : undefined;
     const source = literalString(contents, 'source') ?? '';
-    const definition = isLocalSource(source) ? this.loader.module(resolve(this.folder, source)) : undefined;
-    if (!definition) {
+    if (!isLocalSource(source)) {
       const isSuspect =
         soundsLikeGroupModule(source) || entries.some((entry) => soundsLikeGroupInput(inputOf(entry) ?? ''));
       return isSuspect ? entries : [];
     }
-    const tree = buildModuleTree(this.loader, definition);
-    if (!mayHoldGroups(tree)) return [];
-    const inputs = variablesBehindGroups(tree);
+    const inputs = groupInputsOf(this.loader, resolve(this.folder, source));
+    if (!inputs) return [];
     return entries.filter((entry) => inputOf(entry) === undefined || inputs.has(inputOf(entry) ?? ''));
   }
 
@@ -78,7 +76,7 @@ class Stack {
     const valuesOf = (blocks: readonly Declared<Block>[], argument: string, path: readonly string[]): Definition[] =>
       blocks.flatMap(({ file, node }) => {
         const value: Node | undefined = attributeNamed(node.body, argument)?.value;
-        const label = `${isDeploymentFile(file.path)} ${node.type.text} ${node.labels[0]?.text} ${name}`;
+        const label = `${node.type.text} ${node.labels[0]?.text} ${name}`;
         const member = value && memberOf({ file, node: value }, path);
         const isUnset = argument === 'inputs' && path.length > 0 && member?.node === value && value?.kind === 'object';
         return member && !isUnset ? { ...member, label } : [];

@@ -7,25 +7,25 @@ import {
   isConfigurationFile,
   isSkippedFolder,
   isStackFile,
+  isTerragruntFile,
   isVarFile,
   mayFeedRoot,
 } from '../../terraform/file-kinds';
-import { wholeFile } from '../../terraform/problem';
-import { distinctNotes, locate } from '../locations';
+import { distinctNotes } from '../locations';
 import type { ModuleIndex } from '../module-index';
 import { NO_REPORT, type Report, type Unseen } from '../results';
 import type { RootCache, RootResult } from '../root-cache';
 import { RootModel } from '../root-model';
 import type { AnalysisOptions } from '../service';
 import { SETTINGS_FILE } from '../settings-file';
-import { SettingsFinder } from '../settings-finder';
+import type { SettingsFinder } from '../settings-finder';
 import { isAccepted } from './acceptance';
-import { backendOf } from './backend';
 import { withUnseenFindings } from './findings';
-import { mayHoldGroups, variablesBehindGroups } from './group-inputs';
+import { goneRoot } from './gone-roots';
+import { GroupRoot } from './group-root';
 import { unreadInputsIn } from './input-files';
 import { Memory } from './memory';
-import { nameOfFolder, type GroupRoot, type Scene } from './scene';
+import type { Scene } from './scene';
 import { stackEditsIn } from './stacks';
 import { terragruntEditsIn } from './terragrunt';
 import { filesBelow } from './walk';
@@ -67,7 +67,7 @@ export class Survey {
   }
 
   private against(source: FileSource, memory: Memory, allRoots: readonly string[]): Unseen[] {
-    const { options, loader, cache } = this.workspace;
+    const { options, loader, index, cache } = this.workspace;
     const isOwn = (place: string): boolean => options.baselineOf?.(place) === source;
     const [folders, roots] = [options.folders.filter(isOwn), allRoots.filter(isOwn)];
     const loaders = { before: cache.baselines.loaderOf(source), after: loader };
@@ -76,27 +76,31 @@ export class Survey {
       folders.flatMap((folder) => [...filesBelow(loaders.before, folder), ...filesBelow(loader, folder)]);
     const edited = [...new Set(listed)].filter((path) => mayFeedRoot(path) && !this.isLeftOut(path));
     if (edited.length === 0) return [];
+    memory.noteEdited(edited.filter(isTerragruntFile));
 
-    const results = new Map(
-      roots.flatMap((root) => (cache.result(root) ? [[root, cache.result(root) as RootResult]] : [])),
-    );
+    const results = roots.flatMap((root) => cache.result(root) ?? []);
+    const groupRoots = roots.flatMap((root) => this.groupRootOf(root) ?? []);
     const scene: Scene = {
       loaders,
       folders: options.folders,
       edited,
-      roots: [...results].flatMap(([root, result]) => this.groupRootOf(root, result) ?? []),
+      roots: groupRoots,
+      variables: new Set(groupRoots.flatMap(({ variables }) => [...variables.keys()])),
       remember: (path, what, work) => memory.recall(path, what, work),
     };
     const foldersOf = (isWanted: (name: string) => boolean): string[] => [
       ...new Set(edited.filter((path) => isWanted(basename(path))).map(dirname)),
     ];
-    const unread = edited.filter((path) => !this.isRead(path, [...results.values()], scene));
+    const unread = edited.filter((path) => !this.isRead(path, results, scene));
     const named = unread.filter((path) => !this.isAnotherModules(path)).flatMap((path) => unreadInputsIn(path, scene));
     const others = unread.filter((path) => !named.some(({ file }) => file === path));
     const withVariables =
       scene.roots.length > 0 ? foldersOf((name) => isConfigurationFile(name) || isVarFile(name)) : [];
+    const touched = new Set(foldersOf(isConfigurationFile).flatMap((folder) => [folder, ...index.calleesOf(folder)]));
+    const moved = new Set(results.map(({ movedFrom }) => movedFrom));
+    const perhapsGone = [...touched].filter((folder) => this.isInWorkspace(folder) && !moved.has(folder));
     return [
-      ...this.goneRoots(foldersOf(isConfigurationFile), source, [...results.values()], scene),
+      ...perhapsGone.flatMap((folder) => goneRoot(folder, index, cache.earlierRoots(source), scene, options)),
       ...named,
       ...terragruntEditsIn(others, scene),
       ...foldersOf(isStackFile)
@@ -106,56 +110,16 @@ export class Survey {
     ];
   }
 
-  /** A root is gone when its folder holds no module any more, or when it kept a state and is now only called. */
-  private goneRoots(
-    edited: readonly string[],
-    source: FileSource,
-    results: readonly RootResult[],
-    scene: Scene,
-  ): Unseen[] {
-    const { options, index, cache } = this.workspace;
-    const { before } = scene.loaders;
-    const candidates = new Set(edited.flatMap((folder) => [folder, ...index.calleesOf(folder)]));
-    return [...candidates].flatMap((folder): Unseen | [] => {
-      if (index.isRoot(folder) || !this.isInWorkspace(folder) || results.some((each) => each.movedFrom === folder))
-        return [];
-      if (index.has(folder) && !scene.remember('', `state of ${folder}`, () => backendOf(before, folder))) return [];
-      const hadGroups = scene.remember('', `groups in ${folder}`, () => {
-        if (!cache.earlierRoots(source).has(folder)) return false;
-        const definition = before.module(folder);
-        const model = definition && new RootModel(before, definition, new SettingsFinder(before).for(folder), options);
-        if (!model?.tree.root.leadsToGroups) return model !== undefined && mayHoldGroups(model.tree);
-        return model.configurations().some(({ groups }) => groups.length > 0);
-      });
-      if (!hadGroups) return [];
-      const message = `The root module ${nameOfFolder(folder, scene.folders)} had node groups, and is ${index.has(folder) ? 'now called as a module' : 'deleted or moved'}, so they are not compared. A moved root is compared if its backend block still names the same state. If it is gone for good, list it under "exclude" in ${SETTINGS_FILE}.`;
-      return { ...locate(wholeFile(folder)), reason: 'root-gone', message };
-    });
-  }
-
-  private groupRootOf(folder: string, result: RootResult): GroupRoot | undefined {
-    const { options, loader, settings } = this.workspace;
-    if (!result.groupVariables) return undefined;
-    let root = this.groupRoots.get(result);
-    if (!root) {
-      const fromModel = (work: (model: RootModel) => Iterable<string>): (() => ReadonlySet<string>) => {
-        let names: ReadonlySet<string> | undefined;
-        return () => {
-          const definition = names ? undefined : loader.module(folder);
-          return (names ??= new Set(
-            definition && work(new RootModel(loader, definition, settings.for(folder), options)),
-          ));
-        };
-      };
-      const groupInputs = fromModel(({ tree }) => variablesBehindGroups(tree));
-      const openInputs = fromModel((model) => {
-        const { leadsToGroups, definition } = model.tree.root;
-        // Evaluation tells nothing of a group that cannot be followed, or of a variable that is not declared.
-        const untold = [...groupInputs()].filter((name) => !leadsToGroups || !definition.variables.has(name));
-        return [...untold, ...model.configurations().flatMap((each) => [...each.openInputs()])];
-      });
-      this.groupRoots.set(result, (root = { folder, variables: result.groupVariables, groupInputs, openInputs }));
-    }
+  private groupRootOf(folder: string): GroupRoot | undefined {
+    const { options, loader, settings, cache } = this.workspace;
+    const result = cache.result(folder);
+    if (!result?.groupVariables) return undefined;
+    const load = (): RootModel | undefined => {
+      const definition = loader.module(folder);
+      return definition && new RootModel(loader, definition, settings.for(folder), options);
+    };
+    const root = this.groupRoots.get(result) ?? new GroupRoot(folder, result.groupVariables, load);
+    this.groupRoots.set(result, root);
     return root;
   }
 

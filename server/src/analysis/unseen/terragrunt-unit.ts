@@ -1,14 +1,13 @@
 // A Terragrunt unit is not evaluated. The strings in its files show well enough what it reads and what it deploys.
-import { ancestors, basename, dirname, isInside, resolve } from '../../files/paths';
+import { ancestors, basename, dirname, resolve } from '../../files/paths';
 import type { Loader } from '../../project/loader';
-import { buildModuleTree } from '../../project/module-tree';
 import { parseFile } from '../../syntax/parse';
 import { referencesIn } from '../../syntax/references';
 import type { Node, SourceFile } from '../../syntax/tree';
 import { attributeNamed, blocksOfType, itemsOf } from '../../syntax/walk';
-import { isTerragruntFile, mayFeedRoot, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
+import { isConfigurationFile, isTerragruntFile, mayFeedRoot, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
 import { isPosition, type Entry } from './entries';
-import { mayHoldGroups, soundsLikeGroupInput, soundsLikeGroupModule, variablesBehindGroups } from './group-inputs';
+import { groupInputsOf, soundsLikeGroupInput, soundsLikeGroupModule } from './group-inputs';
 import { entriesOf, nodesIn } from './hcl-entries';
 import { textAt } from './scene';
 
@@ -17,10 +16,8 @@ const REMOTE_SOURCE = /::|:\/\/|^git@|^[\w-]+\.[\w.-]+\//;
 
 export class Unit {
   /** Its own file, and those that it includes or reads, however indirectly. */
-  private readonly paths: Set<string>;
+  readonly paths: Set<string>;
   private readonly files: SourceFile[] = [];
-  private nodes: readonly Node[] = [];
-  private knownTemplates: readonly string[][] | undefined;
 
   /** `exists` also knows the files that only the other revision has. */
   constructor(
@@ -34,62 +31,49 @@ export class Unit {
       const file = isTerragruntFile(basename(each)) && this.files.length < MOST_FILES ? parse(each) : undefined;
       if (!file) continue;
       this.files.push(file);
-      const nodes = itemsOf(file.body).flatMap(nodesIn);
-      this.nodes = this.nodes.concat(nodes);
-      for (const named of this.filesNamedIn(nodes)) this.paths.add(named);
+      for (const named of this.filesNamedIn(file)) this.paths.add(named);
     }
-  }
-
-  reads(path: string): boolean {
-    return this.paths.has(path) || this.templates().some((parts) => this.fits(parts, path));
   }
 
   /** The fixed parts of each file name that is partly computed, such as `"../${local.env}.yaml"`. */
-  private templates(): readonly string[][] {
-    return (this.knownTemplates ??= this.nodes
-      .flatMap((node) =>
-        node.kind === 'template' ? [node.parts.map((part) => (part.kind === 'literal' ? String(part.value) : ''))] : [],
-      )
-      .filter((parts) => mayFeedRoot(`name${parts.at(-1)}`) && !/[\s/]/.test(parts.at(-1) ?? '')));
+  templates(): string[][] {
+    return this.files
+      .flatMap(nodesOfFile)
+      .filter((node) => node.kind === 'template')
+      .map(({ parts }) => parts.map((part) => (part.kind === 'literal' ? String(part.value) : '')))
+      .filter((parts) => mayFeedRoot(`name${parts.at(-1)}`) && !/[\s/]/.test(parts.at(-1) ?? ''));
   }
 
-  private fits(parts: readonly string[], path: string): boolean {
-    const isNear =
-      isInside(dirname(path), this.path) || parts.some((part) => part.split('/').includes(basename(dirname(path))));
-    return isNear && path.endsWith(parts.at(-1) ?? '') && !basename(path).startsWith('.') && !isTerragruntFile(path);
-  }
-
-  /** Tells whether an input may reach a node group. Undefined when the unit has plainly nothing to do with any. */
-  groupInputs(): { readonly has: (name: string) => boolean; readonly areKnown: boolean } | undefined {
-    const folder = dirname(this.path);
+  /** The folder of the module that it deploys, where that is on disk. */
+  localModule(): string | undefined {
     const sources = this.sources();
-    const local = sources.length > 0 ? sources.flatMap((source) => this.foldersFor(source)) : [folder];
-    for (const each of local) {
-      const definition = this.loader.module(each);
-      if (!definition) continue;
-      const tree = buildModuleTree(this.loader, definition);
-      const inputs = mayHoldGroups(tree) ? variablesBehindGroups(tree) : undefined;
-      return inputs && { has: (name) => inputs.has(name), areKnown: true };
-    }
+    const folders = sources.length > 0 ? sources.flatMap((source) => this.foldersFor(source)) : [dirname(this.path)];
+    return folders.find((folder) => this.loader.namesIn(folder, 'file').some(isConfigurationFile));
+  }
+
+  soundsLikeGroups(): boolean {
+    const sources = this.sources();
     const given = entriesOf(this.valuesOf('inputs')).flatMap(({ keys }) => keys.find((key) => !isPosition(key)) ?? []);
+    // Where the source is computed, the unit's folder is the only name to go by.
     const isNameless = !sources.some((source) => /[a-z]\/+[a-z]/i.test(source));
-    const isSuspect =
-      [...sources, ...(isNameless ? [folder] : [])].some(soundsLikeGroupModule) || given.some(soundsLikeGroupInput);
-    return isSuspect ? { has: () => true, areKnown: false } : undefined;
+    const names = isNameless ? [...sources, dirname(this.path)] : sources;
+    return names.some(soundsLikeGroupModule) || given.some(soundsLikeGroupInput);
   }
 
   /** Picks the entries of its files that may reach a group, and names each. */
   reaching<T extends Entry>(entries: readonly T[]): [name: string, entry: T][] {
-    const inputs = this.groupInputs();
-    if (!inputs) return [];
-    const used = this.namesUsedBy(inputs.has);
+    const module = this.localModule();
+    const known = module === undefined ? undefined : groupInputsOf(this.loader, module);
+    if (module === undefined ? !this.soundsLikeGroups() : !known) return [];
+    const isGroupInput = (name: string): boolean => known?.has(name) ?? true;
+    const used = this.namesUsedBy(isGroupInput);
     // `inputs = merge(local.env.locals, …)` makes an input of every name in that file.
-    const isMerged = (name: string): boolean => (inputs.areKnown ? inputs.has(name) : soundsLikeGroupInput(name));
+    const isMerged = (name: string): boolean => known?.has(name) ?? soundsLikeGroupInput(name);
     const nameOf = ({ keys, at }: Entry): string | undefined => {
       const names = keys.filter((key) => !isPosition(key));
       const [top = '', name = ''] = names;
       if (!isTerragruntFile(basename(at.file.path))) return names.find((key) => used.has(key) || isMerged(key));
-      if (top === 'inputs') return name === '' || inputs.has(name) ? name || top : undefined;
+      if (top === 'inputs') return name === '' || isGroupInput(name) ? name || top : undefined;
       if (top === 'locals') return used.has(name) || (at.file.path !== this.path && isMerged(name)) ? name : undefined;
       if (top === 'terraform') return name === 'source' || name === 'extra_arguments' ? name : undefined;
       if (top === 'dependency') return names[2] === 'config_path' && used.has(name) ? `${top}.${name}` : undefined;
@@ -144,8 +128,8 @@ export class Unit {
     });
   }
 
-  private filesNamedIn(nodes: readonly Node[]): string[] {
-    return nodes.flatMap((node) => {
+  private filesNamedIn(file: SourceFile): string[] {
+    return nodesOfFile(file).flatMap((node) => {
       const isParent = node.kind === 'call' && node.name.text === 'find_in_parent_folders' && node.args.length === 0;
       const written = isParent ? TERRAGRUNT_UNIT : node.kind === 'literal' ? String(node.value) : '';
       if (!mayFeedRoot(written) || /\s/.test(written)) return [];
@@ -166,6 +150,10 @@ export class Unit {
 export function parseAt(loader: Loader, path: string): SourceFile | undefined {
   const text = textAt(loader, path);
   return text === undefined ? undefined : parseFile(path, text);
+}
+
+function nodesOfFile({ body }: SourceFile): Node[] {
+  return itemsOf(body).flatMap(nodesIn);
 }
 
 function namesIn(node: Node): string[] {

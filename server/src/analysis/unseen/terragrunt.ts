@@ -8,9 +8,11 @@ import type { Unseen } from '../results';
 import { SETTINGS_FILE } from '../settings-file';
 import { dataEntries } from './data-entries';
 import { changedEntries, isPosition, mapSides, type ChangedEntry, type Entry } from './entries';
-import { soundsLikeGroupInput, soundsLikeGroupModule } from './group-inputs';
+import { groupInputsOf, soundsLikeGroupInput, soundsLikeGroupModule } from './group-inputs';
 import { entriesOf, entriesOfFile, type Resolve } from './hcl-entries';
+import { ALL_TERRAGRUNT_FILES, Memory, THE_BASELINE } from './memory';
 import { locationOf, nameOfFolder, textAt, type Scene } from './scene';
+import { UnitIndex, type Reader } from './terragrunt-index';
 import { parseAt, stringsIn, Unit } from './terragrunt-unit';
 import { filesBelow } from './walk';
 
@@ -23,7 +25,8 @@ export function terragruntEditsIn(paths: readonly string[], scene: Scene): Unsee
 }
 
 class Search {
-  private units: Unit[] | undefined;
+  private knownIndex: UnitIndex | undefined;
+  private readonly thisTime = new Memory();
 
   constructor(private readonly scene: Scene) {}
 
@@ -31,9 +34,10 @@ class Search {
     const { loaders } = this.scene;
     const name = basename(path);
     if (!isTerragruntFile(name) && !isDataFile(name) && !isVarFile(name)) return [];
-    const readers = this.presentUnits().filter((unit) => unit.reads(path));
+    const all = this.index().readersOf(path);
+    const readers = all.filter((reader) => this.holdsGroups(reader)).map((reader) => this.unitAt(reader.path));
     // The unit may be gone, or have held groups until this edit.
-    if (readers.some((unit) => unit.path === path))
+    if (isUnit(path) && this.isInWorkspace(path))
       readers.push(new Unit(loaders.before, path, (each) => this.exists(each)));
     const changed = readers.length > 0 ? this.changesIn(path, (text) => entriesIn(path, text)) : [];
     if (changed.length === 0) return [];
@@ -80,29 +84,46 @@ class Search {
     };
   }
 
-  private presentUnits(): Unit[] {
+  private index(): UnitIndex {
     const { folders, edited, loaders } = this.scene;
-    if (!this.units) {
-      // A unit that appears after the search is among the edited files.
-      const found = folders.flatMap((folder) =>
-        this.scene.remember('', `units in ${folder}`, () => filesBelow(loaders.after, folder).filter(isUnit)),
-      );
-      const paths = new Set([
-        ...found,
-        ...edited.filter((path) => isUnit(path) && folders.some((folder) => isInside(folder, path))),
-      ]);
-      const parse = (path: string): SourceFile | undefined =>
-        this.scene.remember(path, 'tree', () => parseAt(loaders.after, path));
-      this.units = [...paths].sort().map((path) => new Unit(loaders.after, path, (each) => this.exists(each), parse));
-    }
-    return this.units;
+    if (this.knownIndex) return this.knownIndex;
+    // A unit that appears after the search is among the edited files.
+    const added = edited.filter((path) => isUnit(path) && this.isInWorkspace(path));
+    const found = this.scene.remember(THE_BASELINE, 'units', () =>
+      folders.flatMap((folder) => filesBelow(loaders.after, folder)).filter(isUnit),
+    );
+    return (this.knownIndex = this.scene.remember(ALL_TERRAGRUNT_FILES, 'index', () => {
+      const index = new UnitIndex();
+      for (const path of [...new Set([...found, ...added])].sort()) index.add(this.unitAt(path));
+      return index;
+    }));
+  }
+
+  private unitAt(path: string): Unit {
+    const { after } = this.scene.loaders;
+    const parse = (each: string): SourceFile | undefined =>
+      this.thisTime.recall(each, 'tree', () => parseAt(after, each));
+    return new Unit(after, path, (each) => this.exists(each), parse);
+  }
+
+  private holdsGroups({ module }: Reader): boolean {
+    return (
+      module === undefined ||
+      this.thisTime.recall(module, 'groups', () => groupInputsOf(this.scene.loaders.after, module) !== undefined)
+    );
   }
 
   private exists(path: string): boolean {
     const { edited, loaders } = this.scene;
-    return (
-      edited.includes(path) || this.scene.remember(path, 'exists', () => textAt(loaders.after, path) !== undefined)
+    return this.thisTime.recall(
+      path,
+      'exists',
+      () => edited.includes(path) || textAt(loaders.after, path) !== undefined,
     );
+  }
+
+  private isInWorkspace(path: string): boolean {
+    return this.scene.folders.some((folder) => isInside(folder, path));
   }
 }
 

@@ -1,0 +1,42 @@
+import type { Loader } from '../../project/loader';
+import { wholeFile } from '../../terraform/problem';
+import { locate } from '../locations';
+import type { ModuleIndex } from '../module-index';
+import type { Unseen } from '../results';
+import { RootModel } from '../root-model';
+import type { AnalysisOptions } from '../service';
+import { SETTINGS_FILE } from '../settings-file';
+import { SettingsFinder } from '../settings-finder';
+import { backendOf } from './backend';
+import type { EarlierRoots } from './earlier-roots';
+import { mayHoldGroups } from './group-inputs';
+import { THE_BASELINE } from './memory';
+import { nameOfFolder, type Scene } from './scene';
+
+const REMEDY = `A moved root is compared if its backend block still names the same state. If it is gone for good, list it under "exclude" in ${SETTINGS_FILE}.`;
+
+/** A root is gone when its folder holds no module any more, or when it kept a state and is now only called. */
+export function goneRoot(
+  folder: string,
+  index: ModuleIndex,
+  earlier: EarlierRoots,
+  scene: Scene,
+  options: AnalysisOptions,
+): Unseen[] {
+  const { before } = scene.loaders;
+  const once = (what: string, work: () => boolean): boolean => scene.remember(THE_BASELINE, `${what} ${folder}`, work);
+  if (index.isRoot(folder)) return [];
+  if (index.has(folder) && !once('state', () => backendOf(before, folder) !== undefined)) return [];
+  if (!once('groups', () => earlier.has(folder) && hadGroups(before, folder, options))) return [];
+  const fate = index.has(folder) ? 'now called as a module' : 'deleted or moved';
+  const message = `The root module ${nameOfFolder(folder, scene.folders)} had node groups, and is ${fate}, so they are not compared. ${REMEDY}`;
+  return [{ ...locate(wholeFile(folder)), reason: 'root-gone', message }];
+}
+
+function hadGroups(baseline: Loader, folder: string, options: AnalysisOptions): boolean {
+  const definition = baseline.module(folder);
+  if (!definition) return false;
+  const model = new RootModel(baseline, definition, new SettingsFinder(baseline).for(folder), options);
+  if (!model.tree.root.leadsToGroups) return mayHoldGroups(model.tree);
+  return model.configurations().some(({ groups }) => groups.length > 0);
+}

@@ -1,0 +1,46 @@
+import type { RootModel } from '../root-model';
+import { variablesBehindGroups } from './group-inputs';
+
+/** `instanceTypes`, `INSTANCE-TYPES` and `TF_VAR_instance_types` all give `instance_types`. */
+export function plainName(key: string): string {
+  return key
+    .replace(/^TF_VAR_/, '')
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replaceAll('-', '_')
+    .toLowerCase();
+}
+
+/** A root that may hold node groups, as the names of its variables. It holds on to no tree. */
+export class GroupRoot {
+  /** By their plain names. */
+  readonly variables: ReadonlyMap<string, string>;
+  private behind: ReadonlySet<string> | undefined;
+  private open: ReadonlySet<string> | undefined;
+
+  constructor(
+    readonly folder: string,
+    variables: ReadonlySet<string>,
+    private readonly load: () => RootModel | undefined,
+  ) {
+    this.variables = new Map([...variables].map((name) => [plainName(name), name]));
+  }
+
+  /** Those that a group depends on. */
+  groupInputs(): ReadonlySet<string> {
+    const model = this.behind ? undefined : this.load();
+    return (this.behind ??= new Set(model && variablesBehindGroups(model.tree)));
+  }
+
+  /** Those that a group's own arguments rest on, and that no file sets. It evaluates every group. */
+  openInputs(): ReadonlySet<string> {
+    const model = this.open ? undefined : this.load();
+    return (this.open ??= new Set(model && this.openInputsOf(model)));
+  }
+
+  private openInputsOf(model: RootModel): string[] {
+    const { leadsToGroups, definition } = model.tree.root;
+    // Evaluation tells nothing of a group that cannot be followed, or of a variable that is not declared.
+    const untold = [...this.groupInputs()].filter((name) => !leadsToGroups || !definition.variables.has(name));
+    return [...untold, ...model.configurations().flatMap((each) => [...each.openInputs()])];
+  }
+}
