@@ -12,6 +12,8 @@ export const WORKSPACE = {
   'module/main.tf': samples.EKS_CALL,
   'module/template.tf': samples.TEMPLATE,
   'baseline/main.tf': samples.SIZED,
+  'unread/main.tf': `variable "instance_types" {}\n${samples.SIZED.replace('["m5.large"]', 'var.instance_types')}`,
+  'unread/clusters.yaml': 'prod:\n  instance_types: [m5.large]\n',
   'crash/main.tf': samples.EMPTY_ACCESS,
   'renamed/old/main.tf': samples.EMPTY_ACCESS,
   '.steadyplan.json': '// Comments are allowed.\n{ "version": 1 }\n',

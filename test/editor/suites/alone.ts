@@ -151,6 +151,18 @@ test('a commit moves the baseline, and a setting and a command choose another', 
   await expectRules('baseline/main.tf', []);
 });
 
+test('an edit of a file that no root reads is counted, and the list leads to it', async () => {
+  const document = await open('unread/clusters.yaml');
+  await type(document, 'm5.large', 'm7i.large');
+  await document.save();
+  await expectRules('unread/clusters.yaml', ['edit-not-compared']);
+  await eventually(() => assert.match(shown().count, /1 edit not compared/));
+  assert.match(shown().baseline, /\d+ groups in \d+ roots/);
+  await open('closed/main.tf');
+  await pick(-1, 'steadyplan.showChanges');
+  assert.equal(vscode.window.activeTextEditor!.document, document);
+});
+
 test('a folder that is renamed on disk takes its findings along', async () => {
   await expectRules('renamed/old/main.tf', [EMPTY]);
   renameSync(uriOf('renamed/old').fsPath, uriOf('renamed/new').fsPath);

@@ -95,12 +95,13 @@ export function hoverText(document: vscode.TextDocument, at: string) {
   });
 }
 
-/** Runs a command that opens a quick pick, and picks the entry that many places down. */
+/** Runs a command that opens a quick pick, and picks the entry that many places down. -1 is the last. */
 export async function pick(places: number, command: string, ...args: unknown[]) {
   const running = execute(command, ...args);
   // Nothing tells an extension that another's quick pick has opened.
   await sleep(2000);
-  for (let place = 0; place < places; place++) await execute('workbench.action.quickOpenSelectNext');
+  const step = places < 0 ? 'workbench.action.quickOpenSelectPrevious' : 'workbench.action.quickOpenSelectNext';
+  for (let place = 0; place < Math.abs(places); place++) await execute(step);
   await execute('workbench.action.acceptSelectedQuickOpenItem');
   await Promise.race([running, sleep(PATIENCE_MS).then(() => assert.fail(`${command} took no answer`))]);
 }
