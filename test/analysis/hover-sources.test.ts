@@ -54,6 +54,13 @@ ${group('for_each = local.pools\ninstance_types = each.value.types\ndisk_size = 
       group('dynamic "remote_access" {\n for_each = var.x == "b" ? [1] : []\n content {\n }\n}'),
       '`remote_access`',
     ],
+  ])('%s may replace it', (_title, text, way) => {
+    expect(hoverOn(`«variable "x"» { default = "a" }\n${text}`)).toBe(
+      `**Changing this may replace a node group.**\n\n- ${WORKERS}: ${way}`,
+    );
+  });
+
+  test.each([
     [
       "a role's name",
       `resource "aws_iam_role" "r" {\n name = var.x\n}\n${group('node_role_arn = aws_iam_role.r.arn')}`,
@@ -70,9 +77,15 @@ ${group('for_each = local.pools\ninstance_types = each.value.types\ndisk_size = 
         group('subnet_ids = [aws_subnet.s.id]'),
       '`subnet_ids` through `aws_subnet.s`',
     ],
-  ])('%s may replace it', (_title, text, way) => {
+    [
+      'a tag of something that a lookup of its subnets waits for',
+      `resource "aws_iam_role" "r" {\n tags = { a = var.x }\n}\ndata "aws_subnets" "s" {\n depends_on = [aws_iam_role.r]\n}\n` +
+        group('subnet_ids = data.aws_subnets.s.ids'),
+      '`subnet_ids` through `data.aws_subnets.s`',
+    ],
+  ])('%s replaces it', (_title, text, way) => {
     expect(hoverOn(`«variable "x"» { default = "a" }\n${text}`)).toBe(
-      `**Changing this may replace a node group.**\n\n- ${WORKERS}: ${way}`,
+      `**Changing this replaces a node group.**\n\n- ${WORKERS}: ${way}`,
     );
   });
 
@@ -83,14 +96,12 @@ ${group('for_each = local.pools\ninstance_types = each.value.types\ndisk_size = 
   test('an argument of a template that the group follows rolls it', () => {
     const hover = hoverOn(template('«image_id» = "ami-1"'));
     expect(hover).toContain('`image_id` updates the resource in place');
-    expect(hover).toContain(
-      `may roll every node of a node group.**\n\n- ${WORKERS}: \`launch_template.version\` through`,
-    );
+    expect(hover).toContain(`rolls every node of a node group.**\n\n- ${WORKERS}: \`launch_template.version\` through`);
     const byDefault = template(
       'image_id = var.x\nupdate_default_version = true',
       'aws_launch_template.t.default_version',
     );
-    expect(hoverOn(`«variable "x"» {}\n${byDefault}`)).toContain('may roll');
+    expect(hoverOn(`«variable "x"» {}\n${byDefault}`)).toContain('rolls every node');
   });
 
   test.each([

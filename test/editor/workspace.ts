@@ -15,6 +15,8 @@ export const WORKSPACE = {
   'deleted/main.tf': samples.group('kept'),
   'deleted/nodes.tf': samples.SIZED,
   'moved/old.tf': samples.EMPTY_ACCESS,
+  'unread/main.tf': `variable "instance_types" {}\n${samples.SIZED.replace('["m5.large"]', 'var.instance_types')}`,
+  'unread/clusters.yaml': 'prod:\n  instance_types: [m5.large]\n',
   'crash/main.tf': samples.EMPTY_ACCESS,
   'renamed/old/main.tf': samples.EMPTY_ACCESS,
   '.steadyplan.json': '// Comments are allowed.\n{ "version": 1 }\n',

@@ -35,5 +35,5 @@ test.each([
 
 test('every pure function is among the generated forms', () => {
   const called = new Set([...Object.values(FORMS).flat(), ...GENERAL_FORMS].join().match(/\w+(?=\()/g));
-  expect([...FUNCTIONS.keys()].filter((name) => !called.has(name))).toEqual(Object.keys(IMPURE));
+  expect([...FUNCTIONS.keys()].filter((name) => !called.has(name))).toEqual(['fileset', ...Object.keys(IMPURE)]);
 });

@@ -5,7 +5,6 @@ import { readData } from '../../server/src/host/data';
 import { Configuration, projectOf } from '../../server/src/pools/configuration';
 import { Loader } from '../../server/src/project/loader';
 import { folderRoot } from '../../server/src/project/root';
-import { ProviderFacts } from '../../server/src/providers/facts';
 import { RULES } from '../../server/src/rules';
 import { satisfies } from '../../server/src/terraform/versions';
 
@@ -28,7 +27,6 @@ export interface Result extends Observation {
 export class Bench {
   private readonly files: MemoryFiles;
   private readonly loader: Loader;
-  private readonly facts = new ProviderFacts(readData);
 
   constructor(
     private readonly family: Family,
@@ -60,10 +58,10 @@ export class Bench {
     this.loader.invalidate(`${ROOT}/main.tf`);
     const root = this.loader.module(ROOT);
     if (!root) throw new Error('The call was not loaded.');
-    const { loader, facts } = this;
-    const project = projectOf(folderRoot(loader, root), { loader, facts, readableFolders: [] });
+    const { loader } = this;
+    const project = projectOf(folderRoot(loader, root), loader, []);
     const configuration = new Configuration(project, { name: null, varFiles: [] });
-    const context = { configuration, facts: this.facts, comparison: undefined };
+    const context = { configuration, comparison: undefined };
     const [findings, ignored] = [new Set<string>(), new Set<string>()];
     for (const rule of RULES) {
       for (const { severity, certain, about, at } of rule.check(context)) {

@@ -1,7 +1,6 @@
 import type { FileSource } from '../files/file-source';
 import { RecentlyUsed } from '../files/recently-used';
 import type { Loader } from '../project/loader';
-import type { ProviderFacts } from '../providers/facts';
 import { RootModel } from './root-model';
 import type { AnalysisOptions } from './service';
 import type { Settings } from './settings-file';
@@ -20,7 +19,6 @@ export class Baselines {
 
   constructor(
     private readonly working: Loader,
-    private readonly facts: ProviderFacts,
     private readonly options: AnalysisOptions,
   ) {}
 
@@ -29,7 +27,7 @@ export class Baselines {
     let model = models.get(root);
     if (!model) {
       const definition = loader.module(root);
-      model = definition && new RootModel(loader, definition, settings, this.facts, this.options);
+      model = definition && new RootModel(loader, definition, settings, this.options);
       if (model) models.set(root, model);
     }
     return model?.beginQuery();

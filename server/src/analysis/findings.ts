@@ -1,7 +1,7 @@
 // One cause that reaches many instances, environments or roots is one finding.
 import type { Configuration } from '../pools/configuration';
 import type { Occurrence, Rule, Subject } from '../rules/rule';
-import { listed } from '../text/words';
+import { counted, listed } from '../text/words';
 import { groupBy } from './group-by';
 import { byLocation, distinctNotes, locate, locationKey, noteOf } from './locations';
 import type { Compared, Finding, InstanceId, Report, Severity } from './results';
@@ -93,7 +93,7 @@ export function mergeReports(reports: readonly Report[]): Report {
   const findings = groupBy(all, mergeKey).map(([first, ...others]) => {
     // A module's unused suppression has no instances, and reads the same from each root.
     if (others.length === 0 || first.instances.length === 0) return first;
-    const message = `${first.message} It holds in ${others.length} more root module${others.length > 1 ? 's' : ''}.`;
+    const message = `${first.message} It holds in ${counted(others.length, 'more root module')}.`;
     return {
       ...first,
       message,

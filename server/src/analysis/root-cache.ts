@@ -3,7 +3,6 @@ import { dirname, isInside } from '../files/paths';
 import { RecentlyUsed } from '../files/recently-used';
 import { finish } from '../plan/steps';
 import type { Loader } from '../project/loader';
-import type { ProviderFacts } from '../providers/facts';
 import { Baselines } from './baselines';
 import { foldersThatReach } from './environments';
 import type { Report } from './results';
@@ -16,8 +15,8 @@ import { withBaselineGaps } from './unseen/baseline-gaps';
 import { EarlierRoots } from './unseen/earlier-roots';
 import { earlierSelf } from './unseen/earlier-self';
 import { environmentEdits } from './unseen/environment-edits';
-import { mayHoldGroups } from './unseen/group-inputs';
 import { withUnseenFindings } from './unseen/findings';
+import { mayHoldGroups, variablesOf } from './unseen/group-inputs';
 import { suppressionUse, type SuppressionUse } from './unused-suppressions';
 
 /** A run holds its root's trees and values, so only those of the roots being worked on are kept. */
@@ -50,10 +49,9 @@ export class RootCache {
   constructor(
     private readonly loader: Loader,
     private readonly settings: SettingsFinder,
-    private readonly facts: ProviderFacts,
     private readonly options: AnalysisOptions,
   ) {
-    this.baselines = new Baselines(loader, facts, options);
+    this.baselines = new Baselines(loader, options);
   }
 
   result(root: string): RootResult | undefined {
@@ -103,7 +101,7 @@ export class RootCache {
     const definition = this.loader.module(root);
     if (!definition) return undefined;
     const settings = this.settings.for(root);
-    const model = new RootModel(this.loader, definition, settings, this.facts, this.options);
+    const model = new RootModel(this.loader, definition, settings, this.options);
     yield;
     const source = this.options.baselineOf?.(root);
     const earlier =
@@ -114,7 +112,6 @@ export class RootCache {
       model,
       baseline,
       settings,
-      facts: this.facts,
       scope: this.options.scope ?? 'node-groups',
     });
     const earlierFiles = baseline?.model?.usersFiles().map(({ path }) => path) ?? [];
@@ -136,7 +133,7 @@ export class RootCache {
         environments: model.environments.flatMap(({ name }) => name ?? []),
         inputs: new Set([...model.inputs(), ...(earlier?.sharingState ?? [])]),
         filesRead: new Set([model, earlier?.model ?? []].flat().flatMap(filesReadBy)),
-        groupVariables: mayHoldGroups(model.tree) ? new Set(definition.variables.keys()) : undefined,
+        groupVariables: mayHoldGroups(model.tree) ? variablesOf(definition) : undefined,
         movedFrom: earlier?.movedFrom,
       }),
       baseline: source,
@@ -170,6 +167,9 @@ export class RootCache {
   }
 }
 
+/** A folder of nothing but declarations is never planned: its var files are for the modules that copy them. */
 function filesReadBy(model: RootModel): string[] {
+  const { resources, calls } = model.tree.root.definition;
+  if (resources.size + calls.size === 0) return [];
   return [...model.inputs(), ...model.environments.flatMap(({ varFiles }) => varFiles)];
 }

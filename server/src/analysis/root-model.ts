@@ -3,7 +3,6 @@ import { Configuration, projectOf } from '../pools/configuration';
 import type { Loader } from '../project/loader';
 import type { ModuleTree } from '../project/module-tree';
 import { folderRoot, type Environment } from '../project/root';
-import type { ProviderFacts } from '../providers/facts';
 import type { SourceFile } from '../syntax/tree';
 import type { ModuleDefinition } from '../terraform/module-definition';
 import { isUsersFile, type Problem } from '../terraform/problem';
@@ -24,11 +23,10 @@ export class RootModel {
     readonly loader: Loader,
     definition: ModuleDefinition,
     settings: Settings,
-    facts: ProviderFacts,
     private readonly options: AnalysisOptions,
   ) {
     const readableFolders = [...options.folders, ...(options.readableFolders ?? [])];
-    this.project = projectOf(folderRoot(loader, definition), { loader, facts, readableFolders });
+    this.project = projectOf(folderRoot(loader, definition), loader, readableFolders);
     this.tree = this.project.tree;
     const { varFiles = [] } = options;
     const named = environmentsOf(loader, definition, settings, this.search);

@@ -5,7 +5,6 @@ import type { Configuration } from '../pools/configuration';
 import { assumptionsOf, unseenCalls } from '../pools/coverage';
 import { NodeGroup } from '../pools/node-group';
 import type { Environment } from '../project/root';
-import type { ProviderFacts } from '../providers/facts';
 import { RULES } from '../rules';
 import type { Rule, RuleContext } from '../rules/rule';
 import type { SourceFile } from '../syntax/tree';
@@ -25,7 +24,6 @@ export interface RunInput {
   /** Present when there is a baseline; its `model` is undefined for a root that is new since. */
   readonly baseline: { readonly model: RootModel | undefined } | undefined;
   readonly settings: Settings;
-  readonly facts: ProviderFacts;
   readonly scope: 'node-groups' | 'all';
 }
 
@@ -85,14 +83,14 @@ export class RootRun {
   }
 
   private *check(configuration: Configuration): Generator<void, void> {
-    const { facts, settings } = this.input;
+    const { settings } = this.input;
     let comparison: Comparison | undefined;
     try {
       comparison = yield* this.compare(configuration);
     } catch (error) {
       this.recordFailure('comparing with the baseline', error);
     }
-    const context: RuleContext = { configuration, facts, comparison };
+    const context: RuleContext = { configuration, comparison };
     const verdicts: { rule: string; address: Address; isSuppressed: boolean }[] = [];
     for (const rule of RULES) {
       if (settings.rules.get(rule.id) === 'off') continue;

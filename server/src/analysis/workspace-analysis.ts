@@ -4,7 +4,6 @@ import { basename, dirname, isInside, relative } from '../files/paths';
 import type { Comparison } from '../pools/comparison';
 import type { Configuration } from '../pools/configuration';
 import { Loader } from '../project/loader';
-import { ProviderFacts } from '../providers/facts';
 import { editedTexts } from '../rewrite/apply';
 import type { Fix } from '../rewrite/fix';
 import { RULES } from '../rules';
@@ -48,7 +47,6 @@ class WorkspaceAnalysis implements Analysis {
   private readonly loader: Loader;
   private readonly settings: SettingsFinder;
   private readonly index: ModuleIndex;
-  private readonly facts: ProviderFacts;
   private readonly cache: RootCache;
   private readonly checker: FixChecker;
   private readonly survey: Survey;
@@ -58,8 +56,7 @@ class WorkspaceAnalysis implements Analysis {
     this.loader = new Loader(options.files, options.readData);
     this.settings = new SettingsFinder(this.loader);
     this.index = new ModuleIndex(this.loader, this.settings);
-    this.facts = new ProviderFacts(options.readData);
-    this.cache = new RootCache(this.loader, this.settings, this.facts, options);
+    this.cache = new RootCache(this.loader, this.settings, options);
     this.checker = new FixChecker({
       loader: this.loader,
       modelsUsing: (path) => this.modelsUsing(path),
@@ -73,7 +70,6 @@ class WorkspaceAnalysis implements Analysis {
       cache: this.cache,
     });
     this.fixContext = {
-      facts: this.facts,
       configurationsUsing: (path) => this.configurationsUsing(path),
       changesAfter: (fix, configuration) => this.changesAfter(fix, configuration),
     };
@@ -258,7 +254,7 @@ class WorkspaceAnalysis implements Analysis {
     if (!file) return undefined;
     const context = {
       file,
-      facts: this.facts,
+      facts: this.loader.facts,
       loader: this.loader,
       configurations: () => this.configurationsUsing(path),
     };
@@ -267,7 +263,7 @@ class WorkspaceAnalysis implements Analysis {
 
   secrets(): Secrets {
     return new Secrets(this.loader, {
-      facts: this.facts,
+      facts: this.loader.facts,
       readData: this.options.readData,
       rootsOf: (path) => this.rootsOf(path),
       modelOf: (root, loader) => this.modelOf(root, loader),
@@ -277,7 +273,7 @@ class WorkspaceAnalysis implements Analysis {
   /** A root over other files than the working ones. */
   private modelOf(root: string, loader: Loader): RootModel | undefined {
     const definition = loader.module(root);
-    return definition && new RootModel(loader, definition, this.settings.for(root), this.facts, this.options);
+    return definition && new RootModel(loader, definition, this.settings.for(root), this.options);
   }
 
   private modelsUsing(path: string): RootModel[] {

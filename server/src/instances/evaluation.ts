@@ -5,6 +5,7 @@ import { Dependencies } from '../project/dependencies';
 import type { InputLayer } from '../project/inputs';
 import { Allowance, LIMITS } from '../project/limits';
 import type { Loader } from '../project/loader';
+import { isAnnotation } from '../project/module-catalog';
 import { callersOf, type ModuleTree } from '../project/module-tree';
 import type { Environment, Root } from '../project/root';
 import type { ProviderFacts } from '../providers/facts';
@@ -106,7 +107,11 @@ export class Evaluation {
   /** The types of managed resource that are declared anywhere. */
   managedTypes(): string[] {
     const declarations = this.tree.nodes.flatMap(({ definition }) => [...definition.resources.values()]);
-    return [...new Set(declarations.filter(({ mode }) => mode === 'managed').map(({ type }) => type))];
+    return [
+      ...new Set(
+        declarations.filter(({ mode, type }) => mode === 'managed' && !isAnnotation(type)).map(({ type }) => type),
+      ),
+    ];
   }
 
   moduleAt(address: Address): ModuleInstance | undefined {

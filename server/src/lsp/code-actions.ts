@@ -82,21 +82,21 @@ async function freshFile({ buffers, checker }: Session, uri: string): Promise<Op
 }
 
 function quickFixes({ checker, coordinates, log }: Session, file: OpenFile, range: Range): Offer[] {
-  return checker.reports
-    .forFile(file.path)
-    .findings.filter((finding) => overlap(coordinates.range(finding.range, file), range))
-    .flatMap((finding) => {
-      const diagnostic = diagnosticOf(finding, coordinates, file);
-      const fixes = attempt(log, `Fixing ${finding.rule}`, () => checker.analysis.fixesFor(finding)) ?? [];
-      const preferred = fixes.find((fix) => fix.safety === 'safe' && !fix.question);
-      return fixes.map((fix) => ({
-        fix,
-        range: diagnostic.range,
-        kind: CodeActionKind.QuickFix,
-        diagnostics: [diagnostic],
-        isPreferred: fix === preferred,
-      }));
-    });
+  const { findings } = checker.reports.forFile(file.path);
+  const near = findings.filter((finding) => overlap(coordinates.range(finding.range, file), range));
+  const offered = attempt(log, `Fixing ${near[0]?.rule}`, () => checker.analysis.fixesForAll(near));
+  return near.flatMap((finding, at) => {
+    const diagnostic = diagnosticOf(finding, coordinates, file);
+    const fixes = offered?.[at] ?? [];
+    const preferred = fixes.find((fix) => fix.safety === 'safe' && !fix.question);
+    return fixes.map((fix) => ({
+      fix,
+      range: diagnostic.range,
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [diagnostic],
+      isPreferred: fix === preferred,
+    }));
+  });
 }
 
 function refactorings({ checker, coordinates, log }: Session, file: OpenFile, range: Range): Offer[] {

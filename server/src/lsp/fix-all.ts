@@ -17,9 +17,10 @@ let idle: NodeJS.Timeout | undefined;
 /** The safe fixes of one file that edit no other, provided that HashiCorp's parser accepts the result. */
 export async function fixAllAction(session: Session, { path }: OpenFile): Promise<CodeAction | undefined> {
   const { analysis, reports } = session.checker;
-  const hasSafeFix = reports
-    .forFile(path)
-    .findings.some((finding) => analysis.fixesFor(finding).some(({ safety }) => safety === 'safe'));
+  const hasSafeFix = analysis
+    .fixesForAll(reports.forFile(path).findings)
+    .flat()
+    .some(({ safety }) => safety === 'safe');
   if (!hasSafeFix) return undefined;
 
   const [fixed] = analysis.fixAll({

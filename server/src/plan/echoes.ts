@@ -1,13 +1,17 @@
 // Some computed attributes hold a value that the text does tell.
+import { partOf } from '../expressions/access';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { TWINS } from '../providers/twins';
 import type { AttributePath } from '../terraform/attribute-path';
 import { branchesOf } from '../values/choice';
 import { convert } from '../values/convert';
 import { partAt } from '../values/parts';
+import { termOf } from '../values/term';
 import { STRING, type Type } from '../values/types';
 import { derived } from '../values/unknown';
 import { string, type Settled, type Value } from '../values/value';
 import type { Planner } from './planner';
+import { asWritten } from './prior-state';
 
 const TEXT_MAP: Type = { kind: 'map', element: STRING };
 
@@ -19,15 +23,22 @@ export function echoed(planner: Planner, value: Settled, side: 'before' | 'after
     return pieces.every((piece, at) => piece === value.operands[at]) ? value : joined(pieces);
   }
   const [whole, key] = value.operands;
-  if (value.operation === 'index' && whole?.kind === 'unknown' && (key?.kind === 'string' || key?.kind === 'number'))
-    return partAt(echoed(planner, whole, side), [key.value]) ?? value;
+  if (value.operation === 'index' && whole?.kind === 'unknown' && (key?.kind === 'string' || key?.kind === 'number')) {
+    const collection = echoed(planner, whole, side);
+    if (collection === whole) return value;
+    return (collection.kind === 'unknown' ? partOf(collection, key) : partAt(collection, [key.value])) ?? value;
+  }
   if (value.cause?.kind !== 'resource' || value.cause.path.steps.length !== 1) return value;
 
   const { address, path } = value.cause;
   const { pairing, facts } = planner;
   const present = side === 'after' ? pairing.after.instances.get(address) : undefined;
+  const instance = present ?? pairing.prior.instanceAt(address);
+  const read = address.last?.mode === 'data' ? asWritten(instance) : undefined;
+  const twin = read && TWINS.get(read.declaration.type)?.shared.includes(path.top) ? twinOf(read) : undefined;
+  if (twin) return twin.attribute(path.top);
   const echo = facts.echoedBy(address.last?.type ?? '', path.top);
-  const repeated = echo && (present ?? pairing.prior.instanceAt(address))?.attribute(echo.argument);
+  const repeated = echo && instance?.attribute(echo.argument);
   if (repeated) return echo.asText ? convert(repeated, TEXT_MAP) : repeated;
   return (present && liveValue(planner, present, path)) ?? value;
 }
@@ -51,4 +62,18 @@ function joined(pieces: readonly Value[]): Value {
     else all.push(piece);
   }
   return all.length > 1 ? derived('template', all, STRING) : (all[0] ?? string(''));
+}
+
+/** The managed resource of the same module that a data source looks up. */
+export function twinOf({ module, declaration, body }: ResourceInstance): ResourceInstance | undefined {
+  if (declaration.contents.attributes.has('provider')) return undefined;
+  const sought =
+    TWINS.get(declaration.type)
+      ?.foundBy.flatMap((name) => body.argument(name) ?? [])
+      .map(termOf) ?? [];
+  const twins = module.instancesOfType(declaration.type).filter((twin) => {
+    const identities = ['id', 'name'].map((name) => termOf(twin.attribute(name)));
+    return !twin.declaration.contents.attributes.has('provider') && identities.some((term) => sought.includes(term));
+  });
+  return twins.length === 1 ? twins[0] : undefined;
 }

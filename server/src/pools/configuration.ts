@@ -5,7 +5,8 @@ import { editedDifferences } from '../plan/change';
 import type { Planner } from '../plan/planner';
 import { asApplied } from '../plan/prior-state';
 import { supposeEdit, type Supposition } from '../plan/supposition';
-import { buildModuleTree } from '../project/module-tree';
+import type { Loader } from '../project/loader';
+import { buildModuleTree, type ModuleTree } from '../project/module-tree';
 import type { Environment, Root } from '../project/root';
 import type { Address } from '../terraform/address';
 import type { Declaration } from '../terraform/declarations';
@@ -19,8 +20,12 @@ import { NodeGroup } from './node-group';
 /** A default can set `count = 0`, and each switch that this hides needs another pass. */
 const MAX_REEVALUATIONS = 3;
 
-export function projectOf(root: Root, surroundings: Omit<Project, 'root' | 'tree'>): Project {
-  return { ...surroundings, root, tree: buildModuleTree(root.module, root.resolver, POOL_TYPES) };
+export function treeOf({ module, resolver }: Root): ModuleTree {
+  return buildModuleTree(module, resolver, POOL_TYPES);
+}
+
+export function projectOf(root: Root, loader: Loader, readableFolders: readonly string[]): Project {
+  return { root, tree: treeOf(root), loader, facts: loader.facts, readableFolders };
 }
 
 /** The node groups of one root in one environment. */

@@ -12,7 +12,7 @@ import { literalString, type Declaration } from '../terraform/declarations';
 import { isUsersFile, type Place } from '../terraform/problem';
 import { listed } from '../text/words';
 import type { Comparison } from './comparison';
-import { mayHoldGroups } from './opaque-modules';
+import { soundsLikeGroupCall } from './opaque-modules';
 
 export interface UnseenCall extends Remark {
   readonly reason: 'module-not-followed' | 'input-not-described' | 'release-not-known';
@@ -25,7 +25,7 @@ export function unseenCalls({ planner }: Comparison): UnseenCall[] {
   const { prior, after } = planner.pairing;
   const isSuspect = ({ definition, unfollowed, children }: ModuleNode): boolean =>
     [...definition.calls.values()].some((call) =>
-      unfollowed.has(call.name) ? mayHoldGroups(call) : children.get(call.name)?.description,
+      unfollowed.has(call.name) ? soundsLikeGroupCall(call) : children.get(call.name)?.description,
     );
   if (![after, prior.source].some((side) => side?.tree.nodes.some(isSuspect))) return [];
 
@@ -36,7 +36,7 @@ export function unseenCalls({ planner }: Comparison): UnseenCall[] {
       const present = after.instancesOfCall(address).find(({ call }) => call.address.equals(address));
       // What we see on one side only, the planner reports group by group, unless it is the side with no groups.
       const isHidden =
-        [stored, present].some((each) => each && !each.module && mayHoldGroups(each.call.declaration)) &&
+        [stored, present].some((each) => each && !each.module && soundsLikeGroupCall(each.call.declaration)) &&
         !stored.module?.node.leadsToGroups;
       if (!present) return isHidden ? goneCall(planner, stored, address) : [];
       if (isHidden) return editedCall(planner, stored, present);

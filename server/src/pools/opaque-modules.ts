@@ -1,44 +1,43 @@
-// All that can be seen of a module that is not followed is its call. These judge from that whether it makes nodes.
+// All that can be seen of a module that is not followed is its call. These judge from names whether it makes nodes.
 import { literalString, type CallDeclaration } from '../terraform/declarations';
 import { parseSource } from '../terraform/module-source';
 
-/** Inputs that only a module of Kubernetes nodes has. */
-const GROUP_INPUT = /(?:^|_)(?:node_?(?:groups?|pools?)|worker_groups?)(?:_defaults?)?$|^(?:ami_type|capacity_type)$/;
-const SIZING_INPUT = /instance_types?$|(?:^|_)(?:desired|min|max)_(?:size|capacity|nodes)$/;
+const GROUP_MODULE =
+  /(?<![a-z])eks(?![a-z])|node.?(?:group|pool)|^(?:(?:k8s|kubernetes)(?:.(?:cluster|nodes|workers))?|cluster|nodes|workers)$/i;
+/** Modules that stand beside a cluster, and those of other clouds. */
+const OTHER_MODULE =
+  /(?<![a-z])(?:add-?ons?|irsa|iam|roles?|identity|auth|karpenter|fargate|helm|controller|autoscaler|csi|vpc|ecs|emr|rds|elasticache|google|gcp|gke|azure|azurerm|aks)(?![a-z])/i;
+const GROUP_INPUT =
+  /(?<!num_)node_?(?:groups|pools)$|node_?group_(?:defaults|instance|name$)|^(?:node_|eks_|worker_)?instance_types$|(?:^|_)(?:ami|capacity)_type$|^(?:eks|worker)_\w*instance_type/i;
+const SIZING_INPUT = /instance_type$|(?:^|_)(?:desired|min|max)_(?:size|capacity|nodes)$/;
+const KUBERNETES_INPUT = /^(?:eks_)?cluster_(?:name|version)$|^(?:kubernetes|k8s|eks)_version$/;
 
-const NODE_WORDS = /^(?:nodes?|nodegroups?|nodepools?|workers?|ng)$/;
-const CLUSTER_WORDS = /^(?:eks|kubernetes|k8s|kube|cluster)$/;
-/** What runs on or beside a cluster, and clusters of other things. */
-const OTHER_WORDS = new RegExp(
-  `^(?:${[
-    'iam|irsa|roles?|polic(?:y|ies)|identity|auth|oidc|access|addons?|helm|charts?|controller|operator|karpenter|fargate',
-    'autoscaler|termination|ingress|dns|csi|logs?|logging|monitoring|alarms?|namespaces?|secrets?|kms|vpc|sg|security',
-    'rds|aurora|ecs|emr|msk|kafka|redis|elasticache|memcached|docdb|documentdb|redshift|neptune|opensearch|elasticsearch',
-    'lambda',
-  ].join('|')})$`,
-);
+/** The name at the end of a source or folder. */
+function nameIn(source: string): string {
+  const parsed = parseSource(source);
+  const path = parsed.kind === 'local' ? parsed.path : parsed.subfolder || `${parsed.host}/${parsed.name}`;
+  // A registry address ends with its provider.
+  return path.split('/').findLast((part) => !/^(?:\.*|aws)$/.test(part)) ?? '';
+}
 
-export function mayHoldGroups({ name, contents }: CallDeclaration): boolean {
-  const written = literalString(contents, 'source');
-  const source = written === undefined ? undefined : parseSource(written);
-  const path = !source ? '' : source.kind === 'local' ? source.path : `${source.name}/${source.subfolder}`;
-  const wordsIn = (text: string): string[] => text.toLowerCase().split(/[^a-z\d]+/);
-  const [ofSource, ofName] = [wordsIn(path), wordsIn(name)];
-  if (ofSource.some((word) => /^(?:google|gke|azurerm|aks)$/.test(word))) return false;
+export function soundsLikeGroupModule(source: string): boolean {
+  return GROUP_MODULE.test(nameIn(source)) && !OTHER_MODULE.test(nameIn(source));
+}
+
+export function soundsLikeGroupInput(name: string): boolean {
+  return GROUP_INPUT.test(name);
+}
+
+export function soundsLikeGroupCall({ name, contents, file }: CallDeclaration): boolean {
+  const source = literalString(contents, 'source') ?? '';
   const inputs = [...contents.attributes.keys()];
-  const isOther = ofSource.some((word) => OTHER_WORDS.test(word));
-  if (inputs.some((input) => GROUP_INPUT.test(input)) && !ofSource.includes('elasticache')) return true;
-  if (isOther) return false;
-  const namesNodes = (words: readonly string[]): boolean =>
-    words.some((word) => NODE_WORDS.test(word) || CLUSTER_WORDS.test(word));
-  if (namesNodes(ofSource)) return true;
-  // A call's name is often that of the cluster it serves, so it counts only beside an input that sizes something.
+  if (file.owner === 'described' || /\/(?:google|azurerm)(?:\/|$)/.test(source)) return false;
+  if (soundsLikeGroupModule(source) || inputs.some(soundsLikeGroupInput)) return true;
+  if (OTHER_MODULE.test(nameIn(source))) return false;
+  // A call is often named for the cluster that it serves, so that counts only alone or beside an input that sizes it.
   const isSized = inputs.some((input) => SIZING_INPUT.test(input));
-  const servesCluster = inputs.some((input) =>
-    /^(?:eks_)?cluster_(?:name|version)$|^(?:kubernetes|k8s|eks)_version$/.test(input),
-  );
   return (
-    ofName.every((word) => NODE_WORDS.test(word) || CLUSTER_WORDS.test(word)) ||
-    (isSized && (namesNodes(ofName) || servesCluster))
+    /^(?:eks|node_?groups?)$/.test(name) ||
+    (isSized && (soundsLikeGroupModule(name) || inputs.some((input) => KUBERNETES_INPUT.test(input))))
   );
 }

@@ -4,6 +4,7 @@ import type { CallDeclaration, Declaration, ResourceDeclaration } from '../terra
 import { Lifecycle } from '../terraform/lifecycle';
 import { referencesIn, type Reference } from '../terraform/reference';
 import { releaseNumber } from '../terraform/versions';
+import { isAnnotation } from './module-catalog';
 import { callersOf, type ModuleNode, type ModuleTree } from './module-tree';
 
 /** A resource or data source in Terraform's graph, where instances do not count. */
@@ -60,9 +61,11 @@ export class Dependencies {
   }
 
   /** The root's variables that a resource or a call depends on, however indirectly. */
-  variablesBehind(module: ModuleNode, { key }: Declaration): string[] {
-    const reached = [...this.reach([this.vertex(module, key)])];
-    return reached.flatMap(({ address }) => (address.startsWith('var.') ? address.slice('var.'.length) : []));
+  variablesBehind(module: ModuleNode, { mode, key, name }: ResourceDeclaration | CallDeclaration): string[] {
+    const start = mode === 'module' ? this.vertex(module, mode, name) : this.vertex(module, 'resource', key);
+    return [...this.reach([start])]
+      .filter((each) => each.kind === 'var' && !each.module.caller)
+      .map((each) => each.name);
   }
 
   /** The resource whose `create_before_destroy` this one has: itself, or one that depends on it. */
@@ -154,7 +157,10 @@ export class Dependencies {
       const reached = looksFurther ? [...this.reach(named)] : named.filter(({ resource }) => resource);
       return reached.flatMap(({ module, kind: vertexKind, name, resource }) => {
         const call = vertexKind === 'module' ? module.definition.calls.get(name) : undefined;
-        const target = resource?.declaration.mode === 'managed' ? resource.address : call && module.address.child(call);
+        const target =
+          resource?.declaration.mode === 'managed' && !isAnnotation(resource.declaration.type)
+            ? resource.address
+            : call && module.address.child(call);
         return target ? { target, resource, kind, through: { declaration, node: reference.node } } : [];
       });
     });

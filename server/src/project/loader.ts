@@ -2,6 +2,7 @@ import type { ReadData } from '../files/data';
 import { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
 import { child, dirname, isInside } from '../files/paths';
 import { RecentlyUsed } from '../files/recently-used';
+import { ProviderFacts } from '../providers/facts';
 import { parseFile } from '../syntax/parse';
 import type { Owner, SourceFile } from '../syntax/tree';
 import { configurationFiles, isInstalled } from '../terraform/file-kinds';
@@ -17,6 +18,7 @@ export type Loaded = { readonly file: SourceFile } | { readonly problem: Problem
 /** Reads and parses the modules of one FileSource, and remembers them until told of a change. */
 export class Loader {
   readonly catalog: ModuleCatalog;
+  readonly facts: ProviderFacts;
   private readonly modules = new RecentlyUsed<string, ModuleDefinition>(CACHED_CHARACTERS);
   private readonly parsed = new RecentlyUsed<string, SourceFile>(CACHED_CHARACTERS);
   private readonly links = new Map<string, string>();
@@ -29,6 +31,7 @@ export class Loader {
     private readonly sibling?: Loader,
   ) {
     this.catalog = sibling?.catalog ?? new ModuleCatalog(readData);
+    this.facts = sibling?.facts ?? new ProviderFacts(readData);
     this.descriptions = sibling?.descriptions ?? new Map<string, ModuleDefinition | undefined>();
   }
 

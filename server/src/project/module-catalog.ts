@@ -46,6 +46,11 @@ interface Entry {
 /** The commit of each release, oldest release first. */
 type Releases = Readonly<Record<string, string>>;
 
+/** A description says some things about itself in blocks of these types, which are no resources. */
+export function isAnnotation(type: string): boolean {
+  return type.startsWith('steadyplan_');
+}
+
 const ANY_RELEASE = '>= 0';
 const SHORTEST_COMMIT = 7;
 

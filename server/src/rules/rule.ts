@@ -1,7 +1,6 @@
 import type { Remark } from '../instances/places';
 import type { Comparison } from '../pools/comparison';
 import type { Configuration } from '../pools/configuration';
-import type { ProviderFacts } from '../providers/facts';
 import type { Fix } from '../rewrite/fix';
 import type { Address } from '../terraform/address';
 import type { Place } from '../terraform/problem';
@@ -32,13 +31,11 @@ export interface Occurrence<Detail = unknown> {
 
 export interface RuleContext {
   readonly configuration: Configuration;
-  readonly facts: ProviderFacts;
   /** Against the baseline, when there is one. */
   readonly comparison: Comparison | undefined;
 }
 
 export interface FixContext {
-  readonly facts: ProviderFacts;
   /** Every root and environment that reads a file. An edit there has to be right for all of them. */
   configurationsUsing(path: string): readonly Configuration[];
   /** What a root and environment would do to the baseline once a fix is applied. */

@@ -1,5 +1,6 @@
 import type { PathStep } from '../terraform/attribute-path';
 import { eachBranch } from './choice';
+import { derived } from './unknown';
 import { isMapping, isSequence, type Value } from './value';
 
 /** What lies some steps inside a known collection; undefined where that is absent or cannot be seen. */
@@ -13,6 +14,13 @@ export function partAt(value: Value | undefined, [step, ...rest]: readonly PathS
 export function withPart(value: Value, [step, ...rest]: readonly PathStep[], part: Value): Value {
   if (step === undefined) return part;
   return eachBranch(value, (whole) => {
+    if (whole.kind === 'unknown' && whole.operation === 'merge()' && !whole.cause) {
+      const operands = whole.operands.map((each) =>
+        partAt(each, [step]) ? withPart(each, [step, ...rest], part) : each,
+      );
+      const merged = derived(whole.operation, operands, whole.type);
+      return { ...whole, ...merged, trace: whole.trace };
+    }
     const old = partAt(whole, [step]);
     const next = old ? withPart(old, rest, part) : rest.length === 0 ? part : undefined;
     if (next && isMapping(whole)) return { ...whole, entries: new Map(whole.entries).set(String(step), next) };

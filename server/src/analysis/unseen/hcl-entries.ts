@@ -1,7 +1,7 @@
+import { traversalsIn } from '../../syntax/references';
 import type { Node, SourceFile, Span } from '../../syntax/tree';
 import { childrenOf, itemsOf, textOf } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
-import { referencesIn } from '../../terraform/reference';
 import { DEEPEST_KEY, MOST_ENTRIES, type Entry } from './entries';
 
 /** A definition that a reference stands for. `label` tells it from others for the same reference. */
@@ -40,7 +40,7 @@ export function entriesOf(starts: readonly Declared<Node>[], resolve?: Resolve):
       for (const [at, part] of children.entries()) visit(file, part, [...keys, `#${at}`], span);
     } else {
       add(signatureOf(node));
-      for (const definition of resolve ? referencesIn(node).flatMap(({ names }) => resolve(names)) : []) {
+      for (const definition of resolve ? traversalsIn(node).flatMap(({ names }) => resolve(names)) : []) {
         if (entered.has(definition.node)) continue;
         entered.add(definition.node);
         visit(definition.file, definition.node, [...keys, `#${definition.label ?? ''}`], definition.node);

@@ -1,14 +1,14 @@
 // A Terragrunt unit is not evaluated. The strings in its files show well enough what it reads and what it deploys.
 import { ancestors, basename, dirname, resolve } from '../../files/paths';
+import { soundsLikeGroupInput, soundsLikeGroupModule } from '../../pools/opaque-modules';
 import type { Loader } from '../../project/loader';
-import { buildModuleTree } from '../../project/module-tree';
 import { parseFile } from '../../syntax/parse';
+import { traversalsIn } from '../../syntax/references';
 import type { Node, SourceFile } from '../../syntax/tree';
 import { attributeNamed, blocksOfType, itemsOf } from '../../syntax/walk';
-import { isTerragruntFile, mayFeedRoot, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
-import { referencesIn } from '../../terraform/reference';
+import { isConfigurationFile, isTerragruntFile, mayFeedRoot, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
 import { isPosition, type Entry } from './entries';
-import { mayHoldGroups, soundsLikeGroupInput, soundsLikeGroupModule, variablesBehindGroups } from './group-inputs';
+import { groupInputsOf } from './group-inputs';
 import { entriesOf, nodesIn } from './hcl-entries';
 import { textAt } from './scene';
 
@@ -17,7 +17,7 @@ const REMOTE_SOURCE = /::|:\/\/|^git@|^[\w-]+\.[\w.-]+\//;
 
 export class Unit {
   /** Its own file, and those that it includes or reads, however indirectly. */
-  readonly reads: Set<string>;
+  readonly paths: Set<string>;
   private readonly files: SourceFile[] = [];
 
   /** `exists` also knows the files that only the other revision has. */
@@ -27,46 +27,54 @@ export class Unit {
     private readonly exists: (path: string) => boolean,
     parse: (path: string) => SourceFile | undefined = (each) => parseAt(loader, each),
   ) {
-    this.reads = new Set([path]);
-    for (const each of this.reads) {
+    this.paths = new Set([path]);
+    for (const each of this.paths) {
       const file = isTerragruntFile(basename(each)) && this.files.length < MOST_FILES ? parse(each) : undefined;
       if (!file) continue;
       this.files.push(file);
-      for (const named of this.filesNamedIn(file)) this.reads.add(named);
+      for (const named of this.filesNamedIn(file)) this.paths.add(named);
     }
   }
 
-  /** Tells whether an input may reach a node group. Undefined when the unit has plainly nothing to do with any. */
-  groupInputs(): { readonly has: (name: string) => boolean; readonly areKnown: boolean } | undefined {
-    const folder = dirname(this.path);
+  /** The fixed parts of each file name that is partly computed, such as `"../${local.env}.yaml"`. */
+  templates(): string[][] {
+    return this.files
+      .flatMap(nodesOfFile)
+      .filter((node) => node.kind === 'template')
+      .map(({ parts }) => parts.map((part) => (part.kind === 'literal' ? String(part.value) : '')))
+      .filter((parts) => mayFeedRoot(`name${parts.at(-1)}`) && !/[\s/]/.test(parts.at(-1) ?? ''));
+  }
+
+  /** The folder of the module that it deploys, where that is on disk. */
+  localModule(): string | undefined {
     const sources = this.sources();
-    const local = sources.length > 0 ? sources.flatMap((source) => this.foldersFor(source)) : [folder];
-    for (const each of local) {
-      const definition = this.loader.module(each);
-      if (!definition) continue;
-      const tree = buildModuleTree(this.loader, definition);
-      const inputs = mayHoldGroups(tree) ? variablesBehindGroups(tree) : undefined;
-      return inputs && { has: (name) => inputs.has(name), areKnown: true };
-    }
+    const folders = sources.length > 0 ? sources.flatMap((source) => this.foldersFor(source)) : [dirname(this.path)];
+    return folders.find((folder) => this.loader.namesIn(folder, 'file').some(isConfigurationFile));
+  }
+
+  soundsLikeGroups(): boolean {
+    const sources = this.sources();
     const given = entriesOf(this.valuesOf('inputs')).flatMap(({ keys }) => keys.find((key) => !isPosition(key)) ?? []);
+    // Where the source is computed, the unit's folder is the only name to go by.
     const isNameless = !sources.some((source) => /[a-z]\/+[a-z]/i.test(source));
-    const isSuspect =
-      [...sources, ...(isNameless ? [folder] : [])].some(soundsLikeGroupModule) || given.some(soundsLikeGroupInput);
-    return isSuspect ? { has: () => true, areKnown: false } : undefined;
+    const names = isNameless ? [...sources, dirname(this.path)] : sources;
+    return names.some(soundsLikeGroupModule) || given.some(soundsLikeGroupInput);
   }
 
   /** Picks the entries of its files that may reach a group, and names each. */
   reaching<T extends Entry>(entries: readonly T[]): [name: string, entry: T][] {
-    const inputs = this.groupInputs();
-    if (!inputs) return [];
-    const used = this.namesUsedBy(inputs.has);
+    const module = this.localModule();
+    const known = module === undefined ? undefined : groupInputsOf(this.loader, module);
+    if (module === undefined ? !this.soundsLikeGroups() : !known) return [];
+    const isGroupInput = (name: string): boolean => known?.has(name) ?? true;
+    const used = this.namesUsedBy(isGroupInput);
     // `inputs = merge(local.env.locals, …)` makes an input of every name in that file.
-    const isMerged = (name: string): boolean => (inputs.areKnown ? inputs.has(name) : soundsLikeGroupInput(name));
+    const isMerged = (name: string): boolean => known?.has(name) ?? soundsLikeGroupInput(name);
     const nameOf = ({ keys, at }: Entry): string | undefined => {
       const names = keys.filter((key) => !isPosition(key));
       const [top = '', name = ''] = names;
       if (!isTerragruntFile(basename(at.file.path))) return names.find((key) => used.has(key) || isMerged(key));
-      if (top === 'inputs') return name === '' || inputs.has(name) ? name || top : undefined;
+      if (top === 'inputs') return name === '' || isGroupInput(name) ? name || top : undefined;
       if (top === 'locals') return used.has(name) || (at.file.path !== this.path && isMerged(name)) ? name : undefined;
       if (top === 'terraform') return name === 'source' || name === 'extra_arguments' ? name : undefined;
       if (top === 'dependency') return names[2] === 'config_path' && used.has(name) ? `${top}.${name}` : undefined;
@@ -122,14 +130,12 @@ export class Unit {
   }
 
   private filesNamedIn(file: SourceFile): string[] {
-    return itemsOf(file.body)
-      .flatMap(nodesIn)
-      .flatMap((node) => {
-        const isParent = node.kind === 'call' && node.name.text === 'find_in_parent_folders' && node.args.length === 0;
-        const written = isParent ? TERRAGRUNT_UNIT : node.kind === 'literal' ? String(node.value) : '';
-        if (!mayFeedRoot(written) || /\s/.test(written)) return [];
-        return this.placesFor(written).find((path) => path !== this.path && this.exists(path)) ?? [];
-      });
+    return nodesOfFile(file).flatMap((node) => {
+      const isParent = node.kind === 'call' && node.name.text === 'find_in_parent_folders' && node.args.length === 0;
+      const written = isParent ? TERRAGRUNT_UNIT : node.kind === 'literal' ? String(node.value) : '';
+      if (!mayFeedRoot(written) || /\s/.test(written)) return [];
+      return this.placesFor(written).find((path) => path !== this.path && this.exists(path)) ?? [];
+    });
   }
 
   private foldersFor(source: string): string[] {
@@ -147,12 +153,16 @@ export function parseAt(loader: Loader, path: string): SourceFile | undefined {
   return text === undefined ? undefined : parseFile(path, text);
 }
 
+function nodesOfFile({ body }: SourceFile): Node[] {
+  return itemsOf(body).flatMap(nodesIn);
+}
+
 function namesIn(node: Node): string[] {
   const picked = nodesIn(node).flatMap((each) => {
     if (each.kind === 'member') return each.name.text;
     return each.kind === 'index' && each.key.kind === 'literal' ? String(each.key.value) : [];
   });
-  return [...picked, ...referencesIn(node).flatMap(({ names }) => names[0] ?? [])];
+  return [...picked, ...traversalsIn(node).flatMap(({ names }) => names[0] ?? [])];
 }
 
 export function stringsIn(node: Node): string[] {

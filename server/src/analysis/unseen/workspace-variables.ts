@@ -1,9 +1,13 @@
 // One root can set the variables of another, through HCP Terraform or a service like it.
+import { treeOf } from '../../pools/configuration';
+import type { InputLayer } from '../../project/inputs';
 import type { Loader } from '../../project/loader';
-import { buildModuleTree, type ModuleNode } from '../../project/module-tree';
+import type { ModuleNode } from '../../project/module-tree';
+import { folderRoot } from '../../project/root';
 import type { Node } from '../../syntax/tree';
 import { literalString, type Declaration, type Declared } from '../../terraform/declarations';
 import type { ModuleDefinition } from '../../terraform/module-definition';
+import { NO_ENVIRONMENT } from '../environments';
 import type { Unseen } from '../results';
 import { VARIABLE_PREFIX } from './data-entries';
 import { mapSides, type Entry } from './entries';
@@ -36,11 +40,12 @@ export function workspaceVariablesIn(folder: string, scene: Scene): Unseen[] {
 function settingsIn(loader: Loader, folder: string): Entry[] {
   const definition = loader.module(folder);
   if (!definition) return [];
-  const { children } = buildModuleTree(loader, definition).root;
+  const root = folderRoot(loader, definition);
+  const { children } = treeOf(root).root;
   const calls = [...definition.calls.values()].filter((call) => callsSetter(call, children.get(call.name)));
   const resources = settersIn(definition);
   if (calls.length + resources.length === 0) return [];
-  const resolve = resolverFor(definition, new VarFiles(loader, folder, []));
+  const resolve = resolverFor(definition, root.inputsIn(NO_ENVIRONMENT));
   return [
     ...resources.flatMap((resource) => entriesOfSetter(resource, resolve)),
     ...calls.flatMap(({ key, contents }) =>
@@ -89,10 +94,10 @@ function entriesOfSetter({ key, contents }: Declaration, resolve: Resolve): Entr
   return values.map((entry) => ({ ...entry, keys: [variable, `#${JSON.stringify([target, entry.keys])}`] }));
 }
 
-function resolverFor({ locals, variables }: ModuleDefinition, varFiles: VarFiles): Resolve {
+function resolverFor({ locals, variables }: ModuleDefinition, inputs: InputLayer): Resolve {
   return ([kind, name = '', ...members]) => {
     const given =
-      kind === 'var' ? (varFiles.entryFor(name) ?? variables.get(name)?.contents.attributes.get('default')) : undefined;
+      kind === 'var' ? (inputs.entryFor(name) ?? variables.get(name)?.contents.attributes.get('default')) : undefined;
     const written = kind === 'local' ? locals.get(name) : given;
     return typeof written === 'object'
       ? [{ ...memberOf({ file: written.file, node: written.node.value }, members), label: name }]

@@ -55,13 +55,14 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
   const { sources, secrets, roots } = project;
   const patch = fixes && options['dry-run'] ? patchOf(distinctFiles(fixes.files, sources), project) : undefined;
   report = { ...report, problems: [...report.problems, ...(fixes?.problems ?? [])] };
+  const remedies = remediesFor(report.findings, project);
   print(options.format ?? 'text', terminal, {
     report,
     sources,
     secrets,
     rootCount: roots.length,
     hasBase: options.base !== undefined,
-    fixesFor: (finding) => remediesFor(finding, project),
+    fixesFor: (finding) => remedies.get(finding) ?? [],
     fixing: fixes && { applied: fixes.applied, patch },
   });
   if (report.problems.length > 0) return EXIT.trouble;
@@ -70,9 +71,14 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
 }
 
 /** Every finding can be suppressed, so listing that as a fix would only be noise. */
-function remediesFor(finding: Finding, { analysis, secrets }: Project): Fix[] {
-  const fixes = analysis.fixesFor(finding).filter(({ id }) => id !== 'suppress');
-  return fixes.map((fix) => ({ ...fix, title: secrets.hideAt(finding, fix.title) }));
+function remediesFor(findings: readonly Finding[], { analysis, secrets }: Project): Map<Finding, Fix[]> {
+  const offered = analysis.fixesForAll(findings);
+  return new Map(
+    findings.map((finding, at) => {
+      const fixes = (offered[at] ?? []).filter(({ id }) => id !== 'suppress');
+      return [finding, fixes.map((fix) => ({ ...fix, title: secrets.hideAt(finding, fix.title) }))];
+    }),
+  );
 }
 
 function print(format: NonNullable<Options['format']>, terminal: Terminal, outcome: CheckOutcome): void {

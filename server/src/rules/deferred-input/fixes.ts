@@ -1,4 +1,5 @@
 import type { ResourceInstance } from '../../instances/resource-instance';
+import { twinOf } from '../../plan/echoes';
 import { UPDATE_ALL } from '../../plan/supposition';
 import { TWINS } from '../../providers/twins';
 import type { Fix } from '../../rewrite/fix';
@@ -10,7 +11,6 @@ import { attributeNamed, nodesAt } from '../../syntax/walk';
 import { ANY_KEY } from '../../terraform/address';
 import type { Declared } from '../../terraform/declarations';
 import { referencesIn } from '../../terraform/reference';
-import { termOf } from '../../values/term';
 import { distinctBy, isEditable } from '../common/sharing';
 import { trial } from '../common/trial';
 import { siteOfRead, wholeTraversal, type DeferredRead } from './chain';
@@ -74,20 +74,6 @@ function passedInput(
   if (!traversal || !inputs || !entry || !isCopyable(inputs.file, entry.value)) return undefined;
   const isPerInstance = referencesIn(entry.value).some(({ kind }) => kind === 'count' || kind === 'each');
   return isPerInstance ? undefined : { node: traversal, text: sourceOf(inputs.file, entry.value) };
-}
-
-/** The managed resource of the same module that a data source looks up. */
-function twinOf({ module, declaration, body }: ResourceInstance): ResourceInstance | undefined {
-  if (declaration.contents.attributes.has('provider')) return undefined;
-  const sought =
-    TWINS.get(declaration.type)
-      ?.foundBy.flatMap((name) => body.argument(name) ?? [])
-      .map(termOf) ?? [];
-  const twins = module.instancesOfType(declaration.type).filter((twin) => {
-    const identities = ['id', 'name'].map((name) => termOf(twin.attribute(name)));
-    return !twin.declaration.contents.attributes.has('provider') && identities.some((term) => sought.includes(term));
-  });
-  return twins.length === 1 ? twins[0] : undefined;
 }
 
 /** Whether the data source refers to anything that the new text does not. */

@@ -74,7 +74,9 @@ function exposuresOf(group: NodeGroup): Exposure[] {
       const read = difference?.upstream?.find(({ awaited }) => awaited && isByDependsOn(awaited))?.reads?.at(-1);
       if (!difference?.after || !read || !isAttachedTo(role, attachment)) return [];
       const waits = evaluation.dependencies.awaitedBy(read.module.node, read.declaration).filter(isByDependsOn);
-      const stopsPlan = [attachment, read].some((each) => planner.unknownKeysOf(each)?.event === 'deferred');
+      const stopsPlan = [attachment, ...(difference.upstream ?? []).flatMap(({ reads = [] }) => reads)].some(
+        (each) => planner.unknownKeysOf(each)?.event === 'deferred',
+      );
       return { role, arn: difference.after, read, waits, stopsPlan };
     }),
   );

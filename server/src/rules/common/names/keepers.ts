@@ -6,11 +6,13 @@ import { UPDATE_ALL } from '../../../plan/supposition';
 import { isGraver } from '../../../plan/verdict';
 import { NAME, PREFIX } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
+import { isBlank } from '../../../values/blanks';
+import { branchesOf } from '../../../values/choice';
 import { render } from '../../../values/render';
 import type { Value } from '../../../values/value';
 import { argumentsOf } from '../arguments';
 import { entriesOf, leavesOf } from '../values';
-import { originsOf, supposeChanged } from './origins';
+import { keysTakenBy, originsOf, supposeChanged } from './origins';
 
 export interface KeeperReview {
   /** Replacing arguments that can change while the name stays. */
@@ -31,6 +33,7 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   const names = [NAME, PREFIX].flatMap((name) => group.argument(name) ?? []);
   const all = argumentsOf(resource.body).map(({ path, value }) => ({
     path,
+    value,
     effect: group.planner().factOf(resource, path)?.effect,
     origins: originsOf(value, resource).map((origin) => ({ origin, planner: group.planner(supposeChanged(origin)) })),
   }));
@@ -40,12 +43,20 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   const renames = (trial: Trial): boolean => names.some(trial.origin.isIn) || renewsRandom(trial);
 
   const replacing = all.filter(({ effect }) => effect === 'replace');
-  const missing = replacing.flatMap(({ path, origins }) => {
-    const lacking =
-      NAMING.includes(path.top) || group.lifecycle.ignores(path) ? undefined : origins.find((each) => !renames(each));
+  const keepers = randoms.map((random) => argumentOrNull(random.body, 'keepers'));
+  const kept = [...keepers, ...names].flatMap(keysTakenBy);
+  // A key that is left out has no origin yet. Keepers that pick its neighbours one by one will not notice it come.
+  const picksOtherKey = (value: Value): boolean =>
+    keysTakenBy(value).some(
+      ({ from, key }) => kept.some((each) => each.from === from) && kept.every((each) => each.key !== key),
+    );
+  const missing = replacing.flatMap(({ path, value, origins }) => {
+    if (NAMING.includes(path.top) || group.lifecycle.ignores(path)) return [];
+    const lacking = origins.find((each) => !renames(each));
+    if (!lacking) return branchesOf(value).every(isBlank) && picksOtherKey(value) ? path.top : [];
     // An argument that is in the keepers, but for one thing that it reads, would look covered to its author.
-    const isPartlyKept = !group.entry && origins.some(renewsRandom);
-    return !lacking ? [] : isPartlyKept ? `${path.top} (through ${lacking.origin.name})` : path.top;
+    const isPartlyKept = !group.entry && !picksOtherKey(value) && origins.some(renewsRandom);
+    return isPartlyKept ? `${path.top} (through ${lacking.origin.name})` : path.top;
   });
 
   const onlyRenames = (trial: Trial): boolean =>
@@ -58,9 +69,7 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   const accounted = new Set(
     [...replacing, ...harmless].flatMap(({ origins }) => origins.map(({ origin }) => origin.id)),
   );
-  const copied = new Set(
-    replacing.flatMap(({ path }) => leavesOf(argumentOrNull(resource.body, path.top))).flatMap(plainText),
-  );
+  const copied = new Set(replacing.flatMap(({ value }) => leavesOf(value)).flatMap(plainText));
   const isDeliberate = (random: ResourceInstance, keeper: Value): boolean => {
     const origins = originsOf(keeper, random);
     return origins.length > 0
@@ -68,7 +77,6 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
       : plainText(keeper).some((text) => !copied.has(text));
   };
 
-  const keepers = randoms.map((random) => argumentOrNull(random.body, 'keepers'));
   const unknowns = keepers.flatMap((value) => group.planner(UPDATE_ALL).propagation.behind(value));
   return {
     missing: [...new Set(missing)],

@@ -2,6 +2,9 @@
 import { nameOfStep, usersAncestry } from '../../../instances/places';
 import type { ResourceInstance } from '../../../instances/resource-instance';
 import type { Supposition } from '../../../plan/supposition';
+import type { Expression, Node } from '../../../syntax/tree';
+import { textOf } from '../../../syntax/walk';
+import { referencesIn } from '../../../terraform/reference';
 import { render } from '../../../values/render';
 import type { Step } from '../../../values/trace';
 import { sourcesOf } from '../../../values/unknown';
@@ -26,6 +29,7 @@ export function originsOf(value: Value, owner: ResourceInstance): Origin[] {
     if (
       !NAMING_STEPS.includes(step.step) ||
       step.previous?.step !== 'written' ||
+      referencesIn(node).length > 0 ||
       isWithin({ file, node }, owner.declaration)
     )
       return [];
@@ -64,4 +68,22 @@ function originsOfUnknown(source: Unknown, owner: ResourceInstance): Origin[] {
 
 export function supposeChanged({ isIn }: Origin): Supposition {
   return { kind: 'edit', reach: (value) => (isIn(value) ? 'surely' : undefined) };
+}
+
+/** The keys that a value takes from an input by name, whether or not they are there: `each.value.a`, `lookup(var.x, "a")`. */
+export function keysTakenBy(value: Value): { readonly from: string; readonly key: string }[] {
+  return usersAncestry(value).flatMap(({ site: { file, node } }) => {
+    const [from, key] = selectionIn(node);
+    const isInput =
+      from &&
+      referencesIn(from).some(({ kind, node: whole }) => whole === from && ['each', 'var', 'local'].includes(kind));
+    return isInput && key !== undefined ? { from: textOf(file, from), key } : [];
+  });
+}
+
+function selectionIn(node: Node): [from?: Expression, key?: string] {
+  if (node.kind === 'member') return [node.object, node.name.text];
+  const isLookup = node.kind === 'call' && node.name.text === 'lookup';
+  const [from, key] = node.kind === 'index' ? [node.collection, node.key] : isLookup ? node.args : [];
+  return key?.kind === 'literal' ? [from, String(key.value)] : [];
 }
