@@ -14,6 +14,7 @@ export {
   mayFeedRoot,
 } from '../terraform/file-kinds';
 export { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
+export type { BaselineFiles } from '../files/baseline-files';
 export { MemoryFiles } from '../files/memory-files';
 export * as paths from '../files/paths';
 export { explainType, type ExplainResult, type TypeExplanation } from './explain';
@@ -22,5 +23,7 @@ export { groupBy } from './group-by';
 export { NO_REPORT } from './results';
 export type * from './results';
 export { EDIT_NOT_COMPARED, RULE_LIST as RULES } from './rule-list';
+export type { Secrets } from './secrets';
+export { redact } from './secrets/hiding';
 export type * from './service';
 export { createAnalysis, isRelevantFile } from './workspace-analysis';

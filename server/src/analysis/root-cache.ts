@@ -11,6 +11,7 @@ import { RootRun } from './root-run';
 import type { AnalysisOptions } from './service';
 import type { SettingsFinder } from './settings-finder';
 import { isAccepted } from './unseen/acceptance';
+import { withBaselineGaps } from './unseen/baseline-gaps';
 import { EarlierRoots } from './unseen/earlier-roots';
 import { earlierSelf } from './unseen/earlier-self';
 import { environmentEdits } from './unseen/environment-edits';
@@ -125,7 +126,7 @@ export class RootCache {
     const compared = run.comparisons.flatMap(({ before }) => (before ? [before.environment] : []));
     const unseen = [...run.report.unseen, ...(earlier ? environmentEdits(model, earlier, compared, this.options) : [])];
     const report = withUnseenFindings(
-      { ...run.report, unseen },
+      withBaselineGaps({ ...run.report, unseen }, source, [model, baseline?.model], this.options.folders),
       {
         settingsOf: () => settings,
         accepts: (edit) => isAccepted(edit, this.loader, baseline?.model?.loader, earlierFiles),

@@ -1,8 +1,10 @@
 import type { Edit, Fix, Safety } from '../rewrite/fix';
+import type { BaselineFiles } from '../files/baseline-files';
 import type { ReadData } from '../files/data';
 import type { Position } from '../syntax/positions';
 import type { FileSource } from '../files/file-source';
 import type { Finding, Hover, Report } from './results';
+import type { Secrets } from './secrets';
 
 export interface AnalysisOptions {
   readonly files: FileSource;
@@ -17,7 +19,7 @@ export interface AnalysisOptions {
   /** Evaluate this environment alone, in the roots that have any. */
   readonly environment?: string;
   /** The files to compare a root with, under the same paths. Return the same object until the revision changes. */
-  readonly baselineOf?: (root: string) => FileSource | undefined;
+  readonly baselineOf?: (root: string) => BaselineFiles | undefined;
   /** The files that may differ from a folder's baseline. Without an answer, every file in `folders` is looked at. */
   readonly editedFilesOf?: (folder: string) => readonly string[] | undefined;
   readonly scope?: 'node-groups' | 'all';
@@ -69,6 +71,8 @@ export interface Analysis {
   /** Applies fixes in memory until none is left. It changes neither the files nor this analysis. */
   fixAll(options: BulkFixOptions): BulkFix;
   hoverAt(path: string, position: Position): Hover | undefined;
+  /** Which text must not be printed, as the files are now. Nothing is worked out until it is asked for. */
+  secrets(): Secrets;
 }
 
 export type { Edit, Fix, Safety };

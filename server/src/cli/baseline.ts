@@ -1,4 +1,4 @@
-import { type FileSource, paths } from '../analysis';
+import { type BaselineFiles, type FileSource, paths } from '../analysis';
 import { quietly } from '../host/quietly';
 import { FolderBaseline } from '../host/folder-baseline';
 import { GitBaselines, type Revision } from '../host/git/baselines';
@@ -13,14 +13,12 @@ export type BaseDescription =
 export interface Baseline {
   /** Gives each reason why there is no baseline, with a folder that it holds for. */
   load(folders: readonly string[], roots: readonly string[]): Promise<[folder: string, reason: string][]>;
-  filesFor(root: string): FileSource | undefined;
+  filesFor(root: string): BaselineFiles | undefined;
   /** Undefined when it cannot tell which files differ. */
   editedFilesOf(folder: string): readonly string[] | undefined;
   /** True when the analysis has asked for files that were not at hand, and must look again. */
   settle(): Promise<boolean>;
   describe(): BaseDescription;
-  /** Why this is not the baseline that the user would expect. */
-  caveat(): string | undefined;
 }
 
 export function gitBaseline(working: FileSource, ref: string | undefined): Baseline {
@@ -51,7 +49,6 @@ export function gitBaseline(working: FileSource, ref: string | undefined): Basel
       commit: revision?.commit ?? null,
       mergeBase: revision?.isMergeBase ?? false,
     }),
-    caveat: () => revision?.caveat,
   };
 }
 
@@ -67,6 +64,5 @@ export function folderBaseline({ sources, targets, varFiles }: Project, typed: s
     editedFilesOf: () => undefined,
     settle: () => Promise.resolve(false),
     describe: () => ({ kind: 'dir', path: sources.relative(copy) }),
-    caveat: () => undefined,
   };
 }

@@ -9,6 +9,7 @@ import {
   type Note,
   paths,
   type Report,
+  type Secrets,
 } from '../analysis';
 import { readData } from '../host/data';
 import { toAnalysisPath } from '../host/disk';
@@ -39,6 +40,7 @@ export class Project {
   readonly targets: Targets;
   readonly varFiles: readonly string[];
   readonly analysis: Analysis;
+  readonly secrets: Secrets;
   readonly roots: readonly string[];
   private baseline: Baseline | undefined;
   private readonly baselineProblems: InputProblem[] = [];
@@ -60,6 +62,7 @@ export class Project {
       editedFilesOf: (folder) => this.baseline?.editedFilesOf(folder),
       scope: options.scope,
     });
+    this.secrets = this.analysis.secrets();
     Array.from(this.analysis.scan());
     const scanned = this.analysis.roots().filter((root) => !this.isInEarlierCopy(root));
     this.roots = [...new Set([...scanned, ...files.flatMap((file) => this.rootsOf(file))])].sort();
@@ -80,6 +83,7 @@ export class Project {
       mergeReports([...this.roots.map((root) => this.analysis.report(root)), this.reportBeyondRoots()]);
     let report = evaluate();
     while (await this.baseline?.settle()) report = evaluate();
+    report = this.secrets.hideIn(report);
     const problems = await rewordSyntaxErrors(report.problems, this.sources);
     return {
       ...report,

@@ -17,8 +17,8 @@ export function placeOfNote(note: Note, sources: Sources): string {
 }
 
 /** What could not be read or is not known. It goes to standard error. */
-export function problemsText({ report, sources }: Outcome, paint: Paint): string {
-  const excerpts = new Excerpts(sources.texts, paint);
+export function problemsText({ report, sources, secrets }: Outcome, paint: Paint): string {
+  const excerpts = new Excerpts(sources.texts, secrets, paint);
   const problems = report.problems.flatMap((problem) => {
     const place = placeOfNote(problem, sources);
     const isBug = problem.kind === 'internal';
