@@ -1,6 +1,6 @@
 // A Terraform command costs nearly as much for one node group as for fifty. So each deployment keeps its own state,
 // and those that are waiting for the same command run together, as the child modules of one root.
-import type { Outcome } from './outcome';
+import type { Failure, Outcome } from './outcome';
 import { runConfiguration, type Command, type Files, type StateResource } from './run-configuration';
 import type { Toolchain } from './toolchain';
 
@@ -83,13 +83,14 @@ export class Batcher {
   private async runTogether(command: Command, batch: readonly Request[]): Promise<void> {
     const states = batch.flatMap(({ member }) => member.state);
     const result = await runConfiguration(this.toolchain, command, rootCalling(batch), states);
-    const stray = result.failures.find((failure) => !batch.some(({ member }) => shareOf(member, [failure]).length > 0));
+    const placed = result.failures.map(withAddress);
+    const stray = placed.find((failure) => !batch.some(({ member }) => shareOf(member, [failure]).length > 0));
     if (stray) throw new Error(`An error belongs to no deployment: ${stray.message}`);
 
     const planFailed = result.failures.some(({ stage }) => stage === 'plan');
     for (const request of batch) {
       const { member } = request;
-      const failures = shareOf(member, result.failures);
+      const failures = shareOf(member, placed);
       if (planFailed && failures.length === 0) {
         this.enqueue(request);
         continue;
@@ -110,6 +111,12 @@ function rootCalling(batch: readonly Request[]): Files {
     Object.entries(files).map(([path, text]) => [`${member.id}/${path}`, text]),
   );
   return { 'main.tf': calls.join(''), ...Object.fromEntries(modules) };
+}
+
+/** A cycle has no place of its own, so it gets the first address that its message names. */
+function withAddress(failure: Failure): Failure {
+  if (failure.address || failure.file) return failure;
+  return { ...failure, address: /\bmodule\.d\d+\.[^\s,]+/.exec(failure.message)?.[0] ?? '' };
 }
 
 /** The member's items, with their addresses as they would be if it were the root. */

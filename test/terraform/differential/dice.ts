@@ -13,6 +13,15 @@ export class Dice {
     return this.below(2) === 0;
   }
 
+  oneIn(times: number): boolean {
+    return this.below(times) === 0;
+  }
+
+  /** Both ends are included. */
+  between(least: number, most: number): number {
+    return least + this.below(most - least + 1);
+  }
+
   pick<T>(options: readonly T[]): T {
     return options[this.below(options.length)]!;
   }

@@ -1,6 +1,8 @@
 // Holds what Steadyplan predicts of an edit against what Terraform then does.
 import type { Change } from '../../../server/src/analysis/results';
 import type { Outcome, RealChange } from '../../../tools/lab/outcome';
+import type { Files } from '../../../tools/lab/run-configuration';
+import { isAtLeast } from '../support/gravity';
 import { collisions, type Configuration, type Site } from '../support/site';
 import type { Needs } from '../support/proof';
 import { analyse } from '../support/steadyplan';
@@ -11,6 +13,10 @@ export interface History extends Needs {
   readonly revisions: readonly Configuration[];
   /** How many independent edits each revision makes, if more than one. */
   readonly edits?: number;
+  /** Its one edit is only planned, which is quicker but cannot tell a roll from an update. */
+  readonly planOnly?: boolean;
+  /** What a group stands for, by its address. */
+  readonly notes?: Readonly<Record<string, string>>;
   /** Makes whatever exists outside the configuration. */
   readonly prepare?: (site: Site) => void;
 }
@@ -20,21 +26,41 @@ export interface Verdict {
   readonly certain: boolean;
   readonly predicted: string;
   readonly real: string;
-  readonly fault?: 'a certain verdict differs' | 'a loss of nodes is called harmless' | 'the 409 is misjudged';
+  readonly fault?:
+    | 'a certain verdict differs'
+    | 'a loss of nodes is called harmless'
+    | 'the effect is milder than its lower bound'
+    | 'the 409 is misjudged';
+}
+
+/** One edit, and what Terraform made of it. */
+export interface Step {
+  readonly before: Files;
+  readonly after: Files;
+  readonly outcome: Outcome;
 }
 
 const GROUP_ADDRESS = /(^|\.)aws_eks_node_group\./;
 const LOSES_NODES = ['replace', 'destroy'];
 
-export async function verdictsOn(site: Site, { revisions: [first, ...later], prepare }: History): Promise<Verdict[]> {
-  prepare?.(site);
+/** Terraform's half of the comparison, which needs nothing of Steadyplan. */
+export async function stepsOf(site: Site, history: History): Promise<Step[]> {
+  const [first, ...later] = history.revisions;
+  history.prepare?.(site);
   await site.write(first!).apply();
-  const verdicts: Verdict[] = [];
+  const steps: Step[] = [];
   for (const revision of later) {
-    const said = analyse(site.write(revision).files, site.applied);
-    verdicts.push(...judge(said, await site.attempt('apply')));
+    const before = site.applied;
+    const outcome = await site.write(revision).attempt(history.planOnly ? 'plan' : 'apply');
+    steps.push({ before, after: site.files, outcome });
   }
-  return verdicts;
+  return steps;
+}
+
+export const judgeStep = ({ before, after, outcome }: Step) => judge(analyse(after, before), outcome);
+
+export async function verdictsOn(site: Site, history: History): Promise<Verdict[]> {
+  return (await stepsOf(site, history)).flatMap(judgeStep);
 }
 
 export function judge(said: ReturnType<typeof analyse>, outcome: Outcome): Verdict[] {
@@ -45,25 +71,42 @@ export function judge(said: ReturnType<typeof analyse>, outcome: Outcome): Verdi
     .filter(({ severity }) => severity === 'error')
     .flatMap(({ instances }) => instances.map(({ address }) => address));
 
-  const addresses = new Set([...outcome.changes, ...said.changes].map(({ address }) => address));
-  return [...addresses]
-    .filter((address) => GROUP_ADDRESS.test(address))
-    .map((address) => {
-      const real = outcome.changes.find((change) => change.address === address);
-      // Silence claims that nothing changes, and for certain.
-      const predicted = said.changes.find((change) => change.address === address);
-      const certain = !predicted || (predicted.certain && predicted.effect !== 'unknown');
-      const verdict = { address, certain, predicted: describe(predicted), real: describe(real) };
+  return pairUp(said.changes, outcome.changes).map(({ address, predicted, real }) => {
+    // Silence claims that nothing changes, and for certain.
+    const certain = !predicted || (predicted.certain && predicted.effect !== 'unknown');
+    const verdict = { address, certain, predicted: describe(predicted), real: describe(real) };
 
-      if (LOSES_NODES.includes(real?.effect ?? '') && ![...LOSES_NODES, 'unknown'].includes(predicted?.effect ?? '')) {
-        return { ...verdict, fault: 'a loss of nodes is called harmless' };
-      }
-      if (certain && verdict.predicted !== verdict.real) return { ...verdict, fault: 'a certain verdict differs' };
-      const misjudged = foretold409.includes(address)
-        ? outcome.failures.length === 0
-        : collisions(outcome).includes(address) && keepsName(real);
-      return certain && misjudged ? { ...verdict, fault: 'the 409 is misjudged' } : verdict;
-    });
+    if (LOSES_NODES.includes(real?.effect ?? '') && ![...LOSES_NODES, 'unknown'].includes(predicted?.effect ?? '')) {
+      return { ...verdict, fault: 'a loss of nodes is called harmless' };
+    }
+    if (certain && verdict.predicted !== verdict.real) return { ...verdict, fault: 'a certain verdict differs' };
+    if (predicted?.atLeast && !isAtLeast(real?.effect ?? 'none', predicted.atLeast)) {
+      const bounded = `${verdict.predicted}, at least ${predicted.atLeast}`;
+      return { ...verdict, predicted: bounded, fault: 'the effect is milder than its lower bound' };
+    }
+    const misjudged = foretold409.includes(address)
+      ? outcome.failures.length === 0
+      : collisions(outcome).includes(address) && keepsName(real);
+    return certain && misjudged ? { ...verdict, fault: 'the 409 is misjudged' } : verdict;
+  });
+}
+
+/** A plan lists an instance that is moved and then destroyed under its new address. Either address names it. */
+function pairUp(predictions: readonly Change[], changes: readonly RealChange[]) {
+  const isGroup = ({ address }: { address: string }) => GROUP_ADDRESS.test(address);
+  const unpaired = new Set(predictions.filter(isGroup));
+  const take = (test: (change: Change) => boolean) => {
+    const found = [...unpaired].find(test);
+    if (found) unpaired.delete(found);
+    return found;
+  };
+  const pairs = changes
+    .filter(isGroup)
+    .map((real) => ({ address: real.address, real, predicted: take(({ address }) => address === real.address) }));
+  for (const pair of pairs.filter(({ real }) => real.effect === 'destroy')) {
+    pair.predicted ??= take(({ address }) => address === pair.real.previousAddress);
+  }
+  return [...pairs, ...[...unpaired].map((predicted) => ({ address: predicted.address, real: undefined, predicted }))];
 }
 
 function keepsName(real: RealChange | undefined): boolean {
@@ -71,6 +114,6 @@ function keepsName(real: RealChange | undefined): boolean {
 }
 
 function describe(change: Change | RealChange | undefined): string {
-  const from = change?.previousAddress && `from ${change.previousAddress}`;
+  const from = change?.effect !== 'destroy' && change?.previousAddress && `from ${change.previousAddress}`;
   return [change?.effect ?? 'none', change?.order, from].filter(Boolean).join(', ');
 }

@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import assert from 'node:assert/strict';
 import type { Deployment } from '../../../tools/lab/batcher';
 import type { Outcome, RealEffect } from '../../../tools/lab/outcome';
 import type { Command, Files } from '../../../tools/lab/run-configuration';
@@ -34,7 +34,7 @@ export class Site {
   }
 
   edit([from, to]: TextEdit): this {
-    expect(Object.values(this.files).join('\n'), 'the text to edit').toContain(this.own(from));
+    assert(Object.values(this.files).join('\n').includes(this.own(from)), `There is no ${from} to edit.`);
     this.files = mapTexts(this.files, (text) => text.replaceAll(this.own(from), () => this.own(to)));
     return this;
   }
@@ -65,7 +65,7 @@ export class Site {
 
   private async succeed(command: Command): Promise<Outcome> {
     const outcome = await this.attempt(command);
-    expect(outcome.failures, `the errors of ${command}`).toEqual([]);
+    assert(outcome.failures.length === 0, `The ${command} fails: ${JSON.stringify(outcome.failures, null, 2)}`);
     return outcome;
   }
 }

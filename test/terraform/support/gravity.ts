@@ -1,0 +1,6 @@
+const GRAVITY: Readonly<Record<string, number>> = { none: 0, update: 1, roll: 2, replace: 3, destroy: 3 };
+
+/** Creating and forgetting are outside the order: each is at least itself, and more than nothing. */
+export function isAtLeast(effect: string, bound: string): boolean {
+  return effect === bound || bound === 'none' || (GRAVITY[effect] ?? -1) >= (GRAVITY[bound] ?? Infinity);
+}
