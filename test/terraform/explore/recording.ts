@@ -1,0 +1,47 @@
+// What Terraform did with some histories, as plain data that can be judged again without it.
+import type { RealChange } from '../../../tools/lab/outcome';
+import { stepsOf, type History, type Step } from '../differential/verdicts';
+import { collisions, type Site } from '../support/site';
+
+export interface RecordedHistory {
+  readonly title: string;
+  readonly edits: number;
+  readonly notes?: History['notes'];
+  readonly steps: readonly Step[];
+  /** Why Terraform did not get through it. It is then not judged. */
+  readonly invalid?: string;
+}
+
+export async function record(site: Site, history: History): Promise<RecordedHistory> {
+  const { title, edits = 1, notes, revisions } = history;
+  try {
+    const steps = await stepsOf(site, history);
+    return { title, edits, notes, steps: steps.map(slimmed), invalid: steps.map(unexpectedFailure).find(Boolean) };
+  } catch (error) {
+    const [before, after] = revisions.map((revision) => site.write(revision).files);
+    const outcome = { changes: [], failures: [] };
+    return { title, edits, notes, steps: [{ before: before!, after: after!, outcome }], invalid: String(error) };
+  }
+}
+
+/** Terraform cannot order some valid edits that mix create_before_destroy with destruction. Any other refusal is our bug. */
+export const isCyclic = ({ invalid = '' }: RecordedHistory) =>
+  /^The plan of the edit .*Cycle: .*\(destroy/.test(invalid);
+
+/** A group's 409 is a result. After any other failure, a roll may not have been reached. */
+function unexpectedFailure({ outcome }: Step): string | undefined {
+  const taken = collisions(outcome).filter((address) => address.includes('aws_eks_node_group.'));
+  const failure = outcome.failures.find(({ address }) => !taken.includes(address));
+  return failure && `The ${failure.stage} of the edit fails at ${failure.address || failure.file}: ${failure.message}`;
+}
+
+/** Of all the attributes, a verdict needs only the group's name. */
+function slimmed(step: Step): Step {
+  const nameOnly = (all: RealChange['before']) => all && { node_group_name: all.node_group_name };
+  const changes = step.outcome.changes.map((each) => ({
+    ...each,
+    before: nameOnly(each.before),
+    after: nameOnly(each.after),
+  }));
+  return { ...step, outcome: { ...step.outcome, changes } };
+}

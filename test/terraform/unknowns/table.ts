@@ -1,0 +1,361 @@
+// For each function and form of expression, probes of what stays known when an argument is unknown until apply.
+
+/** What `$text` and the others hold. Each is known when applied, and unknown in the plan of the edit. */
+export const UNKNOWNS: Readonly<Record<string, string>> = {
+  text: '"b"',
+  number: '1',
+  flag: 'true',
+  list: 'tolist(["b", "c"])',
+  tuple: '["b", "c"]',
+  set: 'toset(["b", "c"])',
+  map: 'tomap({ a = "b" })',
+  object: '{ a = "b" }',
+  objects: 'tolist([{ a = "b" }])',
+  lists: 'tomap({ a = tolist(["b"]) })',
+  numbers: 'tolist([1, 2])',
+  flags: 'tolist([true])',
+  digits: '"1"',
+  base64: '"Yg=="',
+  range: '"10.0.0.0/16"',
+  file: '"note.txt"',
+};
+
+/** What the file functions read. */
+export const FILES = { 'note.txt': 'note', 'first.tftpl': '${first}' };
+
+/** First an expression with a wholly unknown argument. The others read a text, number or bool out of a result. */
+export type Row = readonly [whollyUnknown: string, ...parts: string[]];
+
+const rows = (names: string, row: (name: string) => Row) =>
+  Object.fromEntries(names.split(' ').map((name) => [name, row(name)]));
+
+const FILE = '"${path.module}/${$file}"';
+
+/** A text has no members. The nearest thing is a known beginning, which Terraform keeps track of. */
+const OF_TEXT = {
+  ...rows(
+    'md5 sha1 sha256 sha512 base64sha256 base64sha512 base64encode urlencode basename lower upper title chomp trimspace strrev',
+    (name) => [`${name}($text)`, `${name}("a-\${$text}") == ""`],
+  ),
+  ...rows('trim trimprefix trimsuffix', (name) => [`${name}($text, "z")`, `${name}("a-\${$text}", "z") == ""`]),
+  ...rows('startswith endswith strcontains', (name) => [
+    `${name}($text, "a")`,
+    `${name}("a-\${$text}", "a")`,
+    `${name}("a-\${$text}", "z")`,
+    `${name}($text, "")`,
+  ]),
+  ...rows(
+    'file filebase64 filemd5 filesha1 filesha256 filesha512 filebase64sha256 filebase64sha512 fileexists',
+    (name) => [`${name}(${FILE})`],
+  ),
+  base64decode: ['base64decode($base64)'],
+  textencodebase64: ['textencodebase64($text, "UTF-8")'],
+  textdecodebase64: ['textdecodebase64($base64, "UTF-8")'],
+  csvdecode: ['csvdecode($text)', 'csvdecode("a,b\\n1,${$text}")[0].a'],
+  jsondecode: ['jsondecode($digits)', 'jsondecode("{\\"a\\":1,\\"b\\":${$digits}}").a'],
+  yamldecode: ['yamldecode($digits)', 'yamldecode("a: 1\\nb: ${$digits}").a'],
+  regex: ['regex(".", $text)', 'regex("^.", "a-${$text}")', 'length(regex("(.)(.)", "a-${$text}"))'],
+  regexall: ['regexall(".", $text)', 'regexall(".", "a-${$text}")[0]'],
+  replace: ['replace($text, "z", "y")', 'replace("a", "z", $text)'],
+  split: ['split("-", $text)', 'split("-", "a-${$text}")[0]', 'length(split("-", $text)) > 0'],
+  substr: ['substr($text, 0, 1)', 'substr("a-${$text}", 0, 1)', 'substr($text, 0, 0)'],
+  indent: ['indent(2, $text)', 'indent($number, "a")'],
+  cidrhost: ['cidrhost($range, 1)'],
+  cidrnetmask: ['cidrnetmask($range)'],
+  cidrsubnet: ['cidrsubnet($range, 8, 1)'],
+  cidrsubnets: ['cidrsubnets($range, 8)', 'cidrsubnets("10.0.0.0/16", 8, $number)[0]'],
+  templatefile: [
+    `templatefile(${FILE}, {})`,
+    'templatefile("${path.module}/first.tftpl", { first = "a", second = $text })',
+    'templatefile("${path.module}/first.tftpl", { first = $text })',
+    'templatefile("${path.module}/note.txt", $map)',
+  ],
+  templatestring: [
+    'templatestring($text, {})',
+    'templatestring(local.template, { first = "a", second = $text })',
+    'templatestring(local.template, { first = $text })',
+  ],
+  format: [
+    'format("%s", $text)',
+    'format("%[1]s%.0[2]s", "a", $text)',
+    'format("a-%s", $text) == ""',
+    'startswith(format("a-%s", $text), "a")',
+  ],
+} satisfies Record<string, Row>;
+
+const OF_NUMBERS = {
+  ...rows('abs ceil floor signum', (name) => [`${name}($number)`, `${name}($number) >= -1`]),
+  ...rows('max min', (name) => [`${name}($numbers...)`, `${name}(5, $number)`, `${name}(5, $number) == 9`]),
+  pow: ['pow($number, 2)', 'pow($number, 0)'],
+  parseint: ['parseint($digits, 10)'],
+  range: ['range($number)', 'range(0, $number)[0]'],
+  sum: ['sum($numbers)', 'sum([1, $number])'],
+} satisfies Record<string, Row>;
+
+const OF_COLLECTIONS = {
+  tobool: ['tobool($flag)', 'tobool($text == "b") == null'],
+  tonumber: ['tonumber($digits)'],
+  tostring: ['tostring($number)', 'tostring("a-${$text}") == ""'],
+  tolist: ['tolist($set)', 'tolist(["a", $text])[0]', 'length(tolist($tuple))', 'tolist(toset(["a", $text]))[0]'],
+  toset: [
+    'toset($list)',
+    'length(toset(["a", $text]))',
+    'length(toset(["a", $text])) > 0',
+    'length(toset([$text]))',
+    'contains(toset(["a", $text]), "a")',
+  ],
+  tomap: ['tomap($object)', 'tomap({ a = "a", b = $text }).a', 'length(tomap($object))'],
+  sensitive: ['sensitive($text)', 'sensitive(["a", $text])[0]'],
+  nonsensitive: ['nonsensitive(sensitive($text))', 'nonsensitive(sensitive(["a", $text]))[0]'],
+  coalesce: [
+    'coalesce($text, "a")',
+    'coalesce("a", $text)',
+    'coalesce("", $text, "a")',
+    'coalesce(null, { a = "a", b = $text }).a',
+    'coalesce(["a"], $list)[0]',
+  ],
+  coalescelist: ['coalescelist($list, ["a"])', 'coalescelist(["a"], $list)[0]', 'coalescelist([], ["a", $text])[0]'],
+  compact: ['compact($list)', 'compact(["a", $text])[0]', 'length(compact(["a", "b-${$text}"]))'],
+  lookup: [
+    'lookup($map, "a", "z")',
+    'lookup({ a = "a", b = $text }, "a", "z")',
+    'lookup(tomap({ a = "a", b = $text }), "a", "z")',
+    'lookup({ a = "a", b = $text }, "c", "z")',
+    'lookup({ a = "a" }, "a", $text)',
+    'lookup({ a = "a", b = "a" }, $text, "a")',
+    'lookup($object, "c", "z")',
+    'lookup({ a = { b = "a", c = $text } }, "a", null).b',
+  ],
+  formatlist: [
+    'formatlist("%s", $list)',
+    'formatlist("%s", ["a", $text])[0]',
+    'length(formatlist("%s%s", ["a", "b"], $text))',
+    'formatlist("%s%s", ["a", "b"], $list)[0]',
+    'length(formatlist("%s", $tuple))',
+  ],
+  jsonencode: [
+    'jsonencode($map)',
+    'jsondecode(jsonencode({ a = "a", b = $text })).a',
+    'jsonencode(["a", $text]) == ""',
+    'startswith(jsonencode({ a = $text }), "{")',
+  ],
+  yamlencode: ['yamlencode($map)', 'yamldecode(yamlencode({ a = "a", b = $text })).a'],
+  length: [
+    'length($list)',
+    'length(["a", $text])',
+    'length({ a = $text })',
+    'length($tuple)',
+    'length($object)',
+    'length("a-${$text}") > 0',
+    'length($list) >= 0',
+  ],
+  element: [
+    'element($list, 0)',
+    'element(["a", $text], 0)',
+    'element(tolist(["a", $text]), 2)',
+    'element(["a", "a"], $number)',
+  ],
+  one: [
+    'one(slice($list, 0, 1))',
+    'one([{ a = "a", b = $text }]).a',
+    'one(toset([{ a = "a", b = $text }])).a',
+    'one(toset(["b", $text]))',
+  ],
+  slice: [
+    'slice($list, 0, 1)',
+    'slice(["a", $text], 0, 1)[0]',
+    'length(slice($list, 0, 1))',
+    'length(slice($tuple, 0, 1))',
+    'slice(["a", "b"], 0, $number)[0]',
+  ],
+  reverse: ['reverse($list)', 'reverse([$text, "a"])[0]', 'length(reverse($tuple))', 'reverse(toset(["a", $text]))[0]'],
+  chunklist: ['chunklist($list, 1)', 'chunklist(["a", $text], 1)[0][0]', 'chunklist(["a"], $number)[0][0]'],
+  concat: [
+    'concat($list, ["a"])',
+    'concat(["a"], [$text])[0]',
+    'concat(["a"], $list)[0]',
+    'concat(["a"], $tuple)[0]',
+    'length(concat(["a"], $tuple))',
+  ],
+  flatten: [
+    'flatten($list)',
+    'flatten([["a"], [$text]])[0]',
+    'flatten([["a"], $list])[0]',
+    'flatten([["a"], $tuple])[0]',
+    'flatten([["a"], $map])[0]',
+    'flatten([[{ a = "a", b = $list }]])[0].a',
+    'flatten([["a"], [jsondecode($digits)]])[0]',
+    'flatten([["a"], toset(["c", $text])])[0]',
+  ],
+  keys: ['keys($map)', 'keys({ a = $text })[0]', 'keys($object)[0]', 'keys(tomap({ a = $text }))[0]'],
+  values: ['values($map)', 'values({ a = "a", b = $text })[0]', 'length(values($object))'],
+  merge: [
+    'merge($map, { b = "a" })',
+    'merge({ a = "a" }, { b = $text }).a',
+    'merge($map, { b = "a" }).b',
+    'merge($object, { b = "a" }).b',
+    'merge({ a = $text }, { a = "a" }).a',
+    'length(merge($object, { b = "a" }))',
+  ],
+  zipmap: [
+    'zipmap($list, ["a", "b"])',
+    'zipmap(["a", "b"], ["a", $text]).a',
+    'zipmap(["a", $text], ["a", "b"]).a',
+    'keys(zipmap(["a", "b"], $list))[0]',
+  ],
+  transpose: ['transpose($lists)', 'transpose({ a = ["a"], b = [$text] }).a[0]'],
+  contains: [
+    'contains($list, "a")',
+    'contains(["a", $text], "a")',
+    'contains([$text, "a"], "a")',
+    'contains(["a", $text], "z")',
+    'contains(["a"], $text)',
+    'contains([], $text)',
+    'contains(["a-${$text}"], "z")',
+  ],
+  index: ['index($list, "b")', 'index(["a", $text], "a")', 'index([$text, "a"], "a")'],
+  alltrue: ['alltrue($flags)', 'alltrue([false, $flag])', 'alltrue([$flag, false])', 'alltrue([true, $flag])'],
+  anytrue: ['anytrue($flags)', 'anytrue([true, $flag])', 'anytrue([$flag, true])', 'anytrue([false, $flag])'],
+  distinct: ['distinct($list)', 'distinct(["a", $text])[0]', 'length(distinct([$text]))'],
+  sort: ['sort($list)', 'sort(["a", $text])[0]', 'length(sort(["a", $text]))'],
+  matchkeys: [
+    'matchkeys($list, ["a", "b"], ["a"])',
+    'matchkeys(["a", $text], ["a", "b"], ["a"])[0]',
+    'matchkeys(["a", "b"], ["a", $text], ["a"])[0]',
+  ],
+  setunion: [
+    'setunion($set, ["a"])',
+    'contains(setunion(["a"], [$text]), "a")',
+    'length(setunion(["a"], [$text])) > 0',
+  ],
+  setintersection: [
+    'setintersection($set, ["a"])',
+    'contains(setintersection(["a", $text], ["a"]), "a")',
+    'length(setintersection([$text], []))',
+  ],
+  setsubtract: [
+    'setsubtract($set, ["a"])',
+    'contains(setsubtract(["a", $text], ["z"]), "a")',
+    'length(setsubtract([], [$text]))',
+  ],
+  setproduct: [
+    'setproduct($list, ["a"])',
+    'setproduct(["a"], ["c", $text])[0][1]',
+    'setproduct(["a"], [$text])[0][0]',
+    'setproduct(["a"], $list)[0][0]',
+    'length(setproduct(["a"], toset(["c", $text])))',
+    'length(setproduct([], $list))',
+  ],
+  join: [
+    'join("-", $list)',
+    'join("-", ["a", $text]) == ""',
+    'startswith(join("-", ["a", $text]), "a")',
+    'join($text, ["a"])',
+  ],
+} satisfies Record<string, Row>;
+
+/** These differ on every plan by themselves. */
+const IMPURE = {
+  timestamp: ['timestamp()', 'length(timestamp())'],
+  plantimestamp: ['length(plantimestamp()) + $number', 'length(plantimestamp())'],
+  uuid: ['uuid()', 'length(uuid())'],
+  bcrypt: ['bcrypt($text, 4)', 'length(bcrypt("a", 4))'],
+} satisfies Record<string, Row>;
+
+export const FUNCTION_ROWS: Readonly<Record<string, Row>> = { ...OF_TEXT, ...OF_NUMBERS, ...OF_COLLECTIONS, ...IMPURE };
+
+export const FORM_ROWS: Readonly<Record<string, Row>> = {
+  try: [
+    'try($text, "a")',
+    'try("a", $text)',
+    'try({ a = "a", b = $text }.a, "z")',
+    'try({ a = "a", b = $text }, null).a',
+    'try($object.missing, "a")',
+    'try($map.missing, "a")',
+    'try({}.missing, ["a", $text])[0]',
+    'try(length(["a", $text]), 0)',
+  ],
+  can: [
+    'can($text)',
+    'can({ a = "a", b = $text }.a)',
+    'can({ a = "a", b = $text })',
+    'can($object.missing)',
+    'can($map.missing)',
+  ],
+  ...rows('+ - * / %', (operator) => [`$number ${operator} 2`, `0 ${operator} $number`]),
+  ...rows('< <= > >=', (operator) => [
+    `$number ${operator} 2`,
+    `length($list) ${operator} -1`,
+    `($flag ? 1 : 2) ${operator} 3`,
+  ]),
+  ...rows('== !=', (operator) => [
+    `$text ${operator} "a"`,
+    `$text ${operator} $text`,
+    `$text ${operator} 1`,
+    `"a-\${$text}" ${operator} "z"`,
+    `"a-\${$text}" ${operator} null`,
+    `["a", $text] ${operator} null`,
+    `["a", $text] ${operator} []`,
+    `["a", $text] ${operator} ["z", "b"]`,
+    `[$text, "a"] ${operator} ["b", "z"]`,
+  ]),
+  ...rows('&& ||', (operator) => [
+    `$flag ${operator} $flag`,
+    ...['true', 'false'].flatMap((known) => [`${known} ${operator} $flag`, `$flag ${operator} ${known}`]),
+  ]),
+  '!': ['!$flag'],
+  negation: ['-$number'],
+  conditional: [
+    '$flag ? "a" : "z"',
+    '$flag ? "a" : "a"',
+    '$flag ? 1 : 1',
+    'true ? "a" : $text',
+    'false ? $text : "a"',
+    '(true ? ["a", $text] : [])[0]',
+    '(true ? ["a"] : $list)[0]',
+    '(true ? { a = "a", b = $text } : null).a',
+    '(true ? { a = "a" } : jsondecode("{\\"a\\":${$digits}}")).a',
+    '($flag ? ["a"] : ["a"])[0]',
+    'length($flag ? ["a"] : ["z"])',
+    'length($flag ? tolist(["a"]) : tolist(["z"]))',
+    'length($flag ? ["a"] : []) < 2',
+  ],
+  for: [
+    '[for each in $list : "a"]',
+    '[for each in ["a", $text] : each][0]',
+    '[for each in [$text] : "a"][0]',
+    '[for each in $tuple : "a"][0]',
+    '[for each in ["a", $text] : each if each != ""][0]',
+    '[for each in ["a", $text] : each if true][0]',
+    '[for each in toset(["a", $text]) : "a"][0]',
+    'length([for each in toset(["a", $text]) : each])',
+    '{ for key, each in { a = "a", b = $text } : key => each }.a',
+    '{ for each in ["a", $text] : each => "a" }.a',
+    '{ for each in ["a", $text] : "k" => each... }.k[0]',
+  ],
+  splat: [
+    '$objects[*].a',
+    '([{ a = "a" }, { a = $text }][*].a)[0]',
+    '([{ a = "a", b = $text }][*].a)[0]',
+    '({ a = "a", b = $text }[*].a)[0]',
+    'length($text[*])',
+    'length("a-${$text}"[*])',
+    'length($tuple[*])',
+  ],
+  template: [
+    '"a-${$text}"',
+    '"a%{if false}${$text}%{endif}"',
+    '"%{if $flag}a%{else}a%{endif}"',
+    '"%{for each in [$text]}a%{endfor}"',
+    '"%{for each in $list}%{endfor}a"',
+    '"${["a", $text]}"[0]',
+  ],
+  'index and attribute': [
+    '$list[0]',
+    '["a", $text][0]',
+    '["a", "a"][$number]',
+    '{ a = "a", b = $text }.a',
+    '{ b = "a" }[$text]',
+  ],
+  object: ['{ ($text) = "a" }', '{ a = "a", ($text) = "b" }.a'],
+};
