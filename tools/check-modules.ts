@@ -1,16 +1,26 @@
 // Holds the descriptions under data/modules to the real source of the modules. See docs/modules.md.
 import { parseArgs } from 'node:util';
 import { Bench, INSTALLED } from './check-modules/bench';
-import { FAMILIES } from './check-modules/calls';
+import { FAMILIES, type Family } from './check-modules/calls';
 import { Checkout } from './check-modules/checkout';
 import { differencesIn, type Tally } from './check-modules/differences';
+import { Omissions } from './check-modules/omissions';
 import { releasesToCheck } from './check-modules/releases';
+import { verdictDifferences } from './check-modules/verdicts';
 
-const USAGE = 'Usage: npm run check:modules -- CHECKOUT [CONSTRAINT...]    for example: ../terraform-aws-eks "~> 21.0"';
+const USAGE = 'Usage: npm run check:modules -- [--only calls|plans|omissions] CHECKOUT [CONSTRAINT...]';
 
-function check(folder: string, constraints: readonly string[]): number {
+type Part = (bench: Bench, family: Family, tally: Tally) => string[];
+
+const PARTS: Readonly<Record<string, Part>> = {
+  calls: (bench, { trials }, tally) => trials.flatMap((trial) => [...differencesIn(bench, trial, tally)]),
+  plans: (bench, { pending }, tally) => pending.flatMap((call) => [...verdictDifferences(bench, call, tally)]),
+  omissions: (bench, _, tally) => [...new Omissions(bench).differences(tally)],
+};
+
+function check(folder: string, constraints: readonly string[], parts: readonly Part[]): number {
   const checkout = new Checkout(folder);
-  const tally: Tally = { calls: 0, values: 0, findings: 0, ignoredInputs: 0 };
+  const tally: Tally = { calls: 0, values: 0, findings: 0, ignoredInputs: 0, plans: 0, harmlessInputs: 0 };
   const releases = new Set<string>();
   let count = 0;
   for (const family of FAMILIES) {
@@ -18,25 +28,28 @@ function check(folder: string, constraints: readonly string[]): number {
       const tag = checkout.tagOf(release, commit);
       if (!tag) continue;
       const bench = new Bench(family, release, checkout.filesAt(tag, INSTALLED));
-      const differences = family.trials.flatMap((trial) => [...differencesIn(bench, trial, tally)]);
+      const differences = parts.flatMap((part) => part(bench, family, tally));
       console.log(`${family.name} ${release}: ${differences.length === 0 ? 'same' : 'DIFFERENT'}`);
       for (const difference of differences) console.log(`  ${difference}`);
       releases.add(release);
       count += differences.length;
     }
   }
-  if (tally.calls === 0) throw new Error(`${folder} has the tag of none of the known releases asked for.`);
+  if (releases.size === 0) throw new Error(`${folder} has the tag of none of the known releases asked for.`);
   console.log(
     `${releases.size} releases, ${tally.calls} calls, ${tally.values} values, ${tally.findings} findings, ` +
-      `${tally.ignoredInputs} ignored inputs: ${count} differences.`,
+      `${tally.ignoredInputs} ignored inputs, ${tally.plans} plans, ${tally.harmlessInputs} harmless inputs: ` +
+      `${count} differences.`,
   );
   return count === 0 ? 0 : 1;
 }
 
 try {
-  const [folder, ...constraints] = parseArgs({ allowPositionals: true }).positionals;
-  if (folder === undefined) throw new Error(USAGE);
-  process.exitCode = check(folder, constraints);
+  const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
+  const [folder, ...constraints] = positionals;
+  const parts = Object.entries(PARTS).flatMap(([name, part]) => ((values.only ?? name) === name ? part : []));
+  if (folder === undefined || parts.length === 0) throw new Error(USAGE);
+  process.exitCode = check(folder, constraints, parts);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 2;

@@ -4,6 +4,7 @@ import { MemoryFiles } from '../../server/src/files/memory-files';
 import { readData } from '../../server/src/host/data';
 import { Configuration, projectOf } from '../../server/src/pools/configuration';
 import { Loader } from '../../server/src/project/loader';
+import type { ModuleTree } from '../../server/src/project/module-tree';
 import { folderRoot } from '../../server/src/project/root';
 import { RULES } from '../../server/src/rules';
 import { satisfies } from '../../server/src/terraform/versions';
@@ -15,6 +16,8 @@ export const INSTALLED = `${ROOT}/.terraform/modules/real`;
 const UNLISTED_SOURCE = 'git::https://example.invalid/real.git';
 
 const STAND_INS = /\.(user_data|keepers\.launch_template_id)$/;
+
+export type Side = 'real' | 'described';
 
 export interface Result extends Observation {
   /** Each as `SEVERITY RULE ADDRESS`, but for ignored-input, which only a description can tell. */
@@ -49,18 +52,26 @@ export class Bench {
     return Object.keys(this.argumentsFor(settings)).every((name) => name === 'depends_on' || variables?.has(name));
   }
 
-  run(side: 'real' | 'described', settings: Settings, standsIn = STAND_INS): Result {
+  configure(side: Side, settings: Settings, surroundings = SURROUNDINGS): Configuration {
     const { source } = this.family;
     const origin: Settings =
       side === 'real' ? { source: `"${UNLISTED_SOURCE}"` } : { source: `"${source}"`, version: `"${this.release}"` };
     const call = `module "it" {\n${lines({ ...origin, ...this.argumentsFor(settings) })}}\n`;
-    this.files.set(`${ROOT}/main.tf`, call + SURROUNDINGS);
+    this.files.set(`${ROOT}/main.tf`, call + surroundings);
     this.loader.invalidate(`${ROOT}/main.tf`);
     const root = this.loader.module(ROOT);
     if (!root) throw new Error('The call was not loaded.');
     const { loader } = this;
     const project = projectOf(folderRoot(loader, root), loader, []);
-    const configuration = new Configuration(project, { name: null, varFiles: [] });
+    return new Configuration(project, { name: null, varFiles: [] });
+  }
+
+  treeOf(side: Side): ModuleTree {
+    return this.configure(side, {}).evaluation.tree;
+  }
+
+  run(side: Side, settings: Settings, standsIn = STAND_INS): Result {
+    const configuration = this.configure(side, settings);
     const context = { configuration, comparison: undefined };
     const [findings, ignored] = [new Set<string>(), new Set<string>()];
     for (const rule of RULES) {

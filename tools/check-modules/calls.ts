@@ -10,6 +10,13 @@ export interface Trial {
   readonly standsIn?: RegExp;
 }
 
+/** A call that is planned while its surroundings change, so that what it reads of them is unknown until apply. */
+export interface PendingCall {
+  readonly given: Settings;
+  /** What changes in the call at the same time. */
+  readonly edit?: Settings;
+}
+
 export interface Family {
   readonly name: string;
   readonly releases: string;
@@ -19,13 +26,30 @@ export interface Family {
   readonly groups?: string;
   readonly required: Settings;
   readonly trials: readonly Trial[];
+  readonly pending: readonly PendingCall[];
 }
 
 /** What the calls refer to. */
 export const SURROUNDINGS = `
 resource "aws_launch_template" "own" { name_prefix = "own-" }
 resource "aws_sqs_queue" "other" {}
+resource "aws_kms_key" "renewed" { key_usage = "SIGN_VERIFY" }
 `;
+
+/** The template gets a version, the queue is updated, and the key is replaced. */
+export const EDITED_SURROUNDINGS = `
+resource "aws_launch_template" "own" {
+  name_prefix = "own-"
+  key_name    = "ops"
+}
+resource "aws_sqs_queue" "other" { delay_seconds = 5 }
+resource "aws_kms_key" "renewed" { key_usage = "ENCRYPT_DECRYPT" }
+`;
+
+export function printed(settings: Settings): string {
+  const all = Object.entries(settings).map(([name, value]) => `${name} = ${value}`);
+  return `{ ${all.join(', ')} }`;
+}
 
 const each = (settings: Settings): Settings[] => Object.entries(settings).map(([name, value]) => ({ [name]: value }));
 const SUBNETS = '["subnet-b", "subnet-a"]';
@@ -127,6 +151,8 @@ const PLAIN_GROUP_EDITS: Settings[] = [
     create_placement_group: 'true',
     cpu_options: '{ core_count = 2, threads_per_core = 1 }',
     credit_specification: '{ cpu_credits = "standard" }',
+    elastic_gpu_specifications: '{ gpu = { type = "eg1.medium" } }',
+    elastic_inference_accelerator: '{ type = "eia1.medium" }',
     enclave_options: '{ enabled = true }',
     instance_market_options:
       '{ market_type = "spot", spot_options = { max_price = "1", block_duration_minutes = 60 } }',
@@ -226,9 +252,126 @@ const CLOUD_POSSE_EDITS: Settings[] = [
   DEPENDS_ON,
 ];
 
+const NEW = 'aws_kms_key.renewed.id';
+const OWN_ID = 'aws_launch_template.own.id';
+const LATEST = 'aws_launch_template.own.latest_version';
+const NEW_TAINT = `{ key = "gpu", value = ${NEW}, effect = "NO_SCHEDULE" }`;
+const pending = (calls: Settings[], base: Settings = {}): PendingCall[] =>
+  calls.map((call) => ({ given: { ...base, ...call } }));
+
+const OLD_UNKNOWNS: Settings[] = [
+  ...each({
+    name: NEW,
+    iam_role_arn: NEW,
+    subnets: `["subnet-a", ${NEW}]`,
+    k8s_labels: `{ a = "b", key = ${NEW} }`,
+    additional_tags: `{ a = "b", key = ${NEW} }`,
+    taints: `[${TAINT}, ${NEW_TAINT}]`,
+    update_config: `{ max_unavailable = ${LATEST} }`,
+    disk_kms_key_id: NEW,
+    pre_userdata: NEW,
+    additional_security_group_ids: `[${NEW}]`,
+    unread: NEW,
+    '@node_groups_defaults': `{ max_capacity = 4, k8s_labels = { key = ${NEW} } }`,
+    '@workers_group_defaults': `{ instance_type = "t3.large", root_kms_key_id = ${NEW} }`,
+  }),
+  { key_name: '"ops"', source_security_group_ids: `[${NEW}]` },
+  DEPENDS_ON,
+];
+
+const OLD_PENDING: PendingCall[] = [
+  ...pending(OLD_UNKNOWNS),
+  ...pending(OLD_UNKNOWNS, { create_launch_template: 'true' }),
+  { given: { launch_template_id: OWN_ID, launch_template_version: LATEST } },
+  { given: { create_launch_template: 'true' }, edit: { '@cluster_enabled_log_types': '["api"]' } },
+];
+
+const EFA = { enable_efa_support: 'true', instance_types: '["p5.48xlarge"]' };
+/** Otherwise the newest release is looked up, and that read alone rolls the group. */
+const PINNED = { ami_id: '"ami-1"', ami_type: '"AL2023_x86_64_STANDARD"' };
+const INGRESS = (source: string): Settings => ({
+  security_group_ingress_rules: `{ peer = { from_port = 1, referenced_security_group_id = ${source} } }`,
+});
+
+const GROUP_PENDING: PendingCall[] = [
+  ...pending([
+    ...each({
+      name: NEW,
+      ami_id: NEW,
+      key_name: NEW,
+      subnet_ids: `["subnet-a", ${NEW}]`,
+      labels: `{ a = "b", key = ${NEW} }`,
+      tags: `{ a = "b", key = ${NEW} }`,
+      taints: `{ a = ${TAINT}, b = ${NEW_TAINT} }`,
+      update_config: `{ max_unavailable = ${LATEST} }`,
+      node_repair_config: `{ enabled = true, max_parallel_nodes_repaired_count = ${LATEST} }`,
+      block_device_mappings: `{ root = { device_name = "/dev/xvda", ebs = { volume_size = 80, kms_key_id = ${NEW} } } }`,
+      vpc_security_group_ids: `["sg-1", ${NEW}]`,
+      network_interfaces: `[{ device_index = 0, security_groups = [${NEW}] }]`,
+      placement: `{ group_name = ${NEW} }`,
+      metadata_options: `{ http_put_response_hop_limit = ${LATEST} }`,
+      capacity_reservation_specification: `{ capacity_reservation_target = { capacity_reservation_id = ${NEW} } }`,
+      iam_role_additional_policies: `{ more = ${NEW} }`,
+      pre_bootstrap_user_data: NEW,
+      cloudinit_pre_nodeadm: `[{ content = ${NEW} }]`,
+      unread: NEW,
+      '@eks_managed_node_group_defaults': `{ max_size = 4, labels = { key = ${NEW} } }`,
+    }),
+    INGRESS(NEW),
+    { create_iam_role: 'false', iam_role_arn: NEW },
+    { create_launch_template: 'false', launch_template_id: OWN_ID, launch_template_version: LATEST },
+    {
+      use_custom_launch_template: 'false',
+      remote_access: `{ ec2_ssh_key = "ops", source_security_group_ids = [${NEW}] }`,
+    },
+  ]),
+  ...pending(
+    [
+      {},
+      PINNED,
+      EFA,
+      { ...PINNED, ...EFA, create_security_group: 'false' },
+      { ...PINNED, ...INGRESS('"sg-1"') },
+      { create_placement_group: 'true' },
+      ...PLATFORMS.flatMap((platform) => SCRIPT_EDITS.map((script) => ({ ...platform, ...script, ami_id: '"ami-1"' }))),
+    ],
+    DEPENDS_ON,
+  ),
+  { given: { ...PINNED, ...INGRESS('"sg-1"'), subnet_ids: '["subnet-a"]' }, edit: { subnet_ids: '["subnet-b"]' } },
+];
+
+const APART = { associate_cluster_security_group: 'false', kubernetes_version: '["1.29"]' };
+
+const CLOUD_POSSE_PENDING: PendingCall[] = ['true', 'false'].flatMap((first) =>
+  pending(
+    [
+      ...each({
+        attributes: `[${NEW}]`,
+        tags: `{ a = "b", key = ${NEW} }`,
+        subnet_ids: `["subnet-a", ${NEW}]`,
+        node_role_arn: `[${NEW}]`,
+        ami_image_id: `[${NEW}]`,
+        kubernetes_labels: `{ a = "b", key = ${NEW} }`,
+        kubernetes_taints: `[${TAINT}, ${NEW_TAINT}]`,
+        associated_security_group_ids: `["sg-1", ${NEW}]`,
+        block_device_map: `{ "/dev/xvda" = { ebs = { volume_size = 80, kms_key_id = ${NEW} } } }`,
+        block_device_mappings: `[{ device_name = "/dev/xvda", kms_key_id = ${NEW} }]`,
+        before_cluster_joining_userdata: `[${NEW}]`,
+      }),
+      { launch_template_id: `[${OWN_ID}]`, launch_template_version: `[${LATEST}]` },
+      DEPENDS_ON,
+      { ...DEPENDS_ON, ...APART },
+      { ...DEPENDS_ON, ...APART, launch_template_id: '["lt-1"]' },
+      { ...DEPENDS_ON, ...APART, before_cluster_joining_userdata: '["echo before"]' },
+      { ...DEPENDS_ON, ...APART, ami_image_id: '["ami-1"]', kubelet_additional_options: '["--max-pods=20"]' },
+    ],
+    { create_before_destroy: first },
+  ),
+);
+
 const EKS = { name: 'terraform-aws-modules/eks', source: 'terraform-aws-modules/eks/aws', subfolder: '' };
 const SUBMODULE = 'modules/eks-managed-node-group';
-const GROUPS = { groups: 'eks_managed_node_groups', trials: GROUP_TRIALS };
+const GROUPS = { groups: 'eks_managed_node_groups', trials: GROUP_TRIALS, pending: GROUP_PENDING };
 
 export const FAMILIES: readonly Family[] = [
   {
@@ -239,6 +382,7 @@ export const FAMILIES: readonly Family[] = [
     trials: [{}, ...each({ create_launch_template: 'true', launch_template_id: 'aws_launch_template.own.id' })].map(
       (base) => ({ base, edits: OLD_EDITS }),
     ),
+    pending: OLD_PENDING,
   },
   {
     ...EKS,
@@ -259,6 +403,7 @@ export const FAMILIES: readonly Family[] = [
     releases: '>= 18',
     required: { name: '"apps"', cluster_name: '"shop"', subnet_ids: SUBNETS },
     trials: GROUP_TRIALS,
+    pending: GROUP_PENDING,
   },
   {
     name: 'cloudposse/eks-node-group',
@@ -277,5 +422,6 @@ export const FAMILIES: readonly Family[] = [
       base,
       edits: CLOUD_POSSE_EDITS,
     })),
+    pending: CLOUD_POSSE_PENDING,
   },
 ];

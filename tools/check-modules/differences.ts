@@ -1,11 +1,13 @@
 import type { Bench, Result } from './bench';
-import type { Settings, Trial } from './calls';
+import { printed, type Settings, type Trial } from './calls';
 
 export interface Tally {
   calls: number;
   values: number;
   findings: number;
   ignoredInputs: number;
+  plans: number;
+  harmlessInputs: number;
 }
 
 type Pair = readonly [real: Result, described: Result];
@@ -31,12 +33,11 @@ export function* differencesIn(bench: Bench, { base, edits, standsIn }: Trial, t
         .filter((input) => input in settings && !isSame(real, runReal(without(settings, input))))
         .map((input) => `${input} is called ignored, but has an effect`),
     ];
-    const call = Object.entries(settings).map(([name, value]) => `${name} = ${value}`);
-    for (const difference of found) yield `${difference}\n      with { ${call.join(', ')} }`;
+    for (const difference of found) yield `${difference}\n      with ${printed(settings)}`;
   }
 }
 
-function unequal(real: ReadonlyMap<string, string>, described: ReadonlyMap<string, string>): string[] {
+export function unequal(real: ReadonlyMap<string, string>, described: ReadonlyMap<string, string>): string[] {
   return [...new Set([...real.keys(), ...described.keys()])]
     .filter((key) => real.get(key) !== described.get(key))
     .map((key) => `${key}: really ${real.get(key) ?? 'absent'}, described as ${described.get(key) ?? 'absent'}`);

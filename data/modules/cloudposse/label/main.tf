@@ -15,24 +15,27 @@ variable "id_length_limit" { default = null }
 variable "label_key_case" { default = null }
 variable "label_value_case" { default = null }
 variable "labels_as_tags" { default = null }
-variable "context" { default = null }
+variable "context" {
+  default  = {}
+  nullable = false
+}
 
 locals {
   given = {
-    enabled             = var.enabled != null ? var.enabled : try(var.context.enabled, true)
-    namespace           = var.namespace != null ? var.namespace : try(var.context.namespace, null)
-    tenant              = var.tenant != null ? var.tenant : try(var.context.tenant, null)
-    environment         = var.environment != null ? var.environment : try(var.context.environment, null)
-    stage               = var.stage != null ? var.stage : try(var.context.stage, null)
-    name                = var.name != null ? var.name : try(var.context.name, null)
-    delimiter           = var.delimiter != null ? var.delimiter : try(var.context.delimiter, null)
-    label_order         = var.label_order != null ? var.label_order : try(var.context.label_order, null)
-    regex_replace_chars = var.regex_replace_chars != null ? var.regex_replace_chars : try(var.context.regex_replace_chars, null)
-    id_length_limit     = var.id_length_limit != null ? var.id_length_limit : try(var.context.id_length_limit, null)
-    label_key_case      = var.label_key_case != null ? var.label_key_case : try(var.context.label_key_case, null)
-    label_value_case    = var.label_value_case != null ? var.label_value_case : try(var.context.label_value_case, null)
-    tags                = merge(try(var.context.tags, null), var.tags, {})
-    attributes          = compact(distinct(concat(try(coalesce(var.context.attributes), []), try(coalesce(var.attributes), []))))
+    enabled             = var.enabled != null ? var.enabled : lookup(var.context, "enabled", true)
+    namespace           = var.namespace != null ? var.namespace : lookup(var.context, "namespace", null)
+    tenant              = var.tenant != null ? var.tenant : lookup(var.context, "tenant", null)
+    environment         = var.environment != null ? var.environment : lookup(var.context, "environment", null)
+    stage               = var.stage != null ? var.stage : lookup(var.context, "stage", null)
+    name                = var.name != null ? var.name : lookup(var.context, "name", null)
+    delimiter           = var.delimiter != null ? var.delimiter : lookup(var.context, "delimiter", null)
+    label_order         = var.label_order != null ? var.label_order : lookup(var.context, "label_order", null)
+    regex_replace_chars = var.regex_replace_chars != null ? var.regex_replace_chars : lookup(var.context, "regex_replace_chars", null)
+    id_length_limit     = var.id_length_limit != null ? var.id_length_limit : lookup(var.context, "id_length_limit", null)
+    label_key_case      = var.label_key_case != null ? var.label_key_case : lookup(var.context, "label_key_case", null)
+    label_value_case    = var.label_value_case != null ? var.label_value_case : lookup(var.context, "label_value_case", null)
+    tags                = merge(lookup(var.context, "tags", null), var.tags, {})
+    attributes          = compact(distinct(concat(coalesce(lookup(var.context, "attributes", null), []), coalesce(var.attributes, []))))
 
     # The first label of a chain decides this for all the rest.
     labels_as_tags = try(contains(var.context.labels_as_tags, "unset"), true) ? try(coalesce(var.labels_as_tags), ["default"]) : var.context.labels_as_tags

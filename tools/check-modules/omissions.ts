@@ -1,0 +1,103 @@
+// What a description leaves out must be unable to reach a group in the real source.
+import { readData } from '../../server/src/host/data';
+import type { ModuleNode, ModuleTree } from '../../server/src/project/module-tree';
+import { ProviderFacts } from '../../server/src/providers/facts';
+import type { Bench } from './bench';
+import type { Tally } from './differences';
+import { Reach } from './reach';
+
+const FACTS = new ProviderFacts(readData);
+
+/** Real data sources, and the one that a description has for them. */
+const STAND_INS: Readonly<Record<string, string>> = {
+  'data.aws_subnets.efa': 'data.aws_subnets.placement_group',
+  'data.aws_ssm_parameter.ami_id': 'data.aws_ami.selected',
+  'data.aws_ami.windows_ami': 'data.aws_ami.selected',
+  'data.cloudinit_config.linux_eks_managed_node_group': 'data.cloudinit_config.eks_managed_node_group',
+  'data.cloudinit_config.al2_eks_managed_node_group': 'data.cloudinit_config.eks_managed_node_group',
+  'data.cloudinit_config.al2023_eks_managed_node_group': 'data.cloudinit_config.eks_managed_node_group',
+};
+
+/** Data sources of v8 to v17 that descriptions leave out, though they may reach a group. */
+const LEFT_OUT: readonly string[] = [
+  // These go into aws-auth, before 12.2.0, and whatever defers them also defers the described read behind that.
+  'data.aws_caller_identity.current',
+  'data.aws_iam_instance_profile.custom_worker_group_iam_instance_profile',
+  'data.aws_iam_instance_profile.custom_worker_group_launch_template_iam_instance_profile',
+  // It gives the cluster its role. Describing it would declare its inputs, whose edits would then not be reported.
+  'data.aws_iam_role.custom_cluster_iam_role',
+];
+
+/** A release's real source, and its description, each as the module that a call leads to. */
+export class Omissions {
+  private readonly tree: ModuleTree;
+  private readonly real: ModuleNode;
+  private readonly described: ModuleNode;
+
+  constructor(bench: Bench) {
+    this.tree = bench.treeOf('real');
+    this.real = calleeIn(this.tree);
+    this.described = calleeIn(bench.treeOf('described'));
+  }
+
+  /** Each input that the description does not declare, with what it may reach. With nothing, it is harmless. */
+  inputs(): Map<string, string[]> {
+    const { variables, outputs } = this.described.definition;
+    const left = [...this.real.definition.variables.keys()].filter((name) => !variables.has(name));
+    return new Map(
+      left.map((name) => {
+        const reach = new Reach(this.tree, FACTS, this.real, `var.${name}`);
+        // The caller may make another group from an output, and the planner takes a described one as it is.
+        const changed = [...outputs.values()].filter(({ key }) => reach.has(this.real, key)).map(({ key }) => key);
+        return [name, [...reach.groups(), ...reach.replacedClusters(), ...changed]];
+      }),
+    );
+  }
+
+  *differences(tally: Tally): Generator<string> {
+    const harmless = this.described.description?.harmlessInputs;
+    for (const [name, reached] of this.inputs()) {
+      if (!harmless?.has(name)) continue;
+      tally.harmlessInputs++;
+      if (reached.length > 0) yield `${name} is called harmless, but may reach ${reached.join(', ')}`;
+    }
+    yield* this.missingReads();
+    yield* this.missingKeys();
+  }
+
+  private *missingReads(): Generator<string> {
+    const described = new Set(
+      modulesBelow(this.described).flatMap(({ definition }) => [...definition.resources.keys()]),
+    );
+    for (const module of this.tree.nodes) {
+      for (const { mode, key } of module.definition.resources.values()) {
+        if (mode !== 'data' || LEFT_OUT.includes(key) || described.has(STAND_INS[key] ?? key)) continue;
+        const [group] = new Reach(this.tree, FACTS, module, key).groups();
+        if (group) yield `${module.address.qualify(key)} may reach ${group}, and is not described`;
+      }
+    }
+  }
+
+  /** Where each entry of a map becomes a call, the entry's keys are that call's arguments. */
+  private *missingKeys(): Generator<string> {
+    for (const [name, callee] of this.real.children) {
+      const [real, described] = [this.real, this.described].map(({ definition }) => definition.calls.get(name));
+      if (!callee.leadsToGroups || !real?.contents.attributes.has('for_each')) continue;
+      for (const key of real.contents.attributes.keys()) {
+        if (described?.contents.attributes.has(key) || !callee.definition.variables.has(key)) continue;
+        const [group] = new Reach(this.tree, FACTS, callee, `var.${key}`).groups();
+        if (group) yield `${key} of an entry may reach ${group}, and is not described`;
+      }
+    }
+  }
+}
+
+function calleeIn({ root }: ModuleTree): ModuleNode {
+  const [callee] = root.children.values();
+  if (!callee) throw new Error('The call was not followed.');
+  return callee;
+}
+
+function modulesBelow(module: ModuleNode): ModuleNode[] {
+  return [module, ...[...module.children.values()].flatMap(modulesBelow)];
+}

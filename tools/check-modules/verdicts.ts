@@ -1,0 +1,37 @@
+// The planner must say the same of a call whose surroundings change, from the real source as through the description.
+import { asApplied } from '../../server/src/plan/prior-state';
+import type { Verdict } from '../../server/src/plan/verdict';
+import { LAUNCH_TEMPLATE_TYPE } from '../../server/src/pools/managed/launch-template';
+import { plan, POOL_TYPES } from '../../server/src/pools/kinds';
+import type { Bench, Side } from './bench';
+import { EDITED_SURROUNDINGS, printed, type PendingCall, type Settings } from './calls';
+import { unequal, type Tally } from './differences';
+
+export function* verdictDifferences(bench: Bench, { given, edit }: PendingCall, tally: Tally): Generator<string> {
+  const after = { ...given, ...edit };
+  if (!bench.accepts(after)) return;
+  const [real, described] = [verdicts(bench, 'real', given, after), verdicts(bench, 'described', given, after)];
+  tally.plans++;
+  for (const difference of unequal(real, described)) yield `${difference}\n      with ${printed(after)}, planned`;
+}
+
+/** By address: the range of each verdict, each argument of a group that differs, and whether the plan fails. */
+function verdicts(bench: Bench, side: Side, before: Settings, after: Settings): Map<string, string> {
+  const prior = asApplied(bench.configure(side, before).evaluation);
+  const planner = plan(prior, bench.configure(side, after, EDITED_SURROUNDINGS).evaluation);
+  const found = new Map<string, string>();
+  for (const change of POOL_TYPES.flatMap((type) => planner.changesOfType(type))) {
+    const { address, differences, after: group } = change;
+    found.set(address.text, rangeOf(change));
+    for (const difference of differences) found.set(`${address}.${difference.path.dotted}`, rangeOf(difference));
+    if (group && planner.unknownKeysOf(group)) found.set(`${address} fails the plan`, 'true');
+    for (const template of group?.module.instancesOfType(LAUNCH_TEMPLATE_TYPE) ?? [])
+      found.set(template.address.text, rangeOf(planner.changeOf(template)));
+  }
+  return found;
+}
+
+/** A plan shows a roll as an update. That one is sure to roll may be plain in a description and hidden in the source. */
+function rangeOf({ verdict: { atLeast, atMost } }: { readonly verdict: Verdict }): string {
+  return `${atLeast === 'roll' ? 'update' : atLeast} to ${atMost}`;
+}
