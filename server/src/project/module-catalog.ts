@@ -1,6 +1,7 @@
 import type { ReadData } from '../files/data';
 import { parseSource, type RemoteSource } from '../terraform/module-source';
 import { parseConstraint, releaseNumber, satisfies, type Constraint } from '../terraform/versions';
+import type { Traits } from './module-traits';
 
 export interface ModuleCallSite {
   readonly source: string;
@@ -23,6 +24,10 @@ export interface Description {
   readonly doubt: string | undefined;
   /** Inputs that the description leaves out because they cannot reach a group. */
   readonly harmlessInputs: ReadonlySet<string>;
+  /** The present name of each input that a major release renamed. */
+  readonly renamedInputs: ReadonlyMap<string, string>;
+  /** Those that every allowed release has. With a doubt, only those that every release has. */
+  readonly traits: Traits;
 }
 
 export interface UnknownRelease {
@@ -38,10 +43,15 @@ interface Entry {
   readonly subfolder: string;
   readonly releases: string;
   readonly withoutNodeGroups?: string;
-  readonly descriptions: Readonly<Record<string, string>>;
+  readonly descriptions: ByRange<string>;
   readonly telltaleInputs: Readonly<Record<string, string>>;
-  readonly harmlessInputs?: readonly string[];
+  readonly harmlessInputs?: ByRange<readonly string[]>;
+  readonly renamedInputs?: Readonly<Record<string, string>>;
+  readonly traits?: ByRange<Traits>;
 }
+
+/** By a constraint on the release, which must allow one unbroken run of releases. */
+type ByRange<T> = Readonly<Record<string, T>>;
 
 /** The commit of each release, oldest release first. */
 type Releases = Readonly<Record<string, string>>;
@@ -80,6 +90,12 @@ export class ModuleCatalog {
       this.answers.set(key, isHarmless ? undefined : answer);
     }
     return this.answers.get(key);
+  }
+
+  /** What a trait is in any release of any known module, for copies and forks, whose release cannot be told. */
+  valuesOf<Name extends keyof Traits>(trait: Name): NonNullable<Traits[Name]>[] {
+    const all = this.read<Entry[]>('catalog.json').flatMap(({ traits = {} }) => Object.values(traits));
+    return all.map((traits) => traits[trait]).filter((value) => value !== undefined);
   }
 
   private resolve(entry: Entry, source: RemoteSource, call: ModuleCallSite): Description | UnknownRelease | undefined {
@@ -139,6 +155,10 @@ function describeReleases(entry: Entry, releases: readonly string[], doubt?: str
   const file = newest && fileFor(entry, newest);
   if (!newest || !file) return undefined;
   const oldest = releases.find((release) => fileFor(entry, release) === file) ?? newest;
+  const holding = <T>(table: ByRange<T> = {}): T[] =>
+    Object.entries(table)
+      .filter(([range]) => satisfies(oldest, range) && satisfies(newest, range))
+      .map(([, value]) => value);
   return {
     kind: 'described',
     name: entry.name,
@@ -146,7 +166,12 @@ function describeReleases(entry: Entry, releases: readonly string[], doubt?: str
     oldest,
     newest,
     doubt,
-    harmlessInputs: new Set(entry.harmlessInputs),
+    harmlessInputs: new Set(holding(entry.harmlessInputs).flat()),
+    renamedInputs: new Map(Object.entries(entry.renamedInputs ?? {})),
+    traits:
+      doubt === undefined
+        ? holding(entry.traits).reduce((all, traits) => ({ ...all, ...traits }), {})
+        : (entry.traits?.[ANY_RELEASE] ?? {}),
   };
 }
 

@@ -10,6 +10,12 @@ export function whereWritten(group: NodeGroup, ...values: readonly (Value | unde
   return step ? placeOf(step.site) : group.declaredAt;
 }
 
+/** The argument's value in the user's own resource; otherwise the user's text behind it. */
+export function whereSet(group: NodeGroup, argument: string, value: Value): Place {
+  const written = group.resource.body.contents.attributes.get(argument);
+  return written && !group.entry ? { file: written.file, span: written.node.value } : whereWritten(group, value);
+}
+
 export function isSamePlace(a: Place, b: Place): boolean {
   return a.file.path === b.file.path && a.span.start === b.span.start && a.span.end === b.span.end;
 }

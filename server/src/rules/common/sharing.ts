@@ -92,7 +92,8 @@ export function onlyGroupsSee(module: ModuleNode, block: Block, item: Node, seen
   const callee = type === 'module' ? module.children.get(label) : undefined;
   if (!callee?.leadsToGroups) return false;
   // A known module's self-managed groups are not described, and take inputs of their own.
-  if (callee.description) return !/^(?:self_managed|worker)/.test(item.name.text);
+  if (callee.description)
+    return !callee.description.traits.selfManagedInputs?.some((start) => item.name.text.startsWith(start));
   const readsEach = (node: Node): boolean =>
     referencesIn(node).some(({ kind, name }) => kind === 'each' && name !== 'key');
   const inputs = item.name.text === 'for_each' ? block.body.attributes.filter(readsEach) : [item];

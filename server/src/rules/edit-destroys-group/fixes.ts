@@ -37,7 +37,7 @@ export function movedFix(renames: readonly GroupRename[], context: FixContext): 
   const pinned = new Set<string>();
   for (const { comparison, before, successor } of renames) {
     const own = { before, after: successor.resource };
-    // From v18 the EKS module makes each group in a call of its own, which moves as a whole.
+    // A module may make each group in a call of its own, which moves as a whole.
     const all =
       successor.entry && typeof successor.resource.key !== 'string' ? [own] : [own, ...companionsOf(own, comparison)];
     for (const move of all.map(moveFor)) moves.set(`${move.beside.file.path} ${printed(move.from)}`, move);

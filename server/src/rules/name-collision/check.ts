@@ -14,8 +14,9 @@ import { listed } from '../../text/words';
 import { isBlank, isFilled } from '../../values/blanks';
 import { sourcesOf } from '../../values/unknown';
 import type { Settled, Value } from '../../values/value';
-import { wayToGroup } from '../common/blame';
-import { clusterNamesOf, isImpure, placeOfName } from '../common/names/naming';
+import { wayToGroup, whereSet } from '../common/blame';
+import { inAnyModule } from '../common/known-modules/traits';
+import { clusterNamesOf, isImpure } from '../common/names/naming';
 import { nameFixes } from '../common/names/prefix-fix';
 import { subjectDoes } from '../common/wording';
 import type { Occurrence, Rule } from '../rule';
@@ -74,7 +75,7 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
   if (!evidence || !name) return undefined;
 
   const certain = replacement ? isCertain(replacement.verdict) : evidence.certain && isFilled(name);
-  const at = switchOf(group, name) ?? placeOfName(group, NAME, name);
+  const at = switchOf(group, name) ?? whereSet(group, NAME, name);
   const inherited = giver.declaration === group.resource.declaration ? '' : `, inherited from ${giver.address},`;
   const cause = `create_before_destroy${inherited} makes the new group while the old one still has the name.`;
   const edits = listed(
@@ -98,9 +99,10 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
 
 /** In a module that makes a prefix by default, the input that turns that off is what to change. */
 function switchOf(group: NodeGroup, name: Value): Place | undefined {
+  const switches = inAnyModule(group, 'prefixSwitch');
   const step = (group.entry ? usersAncestry(name) : []).find(({ site: { node, file } }) => {
     const key = node.kind === 'attribute' ? node.name : node.kind === 'object-item' ? node.key : undefined;
-    return key && /^"?use_name_prefix"?$/.test(textOf(file, key));
+    return key && switches.includes(textOf(file, key).replace(/^"|"$/g, ''));
   });
   return step && placeOf(step.site);
 }

@@ -8,9 +8,10 @@ import { isUsersFile, type Place } from '../../terraform/problem';
 import { referencesIn } from '../../terraform/reference';
 import { listed } from '../../text/words';
 import type { Value } from '../../values/value';
-import { wayToGroup } from '../common/blame';
+import { wayToGroup, whereSet } from '../common/blame';
+import { inAnyModule } from '../common/known-modules/traits';
 import { reviewKeepers, type KeeperReview } from '../common/names/keepers';
-import { ownRandomsIn, placeOfName } from '../common/names/naming';
+import { ownRandomsIn } from '../common/names/naming';
 import { nameFixes } from '../common/names/prefix-fix';
 import { isHalfTyped } from '../common/sharing';
 import { subjectDoes, subjectIs } from '../common/wording';
@@ -36,10 +37,12 @@ export const randomName: Rule<NodeGroup> = {
   },
 };
 
-/** Other modules' random names are their authors' design. So is Cloud Posse's, in a copy of its module too. */
-function isReported({ declaration, module }: ResourceInstance): boolean {
-  const isCloudPosses = declaration.key === 'random_pet.cbd' && module.definition.variables.has('context');
-  return (isUsersFile(declaration.file) && !isCloudPosses) || declaration.key === 'random_pet.node_groups';
+/** Other modules' random names are their authors' design, in the user's copy of a known one too. */
+function isReported(group: NodeGroup, { declaration: { key, file }, module }: ResourceInstance): boolean {
+  const isSound = inAnyModule(group, 'soundRandomName').some(
+    ({ resource, variable }) => key === resource && module.definition.variables.has(variable),
+  );
+  return (isUsersFile(file) && !isSound) || inAnyModule(group, 'faultyRandomName').includes(key);
 }
 
 function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | undefined {
@@ -48,10 +51,10 @@ function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | un
   const written =
     isIgnored && !(argument === NAME && group.createsFirstBecauseOf) ? undefined : group.argument(argument);
   const randomsIn = (name: Value | undefined): ResourceInstance[] => (name ? ownRandomsIn(group, name) : []);
-  if (!written || !randomsIn(written).some(isReported)) return undefined;
+  if (!written || !randomsIn(written).some((each) => isReported(group, each))) return undefined;
   const evidence = evidenceFor(group.resource, [written], ([name]) => randomsIn(name).length > 0);
   const [name] = evidence?.values ?? [];
-  const randoms = randomsIn(name).filter(isReported);
+  const randoms = randomsIn(name).filter((each) => isReported(group, each));
   const [random] = randoms;
   if (!evidence || !name || !random) return undefined;
 
@@ -61,13 +64,13 @@ function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | un
     review !== undefined && [review.missing, review.harmless, review.deferred].some((list) => list.length > 0);
   if (isIgnored && !isFaulty) return undefined;
   const isUsers = isUsersFile(random.declaration.file);
-  const at = group.entry ? (isUsers && referenceIn(name)) || group.declaredAt : placeOfName(group, argument, name);
+  const at = group.entry ? (isUsers && referenceIn(name)) || group.declaredAt : whereSet(group, argument, name);
   const declared = randoms.filter(({ declaration }) => isUsersFile(declaration.file));
   const remarks = declared.map(({ declaration }) => ({
     ...headerOf(declaration),
     message: 'The random part and its keepers are here.',
   }));
-  const source = isUsers ? random.declaration.key : "the module's random_pet";
+  const source = isUsers ? random.declaration.key : `the module's ${random.declaration.type}`;
   return {
     about: group,
     at,

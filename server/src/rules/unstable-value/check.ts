@@ -9,7 +9,7 @@ import type { NodeGroup } from '../../pools/node-group';
 import { isUsersFile } from '../../terraform/problem';
 import { restsOnDefault } from '../../values/provenance';
 import type { Value } from '../../values/value';
-import { wayToGroup, whereWritten } from '../common/blame';
+import { wayToGroup, whereSet, whereWritten } from '../common/blame';
 import { knownModuleFixes } from '../common/known-modules';
 import { reachesOf, type Reach } from '../common/standing';
 import { isOrCanBe, subjectDoes, subjectIs, usersNameOf } from '../common/wording';
@@ -122,8 +122,7 @@ function outcomeOf(subject: Subject, reach: Reach): string {
 
 function emptyTypes(group: NodeGroup, { certain, values }: Evidence): Occurrence<Detail> {
   const [value, types] = [values[0] as Value, group.argument('instance_types')];
-  const written = group.resource.body.contents.attributes.get('instance_types');
-  const at = written && !group.entry ? { file: written.file, span: written.node.value } : whereWritten(group, value);
+  const at = whereSet(group, 'instance_types', value);
   const name = usersNameOf(value) ?? 'instance_types';
   return {
     about: group,

@@ -9,21 +9,14 @@ import { isSensitive } from '../../../values/provenance';
 import { isMapping } from '../../../values/value';
 import type { FixContext } from '../../rule';
 import { groupsHeldBy, groupsTaking, hasNoDefault, holderOf, isOnlySetting, settingOf } from './group-text';
-import { isCloudPosse, isEks, isSince } from './releases';
+import { traitsOf } from './traits';
 
 const COST = 'replaces the group once, and its name changes with each replacement';
 
 /** `ignore_changes` cannot be passed to a module, so going to a prefix is itself a replacement. */
 export function namePrefixFixes([group]: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
   if (!group) return [];
-  if (isCloudPosse(group)) return [switchToRandomName(group)];
-  return [
-    isEks(group, 17, 18)
-      ? renameToPrefix(group, context)
-      : isEks(group, 18)
-        ? switchToPrefix(group, context)
-        : undefined,
-  ];
+  return [renameToPrefix(group, context) ?? switchToPrefix(group, context) ?? switchToRandomName(group)];
 }
 
 function fitsAsPrefix(group: NodeGroup, separator: string): boolean {
@@ -32,35 +25,37 @@ function fitsAsPrefix(group: NodeGroup, separator: string): boolean {
 }
 
 function renameToPrefix(group: NodeGroup, context: FixContext): Fix | undefined {
-  const setting = settingOf(group, 'name');
-  if (!setting || entryNamed(setting.holder.node, 'name_prefix')) return undefined;
+  const { fixedNameInput: name, prefixInput: prefix } = traitsOf(group);
+  const setting = name && settingOf(group, name);
+  if (!setting || !prefix || entryNamed(setting.holder.node, prefix)) return undefined;
   const fits = (each: NodeGroup): boolean =>
-    isEks(each, 17, 18) && fitsAsPrefix(each, '') && isOnlySetting(each, 'name', setting);
-  if (!groupsTaking('name', setting, context).every(fits)) return undefined;
+    traitsOf(each).prefixInput === prefix && fitsAsPrefix(each, '') && isOnlySetting(each, name, setting);
+  if (!groupsTaking(name, setting, context).every(fits)) return undefined;
   return new Rewrite()
-    .rename(setting.holder.file, setting.entry, 'name_prefix')
-    .toFix('use-module-name-prefix', `Use name_prefix (${COST})`, 'manual');
+    .rename(setting.holder.file, setting.entry, prefix)
+    .toFix('use-module-name-prefix', `Use ${prefix} (${COST})`, 'manual');
 }
 
 function switchToPrefix(group: NodeGroup, context: FixContext): Fix | undefined {
-  const setting = settingOf(group, 'use_name_prefix');
+  const { prefixSwitch } = traitsOf(group);
+  const setting = prefixSwitch && settingOf(group, prefixSwitch);
   if (!setting || unwrap(setting.entry.value).kind !== 'literal') return undefined;
-  const takers = groupsTaking('use_name_prefix', setting, context);
+  const takers = groupsTaking(prefixSwitch, setting, context);
   if (!takers.every((each) => fitsAsPrefix(each, '-'))) return undefined;
   const count = new Set(takers.map(({ address }) => address.text)).size;
   const cost = count > 1 ? `replaces all ${count} groups once, and their names change with each replacement` : COST;
   return new Rewrite()
     .replaceExpression(setting.holder.file, setting.entry.value, 'true')
-    .toFix('use-module-name-prefix', `Set use_name_prefix = true (${cost})`, 'manual');
+    .toFix('use-module-name-prefix', `Set ${prefixSwitch} = true (${cost})`, 'manual');
 }
 
-/** Cloud Posse has no prefix: it gives a group that creates first a random name, at another address. */
 function switchToRandomName(group: NodeGroup): Fix | undefined {
-  const setting = settingOf(group, 'create_before_destroy');
+  const { randomNameSwitch } = traitsOf(group);
+  const setting = randomNameSwitch && settingOf(group, randomNameSwitch);
   if (!setting || unwrap(setting.entry.value).kind !== 'literal') return undefined;
   return new Rewrite()
     .replaceExpression(setting.holder.file, setting.entry.value, 'true')
-    .toFix('use-module-name-prefix', `Set create_before_destroy = true (${COST})`, 'manual');
+    .toFix('use-module-name-prefix', `Set ${randomNameSwitch} = true (${COST})`, 'manual');
 }
 
 /**
@@ -82,19 +77,20 @@ function pinsFor(group: NodeGroup, oldKey: string): [input: string, value: strin
   if (!own) return [];
   if (!isMapping(own)) return undefined;
   const isUnset = (name: string): boolean => (own.entries.get(name)?.kind ?? 'null') === 'null';
-  if (isEks(group, 18)) {
-    const hasTemplate = group.module.instancesOfType(LAUNCH_TEMPLATE_TYPE).length > 0 || isEks(group, 18, 19);
-    const takesKey = hasNoDefault(group, 'launch_template_name') || !isSince(group, '18.11.0');
-    const seeded = ['name', ...(hasTemplate && takesKey ? ['launch_template_name'] : [])];
+  const traits = traitsOf(group);
+  const { keyedNameInput, keyedTemplateInput, fixedNameInput, prefixInput } = traits;
+  if (keyedNameInput && keyedTemplateInput) {
+    const hasTemplate = group.module.instancesOfType(LAUNCH_TEMPLATE_TYPE).length > 0 || traits.attachesTemplateByName;
+    const takesKey = hasNoDefault(group, keyedTemplateInput) || !traits.defaultsNameTemplate;
+    const seeded = [keyedNameInput, ...(hasTemplate && takesKey ? [keyedTemplateInput] : [])];
     return seeded.filter(isUnset).map((name) => [name, oldKey]);
   }
-  const isGiven = (name: string): boolean => !isUnset(name) || !hasNoDefault(group, name);
-  if (isEks(group, 9, 18) && isGiven('name')) return [];
-  // Up to v16 the key is also a keeper of the random name.
-  if (!isEks(group, 17, 18)) return undefined;
-  if (isGiven('name_prefix')) return [];
+  const isGiven = (name: string | undefined): boolean =>
+    name !== undefined && (!isUnset(name) || !hasNoDefault(group, name));
+  if (isGiven(fixedNameInput) || isGiven(prefixInput)) return [];
+  // With no prefix to pin, the key is a keeper of a random name.
   const cluster = group.argument('cluster_name');
-  return cluster?.kind === 'string' && !isSensitive(cluster)
-    ? [['name_prefix', `${cluster.value}-${oldKey}`]]
+  return prefixInput && cluster?.kind === 'string' && !isSensitive(cluster)
+    ? [[prefixInput, `${cluster.value}-${oldKey}`]]
     : undefined;
 }

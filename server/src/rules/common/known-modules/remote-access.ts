@@ -12,9 +12,7 @@ import { isTrue } from '../../../values/value';
 import type { FixContext } from '../../rule';
 import { resourcesBehind } from '../values';
 import { groupsTaking, isOnlySetting, settingOf, type Setting } from './group-text';
-import { isEks } from './releases';
-
-const INPUT = 'remote_access';
+import { traitsOf } from './traits';
 
 /** The `remote_access = { ... }` that a group is given, with every group that takes it. */
 interface Access extends Setting {
@@ -27,7 +25,8 @@ interface Access extends Setting {
 }
 
 export function emptyAccessFixes([group]: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
-  if (group && isEks(group, 8, 18)) return [blankKeyName(group, context)];
+  const keyInput = group && traitsOf(group).blankKeyInput;
+  if (keyInput) return [blankKey(group, keyInput, context)];
   const access = group && accessOf(group, context);
   if (!access) return [];
   if (access.key) return [requireKey(access, access.key)];
@@ -45,16 +44,21 @@ export function refusedAccessFixes([group]: readonly NodeGroup[], context: FixCo
     each.blocks('launch_template').some(({ presence }) => isTrue(presence));
   if (!access || (access.key && !access.takers.every(hasTemplate))) return [];
   const title = 'Delete remote_access (the nodes get no SSH access from it)';
-  return [moveKey(access), remove(access)?.toFix('delete-module-remote-access', title, 'manual')];
+  return [
+    moveKey(access, traitsOf(group).templateKeyInput),
+    remove(access)?.toFix('delete-module-remote-access', title, 'manual'),
+  ];
 }
 
 function accessOf(group: NodeGroup, context: FixContext): Access | undefined {
-  const setting = isEks(group, 18) ? settingOf(group, INPUT) : undefined;
+  const input = traitsOf(group).accessInput;
+  if (!input) return undefined;
+  const setting = settingOf(group, input);
   const object = setting && unwrap(setting.entry.value);
   if (!setting || object?.kind !== 'object' || object.damaged) return undefined;
   if (object.items.some(({ key }) => key.kind !== 'literal')) return undefined;
-  const takers = groupsTaking(INPUT, setting, context);
-  const canBeDeleted = takers.every((each) => isOnlySetting(each, INPUT, setting));
+  const takers = groupsTaking(input, setting, context);
+  const canBeDeleted = takers.every((each) => isOnlySetting(each, input, setting));
   const [key, sources] = [KEY, SECURITY_GROUPS].map((name) => unlessEmpty(entryNamed(object, name)?.value));
   return { ...setting, object, takers, key, sources, canBeDeleted };
 }
@@ -69,19 +73,20 @@ function remove({ holder, entry, canBeDeleted }: Access): Rewrite | undefined {
   return canBeDeleted ? new Rewrite().remove(holder.file, holder.node, entry) : undefined;
 }
 
-/** "No access" is null from v21 and `{}` before, where a conditional could not unify the two objects' types. */
+/** Where "no access" is `{}`, a conditional could not unify the two objects' types. */
 function requireKey({ holder: { file, isConstant }, object, takers }: Access, key: Expression): Fix | undefined {
   if (isConstant || !isCopyable(file, key)) return undefined;
   const hasKey = `${operandOf(file, key)} != null && ${operandOf(file, key)} != ""`;
   const rewrite = new Rewrite();
-  if (takers.every((each) => isEks(each, 21))) rewrite.surround(file, object, `${hasKey} ? `, ' : null');
-  else if (takers.every((each) => isEks(each, 18, 21))) {
+  if (takers.every((each) => traitsOf(each).noAccess === 'null'))
+    rewrite.surround(file, object, `${hasKey} ? `, ' : null');
+  else if (takers.every((each) => traitsOf(each).noAccess === '{}')) {
     rewrite.surround(file, object, '{ for argument, given in ', ` : argument => given if ${hasKey} }`);
   }
   return rewrite.toFix('guard-module-remote-access', 'Pass remote_access only when there is a key', 'safe');
 }
 
-function moveKey(access: Access): Fix | undefined {
+function moveKey(access: Access, input: string | undefined): Fix | undefined {
   const { holder, key, sources, takers, entry } = access;
   const hasKeylessTemplate = ({ module }: NodeGroup): boolean => {
     const [template] = module.instancesOfType(LAUNCH_TEMPLATE_TYPE);
@@ -91,22 +96,20 @@ function moveKey(access: Access): Fix | undefined {
       branchesOf(argumentOrNull(template.body, 'key_name')).every(isBlank)
     );
   };
-  if (!key || sources || !access.canBeDeleted || !isCopyable(holder.file, key) || entryNamed(holder.node, 'key_name'))
-    return undefined;
-  if (!takers.every(hasKeylessTemplate)) return undefined;
+  if (!input || !key || sources || !access.canBeDeleted || !isCopyable(holder.file, key)) return undefined;
+  if (entryNamed(holder.node, input) || !takers.every(hasKeylessTemplate)) return undefined;
   return new Rewrite()
-    .rename(holder.file, entry, 'key_name')
+    .rename(holder.file, entry, input)
     .replaceExpression(holder.file, entry.value, sourceOf(holder.file, key))
     .toFix(
       'move-module-key',
-      "Give the key as key_name, which goes on the module's launch template (rolls a live group)",
+      `Give the key as ${input}, which goes on the module's launch template (rolls a live group)`,
       'manual',
     );
 }
 
-/** Up to v17 "no key" is "", and null makes an empty block. */
-function blankKeyName(group: NodeGroup, context: FixContext): Fix | undefined {
-  const setting = settingOf(group, 'key_name');
+function blankKey(group: NodeGroup, input: string, context: FixContext): Fix | undefined {
+  const setting = settingOf(group, input);
   if (!setting || !isCopyable(setting.holder.file, setting.entry.value)) return undefined;
   const [{ file }, { value }] = [setting.holder, setting.entry];
   const text = unlessEmpty(value) ? `${operandOf(file, value)} == null ? "" : ${operandOf(file, value)}` : '""';
@@ -117,7 +120,7 @@ function blankKeyName(group: NodeGroup, context: FixContext): Fix | undefined {
       ({ module }) => module === each.module,
     );
   const title = 'Pass "" for no key, not null';
-  return groupsTaking('key_name', setting, context).some(isRenamed)
+  return groupsTaking(input, setting, context).some(isRenamed)
     ? rewrite.toFix('blank-module-key', `${title} (replaces the group once more, under a new name)`, 'manual')
     : rewrite.toFix('blank-module-key', title, 'safe');
 }

@@ -22,8 +22,9 @@ import type { FixContext } from '../../rule';
 import { distinctBy } from '../sharing';
 import { trial } from '../trial';
 import { groupsHeldBy, groupsTaking, holderOf, isOnlySetting, settingOf, type GroupText } from './group-text';
-import { isCloudPosse, isEks } from './releases';
+import { traitsOf } from './traits';
 
+/** Every known module has these names. */
 const VERSION = 'launch_template_version';
 const BESIDE = ['launch_template_id', 'launch_template_name', 'create_launch_template'];
 
@@ -125,13 +126,14 @@ function deleteAlias([group]: readonly NodeGroup[], context: FixContext): Fix | 
     );
 }
 
-/** The EKS module follows its template's default version; Cloud Posse follows the latest of any template. */
+/** A module may follow its own template's default version, which stands for `$Latest` only if it is kept up to date. */
 function followsByItself(group: NodeGroup): boolean {
+  const { followsOwnTemplate, followsGivenTemplate } = traitsOf(group);
   return casesOfGroup(group).every((each) => {
     const template = ownTemplateIn(group, each);
-    if (!template) return isCloudPosse(group) && aliasIn(each) === '$Latest';
+    if (!template) return followsGivenTemplate && aliasIn(each) === '$Latest';
     const defaultIsLatest = isTrue(template.body.argument('update_default_version'));
-    return (isCloudPosse(group) || isEks(group, 18)) && (defaultIsLatest || aliasIn(each) === '$Default');
+    return followsOwnTemplate && (defaultIsLatest || aliasIn(each) === '$Default');
   });
 }
 
@@ -140,7 +142,7 @@ function ownTemplateIn({ evaluation, module }: NodeGroup, { id, name }: VersionC
   return template?.module === module ? template : undefined;
 }
 
-/** Cloud Posse takes the version as a list of one. */
+/** A module may take the version as a list of one. */
 function isLiteral(expression: Expression): boolean {
   const inner = unwrap(expression);
   return inner.kind === 'tuple' ? inner.items.every(isLiteral) : inner.kind === 'literal';

@@ -2,12 +2,10 @@ import type { ResourceInstance } from '../../../instances/resource-instance';
 import { NAME } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
 import { isRandom } from '../../../providers/inert';
-import type { Place } from '../../../terraform/problem';
 import { isBlank } from '../../../values/blanks';
 import { branchesOf } from '../../../values/choice';
 import { sourcesOf } from '../../../values/unknown';
 import type { Value } from '../../../values/value';
-import { whereWritten } from '../blame';
 import { resourcesBehind } from '../values';
 
 export function isImpure(value: Value): boolean {
@@ -45,10 +43,4 @@ export function clusterNamesOf(group: NodeGroup): Value[] {
     );
   });
   return [given, ...behind];
-}
-
-/** The argument's value in the user's own resource; otherwise the user's text behind it. */
-export function placeOfName(group: NodeGroup, argument: string, value: Value): Place {
-  const written = group.resource.body.contents.attributes.get(argument);
-  return written && !group.entry ? { file: written.file, span: written.node.value } : whereWritten(group, value);
 }
