@@ -3,6 +3,7 @@ import { branchOn, equal, hasMember } from '../values/conditions';
 import { convert } from '../values/convert';
 import { writtenElementOf } from '../values/iteration';
 import { isSensitive, passThrough, takenFrom } from '../values/provenance';
+import { mayBeRefined, perhapsKnown } from '../values/refinements';
 import { inputTerm, termOf } from '../values/term';
 import { trace } from '../values/trace';
 import { isSequenceType } from '../values/type-relations';
@@ -40,8 +41,10 @@ function select(collection: Settled, key: Settled, at: Cursor): Value {
   if (collection.kind === 'failure') return collection;
   if (key.kind === 'failure') return key;
   if (key.kind === 'null') return failure('an index is null');
-  const found = lookUp(collection, key, at.context);
-  return passThrough(found, 'selected', at.site, [collection.trace, key.trace]);
+  const found = passThrough(lookUp(collection, key, at.context), 'selected', at.site, [collection.trace, key.trace]);
+  // That a member is missing, a plan may see from the collection's type.
+  const mayBeMissing = at.context.risks && (found.kind === 'failure' || collection.kind === 'unknown');
+  return mayBeMissing && mayBeRefined('shape', collection) ? perhapsKnown(found) : found;
 }
 
 function lookUp(collection: Settled, key: Settled, context: Context): Value {

@@ -2,6 +2,7 @@ import type { Conditional } from '../syntax/tree';
 import { eachBranch, outcomes } from '../values/choice';
 import { convert, hasOpenType, typeOf, unify } from '../values/convert';
 import { passThrough } from '../values/provenance';
+import { perhapsKnown } from '../values/refinements';
 import { termOf } from '../values/term';
 import { hasAny, isCollectionType, partsOf, sameType } from '../values/type-relations';
 import { ANY, type Type } from '../values/types';
@@ -26,9 +27,11 @@ export function evaluateConditional(node: Conditional, context: Context): Value 
   }
   const [whenTrue, whenFalse] = [evaluateApart(node.whenTrue, context), evaluateApart(node.whenFalse, context)];
   const branches = [agreeing(whenFalse, whenTrue, context), agreeing(whenTrue, whenFalse, context)] as const;
-  return eachBranch(test, (truth) =>
+  const result = eachBranch(test, (truth) =>
     truth.kind === 'bool' ? passThrough(branches[truth.value ? 1 : 0], 'selected', at.site, [truth.trace]) : truth,
   );
+  // A plan keeps the range of a number, which may leave only one.
+  return result.kind === 'number' ? perhapsKnown(result) : result;
 }
 
 /** A conditional's branch, converted to the type that both branches share. */

@@ -1,9 +1,10 @@
 import type { Binary, Conditional, Unary } from '../syntax/tree';
 import { eachBranch, eachCombination } from '../values/choice';
-import { atLeast, equal, isLength, negate, truthOf } from '../values/conditions';
+import { asCompared, atLeast, equal, isLength, negate, truthOf } from '../values/conditions';
 import { convert } from '../values/convert';
 import { arithmetic } from '../values/numbers';
 import { comparedTraces, retrace } from '../values/provenance';
+import { perhapsKnown } from '../values/refinements';
 import { trace, unknownOnlyIf, type Site } from '../values/trace';
 import { BOOL, NUMBER } from '../values/types';
 import { derived, isNull, unsupported } from '../values/unknown';
@@ -13,7 +14,9 @@ import { siteOf, type Context } from './context';
 import { evaluate } from './evaluate';
 import { evaluateApart, mayBeRefused, noteRisk } from './try';
 
-/** Marks a value as made at a at from these operands. */
+const COMPARISONS: readonly Binary['operator'][] = ['==', '!=', '<', '<=', '>', '>='];
+
+/** Marks a value as made at a site from these operands. */
 export function computedFrom(operands: readonly Value[], site: Site, result: Value): Value {
   const origin = trace('computed', site, undefined, comparedTraces(operands));
   return retrace(result, () => origin);
@@ -41,10 +44,21 @@ export function evaluateBinary(node: Binary, context: Context): Value {
   if (operator === '&&' || operator === '||') return evaluateLogical(node, context);
   const [left, right] = [evaluate(node.left, context), evaluate(node.right, context)];
   const site = siteOf(context, node);
-  if (operator !== '==' && operator !== '!=')
-    return computedFrom([left, right], site, onNumbers(operator, left, right, context));
-  const answer = operator === '==' ? equal(left, right) : negate(equal(left, right));
+  if (!COMPARISONS.includes(operator))
+    return computedFrom([left, right], site, onNumbers(operator as NumericOperator, left, right, context));
+  const answer = compare(operator, left, right, context);
   return retrace(computedFrom([left, right], site, answer), (old) => unknownOnlyIf(old, answer.trace.unknownIf));
+}
+
+function compare(operator: Binary['operator'], left: Value, right: Value, context: Context): Value {
+  if (operator === '==') return equal(left, right);
+  if (operator === '!=') return negate(equal(left, right));
+  return eachCombination([left, right], (given) => {
+    const operands = given.map(asCompared) as [Settled, Settled];
+    const origin = trace('computed', undefined, undefined, comparedTraces(operands));
+    const answer = retrace(onNumbers(operator as NumericOperator, ...operands, context), () => origin);
+    return answer.kind === 'bool' ? perhapsKnown(answer) : answer;
+  });
 }
 
 /** Either side can settle the result, even if evaluating the other fails, as in Terraform 1.12 and later. */

@@ -1,5 +1,6 @@
 import type { BodyInstance } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { keepsNullEntries } from '../providers/overlay';
 import { holdsPolicy, isSamePolicy } from '../providers/policies';
 import { AttributePath, type PathStep } from '../terraform/attribute-path';
 import { assumeAll, casesOf, type Guard } from '../values/choice';
@@ -7,7 +8,14 @@ import { withPart } from '../values/parts';
 import { isRedacted, markDeeply, restsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { isWhollyKnown, nullOf, type Settled, type Value } from '../values/value';
-import { againstLiveValue, certainChange, failureBetween, judge, possibleChange } from './argument-verdict';
+import {
+  againstLiveValue,
+  certainChange,
+  changeOfNullEntries,
+  failureBetween,
+  judge,
+  possibleChange,
+} from './argument-verdict';
 import { isStandingUpstream, type Difference } from './change';
 import type { Planner } from './planner';
 import type { StoredInstance } from './prior-state';
@@ -74,7 +82,8 @@ export class ArgumentDifferences {
     const fact = this.planner.factOf(this.after, path);
     const wasIgnored = this.wasIgnored(path);
     const how = fact?.type === 'any' ? 'typed' : fact?.isSet ? 'set' : 'argument';
-    if (!wasIgnored && this.planner.relate(earlier, later, how) === 'same') return undefined;
+    const countsNulls = keepsNullEntries(this.after.declaration.type, path.dotted);
+    if (!wasIgnored && this.planner.relate(earlier, later, countsNulls ? 'operand' : how) === 'same') return undefined;
     const verdicts = casesOf([earlier, later], guard).map(({ values }) => {
       const [before, after] = values as [Settled, Settled];
       if (wasIgnored) return againstLiveValue(fact, after, 'was-ignored');
@@ -84,7 +93,8 @@ export class ArgumentDifferences {
       const arePolicies =
         before.kind === 'string' && after.kind === 'string' && holdsPolicy(this.after.declaration.type, path.dotted);
       if (arePolicies && isSamePolicy(before.value, after.value)) return undefined;
-      return judge(fact, before, after, this.planner.relate(before, after, how));
+      const verdict = judge(fact, before, after, this.planner.relate(before, after, how));
+      return verdict ?? (countsNulls ? changeOfNullEntries(before, after) : undefined);
     });
     if (verdicts.every((each) => each === undefined)) return undefined;
     const verdict = oneOf(verdicts.map((each) => each ?? NO_CHANGE));

@@ -77,3 +77,12 @@ export function judge(fact: Fact, before: Settled, after: Settled, relation: Rel
   }
   return possibleChange(fact, relation === 'different' ? undefined : relation);
 }
+
+/** For two maps that agree in all but null entries, where the state keeps those. */
+export function changeOfNullEntries(before: Settled, after: Settled): Verdict | undefined {
+  const keysOf = (value: Settled): string[] => (isMapping(value) ? [...value.entries.keys()] : []);
+  const [earlier, later] = [keysOf(before), keysOf(after)];
+  if (earlier.some((key) => !later.includes(key))) return certainly('replace');
+  const isSame = earlier.length === later.length && (before.kind === 'null') === (after.kind === 'null');
+  return isSame ? undefined : certainly('update');
+}

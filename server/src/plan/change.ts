@@ -3,9 +3,11 @@ import type { ResourceInstance } from '../instances/resource-instance';
 import type { Awaited } from '../project/dependencies';
 import type { Address } from '../terraform/address';
 import type { AttributePath } from '../terraform/attribute-path';
+import { branchesOf } from '../values/choice';
+import { isOneToOne, type Operation } from '../values/operation';
 import { sourcesOf } from '../values/unknown';
 import type { Source } from '../values/unknown-if';
-import type { Value } from '../values/value';
+import { ingredientsOf, isWhollyKnown, type Cause, type Value } from '../values/value';
 import type { StoredInstance } from './prior-state';
 import type { Reason } from './reason';
 import { doubted, effectOf, gravestFirst, NO_CHANGE, oneOf, type Verdict } from './verdict';
@@ -111,12 +113,26 @@ export function chainsTo(
 
 /** Whether a value is made from what changes upstream. Otherwise it is only unknown in the plan, as beside it in a `try`. */
 export function isReadBy({ source }: Upstream, value: Value | undefined): boolean {
-  return (value ? sourcesOf(value) : []).some(({ cause }) => {
-    if (source.kind === 'impure') return cause.kind === 'impure';
-    return (
-      cause.kind === 'resource' &&
-      cause.address.equals(source.address) &&
-      (source.kind === 'whole' || cause.path.top === source.path.top)
-    );
-  });
+  return (value ? sourcesOf(value) : []).some(({ cause }) => isSource(source, cause));
+}
+
+/** Whether a value holds what changes upstream, so that it differs if that does. A length, say, may come out as before. */
+export function passesOn(upstream: Upstream, value: Value | undefined, seen = new Set<Value>()): boolean {
+  if (!value || isWhollyKnown(value) || seen.has(value)) return false;
+  if (value.kind === 'choice') return branchesOf(value).every((branch) => passesOn(upstream, branch));
+  seen.add(value);
+  if (value.kind === 'unknown' && value.cause && isSource(upstream.source, value.cause)) return true;
+  const holdsParts = value.kind !== 'unknown' || isOneToOne(value.operation) || HOLDING.includes(value.operation);
+  return holdsParts && [...ingredientsOf(value)].some((part) => passesOn(upstream, part, seen));
+}
+
+const HOLDING: readonly (Operation | undefined)[] = ['template', 'convert', 'index', 'tostring()', 'tonumber()'];
+
+function isSource(source: Source, cause: Cause): boolean {
+  if (source.kind === 'impure') return cause.kind === 'impure';
+  return (
+    cause.kind === 'resource' &&
+    cause.address.equals(source.address) &&
+    (source.kind === 'whole' || cause.path.top === source.path.top)
+  );
 }

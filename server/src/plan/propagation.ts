@@ -1,4 +1,5 @@
 // A change to one resource makes its attributes unknown in the plan, and so changes whatever reads them.
+import { argumentOrNull } from '../instances/body-instance';
 import type { CallInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import type { Recomputation } from '../providers/overlay';
@@ -123,6 +124,8 @@ export class Propagation {
   /** False for what a new instance takes from its configuration or from a default. */
   private isComputed(instance: ResourceInstance, { kind, path }: ResourceSource): boolean {
     const fact = this.planner.factOf(instance, path);
+    const echo = this.planner.facts.echoedBy(instance.declaration.type, path.top);
+    if (echo?.keepsNull && argumentOrNull(instance.body, echo.argument).kind === 'null') return false;
     if (kind === 'whole' || !fact) return true;
     const isWritten = path.steps.length === 1 && (instance.body.argument(path.top)?.kind ?? 'null') !== 'null';
     return fact.optionalComputed && !isWritten;
@@ -219,7 +222,10 @@ function keepsTheSeconds(value: Value): boolean {
     if (isWhollyKnown(part)) continue;
     const [format] = part.kind === 'unknown' && part.operation === 'formatdate()' ? part.operands : [];
     if (format && !(format.kind === 'string' && format.value.includes('s'))) return false;
-    if (part.kind === 'unknown' && ['substr()', 'split()', 'regex()', 'index'].includes(part.operation ?? ''))
+    if (
+      part.kind === 'unknown' &&
+      ['length()', 'substr()', 'split()', 'regex()', 'index'].includes(part.operation ?? '')
+    )
       return false;
     for (const inner of ingredientsOf(part)) parts.add(inner);
   }

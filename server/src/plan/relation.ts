@@ -1,5 +1,5 @@
 import { outcomes } from '../values/choice';
-import { ignoresTypeAt, type Operation } from '../values/operation';
+import { ignoresTypeAt, isOneToOne, type Operation } from '../values/operation';
 import { isSensitive } from '../values/provenance';
 import { termOf } from '../values/term';
 import { hasObject, sameType, typeOf } from '../values/type-relations';
@@ -49,16 +49,6 @@ const REORDERING: readonly (Operation | undefined)[] = [
 ];
 /** A provider makes these conversions itself. */
 const CONVERTING: readonly (Operation | undefined)[] = ['tostring()', 'tonumber()', 'tobool()', 'tolist()', 'tomap()'];
-/** These give another result for another operand. */
-const ONE_TO_ONE: readonly (Operation | undefined)[] = [
-  'jsonencode()',
-  'base64encode()',
-  'base64gzip()',
-  'md5()',
-  'sha1()',
-  'sha256()',
-];
-
 function all(relations: readonly Relation[]): Relation {
   if (relations.includes('different')) return 'different';
   const doubts = relations.filter((each) => typeof each === 'object');
@@ -176,7 +166,7 @@ export class Relating {
     );
     // An edit inside a collection that cannot be known changes its every element, whatever it touched.
     if (relation !== 'same' && (operation === 'element' || operation === 'key')) return reason('other-elements');
-    if (relation === 'different') return ONE_TO_ONE.includes(operation) ? 'different' : UNSURE;
+    if (relation === 'different') return isOneToOne(operation) ? 'different' : UNSURE;
     if (relation !== 'same') return relation;
     return (
       editedFile(before, after) ?? (differInAttributes(before, after) ? reason('type-changes', 'an input') : 'same')

@@ -60,10 +60,10 @@ export class ProviderFacts {
   }
 
   /** The argument that a computed attribute only repeats. */
-  echoedBy(type: string, attribute: string): { argument: string; asText: boolean } | undefined {
-    const { echoes = {}, echoesAsText = false } = OVERLAYS.get(type) ?? {};
+  echoedBy(type: string, attribute: string): { argument: string; asText: boolean; keepsNull: boolean } | undefined {
+    const { echoes = {}, echoesAsText = false, echoesNull = false } = OVERLAYS.get(type) ?? {};
     const argument = Object.hasOwn(echoes, attribute) ? echoes[attribute] : undefined;
-    return argument === undefined ? undefined : { argument, asText: echoesAsText };
+    return argument === undefined ? undefined : { argument, asText: echoesAsText, keepsNull: echoesNull };
   }
 
   /** Pairs of an argument's older name and its present one. */

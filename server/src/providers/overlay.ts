@@ -22,8 +22,18 @@ export interface Overlay {
   readonly echoes?: Readonly<Record<string, string>>;
   /** What it repeats is a map, whose members it turns into strings. */
   readonly echoesAsText?: boolean;
+  /** What it repeats stays null, and known, while the argument is null. */
+  readonly echoesNull?: boolean;
   /** Arguments that are older names for others. */
   readonly aliases?: Readonly<Record<string, string>>;
+}
+
+/**
+ * Maps whose null entries the state keeps. Gaining one is an update and losing one a replacement, by
+ * `RequiresReplaceIfValuesNotNull` in the random and null providers.
+ */
+export function keepsNullEntries(type: string, dottedPath: string): boolean {
+  return type === 'null_resource' ? dottedPath === 'triggers' : type.startsWith('random_') && dottedPath === 'keepers';
 }
 
 const TEMPLATE_IDENTITY = ['name', 'name_prefix', 'description'];
@@ -121,6 +131,7 @@ export const OVERLAYS: ReadonlyMap<string, Overlay> = new Map(
       rows: { input: ['update', 'any', 'optional'], triggers_replace: ['replace', 'any', 'optional'] },
       recomputed: [{ attribute: 'output', except: ['triggers_replace'] }],
       echoes: { output: 'input' },
+      echoesNull: true,
     },
   }),
 );

@@ -1,10 +1,10 @@
 import { choose, eachBranch, eachCombination } from './choice';
 import { convert, typeOf } from './convert';
 import { comparedTraces, passThrough, retrace } from './provenance';
+import { askedAbout, mayDifferInType, perhapsKnown } from './refinements';
 import { sizeOf } from './size';
-import { pathOf, trace, unknownOnlyIf } from './trace';
-import { perhaps } from './unknown-if';
 import { termOf } from './term';
+import { trace } from './trace';
 import { sameType } from './type-relations';
 import { BOOL, type Type } from './types';
 import { derived, isNull } from './unknown';
@@ -12,7 +12,6 @@ import {
   bool,
   failure,
   isKnown,
-  isMapping,
   isPrimitive,
   isSequence,
   isWhollyKnown,
@@ -64,6 +63,11 @@ export function isLength(value: Unknown): boolean {
   return value.operation === 'length()';
 }
 
+/** What a plan may know of a length is in the length's own condition already. */
+export function asCompared(operand: Settled): Settled {
+  return operand.kind === 'unknown' && isLength(operand) ? operand : askedAbout('value', operand);
+}
+
 export function atLeast(subject: Unknown, bound: Known & { kind: 'number' }): Value {
   if (isLength(subject)) {
     if (bound.value <= (subject.excludes?.(number(0)) ? 1 : 0)) return bool(true, subject.trace);
@@ -75,23 +79,17 @@ export function atLeast(subject: Unknown, bound: Known & { kind: 'number' }): Va
 
 /** Terraform's `==`: it converts nothing, so values of different types differ. */
 export function equal(left: Value, right: Value): Value {
-  return eachCombination([left, right], (operands) => {
+  return eachCombination([left, right], (given) => {
+    const operands = given.map((each, at) =>
+      mayDifferInType(each, given[1 - at] as Settled) ? perhapsKnown(each) : asCompared(each),
+    );
     const origin = trace('computed', undefined, undefined, comparedTraces(operands));
     const answer = equalSettled(...(operands as [Settled, Settled]));
-    const isSure = answer.kind !== 'bool' || answer.value || !mayBeToldApart(operands);
-    return retrace(answer, () => (isSure ? origin : unknownOnlyIf(origin, perhaps(origin.unknownIf))));
+    // What tells them apart to us, a type or a known member, may do so in a plan.
+    const isToldApart = answer.kind === 'bool' && !answer.value && operands.every(({ kind }) => kind !== 'null');
+    const traced = retrace(answer, () => origin);
+    return isToldApart ? perhapsKnown(traced) : traced;
   });
-}
-
-/**
- * Terraform can sometimes tell values apart before it knows them: collections by their known members, and what a
- * function or template makes from null, or from text with another start.
- */
-function mayBeToldApart(operands: readonly Settled[]): boolean {
-  if (operands.every((each) => isSequence(each) || isMapping(each))) return true;
-  const isRefined = (each: Settled): boolean => pathOf(each.trace).at(-1)?.step === 'computed' && !isAttribute(each);
-  const isAttribute = (each: Settled): boolean => each.kind === 'unknown' && each.cause?.kind === 'resource';
-  return operands.some((each) => each.trace.unknownIf && isRefined(each));
 }
 
 function equalSettled(left: Settled, right: Settled): Value {

@@ -31,6 +31,11 @@ const CONTAINERS: readonly Operation[] = [
   ...(['merge()', 'concat()', 'flatten()', 'values()', 'reverse()'] as const),
 ];
 
+const ONE_TO_ONE: readonly (Operation | undefined)[] = [
+  ...(['jsonencode()', 'base64encode()', 'base64gzip()'] as const),
+  ...(['md5()', 'sha1()', 'sha256()'] as const),
+];
+
 export function functionCall(name: string): FunctionCall {
   return `${name}()`;
 }
@@ -41,6 +46,11 @@ export function functionNameOf(operation: Operation | undefined): string | undef
 
 export function isLoop(operation: Operation | undefined): operation is Loop {
   return LOOPS.some((loop) => loop === operation);
+}
+
+/** It gives another result for another operand. */
+export function isOneToOne(operation: Operation | undefined): boolean {
+  return ONE_TO_ONE.includes(operation);
 }
 
 /** It looks at a collection's keys or length, and at none of its members. */

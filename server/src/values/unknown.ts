@@ -30,7 +30,12 @@ export function derived(operation: Operation, operands: readonly Value[], type: 
 
 /** When Terraform, which has the values that we lack, knows nothing of the result; and when it lacks only a part. */
 function unknownsOf(operation: Operation, operands: readonly Value[], anywhere: UnknownIf): [UnknownIf, UnknownIf] {
-  const tops = operands.map((operand) => operand.trace.unknownIf);
+  // How many members a set has, and in which order, depends on what they are.
+  const tops = operands.map((operand) =>
+    operand.kind === 'unknown' && operand.type.kind === 'set'
+      ? anyOf([operand.trace.unknownIf, perhaps(operand.partUnknownIf)])
+      : operand.trace.unknownIf,
+  );
   if (operation === 'if') {
     const [, yes, no] = operands.map((operand) => deepTrace(operand).unknownIf);
     return [anyOf([tops[0], either(tops[1], tops[2])]), either(yes, no)];

@@ -3,11 +3,12 @@ import { convert } from '../../values/convert';
 import { eachInnerCombination } from '../../values/inner-choices';
 import { functionCall } from '../../values/operation';
 import { deepTrace, markDeeply, retrace } from '../../values/provenance';
+import { askedAbout } from '../../values/refinements';
 import { sizeOf, stepsForText } from '../../values/size';
 import { NO_TRACE, trace, unknownOnlyIf, type Trace } from '../../values/trace';
 import { ANY, type Type } from '../../values/types';
 import { derived, isNull } from '../../values/unknown';
-import { anyOf, type UnknownIf } from '../../values/unknown-if';
+import { anyOf, perhaps, type UnknownIf } from '../../values/unknown-if';
 import {
   failure,
   isKnown,
@@ -29,8 +30,9 @@ export function apply(name: string, definition: Definition, args: readonly Value
   if (args.length < parameters.length || (!rest && args.length > parameters.length)) {
     return failure(`${name} has the wrong number of arguments`, trace('computed', at.site));
   }
+  const asked = (arg: Settled): Settled => (definition.asks ? askedAbout(definition.asks, arg) : arg);
   const run = (given: readonly Value[]): Value =>
-    eachCombination(given, (settled) => new Application(name, definition, settled, at).result());
+    eachCombination(given, (settled) => new Application(name, definition, settled.map(asked), at).result());
   const readsMembers = definition.needs === 'everything' || definition.comparesMembers;
   return readsMembers ? eachInnerCombination(args, run) : run(args);
 }
@@ -92,7 +94,10 @@ class Application implements Invocation {
   private unknownIf(): UnknownIf {
     const { needs, unknownWith = needs === 'everything' ? 'any-part' : 'any-argument' } = this.definition;
     if (unknownWith === 'own') return undefined;
-    return anyOf(this.given.map((arg) => (unknownWith === 'any-part' ? deepTrace(arg) : arg.trace).unknownIf));
+    const ofWholes = anyOf(this.given.map((arg) => arg.trace.unknownIf));
+    if (unknownWith === 'any-argument') return ofWholes;
+    const ofParts = anyOf(this.given.map((arg) => deepTrace(arg).unknownIf));
+    return unknownWith === 'any-part' ? ofParts : anyOf([ofWholes, perhaps(ofParts)]);
   }
 
   private parameter(position: number): Type {

@@ -1,3 +1,4 @@
+import type { Topic } from '../../values/refinements';
 import { ANY, NUMBER, STRING, type Type } from '../../values/types';
 import {
   bool,
@@ -17,7 +18,7 @@ import type { Cursor } from '../context';
 /** One call of a function, as its implementation sees it. */
 export interface Invocation {
   readonly at: Cursor;
-  /** Invocation before doing the work. */
+  /** Call before doing the work. */
   spend(steps: number): void;
   spendOnText(length: number): void;
   /** The call as one unknown, for when its arguments hide the result. */
@@ -42,6 +43,8 @@ export interface Signature {
   /** The result's type when it is not known. */
   readonly returns?: Type;
   readonly mayReturnNull?: boolean;
+  /** What it only asks about its arguments, which a plan can sometimes answer without knowing them. */
+  readonly asks?: Topic;
   /** For a function whose result rests on files: how the paths start and end that these arguments may name. */
   readonly pathsRead?: (args: readonly Value[]) => PathEnds;
 }
@@ -55,9 +58,10 @@ export interface Definition extends Signature {
   readonly comparesMembers?: boolean;
   /**
    * What makes the whole result unknown in a plan. By default it is `any-part` for a function that needs everything,
-   * and otherwise `any-argument`. With `own`, the function's result says so itself.
+   * and otherwise `any-argument`. With `some-parts`, an unknown member may do it or be passed over. With `own`, the
+   * function's result says so itself.
    */
-  readonly unknownWith?: 'any-part' | 'any-argument' | 'own';
+  readonly unknownWith?: 'any-part' | 'any-argument' | 'some-parts' | 'own';
   /** Marks that it takes off its result. */
   readonly clears?: number;
   run(args: readonly Settled[], call: Invocation): Value;

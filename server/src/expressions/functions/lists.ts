@@ -1,7 +1,7 @@
 import { convert, typeOf, unify } from '../../values/convert';
 import { deepTrace, takenFrom } from '../../values/provenance';
 import { sizeOf } from '../../values/size';
-import { NO_TRACE, trace, unknownOnlyIf, type Trace } from '../../values/trace';
+import { NO_TRACE, pathOf, trace, unknownOnlyIf, type Trace } from '../../values/trace';
 import { isPrimitiveType } from '../../values/type-relations';
 import { ANY, NUMBER } from '../../values/types';
 import { derived, excluding } from '../../values/unknown';
@@ -33,7 +33,7 @@ const REARRANGES = { needs: 'shape', picks: true } as const;
 
 /** Functions that depend on where members stand, and not on what they are. */
 export const LISTS: Definitions = {
-  length: { parameters: [ANY], returns: NUMBER, needs: 'nothing', picks: true, run: length },
+  length: { parameters: [ANY], returns: NUMBER, needs: 'nothing', picks: true, asks: 'shape', run: length },
   element: { ...REARRANGES, parameters: [ANY, NUMBER], mayReturnNull: true, run: element },
   one: { ...REARRANGES, parameters: [ANY], mayReturnNull: true, run: one },
   slice: { ...REARRANGES, parameters: [ANY, NUMBER, NUMBER], run: slice },
@@ -113,7 +113,8 @@ function flatten([source]: readonly Settled[], call: Invocation): Value {
     sequence.items.every((member) => {
       const item = takenFrom(sequence, member);
       // What `try` and its kin leave unknown has no type either, and so could be a list.
-      if (!isSequence(item) && !(item.kind === 'unknown' && item.cause))
+      const cameThroughCall = pathOf(member.trace).some(({ site }) => site?.node.kind === 'call');
+      if (!isSequence(item) && (cameThroughCall || !(item.kind === 'unknown' && item.cause)))
         shapes.push(unknownOnlyIf(NO_TRACE, perhaps(item.trace.unknownIf)));
       if (!isSequence(item)) return items.push(item) > 0 && isNoSequence(item);
       shapes.push(item.trace);

@@ -19,7 +19,7 @@ import {
 const LISTS_BY_KEY = { kind: 'map', element: STRINGS } as const;
 
 export const MAPS: Definitions = {
-  keys: { parameters: [ANY], needs: 'shape', picks: true, run: keys },
+  keys: { parameters: [ANY], needs: 'shape', picks: true, asks: 'shape', run: keys },
   values: { parameters: [ANY], needs: 'shape', picks: true, run: values },
   merge: { parameters: [], rest: ANY, nullableFrom: 0, needs: 'nothing', picks: true, run: merge },
   zipmap: { parameters: [STRINGS, ANY], needs: 'shape', picks: true, run: zipMap },

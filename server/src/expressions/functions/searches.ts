@@ -21,8 +21,8 @@ import {
 
 /** Functions that depend on what a list's members are. */
 export const SEARCHES: Definitions = {
-  contains: { parameters: [ANY, ANY], returns: BOOL, needs: 'nothing', run: contains },
-  index: { parameters: [ANY, ANY], returns: NUMBER, needs: 'everything', run: indexOf },
+  contains: { parameters: [ANY, ANY], returns: BOOL, needs: 'nothing', asks: 'value', run: contains },
+  index: { parameters: [ANY, ANY], returns: NUMBER, needs: 'everything', unknownWith: 'some-parts', run: indexOf },
   alltrue: quantifier(false),
   anytrue: quantifier(true),
   distinct: { parameters: [ANY_LIST], returns: ANY_LIST, needs: 'everything', picks: true, run: distinct },
@@ -63,6 +63,8 @@ function quantifier(settling: boolean): Definition {
     parameters: [{ kind: 'list', element: BOOL }],
     returns: BOOL,
     needs: 'shape',
+    // `alltrue` stops at the first member that it does not know, and `anytrue` looks further.
+    unknownWith: settling ? 'any-argument' : 'some-parts',
     run([source]) {
       const truths = sequenceOf(source).items.map((item) => equal(item, bool(true)));
       const answers = truths.map((truth) => branchOn(truth, bool(settling), bool(!settling)));

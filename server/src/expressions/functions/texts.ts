@@ -27,7 +27,7 @@ export const TEXTS: Definitions = {
   trim: ofTwoTexts(trimCutset),
   trimprefix: ofTwoTexts((text, prefix) => (text.startsWith(prefix) ? text.slice(prefix.length) : text)),
   trimsuffix: ofTwoTexts((text, suffix) => (text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text)),
-  startswith: ofTwoTexts((text, prefix) => text.startsWith(prefix), BOOL),
+  startswith: { ...ofTwoTexts((text, prefix) => text.startsWith(prefix), BOOL), asks: 'start' },
   endswith: ofTwoTexts((text, suffix) => text.endsWith(suffix), BOOL),
   strcontains: ofTwoTexts((text, part) => text.includes(part), BOOL),
   strrev: ofText((text, call) => charactersOf(text, call).reverse().join('')),

@@ -1,6 +1,6 @@
 // An EKS managed node group. docs/proofs.md names the proof of each special case.
 import { argumentOrNull } from '../../instances/body-instance';
-import { isReadBy, withDoubt, type Difference } from '../../plan/change';
+import { passesOn, withDoubt, type Difference } from '../../plan/change';
 import type { StoredInstance } from '../../plan/prior-state';
 import { reason, type Reason } from '../../plan/reason';
 import { certainly, doubted, isCertain, possibly, surelyChanges } from '../../plan/verdict';
@@ -49,7 +49,7 @@ function refine(difference: Difference, before: StoredInstance): Difference {
     isCertain(verdict) ? { ...difference, verdict: possibly('roll', why, 'update') } : difference;
   if (!upstream) return difference;
   if (upstream.event === 'deferred') return mayOnlyUpdate(reason('read-may-match'));
-  if (!isReadBy(upstream, difference.after)) return mayOnlyUpdate(reason('not-comparable'));
+  if (!passesOn(upstream, difference.after)) return mayOnlyUpdate(reason('not-comparable'));
   if (upstream.event !== 'updated') return difference;
   const edited = (upstream.change?.differences ?? []).filter(
     ({ path, onlyMarks }) => !onlyMarks && !NO_NEW_VERSION.has(path.dotted),
@@ -60,7 +60,7 @@ function refine(difference: Difference, before: StoredInstance): Difference {
 
 function makesVersion({ verdict, path, upstream: [upstream] = [], after }: Difference): boolean {
   if (!surelyChanges(verdict) || path.dotted === 'update_default_version') return false;
-  return !upstream || (upstream.event !== 'deferred' && isReadBy(upstream, after));
+  return !upstream || (upstream.event !== 'deferred' && passesOn(upstream, after));
 }
 
 /** A group with a name of its own has no prefix, and one made from a prefix has a name that starts with it. */
