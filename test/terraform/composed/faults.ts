@@ -120,10 +120,8 @@ const FAULTS: Record<string, (scene: Scene) => void> = {
     const chain = scene.carry(text(setting), { mayBeEmpty: true });
     const key = !scene.dice.oneIn(4) && `ec2_ssh_key = ${chain.as('text')}`;
     const access = `${scene.group(chain.module, block('remote_access', key))}.remote_access`;
-    scene.share(
-      chain.module,
-      scene.dice.pick([`"n\${length(${access})}"`, `try("k\${${access}[0].ec2_ssh_key}", "none")`]),
-    );
+    // The block is planned and then not stored, so a resource that read it would fail its own apply.
+    if (scene.dice.flip()) chain.module.output(`try(${access}[0].ec2_ssh_key, null)`, 'sensitive = true');
   },
 
   'a fixed name'(scene) {

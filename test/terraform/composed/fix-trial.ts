@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Outcome, RealChange } from '../../../tools/lab/outcome';
 import type { Files } from '../../../tools/lab/run-configuration';
+import { keepsName } from '../differential/verdicts';
 import { isAtLeast } from '../support/gravity';
 import { cloudEffects, type Site } from '../support/site';
 import { withAllFixes } from '../support/steadyplan';
@@ -54,7 +55,10 @@ async function planLaterEdits(site: Site): Promise<Map<string, Outcome>> {
 
 function worsening(fixed: Outcome, unfixed: Outcome): string[] {
   if (unfixed.failures.length > 0) return [];
-  return [...fixed.failures.map(({ message }) => `the plan fails: ${message}`), ...graverEffects(fixed, unfixed)];
+  if (fixed.failures.length > 0) return fixed.failures.map(({ message }) => `the plan fails: ${message}`);
+  // That plan ends in a 409. One that works gives the group a new name, and whatever reads the name has to follow.
+  const collides = unfixed.changes.some((change) => change.type === 'aws_eks_node_group' && keepsName(change));
+  return collides ? [] : graverEffects(fixed, unfixed);
 }
 
 function graverEffects(fixed: Outcome, unfixed: Outcome): string[] {

@@ -101,7 +101,8 @@ export const ALTERING_LINKS: readonly Link[] = [
   ...links('list', 'text', '(contains(@x, "one") ? "in" : "out")', '"all%{for each in @x}-${each}%{endfor}"'),
   ...links('list', 'text', '"n${length(toset(@x))}"', '(length(toset(@x)) > 0 ? "some" : "none")'),
   ...links('list', 'list', 'sort(@x)', 'tolist(toset(@x))', 'reverse(@x)', 'concat([@side], @x)'),
-  ...links('list', 'list', '[for each in toset(@x) : each]', 'keys({ for each in @x : each => true... })'),
+  // Without distinct(), Terraform plans a partly unknown set in an order that its own apply then contradicts.
+  ...links('list', 'list', 'distinct([for each in toset(@x) : each])', 'keys({ for each in @x : each => true... })'),
   ...links('list', 'list', 'tolist(setunion(@x, [@side]))', 'formatlist("a-%s", @x)', 'flatten(setproduct(["a"], @x))'),
   ...links('record', 'text', '@x.side', 'try(@x.side, "none")', 'lookup(@x, "missing", "none")', 'jsonencode(@x)'),
   ...links('record', 'text', 'try(@x.missing, "none")'),

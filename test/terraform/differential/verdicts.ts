@@ -109,7 +109,7 @@ function pairUp(predictions: readonly Change[], changes: readonly RealChange[]) 
   return [...pairs, ...[...unpaired].map((predicted) => ({ address: predicted.address, real: undefined, predicted }))];
 }
 
-function keepsName(real: RealChange | undefined): boolean {
+export function keepsName(real: RealChange | undefined): boolean {
   return real?.order === 'create-first' && real.before?.node_group_name === real.after?.node_group_name;
 }
 
