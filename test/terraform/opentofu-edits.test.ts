@@ -1,0 +1,4 @@
+import { openTofuCases } from './differential/opentofu-cases';
+import { expectAgreement } from './support/agreement';
+
+expectAgreement({ program: 'tofu', awsMajor: 6 }, openTofuCases, 0.7);

@@ -1,0 +1,11 @@
+import { expect, test } from 'vitest';
+import { FUNCTIONS } from '../../server/src/expressions/functions';
+import { expectAgreement } from './support/agreement';
+import { unknownHistories } from './unknowns/histories';
+import { FUNCTION_ROWS } from './unknowns/table';
+
+test('each function that the evaluator knows has a row that calls it', () => {
+  expect([...FUNCTIONS.keys()].filter((name) => !FUNCTION_ROWS[name]?.[0].includes(`${name}(`))).toEqual([]);
+});
+
+expectAgreement({ program: 'terraform', awsMajor: 3 }, unknownHistories(), 0.7);
