@@ -10,7 +10,10 @@ const EKS = `${group(`count = var.blue_enabled ? 1 : 0
   disk_size = var.disk_size
   node_group_name = var.name
   scaling_config { max_size = var.max_size }
-  launch_template { id = aws_launch_template.nodes.id }`)}
+  launch_template {
+    id = aws_launch_template.nodes.id
+    version = aws_launch_template.nodes.latest_version
+  }`)}
 resource "aws_launch_template" "nodes" { image_id = var.node_image }
 resource "aws_s3_bucket" "logs" { bucket = var.log_bucket }
 variable "blue_enabled" { default = true }

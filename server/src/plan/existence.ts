@@ -4,7 +4,6 @@ import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { nodeAt } from '../project/module-tree';
-import { programOf } from '../project/toolchain';
 import { ANY_KEY, printName, type Address } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
 import type { Declaration } from '../terraform/declarations';
@@ -61,18 +60,19 @@ function mayHoldMore(source: Value): boolean {
   return branchesOf(source).some(({ kind }) => kind === 'unknown' || kind === 'failure');
 }
 
-export function creation({ moves, prior }: Pairing, after: ResourceInstance): Verdict {
+export function creation(pairing: Pairing, after: ResourceInstance): Verdict {
+  const { moves, prior } = pairing;
   if (moves.isAdopted(after.address)) return possibly('replace', reason('imported'));
+  if (pairing.mayBeMovedTo(after)) return possibly('create', reason('moved-by-opentofu'));
   return oneSided(certainly('create'), after, prior.source && absenceOf(after.address, prior.source));
 }
 
 export function removal({ moves, after }: Pairing, { stored, address }: Arrival<StoredInstance>): Verdict {
+  if (!moves.impliedByOpenTofu(address).equals(address) && !moves.program())
+    return possibly('destroy', reason('moved-by-opentofu'));
   const absence = absenceOf(address, after);
   const block = moves.removalOf(address);
-  const program =
-    block && block.destroys === undefined
-      ? programOf(after.project.loader, after.project.root.workingFolder, after.tree)
-      : undefined;
+  const program = block && block.destroys === undefined ? moves.program() : undefined;
   if (block?.destroys === false || program === 'opentofu') return certainly('forget');
   if (block && block.destroys === undefined && !program) return possibly('destroy', reason('either-program'), 'forget');
 

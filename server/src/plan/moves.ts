@@ -1,8 +1,9 @@
 import { nodeAt, type ModuleTree } from '../project/module-tree';
+import type { Program } from '../project/toolchain';
 import { parseExpression } from '../syntax/fragments';
 import { attributeNamed } from '../syntax/walk';
 import { Address, ANY_KEY, isSameName, printName, type Segment } from '../terraform/address';
-import { declare, literalString } from '../terraform/declarations';
+import { declare, literalString, type Declaration } from '../terraform/declarations';
 
 /** Addresses in a block are relative to its module, and hold in each instance of that. */
 interface Statement {
@@ -25,7 +26,11 @@ export class Moves {
   private readonly removals: Removal[] = [];
   private readonly adoptions: Statement[] = [];
 
-  constructor(private readonly tree: ModuleTree) {
+  constructor(
+    private readonly tree: ModuleTree,
+    /** Undefined where the files would suit either. */
+    readonly program: () => Program | undefined,
+  ) {
     for (const { address: module, definition } of tree.nodes) {
       for (const { file, node } of definition.otherBlocks) {
         const [from, to] = ['from', 'to'].map((name) => {
@@ -51,7 +56,8 @@ export class Moves {
 
   /** Where an instance of the prior state ends up. */
   destination(start: Address): Address {
-    let address = this.impliedMove(start);
+    const inTofu = this.impliedByOpenTofu(start);
+    let address = this.impliedMove(!inTofu.equals(start) && this.program() === 'opentofu' ? inTofu : start);
     // Each block moves an instance at most once, so a circle of them ends.
     for (const unused = new Set(this.moves); ;) {
       const move = [...unused].find((each) => moved(address, each));
@@ -59,6 +65,17 @@ export class Moves {
       unused.delete(move);
       address = moved(address, move) ?? address;
     }
+  }
+
+  /** OpenTofu also moves between `module.x` and `module.x[0]` when a call gains or loses `count`. Terraform does not. */
+  impliedByOpenTofu(address: Address): Address {
+    if (!address.last) return address;
+    const { last } = address;
+    const caller = this.impliedByOpenTofu(address.parent);
+    const here = caller.equals(address.parent) ? address : caller.child(last, last.key);
+    return last.mode === 'module'
+      ? this.recounted(here, nodeAt(this.tree, caller)?.definition.calls.get(last.name))
+      : here;
   }
 
   /** The `removed` block that covers an address. */
@@ -85,14 +102,18 @@ export class Moves {
    */
   private impliedMove(address: Address): Address {
     const { last } = address;
-    if (!last || last.mode === 'module' || (last.key !== undefined && last.key !== 0)) return address;
-    const attributes = nodeAt(this.tree, address.parent)?.definition.resources.get(printName(last))?.contents
-      .attributes;
-    if (!attributes || attributes.has('for_each') || attributes.has('count') === (last.key === 0)) return address;
+    if (!last || last.mode === 'module') return address;
+    return this.recounted(address, nodeAt(this.tree, address.parent)?.definition.resources.get(printName(last)));
+  }
+
+  private recounted(address: Address, declaration: Declaration | undefined): Address {
+    const [key, attributes] = [address.last?.key, declaration?.contents.attributes];
+    if (!attributes || (key !== undefined && key !== 0)) return address;
+    if (attributes.has('for_each') || attributes.has('count') === (key === 0)) return address;
     const isNamed = this.moves.some(({ module, from, to }) =>
       [from, to].some((end) => names(end, below(address, module))),
     );
-    return isNamed ? address : address.withKey(last.key === 0 ? undefined : 0);
+    return isNamed ? address : address.withKey(key === 0 ? undefined : 0);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Evaluation } from '../instances/evaluation';
 import type { CallInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { programOf } from '../project/toolchain';
 import { AddressMap, type Address, type ResourceMode } from '../terraform/address';
 import { Moves } from './moves';
 import type { PriorState, StoredInstance } from './prior-state';
@@ -15,13 +16,15 @@ export interface Arrival<T> {
 export class Pairing {
   readonly moves: Moves;
   private readonly byType = new Map<string, AddressMap<Arrival<StoredInstance>>>();
+  private readonly gone = new Map<string, Arrival<StoredInstance>[]>();
   private calls: AddressMap<Arrival<CallInstance>> | undefined;
 
   constructor(
     readonly prior: PriorState,
     readonly after: Evaluation,
   ) {
-    this.moves = new Moves(after.tree);
+    const { loader, root } = after.project;
+    this.moves = new Moves(after.tree, () => programOf(loader, root.workingFolder, after.tree));
   }
 
   /** The prior state is this very configuration. */
@@ -37,10 +40,22 @@ export class Pairing {
   /** The managed instances of a type that nothing continues. */
   goneOfType(type: string): Arrival<StoredInstance>[] {
     if (this.isUnedited) return [];
-    const present = new Set(this.after.instancesOfType(type).map(({ address }) => address.text));
-    return this.arrivalsOf(type, 'managed')
-      .values()
-      .filter(({ address }) => !present.has(address.text));
+    let gone = this.gone.get(type);
+    if (!gone) {
+      const present = new Set(this.after.instancesOfType(type).map(({ address }) => address.text));
+      gone = this.arrivalsOf(type, 'managed')
+        .values()
+        .filter(({ address }) => !present.has(address.text));
+      this.gone.set(type, gone);
+    }
+    return gone;
+  }
+
+  /** OpenTofu would move something to this new instance, and we cannot tell which program is in use. */
+  mayBeMovedTo({ address, declaration }: ResourceInstance): boolean {
+    const isTarget = (gone: Arrival<StoredInstance>): boolean =>
+      this.moves.impliedByOpenTofu(gone.address).equals(address);
+    return this.goneOfType(declaration.type).some(isTarget) && !this.moves.program();
   }
 
   predecessorOfCall(instance: CallInstance): CallInstance | undefined {

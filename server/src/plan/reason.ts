@@ -31,6 +31,9 @@ const REASONS = {
   'file-changes': blind((file) => `${file} changes, and we cannot tell whether it is read`),
   'other-elements': blind('the edit changes a for_each whose elements are not known here'),
   'open-blocks': hint('the number of blocks is not known here'),
+  'moved-by-opentofu': hint(
+    'when a module call gains or loses count, Terraform makes all in it anew and OpenTofu moves it',
+  ),
   'either-program': hint('without a lifecycle block, Terraform destroys what is removed and OpenTofu forgets it'),
   'may-be-kept': hint('with destroy = false, the old one may be left running instead'),
 

@@ -1,7 +1,7 @@
 import type { RuleTable } from '../../support/rules';
 import { block, eksCall, file, IN_MODULE, lifecycle, localCall, resource, template, variable } from '../hcl';
 
-const CLUSTER = resource('aws_eks_cluster', 'c', 'name = "shop"');
+const CLUSTER = resource('aws_eks_cluster', 'c', 'name = "shop"', 'vpc_config { subnet_ids = ["subnet-a"] }');
 const data = (type: string, ...lines: string[]) => block(`data "${type}" "d"`, ...lines);
 const group = (...lines: string[]) => resource('aws_eks_node_group', 'workers', ...lines);
 const LOOKUP = data('aws_eks_cluster', 'name = aws_eks_cluster.c.name');

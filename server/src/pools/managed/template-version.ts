@@ -9,7 +9,7 @@ import { assumeAll, branchesOf, casesOf, eachBranch, type Guard } from '../../va
 import { passThrough } from '../../values/provenance';
 import { termOf } from '../../values/term';
 import { pathOf } from '../../values/trace';
-import type { Settled, Value } from '../../values/value';
+import { isTrue, type Settled, type Value } from '../../values/value';
 import { templateNamedBy, templateReferenceOf, templateWithAttribute } from './launch-template';
 
 /** Each alias for a version, and the attribute of a template that holds the same number. */
@@ -29,8 +29,11 @@ export interface VersionUse {
 
 /** Whether what was tried is the alias's number for the very template that the group uses. */
 export function resolvesAlias(evaluation: Evaluation, { id, name, tried }: VersionUse, alias: Alias): boolean {
-  const source = templateWithAttribute(evaluation, tried, ALIASES[alias]);
   const used = templateNamedBy(evaluation, id, name);
+  const defaultIsLatest = isTrue(used?.instance.body.argument('update_default_version'));
+  const source =
+    templateWithAttribute(evaluation, tried, ALIASES[alias]) ??
+    (defaultIsLatest ? templateWithAttribute(evaluation, tried, ALIASES.$Default) : undefined);
   // A template may set its default version itself.
   const configured = used?.instance.body.argument(ALIASES[alias]);
   if (!source) return configured !== undefined && pathOf(tried.trace).includes(configured.trace);
@@ -66,7 +69,7 @@ export function lineUpTemplates(
   });
   const isSameTemplate = identity && later.value && planner.relate(identity, later.value) === 'same';
   const isRespelled = isSameNumber && isSameTemplate && values.flatMap(branchesOf).some(aliasOf);
-  const pinsDefault = later.template?.body.argument('default_version') !== undefined;
+  const pinsDefault = branchesOf(later.template?.body.argument('default_version')).some(({ kind }) => kind !== 'null');
   return [
     [later.by, identity, later.value],
     ['version', isRespelled && !pinsDefault ? later.version : earlier.version, later.version],
