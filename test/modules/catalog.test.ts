@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readData } from '../../server/src/host/data';
-import { ModuleCatalog } from '../../server/src/project/module-catalog';
+import { ModuleCatalog, type Description } from '../../server/src/project/module-catalog';
 import { parseFile } from '../../server/src/syntax/parse';
 import { traversalsIn } from '../../server/src/syntax/references';
 
@@ -102,6 +102,21 @@ describe('versions', () => {
   test('releases that make no node groups need no notice', () => {
     expect(find(EKS, '7.0.1')).toBeUndefined();
     expect(find('cloudposse/label/null', '0.24.1')).toBeUndefined();
+  });
+});
+
+describe('what holds by range of releases', () => {
+  const described = (version: string, source = EKS) => find(source, version) as Description;
+
+  test('counts only if it holds for every release that the call allows', () => {
+    expect(described('~> 18.11').traits.defaultsNameTemplate).toBe(true);
+    expect(described('~> 18.10').traits.defaultsNameTemplate).toBeUndefined();
+    expect(described('~> 12.2').harmlessInputs).toContain('worker_groups');
+    expect(described('~> 12.1').harmlessInputs).not.toContain('worker_groups');
+  });
+
+  test('a release in doubt has only the traits of every release', () => {
+    expect(Object.keys(described('21.99.0').traits)).toEqual(['selfManagedInputs']);
   });
 });
 

@@ -265,3 +265,55 @@ describe('upgrades', () => {
     expect(effectOf(cloudPosse('2.12.0'), cloudPosse('3.0.0'))).toBe('create and destroy');
   });
 });
+
+describe('values that are unknown until apply', () => {
+  const withKey = (call: string, usage: string): string =>
+    `${call}\nresource "aws_kms_key" "disks" {\n  key_usage = "${usage}"\n}\n`;
+  const afterNewKey = (call: string): string =>
+    effectOf(withKey(call, 'SIGN_VERIFY'), withKey(call, 'ENCRYPT_DECRYPT'));
+  const ON_DISK = 'block_device_mappings = { root = { ebs = { kms_key_id = aws_kms_key.disks.arn } } }';
+
+  test.each([
+    ['21.19.0', ON_DISK, 'roll'],
+    ['21.19.0', 'labels = { key = aws_kms_key.disks.id }', 'update'],
+    ['20.37.2', ON_DISK, 'roll'],
+    ['17.24.0', 'k8s_labels = { key = aws_kms_key.disks.id }', 'update'],
+  ])('at %s, %s is a %s of that group alone', (version, settings, effect) => {
+    expect(afterNewKey(eksWith(version, { apps: settings, others: '' }))).toBe(effect);
+  });
+});
+
+describe('reads that are deferred', () => {
+  const WAITS = 'depends_on = [aws_sqs_queue.jobs]';
+  const afterUpdate = (call: string): string =>
+    effectOf(call + QUEUE, call + QUEUE.replace('{}', '{ delay_seconds = 5 }'));
+  const PINNED = 'ami_id = "ami-1"';
+
+  test.each([
+    ['a script', submodule('20.37.2', `pre_bootstrap_user_data = "echo"\n${WAITS}`), 'maybe roll'],
+    ['no script', submodule('20.37.2', WAITS), 'none'],
+    [
+      'a part for nodeadm',
+      submodule('21.19.0', `${PINNED}\ncloudinit_pre_nodeadm = [{ content = "a" }]\n${WAITS}`),
+      'maybe roll',
+    ],
+    [
+      'a security group',
+      submodule('21.19.0', `${PINNED}\nsecurity_group_ingress_rules = { a = {} }\n${WAITS}`),
+      'roll',
+    ],
+    ['neither', submodule('21.19.0', `${PINNED}\n${WAITS}`), 'none'],
+    ["the module's own template", eks('17.23.0', 'create_launch_template = true', WAITS), 'maybe roll'],
+  ])('by depends_on, with %s', (_, call, effect) => {
+    expect(afterUpdate(call)).toBe(effect);
+  });
+
+  test.each([
+    ['17.23.0', 'none'],
+    ['17.24.0', 'maybe roll'],
+  ])('by an update of the cluster at %s are a %s', (version, effect) => {
+    const logging = (types: string): string =>
+      eks(version, 'create_launch_template = true', `cluster_enabled_log_types = [${types}]`);
+    expect(effectOf(logging(''), logging('"api"'))).toBe(effect);
+  });
+});

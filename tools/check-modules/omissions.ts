@@ -28,6 +28,9 @@ const LEFT_OUT: readonly string[] = [
   'data.aws_iam_role.custom_cluster_iam_role',
 ];
 
+/** Where the module makes no role, these give that of the first self-managed group, which is not described. */
+const SELF_MANAGED_OUTPUTS: readonly string[] = ['output.worker_iam_role_arn', 'output.worker_iam_role_name'];
+
 /** A release's real source, and its description, each as the module that a call leads to. */
 export class Omissions {
   private readonly tree: ModuleTree;
@@ -40,29 +43,30 @@ export class Omissions {
     this.described = calleeIn(bench.treeOf('described'));
   }
 
-  /** Each input that the description does not declare, with what it may reach. With nothing, it is harmless. */
-  inputs(): Map<string, string[]> {
-    const { variables, outputs } = this.described.definition;
-    const left = [...this.real.definition.variables.keys()].filter((name) => !variables.has(name));
-    return new Map(
-      left.map((name) => {
-        const reach = new Reach(this.tree, FACTS, this.real, `var.${name}`);
-        // The caller may make another group from an output, and the planner takes a described one as it is.
-        const changed = [...outputs.values()].filter(({ key }) => reach.has(this.real, key)).map(({ key }) => key);
-        return [name, [...reach.groups(), ...reach.replacedClusters(), ...changed]];
-      }),
-    );
-  }
-
   *differences(tally: Tally): Generator<string> {
-    const harmless = this.described.description?.harmlessInputs;
-    for (const [name, reached] of this.inputs()) {
-      if (!harmless?.has(name)) continue;
-      tally.harmlessInputs++;
-      if (reached.length > 0) yield `${name} is called harmless, but may reach ${reached.join(', ')}`;
-    }
+    yield* this.harmfulInputs(tally);
     yield* this.missingReads();
     yield* this.missingKeys();
+  }
+
+  private *harmfulInputs(tally: Tally): Generator<string> {
+    const { definition, description } = this.described;
+    // The caller may make another group from an output, and the planner takes a described one as it is.
+    const outputs = [...definition.outputs.values()]
+      .map(({ key }) => key)
+      .filter((key) => !SELF_MANAGED_OUTPUTS.includes(key));
+    for (const name of description?.harmlessInputs ?? []) {
+      // What a description declares is the planner's to judge.
+      if (!this.real.definition.variables.has(name) || definition.variables.has(name)) continue;
+      tally.harmlessInputs++;
+      const reach = new Reach(this.tree, FACTS, this.real, `var.${name}`);
+      const reached = [
+        ...reach.groups(),
+        ...reach.replacedClusters(),
+        ...outputs.filter((key) => reach.has(this.real, key)),
+      ];
+      if (reached.length > 0) yield `${name} is called harmless, but may reach ${reached.join(', ')}`;
+    }
   }
 
   private *missingReads(): Generator<string> {

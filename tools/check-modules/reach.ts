@@ -20,7 +20,7 @@ const REPETITION = ['count', 'for_each'];
 const CLUSTER = 'aws_eks_cluster';
 
 /** Our facts are of the newest provider. The older ones that old releases run on replace the cluster for these. */
-const ONCE_REPLACING = [`${CLUSTER}.vpc_config.security_group_ids`, `${CLUSTER}.vpc_config.subnet_ids`];
+const ONCE_REPLACING = ['vpc_config.security_group_ids', 'vpc_config.subnet_ids', 'remote_network_config'];
 
 /** It errs only towards reaching too much: every branch is taken, and what it has no facts on is replaced. */
 export class Reach {
@@ -124,11 +124,9 @@ export class Reach {
   }
 
   private isUpdatedInPlace(type: string, path: string): boolean {
+    if (type === CLUSTER && ONCE_REPLACING.some((each) => contains(each, path) || contains(path, each))) return false;
     const below = [...(this.facts.argumentsOf(type) ?? [])].filter(([each]) => contains(path, each));
-    return (
-      below.length > 0 &&
-      below.every(([each, { effect }]) => effect === 'update' && !ONCE_REPLACING.includes(`${type}.${each}`))
-    );
+    return below.length > 0 && below.every(([, { effect }]) => effect === 'update');
   }
 
   private reads(module: ModuleNode, text: Declared<Node> | undefined): boolean {

@@ -1,5 +1,5 @@
 // Edits of module calls that may reach a node group, and that the planner could not follow to their end.
-import type { CallInstance, ModuleInstance } from '../instances/module-instance';
+import type { CallInstance } from '../instances/module-instance';
 import { headerOf, type Remark } from '../instances/places';
 import { editsIn, formerPlace } from '../plan/blame';
 import { placeOfHolder } from '../plan/edited-text';
@@ -8,11 +8,13 @@ import type { Planner } from '../plan/planner';
 import type { Description } from '../project/module-catalog';
 import type { ModuleNode } from '../project/module-tree';
 import type { Address } from '../terraform/address';
-import { literalString, type Declaration } from '../terraform/declarations';
+import { CALL_META_ARGUMENTS, literalString, type Declaration } from '../terraform/declarations';
 import { isUsersFile, type Place } from '../terraform/problem';
 import { listed } from '../text/words';
 import type { Comparison } from './comparison';
+import type { Configuration } from './configuration';
 import { soundsLikeGroupCall } from './opaque-modules';
+import { waitFor } from './waiters';
 
 export interface UnseenCall extends Remark {
   readonly reason: 'module-not-followed' | 'input-not-described' | 'release-not-known';
@@ -21,7 +23,8 @@ export interface UnseenCall extends Remark {
 const INSTALL = 'Run "terraform init", so that Steadyplan can read the module';
 const READ_PLAN = 'Read the plan for this change';
 
-export function unseenCalls({ planner }: Comparison): UnseenCall[] {
+export function unseenCalls(comparison: Comparison): UnseenCall[] {
+  const { planner } = comparison;
   const { prior, after } = planner.pairing;
   const isSuspect = ({ definition, unfollowed, children }: ModuleNode): boolean =>
     [...definition.calls.values()].some((call) =>
@@ -40,11 +43,10 @@ export function unseenCalls({ planner }: Comparison): UnseenCall[] {
         !stored.module?.node.leadsToGroups;
       if (!present) return isHidden ? goneCall(planner, stored, address) : [];
       if (isHidden) return editedCall(planner, stored, present);
-      return present.module?.node.description &&
-        present.module.node.leadsToGroups &&
-        isUsersFile(present.call.declaration.file)
-        ? pastDescription(planner, present, present.module)
-        : [];
+      const node = present.module?.node;
+      if (!node?.description || !node.leadsToGroups || present.call.declaration.file.owner === 'described') return [];
+      const edit = { planner, stored, present, node, description: node.description };
+      return [...undescribedInputs(edit, comparison.after), ...unknownRelease(edit)];
     });
 }
 
@@ -77,41 +79,101 @@ function goneCall(planner: Planner, stored: CallInstance, address: Address): Uns
 function editedCall(planner: Planner, stored: CallInstance, present: CallInstance): UnseenCall | [] {
   const { reads } = planner;
   const { call } = present;
-  const inputs = reads.editedInputs(present);
+  const inputs = editedInputs(planner, stored, present);
   const isOther = reads.isOtherModule(present);
   const waits = reads.waitsOf(present).length > 0;
   const mayGo = planner.relate(stored.call.presence, call.presence) !== 'same';
   if (inputs.length === 0 && !isOther && !waits && !mayGo) return [];
-  const isUnknownRelease = [stored, present].some(
-    (each) => each.call.parent.node.unfollowed.get(each.call.declaration.name)?.reason === 'unknown-release',
-  );
-  const edits = [...inputs, ...(isOther ? ['its source or version'] : []), ...(mayGo ? ['whether it exists'] : [])];
+  const causes = [stored, present].map(({ call }) => call.parent.node.unfollowed.get(call.declaration.name)?.reason);
+  const edits = [...inputs, ...(isOther ? ['the source or version'] : []), ...(mayGo ? ['the count or for_each'] : [])];
   const what =
     edits.length > 0
-      ? `This edit changes ${listed(edits)} of ${call.address}`
-      : `This edit changes something that ${call.address} waits for`;
-  const advice = isOther ? `${READ_PLAN}, as the old and the new module cannot both be read` : INSTALL;
+      ? `This edit changes ${listed(edits)} of ${call.address}, which`
+      : `This edit changes something that ${call.address} waits for. That module`;
+  const canBeInstalled = causes.some((cause) => cause === 'not-installed' || cause === 'unknown-release');
+  const advice = isOther
+    ? `${READ_PLAN}, as the old and the new module cannot both be read`
+    : canBeInstalled
+      ? INSTALL
+      : READ_PLAN;
+  const blamed = [...inputs, ...(isOther ? ['version', 'source'] : []), ...(mayGo ? ['count', 'for_each'] : [])];
   return {
-    ...placeOfEdit(planner, present, isOther ? [...inputs, 'version', 'source'] : inputs),
-    reason: isUnknownRelease ? 'release-not-known' : 'module-not-followed',
-    message: `${what}, which may hold node groups and is not followed. ${advice}.`,
+    ...placeOfEdit(planner, present, blamed.length > 0 ? blamed : ['depends_on']),
+    reason: causes.includes('unknown-release') ? 'release-not-known' : 'module-not-followed',
+    message: `${what} may hold node groups and is not followed. ${advice}.`,
   };
 }
 
-/** A description holds only the releases that we know, and only the inputs that we know to reach a group. */
-function pastDescription(planner: Planner, present: CallInstance, { node, definition }: ModuleInstance): UnseenCall[] {
-  const { reads } = planner;
-  const { name, newest, doubt, harmlessInputs } = node.description as Description;
-  const inputs = reads.editedInputs(present, (input) => !definition.variables.has(input) && !harmlessInputs.has(input));
-  const found: UnseenCall[] = inputs.map((input) => ({
-    ...placeOfEdit(planner, present, [input]),
-    reason: 'input-not-described',
-    message: `This edit changes ${input} of ${present.call.address}, and Steadyplan does not know what ${name} does with that. ${READ_PLAN}.`,
-  }));
-  const earlier = planner.pairing.predecessorOfCall(present)?.module?.node.description;
-  if ((doubt ?? earlier?.doubt) === undefined || !reads.isOtherModule(present)) return found;
-  const message = `This edit changes the release of ${name}, and ${doubt ?? earlier?.doubt}. Pin a release up to ${newest}, or update Steadyplan. ${READ_PLAN}.`;
-  return [...found, { ...placeOfEdit(planner, present, ['version', 'source']), reason: 'release-not-known', message }];
+/** One call of a known module, on both sides. */
+interface DescribedCall {
+  readonly planner: Planner;
+  readonly stored: CallInstance;
+  readonly present: CallInstance;
+  readonly node: ModuleNode;
+  readonly description: Description;
+}
+
+/** A description declares only the inputs that we know to reach a group, and lists those that we know not to. */
+function undescribedInputs(edit: DescribedCall, configuration: Configuration): UnseenCall[] {
+  const { planner, stored, present, node, description } = edit;
+  // Each side is judged by its own release, which may have other inputs.
+  const leftOutBy = (input: string): Description[] =>
+    [stored, present].flatMap(({ call, module }) =>
+      call.declaration.contents.attributes.has(input) && !module?.definition.variables.has(input)
+        ? (module?.node.description ?? [])
+        : [],
+    );
+  const inputs = editedInputs(planner, stored, present, (input) => leftOutBy(input).length > 0).filter(
+    (input) => !isOnlyRenamed(edit, input),
+  );
+  const isHarmless = (input: string): boolean => leftOutBy(input).every((each) => each.harmlessInputs.has(input));
+  const wait = inputs.some(isHarmless) ? waitFor(node, configuration) : undefined;
+  return inputs.flatMap((input) => {
+    const waiter = wait?.through.declaration.key;
+    const why = !isHarmless(input)
+      ? `and Steadyplan does not know what ${description.name} does with that`
+      : waiter && `for which ${waiter} waits: a read that this defers until apply may replace or roll a node group`;
+    if (!why) return [];
+    const message = `This edit changes ${input} of ${present.call.address}, ${why}. ${READ_PLAN}.`;
+    return { ...placeOfEdit(planner, present, [input]), reason: 'input-not-described', message };
+  });
+}
+
+/** True for the old name of an input that an upgrade renames, and for the new one if the value stays. */
+function isOnlyRenamed({ planner, stored, present, description }: DescribedCall, input: string): boolean {
+  return [...description.renamedInputs].some(([older, newer]) => {
+    const [was, is] = input === older || input === newer ? [stored.input(older), present.input(newer)] : [];
+    if (!was || !is || present.input(older) || stored.input(newer)) return false;
+    return input === older || (planner.relate(was, is, 'operand') === 'same' && !planner.propagation.behind(is)[0]);
+  });
+}
+
+function unknownRelease({ planner, stored, present, description }: DescribedCall): UnseenCall[] {
+  const { name, newest, doubt } = description;
+  const earlierDoubt = stored.module?.node.description?.doubt;
+  const why = doubt
+    ? `${doubt}. Pin a release up to ${newest}, or update Steadyplan`
+    : earlierDoubt && `in the baseline ${earlierDoubt}`;
+  if (!why || !planner.reads.isOtherModule(present)) return [];
+  const message = `This edit changes the release of ${name}, and ${why}. ${READ_PLAN}.`;
+  return [{ ...placeOfEdit(planner, present, ['version', 'source']), reason: 'release-not-known', message }];
+}
+
+/** An explicit null counts: it takes the place of a default that we cannot see. */
+function editedInputs(
+  { reads }: Planner,
+  stored: CallInstance,
+  present: CallInstance,
+  isWanted: (name: string) => boolean = () => true,
+): string[] {
+  const [before, after] = [stored, present].map(({ call }) => [...call.declaration.contents.attributes.keys()]) as [
+    string[],
+    string[],
+  ];
+  const oneSided = [...after, ...before].filter(
+    (name) => before.includes(name) !== after.includes(name) && !CALL_META_ARGUMENTS.includes(name),
+  );
+  return [...new Set([...reads.editedInputs(present, isWanted), ...oneSided.filter(isWanted)])];
 }
 
 /** The edited text behind the first of these arguments that has any, however far away that is written. */

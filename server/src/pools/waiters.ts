@@ -1,0 +1,47 @@
+// Any pending change in a module defers the reads that wait for it, even a change that reaches no group by itself.
+import { chainsTo, type Upstream } from '../plan/change';
+import { UPDATE_ALL } from '../plan/supposition';
+import type { Awaited } from '../project/dependencies';
+import { callersOf, type ModuleNode } from '../project/module-tree';
+import type { CallDeclaration } from '../terraform/declarations';
+import type { Configuration } from './configuration';
+import type { NodeGroup } from './node-group';
+import { soundsLikeGroupCall } from './opaque-modules';
+
+/** A wait for something in `module` that may end at a group, whether that group is in sight or not. */
+export function waitFor(module: ModuleNode, { groups, evaluation }: Configuration): Awaited | undefined {
+  const { dependencies, tree } = evaluation;
+  const waitsOfCall = (node: ModuleNode, call: CallDeclaration): Awaited[] =>
+    [{ node, call }, ...callersOf(node).flatMap(({ caller }) => caller ?? [])].flatMap((caller) =>
+      dependencies.awaitedByCall(caller.node, caller.call),
+    );
+  const waitsBehind = ({ reads = [], source }: Upstream): Awaited[] => {
+    const opaque = source.kind === 'impure' ? undefined : evaluation.calls.get(source.address)?.call;
+    return opaque
+      ? waitsOfCall(opaque.parent.node, opaque.declaration)
+      : reads.flatMap((read) => dependencies.awaitedBy(read.module.node, read.declaration));
+  };
+  // What waits inside a description is described, and the planner has that.
+  const isWanted = ({ resource, through }: Awaited): boolean =>
+    through.declaration.file.owner !== 'described' &&
+    resource !== undefined &&
+    callersOf(resource.module).includes(module);
+
+  const ofHiddenGroups = tree.nodes.flatMap((node) =>
+    [...node.definition.calls.values()]
+      .filter((call) => node.unfollowed.has(call.name) && soundsLikeGroupCall(call))
+      .flatMap((call) => waitsOfCall(node, call)),
+  );
+  const ofGroups = groups.flatMap((group) =>
+    upstreamsOf(group, (upstream) => waitsBehind(upstream).some(isWanted)).flatMap(waitsBehind),
+  );
+  return [...ofHiddenGroups, ...ofGroups].find(isWanted);
+}
+
+/** What would reach a group if everything had a change pending. */
+function upstreamsOf(group: NodeGroup, isWanted: (upstream: Upstream) => boolean): Upstream[] {
+  const change = group.planner(UPDATE_ALL).changeOf(group.resource);
+  return change.differences
+    .flatMap((difference) => chainsTo(isWanted, change, difference))
+    .flatMap((chain) => chain.at(-1)?.upstream ?? []);
+}

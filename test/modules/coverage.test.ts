@@ -1,0 +1,246 @@
+// Edits of module calls that the planner cannot follow to their end, and the near misses that must stay quiet.
+import { describe, expect, test } from 'vitest';
+import type { Unseen } from '../../server/src/analysis/results';
+import { analyse, pathOf, splitFiles } from '../support/fixture';
+import { cloudPosse, eks, submodule } from './calls';
+
+function compared(before: string, after: string) {
+  const files = splitFiles(after);
+  const { analysis } = analyse(files, splitFiles(before));
+  const reports = analysis.roots().map((root) => analysis.report(root));
+  const unseen = reports.flatMap((report) => report.unseen);
+  const lineOf = (edit: Unseen): string =>
+    (files[pathOf(edit)]?.split('\n')[edit.range.start.line - 1] ?? '').trim().replace(/ +/g, ' ');
+  return {
+    /** Each as its reason and the line that it sits on. */
+    unseen: unseen.map((edit) => `${edit.reason}: ${lineOf(edit)}`),
+    messages: unseen.map(({ message }) => message),
+    effects: reports.flatMap(({ changes }) => changes.map(({ effect }) => effect)).filter((each) => each !== 'none'),
+  };
+}
+
+const QUIET = { unseen: [], messages: [], effects: [] };
+const WRAPPER = 'git::https://example.com/platform/eks-nodes.git?ref=v1';
+
+function opaque(settings: string, { name = 'nodes', source = WRAPPER } = {}): string {
+  return `module "${name}" {\n  source = "${source}"\n  ${settings}\n}\n`;
+}
+
+const queue = (delay: number): string => `resource "aws_sqs_queue" "jobs" {\n  delay_seconds = ${delay}\n}\n`;
+
+describe('a call that cannot be followed and may hold groups', () => {
+  test('has an input changed', () => {
+    expect(compared(opaque('size = 1'), opaque('size = 2'))).toMatchObject({
+      unseen: ['module-not-followed: size = 2'],
+      messages: [
+        'This edit changes size of module.nodes, which may hold node groups and is not followed. ' +
+          'Run "terraform init", so that Steadyplan can read the module.',
+      ],
+    });
+  });
+
+  test('is reported where the value is edited, however far from the call', () => {
+    const sized = (size: number): string => `${opaque('size = local.size')}locals {\n  size = ${size} # here\n}\n`;
+    expect(compared(sized(1), sized(2)).unseen).toEqual(['module-not-followed: size = 2 # here']);
+  });
+
+  test.each([
+    ['loses an input', 'size = 1', '', 'module "nodes" {'],
+    ['gets a null in place of its default', '', 'size = null', 'size = null'],
+    ['loses an instance', 'count = 2', 'count = 1', 'module "nodes" {'],
+  ])('%s', (_, before, after, line) => {
+    expect(compared(opaque(before), opaque(after)).unseen).toEqual([`module-not-followed: ${line}`]);
+  });
+
+  test('is bumped, which no init can show', () => {
+    const { unseen, messages } = compared(opaque(''), opaque('', { source: WRAPPER.replace('v1', 'v2') }));
+    expect(unseen).toEqual([expect.stringMatching(/^module-not-followed: source = .*v2/)]);
+    expect(messages[0]).toMatch(/changes the source or version of module\.nodes, .* cannot both be read/);
+  });
+
+  test('is renamed', () => {
+    const { unseen, messages } = compared(opaque(''), opaque('', { name: 'pool' }));
+    expect(unseen).toHaveLength(1);
+    expect(messages[0]).toMatch(/^module\.nodes is gone.*add a moved block/);
+  });
+
+  test('is removed', () => {
+    expect(compared(opaque('') + queue(1), queue(1)).messages).toEqual([
+      expect.stringContaining('module.nodes is gone'),
+    ]);
+  });
+
+  test('waits for something that changes', () => {
+    const waiting = opaque('depends_on = [aws_sqs_queue.jobs]');
+    expect(compared(waiting + queue(1), waiting + queue(2))).toMatchObject({
+      unseen: ['module-not-followed: depends_on = [aws_sqs_queue.jobs]'],
+      messages: [expect.stringContaining('something that module.nodes waits for')],
+    });
+  });
+
+  test('is not said to need an init where that would not help', () => {
+    const missing = (size: number): string => opaque(`size = ${size}`, { source: './eks-nodes' });
+    expect(compared(missing(1), missing(2)).messages).toEqual([expect.stringMatching(/followed\. Read the plan/)]);
+  });
+
+  const vpc = (version: string): string =>
+    opaque(`version = "${version}"`, { name: 'network', source: 'terraform-aws-modules/vpc/aws' });
+  const addOn = (size: number): string =>
+    opaque(`cluster_name = "shop"\n  size = ${size}`, { name: 'eks_addons', source: 'acme/eks-addons/aws' });
+  const github = (source: string): string => opaque('', { source: `${source}/eks-nodes.git?ref=v1` });
+
+  test.each([
+    ['the bump of an unrelated module', opaque('') + vpc('5.0.0'), opaque('') + vpc('5.1.0')],
+    ['the removal of an unrelated module', opaque('') + vpc('5.0.0'), opaque('')],
+    ['an edit of a module that stands beside a cluster', addOn(1), addOn(2)],
+    ['a new call', queue(1), queue(1) + opaque('size = 1')],
+    ['a new instance', opaque('count = 1'), opaque('count = 2')],
+    ['a respelled source', github('github.com/acme'), github('git::https://github.com/acme')],
+    [
+      'a moved call',
+      opaque(''),
+      `${opaque('', { name: 'pool' })}moved {\n  from = module.nodes\n  to = module.pool\n}`,
+    ],
+    [
+      'a call that is forgotten',
+      opaque('') + queue(1),
+      `${queue(1)}removed {\n  from = module.nodes\n  lifecycle {\n    destroy = false\n  }\n}`,
+    ],
+    ['a refactoring', opaque('size = 2'), `${opaque('size = local.half * 2')}locals {\n  half = 1\n}`],
+    ['an edit of what it does not wait for', opaque('') + queue(1), opaque('') + queue(2)],
+  ])('is quiet about %s', (_, before, after) => {
+    expect(compared(before, after)).toEqual(QUIET);
+  });
+});
+
+describe('an input that the description of a known module lacks', () => {
+  const edited = (version: string, before: string, after: string, group = '', rest = '') =>
+    compared(eks(version, group, before) + rest, eks(version, group, after) + rest);
+  const ADD_ONS = ['cluster_addons = {}', 'cluster_addons = { coredns = {} }'] as const;
+
+  test('is reported if it may reach a group', () => {
+    expect(edited('21.3.0', 'iam_role_path = "/a/"', 'iam_role_path = "/b/"')).toMatchObject({
+      unseen: ['input-not-described: iam_role_path = "/b/"'],
+      messages: [
+        'This edit changes iam_role_path of module.eks, and Steadyplan does not know what terraform-aws-modules/eks ' +
+          'does with that. Read the plan for this change.',
+      ],
+    });
+  });
+
+  test.each([
+    ['21.3.0', '', 'encryption_config = null'],
+    ['20.37.2', '', 'an_input_of_the_future = 1'],
+    ['20.37.2', 'bootstrap_self_managed_addons = true', 'bootstrap_self_managed_addons = false'],
+    // The groups then wait for aws-auth, which lists the roles of the self-managed ones.
+    ['12.1.0', 'worker_groups = []', 'worker_groups = [{}]'],
+  ])('at %s, %j to %j is reported', (version, before, after) => {
+    expect(edited(version, before, after).unseen).toEqual([`input-not-described: ${after}`]);
+  });
+
+  test.each([
+    ['17.24.0', 'worker_groups = []', 'worker_groups = [{}]'],
+    ['~> 19.0', ...ADD_ONS],
+    ['20.37.2', 'access_entries = {}', 'access_entries = { ops = { principal_arn = "arn:a" } }'],
+    ['20.37.2', '', 'node_security_group_additional_rules = { all = {} }'],
+    ['20.37.2', 'fargate_profiles = { a = {} }', ''],
+    ['21.3.0', 'self_managed_node_groups = {}', 'self_managed_node_groups = { a = {} }'],
+    ['21.3.0', '', 'cloudwatch_log_group_retention_in_days = 7'],
+    ['21.3.0', 'iam_role_path = "/a/"', 'iam_role_path = lower("/A/")'],
+  ])('at %s, %j to %j is quiet', (version, before, after) => {
+    expect(edited(version, before, after)).toEqual(QUIET);
+  });
+
+  test('is quiet where it is harmless in the submodule or at Cloud Posse', () => {
+    expect(compared(submodule('20.37.2'), submodule('20.37.2', 'iam_role_tags = { a = "b" }'))).toEqual(QUIET);
+    expect(compared(cloudPosse('3.4.0'), cloudPosse('3.4.0', 'node_role_policy_arns = ["arn:a"]'))).toEqual(QUIET);
+  });
+
+  test('is reported behind an installed module', () => {
+    const wrapped = (path: string): string => `${opaque(`path = "${path}"`)}
+//- .terraform/modules/modules.json
+{ "Modules": [{ "Key": "nodes", "Source": "${WRAPPER}", "Dir": ".terraform/modules/nodes" }] }
+//- .terraform/modules/nodes/main.tf
+variable "path" {}
+${eks('21.3.0', '', 'iam_role_path = var.path')}`;
+    expect(compared(wrapped('/a/'), wrapped('/b/')).unseen).toEqual(['input-not-described: path = "/b/"']);
+  });
+
+  describe('and that is harmless by itself', () => {
+    const WAITS = 'depends_on = [module.eks]';
+    const subnets = `data "aws_subnets" "all" {\n  ${WAITS}\n}\n`;
+    const network = opaque(WAITS, { name: 'network', source: 'acme/network/aws' });
+    const groupIn = (ids: string): string => `resource "aws_eks_node_group" "own" {\n  subnet_ids = ${ids}\n}\n`;
+
+    test.each([
+      ['data.aws_subnets.all', subnets + groupIn('data.aws_subnets.all.ids')],
+      ['module.network', network + groupIn('module.network.ids')],
+      ['module.nodes', opaque(WAITS)],
+      ['module.nodes', submodule('20.37.2', `pre_bootstrap_user_data = "echo"\n${WAITS}`)],
+    ])('is reported where %s waits for the module and leads to a group', (waiter, rest) => {
+      expect(edited('20.37.2', ...ADD_ONS, '', rest)).toMatchObject({
+        unseen: [`input-not-described: ${ADD_ONS[1]}`],
+        messages: [expect.stringContaining(`for which ${waiter} waits`)],
+      });
+    });
+
+    test.each([subnets + groupIn('["subnet-a"]'), network, submodule('20.37.2', WAITS)])(
+      'is quiet where what waits reaches no group (%#)',
+      (rest) => {
+        expect(edited('20.37.2', ...ADD_ONS, '', rest)).toEqual(QUIET);
+      },
+    );
+  });
+
+  describe('on a major upgrade', () => {
+    const upgraded = (before: string, after: string) => compared(eks('20.37.2', '', before), eks('21.3.0', '', after));
+    const encrypting = (name: string, what: string): string => `${name} = { resources = ["${what}"] }`;
+
+    test('adds nothing to the verdict if it is only renamed', () => {
+      const { unseen, effects } = upgraded(
+        `${ADD_ONS[1]}\ncluster_endpoint_public_access = true\n${encrypting('cluster_encryption_config', 'secrets')}`,
+        `addons = { coredns = {} }\nendpoint_public_access = true\n${encrypting('encryption_config', 'secrets')}`,
+      );
+      expect(unseen).toEqual([]);
+      expect(effects).toEqual(upgraded('', '').effects);
+    });
+
+    test('is reported once if it is changed as well, or dropped', () => {
+      const [before, after] = [encrypting('cluster_encryption_config', 'a'), encrypting('encryption_config', 'b')];
+      expect(upgraded(before, after).unseen).toEqual([`input-not-described: ${after}`]);
+      expect(upgraded(before, '').messages).toEqual([expect.stringContaining('changes cluster_encryption_config')]);
+    });
+  });
+});
+
+describe('a release that is not known', () => {
+  test('of a known major is reported on the bump to it', () => {
+    const { unseen, messages } = compared(eks('21.19.0'), eks('21.99.0'));
+    expect(unseen).toEqual(['release-not-known: version = "21.99.0"']);
+    expect(messages[0]).toMatch(/Pin a release up to 21\.\d+\.\d+, or update Steadyplan/);
+  });
+
+  test('is reported on the way back too, with no advice to do what the edit does', () => {
+    const { unseen, messages } = compared(eks('21.99.0'), eks('21.19.0'));
+    expect(unseen).toEqual(['release-not-known: version = "21.19.0"']);
+    expect(messages[0]).toMatch(/in the baseline the call asks for .* knows\. Read the plan/);
+  });
+
+  test('of another major leaves each group unknown', () => {
+    expect(compared(eks('21.19.0'), eks('99.0.0')).effects).toEqual(['unknown']);
+  });
+
+  test('of another major is reported on any edit of its call', () => {
+    expect(compared(eks('99.0.0', 'min_size = 1'), eks('99.0.0', 'min_size = 2')).unseen).toEqual([
+      'release-not-known: min_size = 2',
+    ]);
+  });
+
+  test.each([
+    ['21.99.0', '21.99.0'],
+    ['99.0.0', '99.0.0'],
+    ['21.18.0', '21.19.0'],
+  ])('%s to %s beside an unrelated edit is quiet', (before, after) => {
+    expect(compared(eks(before) + queue(1), eks(after) + queue(2))).toEqual(QUIET);
+  });
+});
