@@ -15,6 +15,8 @@ export interface PendingCall {
   readonly given: Settings;
   /** What changes in the call at the same time. */
   readonly edit?: Settings;
+  /** The planner hedges on how the source is written, and not on the description, so only the worst case is compared. */
+  readonly isHedged?: boolean;
 }
 
 export interface Family {
@@ -259,6 +261,8 @@ const NEW_TAINT = `{ key = "gpu", value = ${NEW}, effect = "NO_SCHEDULE" }`;
 const pending = (calls: Settings[], base: Settings = {}): PendingCall[] =>
   calls.map((call) => ({ given: { ...base, ...call } }));
 
+const hedged = (calls: PendingCall[]): PendingCall[] => calls.map((call) => ({ ...call, isHedged: true }));
+
 const OLD_UNKNOWNS: Settings[] = [
   ...each({
     name: NEW,
@@ -297,7 +301,6 @@ const GROUP_PENDING: PendingCall[] = [
   ...pending([
     ...each({
       name: NEW,
-      ami_id: NEW,
       key_name: NEW,
       subnet_ids: `["subnet-a", ${NEW}]`,
       labels: `{ a = "b", key = ${NEW} }`,
@@ -329,28 +332,28 @@ const GROUP_PENDING: PendingCall[] = [
     [
       {},
       PINNED,
-      EFA,
-      { ...PINNED, ...EFA, create_security_group: 'false' },
       { ...PINNED, ...INGRESS('"sg-1"') },
       { create_placement_group: 'true' },
       ...PLATFORMS.flatMap((platform) => SCRIPT_EDITS.map((script) => ({ ...platform, ...script, ami_id: '"ami-1"' }))),
     ],
     DEPENDS_ON,
   ),
+  ...hedged(pending([{ ami_id: NEW }])),
+  ...hedged(pending([EFA, { ...PINNED, ...EFA, create_security_group: 'false' }], DEPENDS_ON)),
   { given: { ...PINNED, ...INGRESS('"sg-1"'), subnet_ids: '["subnet-a"]' }, edit: { subnet_ids: '["subnet-b"]' } },
 ];
 
 const APART = { associate_cluster_security_group: 'false', kubernetes_version: '["1.29"]' };
 
-const CLOUD_POSSE_PENDING: PendingCall[] = ['true', 'false'].flatMap((first) =>
-  pending(
+const CLOUD_POSSE_PENDING: PendingCall[] = ['true', 'false'].flatMap((first) => [
+  ...hedged(pending([{ create_before_destroy: first, ami_image_id: `[${NEW}]` }])),
+  ...pending(
     [
       ...each({
         attributes: `[${NEW}]`,
         tags: `{ a = "b", key = ${NEW} }`,
         subnet_ids: `["subnet-a", ${NEW}]`,
         node_role_arn: `[${NEW}]`,
-        ami_image_id: `[${NEW}]`,
         kubernetes_labels: `{ a = "b", key = ${NEW} }`,
         kubernetes_taints: `[${TAINT}, ${NEW_TAINT}]`,
         associated_security_group_ids: `["sg-1", ${NEW}]`,
@@ -367,7 +370,7 @@ const CLOUD_POSSE_PENDING: PendingCall[] = ['true', 'false'].flatMap((first) =>
     ],
     { create_before_destroy: first },
   ),
-);
+]);
 
 const EKS = { name: 'terraform-aws-modules/eks', source: 'terraform-aws-modules/eks/aws', subfolder: '' };
 const SUBMODULE = 'modules/eks-managed-node-group';

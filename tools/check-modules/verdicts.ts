@@ -7,31 +7,32 @@ import type { Bench, Side } from './bench';
 import { EDITED_SURROUNDINGS, printed, type PendingCall, type Settings } from './calls';
 import { unequal, type Tally } from './differences';
 
-export function* verdictDifferences(bench: Bench, { given, edit }: PendingCall, tally: Tally): Generator<string> {
-  const after = { ...given, ...edit };
+export function* verdictDifferences(bench: Bench, call: PendingCall, tally: Tally): Generator<string> {
+  const after = { ...call.given, ...call.edit };
   if (!bench.accepts(after)) return;
-  const [real, described] = [verdicts(bench, 'real', given, after), verdicts(bench, 'described', given, after)];
+  const [real, described] = [verdicts(bench, 'real', call, after), verdicts(bench, 'described', call, after)];
   tally.plans++;
   for (const difference of unequal(real, described)) yield `${difference}\n      with ${printed(after)}, planned`;
 }
 
 /** By address: the range of each verdict, each argument of a group that differs, and whether the plan fails. */
-function verdicts(bench: Bench, side: Side, before: Settings, after: Settings): Map<string, string> {
-  const prior = asApplied(bench.configure(side, before).evaluation);
+function verdicts(bench: Bench, side: Side, { given, isHedged }: PendingCall, after: Settings): Map<string, string> {
+  const prior = asApplied(bench.configure(side, given).evaluation);
   const planner = plan(prior, bench.configure(side, after, EDITED_SURROUNDINGS).evaluation);
+  const shown = ({ verdict }: { verdict: Verdict }): string => (isHedged ? verdict.atMost : rangeOf(verdict));
   const found = new Map<string, string>();
   for (const change of POOL_TYPES.flatMap((type) => planner.changesOfType(type))) {
     const { address, differences, after: group } = change;
-    found.set(address.text, rangeOf(change));
-    for (const difference of differences) found.set(`${address}.${difference.path.dotted}`, rangeOf(difference));
+    found.set(address.text, shown(change));
+    for (const difference of differences) found.set(`${address}.${difference.path.dotted}`, shown(difference));
     if (group && planner.unknownKeysOf(group)) found.set(`${address} fails the plan`, 'true');
     for (const template of group?.module.instancesOfType(LAUNCH_TEMPLATE_TYPE) ?? [])
-      found.set(template.address.text, rangeOf(planner.changeOf(template)));
+      found.set(template.address.text, shown(planner.changeOf(template)));
   }
   return found;
 }
 
 /** A plan shows a roll as an update. That one is sure to roll may be plain in a description and hidden in the source. */
-function rangeOf({ verdict: { atLeast, atMost } }: { readonly verdict: Verdict }): string {
+function rangeOf({ atLeast, atMost }: Verdict): string {
   return `${atLeast === 'roll' ? 'update' : atLeast} to ${atMost}`;
 }
