@@ -100,3 +100,33 @@ test('after any edits, reporting only the roots that invalidate names equals a f
   });
   fc.assert(property, { seed: 7, numRuns: 120, endOnFailure: true });
 });
+
+test('a long run of keystrokes beside a heavy module input still sees a replacement', () => {
+  // It counts as 400,000 steps and takes no time.
+  const heavy = 'format("%.400000s", "a")';
+  const text = (keystrokes: number, size: number) =>
+    file(`# ${'x'.repeat(keystrokes)}`, call('./nodes', `"\${${heavy}}-${keystrokes}"`), group(`disk_size = ${size}`));
+  const nodes = file(variable('key'), group('labels = { a = var.key }'));
+  const [main, module] = [pathTo('a', 'main.tf'), pathTo('a/nodes', 'main.tf')];
+  const [committed, files] = [0, 0].map(
+    () =>
+      new MemoryFiles([
+        [main, text(0, 20)],
+        [module, nodes],
+      ]),
+  );
+  const open = () => {
+    const analysis = createAnalysis({ files: files!, readData, folders: ['/w'], baselineOf: () => committed });
+    Array.from(analysis.scan());
+    return analysis;
+  };
+  const analysis = open();
+  for (let keystrokes = 1; keystrokes <= 200; keystrokes++) {
+    files!.set(main, text(keystrokes, keystrokes === 200 ? 30 : 20));
+    analysis.invalidate(main);
+    analysis.report('/w/a');
+  }
+  const report = analysis.report('/w/a');
+  expect(report.changes.map(({ effect, certain }) => [effect, certain])).toContainEqual(['replace', true]);
+  expect(report).toEqual(open().report('/w/a'));
+});

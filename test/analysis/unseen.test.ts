@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { mergeReports } from '../../server/src/analysis';
-import { analyse, pathOf, splitFiles, type Files } from '../support/fixture';
+import { analyse, analyseEdit, pathOf, splitFiles, type Files } from '../support/fixture';
 
 const group = (body: string) => `resource "aws_eks_node_group" "apps" {\n  cluster_name = "shop"\n  ${body}\n}\n`;
 const FIXED = group('instance_types = ["m6i.large"]');
@@ -21,18 +21,8 @@ ${['instance_types', 'version_', 'disk_size', 'name', 'max_size', 'node_image', 
 `;
 const CLUSTER = { 'eks/main.tf': EKS, 'eks/terraform.tfvars': 'disk_size = 20\n' };
 
-/** In a fixture, `«old→new»` is the edit. A file that is empty on one side is added or deleted. */
 function compare(fixture: string, others: Files = CLUSTER) {
-  const side = (part: string) => {
-    const files = Object.entries(splitFiles(fixture)).map(([path, text]) => [
-      path,
-      text.replace(/«([^→]*)→([^»]*)»/g, part),
-    ]);
-    return { ...others, ...Object.fromEntries(files.filter(([, text]) => text!.trim())) };
-  };
-  const { analysis } = analyse(side('$2'), side('$1'));
-  const roots = analysis.roots();
-  const report = mergeReports([...roots.map((root) => analysis.report(root)), analysis.reportBeyond(roots)]);
+  const report = analyseEdit(fixture, {}, others);
   expect(report.problems).toEqual([]);
   return { ...report, places: report.unseen.map((edit) => `${pathOf(edit)}:${edit.range.start.line}`) };
 }

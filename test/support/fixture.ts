@@ -1,6 +1,6 @@
 import { editedTexts } from '../../server/src/rewrite/apply';
 import type { Fix } from '../../server/src/rewrite/fix';
-import { createAnalysis } from '../../server/src/analysis';
+import { createAnalysis, mergeReports, type Report } from '../../server/src/analysis';
 import type { Finding } from '../../server/src/analysis/results';
 import type { AnalysisOptions } from '../../server/src/analysis/service';
 import { readData } from '../../server/src/host/data';
@@ -79,6 +79,20 @@ export function analyse(files: Files, baseline?: Files, options: Options = {}) {
       a.rule.localeCompare(b.rule),
   );
   return { analysis, findings, problems: reports.flatMap((report) => report.problems) };
+}
+
+/** One side of a fixture in which each `«old→new»` is an edit. A file that is empty on one side is added or deleted. */
+function sideOf(fixture: string, side: 'before' | 'after'): Files {
+  const text = fixture.replace(/«([^→]*)→([^»]*)»/g, side === 'before' ? '$1' : '$2');
+  return Object.fromEntries(Object.entries(splitFiles(text)).filter(([, each]) => each.trim()));
+}
+
+/** The report on every root for such a fixture, beside files that are not edited. */
+export function analyseEdit(fixture: string, options: Options = {}, others: Files = {}): Report {
+  const [before, after] = (['before', 'after'] as const).map((side) => ({ ...others, ...sideOf(fixture, side) }));
+  const { analysis } = analyse(after!, before, options);
+  const roots = analysis.roots();
+  return mergeReports([...roots.map((root) => analysis.report(root)), analysis.reportBeyond(roots)]);
 }
 
 /** The files after a fix. A question gets its example as the answer. */

@@ -1,0 +1,178 @@
+// Terraform's own rules, one small edit each. test/terraform asks a real plan about the same rules, in combination.
+import { describe, expect, test } from 'vitest';
+import {
+  attached,
+  block,
+  dynamic,
+  file,
+  group,
+  IN_MODULE,
+  lifecycle,
+  localCall,
+  resource,
+  template,
+  variable,
+} from '../rules/hcl';
+import { analyseEdit } from '../support/fixture';
+
+type Cases = Record<string, [blocks: string[], expected: string[]]>;
+
+function table(cases: Cases) {
+  test.each(Object.entries(cases))('%s', (_title, [blocks, expected]) => {
+    const changes = analyseEdit(file(...blocks)).changes;
+    expect(changes.map(({ effect, certain }) => `${certain ? '' : 'may '}${effect}`).sort()).toEqual(expected);
+  });
+}
+
+const moved = (from: string, to: string) => block('moved', `from = ${from}`, `to = ${to}`);
+const lockedFor = (host: string) => [
+  '//- .terraform.lock.hcl',
+  block(`provider "${host}/hashicorp/aws"`, 'version = "6.46.0"'),
+];
+const [TERRAFORM, OPENTOFU] = [lockedFor('registry.terraform.io'), lockedFor('registry.opentofu.org')];
+const WORKERS = 'aws_eks_node_group.workers';
+
+describe('moves', () => {
+  const counted = [localCall('n', '«→count = 1»'), IN_MODULE, group()];
+  table({
+    'a resource gains count': [[group('«→count = 1»')], ['none']],
+    'a moved block that names it stops the implied move': [
+      [group('«→count = 1»'), moved('aws_eks_node_group.old', WORKERS)],
+      ['create', 'destroy'],
+    ],
+    'so does renaming its module in the same edit': [
+      [localCall('«a→b»'), `«→${moved('module.a', 'module.b')}»`, IN_MODULE, group('«→count = 1»')],
+      ['create', 'destroy'],
+    ],
+    'an old renaming of its module does not': [
+      [localCall('b'), moved('module.a', 'module.b'), IN_MODULE, group('«→count = 1»')],
+      ['none'],
+    ],
+    'a module gains count in Terraform': [
+      [...counted, ...TERRAFORM],
+      ['create', 'destroy'],
+    ],
+    'in OpenTofu': [[...counted, ...OPENTOFU], ['none']],
+    'in either': [counted, ['may create', 'may destroy']],
+  });
+});
+
+describe('what leaves the state', () => {
+  const removed = (...lines: string[]) => `«${group()}→${block('removed', `from = ${WORKERS}`, ...lines)}»`;
+  table({
+    'removed, in Terraform': [[removed(), ...TERRAFORM], ['destroy']],
+    'removed, in OpenTofu': [[removed(), ...OPENTOFU], ['forget']],
+    'removed, in either': [[removed()], ['may destroy']],
+    'removed, with destroy = false': [[removed(lifecycle('destroy = false'))], ['forget']],
+    'enabled is switched off': [[group(lifecycle('enabled = «true→false»'))], ['destroy']],
+    'on a module': [[localCall('n', lifecycle('enabled = «true→false»')), IN_MODULE, group()], ['destroy']],
+  });
+});
+
+describe('unknowns', () => {
+  const PET = resource('random_pet', 'p', 'keepers = { round = "«1→2»" }');
+  const through = (expression: string) => [
+    PET,
+    group(`ami_type = ${expression.replaceAll('UNKNOWN', 'random_pet.p.id')}`),
+  ];
+  table({
+    'a known member beside one': [through('{ a = "x", b = UNKNOWN }.a'), []],
+    'try of the whole': [through('try({ a = "x", b = UNKNOWN }, null).a'), ['replace']],
+    'try of the known member': [through('try({ a = "x", b = UNKNOWN }.a, null)'), []],
+    compact: [through('compact(["x", UNKNOWN])[0]'), ['replace']],
+    flatten: [through('flatten([["x"], [UNKNOWN]])[0]'), []],
+    'a condition with equal branches': [through('UNKNOWN == "a" ? "x" : "x"'), ['replace']],
+    'a question that the start of a text may answer': [
+      through('startswith("a-${UNKNOWN}", "a") ? "x" : "y"'),
+      ['may replace'],
+    ],
+    'the length of a set': [through('"x${length(toset(["a", UNKNOWN]))}"'), ['may replace']],
+    'a dynamic block': [
+      [PET, group(dynamic('remote_access', 'split("-", random_pet.p.id)', 'ec2_ssh_key = "ops"'))],
+      ['replace'],
+    ],
+  });
+});
+
+describe('deferred reads', () => {
+  const ROLE = resource('aws_iam_role', 'r', 'name = "r"', 'description = "«a→b»"');
+  const lookup = (...lines: string[]) => [
+    block('data "aws_subnets" "s"', ...lines),
+    group('subnet_ids = data.aws_subnets.s.ids'),
+  ];
+  const NAME = block('locals', 'name = aws_iam_role.r.name');
+  const checked = lifecycle(block('postcondition', 'condition = local.name != ""', 'error_message = "No."'));
+  table({
+    'a direct reference': [[ROLE, ...lookup('tags = { a = aws_iam_role.r.name }')], ['replace']],
+    'not a reference through a local': [[ROLE, NAME, ...lookup('tags = { a = local.name }')], []],
+    'unless the data source has a condition': [[ROLE, NAME, ...lookup(checked)], ['replace']],
+    'depends_on a variable': [
+      [ROLE, localCall('n', 'x = aws_iam_role.r.name'), IN_MODULE, variable('x'), ...lookup('depends_on = [var.x]')],
+      ['replace'],
+    ],
+    'depends_on a module that loses a resource': [
+      [
+        localCall('n'),
+        ...lookup('depends_on = [module.n]'),
+        IN_MODULE,
+        variable('x', 'default = 1'),
+        `«${resource('random_pet', 'p')}→»`,
+      ],
+      ['replace'],
+    ],
+  });
+});
+
+describe('values and types', () => {
+  const named = (before: string, after: string) => [
+    resource('random_pet', 'p', `keepers = «${before}→${after}»`),
+    group('node_group_name = random_pet.p.id'),
+  ];
+  const triggered = (...lines: string[]) => [
+    resource('terraform_data', 't', ...lines),
+    group(lifecycle('replace_triggered_by = [terraform_data.t]')),
+  ];
+  table({
+    'a keeper that is null is added': [named('{ a = 1 }', '{ a = 1, b = null }'), []],
+    'a keeper that is null is dropped': [named('{ a = 1, b = null }', '{ a = 1 }'), ['replace']],
+    'a number becomes text where any type will do': [triggered('input = «3→"3"»'), ['replace']],
+    'and where the provider takes a number': [[group('disk_size = «30→"30"»')], []],
+    'an ignored element': [
+      [group('instance_types = ["«a→b»", "c"]', lifecycle('ignore_changes = [instance_types[0]]'))],
+      [],
+    ],
+    'the element beside it': [
+      [group('instance_types = ["a", "«b→c»"]', lifecycle('ignore_changes = [instance_types[0]]'))],
+      ['replace'],
+    ],
+    'an override file': [[group('disk_size = 20'), '//- override.tf', group('disk_size = «20→30»')], ['replace']],
+    'what an override file hides': [[group('disk_size = «20→30»'), '//- override.tf', group('disk_size = 40')], []],
+    'a nested block read as a value': [
+      [
+        template(block('placement', 'tenancy = "«a→b»"')),
+        group('ami_type = aws_launch_template.nodes.placement[0].tenancy'),
+      ],
+      ['replace'],
+    ],
+    'a value becomes sensitive': [[group('ami_type = «"x"→sensitive("x")»')], ['update']],
+    'a byte order mark in user data': [
+      [template('user_data = filebase64("up.sh")'), group(attached()), '//- up.sh', '#\n«→\uFEFF»up'],
+      ['roll'],
+    ],
+  });
+});
+
+test('what is certain stays so beside what is not', () => {
+  const edit = file(variable('a'), variable('b'), group('version = "«1.30→1.31»"', 'ami_type = «var.a→var.b»'));
+  expect(analyseEdit(edit).changes).toMatchObject([{ certain: false, atLeast: 'roll' }]);
+});
+
+test.each([
+  ['an edited password', resource('aws_db_instance', 'd', 'password = "«hunter1→hunter2»"')],
+  ['a removed password', resource('aws_db_instance', 'd', '«password = "hunter1"→»')],
+  ['a new block that holds one', resource('aws_mq_broker', 'd', `«→${block('user', 'password = "hunter1"')}»`)],
+])('%s is reported and not shown', (_title, edit) => {
+  const report = analyseEdit(file(edit, group()), { scope: 'all' });
+  expect(report.changes).toHaveLength(1);
+  expect(JSON.stringify(report)).not.toContain('hunter');
+});
