@@ -105,16 +105,13 @@ test('a long run of keystrokes beside a heavy module input still sees a replacem
   // It counts as 400,000 steps and takes no time.
   const heavy = 'format("%.400000s", "a")';
   const text = (keystrokes: number, size: number) =>
-    file(`# ${'x'.repeat(keystrokes)}`, call('./nodes', `"\${${heavy}}-${keystrokes}"`), group(`disk_size = ${size}`));
-  const nodes = file(variable('key'), group('labels = { a = var.key }'));
-  const [main, module] = [pathTo('a', 'main.tf'), pathTo('a/nodes', 'main.tf')];
-  const [committed, files] = [0, 0].map(
-    () =>
-      new MemoryFiles([
-        [main, text(0, 20)],
-        [module, nodes],
-      ]),
-  );
+    file(
+      block('locals', `size = 10 + ${size}`),
+      call('acme/m/aws', `"\${${heavy}}-${keystrokes}"`),
+      group('disk_size = local.size', 'labels = { a = module.m.out }'),
+    );
+  const main = pathTo('a', 'main.tf');
+  const [committed, files] = [0, 0].map(() => new MemoryFiles([[main, text(0, 20)]]));
   const open = () => {
     const analysis = createAnalysis({ files: files!, readData, folders: ['/w'], baselineOf: () => committed });
     Array.from(analysis.scan());

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { mergeReports } from '../../server/src/analysis';
-import { analyse, analyseEdit, pathOf, splitFiles, type Files } from '../support/fixture';
+import { analyseEdit, pathOf, type Files } from '../support/fixture';
 
 const group = (body: string) => `resource "aws_eks_node_group" "apps" {\n  cluster_name = "shop"\n  ${body}\n}\n`;
 const FIXED = group('instance_types = ["m6i.large"]');

@@ -87,6 +87,14 @@ describe('unknowns', () => {
       ['may replace'],
     ],
     'the length of a set': [through('"x${length(toset(["a", UNKNOWN]))}"'), ['may replace']],
+    'a map that is unknown as a whole escapes ignore_changes': [
+      [PET, group('labels = jsondecode(random_pet.p.id)', lifecycle('ignore_changes = [labels]'))],
+      ['update'],
+    ],
+    'one with an unknown member does not': [
+      [PET, group('labels = { a = random_pet.p.id }', lifecycle('ignore_changes = [labels]'))],
+      [],
+    ],
     'a dynamic block': [
       [PET, group(dynamic('remote_access', 'split("-", random_pet.p.id)', 'ec2_ssh_key = "ops"'))],
       ['replace'],

@@ -1,7 +1,7 @@
 import type { Expression } from '../syntax/tree';
 import { choose, eachBranch, eachCombination } from '../values/choice';
 import { deepTrace, passThrough, retrace } from '../values/provenance';
-import { alsoUnknownIf, trace, unknownOnlyIf } from '../values/trace';
+import { alsoUnknownIf, Mark, trace, unknownOnlyIf, type Trace } from '../values/trace';
 import { hasAny, mayConvert, typeOf } from '../values/type-relations';
 import { BOOL, type Type } from '../values/types';
 import { derived, unevaluated, unsupported } from '../values/unknown';
@@ -55,15 +55,20 @@ export function evaluateTry(candidates: readonly Expression[], at: Cursor): Valu
   let fallback: Value | undefined;
   return onOutcome(attempt(first, at.context), (outcome) => {
     if (outcome.kind !== 'failure') return passThrough(outcome, 'selected', at.site);
-    return passThrough((fallback ??= evaluateTry(rest, at)), 'selected', undefined, [outcome.trace]);
+    return passThrough((fallback ??= evaluateTry(rest, at)), 'selected', undefined, [unredacted(outcome.trace)]);
   });
 }
 
 export function evaluateCan(candidates: readonly Expression[], at: Cursor): Value {
   if (candidates.length !== 1) return failure('can takes one argument');
   return onOutcome(attempt(candidates[0] as Expression, at.context), (outcome) =>
-    bool(outcome.kind !== 'failure', trace('computed', at.site, undefined, [deepTrace(outcome)])),
+    bool(outcome.kind !== 'failure', trace('computed', at.site, undefined, [unredacted(deepTrace(outcome))])),
   );
+}
+
+/** Whether something fails is no secret to Terraform. */
+function unredacted(origin: Trace): Trace {
+  return { ...origin, marks: origin.marks & ~Mark.redacted };
 }
 
 /** Terraform cannot tell whether a value will fail while any part of it is unknown, so the whole result is. */

@@ -48,8 +48,18 @@ export class ArgumentDifferences {
     const [earlier, later] = [this.compared(path, before, guard), this.compared(path, after, guard)];
     const fact = planner.factOf(this.after, path);
     const supposed = planner.supposition?.kind === 'edit' ? planner.supposition.reach(later) : undefined;
-    if (this.after.lifecycle.ignores(path))
+    if (this.after.lifecycle.ignores(path)) {
+      const upstream = this.mayEscapeIgnoring(path) ? planner.propagation.unknownShape(later) : [];
+      const [surest] = upstream;
+      if (surest)
+        return {
+          ...shown,
+          verdict: possibleChange(fact, surest.doubt),
+          upstream,
+          standing: isStandingUpstream(surest),
+        };
       return supposed === 'surely' ? { ...shown, verdict: NO_CHANGE, isIgnored: true } : undefined;
+    }
     if (supposed === 'surely') return { ...shown, verdict: certainChange(fact) };
 
     const own =
@@ -68,6 +78,12 @@ export class ArgumentDifferences {
     return this.marksDiffer(path, earlier, later)
       ? { ...shown, verdict: certainly('update'), onlyMarks: true }
       : undefined;
+  }
+
+  /** Terraform ignores a map key by key, and so cannot ignore one that is unknown as a whole. */
+  mayEscapeIgnoring(path: AttributePath): boolean {
+    const isNamed = this.after.lifecycle.ignored.every((each) => each.steps.length > 0) && path.steps.length === 1;
+    return isNamed && (this.planner.factOf(this.after, path)?.type.startsWith('map(') ?? false);
   }
 
   /** Whether the prior state's `ignore_changes` hid something here that the present one does not. */

@@ -60,7 +60,8 @@ export class BodyDifferences {
     return [...new Set(names)].flatMap((name) => {
       const path = around.child(name);
       if (isTop && (META_ARGUMENTS.has(name) || this.isProvablyUnchanged(path))) return [];
-      if (this.after.lifecycle.ignores(path) && this.planner.supposition?.kind !== 'edit') return [];
+      const isIgnored = this.after.lifecycle.ignores(path) && !this.arguments.mayEscapeIgnoring(path);
+      if (isIgnored && this.planner.supposition?.kind !== 'edit') return [];
       // JSON syntax writes a nested block as an argument.
       const isBlock =
         blockTypes.has(name) ||

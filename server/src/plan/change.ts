@@ -118,12 +118,20 @@ export function isReadBy({ source }: Upstream, value: Value | undefined): boolea
 
 /** Whether a value holds what changes upstream, so that it differs if that does. A length, say, may come out as before. */
 export function passesOn(upstream: Upstream, value: Value | undefined, seen = new Set<Value>()): boolean {
-  if (!value || isWhollyKnown(value) || seen.has(value)) return false;
+  if (!value || isWhollyKnown(value) || seen.has(value) || mayComeOutAsBefore(upstream)) return false;
   if (value.kind === 'choice') return branchesOf(value).every((branch) => passesOn(upstream, branch));
   seen.add(value);
   if (value.kind === 'unknown' && value.cause && isSource(upstream.source, value.cause)) return true;
   const holdsParts = value.kind !== 'unknown' || isOneToOne(value.operation) || HOLDING.includes(value.operation);
   return holdsParts && [...ingredientsOf(value)].some((part) => passesOn(upstream, part, seen));
+}
+
+/** Of a resource that is made anew, only an id that the cloud picks and a random value are sure to differ. */
+function mayComeOutAsBefore({ event, source, change }: Upstream): boolean {
+  if (event !== 'replaced' || source.kind !== 'attribute' || !change?.after) return false;
+  const { declaration, module } = change.after;
+  if (module.evaluation.project.facts.echoedBy(declaration.type, source.path.top)) return true;
+  return source.path.top !== 'id' && !declaration.type.startsWith('random_');
 }
 
 const HOLDING: readonly (Operation | undefined)[] = ['template', 'convert', 'index', 'tostring()', 'tonumber()'];
