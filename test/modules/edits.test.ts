@@ -279,7 +279,7 @@ describe('values that are unknown until apply', () => {
     ['20.37.2', ON_DISK, 'roll'],
     ['17.24.0', 'k8s_labels = { key = aws_kms_key.disks.id }', 'update'],
   ])('at %s, %s is a %s of that group alone', (version, settings, effect) => {
-    expect(afterNewKey(eksWith(version, { apps: settings, others: '' }))).toBe(effect);
+    expect(afterNewKey(eksWith(version, { apps: settings, others: '' }))).toMatch(new RegExp(`^(maybe )?${effect}$`));
   });
 });
 

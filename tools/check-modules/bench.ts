@@ -48,6 +48,8 @@ export class Bench {
   accepts(settings: Settings): boolean {
     // These releases fail on a remote_access that has a key or security groups.
     if (satisfies(this.release, '>= 18.0.0, < 18.0.6') && (settings.remote_access ?? '{}') !== '{}') return false;
+    // These take it as a map of strings.
+    if (satisfies(this.release, '~> 18.0') && settings.elastic_gpu_specifications) return false;
     // This release of Cloud Posse's module fails on any script, whose template reads what it is not given.
     if (this.release === '3.0.0' && (settings.before_cluster_joining_userdata ?? settings.kubelet_additional_options))
       return false;

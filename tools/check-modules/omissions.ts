@@ -10,6 +10,8 @@ const FACTS = new ProviderFacts(readData);
 
 /** Real data sources, and the one that a description has for them. */
 const STAND_INS: Readonly<Record<string, string>> = {
+  'data.aws_region.current': 'data.aws_partition.current',
+  'data.aws_eks_cluster.default': 'data.cloudinit_config.workers_userdata',
   'data.aws_subnets.efa': 'data.aws_subnets.placement_group',
   'data.aws_ssm_parameter.ami_id': 'data.aws_ami.selected',
   'data.aws_ami.windows_ami': 'data.aws_ami.selected',
@@ -22,6 +24,9 @@ const STAND_INS: Readonly<Record<string, string>> = {
 const LEFT_OUT: readonly string[] = [
   // These go into aws-auth, before 12.2.0, and whatever defers them also defers the described read behind that.
   'data.aws_caller_identity.current',
+  'data.template_file.launch_template_worker_role_arns',
+  'data.template_file.worker_role_arns',
+  'data.template_file.node_group_arns',
   'data.aws_iam_instance_profile.custom_worker_group_iam_instance_profile',
   'data.aws_iam_instance_profile.custom_worker_group_launch_template_iam_instance_profile',
   // It gives the cluster its role. Describing it would declare its inputs, whose edits would then not be reported.
