@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createAnalysis, MemoryFiles, mergeReports, type Analysis, type Report } from '../../server/src/analysis';
 import { readData } from '../../server/src/host/data';
-import { block, file, group, variable } from '../rules/hcl';
+import { block, file, group, namedGroup, variable } from '../rules/hcl';
 
 const keyed = (key: string, comment = '') => group(comment, block('remote_access', `ec2_ssh_key = ${key}`));
 const call = (source: string, key: string) => block('module "m"', `source = "${source}"`, `key = ${key}`);
@@ -103,23 +103,23 @@ test('after any edits, reporting only the roots that invalidate names equals a f
 
 test('a long run of keystrokes beside a heavy module input still sees a replacement', () => {
   // It counts as 400,000 steps and takes no time.
-  const heavy = 'format("%.400000s", "a")';
-  const text = (keystrokes: number, size: number) =>
+  const heavy = (word: string) => `format("%.400000s", "${word}")`;
+  const text = (keystrokes: number, role: string) =>
     file(
-      block('locals', `size = 10 + ${size}`),
-      call('acme/m/aws', `"\${${heavy}}-${keystrokes}"`),
-      group('disk_size = local.size', 'labels = { a = module.m.out }'),
+      call('acme/m/aws', heavy('a'.repeat(keystrokes))),
+      group('subnet_ids = module.m.subnets'),
+      namedGroup('other', `node_role_arn = ${heavy(role)}`),
     );
   const main = pathTo('a', 'main.tf');
-  const [committed, files] = [0, 0].map(() => new MemoryFiles([[main, text(0, 20)]]));
+  const [committed, files] = [0, 0].map(() => new MemoryFiles([[main, text(0, 'old')]]));
   const open = () => {
     const analysis = createAnalysis({ files: files!, readData, folders: ['/w'], baselineOf: () => committed });
     Array.from(analysis.scan());
     return analysis;
   };
   const analysis = open();
-  for (let keystrokes = 1; keystrokes <= 200; keystrokes++) {
-    files!.set(main, text(keystrokes, keystrokes === 200 ? 30 : 20));
+  for (let keystrokes = 1; keystrokes <= 150; keystrokes++) {
+    files!.set(main, text(keystrokes, keystrokes === 150 ? 'new' : 'old'));
     analysis.invalidate(main);
     analysis.report('/w/a');
   }

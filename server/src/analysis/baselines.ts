@@ -1,5 +1,5 @@
+import { LRUCache } from 'lru-cache';
 import type { FileSource } from '../files/file-source';
-import { RecentlyUsed } from '../files/recently-used';
 import type { Loader } from '../project/loader';
 import { RootModel } from './root-model';
 import type { AnalysisOptions } from './service';
@@ -10,7 +10,7 @@ const KEPT_ROOTS = 4;
 
 interface Revision {
   readonly loader: Loader;
-  readonly models: RecentlyUsed<string, RootModel>;
+  readonly models: LRUCache<string, RootModel>;
 }
 
 /** The same loader and model over a second FileSource, kept so that an edit evaluates only the present text. */
@@ -42,7 +42,7 @@ export class Baselines {
     for (const { loader, models } of this.revisions.values()) {
       if (isParsedFile && !loader.isStale(path)) continue;
       loader.invalidate(path);
-      models.deleteWhere(() => true);
+      models.clear();
     }
   }
 
@@ -52,7 +52,7 @@ export class Baselines {
       const [oldest] = this.revisions.keys();
       if (oldest && this.revisions.size >= KEPT_REVISIONS) this.revisions.delete(oldest);
       const loader = this.working.over(source);
-      this.revisions.set(source, (revision = { loader, models: new RecentlyUsed(KEPT_ROOTS) }));
+      this.revisions.set(source, (revision = { loader, models: new LRUCache({ max: KEPT_ROOTS }) }));
     }
     return revision;
   }

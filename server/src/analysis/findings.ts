@@ -7,15 +7,15 @@ import { byLocation, distinctNotes, locate, locationKey, noteOf } from './locati
 import type { Compared, Finding, InstanceId, Report, Severity } from './results';
 
 /** An occurrence, with who found it and where. */
-export interface Sighting {
+export interface RuleOccurrence {
   readonly rule: Rule;
   readonly configuration: Configuration;
   readonly occurrence: Occurrence;
 }
 
 const RANK: Readonly<Record<Severity, number>> = { error: 0, warning: 1, info: 2 };
-const MOST_NAMES = 3;
-const MOST_RELATED = 12;
+const MAX_NAMES = 3;
+const MAX_RELATED = 12;
 
 export function gravestFirst(left: Pick<Finding, 'severity' | 'certain'>, right: typeof left): number {
   return RANK[left.severity] - RANK[right.severity] || Number(right.certain) - Number(left.certain);
@@ -25,25 +25,28 @@ export function findingKey(rule: string, location: Pick<Finding, 'file' | 'range
   return `${rule} ${locationKey(location)}`;
 }
 
-/** One finding for each list of sightings that share a rule and a place. */
-export function findingsFrom(lists: readonly Sighting[][], levels: ReadonlyMap<string, Severity | 'off'>): Finding[] {
+/** One finding for each list of occurrences that share a rule and a place. */
+export function findingsFrom(
+  lists: readonly RuleOccurrence[][],
+  levels: ReadonlyMap<string, Severity | 'off'>,
+): Finding[] {
   return lists.map((list) => {
     const group = list.toSorted((left, right) => gravestFirst(left.occurrence, right.occurrence)) as [
-      Sighting,
-      ...Sighting[],
+      RuleOccurrence,
+      ...RuleOccurrence[],
     ];
     const [{ rule, occurrence }] = group;
-    const wording = ({ occurrence: each }: Sighting): string => each.message({ names: '', plural: true });
+    const wording = ({ occurrence: each }: RuleOccurrence): string => each.message({ names: '', plural: true });
     const worded = wording(group[0]);
     const alike = group.filter((each) => wording(each) === worded);
     const environments = distinct(alike.flatMap(({ configuration }) => configuration.environment ?? []));
-    const holdsIn = environments.length > 0 ? ` (in ${listed(environments, MOST_NAMES)})` : '';
+    const holdsIn = environments.length > 0 ? ` (in ${listed(environments, MAX_NAMES)})` : '';
     const named = new Set(alike.map(({ occurrence: each }) => each.about.label));
     const others = group.filter(({ occurrence: each }) => !named.has(each.about.label));
     const also = others.length > 0 ? ` It concerns ${subjectOf(others).names} too.` : '';
     const message = occurrence.message(subjectOf(alike)).replace(/\.?$/, () => `${holdsIn}.${also}`);
     const location = locate(occurrence.at);
-    const related = distinctNotes(alike.slice(0, MOST_NAMES).flatMap((each) => each.occurrence.related.map(noteOf)));
+    const related = distinctNotes(alike.slice(0, MAX_NAMES).flatMap((each) => each.occurrence.related.map(noteOf)));
     const level = levels.get(rule.id);
     return {
       rule: rule.id,
@@ -52,12 +55,12 @@ export function findingsFrom(lists: readonly Sighting[][], levels: ReadonlyMap<s
       message,
       instances: distinctInstances(group.map(instanceOf)),
       ...location,
-      related: related.filter((note) => locationKey(note) !== locationKey(location)).slice(0, MOST_RELATED),
+      related: related.filter((note) => locationKey(note) !== locationKey(location)).slice(0, MAX_RELATED),
     };
   });
 }
 
-function instanceOf({ configuration: { root, environment }, occurrence }: Sighting): InstanceId {
+function instanceOf({ configuration: { root, environment }, occurrence }: RuleOccurrence): InstanceId {
   return { root, environment, address: occurrence.about.address.text };
 }
 
@@ -71,12 +74,12 @@ function distinctInstances(instances: readonly InstanceId[]): InstanceId[] {
   );
 }
 
-function subjectOf(sightings: readonly Sighting[]): Subject {
-  const labels = distinct(sightings.map(({ occurrence }) => occurrence.about.label));
+function subjectOf(found: readonly RuleOccurrence[]): Subject {
+  const labels = distinct(found.map(({ occurrence }) => occurrence.about.label));
   return {
     names: listed(
       labels.map((label) => JSON.stringify(label)),
-      MOST_NAMES,
+      MAX_NAMES,
     ),
     plural: labels.length > 1,
   };

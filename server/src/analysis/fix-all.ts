@@ -7,7 +7,7 @@ import { halvesOf } from './fix-checker';
 import type { Analysis, BulkFix, BulkFixOptions } from './service';
 
 /** Fixes in one block wait for separate rounds, and one fix can make way for another. */
-const MOST_ROUNDS = 20;
+const MAX_ROUNDS = 20;
 
 export interface Workbench {
   readonly analysis: Analysis;
@@ -23,7 +23,7 @@ export function fixAll(files: FileSource, analyse: (files: FileSource) => Workbe
   const applied: BulkFix['applied'][number][] = [];
   const isInLevel = ({ safety }: Fix): boolean => safety === 'safe' || safety === level;
 
-  for (let round = 0; round < MOST_ROUNDS; round++) {
+  for (let round = 0; round < MAX_ROUNDS; round++) {
     const { findings, problems } = mergeReports(roots.map((root) => analysis.report(root)));
     const broken = new Set(problems.filter(({ kind }) => kind === 'syntax').map(({ file }) => file));
     const isWritable = ({ file }: Edit): boolean => mayEdit(file.path) && !broken.has(file.path);

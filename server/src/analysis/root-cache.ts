@@ -1,6 +1,6 @@
+import { LRUCache } from 'lru-cache';
 import type { FileSource } from '../files/file-source';
 import { dirname, isInside } from '../files/paths';
-import { RecentlyUsed } from '../files/recently-used';
 import { finish } from '../plan/steps';
 import type { Loader } from '../project/loader';
 import { Baselines } from './baselines';
@@ -43,7 +43,7 @@ export class RootCache {
   /** Counts changes of any file, so that a run which was paused across one can tell. */
   private revision = 0;
   private readonly results = new Map<string, RootResult>();
-  private readonly runs = new RecentlyUsed<string, RootRun>(KEPT_RUNS);
+  private readonly runs = new LRUCache<string, RootRun>({ max: KEPT_RUNS });
   private held: Map<string, RootRun> | undefined;
 
   constructor(

@@ -11,7 +11,7 @@ import type { SourceFile } from '../syntax/tree';
 import type { Address } from '../terraform/address';
 import { wholeFile, type Place } from '../terraform/problem';
 import { describeChange } from './changes';
-import { findingKey, findingsFrom, type Sighting } from './findings';
+import { findingKey, findingsFrom, type RuleOccurrence } from './findings';
 import { distinctNotes, locate, noteOf } from './locations';
 import { NO_REPORT, type Change, type InputProblem, type Unseen } from './results';
 import type { RootModel } from './root-model';
@@ -37,7 +37,7 @@ function renamedFrom(before: readonly Environment[], after: readonly Environment
 export class RootRun {
   readonly model: RootModel;
   /** By `findingKey`. */
-  readonly sightings = new Map<string, Sighting[]>();
+  readonly occurrences = new Map<string, RuleOccurrence[]>();
   /** By `usageKey`. */
   readonly usedSuppressions = new Set<string>();
   files: ReadonlyMap<string, SourceFile> = new Map();
@@ -68,7 +68,7 @@ export class RootRun {
     const all = [...settings.problems, ...model.problems()].filter(({ file }) => !settings.excludes(file.path));
     const problems = all.flatMap(({ kind, ...remark }) => (kind === 'notice' ? [] : { kind, ...noteOf(remark) }));
     this.report = {
-      findings: findingsFrom([...this.sightings.values()], settings.rules),
+      findings: findingsFrom([...this.occurrences.values()], settings.rules),
       problems: distinctNotes([...problems, ...this.failures]),
       notices: distinctNotes(all.filter(({ kind }) => kind === 'notice').map(noteOf)),
       changes: this.changes,
@@ -117,9 +117,9 @@ export class RootRun {
     });
   }
 
-  private record(sighting: Sighting): void {
-    const key = findingKey(sighting.rule.id, locate(sighting.occurrence.at));
-    if (!this.sightings.get(key)?.push(sighting)) this.sightings.set(key, [sighting]);
+  private record(found: RuleOccurrence): void {
+    const key = findingKey(found.rule.id, locate(found.occurrence.at));
+    if (!this.occurrences.get(key)?.push(found)) this.occurrences.set(key, [found]);
   }
 
   private *compare(configuration: Configuration): Generator<void, Comparison | undefined> {

@@ -54,6 +54,8 @@ export interface Analysis {
   roots(): readonly string[];
   /** The roots whose reports can mention a file. Takes in the file's own folder if no scan has. */
   rootsOf(path: string): readonly string[];
+  /** The roots that are a folder's module or call it. Takes in the folder if no scan has. */
+  rootsOfModule(folder: string): readonly string[];
   /** Tells of a file or folder that changed, appeared or went. Returns the roots, new and former too, to report anew. */
   invalidate(path: string): readonly string[];
   /** Cached until `invalidate` returns the root or its baseline changes. Empty for a folder that is no root. */

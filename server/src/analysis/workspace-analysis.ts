@@ -99,6 +99,11 @@ class WorkspaceAnalysis implements Analysis {
     return [...new Set([...this.index.rootsAbove(folder), ...reading])].sort();
   }
 
+  rootsOfModule(folder: string): readonly string[] {
+    if (!this.index.has(folder) && this.mayIndex(folder)) this.index.update(folder);
+    return [...this.index.rootsAbove(folder)].sort();
+  }
+
   invalidate(path: string): readonly string[] {
     return [...new Set([path, ...this.loader.linksTo(path)].flatMap((each) => this.invalidateOne(each)))].sort();
   }
@@ -215,9 +220,9 @@ class WorkspaceAnalysis implements Analysis {
     if (finding.rule === EDIT_NOT_COMPARED) return this.fixesForUnseen(finding);
     const key = findingKey(finding.rule, finding);
     const roots = new Set([...finding.instances.map(({ root }) => root), ...this.rootsOf(finding.file)]);
-    const sightings = [...roots].flatMap((root) => this.cache.run(root)?.sightings.get(key) ?? []);
-    const occurrences = sightings.map(({ occurrence }) => occurrence).sort(gravestFirst);
-    const [rule, file] = [sightings[0]?.rule, this.sourceFile(finding.file)];
+    const found = [...roots].flatMap((root) => this.cache.run(root)?.occurrences.get(key) ?? []);
+    const occurrences = found.map(({ occurrence }) => occurrence).sort(gravestFirst);
+    const [rule, file] = [found[0]?.rule, this.sourceFile(finding.file)];
     if (!rule || !file) return [];
     const suppress = suppressFix(rule.id, file, linesOf(file).offsetAt(finding.range.start));
     return [...(rule.fixes?.(occurrences, this.fixContext) ?? []), ...(suppress ? [suppress] : [])];

@@ -119,7 +119,7 @@ export class Project {
   private rootsOf(file: string): readonly string[] {
     if (!isVarFile(file)) return this.analysis.rootsOf(file);
     for (const folder of paths.ancestors(paths.dirname(file)).slice(0, VAR_FILE_DEPTH + 1)) {
-      if (this.analysis.rootsOf(paths.child(folder, 'main.tf')).length > 0) break;
+      if (this.analysis.rootsOfModule(folder).length > 0) break;
     }
     return this.analysis.rootsOf(file);
   }

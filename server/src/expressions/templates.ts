@@ -8,7 +8,7 @@ import { computedFrom } from './operators';
 import { mayBeRefused, noteRisk } from './try';
 
 /** A longer template is kept whole inside another, so that doubling an unknown string stays cheap. */
-const MOST_PIECES = 64;
+const MAX_PIECES = 64;
 
 /** Joins values as a template does. */
 export function concatenate(parts: readonly Value[], at: Cursor): Value {
@@ -26,7 +26,7 @@ function joinSettled(parts: readonly Settled[], { context }: Cursor): Value {
     if (part.kind === 'failure') return part;
     if (part.kind === 'null') return failure('a template cannot include null');
     // Flattening gives one term to one string, however its templates were nested.
-    const flattens = part.kind === 'unknown' && part.operation === 'template' && part.operands.length <= MOST_PIECES;
+    const flattens = part.kind === 'unknown' && part.operation === 'template' && part.operands.length <= MAX_PIECES;
     for (const piece of flattens ? part.operands : [part]) {
       context.scope.budget.spend(piece.kind === 'string' ? piece.value.length >> 6 : 1);
       const last = pieces.at(-1);

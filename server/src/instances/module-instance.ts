@@ -25,7 +25,7 @@ import { computedAttribute, ResourceInstance, wholeObject } from './resource-ins
 import { declaredType, undeclaredValue, variableValue } from './variables';
 
 /** One instance of a module call. */
-export interface Call extends Repetition {
+export interface ModuleCall extends Repetition {
   readonly parent: ModuleInstance;
   readonly declaration: CallDeclaration;
   readonly address: Address;
@@ -33,7 +33,7 @@ export interface Call extends Repetition {
 
 /** A call as its caller sees it. `module` is undefined when it cannot be followed. */
 export interface CallInstance {
-  readonly call: Call;
+  readonly call: ModuleCall;
   readonly module: ModuleInstance | undefined;
   readonly value: Value;
   /** An argument as the caller gives it; undefined when it is not written. */
@@ -60,7 +60,7 @@ export class ModuleInstance implements Scope {
   constructor(
     readonly evaluation: Evaluation,
     readonly node: ModuleNode,
-    readonly call: Call | undefined,
+    readonly call: ModuleCall | undefined,
   ) {
     this.definition = node.definition;
     this.address = call?.address ?? Address.ROOT;
@@ -84,7 +84,7 @@ export class ModuleInstance implements Scope {
   }
 
   /** For an installed or described module: the call in the user's own text that leads here. */
-  usersCall(): Call | undefined {
+  usersCall(): ModuleCall | undefined {
     if (this.definition.owner === 'user') return undefined;
     return this.call?.parent.usersCall() ?? this.call;
   }

@@ -31,7 +31,7 @@ const ORDERS = {
   'create-first': 'The successor is created first.',
   'destroy-first': 'It is destroyed before its successor exists.',
 };
-const MOST_ARGUMENTS = 5;
+const MAX_ARGUMENTS = 5;
 const LENS_PATIENCE_MS = 60_000;
 const LIST_PATIENCE_MS = 5000;
 
@@ -136,7 +136,7 @@ function verbOf(change: Listed): string {
 
 function summaryOf(alike: readonly [Listed, ...Listed[]]): string {
   const names = [...new Set(alike.flatMap(decisiveCauses).map(({ argument }) => argument))].filter(Boolean);
-  const causes = names.length > 0 ? `: ${abridged(names, MOST_ARGUMENTS, 'and ').join(', ')}` : '';
+  const causes = names.length > 0 ? `: ${abridged(names, MAX_ARGUMENTS, 'and ').join(', ')}` : '';
   return verbOf(alike[0]) + causes + (alike[0].accepted ? ' (accepted)' : '');
 }
 

@@ -291,7 +291,7 @@ export class Checker {
 
   private isRoot(analysis: Analysis, folder: string): boolean {
     if (this.sureRoots.has(folder)) return true;
-    const roots = attempt(this.host.log, `Placing ${folder}`, () => analysis.rootsOf(paths.child(folder, 'main.tf')));
+    const roots = attempt(this.host.log, `Placing ${folder}`, () => analysis.rootsOfModule(folder));
     return roots?.includes(folder) ?? true;
   }
 }

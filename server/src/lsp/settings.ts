@@ -1,7 +1,7 @@
 import type { Connection } from 'vscode-languageserver';
 import type { Uris } from './uris';
 
-export interface Settings {
+export interface EditorSettings {
   readonly scope: 'node-groups' | 'all';
   readonly baseline: BaselineSettings;
 }
@@ -13,11 +13,11 @@ export interface BaselineSettings {
 }
 
 const SECTION = 'steadyplan';
-const DEFAULTS: Settings = { scope: 'node-groups', baseline: { enabled: true, ref: undefined } };
+const DEFAULTS: EditorSettings = { scope: 'node-groups', baseline: { enabled: true, ref: undefined } };
 
 /** The client's settings for each workspace folder, and for what is outside them all. */
 export class WorkspaceSettings {
-  private byFolder = new Map<string | undefined, Settings>();
+  private byFolder = new Map<string | undefined, EditorSettings>();
   private pushed: unknown;
 
   constructor(
@@ -26,7 +26,7 @@ export class WorkspaceSettings {
     private readonly canAsk: boolean,
   ) {}
 
-  of(folder: string | undefined): Settings {
+  of(folder: string | undefined): EditorSettings {
     return this.byFolder.get(folder) ?? this.byFolder.get(undefined) ?? DEFAULTS;
   }
 
@@ -37,14 +37,15 @@ export class WorkspaceSettings {
     const items = folders.map((folder) => ({ section: SECTION, scopeUri: folder && this.uris.uriOf(folder) }));
     const asked = this.canAsk ? await this.connection.workspace.getConfiguration(items).catch(() => []) : [];
     const complaints = new Set<string>();
-    const read = (section: unknown): Settings => readSettings(section ?? this.pushed, (text) => complaints.add(text));
+    const read = (section: unknown): EditorSettings =>
+      readSettings(section ?? this.pushed, (text) => complaints.add(text));
     this.byFolder = new Map(folders.map((folder, index) => [folder, read(asked[index])]));
     for (const text of complaints) void this.connection.window.showWarningMessage(text);
   }
 }
 
 /** Reads the `steadyplan` section of a client's settings. What is missing or wrong gets its default. */
-function readSettings(section: unknown, complain: (message: string) => void): Settings {
+function readSettings(section: unknown, complain: (message: string) => void): EditorSettings {
   const read = <T>(name: string, expected: string, isValid: (value: unknown) => value is T): T | undefined => {
     const value = name.split('.').reduce((inner, key) => (inner as Record<string, unknown> | null)?.[key], section);
     if (isValid(value)) return value;

@@ -1,4 +1,4 @@
-import type { Call } from '../instances/module-instance';
+import type { ModuleCall } from '../instances/module-instance';
 import { isUsersStep, variablesBehind } from '../instances/places';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { branchesOf } from '../values/choice';
@@ -8,7 +8,7 @@ import { isSequence, type Value } from '../values/value';
 
 /** How the user's text declares a group that someone else's module creates. */
 export interface ModuleEntry {
-  readonly call: Call;
+  readonly call: ModuleCall;
   /** Where the module takes a map of groups: the input's name, the group's key in it, and the value under that key. */
   readonly input: string | undefined;
   readonly key: string | undefined;

@@ -1,7 +1,7 @@
+import { LRUCache } from 'lru-cache';
 import type { ReadData } from '../files/data';
 import { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
 import { child, dirname, isInside } from '../files/paths';
-import { RecentlyUsed } from '../files/recently-used';
 import { ProviderFacts } from '../providers/facts';
 import { parseFile } from '../syntax/parse';
 import type { Owner, SourceFile } from '../syntax/tree';
@@ -19,8 +19,8 @@ export type Loaded = { readonly file: SourceFile } | { readonly problem: Problem
 export class Loader {
   readonly catalog: ModuleCatalog;
   readonly facts: ProviderFacts;
-  private readonly modules = new RecentlyUsed<string, ModuleDefinition>(CACHED_CHARACTERS);
-  private readonly parsed = new RecentlyUsed<string, SourceFile>(CACHED_CHARACTERS);
+  private readonly modules = new LRUCache<string, ModuleDefinition>({ maxSize: CACHED_CHARACTERS });
+  private readonly parsed = new LRUCache<string, SourceFile>({ maxSize: CACHED_CHARACTERS });
   private readonly links = new Map<string, string>();
   private readonly descriptions: Map<string, ModuleDefinition | undefined>;
 
@@ -43,8 +43,9 @@ export class Loader {
   /** Forgets a file, or a folder and all below it. */
   invalidate(path: string): void {
     const parent = dirname(path);
-    this.parsed.deleteWhere((known) => isInside(path, known));
-    this.modules.deleteWhere((folder) => folder === parent || isInside(path, folder));
+    for (const known of [...this.parsed.keys()]) if (isInside(path, known)) this.parsed.delete(known);
+    for (const folder of [...this.modules.keys()])
+      if (folder === parent || isInside(path, folder)) this.modules.delete(folder);
   }
 
   /** Whether a path may no longer hold what was read from it. */
@@ -68,11 +69,7 @@ export class Loader {
     const files = loaded.flatMap((each) => ('file' in each ? [each.file] : []));
     const problems = loaded.flatMap((each) => ('problem' in each ? [each.problem] : []));
     const definition = defineModule(folder, owner, files, problems);
-    this.modules.set(
-      folder,
-      definition,
-      files.reduce((sum, file) => sum + file.text.length, 0),
-    );
+    this.modules.set(folder, definition, weightOf(files.reduce((sum, file) => sum + file.text.length, 0)));
     return definition;
   }
 
@@ -108,7 +105,7 @@ export class Loader {
     if (real !== path) this.links.set(path, real);
     const shared = this.sibling?.parsed.get(path);
     const file = shared?.text === text ? shared : parseFile(path, text, owner);
-    this.parsed.set(path, file, text.length);
+    this.parsed.set(path, file, weightOf(text.length));
     return { file };
   }
 
@@ -156,4 +153,9 @@ function ownerByPlace(path: string): Owner {
 function unreadable(path: string, error: unknown): Problem {
   if (!(error instanceof UnreadableFile)) throw error;
   return { kind: 'unreadable', ...wholeFile(path), message: `Cannot be read: ${error.message}` };
+}
+
+/** The cache refuses an entry that weighs nothing or more than all it holds, and the newest must always stay. */
+function weightOf(characters: number): { size: number } {
+  return { size: Math.min(characters + 1, CACHED_CHARACTERS) };
 }

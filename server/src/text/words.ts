@@ -1,6 +1,6 @@
 // Counts and lists in English.
 
-const MOST_NAMES = 4;
+const MAX_NAMES = 4;
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
@@ -12,7 +12,7 @@ export function abridged(items: readonly string[], most: number, lead = ''): rea
 }
 
 /** `a`, `a and b`, or `a, b, c and 3 more`. */
-export function listed(names: readonly string[], most = MOST_NAMES, word: 'and' | 'or' = 'and'): string {
+export function listed(names: readonly string[], most = MAX_NAMES, word: 'and' | 'or' = 'and'): string {
   const shown = abridged(names, most);
   // The first use of Intl loads locale data, which a short run would feel.
   if (shown.length < 2) return shown.join('');

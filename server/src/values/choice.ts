@@ -6,9 +6,9 @@ import { derived } from './unknown';
 import type { Choice, Settled, Test, Value } from './value';
 
 /** A value with more branches than this becomes one unknown. */
-const MOST_BRANCHES = 16;
+const MAX_BRANCHES = 16;
 /** Each further question doubles the combinations to try. */
-const MOST_QUESTIONS = 6;
+const MAX_QUESTIONS = 6;
 
 export interface Assumption {
   readonly test: Test;
@@ -30,7 +30,7 @@ export function choose(test: Test, whenTrue: Value, whenFalse: Value): Value {
   if (isSame(whenTrue, whenFalse)) return standingForBoth(whenTrue, whenFalse);
   if (isSame(yes, no)) return standingForBoth(yes, no);
   const leafCount = leavesIn(yes) + leavesIn(no);
-  if (leafCount > MOST_BRANCHES) return derived('if', [test.question, yes, no]);
+  if (leafCount > MAX_BRANCHES) return derived('if', [test.question, yes, no]);
   const origin = unknownOnlyIf(
     trace('computed', undefined, undefined, [test.question.trace, yes.trace, no.trace]),
     anyOf([test.question.trace.unknownIf, inEitherBranch({ whenTrue: yes, whenFalse: no }, yes.trace, no.trace)]),
@@ -101,7 +101,7 @@ export function eachBranch(value: Value, operation: (settled: Settled) => Value)
 /** Applies an operation to each consistent combination of several values' branches. */
 export function eachCombination(values: readonly Value[], operation: (settled: readonly Settled[]) => Value): Value {
   if (values.every((value) => value.kind !== 'choice')) return blaming(values, operation(values));
-  if (new Set(values.flatMap(questionsIn)).size > MOST_QUESTIONS) return operation(values.map(settle));
+  if (new Set(values.flatMap(questionsIn)).size > MAX_QUESTIONS) return operation(values.map(settle));
   const { test } = values.find((value) => value.kind === 'choice') as Choice;
   const under = (holds: boolean): Value =>
     eachCombination(

@@ -12,7 +12,7 @@ import {
 } from './value';
 
 /** Each test doubles the work, and a choice keeps only so many branches. */
-const MOST_TESTS = 4;
+const MAX_TESTS = 4;
 const LARGEST_VALUE = 10_000;
 
 /**
@@ -27,7 +27,7 @@ export function eachInnerCombination(
   const all = tuple(values);
   const tests = testsIn(all);
   const [test] = tests.values();
-  if (!test || tests.size > MOST_TESTS || sizeOf(all) > LARGEST_VALUE) return operation(values);
+  if (!test || tests.size > MAX_TESTS || sizeOf(all) > LARGEST_VALUE) return operation(values);
   const under = (holds: boolean): Value =>
     eachInnerCombination(
       values.map((value) => assumeDeeply(value, { test, holds })),
@@ -48,7 +48,7 @@ function testsIn(value: Value): ReadonlyMap<string, Test> {
 const testsInMembers = cachedByMembers<ReadonlyMap<string, Test>>((collection) => {
   const tests = new Map<string, Test>();
   for (const member of membersOf(collection)) {
-    if (tests.size > MOST_TESTS) break;
+    if (tests.size > MAX_TESTS) break;
     for (const [term, test] of testsIn(member)) tests.set(term, test);
   }
   return tests;

@@ -3,7 +3,7 @@ import { ANY, BOOL, NUMBER, STRING, type CollectionType, type Type } from './typ
 import { cachedByMembers, isSequence, type Value } from './value';
 
 const PRIMITIVES = { string: STRING, number: NUMBER, bool: BOOL };
-const MOST_REMEMBERED = 4096;
+const MAX_REMEMBERED = 4096;
 
 /** For a value that is not wholly known, `any` stands for each part whose type we cannot tell. */
 export function typeOf(value: Value): Type {
@@ -109,7 +109,7 @@ function remembered<T>(answers: Map<string, T>, types: readonly Type[], compute:
   const key = types.map(typeTerm).join(';');
   if (answers.has(key)) return answers.get(key) as T;
   const answer = compute();
-  if (answers.size >= MOST_REMEMBERED) answers.clear();
+  if (answers.size >= MAX_REMEMBERED) answers.clear();
   answers.set(key, answer);
   return answer;
 }

@@ -2,7 +2,7 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, type Node, type YAMLMap } from 'yaml';
 import type { Span } from '../../syntax/tree';
 import type { Place } from '../../terraform/problem';
-import { DEEPEST_KEY, MOST_ENTRIES, type Entry } from './entries';
+import { DEEPEST_KEY, MAX_ENTRIES, type Entry } from './entries';
 
 type Text = Place['file'];
 
@@ -10,7 +10,7 @@ export const VARIABLE_PREFIX = 'TF_VAR_';
 
 /** Stands among an entry's keys for an alias, which can make a short text endless. */
 const ALIAS = '#*';
-const MOST_ALIAS_STEPS = 20_000;
+const MAX_ALIAS_STEPS = 20_000;
 
 /** `TF_VAR_name=value` or `-var name=value`. A value ends at a space that is outside quotes and `${{ }}`. */
 const PASSED =
@@ -65,8 +65,8 @@ class DataReader {
   }
 
   private read(node: unknown, keys: readonly string[], span: Span): void {
-    if (this.entries.length >= MOST_ENTRIES || keys.length > DEEPEST_KEY) return;
-    if (keys.includes(ALIAS) && ++this.aliasSteps > MOST_ALIAS_STEPS) return;
+    if (this.entries.length >= MAX_ENTRIES || keys.length > DEEPEST_KEY) return;
+    if (keys.includes(ALIAS) && ++this.aliasSteps > MAX_ALIAS_STEPS) return;
     if (isAlias(node)) return this.read(this.anchors.get(node.source), [...keys, ALIAS], span);
     if (isNode(node) && node.anchor) this.anchors.set(node.anchor, node);
     if (isSeq(node) && node.items.length > 0) {

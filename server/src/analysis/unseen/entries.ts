@@ -3,7 +3,7 @@ import type { Place } from '../../terraform/problem';
 import { groupBy } from '../group-by';
 
 /** Beyond these a file is no list of inputs, and the rest of it is left out. */
-export const MOST_ENTRIES = 50_000;
+export const MAX_ENTRIES = 50_000;
 export const DEEPEST_KEY = 32;
 
 export interface Entry {

@@ -2,7 +2,7 @@ import { traversalsIn } from '../../syntax/references';
 import type { Node, SourceFile, Span } from '../../syntax/tree';
 import { childrenOf, itemsOf, textOf } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
-import { DEEPEST_KEY, MOST_ENTRIES, type Entry } from './entries';
+import { DEEPEST_KEY, MAX_ENTRIES, type Entry } from './entries';
 
 /** A definition that a reference stands for. `label` tells it from others for the same reference. */
 export interface Definition extends Declared<Node> {
@@ -23,7 +23,7 @@ export function entriesOf(starts: readonly Declared<Node>[], resolve?: Resolve):
   const entries: Entry[] = [];
   const entered = new Set<Node>();
   const visit = (file: SourceFile, node: Node, keys: readonly string[], span: Span): void => {
-    if (entries.length >= MOST_ENTRIES) return;
+    if (entries.length >= MAX_ENTRIES) return;
     const add = (value: string): unknown => entries.push({ keys, value, at: { file, span } });
     const children = childrenOf(node);
     if (keys.length >= DEEPEST_KEY) add(signatureOf(node));

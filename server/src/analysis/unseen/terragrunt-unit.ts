@@ -12,7 +12,7 @@ import { groupInputsOf } from './group-inputs';
 import { entriesOf, nodesIn } from './hcl-entries';
 import { textAt } from './scene';
 
-const MOST_FILES = 32;
+const MAX_FILES = 32;
 const REMOTE_SOURCE = /::|:\/\/|^git@|^[\w-]+\.[\w.-]+\//;
 
 export class Unit {
@@ -29,7 +29,7 @@ export class Unit {
   ) {
     this.paths = new Set([path]);
     for (const each of this.paths) {
-      const file = isTerragruntFile(basename(each)) && this.files.length < MOST_FILES ? parse(each) : undefined;
+      const file = isTerragruntFile(basename(each)) && this.files.length < MAX_FILES ? parse(each) : undefined;
       if (!file) continue;
       this.files.push(file);
       for (const named of this.filesNamedIn(file)) this.paths.add(named);
@@ -100,7 +100,7 @@ export class Unit {
 
   private sources(): string[] {
     return this.sourceValues()
-      .flatMap((value) => this.withLocals([value]).slice(0, MOST_FILES).flatMap(stringsIn))
+      .flatMap((value) => this.withLocals([value]).slice(0, MAX_FILES).flatMap(stringsIn))
       .filter((text) => !mayFeedRoot(text));
   }
 

@@ -7,7 +7,7 @@ import type { CheckOutcome } from './outcome';
 import { incompleteness, placeOf, placeOfNote } from './text';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue' };
-const MOST_NAMES = 6;
+const MAX_NAMES = 6;
 const DETAIL_INDENT = '     ';
 
 export function checkText(outcome: CheckOutcome, paint: Paint): string {
@@ -36,7 +36,7 @@ function detailsOf(finding: Finding, fixes: readonly Fix[], { sources, rootCount
   const roots = distinct(finding.instances.map(({ root }) => root));
   const isRootPlain = rootCount === 1 || (roots.length === 1 && finding.file.startsWith(`${roots[0]}/`));
   const named = (noun: string, names: string[]): [string, string][] =>
-    names.length > 0 ? [[names.length === 1 ? noun : `${noun}s`, listed(names, MOST_NAMES)]] : [];
+    names.length > 0 ? [[names.length === 1 ? noun : `${noun}s`, listed(names, MAX_NAMES)]] : [];
   return [
     ...finding.related.map((note): [string, string] => ['note', `${placeOf(note, sources)}: ${note.message}`]),
     ...named('instance', addresses.length > 1 ? addresses : []),

@@ -24,7 +24,7 @@ import { mappingOf, refuse, sequenceOf, STRINGS, type Definitions, type Invocati
 import { lengthOfUnknown } from './lists';
 
 /** Past this many undecided members, the branches would be given up anyway. */
-const MOST_UNDECIDED = 4;
+const MAX_UNDECIDED = 4;
 const BLANKS = [nullOf(), string('')];
 
 /** Functions that pass over what is absent, and so branch on whether an unknown is. */
@@ -119,7 +119,7 @@ function compact([source]: readonly Settled[], call: Invocation): Value {
   const { items } = source as Sequence;
   const isUndecided = (item: Value): boolean =>
     !isKnown(item) && BLANKS.some((blank) => equal(item, blank).kind !== 'bool');
-  if (items.filter(isUndecided).length > MOST_UNDECIDED / 2 || items.some((item) => item.kind === 'choice'))
+  if (items.filter(isUndecided).length > MAX_UNDECIDED / 2 || items.some((item) => item.kind === 'choice'))
     return call.unknown();
   const isBlank = (item: Value): boolean => item.kind === 'null' || (item.kind === 'string' && item.value === '');
   const dropped = items.filter(isBlank).map(deepTrace);
@@ -149,7 +149,7 @@ function lookup(args: readonly Settled[], call: Invocation): Value {
   const { entries, element } = mappingOf(source);
   const absent = fallback ?? failure('there is no such key');
   if (key.kind === 'string') return entries.get(key.value) ?? absent;
-  if (entries.size > 2 * MOST_UNDECIDED) return call.unknown(element);
+  if (entries.size > 2 * MAX_UNDECIDED) return call.unknown(element);
   return [...entries].reduceRight<Value>(
     (otherwise, [name, member]) => branchOn(equal(key, string(name)), member, otherwise),
     absent,

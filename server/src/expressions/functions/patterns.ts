@@ -11,14 +11,14 @@ export const PATTERNS: Definitions = {
   replace: plain({ parameters: [STRING, STRING, STRING], returns: STRING }, replace),
 };
 
-const MOST_REMEMBERED = 64;
+const MAX_REMEMBERED = 64;
 const compiled = new Map<string, RE2JS>();
 
 function compile(pattern: string, call: Invocation): RE2JS {
   // Counted repeats are written out when compiled; RE2 refuses more than 1,000 copies.
   const counts = Array.from(pattern.matchAll(/\{(?:\d*,)?(\d{1,4}),?\}/g), ([, count]) => Number(count) || 1);
   call.spend(pattern.length * Math.ceil(counts.reduce((copies, count) => Math.min(1000, copies * count), 1) / 4));
-  if (compiled.size >= MOST_REMEMBERED) compiled.clear();
+  if (compiled.size >= MAX_REMEMBERED) compiled.clear();
   try {
     const expression = compiled.get(pattern) ?? RE2JS.compile(pattern);
     compiled.set(pattern, expression);

@@ -13,7 +13,7 @@ export interface Rename {
 }
 
 /** With more candidates than this, each would have to be compared with each on every keystroke. */
-const MOST_PAIRS = 2500;
+const MAX_PAIRS = 2500;
 /** A key seeds these, so they tell nothing of whether two groups are one. */
 const SEEDED = /^(?:node_group_name|launch_template|node_role_arn|labels|tags)/;
 
@@ -33,7 +33,7 @@ function pairUp({ changes, planner }: Comparison): Map<PlannedChange, NodeGroup>
   const created = changes.flatMap(({ verdict, group }) =>
     effectOf(verdict) === 'create' && group && isAddressable(group) ? group : [],
   );
-  if (gone.length * created.length > MOST_PAIRS) return new Map();
+  if (gone.length * created.length > MAX_PAIRS) return new Map();
   const pairs = gone.flatMap((change) =>
     created.flatMap((group) => {
       const before = change.before as ResourceInstance;

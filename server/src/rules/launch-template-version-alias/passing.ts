@@ -1,6 +1,6 @@
 // Hands the version to a module whose caller has the template.
 import { argumentOrNull } from '../../instances/body-instance';
-import type { Call, ModuleInstance } from '../../instances/module-instance';
+import type { ModuleCall, ModuleInstance } from '../../instances/module-instance';
 import { variablesBehind } from '../../instances/places';
 import { aliasOf, resolvesAlias } from '../../pools/managed/template-version';
 import { blockText, quote, unwrap } from '../../rewrite/hcl-text';
@@ -57,7 +57,7 @@ interface Route {
 /** A variable that the call leaves out, and whose value would take the alias's place and no other. */
 function existingVariable(
   { group, value, alias }: AliasUse,
-  call: Call,
+  call: ModuleCall,
   below: readonly Attachment[],
 ): Route | undefined {
   for (const variable of candidateVariables(value, group.module)) {
