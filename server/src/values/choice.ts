@@ -1,8 +1,8 @@
 import { inEitherBranch, passThrough, retrace } from './provenance';
 import { termOf } from './term';
 import { trace, unknownOnlyIf } from './trace';
-import { anyOf, either } from './unknown-if';
 import { derived } from './unknown';
+import { anyOf, either, perhaps } from './unknown-if';
 import type { Choice, Settled, Test, Value } from './value';
 
 /** A value with more branches than this becomes one unknown. */
@@ -31,9 +31,11 @@ export function choose(test: Test, whenTrue: Value, whenFalse: Value): Value {
   if (isSame(yes, no)) return standingForBoth(yes, no);
   const leafCount = leavesIn(yes) + leavesIn(no);
   if (leafCount > MAX_BRANCHES) return derived('if', [test.question, yes, no]);
+  // Each branch knows whether the question makes it unknown. It need not, as for the length of a list that holds it.
+  const ofQuestion = perhaps(test.question.trace.unknownIf);
   const origin = unknownOnlyIf(
     trace('computed', undefined, undefined, [test.question.trace, yes.trace, no.trace]),
-    anyOf([test.question.trace.unknownIf, inEitherBranch({ whenTrue: yes, whenFalse: no }, yes.trace, no.trace)]),
+    anyOf([ofQuestion, inEitherBranch({ whenTrue: yes, whenFalse: no }, yes.trace, no.trace)]),
   );
   return { kind: 'choice', test, whenTrue: yes, whenFalse: no, leafCount, trace: origin };
 }

@@ -62,6 +62,8 @@ export interface Definition extends Signature {
    * function's result says so itself.
    */
   readonly unknownWith?: 'any-part' | 'any-argument' | 'some-parts' | 'own';
+  /** It picks, and yet a secret anywhere in its arguments makes the whole result one. */
+  readonly spreadsSecrets?: boolean;
   /** Marks that it takes off its result. */
   readonly clears?: number;
   run(args: readonly Settled[], call: Invocation): Value;

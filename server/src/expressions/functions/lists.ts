@@ -35,7 +35,7 @@ const REARRANGES = { needs: 'shape', picks: true } as const;
 export const LISTS: Definitions = {
   length: { parameters: [ANY], returns: NUMBER, needs: 'nothing', picks: true, asks: 'shape', run: length },
   element: { ...REARRANGES, parameters: [ANY, NUMBER], mayReturnNull: true, run: element },
-  one: { ...REARRANGES, parameters: [ANY], mayReturnNull: true, run: one },
+  one: { ...REARRANGES, parameters: [ANY], mayReturnNull: true, spreadsSecrets: true, run: one },
   slice: { ...REARRANGES, parameters: [ANY, NUMBER, NUMBER], run: slice },
   reverse: {
     ...REARRANGES,
