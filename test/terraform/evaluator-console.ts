@@ -8,7 +8,7 @@ import type { Type } from '../../server/src/values/types';
 import type { Value } from '../../server/src/values/value';
 import { findProgram } from '../../tools/lab/programs';
 import { sealedEnvironment } from '../../tools/lab/sealed-environment';
-import { plainOf } from '../evaluation/support';
+import { plainOf } from '../expressions/support';
 
 /** `value` is undefined when Terraform gives no value that JSON can hold. Types are written without white space. */
 export type Answer = 'error' | { value: unknown; type: string };

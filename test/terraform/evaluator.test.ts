@@ -9,9 +9,9 @@ import { IMPURE } from '../../server/src/expressions/functions/impure';
 import { failure, isWhollyKnown, type Sequence } from '../../server/src/values/value';
 import { findProgram } from '../../tools/lab/programs';
 import { sealedEnvironment } from '../../tools/lab/sealed-environment';
-import { FILES, Generator, LOCALS } from '../evaluation/generator';
-import { typeFrom, valueOf } from '../evaluation/support';
-import { VARIABLE_CASES } from '../evaluation/variable-cases';
+import { FILES, Generator, LOCALS } from '../expressions/generator';
+import { typeFrom, valueOf } from '../expressions/support';
+import { VARIABLE_CASES } from '../expressions/variable-cases';
 import { asAnswer, askConsole, type Answer } from './evaluator-console';
 
 const ROUNDS = Number(process.env.EVALUATOR_ROUNDS ?? 20);

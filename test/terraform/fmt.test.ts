@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findProgram } from '../../tools/lab/programs';
 import { sealedEnvironment } from '../../tools/lab/sealed-environment';
-import { REWRITES } from '../fixes/cases';
+import { REWRITES } from '../rewrite/cases';
 import { RULE_TABLES } from '../rules/tables';
 import { splitFiles, unmarked, type Files } from '../support/fixture';
 import { fixOutcomes } from '../support/rules';

@@ -44,6 +44,7 @@ export class Evaluation {
   readonly problems: Problem[];
   /** The names of the user's values that fail, in some branch at least. */
   readonly failing = new Set<string>();
+  private types: readonly string[] | undefined;
   /** Every instance made so far, which includes any that a value's cause or trace names. */
   readonly instances = new AddressMap<ResourceInstance>();
   readonly calls = new AddressMap<CallInstance>();
@@ -105,13 +106,14 @@ export class Evaluation {
   }
 
   /** The types of managed resource that are declared anywhere. */
-  managedTypes(): string[] {
-    const declarations = this.tree.nodes.flatMap(({ definition }) => [...definition.resources.values()]);
-    return [
-      ...new Set(
-        declarations.filter(({ mode, type }) => mode === 'managed' && !isAnnotation(type)).map(({ type }) => type),
-      ),
-    ];
+  managedTypes(): readonly string[] {
+    if (!this.types) {
+      const types = new Set<string>();
+      for (const { definition } of this.tree.nodes)
+        for (const { mode, type } of definition.resources.values()) if (mode === 'managed') types.add(type);
+      this.types = [...types].filter((type) => !isAnnotation(type));
+    }
+    return this.types;
   }
 
   moduleAt(address: Address): ModuleInstance | undefined {

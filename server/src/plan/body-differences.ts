@@ -33,6 +33,7 @@ export class BodyDifferences {
   }
 
   all(): Difference[] {
+    if (this.isProvablySteady()) return [];
     const found = this.inBody(this.before.body, this.after.body, AttributePath.EMPTY, []);
     return withElementsFolded(found).map((difference) => this.behaviour?.refine(difference, this.before) ?? difference);
   }
@@ -74,6 +75,14 @@ export class BodyDifferences {
 
   private shown(path: AttributePath, blocks: readonly StoredBlock[]): Value | undefined {
     return this.arguments.hidden(path, shownBlocks(blocks));
+  }
+
+  /** Most resources are untouched as a whole, which spares a look at each argument. */
+  private isProvablySteady(): boolean {
+    const [written, { body, lifecycle }] = [asWritten(this.before), this.after];
+    if (!written || this.behaviour || written.body.damaged || body.damaged) return false;
+    const ignoresNothing = written.lifecycle.ignored.length + lifecycle.ignored.length === 0;
+    return ignoresNothing && !!this.planner.untouched?.isWholeBodyUnchanged(written.body, body);
   }
 
   private isProvablyUnchanged(path: AttributePath): boolean {

@@ -23,14 +23,38 @@ const DEEPEST = 100;
 
 /** Tells whether something certainly has the baseline's value, with nothing pending behind it. */
 export class Untouched {
-  private readonly answers = new Map<object, Map<string, boolean>>();
+  private readonly answers = new Map<object, Map<string | object, boolean>>();
   private depth = 0;
 
   constructor(private readonly planner: Planner) {}
 
   /** For one argument of a resource, or all its nested blocks of one type. False means not proven, so compare the values. */
   isProvablyUnchanged(before: BodyInstance, after: BodyInstance, name: string): boolean {
-    if (this.module(before.context.scope, after.context.scope)) return true;
+    return this.isWholeBodyUnchanged(before, after) || this.member(before, after, name);
+  }
+
+  /** For a local or an output, as it is written in two instances of one module. */
+  isProvablySame(
+    [before, earlier]: readonly [ModuleInstance, Declared<Node> | undefined],
+    [after, later]: readonly [ModuleInstance, Declared<Node>],
+  ): boolean {
+    return !!earlier && this.text(earlier, later, before.contextIn(earlier.file), after.contextIn(later.file));
+  }
+
+  /** Every argument and nested block of a resource. */
+  isWholeBodyUnchanged(before: BodyInstance, after: BodyInstance): boolean {
+    return this.module(before.context.scope, after.context.scope) || this.body(before, after);
+  }
+
+  private body(before: BodyInstance, after: BodyInstance): boolean {
+    return this.remembered(after, before, () => {
+      const names = before.contents === after.contents ? after.names() : new Set([...before.names(), ...after.names()]);
+      for (const name of names) if (!META_ARGUMENTS.has(name) && !this.member(before, after, name)) return false;
+      return true;
+    });
+  }
+
+  private member(before: BodyInstance, after: BodyInstance, name: string): boolean {
     const [earlier, later] = [before, after].map(({ contents }) => {
       const attribute = contents.attributes.get(name);
       return attribute ? [attribute] : contents.blocks.filter(({ node }) => generatedType(node) === name);
@@ -119,12 +143,7 @@ export class Untouched {
         return this.input(before, after, name) || byValue();
       case 'local': {
         const [earlier, later] = [before.definition.locals.get(name), after.definition.locals.get(name)];
-        return (
-          (earlier &&
-            later &&
-            this.text(earlier, later, before.contextIn(earlier.file), after.contextIn(later.file))) ||
-          byValue()
-        );
+        return (later && this.isProvablySame([before, earlier], [after, later])) || byValue();
       }
       case 'module': {
         const [earlier, later] = [before, after].map((module) => module.callsOf(name)?.value);
@@ -163,12 +182,8 @@ export class Untouched {
       this.planner.propagation.behind(after.value).length > 0
     )
       return false;
-    const names = new Set([before, after].flatMap(({ body }) => body.names()));
     const ignoresAlike = String(before.lifecycle.ignored) === String(after.lifecycle.ignored);
-    return (
-      ignoresAlike &&
-      [...names].every((name) => META_ARGUMENTS.has(name) || this.isProvablyUnchanged(before.body, after.body, name))
-    );
+    return ignoresAlike && this.isWholeBodyUnchanged(before.body, after.body);
   }
 
   private value(before: Value | undefined, after: Value | undefined): boolean {
@@ -180,9 +195,9 @@ export class Untouched {
     return !hidesMore && failureBetween(after, after) === undefined;
   }
 
-  private remembered(owner: object, key: string, work: () => boolean): boolean {
+  private remembered(owner: object, key: string | object, work: () => boolean): boolean {
     let known = this.answers.get(owner);
-    if (!known) this.answers.set(owner, (known = new Map<string, boolean>()));
+    if (!known) this.answers.set(owner, (known = new Map<string | object, boolean>()));
     let answer = known.get(key);
     if (answer === undefined) {
       known.set(key, false);

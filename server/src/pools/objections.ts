@@ -1,18 +1,13 @@
 // Whether a fix is as harmless as it claims: the configuration with it, planned against the one without.
-import type { BodyInstance } from '../instances/body-instance';
-import type { Evaluation } from '../instances/evaluation';
-import type { CallInstance, ModuleInstance } from '../instances/module-instance';
+import type { CallInstance } from '../instances/module-instance';
 import { editedDifferences, isStanding, type ResourceChange } from '../plan/change';
 import { finish } from '../plan/steps';
 import { REPLACE_ALL, UPDATE_ALL, type Supposition } from '../plan/supposition';
 import { allOf, effectOf, gravestFirst, isCertain, isGraver } from '../plan/verdict';
-import { referringPartsOf } from '../project/dependencies';
 import { isLogical } from '../providers/inert';
-import { CALL_META_ARGUMENTS, META_ARGUMENTS } from '../terraform/declarations';
-import { isDeclared, type ModuleDefinition } from '../terraform/module-definition';
-import { referencesIn } from '../terraform/reference';
 import { nullOf, type Value } from '../values/value';
-import { compare } from './comparison';
+import { isSameOutput, newlyBroken, usersModules } from './broken-values';
+import { compare, type Comparison } from './comparison';
 import type { Configuration } from './configuration';
 import type { NodeGroup } from './node-group';
 
@@ -29,17 +24,17 @@ export function objectionTo(
   after: Configuration,
   mayDeleteLogical: boolean,
 ): Objection | undefined {
-  return brokenReference(before, after) ?? changeNow(before, after, mayDeleteLogical) ?? changeLater(before, after);
+  const comparison = finish(compare({ before, after, alsoLists: () => true }));
+  const broken = newlyBroken(comparison.planner, before.evaluation);
+  if (broken !== undefined) return { isFatal: true, cost: `${broken} would fail` };
+  return changeNow(comparison, before, mayDeleteLogical) ?? changeLater(comparison, before);
 }
 
-function brokenReference(before: Configuration, after: Configuration): Objection | undefined {
-  const known = brokenIn(before.evaluation);
-  const broken = [...brokenIn(after.evaluation)].find((name) => !known.has(name));
-  return broken === undefined ? undefined : { isFatal: true, cost: `${broken} would fail` };
-}
-
-function changeNow(before: Configuration, after: Configuration, mayDeleteLogical: boolean): Objection | undefined {
-  const { changes, planner } = finish(compare({ before, after, alsoLists: () => true }));
+function changeNow(
+  { changes, planner, after }: Comparison,
+  before: Configuration,
+  mayDeleteLogical: boolean,
+): Objection | undefined {
   const isExcused = (change: ResourceChange): boolean =>
     change.before && change.after
       ? editedDifferences(change).length === 0
@@ -54,6 +49,7 @@ function changeNow(before: Configuration, after: Configuration, mayDeleteLogical
   }
   const [earlier, later] = [before.evaluation.root, after.evaluation.root];
   const output = [...later.definition.outputs.keys()].find((name) => {
+    if (isSameOutput(planner, earlier, later, name)) return false;
     const [was, is] = [earlier.output(name), later.output(name)];
     return was && is && planner.relate(was, is) !== 'same';
   });
@@ -74,19 +70,23 @@ function changeNow(before: Configuration, after: Configuration, mayDeleteLogical
   return call && { isFatal: false, cost: `may change something in ${call.call.address}, which cannot be followed` };
 }
 
-function changeLater(before: Configuration, after: Configuration): Objection | undefined {
+function changeLater({ planner, after }: Comparison, before: Configuration): Objection | undefined {
   const earlierGroups = new Map(before.groups.map((group) => [group.address.text, group]));
   for (const group of after.groups) {
     const earlier = earlierGroups.get(group.address.text);
-    const added = replacingOnUpdate(group).find(
-      (argument) => earlier && !replacingOnUpdate(earlier).includes(argument),
-    );
+    const isUntouched =
+      earlier?.resource.declaration.node === group.resource.declaration.node &&
+      group.lifecycle.replaceTriggeredBy.length === 0 &&
+      planner.untouched?.isWholeBodyUnchanged(earlier.resource.body, group.resource.body);
+    if (!earlier || isUntouched) continue;
+    const added = replacingOnUpdate(group).find((argument) => !replacingOnUpdate(earlier).includes(argument));
     if (added)
       return { isFatal: false, cost: `a later update of what ${added} reads would then replace ${group.address}` };
   }
   for (const supposition of [UPDATE_ALL, REPLACE_ALL]) {
-    const known = unknownKeysIn(before, supposition);
-    const block = unknownKeysIn(after, supposition).find((name) => !known.includes(name));
+    const unknown = unknownKeysIn(after, supposition);
+    const known = unknown.length > 0 ? unknownKeysIn(before, supposition) : [];
+    const block = unknown.find((name) => !known.includes(name));
     if (block) return { isFatal: false, cost: `a later plan could then fail on the count or for_each of ${block}` };
   }
   return undefined;
@@ -113,48 +113,4 @@ function unknownKeysIn(configuration: Configuration, supposition: Supposition): 
       .filter(([, expansion]) => isUnknown(expansion?.source))
       .map(([key]) => module.address.qualify(key));
   });
-}
-
-const broken = new WeakMap<Evaluation, ReadonlySet<string>>();
-
-/** The user's values that fail in some branch, and the references to something that is not declared. */
-function brokenIn(evaluation: Evaluation): ReadonlySet<string> {
-  let names = broken.get(evaluation);
-  if (!names) {
-    const modules = usersModules(evaluation);
-    for (const module of modules) evaluateAll(module);
-    const dangling = [...new Set(modules.map(({ definition }) => definition))].flatMap(danglingIn);
-    broken.set(evaluation, (names = new Set([...evaluation.failing, ...dangling])));
-  }
-  return names;
-}
-
-function evaluateAll(module: ModuleInstance): void {
-  const evaluateBody = (body: BodyInstance): void => {
-    for (const name of body.names().filter((each) => !META_ARGUMENTS.has(each))) {
-      body.argument(name);
-      for (const block of body.blocks(name)) evaluateBody(block.body);
-    }
-  };
-  const { locals, outputs, resources } = module.definition;
-  for (const name of locals.keys()) module.local(name);
-  for (const name of outputs.keys()) module.output(name);
-  for (const key of resources.keys())
-    for (const { body } of module.instancesOf(key)?.instances ?? []) evaluateBody(body);
-  for (const instance of module.allCalls())
-    for (const name of instance.call.declaration.contents.attributes.keys())
-      if (!CALL_META_ARGUMENTS.includes(name)) instance.input(name);
-}
-
-function danglingIn(definition: ModuleDefinition): string[] {
-  const { resources, calls, outputs, locals } = definition;
-  const parts = [resources, calls, outputs].flatMap((table) => [...table.values()]).flatMap(referringPartsOf);
-  return [...parts, ...[...locals.values()].map(({ node }) => node)]
-    .flatMap(referencesIn)
-    .filter((reference) => !isDeclared(definition, reference))
-    .map(({ key }) => `a reference to ${key}`);
-}
-
-function usersModules({ root }: Evaluation): ModuleInstance[] {
-  return [...root.descendants(({ definition }) => definition.owner === 'user')];
 }

@@ -6,6 +6,7 @@ import { Dependencies } from '../../project/dependencies';
 import type { Loader } from '../../project/loader';
 import type { ModuleNode, ModuleTree } from '../../project/module-tree';
 import { folderRoot } from '../../project/root';
+import type { SourceFile } from '../../syntax/tree';
 import type { CallDeclaration, ResourceDeclaration } from '../../terraform/declarations';
 import { resourcesOfType, type ModuleDefinition } from '../../terraform/module-definition';
 
@@ -15,8 +16,18 @@ export function mayHoldGroups(tree: ModuleTree): boolean {
 
 /** Those that it declares or uses: Terragrunt may generate the declarations. */
 export function variablesOf({ variables, files }: ModuleDefinition): Set<string> {
-  const used = files.flatMap(({ text }) => text.match(/(?<=\bvar\.)[\w-]+/g) ?? []);
-  return new Set([...variables.keys(), ...used]);
+  return new Set([...variables.keys(), ...files.flatMap(variablesUsedIn)]);
+}
+
+const used = new WeakMap<SourceFile, readonly string[]>();
+
+function variablesUsedIn(file: SourceFile): readonly string[] {
+  if (!used.has(file))
+    used.set(
+      file,
+      Array.from(file.text.matchAll(/\bvar\.([\w-]+)/g), ([, name = '']) => name),
+    );
+  return used.get(file) ?? [];
 }
 
 /** The root's variables on which a group depends, however indirectly, and whether or not a file sets them. */
