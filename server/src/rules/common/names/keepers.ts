@@ -9,7 +9,8 @@ import type { NodeGroup } from '../../../pools/node-group';
 import { isBlank } from '../../../values/blanks';
 import { branchesOf } from '../../../values/choice';
 import { render } from '../../../values/render';
-import type { Value } from '../../../values/value';
+import { sourcesOf } from '../../../values/unknown';
+import type { Unknown, Value } from '../../../values/value';
 import { argumentsOf } from '../arguments';
 import { entriesOf, leavesOf } from '../values';
 import { keysTakenBy, originsOf, supposeChanged } from './origins';
@@ -72,9 +73,10 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   const copied = new Set(replacing.flatMap(({ value }) => leavesOf(value)).flatMap(plainText));
   const isDeliberate = (random: ResourceInstance, keeper: Value): boolean => {
     const origins = originsOf(keeper, random);
-    return origins.length > 0
-      ? origins.some(({ id }) => !accounted.has(id))
-      : plainText(keeper).some((text) => !copied.has(text));
+    if (origins.length > 0) return origins.some(({ id }) => !accounted.has(id));
+    // An instance's own key never changes.
+    const isOwn = (text: string): boolean => !copied.has(text) && text !== String(random.key);
+    return sourcesOf(keeper).some(isRead) || plainText(keeper).some(isOwn);
   };
 
   const unknowns = keepers.flatMap((value) => group.planner(UPDATE_ALL).propagation.behind(value));
@@ -88,6 +90,10 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
       ),
     ),
   };
+}
+
+function isRead({ cause }: Unknown): boolean {
+  return cause?.kind === 'resource' && cause.address.last?.mode === 'data';
 }
 
 function plainText(value: Value): string[] {
