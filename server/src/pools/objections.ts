@@ -1,6 +1,7 @@
 // Whether a fix is as harmless as it claims: the configuration with it, planned against the one without.
 import type { CallInstance } from '../instances/module-instance';
 import { editedDifferences, isStanding, type ResourceChange } from '../plan/change';
+import { isSameText } from '../plan/steady-text';
 import { finish } from '../plan/steps';
 import { REPLACE_ALL, UPDATE_ALL, type Supposition } from '../plan/supposition';
 import { allOf, effectOf, gravestFirst, isCertain, isGraver } from '../plan/verdict';
@@ -75,7 +76,8 @@ function changeLater({ planner, after }: Comparison, before: Configuration): Obj
   for (const group of after.groups) {
     const earlier = earlierGroups.get(group.address.text);
     const isUntouched =
-      earlier?.resource.declaration.node === group.resource.declaration.node &&
+      earlier &&
+      isSameText(earlier.resource.declaration, group.resource.declaration) &&
       group.lifecycle.replaceTriggeredBy.length === 0 &&
       planner.untouched?.isWholeBodyUnchanged(earlier.resource.body, group.resource.body);
     if (!earlier || isUntouched) continue;
