@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseExpression, parseFile } from '../../server/src/syntax/parse';
 import { traversalsIn } from '../../server/src/syntax/references';
-import { attributeNamed, blocksOfType, nodesAt, unparenthesized } from '../../server/src/syntax/walk';
+import { attributeNamed, blocksOfType, nodesAt } from '../../server/src/syntax/walk';
 
 const namesIn = (node) => traversalsIn(node).map(({ names }) => names.join('.'));
 
@@ -42,7 +42,7 @@ test('nodes are found by offset, outermost first', () => {
 });
 
 test('attributes and blocks are found by name', () => {
-  const { body } = parseFile('/main.tf', 'a = ((1))\nb {}\nc {}\nb {}\n');
-  expect(unparenthesized(attributeNamed(body, 'a').value)).toMatchObject({ value: 1 });
+  const { body } = parseFile('/main.tf', 'a = 1\nb {}\nc {}\nb {}\n');
+  expect(attributeNamed(body, 'a').value).toMatchObject({ value: 1 });
   expect([attributeNamed(body, 'b'), blocksOfType(body, 'b').length]).toEqual([undefined, 2]);
 });

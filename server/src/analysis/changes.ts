@@ -5,7 +5,7 @@ import { effectOf, isCertain, mainReason, surelyChanges } from '../plan/verdict'
 import { failureOf, type PlannedChange } from '../pools/comparison';
 import type { Configuration } from '../pools/configuration';
 import { isSensitive } from '../values/provenance';
-import { render } from '../values/render';
+import { KNOWN_AFTER_APPLY, render, SENSITIVE } from '../values/render';
 import type { Value } from '../values/value';
 import { locate } from './locations';
 import type { Change, ChangeCause } from './results';
@@ -62,13 +62,13 @@ function causesOf(change: PlannedChange): ChangeCause[] {
     const show = (value: Value | undefined): string | null => {
       if (!value || value.kind === 'null') return null;
       // The change's own address has named the module already.
-      return isSecret ? '(sensitive)' : render(value, LONGEST_VALUE, instance.module.address);
+      return isSecret ? SENSITIVE : render(value, LONGEST_VALUE, instance.module.address);
     };
     const [before, written] = [show(difference.before), show(difference.after)];
     const event = difference.upstream?.[0]?.event;
     const isUnknownNow = event !== undefined && event !== 'changed' && event !== 'unstable';
     const looksAlike = !isSecret && !difference.standing && written !== null && written === before;
-    const after = isUnknownNow ? '(known after apply)' : looksAlike ? '(may differ)' : written;
+    const after = isUnknownNow ? KNOWN_AFTER_APPLY : looksAlike ? '(may differ)' : written;
     return {
       argument: difference.path.dotted,
       effect: effectOf(difference.verdict),

@@ -1,8 +1,8 @@
 // One cause that reaches many instances, environments or roots is one finding.
 import type { Configuration } from '../pools/configuration';
 import type { Occurrence, Rule, Subject } from '../rules/rule';
+import { groupBy, uniqueBy } from '../text/grouping';
 import { counted, listed } from '../text/words';
-import { groupBy } from './group-by';
 import { byLocation, distinctNotes, locate, locationKey, noteOf } from './locations';
 import type { Compared, Finding, InstanceId, Report, Severity } from './results';
 
@@ -69,9 +69,7 @@ function distinct(texts: readonly string[]): string[] {
 }
 
 function distinctInstances(instances: readonly InstanceId[]): InstanceId[] {
-  return groupBy(instances, ({ root, environment, address }) => JSON.stringify([root, environment, address])).map(
-    ([first]) => first,
-  );
+  return uniqueBy(instances, ({ root, environment, address }) => JSON.stringify([root, environment, address]));
 }
 
 function subjectOf(found: readonly RuleOccurrence[]): Subject {

@@ -1,6 +1,7 @@
 import type { Remark } from '../instances/places';
 import { linesOf } from '../syntax/positions';
 import type { Place } from '../terraform/problem';
+import { uniqueBy } from '../text/grouping';
 import type { Location, Note } from './results';
 
 export function locate({ file, span }: Place): Location {
@@ -21,5 +22,5 @@ export function byLocation(left: Location, right: Location): number {
 }
 
 export function distinctNotes<T extends Note>(notes: readonly T[]): T[] {
-  return [...new Map(notes.map((note) => [`${locationKey(note)} ${note.message}`, note])).values()];
+  return uniqueBy(notes, (note) => `${locationKey(note)} ${note.message}`);
 }

@@ -66,7 +66,7 @@ export interface Analysis {
   prepare(root: string): Generator<void, void>;
   /** The names of a root's environments, configured or found. */
   environmentsOf(root: string): readonly string[];
-  /** Best first, with the suppression comment last. The planner has checked those that are `safe` or `review`. */
+  /** Best first, with the suppression comment last. The planner has checked each `safe` or `review` one that can affect a plan. */
   fixesFor(finding: Finding): readonly Fix[];
   /** The same for many findings, at little more than the cost of one. */
   fixesForAll(findings: readonly Finding[]): readonly (readonly Fix[])[];

@@ -37,7 +37,12 @@ function read(file: SourceFile, comment: Comment, position: number): Suppression
     wholeFile ? '' : keyPathAt(file, covers.start),
     comment.text.replace(/\s+/g, ' ').trim(),
   ]);
-  return { file, comment, rules: listed.split(/[ \t,]+/).filter(Boolean), list, covers, identity };
+  return { file, comment, rules: rulesNamedIn(comment.text), list, covers, identity };
+}
+
+/** None for a comment that is no suppression. */
+export function rulesNamedIn(comment: string): string[] {
+  return (DIRECTIVE.exec(comment)?.[3] ?? '').split(/[ \t,]+/).filter(Boolean);
 }
 
 /** The argument or block that starts on the comment's own line, or on the next line of code; otherwise that line. */

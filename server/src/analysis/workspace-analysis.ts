@@ -10,7 +10,14 @@ import { RULES } from '../rules';
 import type { FixContext } from '../rules/rule';
 import { linesOf, type Position } from '../syntax/positions';
 import type { SourceFile } from '../syntax/tree';
-import { isConfigurationFile, isHclFile, isInstalled, isSkippedFolder, isVarFile } from '../terraform/file-kinds';
+import {
+  isConfigurationFile,
+  isHclFile,
+  isInstalled,
+  isSkippedFolder,
+  isVarFile,
+  LOCK_FILE,
+} from '../terraform/file-kinds';
 import { isUsersFile } from '../terraform/problem';
 import { foldersThatReach } from './environments';
 import { findingKey, gravestFirst } from './findings';
@@ -39,7 +46,7 @@ export function createAnalysis(options: AnalysisOptions): Analysis {
 /** Whether a change to a file matters by its name alone. A file that `file()` reads matters too. */
 export function isRelevantFile(path: string): boolean {
   const name = basename(path);
-  const isSupporting = [SETTINGS_FILE, 'modules.json', '.terraform.lock.hcl'].includes(name);
+  const isSupporting = [SETTINGS_FILE, 'modules.json', LOCK_FILE].includes(name);
   return isConfigurationFile(name) || isVarFile(name) || isSupporting;
 }
 

@@ -1,4 +1,5 @@
 // `check --fix`: plans the fixes, leaves out every file that could come to harm, and writes the rest.
+import { uniqueBy } from '../text/grouping';
 import type { BulkFix, BulkFixOptions, FixedFile, InputProblem } from '../analysis';
 import { whyBytesWouldChange } from '../host/decode';
 import { quietly } from '../host/quietly';
@@ -64,7 +65,7 @@ export function writeFixes(plan: FixRun, sources: Sources): Promise<FixRun> {
 
 /** One for each file on disk, however many links lead to it. */
 export function distinctFiles(files: readonly FixedFile[], sources: Sources): FixedFile[] {
-  return [...new Map(files.map((file) => [sources.realPath(file.path), file])).values()];
+  return uniqueBy(files, ({ path }) => sources.realPath(path));
 }
 
 function notFixed(path: string, cause: string): InputProblem {

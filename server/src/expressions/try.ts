@@ -1,4 +1,5 @@
 import type { Expression } from '../syntax/tree';
+import { uniqueBy } from '../text/grouping';
 import { choose, eachBranch, eachCombination } from '../values/choice';
 import { deepTrace, passThrough, retrace } from '../values/provenance';
 import { alsoUnknownIf, Mark, trace, unknownOnlyIf, type Trace } from '../values/trace';
@@ -35,7 +36,7 @@ function attempt(expression: Expression, context: Context): Value {
   const risks: Unknown[] = [];
   const value = evaluate(expression, { ...context, risks });
   if (value.kind === 'failure' || risks.length === 0) return value;
-  const distinct = [...new Map(risks.map((risk) => [risk.term, risk])).values()];
+  const distinct = uniqueBy(risks, ({ term }) => term);
   // A risk may have arisen in one branch alone, and then it is not the question of whether the whole succeeds.
   const terms = value.kind === 'choice' ? [...distinct, value] : distinct;
   const asked = terms.length === 1 ? (distinct[0] as Unknown) : derived('succeeds', terms, BOOL);

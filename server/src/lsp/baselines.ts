@@ -1,4 +1,5 @@
 import { mayFeedRoot, paths, type BaselineFiles, type FileSource } from '../analysis';
+import { uniqueBy } from '../text/grouping';
 import { GitBaselines, type BaselineStatus as GitStatus } from '../host/git/baselines';
 import { GitWatcher } from './git-watcher';
 import { describeError, type Log } from './log';
@@ -44,7 +45,7 @@ export class Baselines {
   describe(roots: readonly string[]): BaselineStatus[] | undefined {
     const statuses = roots.map((root) => this.statusOf(root));
     if (!statuses.every((status) => status !== undefined)) return undefined;
-    return [...new Map(statuses.map((status) => [JSON.stringify(status), status])).values()];
+    return uniqueBy(statuses, (status) => JSON.stringify(status));
   }
 
   fileChanged(path: string): void {

@@ -1,6 +1,6 @@
 // Words the changes against the baseline for code lenses, the status bar and the list of changes.
 import type { CodeLens, CodeLensParams, Range } from 'vscode-languageserver';
-import { groupBy, mergeReports, NO_REPORT } from '../analysis';
+import { byHarm, groupBy, mergeReports, NO_REPORT } from '../analysis';
 import type { Change, ChangeCause, Report } from '../analysis';
 import { quietly } from '../host/quietly';
 import { abridged } from '../text/words';
@@ -17,7 +17,6 @@ import type { Session } from './session';
 
 type Listed = Change & { readonly effect: ListedEffect };
 
-/** Worst first. */
 const VERBS: Record<ListedEffect, readonly [certain: string, uncertain: string]> = {
   destroy: ['destroys', 'may destroy'],
   replace: ['replaces', 'may replace'],
@@ -120,14 +119,8 @@ function listedIn(report: Report): Listed[] {
 }
 
 function worstFirst(changes: Listed[]): Listed[] {
-  const effects = Object.keys(VERBS);
   const name = (change: Listed): string => `${change.root} ${change.environment} ${change.address}`;
-  return changes.sort(
-    (a, b) =>
-      effects.indexOf(a.effect) - effects.indexOf(b.effect) ||
-      Number(b.certain) - Number(a.certain) ||
-      (name(a) < name(b) ? -1 : 1),
-  );
+  return byHarm(changes.sort((a, b) => Number(b.certain) - Number(a.certain) || (name(a) < name(b) ? -1 : 1)));
 }
 
 function verbOf(change: Listed): string {

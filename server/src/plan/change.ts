@@ -1,6 +1,7 @@
 import type { BodyInstance } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import type { Awaited } from '../project/dependencies';
+import { isRandom } from '../providers/inert';
 import type { Address } from '../terraform/address';
 import type { AttributePath } from '../terraform/attribute-path';
 import { branchesOf } from '../values/choice';
@@ -131,7 +132,7 @@ function mayComeOutAsBefore({ event, source, change }: Upstream): boolean {
   if (event !== 'replaced' || source.kind !== 'attribute' || !change?.after) return false;
   const { declaration, module } = change.after;
   if (module.evaluation.project.facts.echoedBy(declaration.type, source.path.top)) return true;
-  return source.path.top !== 'id' && !declaration.type.startsWith('random_');
+  return source.path.top !== 'id' && !isRandom(declaration.type);
 }
 
 const HOLDING: readonly (Operation | undefined)[] = ['template', 'convert', 'index', 'tostring()', 'tonumber()'];

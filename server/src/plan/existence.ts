@@ -55,7 +55,7 @@ export function absenceOf(address: Address, evaluation: Evaluation): Absence {
   return { module, declaration: undefined, source: undefined, blindSpot: undefined };
 }
 
-/** A choice among known collections does not: an instance is made for each key of each of its branches. */
+/** False for a choice among known collections: an instance is made for each key of each of its branches. */
 function mayHoldMore(source: Value): boolean {
   return branchesOf(source).some(({ kind }) => kind === 'unknown' || kind === 'failure');
 }

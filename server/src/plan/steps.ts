@@ -1,4 +1,4 @@
-/** Runs work that can be paused to its end. */
+/** Runs pausable work to its end. */
 export function finish<T>(steps: Generator<unknown, T>): T {
   for (;;) {
     const step = steps.next();

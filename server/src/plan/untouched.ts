@@ -18,7 +18,7 @@ import { failureBetween } from './argument-verdict';
 import type { Planner } from './planner';
 import { isSameRelease, isSameText, isSteadyModule, isVolatile } from './steady-text';
 
-/** Past this many references in a row, evaluating is left to say. */
+/** Past this many references in a row, evaluation decides. */
 const DEEPEST = 100;
 
 /** Tells whether something certainly has the baseline's value, with nothing pending behind it. */

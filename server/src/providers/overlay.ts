@@ -1,5 +1,6 @@
 // What planning against a made-up state cannot show, reviewed against the source that each entry names.
 import type { ArgumentRow } from './argument';
+import { isRandom } from './inert';
 
 /** Computed attributes that the plan of an update in place shows as "known after apply". */
 export interface Recomputation {
@@ -33,7 +34,7 @@ export interface Overlay {
  * `RequiresReplaceIfValuesNotNull` in the random and null providers.
  */
 export function keepsNullEntries(type: string, dottedPath: string): boolean {
-  return type === 'null_resource' ? dottedPath === 'triggers' : type.startsWith('random_') && dottedPath === 'keepers';
+  return type === 'null_resource' ? dottedPath === 'triggers' : isRandom(type) && dottedPath === 'keepers';
 }
 
 const TEMPLATE_IDENTITY = ['name', 'name_prefix', 'description'];

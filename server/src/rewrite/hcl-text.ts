@@ -21,7 +21,7 @@ export function quote(text: string): string {
   return `"${escapeString(text)}"`;
 }
 
-export function isIdentifier(text: string): boolean {
+function isIdentifier(text: string): boolean {
   return /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(text);
 }
 

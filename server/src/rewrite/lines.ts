@@ -78,13 +78,6 @@ export function startOfLine(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 }
 
-/** The offset of the line end, or of the text's end. */
-export function endOfLine(text: string, offset: number): number {
-  const newline = text.indexOf('\n', offset);
-  if (newline === -1) return text.length;
-  return newline > offset && text[newline - 1] === '\r' ? newline - 1 : newline;
-}
-
 export function startOfNextLine(text: string, offset: number): number {
   return text.indexOf('\n', offset) + 1 || text.length;
 }

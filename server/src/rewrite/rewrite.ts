@@ -1,3 +1,4 @@
+import { endOfLine } from '../syntax/native/characters';
 import type { Attribute, Block, Expression, Node, ObjectItem, SourceFile, Span, Tuple } from '../syntax/tree';
 import { attributeNamed } from '../syntax/walk';
 import type { TextEdit } from './apply';
@@ -5,15 +6,7 @@ import type { Edit, Fix, Question, Safety } from './fix';
 import { keyText, needsParentheses } from './hcl-text';
 import type { FixId } from './kinds';
 import { layOut } from './layout';
-import {
-  beforeSpaces,
-  endOfLine,
-  indentationOfLine,
-  indentationUnit,
-  scanLines,
-  startOfLine,
-  startsLine,
-} from './lines';
+import { beforeSpaces, indentationOfLine, indentationUnit, scanLines, startOfLine, startsLine } from './lines';
 import { memberEdits, membersOf, spreadOut, type Container, type MemberChanges } from './members';
 import { afterLineOf, commentsIn, fitted, insertedLines, insertion, linesAbove, ownLinesOf, rescued } from './spacing';
 

@@ -1,15 +1,8 @@
 // Edits that place new text in a file's own indentation and line ends, and remove text without its comments.
+import { endOfLine } from '../syntax/native/characters';
 import type { Comment, SourceFile, Span } from '../syntax/tree';
 import type { TextEdit } from './apply';
-import {
-  endOfLine,
-  indentationOfLine,
-  indentationUnit,
-  lineEndAt,
-  startOfLine,
-  startOfNextLine,
-  startsLine,
-} from './lines';
+import { indentationOfLine, indentationUnit, lineEndAt, startOfLine, startOfNextLine, startsLine } from './lines';
 
 /** Text in the form of hcl-text.ts as it must be spelled at an offset. Its first line is left unindented. */
 export function fitted(file: SourceFile, offset: number, text: string, indentation: string): string {

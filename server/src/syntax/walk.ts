@@ -1,4 +1,4 @@
-import type { Attribute, Block, Body, Expression, Node, Span } from './tree';
+import type { Attribute, Block, Body, Node, Span } from './tree';
 
 /** A body's attributes and blocks, in the order they are written. */
 export function itemsOf(body: Body): (Attribute | Block)[] {
@@ -70,8 +70,11 @@ export function textOf(file: { readonly text: string }, span: Span): string {
   return file.text.slice(span.start, span.end);
 }
 
-export function unparenthesized(expression: Expression): Expression {
-  return expression.kind === 'parenthesized' ? unparenthesized(expression.inner) : expression;
+/** A node and all below it. A loop, since a long chain of operators is too deep to recurse into. */
+export function nodesIn(top: Node): Node[] {
+  const nodes = [top];
+  for (const node of nodes) for (const inner of childrenOf(node)) nodes.push(inner);
+  return nodes;
 }
 
 const calls = new WeakMap<Node, ReadonlySet<string>>();
@@ -81,11 +84,7 @@ export function functionsCalledIn(node: Node): ReadonlySet<string> {
   let names = calls.get(node);
   if (!names) {
     const found = new Set<string>();
-    const pending = [node];
-    for (let next = pending.pop(); next; next = pending.pop()) {
-      if (next.kind === 'call') found.add(next.name.text.replace(/^core::/, ''));
-      for (const child of childrenOf(next)) pending.push(child);
-    }
+    for (const each of nodesIn(node)) if (each.kind === 'call') found.add(each.name.text.replace(/^core::/, ''));
     calls.set(node, (names = found));
   }
   return names;

@@ -28,7 +28,7 @@ import {
 const LARGEST_COMPARED = 1000;
 
 /** An unknown boolean in the form that keeps its question: true if the test holds, otherwise false. */
-export function answerTo(test: Test): Value {
+function answerTo(test: Test): Value {
   return choose(test, bool(true, test.question.trace), bool(false, test.question.trace));
 }
 

@@ -1,6 +1,7 @@
 import { Address } from '../terraform/address';
-import { functionNameOf } from './operation';
+import { printable } from '../text/printable';
 import { formatNumber } from './numbers';
+import { functionNameOf } from './operation';
 import { sortedEntries } from './order';
 import { isSensitive } from './provenance';
 import { termOf } from './term';
@@ -9,6 +10,8 @@ import { isSequence, type Choice, type Mapping, type Unknown, type Value } from 
 const NAME = /^[a-z_][\w-]*$/i;
 const OPERATORS = new Set(['+', '-', '*', '/', '%', '==', '>=']);
 const UNKNOWN = '(unknown)';
+export const SENSITIVE = '(sensitive)';
+export const KNOWN_AFTER_APPLY = '(known after apply)';
 
 type Pieces = Iterable<string>;
 
@@ -20,7 +23,7 @@ interface Style {
 
 /** One line of HCL-like text for a message or hover. It stops early, so a huge value costs little. */
 export function render(value: Value, maxLength = 120, within = Address.ROOT): string {
-  if (isSensitive(value)) return '(sensitive)';
+  if (isSensitive(value)) return SENSITIVE;
   let text = '';
   for (const piece of piecesOf(value, { maxLength, within })) {
     text += piece;
@@ -52,13 +55,8 @@ function* piecesOf(value: Value, style: Style): Pieces {
 
 /** Also escapes what would break the line or reorder it on screen. */
 function escaped(text: string, style: Style): string {
-  return JSON.stringify(text.slice(0, style.maxLength + 1))
-    .slice(1, -1)
-    .replace(/([$%])\{/g, '$1$1{')
-    .replace(
-      /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
-      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    );
+  const quoted = JSON.stringify(text.slice(0, style.maxLength + 1));
+  return printable(quoted.slice(1, -1).replace(/([$%])\{/g, '$1$1{'));
 }
 
 function* listed(open: string, items: readonly Value[], close: string, style: Style): Pieces {
@@ -79,12 +77,12 @@ function* mappingPieces(mapping: Mapping, style: Style): Pieces {
   yield ' }';
 }
 
-function leavesOf(value: Value): Value[] {
-  return value.kind === 'choice' ? [...leavesOf(value.whenTrue), ...leavesOf(value.whenFalse)] : [value];
+function endsOf(value: Value): Value[] {
+  return value.kind === 'choice' ? [...endsOf(value.whenTrue), ...endsOf(value.whenFalse)] : [value];
 }
 
 function* alternatives(choice: Choice, style: Style): Pieces {
-  const leaves = leavesOf(choice).filter((leaf) => leaf.kind !== 'failure');
+  const leaves = endsOf(choice).filter((leaf) => leaf.kind !== 'failure');
   const distinct = new Map(leaves.map((leaf) => [termOf(leaf), leaf]));
   for (const [at, leaf] of [...distinct.values()].entries()) {
     if (at > 0) yield ' or ';

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../text/grouping';
 import { shorten, termOf } from './term';
 import { ANY, BOOL, NUMBER, STRING, type CollectionType, type Type } from './types';
 import { cachedByMembers, isSequence, type Value } from './value';
@@ -151,7 +152,7 @@ const unifications = new Map<string, Type | undefined>();
 export function unify(types: readonly Type[]): Type | undefined {
   const [first] = types;
   if (!first || types.every((type) => type === first)) return first;
-  const distinct = [...new Map(types.map((type) => [typeTerm(type), type])).values()];
+  const distinct = uniqueBy(types, typeTerm);
   return distinct.length === 1 ? first : remembered(unifications, distinct, () => unifyDistinct(distinct));
 }
 

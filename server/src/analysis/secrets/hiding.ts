@@ -1,6 +1,5 @@
 import type { Span } from '../../syntax/tree';
-
-export const PLACEHOLDER = '(sensitive)';
+import { SENSITIVE } from '../../values/render';
 
 /** A string or a number as a message quotes it. A long string is cut off with an ellipsis. */
 const QUOTED_VALUE = /"(?:[^"\\…]|\\.)*["…]|(?<![\w.[-])-?\d+(?:\.\d+)?(?![\w-]|\.\d)/g;
@@ -11,7 +10,7 @@ export function redact(text: string, part: Span, secrets: readonly Span[]): stri
   for (const { start, end } of secrets) {
     if (end <= part.start || start >= part.end) continue;
     const [from, to] = [Math.max(start, part.start), Math.min(end, part.end)];
-    result += text.slice(done, from) + text.slice(from, to).replace(/[^\r\n]+/g, PLACEHOLDER);
+    result += text.slice(done, from) + text.slice(from, to).replace(/[^\r\n]+/g, SENSITIVE);
     done = to;
   }
   return result + text.slice(done, part.end);
@@ -24,5 +23,5 @@ export function withoutValuesOf(message: string, secrets: readonly string[]): st
   const isSecret = (quoted: string): boolean =>
     // What is left of a long value may be too little to recognise.
     quoted.endsWith('…') || values.includes(quoted);
-  return message.replace(QUOTED_VALUE, (quoted) => (isSecret(quoted) ? PLACEHOLDER : quoted));
+  return message.replace(QUOTED_VALUE, (quoted) => (isSecret(quoted) ? SENSITIVE : quoted));
 }

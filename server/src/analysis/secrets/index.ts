@@ -9,12 +9,13 @@ import { linesOf } from '../../syntax/positions';
 import type { Expression, SourceFile, Span } from '../../syntax/tree';
 import { nodesAt, textOf } from '../../syntax/walk';
 import { isConfigurationFile } from '../../terraform/file-kinds';
+import { KNOWN_AFTER_APPLY, SENSITIVE } from '../../values/render';
 import { locationKey } from '../locations';
 import type { ChangeCause, Finding, Location, Report } from '../results';
 import type { RootModel } from '../root-model';
 import { SETTINGS_FILE } from '../settings-file';
 import { MARKINGS } from './declared';
-import { PLACEHOLDER, withoutValuesOf } from './hiding';
+import { withoutValuesOf } from './hiding';
 import { RootSecrets } from './root-secrets';
 
 export interface SecretsContext {
@@ -174,6 +175,6 @@ function isReference(expression: Expression): boolean {
 
 function withoutValues(cause: ChangeCause): ChangeCause {
   const hide = (value: string | null): string | null =>
-    value === null || value === '(known after apply)' ? value : PLACEHOLDER;
+    value === null || value === KNOWN_AFTER_APPLY ? value : SENSITIVE;
   return { ...cause, before: hide(cause.before), after: hide(cause.after) };
 }

@@ -6,7 +6,7 @@ import { linesOf } from '../../syntax/positions';
 import { isHclFile } from '../../terraform/file-kinds';
 import type { Location } from '../results';
 import { EDIT_NOT_COMPARED } from '../rule-list';
-import { suppressionsIn } from '../suppressions';
+import { rulesNamedIn, suppressionsIn } from '../suppressions';
 
 const LINE_COMMENT = /(?:^|\s)(?:#|\/\/)[ \t]*steadyplan:ignore(-file)?[ \t].*/;
 
@@ -49,7 +49,7 @@ function lineComments(text: string): Acceptance[] {
   const indentOf = (line: string): number => (/^\s*(?:#|\/\/|$)/.test(line) ? Infinity : line.search(/\S/));
   return lines.flatMap((line, at): Acceptance | [] => {
     const [comment, wholeFile] = LINE_COMMENT.exec(line) ?? [];
-    if (!comment?.split(' -- ')[0]?.includes(EDIT_NOT_COMPARED)) return [];
+    if (!comment || !rulesNamedIn(comment.trim()).includes(EDIT_NOT_COMPARED)) return [];
     const first = lines.findIndex((each, index) => index >= at && indentOf(each) < Infinity);
     const target = lines[first];
     if (wholeFile || target === undefined) return { identity: comment.trim(), covers: () => wholeFile !== undefined };

@@ -1,6 +1,6 @@
 // A file as a flat list of keys and values, so that two texts compare whatever their comments, layout and order.
 import type { Place } from '../../terraform/problem';
-import { groupBy } from '../group-by';
+import { groupBy } from '../../text/grouping';
 
 /** Beyond these a file is no list of inputs, and the rest of it is left out. */
 export const MAX_ENTRIES = 50_000;

@@ -1,6 +1,6 @@
 import { traversalsIn } from '../../syntax/references';
 import type { Node, SourceFile, Span } from '../../syntax/tree';
-import { childrenOf, itemsOf, textOf } from '../../syntax/walk';
+import { childrenOf, itemsOf, nodesIn, textOf } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
 import { DEEPEST_KEY, MAX_ENTRIES, type Entry } from './entries';
 
@@ -57,13 +57,6 @@ export function memberOf({ file, node }: Declared<Node>, names: readonly string[
   const [name, ...rest] = names;
   const item = node.kind === 'object' ? node.items.findLast(({ key }) => keyOf(file, key) === name) : undefined;
   return item ? memberOf({ file, node: item.value }, rest) : { file, node };
-}
-
-/** A node and all below it. A loop, since a long chain of operators is too deep to recurse into. */
-export function nodesIn(top: Node): Node[] {
-  const nodes = [top];
-  for (const node of nodes) for (const inner of childrenOf(node)) nodes.push(inner);
-  return nodes;
 }
 
 function keyOf(file: SourceFile, key: Node): string {

@@ -8,7 +8,7 @@ import { attributeNamed } from '../../syntax/walk';
 import { contentsOf, literalString, type Declared } from '../../terraform/declarations';
 import { isStackFile } from '../../terraform/file-kinds';
 import { parseSource } from '../../terraform/module-source';
-import { groupBy } from '../group-by';
+import { groupBy } from '../../text/grouping';
 import type { Unseen } from '../results';
 import { changedEntries, isPosition, mapSides, type Entry } from './entries';
 import { groupInputsOf } from './group-inputs';

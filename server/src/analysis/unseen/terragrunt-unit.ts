@@ -5,11 +5,11 @@ import type { Loader } from '../../project/loader';
 import { parseFile } from '../../syntax/parse';
 import { traversalsIn } from '../../syntax/references';
 import type { Node, SourceFile } from '../../syntax/tree';
-import { attributeNamed, blocksOfType, itemsOf } from '../../syntax/walk';
+import { attributeNamed, blocksOfType, itemsOf, nodesIn } from '../../syntax/walk';
 import { isConfigurationFile, isTerragruntFile, mayFeedRoot, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
 import { isPosition, type Entry } from './entries';
 import { groupInputsOf } from './group-inputs';
-import { entriesOf, nodesIn } from './hcl-entries';
+import { entriesOf } from './hcl-entries';
 import { textAt } from './scene';
 
 const MAX_FILES = 32;

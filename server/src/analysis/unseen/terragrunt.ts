@@ -4,7 +4,7 @@ import { soundsLikeGroupInput, soundsLikeGroupModule } from '../../pools/opaque-
 import { parseFile } from '../../syntax/parse';
 import type { SourceFile } from '../../syntax/tree';
 import { isDataFile, isTerragruntFile, isVarFile, TERRAGRUNT_STACK, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
-import { groupBy } from '../group-by';
+import { groupBy } from '../../text/grouping';
 import type { Unseen } from '../results';
 import { SETTINGS_FILE } from '../settings-file';
 import { dataEntries } from './data-entries';

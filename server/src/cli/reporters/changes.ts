@@ -1,10 +1,9 @@
 // The wording and order that the text and Markdown reports of `diff` share.
-import type { Change, Effect } from '../../analysis';
+import { EFFECTS_BY_HARM, type Change, type Effect } from '../../analysis';
 import { comparedSentence, describeCompared } from '../../text/coverage';
 import { counted } from '../../text/words';
 import type { DiffOutcome } from './outcome';
 
-/** Most harmful first. */
 const EFFECTS: Readonly<Record<Effect, { readonly will: string; readonly may: string; readonly tally: string }>> = {
   destroy: { will: 'is destroyed', may: 'may be destroyed', tally: 'to destroy' },
   replace: { will: 'is replaced', may: 'may be replaced', tally: 'to replace' },
@@ -19,12 +18,7 @@ const EFFECTS: Readonly<Record<Effect, { readonly will: string; readonly may: st
   create: { will: 'is created', may: 'may be created', tally: 'to create' },
   none: { will: 'is not changed', may: 'is probably not changed', tally: 'unchanged' },
 };
-const ORDER = Object.keys(EFFECTS) as Effect[];
 const COMMIT_DIGITS = 8;
-
-export function byHarm(changes: readonly Change[]): Change[] {
-  return changes.toSorted((a, b) => ORDER.indexOf(a.effect) - ORDER.indexOf(b.effect));
-}
 
 /** What follows the address, such as "is replaced, destroying the old one first". */
 export function verdictOf({ effect, certain, order, atLeast }: Change): string {
@@ -64,7 +58,7 @@ export function contextOf(
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }
 
-export function hasBaseline({ base }: DiffOutcome): boolean {
+function hasBaseline({ base }: DiffOutcome): boolean {
   return base.kind === 'dir' || base.commit !== null;
 }
 
@@ -76,7 +70,7 @@ export function summaryOf(outcome: DiffOutcome, quote: (text: string) => string)
     base.kind === 'dir'
       ? quote(base.path)
       : `${base.mergeBase ? 'the merge base with ' : ''}${quote(base.ref ?? '')} (${base.commit?.slice(0, COMMIT_DIGITS)})`;
-  const tallies = ORDER.flatMap((effect) => {
+  const tallies = EFFECTS_BY_HARM.flatMap((effect) => {
     const changes = report.changes.filter((change) => change.effect === effect);
     const doubted = effect === 'unknown' ? 0 : changes.filter(({ certain }) => !certain).length;
     return changes.length > 0

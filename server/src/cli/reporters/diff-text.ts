@@ -1,6 +1,7 @@
 import type { Effect, Note } from '../../analysis';
 import { asLines, type Paint, printable, type Style } from '../terminal';
-import { byHarm, contextOf, remarksOn, summaryOf, verdictOf } from './changes';
+import { byHarm } from '../../analysis';
+import { contextOf, remarksOn, summaryOf, verdictOf } from './changes';
 import type { DiffOutcome } from './outcome';
 import { incompleteness, placeOf, placeOfNote } from './text';
 

@@ -6,7 +6,7 @@ import { sizeOf } from '../../values/size';
 import { termOf } from '../../values/term';
 import { trace } from '../../values/trace';
 import { ANY, BOOL, NUMBER, STRING } from '../../values/types';
-import { bool, failure, list, number, type Sequence, type Settled, type Value } from '../../values/value';
+import { bool, failure, isTrue, list, number, type Sequence, type Settled, type Value } from '../../values/value';
 import {
   ANY_LIST,
   orderedOf,
@@ -14,9 +14,9 @@ import {
   sequenceOf,
   STRINGS,
   textOf,
-  type Invocation,
   type Definition,
   type Definitions,
+  type Invocation,
 } from './definition';
 
 /** Functions that depend on what a list's members are. */
@@ -35,10 +35,6 @@ export const SEARCHES: Definitions = {
     run: matchKeys,
   },
 };
-
-function isTrue(value: Value): boolean {
-  return value.kind === 'bool' && value.value;
-}
 
 function any(answers: readonly Value[]): Value {
   return answers.find(isTrue) ?? answers.reduceRight((rest, answer) => branchOn(answer, bool(true), rest), bool(false));

@@ -1,11 +1,15 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { basename, child, dirname, relative } from '../../files/paths';
+import { isConfigurationFile, isVarFile, LOCK_FILE } from '../../terraform/file-kinds';
 import { conversionsOf, convertsLineEnds, withCrlf } from './checkout';
 import { git, GitError, gitRecords } from './run';
 
 /** Fetched with the tree. Any other file is fetched once `file()` or the like has asked for it. */
-const TERRAFORM_FILE = /\.(?:tf|tofu|tfvars)(?:\.json)?$|\/\.steadyplan\.json$|\/\.terraform\.lock\.hcl$/;
+function isFetchedEarly(path: string): boolean {
+  const name = basename(path);
+  return isConfigurationFile(name) || isVarFile(name) || name === LOCK_FILE || name === '.steadyplan.json';
+}
 
 export interface StoredFile {
   readonly kind: 'file' | 'link';
@@ -46,7 +50,7 @@ export class Snapshot {
       if (!('id' in entry)) continue;
       const known = previous?.blobOf(entry);
       if (known) snapshot.blobs.set(entry.id, known);
-      if (entry.kind === 'link' || previous?.contents.has(path) || TERRAFORM_FILE.test(path)) wanted.push(path);
+      if (entry.kind === 'link' || previous?.contents.has(path) || isFetchedEarly(path)) wanted.push(path);
     }
     await snapshot.fetch(wanted);
     return snapshot;

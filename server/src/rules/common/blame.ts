@@ -16,7 +16,7 @@ export function whereSet(group: NodeGroup, argument: string, value: Value): Plac
   return written && !group.entry ? { file: written.file, span: written.node.value } : whereWritten(group, value);
 }
 
-export function isSamePlace(a: Place, b: Place): boolean {
+function isSamePlace(a: Place, b: Place): boolean {
   return a.file.path === b.file.path && a.span.start === b.span.start && a.span.end === b.span.end;
 }
 

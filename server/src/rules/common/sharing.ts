@@ -8,6 +8,7 @@ import type { Declaration, Declared } from '../../terraform/declarations';
 import type { ModuleDefinition } from '../../terraform/module-definition';
 import { isUsersFile } from '../../terraform/problem';
 import { referencesIn, type WrittenReference } from '../../terraform/reference';
+import { uniqueBy } from '../../text/grouping';
 import type { FixContext } from '../rule';
 
 export function isSameNode(a: Declared<Node>, b: Declared<Node>): boolean {
@@ -23,7 +24,7 @@ export function isWithin(inner: Declared<Node>, outer: Declared<Node>): boolean 
 /** The first of each set of items that stand for one piece of text. */
 export function distinctBy<T>(items: readonly T[], textOf: (item: T) => Declared<Node>): T[] {
   const keyOf = ({ file, node }: Declared<Node>): string => `${node.start}:${node.end}:${file.path}`;
-  return [...new Map(items.toReversed().map((item) => [keyOf(textOf(item)), item])).values()].reverse();
+  return uniqueBy(items, (item) => keyOf(textOf(item)));
 }
 
 /** Every group of every root and environment that reads a file. */

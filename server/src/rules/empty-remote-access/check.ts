@@ -78,7 +78,7 @@ function describe(group: NodeGroup, block: BlockInstance, { certain, values }: E
 }
 
 /** The block's header; in someone else's module, the user's value that makes the block or its key. */
-export function placeOfBlock(group: NodeGroup, block: BlockInstance, key: Value): Place {
+function placeOfBlock(group: NodeGroup, block: BlockInstance, key: Value): Place {
   if (!group.entry) return headerOf(block.declared);
   const element = boundValue(block.body.context, iteratorOf(block.declared.node) ?? '');
   return whereWritten(group, key, element && isMapping(element) ? element.entries.get('value') : undefined);

@@ -44,7 +44,7 @@ function* waysBack({ comparison, blame: { edit, chain } }: EditDetail): Generato
   for (const holder of earlier) yield putBack(holder, evaluation);
 }
 
-/** The argument no longer differs, and nothing else has come to. */
+/** The argument no longer differs, and nothing else now differs. */
 function works(fix: Fix, { comparison, change, blame }: EditDetail, context: FixContext): boolean {
   const isOld = (found: Difference): boolean =>
     change.differences.some(

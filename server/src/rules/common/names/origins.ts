@@ -5,6 +5,7 @@ import type { Supposition } from '../../../plan/supposition';
 import type { Expression, Node } from '../../../syntax/tree';
 import { textOf } from '../../../syntax/walk';
 import { referencesIn } from '../../../terraform/reference';
+import { uniqueBy } from '../../../text/grouping';
 import { render } from '../../../values/render';
 import type { Step } from '../../../values/trace';
 import { sourcesOf } from '../../../values/unknown';
@@ -37,7 +38,7 @@ export function originsOf(value: Value, owner: ResourceInstance): Origin[] {
     return { id: node, name: nameOfStep(step) ?? usersNameOf(value) ?? 'a value', isIn };
   });
   const unknown = sourcesOf(value).flatMap((source) => originsOfUnknown(source, owner));
-  return [...new Map([...written, ...unknown].map((origin) => [origin.id, origin])).values()];
+  return uniqueBy([...written, ...unknown], ({ id }) => id);
 }
 
 function originsOfUnknown(source: Unknown, owner: ResourceInstance): Origin[] {
