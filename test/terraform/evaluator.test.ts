@@ -55,7 +55,8 @@ test('generated expressions have the value and type that terraform console gives
     ({ expression }) => !/try\(|can\(|\?|&&|\|\|/.test(expression.replace(/"[^"]*"/g, '')),
   );
   const called = new Set(plain.flatMap(({ expression }) => expression.match(/\w+(?=\()/g) ?? []));
-  expect([...FUNCTIONS.keys()].filter((name) => !called.has(name))).toEqual(Object.keys(IMPURE));
+  // These never give a known value.
+  expect([...FUNCTIONS.keys()].filter((name) => !called.has(name))).toEqual(['fileset', ...Object.keys(IMPURE)]);
 });
 
 test('the manual names each function of Terraform that we do not evaluate', () => {

@@ -40,7 +40,7 @@ const AWS_TYPES = new Set(
     ...['iam_policy', 'iam_policy_document', 'iam_role', 'iam_role_policy_attachment'],
     ...['key_pair', 'launch_template', 'security_group', 'subnet', 'subnets'],
     // The descriptions in data/modules declare these, though no proof makes an instance.
-    ...['ami', 'placement_group'],
+    ...['ami', 'placement_group', 'eks_cluster_versions', 'ec2_instance_type', 'ec2_instance_type_offerings'],
   ].map((type) => `aws_${type}`),
 );
 const COMMAND_TIMEOUT_MS = 8 * 60_000;

@@ -2,6 +2,7 @@ import type { Expression } from '../syntax/tree';
 import { uniqueBy } from '../text/grouping';
 import { choose, eachBranch, eachCombination } from '../values/choice';
 import { deepTrace, passThrough, retrace } from '../values/provenance';
+import { perhapsKnown } from '../values/refinements';
 import { alsoUnknownIf, Mark, trace, unknownOnlyIf, type Trace } from '../values/trace';
 import { hasAny, mayConvert, typeOf } from '../values/type-relations';
 import { BOOL, type Type } from '../values/types';
@@ -73,7 +74,9 @@ function unredacted(origin: Trace): Trace {
 }
 
 /** Terraform cannot tell whether a value will fail while any part of it is unknown, so the whole result is. */
-function onOutcome(tried: Value, decide: (outcome: Settled) => Value): Value {
+function onOutcome(attempted: Value, decide: (outcome: Settled) => Value): Value {
+  // What fails whatever its unknowns hold may fail in the plan already.
+  const tried = attempted.kind === 'failure' ? perhapsKnown(attempted) : attempted;
   const { unknownIf } = deepTrace(tried);
   const result = eachBranch(tried, decide);
   return unknownIf ? retrace(result, (old) => alsoUnknownIf(old, unknownIf)) : result;

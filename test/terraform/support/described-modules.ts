@@ -11,6 +11,8 @@ const DESCRIPTIONS = join(import.meta.dirname, '../../../data/modules');
 const REGISTRY_CALL = /source\s*= "(\w[^"]*)"\n\s*version\s*= "([^"]*)"/g;
 /** Blocks that only Steadyplan understands, and the one that would need the Kubernetes provider. */
 const FOREIGN_BLOCK = /^resource "(steadyplan_|kubernetes_)[^]*?^}/gm;
+/** Older releases have these, and AWS provider 6 does not. */
+const DROPPED_BLOCK = /^ {2}dynamic "elastic_(gpu|inference)_[^]*?^ {2}}/gm;
 
 const catalog = new ModuleCatalog(readData);
 
@@ -35,6 +37,11 @@ function descriptionsAt(release: string, folder: string): Files {
       `${folder}/${path}`,
       readFileSync(join(DESCRIPTIONS, path), 'utf8')
         .replace(FOREIGN_BLOCK, '')
+        .replace(DROPPED_BLOCK, '')
+        // The cloudinit provider is not installed. A description needs only that the read can be deferred.
+        .replaceAll('cloudinit_config', 'null_data_source')
+        .replace(/^ {2}part \{$/gm, '  inputs = {')
+        .replaceAll('].rendered', '].id')
         .replaceAll('kubernetes_config_map.aws_auth[*].id', '[]')
         .replace(/since\("([\d.]+)"\)/g, (_, first: string) => String(releaseNumber(release) >= releaseNumber(first))),
     ]),

@@ -48,6 +48,7 @@ const OF_TEXT = {
     'file filebase64 filemd5 filesha1 filesha256 filesha512 filebase64sha256 filebase64sha512 fileexists',
     (name) => [`${name}(${FILE})`],
   ),
+  fileset: ['fileset(path.module, $file)'],
   base64decode: ['base64decode($base64)'],
   textencodebase64: ['textencodebase64($text, "UTF-8")'],
   textdecodebase64: ['textdecodebase64($base64, "UTF-8")'],
