@@ -17,7 +17,7 @@ const RANK: Readonly<Record<Severity, number>> = { error: 0, warning: 1, info: 2
 const MAX_NAMES = 3;
 const MAX_RELATED = 12;
 
-export function gravestFirst(left: Pick<Finding, 'severity' | 'certain'>, right: typeof left): number {
+export function bySeverity(left: Pick<Finding, 'severity' | 'certain'>, right: typeof left): number {
   return RANK[left.severity] - RANK[right.severity] || Number(right.certain) - Number(left.certain);
 }
 
@@ -31,7 +31,7 @@ export function findingsFrom(
   levels: ReadonlyMap<string, Severity | 'off'>,
 ): Finding[] {
   return lists.map((list) => {
-    const group = list.toSorted((left, right) => gravestFirst(left.occurrence, right.occurrence)) as [
+    const group = list.toSorted((left, right) => bySeverity(left.occurrence, right.occurrence)) as [
       RuleOccurrence,
       ...RuleOccurrence[],
     ];
@@ -90,7 +90,7 @@ function mergeKey(finding: Finding): string {
 
 /** Several roots' reports as one, sorted by place. Roots that share a module may report the same thing. */
 export function mergeReports(reports: readonly Report[]): Report {
-  const all = reports.flatMap((report) => report.findings).sort(gravestFirst);
+  const all = reports.flatMap((report) => report.findings).sort(bySeverity);
   const findings = groupBy(all, mergeKey).map(([first, ...others]) => {
     // A module's unused suppression has no instances, and reads the same from each root.
     if (others.length === 0 || first.instances.length === 0) return first;

@@ -20,7 +20,7 @@ import {
 } from '../terraform/file-kinds';
 import { isUsersFile } from '../terraform/problem';
 import { foldersThatReach } from './environments';
-import { findingKey, gravestFirst } from './findings';
+import { findingKey, bySeverity } from './findings';
 import { fixAll, type Workbench } from './fix-all';
 import { FixChecker } from './fix-checker';
 import { hoverAt } from './hover';
@@ -228,7 +228,7 @@ class WorkspaceAnalysis implements Analysis {
     const key = findingKey(finding.rule, finding);
     const roots = new Set([...finding.instances.map(({ root }) => root), ...this.rootsOf(finding.file)]);
     const found = [...roots].flatMap((root) => this.cache.run(root)?.occurrences.get(key) ?? []);
-    const occurrences = found.map(({ occurrence }) => occurrence).sort(gravestFirst);
+    const occurrences = found.map(({ occurrence }) => occurrence).sort(bySeverity);
     const [rule, file] = [found[0]?.rule, this.sourceFile(finding.file)];
     if (!rule || !file) return [];
     const suppress = suppressFix(rule.id, file, linesOf(file).offsetAt(finding.range.start));

@@ -7,7 +7,7 @@ import { assumeAll, casesOf, type Guard } from '../values/choice';
 import { withPart } from '../values/parts';
 import { isRedacted, markDeeply, restsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
-import { isWhollyKnown, nullOf, type Settled, type Value } from '../values/value';
+import { isWhollyKnown, UNSET, type Settled, type Value } from '../values/value';
 import {
   againstLiveValue,
   certainChange,
@@ -21,8 +21,6 @@ import type { Planner } from './planner';
 import type { StoredInstance } from './prior-state';
 import { isBlind, reason } from './reason';
 import { allOf, certainly, doubted, isCertain, NO_CHANGE, oneOf, surelyChanges, type Verdict } from './verdict';
-
-const UNSET = nullOf();
 
 /** One argument of a resource, then and now. */
 export interface ArgumentChange {

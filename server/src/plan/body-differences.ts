@@ -6,7 +6,7 @@ import { META_ARGUMENTS } from '../terraform/declarations';
 import { casesOf, type Guard } from '../values/choice';
 import { restsOnDefault } from '../values/provenance';
 import { trace } from '../values/trace';
-import { isTrue, isWhollyKnown, nullOf, object, tuple, type Value } from '../values/value';
+import { isTrue, isWhollyKnown, object, tuple, UNSET, type Value } from '../values/value';
 import { ArgumentDifferences } from './argument-differences';
 import { certainChange, possibleChange } from './argument-verdict';
 import type { ArgumentPair, ResourceBehaviour } from './behaviour';
@@ -15,8 +15,6 @@ import type { Planner } from './planner';
 import { asWritten, type StoredBlock, type StoredBody, type StoredInstance } from './prior-state';
 import { isBlind, reason } from './reason';
 import { allOf, doubted, possibly, surelyChanges, type Verdict } from './verdict';
-
-const UNSET = nullOf();
 
 /** Walks the arguments and nested blocks of two instances of one resource, and finds what differs. */
 export class BodyDifferences {

@@ -1,13 +1,11 @@
 import type { ResourceInstance } from '../instances/resource-instance';
 import { AttributePath } from '../terraform/attribute-path';
-import { nullOf, string, type Value } from '../values/value';
+import { string, UNSET, type Value } from '../values/value';
 import type { Difference } from './change';
 import type { Planner } from './planner';
 import type { StoredBody, StoredInstance } from './prior-state';
 import { reason } from './reason';
 import { possibly, type Verdict } from './verdict';
-
-const UNSET = nullOf();
 
 /** What an edit of its `provider "aws"` block does to a resource. */
 export function providerDifferences(

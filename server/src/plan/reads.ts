@@ -2,7 +2,7 @@
 import type { CallInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import type { Awaited } from '../project/dependencies';
-import { callersOf, nodeAt } from '../project/module-tree';
+import { nodeAt } from '../project/module-tree';
 import type { Address } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
 import { CALL_META_ARGUMENTS } from '../terraform/declarations';
@@ -95,15 +95,19 @@ export class Reads {
     });
   }
 
-  /** The arguments of a call whose values differ, or are unknown in the plan. */
+  /**
+   * The arguments of a call whose values differ, or are unknown in the plan. A null that comes or goes counts: it takes
+   * the place of a default that we cannot see.
+   */
   editedInputs(call: CallInstance, isWanted: (name: string) => boolean = () => true): string[] {
     const earlier = this.planner.pairing.predecessorOfCall(call);
     const written = [call, earlier].flatMap((each) => [...(each?.call.declaration.contents.attributes.keys() ?? [])]);
+    const isEdited = (name: string): boolean => {
+      const [was, is] = [earlier?.input(name), call.input(name)];
+      return !was || !is || this.differs(was, is);
+    };
     return [...new Set(written)].filter(
-      (name) =>
-        !CALL_META_ARGUMENTS.includes(name) &&
-        isWanted(name) &&
-        (!earlier || this.differs(earlier.input(name), call.input(name))),
+      (name) => !CALL_META_ARGUMENTS.includes(name) && isWanted(name) && isEdited(name),
     );
   }
 
@@ -119,13 +123,8 @@ export class Reads {
   /** The pending changes for which the `depends_on` of a call, or of one above it, defers every read inside. */
   waitsOf({ call }: CallInstance): Disturbance[] {
     if (call.parent.node.children.has(call.declaration.name)) return [];
-    const { dependencies } = this.planner.pairing.after;
-    const callers = [
-      { node: call.parent.node, call: call.declaration },
-      ...callersOf(call.parent.node).flatMap(({ caller }) => caller ?? []),
-    ];
-    return callers
-      .flatMap((caller) => dependencies.awaitedByCall(caller.node, caller.call))
+    return this.planner.pairing.after.dependencies
+      .awaitedByCall(call.parent.node, call.declaration)
       .flatMap((awaited) => this.pendingAt(awaited, call.address));
   }
 

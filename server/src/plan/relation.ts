@@ -9,8 +9,8 @@ import {
   isPrimitive,
   isSequence,
   isWhollyKnown,
-  nullOf,
   string,
+  UNSET,
   type Cause,
   type Known,
   type Mapping,
@@ -35,7 +35,6 @@ export type Relation = 'same' | 'different' | Reason;
 export type Strictness = 'argument' | 'set' | 'operand' | 'typed';
 
 const UNSURE = reason('not-comparable');
-const ABSENT = nullOf();
 /** Values built by doubling could take for ever to walk. */
 const MAX_STEPS = 20_000;
 
@@ -125,7 +124,7 @@ export class Relating {
     const keys = new Set([...before.entries.keys(), ...after.entries.keys()]);
     const dropsNulls = how === 'argument';
     if (!dropsNulls && (keys.size > before.entries.size || keys.size > after.entries.size)) return 'different';
-    const entry = ({ entries }: Mapping, key: string): Value => entries.get(key) ?? ABSENT;
+    const entry = ({ entries }: Mapping, key: string): Value => entries.get(key) ?? UNSET;
     return all([...keys].map((key) => this.relate(entry(before, key), entry(after, key), how)));
   }
 

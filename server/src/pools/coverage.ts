@@ -8,7 +8,7 @@ import type { Planner } from '../plan/planner';
 import type { Description } from '../project/module-catalog';
 import type { ModuleNode } from '../project/module-tree';
 import type { Address } from '../terraform/address';
-import { CALL_META_ARGUMENTS, literalString, type Declaration } from '../terraform/declarations';
+import { literalString, type Declaration } from '../terraform/declarations';
 import { isUsersFile, type Place } from '../terraform/problem';
 import { listed } from '../text/words';
 import type { Comparison } from './comparison';
@@ -79,7 +79,7 @@ function goneCall(planner: Planner, stored: CallInstance, address: Address): Uns
 function editedCall(planner: Planner, stored: CallInstance, present: CallInstance): UnseenCall | [] {
   const { reads } = planner;
   const { call } = present;
-  const inputs = editedInputs(planner, stored, present);
+  const inputs = reads.editedInputs(present);
   const isOther = reads.isOtherModule(present);
   const waits = reads.waitsOf(present).length > 0;
   const mayGo = planner.relate(stored.call.presence, call.presence) !== 'same';
@@ -123,9 +123,9 @@ function undescribedInputs(edit: DescribedCall, configuration: Configuration): U
         ? (module?.node.description ?? [])
         : [],
     );
-  const inputs = editedInputs(planner, stored, present, (input) => leftOutBy(input).length > 0).filter(
-    (input) => !isOnlyRenamed(edit, input),
-  );
+  const inputs = planner.reads
+    .editedInputs(present, (input) => leftOutBy(input).length > 0)
+    .filter((input) => !isOnlyRenamed(edit, input));
   const isHarmless = (input: string): boolean => leftOutBy(input).every((each) => each.harmlessInputs.has(input));
   const wait = inputs.some(isHarmless) ? waitFor(node, configuration) : undefined;
   return inputs.flatMap((input) => {
@@ -157,23 +157,6 @@ function unknownRelease({ planner, stored, present, description }: DescribedCall
   if (!why || !planner.reads.isOtherModule(present)) return [];
   const message = `This edit changes the release of ${name}, and ${why}. ${READ_PLAN}.`;
   return [{ ...placeOfEdit(planner, present, ['version', 'source']), reason: 'release-not-known', message }];
-}
-
-/** An explicit null counts: it takes the place of a default that we cannot see. */
-function editedInputs(
-  { reads }: Planner,
-  stored: CallInstance,
-  present: CallInstance,
-  isWanted: (name: string) => boolean = () => true,
-): string[] {
-  const [before, after] = [stored, present].map(({ call }) => [...call.declaration.contents.attributes.keys()]) as [
-    string[],
-    string[],
-  ];
-  const oneSided = [...after, ...before].filter(
-    (name) => before.includes(name) !== after.includes(name) && !CALL_META_ARGUMENTS.includes(name),
-  );
-  return [...new Set([...reads.editedInputs(present, isWanted), ...oneSided.filter(isWanted)])];
 }
 
 /** The edited text behind the first of these arguments that has any, however far away that is written. */

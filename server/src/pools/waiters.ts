@@ -3,7 +3,6 @@ import { chainsTo, type Upstream } from '../plan/change';
 import { UPDATE_ALL } from '../plan/supposition';
 import type { Awaited } from '../project/dependencies';
 import { callersOf, type ModuleNode } from '../project/module-tree';
-import type { CallDeclaration } from '../terraform/declarations';
 import type { Configuration } from './configuration';
 import type { NodeGroup } from './node-group';
 import { soundsLikeGroupCall } from './opaque-modules';
@@ -11,14 +10,10 @@ import { soundsLikeGroupCall } from './opaque-modules';
 /** A wait for something in `module` that may end at a group, whether that group is in sight or not. */
 export function waitFor(module: ModuleNode, { groups, evaluation }: Configuration): Awaited | undefined {
   const { dependencies, tree } = evaluation;
-  const waitsOfCall = (node: ModuleNode, call: CallDeclaration): Awaited[] =>
-    [{ node, call }, ...callersOf(node).flatMap(({ caller }) => caller ?? [])].flatMap((caller) =>
-      dependencies.awaitedByCall(caller.node, caller.call),
-    );
   const waitsBehind = ({ reads = [], source }: Upstream): Awaited[] => {
     const opaque = source.kind === 'impure' ? undefined : evaluation.calls.get(source.address)?.call;
     return opaque
-      ? waitsOfCall(opaque.parent.node, opaque.declaration)
+      ? dependencies.awaitedByCall(opaque.parent.node, opaque.declaration)
       : reads.flatMap((read) => dependencies.awaitedBy(read.module.node, read.declaration));
   };
   // What waits inside a description is described, and the planner has that.
@@ -30,7 +25,7 @@ export function waitFor(module: ModuleNode, { groups, evaluation }: Configuratio
   const ofHiddenGroups = tree.nodes.flatMap((node) =>
     [...node.definition.calls.values()]
       .filter((call) => node.unfollowed.has(call.name) && soundsLikeGroupCall(call))
-      .flatMap((call) => waitsOfCall(node, call)),
+      .flatMap((call) => dependencies.awaitedByCall(node, call)),
   );
   const ofGroups = groups.flatMap((group) =>
     upstreamsOf(group, (upstream) => waitsBehind(upstream).some(isWanted)).flatMap(waitsBehind),

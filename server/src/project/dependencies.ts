@@ -124,10 +124,11 @@ export class Dependencies {
     ];
   }
 
-  /** What the `depends_on` of a call leads to. */
+  /** What the `depends_on` of a call, and of each call above it, leads to. */
   awaitedByCall(caller: ModuleNode, call: CallDeclaration): Awaited[] {
     const dependsOn = call.contents.attributes.get('depends_on');
-    return dependsOn ? this.awaitedThrough('module-depends_on', caller, call, dependsOn.node) : [];
+    const own = dependsOn ? this.awaitedThrough('module-depends_on', caller, call, dependsOn.node) : [];
+    return caller.caller ? [...own, ...this.awaitedByCall(caller.caller.node, caller.caller.call)] : own;
   }
 
   private findAwaited(module: ModuleNode, data: ResourceDeclaration): Awaited[] {
@@ -136,17 +137,15 @@ export class Dependencies {
     const own = referringPartsOf(data).flatMap((part) =>
       this.awaitedThrough(part === dependsOn && kind === 'reference' ? 'depends_on' : kind, module, data, part),
     );
-    const ofCalls = callersOf(module).flatMap(({ caller }) => {
-      if (!caller) return [];
-      // With a condition it waits for every dependency, and so for those of each call's count or for_each.
-      const repetition = ['count', 'for_each'].flatMap((name) => caller.call.contents.attributes.get(name)?.node ?? []);
-      const ofRepetition = kind === 'condition' ? repetition : [];
-      return [
-        ...this.awaitedByCall(caller.node, caller.call),
-        ...ofRepetition.flatMap((node) => this.awaitedThrough(kind, caller.node, caller.call, node)),
-      ];
-    });
-    return [...own, ...ofCalls];
+    const ofCalls = module.caller ? this.awaitedByCall(module.caller.node, module.caller.call) : [];
+    // With a condition it waits for every dependency, and so for those of each call's count or for_each.
+    const callers = kind === 'condition' ? callersOf(module).flatMap(({ caller }) => caller ?? []) : [];
+    const ofRepetitions = callers.flatMap(({ node, call }) =>
+      ['count', 'for_each']
+        .flatMap((name) => call.contents.attributes.get(name) ?? [])
+        .flatMap((repetition) => this.awaitedThrough(kind, node, call, repetition.node)),
+    );
+    return [...own, ...ofCalls, ...ofRepetitions];
   }
 
   private awaitedThrough(kind: Awaited['kind'], owner: ModuleNode, declaration: Declaration, part: Node): Awaited[] {

@@ -118,6 +118,9 @@ export function nullOf(type: Type = ANY, trace = NO_TRACE): NullValue {
   return { kind: 'null', type, trace };
 }
 
+/** What an argument or a key that is left out comes to. */
+export const UNSET = nullOf();
+
 export function bool(value: boolean, trace = NO_TRACE): BoolValue {
   return { kind: 'bool', value, trace };
 }
