@@ -2,22 +2,14 @@ import { convert } from '../../values/convert';
 import { deepTrace, markDeeply, passThrough } from '../../values/provenance';
 import { Mark, SECRET } from '../../values/trace';
 import { ANY, BOOL, NUMBER, STRING, type Type } from '../../values/types';
-import { isWhollyKnown, nullOf, type Value } from '../../values/value';
+import { isWhollyKnown, nullOf } from '../../values/value';
 import { ANY_LIST, ANY_SET, type Definition, type Definitions } from './definition';
 
-function ofOneValue(run: (value: Value) => Value): Definition {
-  return {
-    parameters: [ANY],
-    nullableFrom: 0,
-    needs: 'nothing',
-    picks: true,
-    run: ([value]) => run(value ?? nullOf()),
-  };
-}
+const OF_ONE_VALUE = { parameters: [ANY], nullableFrom: 0, needs: 'nothing', picks: true } as const;
 
 function conversion(type: Type): Definition {
   return {
-    ...ofOneValue((value) => value),
+    ...OF_ONE_VALUE,
     comparesMembers: type.kind === 'set',
     mayReturnNull: true,
     run([value = nullOf()], call) {
@@ -39,6 +31,6 @@ export const CONVERSIONS: Definitions = {
   tolist: conversion(ANY_LIST),
   toset: conversion(ANY_SET),
   tomap: conversion({ kind: 'map', element: ANY }),
-  sensitive: ofOneValue((value) => markDeeply(value, SECRET)),
-  nonsensitive: { ...ofOneValue((value) => value), clears: Mark.redacted },
+  sensitive: { ...OF_ONE_VALUE, run: ([value = nullOf()]) => markDeeply(value, SECRET) },
+  nonsensitive: { ...OF_ONE_VALUE, clears: Mark.redacted, run: ([value = nullOf()]) => value },
 };

@@ -5,7 +5,7 @@ import { list, object, string, type Value } from '../../values/value';
 import { giveUp, ofText, ofTwoTexts, refuse, type Invocation, type Definitions } from './definition';
 
 const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
-const hex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString('hex');
 export const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
 export const sha256Hex = (bytes: Uint8Array): string => hex(sha256(bytes));
 

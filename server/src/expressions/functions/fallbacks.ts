@@ -1,3 +1,4 @@
+import { isBlank } from '../../values/blanks';
 import { eachBranch } from '../../values/choice';
 import { atLeast, branchOn, equal } from '../../values/conditions';
 import { convert, convertAmong, hasOpenType, typeOf, unify } from '../../values/convert';
@@ -23,32 +24,25 @@ import { mayBeRefused } from '../try';
 import { mappingOf, refuse, sequenceOf, STRINGS, type Definitions, type Invocation } from './definition';
 import { lengthOfUnknown } from './lists';
 
-/** Past this many undecided members, the branches would be given up anyway. */
-const MAX_UNDECIDED = 4;
+/** Past these, the branches would be given up anyway. */
+const MAX_UNDECIDED_MEMBERS = 2;
+const MAX_POSSIBLE_KEYS = 8;
+
 const BLANKS = [nullOf(), string('')];
+const COALESCES = {
+  parameters: [],
+  rest: ANY,
+  nullableFrom: 0,
+  needs: 'nothing',
+  picks: true,
+  spreadsSecrets: true,
+  unknownWith: 'own',
+} as const;
 
 /** Functions that pass over what is absent, and so branch on whether an unknown is. */
 export const FALLBACKS: Definitions = {
-  coalesce: {
-    parameters: [],
-    rest: ANY,
-    nullableFrom: 0,
-    needs: 'nothing',
-    picks: true,
-    spreadsSecrets: true,
-    unknownWith: 'own',
-    run: coalesce,
-  },
-  coalescelist: {
-    parameters: [],
-    rest: ANY,
-    nullableFrom: 0,
-    needs: 'nothing',
-    picks: true,
-    spreadsSecrets: true,
-    unknownWith: 'own',
-    run: coalesceList,
-  },
+  coalesce: { ...COALESCES, run: coalesce },
+  coalescelist: { ...COALESCES, run: coalesceList },
   compact: {
     parameters: [STRINGS],
     returns: STRINGS,
@@ -122,9 +116,8 @@ function compact([source]: readonly Settled[], call: Invocation): Value {
   const { items } = source as Sequence;
   const isUndecided = (item: Value): boolean =>
     !isKnown(item) && BLANKS.some((blank) => equal(item, blank).kind !== 'bool');
-  if (items.filter(isUndecided).length > MAX_UNDECIDED / 2 || items.some((item) => item.kind === 'choice'))
+  if (items.filter(isUndecided).length > MAX_UNDECIDED_MEMBERS || items.some((item) => item.kind === 'choice'))
     return call.unknown();
-  const isBlank = (item: Value): boolean => item.kind === 'null' || (item.kind === 'string' && item.value === '');
   const dropped = items.filter(isBlank).map(deepTrace);
   const origin = dropped.length > 0 ? trace('computed', call.at.site, undefined, dropped) : NO_TRACE;
   const keep = (kept: readonly Value[]): Value => {
@@ -152,7 +145,7 @@ function lookup(args: readonly Settled[], call: Invocation): Value {
   const { entries, element } = mappingOf(source);
   const absent = fallback ?? failure('there is no such key');
   if (key.kind === 'string') return entries.get(key.value) ?? absent;
-  if (entries.size > 2 * MAX_UNDECIDED) return call.unknown(element);
+  if (entries.size > MAX_POSSIBLE_KEYS) return call.unknown(element);
   return [...entries].reduceRight<Value>(
     (otherwise, [name, member]) => branchOn(equal(key, string(name)), member, otherwise),
     absent,

@@ -1,3 +1,4 @@
+import { isIdentifier } from '../../syntax/native/characters';
 import { parseTemplate } from '../../syntax/parse';
 import { traversalsIn } from '../../syntax/references';
 import type { SourceFile } from '../../syntax/tree';
@@ -96,7 +97,7 @@ function renderTemplate(path: string, text: string, variables: Settled, call: In
   const file: SourceFile = { path, text, format: 'hcl', owner: 'described', body, comments: [], errors };
   let context: Context = { scope: new TemplateScope(scope), file, risks };
   for (const [name, value] of variables.entries) {
-    if (!/^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(name)) refuse('a variable has an invalid name');
+    if (!isIdentifier(name)) refuse('a variable has an invalid name');
     context = bind(context, name, takenFrom(variables, value));
   }
   const result = eachBranch(evaluate(expression, context), (value) =>

@@ -1,5 +1,5 @@
 import { asTerraformHolds, formatNumber, nearestInteger, significand } from '../../values/numbers';
-import { giveUp, refuse } from './definition';
+import { giveUp, refuse, TOO_PRECISE } from './definition';
 
 /** One `%` sequence of a format. */
 export interface Verb {
@@ -29,7 +29,7 @@ export function formatInteger(verb: Verb, value: number): string {
 
 export function formatFixed(verb: Verb, value: number): string {
   const places = verb.precision ?? 6;
-  if (places > 15) giveUp('a number with more digits than Steadyplan keeps');
+  if (places > 15) giveUp(TOO_PRECISE);
   const [numerator, denominator] = asTerraformHolds(Math.abs(value));
   const digits = String(nearestInteger([numerator * 10n ** BigInt(places), denominator])).padStart(places + 1, '0');
   const text = places === 0 ? digits : `${digits.slice(0, -places)}.${digits.slice(-places)}`;

@@ -3,7 +3,7 @@ import { deepTrace, passThrough } from '../../values/provenance';
 import { alsoUnknownIf } from '../../values/trace';
 import { STRING } from '../../values/types';
 import { isNull, unsupported } from '../../values/unknown';
-import { tuple, type Value } from '../../values/value';
+import { tuple, type Unknown, type Value } from '../../values/value';
 import type { Cursor } from '../context';
 import { noteRisk } from '../try';
 import { apply } from './apply';
@@ -59,12 +59,16 @@ const GIVES_TEXT = new Set([
 ]);
 
 /** Calls one of Terraform's functions. One that we do not have gives an unknown, since a newer Terraform may have it. */
-export function callFunction(qualifiedName: string, args: readonly Value[], at: Cursor): Value {
-  const name = qualifiedName.replace(/^core::/, '');
+export function callFunction(name: string, args: readonly Value[], at: Cursor): Value {
   const definition = FUNCTIONS.get(name);
   if (definition) return apply(name, definition, args, at);
-  const opaque = unsupported(`the function ${name} is not evaluated`, functionCall(name), args);
-  const whole = { ...opaque, trace: alsoUnknownIf(opaque.trace, deepTrace(tuple(args)).unknownIf) };
-  const result = GIVES_TEXT.has(name) ? { ...whole, type: STRING, excludes: isNull } : opaque;
-  return noteRisk(at.context, passThrough(result, 'computed', at.site));
+  return noteRisk(at.context, passThrough(notEvaluated(name, args), 'computed', at.site));
+}
+
+function notEvaluated(name: string, args: readonly Value[]): Unknown {
+  const result = unsupported(`the function ${name} is not evaluated`, functionCall(name), args);
+  if (!GIVES_TEXT.has(name)) return result;
+  // A text has no parts, so a plan that lacks any part of an argument lacks all of it.
+  const trace = alsoUnknownIf(result.trace, deepTrace(tuple(args)).unknownIf);
+  return { ...result, type: STRING, excludes: isNull, trace };
 }

@@ -2,7 +2,7 @@ import { formatNumber, parseNumber } from '../../values/numbers';
 import { sortedEntries } from '../../values/order';
 import { ANY, STRING } from '../../values/types';
 import { bool, isMapping, isSequence, nullOf, number, object, string, tuple, type Value } from '../../values/value';
-import { giveUp, ofText, refuse, type Invocation, type Definitions } from './definition';
+import { giveUp, ofText, refuse, TOO_PRECISE, type Invocation, type Definitions } from './definition';
 
 /** Deeper data is left unknown, so that nothing that walks it runs out of stack. */
 export const DEEPEST_DATA = 100;
@@ -48,7 +48,7 @@ function decodeJson(text: string, call: Invocation): Value {
   // JSON.parse rounds long numbers and drops repeated keys without a word, so the text is checked for both.
   const outsideStrings = text.replace(/\\./g, '').replace(/"[^"]*"/g, '');
   for (const [digits] of outsideStrings.matchAll(/-?\d[\d.eE+-]*/g)) {
-    if (parseNumber(digits) === 'inexact') giveUp('a number with more digits than Steadyplan keeps');
+    if (parseNumber(digits) === 'inexact') giveUp(TOO_PRECISE);
   }
   const keys = { count: 0 };
   const value = fromJson(data, 0, keys);

@@ -109,20 +109,27 @@ function flatten([source]: readonly Settled[], call: Invocation): Value {
   call.spend(sizeOf(sequenceOf(source)));
   const items: Value[] = [];
   const shapes: Trace[] = [];
+  // False as soon as a member may or may not be a list.
   const collect = (sequence: Sequence): boolean =>
     sequence.items.every((member) => {
       const item = takenFrom(sequence, member);
-      // What `try` and its kin leave unknown has no type either, and so could be a list.
-      const cameThroughCall = pathOf(member.trace).some(({ site }) => site?.node.kind === 'call');
-      if (!isSequence(item) && (cameThroughCall || !(item.kind === 'unknown' && item.cause)))
-        shapes.push(unknownOnlyIf(NO_TRACE, perhaps(item.trace.unknownIf)));
-      if (!isSequence(item)) return items.push(item) > 0 && isNoSequence(item);
-      shapes.push(item.trace);
-      return collect(item);
+      if (isSequence(item)) {
+        shapes.push(item.trace);
+        return collect(item);
+      }
+      if (mayLackTypeInPlan(member)) shapes.push(unknownOnlyIf(NO_TRACE, perhaps(item.trace.unknownIf)));
+      items.push(item);
+      return isNoSequence(item);
     });
   return collect(sequenceOf(source))
     ? tuple(items, trace('computed', call.at.site, undefined, shapes))
     : call.unknown();
+}
+
+/** A plan has the type of a bare attribute. What `try` and its kin leave unknown has none, and so could be a list. */
+function mayLackTypeInPlan(member: Value): boolean {
+  const isBare = member.kind === 'unknown' && member.cause !== undefined;
+  return !isBare || pathOf(member.trace).some(({ site }) => site?.node.kind === 'call');
 }
 
 function isNoSequence(value: Value): boolean {

@@ -9,6 +9,7 @@ import {
   refuse,
   sequenceOf,
   textOf,
+  TOO_PRECISE,
   wholeNumber,
   wholeNumberOf,
   type Invocation,
@@ -18,7 +19,6 @@ import {
 
 /** Terraform's own limit. */
 const LONGEST_RANGE = 1024;
-const TOO_PRECISE = 'a number with more digits than Steadyplan keeps';
 const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 const NUMBERS = { parameters: [NUMBER], rest: NUMBER, returns: NUMBER };
 

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../../text/grouping';
 import { branchOn, equal, truthOf } from '../../values/conditions';
 import { convert, typeOf, unify } from '../../values/convert';
 import { compareText } from '../../values/order';
@@ -77,9 +78,7 @@ function rearranged(source: Sequence, items: readonly Value[], by: readonly Valu
 
 function distinct([source]: readonly Settled[], call: Invocation): Value {
   const sequence = sequenceOf(source);
-  const firsts = new Map<string, Value>();
-  for (const item of sequence.items) if (!firsts.has(termOf(item))) firsts.set(termOf(item), item);
-  return rearranged(sequence, [...firsts.values()], [sequence], call);
+  return rearranged(sequence, uniqueBy(sequence.items, termOf), [sequence], call);
 }
 
 function sort([source]: readonly Settled[], call: Invocation): Value {

@@ -1,7 +1,7 @@
 import { sizeOf } from '../../values/size';
-import { concatenate } from '../templates';
 import { BOOL, NUMBER, STRING } from '../../values/types';
 import type { Settled, Value } from '../../values/value';
+import { concatenate } from '../templates';
 import { charactersOf } from './characters';
 import {
   giveUp,

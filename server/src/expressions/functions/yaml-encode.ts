@@ -16,13 +16,13 @@ export const YAML_ENCODE: Definition = {
   returns: STRING,
   needs: 'everything',
   run([value = nullOf()], call) {
-    if (isFilled(value)) return string(`${block(value, 0, call)}\n`);
+    if (hasMembers(value)) return string(`${block(value, 0, call)}\n`);
     if (value.kind === 'string') return string(`${quoted(value.value, 0)}\n`);
     return string(`${scalar(value, 0, 0)}\n${isSequence(value) || isMapping(value) ? '' : '...\n'}`);
   },
 };
 
-function isFilled(value: Value): boolean {
+function hasMembers(value: Value): boolean {
   return (isSequence(value) && value.items.length > 0) || (isMapping(value) && value.entries.size > 0);
 }
 
@@ -31,7 +31,7 @@ function block(value: Value, indent: number, call: Invocation): string {
   const lines = isMapping(value)
     ? sortedEntries(value).map(([key, member]) => entry(key, member, indent, call))
     : (isSequence(value) ? value.items : []).map(
-        (item) => `- ${isFilled(item) ? block(item, indent + 2, call) : scalar(item, indent + 2, indent + 2)}`,
+        (item) => `- ${hasMembers(item) ? block(item, indent + 2, call) : scalar(item, indent + 2, indent + 2)}`,
       );
   call.spendOnText(lines.length * indent);
   return lines.join(`\n${' '.repeat(indent)}`);
@@ -40,7 +40,7 @@ function block(value: Value, indent: number, call: Invocation): string {
 function entry(key: string, member: Value, indent: number, call: Invocation): string {
   if (key.length > LONGEST_SIMPLE_KEY) giveUp(UNUSUAL);
   const label = `${quoted(key, indent)}:`;
-  if (!isFilled(member)) return `${label} ${scalar(member, indent + label.length + 1, indent + 2)}`;
+  if (!hasMembers(member)) return `${label} ${scalar(member, indent + label.length + 1, indent + 2)}`;
   const inner = isMapping(member) ? indent + 2 : indent;
   return `${label}\n${' '.repeat(inner)}${block(member, inner, call)}`;
 }

@@ -33,6 +33,10 @@ export function endOfName(text: string, start: number): number {
   return text.length;
 }
 
+export function isIdentifier(text: string): boolean {
+  return text !== '' && endOfName(text, 0) === text.length;
+}
+
 /** Like HCL's own scanner, this takes `1.2.3` as one (malformed) number. */
 export function endOfNumber(text: string, start: number): number {
   NUMBER.lastIndex = start;
