@@ -9,6 +9,8 @@ test.each([
   ['var.a.b + local.c', ['var.a.b', 'local.c']],
   ['aws_subnet.s[count.index].id', ['aws_subnet.s', 'count.index']],
   ['aws_subnet.s[*].id', ['aws_subnet.s']],
+  ['module.a[0].b.c', ['module.a.b.c']],
+  ['module.a[var.k].b', ['module.a', 'var.k']],
   ['f(a.b).c', ['a.b']],
   ['{ a = b, (c) = 1 }', ['b', 'c']],
   ['[for k, v in v.all : k.a + v + w if v]', ['v.all', 'w']],

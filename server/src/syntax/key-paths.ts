@@ -22,13 +22,13 @@ export function keyPathAt(file: SourceFile, offset: number): string[] {
     .map((holder) => nameOf(file, holder));
 }
 
+/** Whatever has that key path. Repeated blocks and the objects of a list share one. */
 export function holdersAt(file: SourceFile, path: readonly string[]): Holder[] {
   const nearest = (node: Node): Holder[] => (isHolder(node) ? [node] : childrenOf(node).flatMap(nearest));
   let found: Holder[] = itemsOf(file.body);
   for (const [depth, name] of path.entries()) {
-    found = (depth === 0 ? found : found.flatMap(childrenOf).flatMap(nearest)).filter(
-      (holder) => nameOf(file, holder) === name,
-    );
+    const candidates = depth === 0 ? found : found.flatMap(childrenOf).flatMap(nearest);
+    found = candidates.filter((holder) => nameOf(file, holder) === name);
   }
   return found;
 }
@@ -37,16 +37,22 @@ const ids = new WeakMap<Node, string>();
 
 /** Tells a node from every other, and is the same in each parse of its file in which the names around it are. */
 export function nodeId(file: SourceFile, node: Node): string {
-  if (!ids.has(node)) {
-    // Naming only the nodes on the way down keeps this cheap in a large file.
-    let [id, siblings]: [string, readonly Node[]] = [file.path, itemsOf(file.body)];
-    for (let step; (step = siblings.find(({ start, end }) => start <= node.start && node.end <= end));) {
-      if (!ids.has(step)) nameSiblings(file, id, siblings);
-      if (step === node) break;
-      [id, siblings] = [ids.get(step) ?? id, childrenOf(step)];
-    }
-  }
+  if (!ids.has(node)) nameDownTo(file, node);
   return ids.get(node) ?? `${file.path}\n@${node.start}`;
+}
+
+/** Naming only the nodes on the way down keeps this cheap in a large file. */
+function nameDownTo(file: SourceFile, node: Node): void {
+  let parent = file.path;
+  let siblings: readonly Node[] = itemsOf(file.body);
+  for (;;) {
+    const step = siblings.find(({ start, end }) => start <= node.start && node.end <= end);
+    if (!step) return;
+    if (!ids.has(step)) nameSiblings(file, parent, siblings);
+    if (step === node) return;
+    parent = ids.get(step) ?? parent;
+    siblings = childrenOf(step);
+  }
 }
 
 function nameSiblings(file: SourceFile, parent: string, siblings: readonly Node[]): void {

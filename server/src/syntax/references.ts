@@ -1,7 +1,10 @@
 import type { Block, Expression, For, Node, TemplateFor } from './tree';
 import { attributeNamed, childrenOf } from './walk';
 
-/** `aws_subnet.private[0].id` has the names `aws_subnet` and `private`, and `node` covers those two. */
+/**
+ * `aws_subnet.private[0].id` has the names `aws_subnet` and `private`, and `node` covers those two. Only a module's
+ * literal key is passed over, since `module.a[0].b` still names one output.
+ */
 export interface Traversal {
   readonly names: string[];
   readonly node: Expression;
@@ -25,7 +28,6 @@ function collect(node: Node, bound: readonly (string | undefined)[], found: Trav
     const names: string[] = [];
     let root: Expression = node;
     for (; root.kind === 'member'; root = root.object) names.unshift(root.name.text);
-    // With a literal key, `module.a[0].b` still names one output.
     const call = root.kind === 'index' && root.key.kind === 'literal' ? root.collection : undefined;
     if (call?.kind === 'member' && call.object.kind === 'identifier' && call.object.name === 'module') {
       names.unshift(call.name.text);

@@ -1,3 +1,4 @@
+import { cached } from '../text/caching';
 import type { Attribute, Block, Body, Node, Span } from './tree';
 
 /** A body's attributes and blocks, in the order they are written. */
@@ -77,15 +78,8 @@ export function nodesIn(top: Node): Node[] {
   return nodes;
 }
 
-const calls = new WeakMap<Node, ReadonlySet<string>>();
-
 /** The names of the functions that are called anywhere inside a node. */
-export function functionsCalledIn(node: Node): ReadonlySet<string> {
-  let names = calls.get(node);
-  if (!names) {
-    const found = new Set<string>();
-    for (const each of nodesIn(node)) if (each.kind === 'call') found.add(each.name.text.replace(/^core::/, ''));
-    calls.set(node, (names = found));
-  }
-  return names;
-}
+export const functionsCalledIn = cached((node: Node): ReadonlySet<string> => {
+  const calls = nodesIn(node).filter((each) => each.kind === 'call');
+  return new Set(calls.map(({ name }) => name.text.replace(/^core::/, '')));
+});

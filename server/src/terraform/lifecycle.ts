@@ -1,9 +1,8 @@
 import { parseExpression } from '../syntax/parse';
 import type { Expression } from '../syntax/tree';
+import { cached } from '../text/caching';
 import { AttributePath, type PathStep } from './attribute-path';
 import { literalString, type Declaration } from './declarations';
-
-const lifecycles = new WeakMap<Declaration, Lifecycle>();
 
 /** The constants of a resource's `lifecycle` block. */
 export class Lifecycle {
@@ -20,11 +19,7 @@ export class Lifecycle {
   /** It is half typed, so any of this may be incomplete. */
   readonly damaged: boolean;
 
-  static of(declaration: Declaration): Lifecycle {
-    let lifecycle = lifecycles.get(declaration);
-    if (!lifecycle) lifecycles.set(declaration, (lifecycle = new Lifecycle(declaration)));
-    return lifecycle;
-  }
+  static readonly of = cached((declaration: Declaration): Lifecycle => new Lifecycle(declaration));
 
   private constructor({ lifecycle }: Declaration) {
     const itemsOf = (name: string): readonly Expression[] => {

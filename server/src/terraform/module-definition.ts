@@ -1,5 +1,7 @@
 import { basename } from '../files/paths';
 import type { Attribute, Block, Owner, SourceFile } from '../syntax/tree';
+import { cached } from '../text/caching';
+import { groupBy } from '../text/grouping';
 import { printName } from './address';
 import {
   contentsOf,
@@ -95,17 +97,14 @@ export function defineModule(
   };
 }
 
-const byType = new WeakMap<ModuleDefinition, Map<string, ResourceDeclaration[]>>();
+const resourcesByType = cached(
+  ({ resources }: ModuleDefinition) =>
+    new Map(groupBy([...resources.values()], ({ type }) => type).map((group) => [group[0].type, group])),
+);
 
 /** Resources and data sources alike. It is asked once for each group, so it must not search the whole module. */
 export function resourcesOfType(definition: ModuleDefinition, type: string): readonly ResourceDeclaration[] {
-  let index = byType.get(definition);
-  if (!index) {
-    byType.set(definition, (index = new Map<string, ResourceDeclaration[]>()));
-    for (const each of definition.resources.values())
-      if (!index.get(each.type)?.push(each)) index.set(each.type, [each]);
-  }
-  return index.get(type) ?? [];
+  return resourcesByType(definition).get(type) ?? [];
 }
 
 interface FileDeclarations {
@@ -118,11 +117,7 @@ interface FileDeclarations {
   readonly otherBlocks: Declared<Block>[];
 }
 
-const byFile = new WeakMap<SourceFile, FileDeclarations>();
-
-function declarationsIn(file: SourceFile): FileDeclarations {
-  const known = byFile.get(file);
-  if (known) return known;
+const declarationsIn = cached((file: SourceFile): FileDeclarations => {
   const own: FileDeclarations = {
     locals: [],
     resources: [],
@@ -149,9 +144,8 @@ function declarationsIn(file: SourceFile): FileDeclarations {
       own.providers.push(declare(file, block, alias ? `${first}.${alias}` : first));
     } else own.otherBlocks.push({ file, node: block });
   }
-  byFile.set(file, own);
   return own;
-}
+});
 
 export function syntaxProblems(file: SourceFile): Problem[] {
   return file.errors.map((error) => ({ kind: 'syntax', file, span: error, message: error.message }));

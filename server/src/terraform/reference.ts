@@ -1,5 +1,6 @@
 import { traversalsIn } from '../syntax/references';
 import type { Expression, Node } from '../syntax/tree';
+import { cached } from '../text/caching';
 import { localNameIn, printName } from './address';
 
 const NAMED_KINDS = ['var', 'local', 'path', 'terraform', 'each', 'count', 'self'] as const;
@@ -37,14 +38,7 @@ export function referenceTo(names: readonly string[]): Reference {
   return { kind: local.mode === 'module' ? 'module' : 'resource', name: local.name, key: printName(local), member };
 }
 
-const known = new WeakMap<Node, readonly WrittenReference[]>();
-
 /** In the order written. Names bound by a `for` or a `dynamic` block inside the node are left out. */
-export function referencesIn(node: Node): readonly WrittenReference[] {
-  let references = known.get(node);
-  if (!references) {
-    references = traversalsIn(node).map((each) => ({ ...referenceTo(each.names), node: each.node }));
-    known.set(node, references);
-  }
-  return references;
-}
+export const referencesIn = cached((node: Node): readonly WrittenReference[] =>
+  traversalsIn(node).map((each) => ({ ...referenceTo(each.names), node: each.node })),
+);
