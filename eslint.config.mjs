@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-/** What each folder of server/src may import besides itself. docs/architecture.md gives the reasons. */
+/** Each of these may import those before it. */
 const CORE = [
   'text',
   'files',
@@ -16,6 +16,7 @@ const CORE = [
   'plan',
   'pools',
 ];
+/** What each folder of server/src may import besides itself. docs/architecture.md gives the reasons. */
 const LAYERS = {
   ...Object.fromEntries(CORE.map((layer, at) => [layer, CORE.slice(0, at)])),
   rewrite: ['syntax'],

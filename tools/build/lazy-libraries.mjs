@@ -3,7 +3,7 @@
 import { createRequire } from 'node:module';
 
 /** Each is bundled to dist/lazy/. */
-export const LAZY_PACKAGES = [
+const LAZY_PACKAGES = [
   '@noble/hashes/legacy',
   '@noble/hashes/sha2',
   'diff',

@@ -29,7 +29,7 @@ export interface Result extends Observation {
 /** Evaluates calls of one release of a module, through its description or from its real source. */
 export class Bench {
   private readonly files: MemoryFiles;
-  private readonly loader: Loader;
+  readonly loader: Loader;
 
   constructor(
     private readonly family: Family,
@@ -66,8 +66,7 @@ export class Bench {
     this.loader.invalidate(`${ROOT}/main.tf`);
     const root = this.loader.module(ROOT);
     if (!root) throw new Error('The call was not loaded.');
-    const { loader } = this;
-    const project = projectOf(folderRoot(loader, root), loader, []);
+    const project = projectOf(folderRoot(this.loader, root), this.loader, []);
     return new Configuration(project, { name: null, varFiles: [] });
   }
 

@@ -1,12 +1,8 @@
 // What a description leaves out must be unable to reach a group in the real source.
-import { readData } from '../../server/src/host/data';
 import type { ModuleNode, ModuleTree } from '../../server/src/project/module-tree';
-import { ProviderFacts } from '../../server/src/providers/facts';
 import type { Bench } from './bench';
 import type { Tally } from './differences';
 import { Reach } from './reach';
-
-const FACTS = new ProviderFacts(readData);
 
 /** Real data sources, and the one that a description has for them. */
 const STAND_INS: Readonly<Record<string, string>> = {
@@ -42,7 +38,7 @@ export class Omissions {
   private readonly real: ModuleNode;
   private readonly described: ModuleNode;
 
-  constructor(bench: Bench) {
+  constructor(private readonly bench: Bench) {
     this.tree = bench.treeOf('real');
     this.real = calleeIn(this.tree);
     this.described = calleeIn(bench.treeOf('described'));
@@ -52,6 +48,10 @@ export class Omissions {
     yield* this.harmfulInputs(tally);
     yield* this.missingReads();
     yield* this.missingKeys();
+  }
+
+  private reachOf(module: ModuleNode, key: string): Reach {
+    return new Reach(this.tree, this.bench.loader.facts, module, key);
   }
 
   private *harmfulInputs(tally: Tally): Generator<string> {
@@ -64,7 +64,7 @@ export class Omissions {
       // What a description declares is the planner's to judge.
       if (!this.real.definition.variables.has(name) || definition.variables.has(name)) continue;
       tally.harmlessInputs++;
-      const reach = new Reach(this.tree, FACTS, this.real, `var.${name}`);
+      const reach = this.reachOf(this.real, `var.${name}`);
       const reached = [
         ...reach.groups(),
         ...reach.replacedClusters(),
@@ -81,7 +81,7 @@ export class Omissions {
     for (const module of this.tree.nodes) {
       for (const { mode, key } of module.definition.resources.values()) {
         if (mode !== 'data' || LEFT_OUT.includes(key) || described.has(STAND_INS[key] ?? key)) continue;
-        const [group] = new Reach(this.tree, FACTS, module, key).groups();
+        const [group] = this.reachOf(module, key).groups();
         if (group) yield `${module.address.qualify(key)} may reach ${group}, and is not described`;
       }
     }
@@ -94,7 +94,7 @@ export class Omissions {
       if (!callee.leadsToGroups || !real?.contents.attributes.has('for_each')) continue;
       for (const key of real.contents.attributes.keys()) {
         if (described?.contents.attributes.has(key) || !callee.definition.variables.has(key)) continue;
-        const [group] = new Reach(this.tree, FACTS, callee, `var.${key}`).groups();
+        const [group] = this.reachOf(callee, `var.${key}`).groups();
         if (group) yield `${key} of an entry may reach ${group}, and is not described`;
       }
     }

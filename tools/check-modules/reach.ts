@@ -5,6 +5,7 @@ import { callersOf, type ModuleNode, type ModuleTree } from '../../server/src/pr
 import type { ProviderFacts } from '../../server/src/providers/facts';
 import type { Attribute, Block, Expression, Node, SourceFile } from '../../server/src/syntax/tree';
 import { attributeNamed, itemsOf, nodesAt } from '../../server/src/syntax/walk';
+import { isWithinDotted } from '../../server/src/terraform/attribute-path';
 import {
   generatedType,
   META_ARGUMENTS,
@@ -173,7 +174,7 @@ function nameOf(item: Attribute | Block): string {
 }
 
 function contains(outer: string, inner: string): boolean {
-  return outer === EVERYTHING || outer === inner || inner.startsWith(`${outer}.`);
+  return outer === EVERYTHING || isWithinDotted(inner, outer);
 }
 
 /** A reference together with the members, indexes and splats that follow it. */

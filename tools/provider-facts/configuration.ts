@@ -19,7 +19,7 @@ export function asBlocks(block: NestedBlock, instances: readonly Value[]): Value
   return block.nesting === 'single' ? (instances[0] ?? null) : instances;
 }
 
-export function instancesIn(blocks: Value | undefined): Fields[] {
+function instancesIn(blocks: Value | undefined): Fields[] {
   return (isList(blocks) ? blocks : [blocks]).filter(isFields);
 }
 

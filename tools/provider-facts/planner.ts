@@ -1,10 +1,10 @@
 // Plans a change between two configurations of one resource, as Terraform would after applying the first.
+import { isWithinDotted } from '../../server/src/terraform/attribute-path';
 import { applied, configure, propose } from './configuration';
 import type { Settings } from './configuration';
 import { ProviderCrash } from './provider-client';
 import type { Complaint, Plan, ResourceType } from './provider-client';
 import type { Samples } from './samples';
-import { isWithin } from './schema';
 import { differs, holdsUnknown, valueAt } from './values';
 import type { Fields } from './values';
 
@@ -80,7 +80,7 @@ export class Planner {
 
   private configure(settings: Settings): Fields {
     // A whole block in the base would hide what is set inside it.
-    const base = [...this.base].filter(([held]) => ![...settings.keys()].some((path) => isWithin(path, held)));
+    const base = [...this.base].filter(([held]) => ![...settings.keys()].some((path) => isWithinDotted(path, held)));
     return configure(this.resource.schema, new Map([...base, ...settings]), this.samples);
   }
 

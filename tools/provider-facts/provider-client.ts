@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { Client, credentials } from '@grpc/grpc-js';
 import protobuf from 'protobufjs';
-import type { Mode } from '../../server/src/providers/data-files';
+import type { ResourceMode } from '../../server/src/terraform/address';
 import type { ProviderProgram } from '../lab/programs';
 import { startProvider } from '../lab/provider-process';
 import type { ProviderProcess } from '../lab/provider-process';
@@ -79,7 +79,7 @@ export class ProviderClient {
   }
 
   /** In the order of the types' names. */
-  async *schemasOf(mode: Mode): AsyncGenerator<[type: string, schema: Block]> {
+  async *schemasOf(mode: ResourceMode): AsyncGenerator<[type: string, schema: Block]> {
     const { resources, dataSources } = await this.start();
     const schemas = Object.entries(mode === 'managed' ? resources : dataSources);
     for (const [type, bytes] of schemas.sort(([a], [b]) => (a < b ? -1 : 1))) yield [type, decodeSchema(bytes)];

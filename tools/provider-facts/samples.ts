@@ -1,6 +1,6 @@
 // Made-up values for each argument, improved from what the provider says is wrong with them.
+import { isWithinDotted } from '../../server/src/terraform/attribute-path';
 import type { Complaint } from './provider-client';
-import { isWithin } from './schema';
 import type { ValueType } from './schema';
 import type { Value } from './values';
 
@@ -99,7 +99,7 @@ export class Samples {
     const marker = MARKER.exec(plain)?.[1];
     if (marker) return paths[Number(marker) - FIRST_MARKER];
     const named = new Set([argument, ...(plain.match(/\w+(\.\w+)+/g) ?? [])]);
-    return paths.find((path) => isWithin(path, argument) && named.has(path));
+    return paths.find((path) => isWithinDotted(path, argument) && named.has(path));
   }
 }
 

@@ -102,10 +102,6 @@ function settableIn(block: Block): Argument[] {
   return [...settable, ...block.blocks];
 }
 
-export function isWithin(path: string, ancestor: string): boolean {
-  return path === ancestor || path.startsWith(`${ancestor}.`);
-}
-
 export function depthOf(path: string): number {
   return path.split('.').length;
 }

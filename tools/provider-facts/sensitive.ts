@@ -1,8 +1,7 @@
 // The attributes that a provider's schema marks sensitive. Reading them plans nothing, so it takes seconds.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sensitiveFile } from '../../server/src/providers/data-files';
-import type { Mode, ProviderName, SensitivePaths } from '../../server/src/providers/data-files';
+import { sensitiveFile, type ProviderName } from '../../server/src/providers/data-files';
 import type { ProviderProgram } from '../lab/programs';
 import { DATA_FOLDER, objectText } from './data-files';
 import { startRefusingEndpoint } from './isolation';
@@ -20,7 +19,7 @@ export async function differencesInSensitive(provider: ProviderName, program: Pr
 }
 
 /** A write-only argument counts too: Terraform shows it no more than a sensitive one. */
-export function sensitivePathsIn({ attributes, blocks }: Block): string[] {
+function sensitivePathsIn({ attributes, blocks }: Block): string[] {
   const own = attributes.filter(({ sensitive, writeOnly }) => sensitive || writeOnly).map(({ path }) => path);
   return [...own, ...blocks.flatMap(sensitivePathsIn)].sort();
 }
@@ -28,8 +27,8 @@ export function sensitivePathsIn({ attributes, blocks }: Block): string[] {
 async function sensitiveText(program: ProviderProgram): Promise<string> {
   const client = new ProviderClient(program, await startRefusingEndpoint());
   try {
-    const sections: [Mode, string][] = [];
-    for (const mode of ['managed', 'data'] satisfies (keyof SensitivePaths)[]) {
+    const sections: [string, string][] = [];
+    for (const mode of ['managed', 'data'] as const) {
       const lines: [string, string][] = [];
       for await (const [type, schema] of client.schemasOf(mode)) {
         const paths = sensitivePathsIn(schema);

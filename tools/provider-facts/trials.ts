@@ -1,7 +1,7 @@
 // Tries many edits in one plan, and splits a batch whenever its answer cannot be put down to single arguments.
+import { isWithinDotted } from '../../server/src/terraform/attribute-path';
 import type { Edit } from './edits';
 import type { Outcome, Planner } from './planner';
-import { isWithin } from './schema';
 import type { Argument } from './schema';
 import { differs, holdsUnknown, isFields, isList, valuesNamed } from './values';
 import type { Value } from './values';
@@ -101,7 +101,7 @@ export class Trials {
 }
 
 function editsAt(path: string, edits: readonly Edit[]): Edit[] {
-  return edits.filter(({ argument }) => isWithin(path, argument.path) || isWithin(argument.path, path));
+  return edits.filter(({ argument }) => isWithinDotted(path, argument.path) || isWithinDotted(argument.path, path));
 }
 
 function isPlanned({ argument }: Edit, { prior, planned }: Outcome): boolean {

@@ -1,6 +1,7 @@
 // From the provider's answers to one effect for each argument.
 import type { ArgumentEffect, ArgumentRow } from '../../server/src/providers/argument';
-import { isWithin, shapeOf } from './schema';
+import { isWithinDotted } from '../../server/src/terraform/attribute-path';
+import { shapeOf } from './schema';
 import type { Argument } from './schema';
 import type { Trial } from './trials';
 
@@ -12,7 +13,7 @@ export function rowsFrom(
   const trialsOf = (argument: Argument): Trial[] => trials.filter(({ edit }) => edit.argument === argument);
   const effects = new Map(all.map((argument) => [argument, effectOf(trialsOf(argument))]));
   const effectsInside = (block: Argument): ArgumentEffect[] =>
-    [...effects].flatMap(([each, effect]) => (each !== block && isWithin(each.path, block.path) ? [effect] : []));
+    [...effects].flatMap(([each, effect]) => (each !== block && isWithinDotted(each.path, block.path) ? [effect] : []));
 
   for (const block of all.toReversed()) {
     if (block.kind !== 'block') continue;
@@ -27,7 +28,7 @@ export function rowsFrom(
     // To the older SDK an edited element of a set is a new element, with new values of its replacing arguments too.
     if (legacy && block.nesting === 'set' && effectsInside(block).some((effect) => effect.endsWith('replace'))) {
       for (const [each, effect] of effects) {
-        if (!isWithin(each.path, block.path)) continue;
+        if (!isWithinDotted(each.path, block.path)) continue;
         // An unknown value makes a new element even where no known one does.
         const whenKnown = effectOf(trialsOf(each).filter(({ edit }) => edit.name !== 'unknown'));
         const onlyWhenUnknown = each.kind === 'attribute' && effect === 'replace' && whenKnown === 'unknown';

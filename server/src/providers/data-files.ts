@@ -1,4 +1,5 @@
 // The layout of the generated data, shared by its reader and its generator.
+import type { ResourceMode } from '../terraform/address';
 import type { ArgumentRow } from './argument';
 
 export const PROVIDERS = ['aws', 'random', 'null'] as const;
@@ -12,10 +13,8 @@ export interface ProviderIndex {
 /** Rows by resource type, then by dotted path. */
 export type Shard = Readonly<Record<string, Readonly<Record<string, ArgumentRow>>>>;
 
-export type Mode = 'managed' | 'data';
-
 /** Dotted paths, by type. A type with none is left out. */
-export type SensitivePaths = Readonly<Record<Mode, Readonly<Record<string, readonly string[]>>>>;
+export type SensitivePaths = Readonly<Record<ResourceMode, Readonly<Record<string, readonly string[]>>>>;
 
 export function providerOf(type: string): ProviderName | undefined {
   // The pattern also keeps a name that a user typed from naming some other file.

@@ -118,7 +118,7 @@ const ARGUMENTS: Readonly<Record<string, readonly [ArgumentRow, Advice?]>> = {
   node_group_name_prefix: [
     ['replace', 'string', 'optional+computed'],
     {
-      trap: 'It holds at most 37 characters, and without create_before_destroy a replacement still destroys first.',
+      trap: `It holds at most ${LONGEST_PREFIX} characters, and without create_before_destroy a replacement still destroys first.`,
       wayAround:
         'Add ignore_changes = [node_group_name_prefix]. A new prefix then takes effect only at the next replacement.',
     },

@@ -1,4 +1,6 @@
 import type { ReadData } from '../files/data';
+import type { ResourceMode } from '../terraform/address';
+import { isWithinDotted } from '../terraform/attribute-path';
 import { factFromRow, type ArgumentFact } from './argument';
 import {
   indexFile,
@@ -6,7 +8,6 @@ import {
   PROVIDERS,
   sensitiveFile,
   shardFile,
-  type Mode,
   type ProviderIndex,
   type ProviderName,
   type SensitivePaths,
@@ -15,8 +16,7 @@ import {
 import { NODE_GROUP_ARGUMENTS, NODE_GROUP_TYPE } from './eks-node-group';
 import { OVERLAYS, type Recomputation } from './overlay';
 
-export type { ArgumentEffect, ArgumentFact, DefaultValue } from './argument';
-export type { Recomputation };
+export type { ArgumentEffect, ArgumentFact } from './argument';
 
 /** What changing each argument does, for the AWS, random and null providers and `terraform_data`. Reads lazily. */
 export class ProviderFacts {
@@ -72,14 +72,14 @@ export class ProviderFacts {
   }
 
   /** The arguments and computed attributes that the provider marks sensitive or write-only, as paths without indexes. */
-  sensitivePaths(mode: Mode, type: string): readonly string[] {
+  sensitivePaths(mode: ResourceMode, type: string): readonly string[] {
     const provider = providerOf(type);
     return (provider && this.read<SensitivePaths>(sensitiveFile(provider))?.[mode][type]) ?? [];
   }
 
   /** True for what lies inside a sensitive attribute too, but not for a block that merely holds one. */
-  isSensitive(mode: Mode, type: string, dottedPath: string): boolean {
-    return this.sensitivePaths(mode, type).some((path) => dottedPath === path || dottedPath.startsWith(`${path}.`));
+  isSensitive(mode: ResourceMode, type: string, dottedPath: string): boolean {
+    return this.sensitivePaths(mode, type).some((path) => isWithinDotted(dottedPath, path));
   }
 
   private load(type: string): ReadonlyMap<string, ArgumentFact> | undefined {

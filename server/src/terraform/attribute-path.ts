@@ -61,6 +61,11 @@ export class AttributePath {
   }
 }
 
+/** For paths in their `dotted` form. A path is within itself. */
+export function isWithinDotted(path: string, outer: string): boolean {
+  return path === outer || path.startsWith(`${outer}.`);
+}
+
 /** One step of a chain such as `a.b[0]`: a name, or an index. */
 export interface WrittenStep {
   readonly name?: string;
