@@ -6,8 +6,7 @@ import { cloudPosse, eks, submodule } from './calls';
 
 function compared(before: string, after: string) {
   const files = splitFiles(after);
-  const { analysis } = analyse(files, splitFiles(before));
-  const reports = analysis.roots().map((root) => analysis.report(root));
+  const { reports, changes } = analyse(files, splitFiles(before));
   const unseen = reports.flatMap((report) => report.unseen);
   const lineOf = (edit: Unseen): string =>
     (files[pathOf(edit)]?.split('\n')[edit.range.start.line - 1] ?? '').trim().replace(/ +/g, ' ');
@@ -15,7 +14,7 @@ function compared(before: string, after: string) {
     /** Each as its reason and the line that it sits on. */
     unseen: unseen.map((edit) => `${edit.reason}: ${lineOf(edit)}`),
     messages: unseen.map(({ message }) => message),
-    effects: reports.flatMap(({ changes }) => changes.map(({ effect }) => effect)).filter((each) => each !== 'none'),
+    effects: changes.map(({ effect }) => effect).filter((each) => each !== 'none'),
   };
 }
 

@@ -5,9 +5,8 @@ import { cloudPosse, eks, eksWith, QUEUE, submodule, TEMPLATE } from './calls';
 
 /** The effects on the groups, such as "replace" or "maybe roll"; "none" when nothing changes. */
 function effectOf(before: string, after: string): string {
-  const { analysis, problems } = analyse(splitFiles(after), splitFiles(before));
+  const { changes, problems } = analyse(splitFiles(after), splitFiles(before));
   expect(problems).toEqual([]);
-  const changes = analysis.roots().flatMap((root) => analysis.report(root).changes);
   const effects = changes
     .filter(({ effect }) => effect !== 'none')
     .map(({ effect, certain }) => (certain || effect === 'unknown' ? effect : `maybe ${effect}`));
@@ -274,12 +273,12 @@ describe('values that are unknown until apply', () => {
   const ON_DISK = 'block_device_mappings = { root = { ebs = { kms_key_id = aws_kms_key.disks.arn } } }';
 
   test.each([
-    ['21.19.0', ON_DISK, 'roll'],
+    ['21.19.0', ON_DISK, 'maybe roll'],
     ['21.19.0', 'labels = { key = aws_kms_key.disks.id }', 'update'],
-    ['20.37.2', ON_DISK, 'roll'],
+    ['20.37.2', ON_DISK, 'maybe roll'],
     ['17.24.0', 'k8s_labels = { key = aws_kms_key.disks.id }', 'update'],
   ])('at %s, %s is a %s of that group alone', (version, settings, effect) => {
-    expect(afterNewKey(eksWith(version, { apps: settings, others: '' }))).toMatch(new RegExp(`^(maybe )?${effect}$`));
+    expect(afterNewKey(eksWith(version, { apps: settings, others: '' }))).toBe(effect);
   });
 });
 

@@ -13,14 +13,17 @@ import {
   template,
   variable,
 } from '../rules/hcl';
-import { analyseEdit } from '../support/fixture';
+import { analyseEdit, verdictOf } from '../support/fixture';
 
 type Cases = Record<string, [blocks: string[], expected: string[]]>;
 
 function table(cases: Cases) {
   test.each(Object.entries(cases))('%s', (_title, [blocks, expected]) => {
-    const changes = analyseEdit(file(...blocks)).changes;
-    expect(changes.map(({ effect, certain }) => `${certain ? '' : 'may '}${effect}`).sort()).toEqual(expected);
+    expect(
+      analyseEdit(file(...blocks))
+        .changes.map(verdictOf)
+        .sort(),
+    ).toEqual(expected);
   });
 }
 

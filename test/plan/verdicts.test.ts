@@ -14,14 +14,11 @@ import {
   template,
   variable,
 } from '../rules/hcl';
-import { analyse, splitFiles } from '../support/fixture';
+import { analyse, splitFiles, verdictOf } from '../support/fixture';
 
 function verdicts(before: string, after: string, scope: 'node-groups' | 'all' = 'node-groups') {
-  const { analysis } = analyse(splitFiles(after), splitFiles(before), { scope });
-  const changes = analysis.roots().flatMap((root) => analysis.report(root).changes);
-  return changes.map(
-    ({ effect, certain, standing }) => `${certain ? '' : 'may '}${effect}${standing ? ' always' : ''}`,
-  );
+  const { changes } = analyse(splitFiles(after), splitFiles(before), { scope });
+  return changes.map((change) => verdictOf(change) + (change.standing ? ' always' : ''));
 }
 
 const APPS = 'eks_managed_node_groups = { apps = {} }';
@@ -257,8 +254,7 @@ describe('the verdict on', () => {
 
 test('a var file that cannot be read is a problem, and casts no doubt on what the edit leaves alone', () => {
   const labelled = (team: string) => splitFiles(file(OPEN, group('ami_type = var.x', `labels = { team = "${team}" }`)));
-  const { analysis } = analyse(labelled('b'), labelled('a'), { varFiles: ['/project/secret.tfvars'] });
-  const { changes, problems } = analysis.report('/project');
+  const { changes, problems } = analyse(labelled('b'), labelled('a'), { varFiles: ['/project/secret.tfvars'] });
   expect(problems).toMatchObject([{ kind: 'unreadable' }]);
   expect(changes).toMatchObject([{ effect: 'update', certain: true, causes: [{ argument: 'labels' }] }]);
 });
@@ -266,14 +262,14 @@ test('a var file that cannot be read is a problem, and casts no doubt on what th
 test('a cause names things as its module does, and never shows one text on both sides', () => {
   const called = (cidr: string) =>
     splitFiles(file(localCall('pool'), IN_MODULE, vpc(cidr), group('subnet_ids = module.vpc.subnets')));
-  const [change] = analyse(called('b'), called('a')).analysis.report('/project').changes;
+  const [change] = analyse(called('b'), called('a')).changes;
   expect(change?.causes).toMatchObject([{ before: 'module.vpc.subnets', after: '(may differ)' }]);
 });
 
 test('a cause shows any element of a collection as a splat', () => {
   const zoned = (subnet: string) =>
     splitFiles(file(subnets('a'), group('for_each = toset(data.aws_subnets.s.ids)', `subnet_ids = [${subnet}]`)));
-  const [change] = analyse(zoned('each.value'), zoned('"subnet-a"')).analysis.report('/project').changes;
+  const [change] = analyse(zoned('each.value'), zoned('"subnet-a"')).changes;
   expect(change?.causes[0]?.after).toMatch(/data\.aws_subnets\.s\.ids\)?\[\*\]/);
 });
 
@@ -286,8 +282,8 @@ test('an acceptance counts until the baseline has it', () => {
   const sized = (type: string, comment = '') => splitFiles(file(group(comment, `ami_type = "${type}"`)));
   const ACCEPT = '# steadyplan:ignore edit-replaces-group -- planned';
   const outcome = (after: ReturnType<typeof sized>, before: typeof after) => {
-    const { analysis, findings } = analyse(after, before);
-    return [findings.length, analysis.report('/project').changes[0]?.accepted];
+    const { changes, findings } = analyse(after, before);
+    return [findings.length, changes[0]?.accepted];
   };
   expect(outcome(sized('b', ACCEPT), sized('a'))).toEqual([0, true]);
   expect(outcome(sized('c', `\n\n${ACCEPT}`), sized('b', ACCEPT))).toEqual([1, false]);
@@ -347,9 +343,6 @@ test("a cause leaves its own module out of references, but not out of the user's
         group(`ami_type = "module.n.${suffix}"`, `node_role_arn = aws_iam_role.${role}.arn`),
       ),
     );
-  const { analysis } = analyse(inModule('y', 'b'), inModule('x', 'a'));
-  expect(analysis.report('/project').changes[0]!.causes.map(({ after }) => after)).toEqual([
-    '"module.n.y"',
-    'aws_iam_role.b.arn',
-  ]);
+  const { changes } = analyse(inModule('y', 'b'), inModule('x', 'a'));
+  expect(changes[0]!.causes.map(({ after }) => after)).toEqual(['"module.n.y"', 'aws_iam_role.b.arn']);
 });

@@ -1,7 +1,7 @@
 import { editedTexts } from '../../server/src/rewrite/apply';
 import type { Fix } from '../../server/src/rewrite/fix';
 import { createAnalysis, mergeReports, type Report } from '../../server/src/analysis';
-import type { Finding } from '../../server/src/analysis/results';
+import type { Change, Finding } from '../../server/src/analysis/results';
 import type { AnalysisOptions } from '../../server/src/analysis/service';
 import { readData } from '../../server/src/host/data';
 import { LineIndex } from '../../server/src/syntax/positions';
@@ -78,7 +78,8 @@ export function analyse(files: Files, baseline?: Files, options: Options = {}) {
       a.range.start.column - b.range.start.column ||
       a.rule.localeCompare(b.rule),
   );
-  return { analysis, findings, problems: reports.flatMap((report) => report.problems) };
+  const problems = reports.flatMap((report) => report.problems);
+  return { analysis, reports, findings, problems, changes: reports.flatMap((report) => report.changes) };
 }
 
 /** One side of a fixture in which each `«old→new»` is an edit. A file that is empty on one side is added or deleted. */
@@ -90,9 +91,12 @@ function sideOf(fixture: string, side: 'before' | 'after'): Files {
 /** The report on every root for such a fixture, beside files that are not edited. */
 export function analyseEdit(fixture: string, options: Options = {}, others: Files = {}): Report {
   const [before, after] = (['before', 'after'] as const).map((side) => ({ ...others, ...sideOf(fixture, side) }));
-  const { analysis } = analyse(after!, before, options);
-  const roots = analysis.roots();
-  return mergeReports([...roots.map((root) => analysis.report(root)), analysis.reportBeyond(roots)]);
+  return mergeReports(analyse(after!, before, options).reports);
+}
+
+/** Such as "replace" or "may roll". */
+export function verdictOf({ effect, certain }: Change): string {
+  return certain ? effect : `may ${effect}`;
 }
 
 /** The files after a fix. A question gets its example as the answer. */

@@ -61,10 +61,7 @@ export function testRule({ rule, faulty, quiet }: RuleTable): void {
   });
 }
 
-export async function checkCase(
-  rule: string,
-  { code, baseline: baselineCode, options, finds }: RuleCase,
-): Promise<void> {
+async function checkCase(rule: string, { code, baseline: baselineCode, options, finds }: RuleCase): Promise<void> {
   const markedFiles = splitFiles(code);
   const files = unmarked(markedFiles);
   const baseline = baselineCode === undefined ? undefined : splitFiles(baselineCode);

@@ -1,6 +1,6 @@
 // One text holds both revisions of a configuration, so that any piece of it can be the one that is edited.
 import type { Files } from '../../../tools/lab/run-configuration';
-import { mapTexts } from '../support/site';
+import { mapTexts } from '../../support/fixture';
 
 const INNERMOST_EDIT = /«([^«¦»]*)¦([^«¦»]*)»/g;
 

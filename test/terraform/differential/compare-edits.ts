@@ -45,7 +45,7 @@ export function compareEdits(choice: ToolchainChoice, suites: Readonly<Record<st
   });
 }
 
-export function summarise(verdicts: readonly Verdict[]): string {
+function summarise(verdicts: readonly Verdict[]): string {
   const count = (test: (verdict: Verdict) => unknown) => verdicts.filter(test).length;
   const effects = [...new Set(verdicts.map(({ real }) => real.split(',')[0]!))].sort();
   const spread = effects.map((effect) => `${count(({ real }) => real.startsWith(effect))} ${effect}`).join(', ');

@@ -1,4 +1,4 @@
-// The hover's first line, for every argument: one edit each, against the effect in the knowledge.
+// The hover's first line, for every argument: one edit each, against the effect in the provider facts.
 import { expect } from 'vitest';
 import { NODE_GROUP_ARGUMENTS } from '../../../server/src/providers/eks-node-group';
 import { attach, block, config, group, ROLE, scaling, taint, template, WORKERS } from '../support/hcl';

@@ -23,7 +23,7 @@ const FIXED = 'node_group_name = "workers"';
 const symptom = collidesOn(RESIZE);
 
 /** The promise of the name fix. */
-export async function createsFirstUnderNewName(site: Site): Promise<void> {
+async function createsFirstUnderNewName(site: Site): Promise<void> {
   const names = () => site.liveGroups().map((live) => live.nodegroupName);
   const oldNames = names();
   const { changes } = await site.edit(RESIZE).apply();

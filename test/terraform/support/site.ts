@@ -3,6 +3,7 @@ import type { Deployment } from '../../../tools/lab/batcher';
 import type { Outcome, RealEffect } from '../../../tools/lab/outcome';
 import type { Command, Files } from '../../../tools/lab/run-configuration';
 import type { Standin } from '../../../tools/lab/standin';
+import { mapTexts } from '../../support/fixture';
 import { withDescribedModules } from './described-modules';
 
 /** A lone text is main.tf. */
@@ -68,10 +69,6 @@ export class Site {
     assert(outcome.failures.length === 0, `The ${command} fails: ${JSON.stringify(outcome.failures, null, 2)}`);
     return outcome;
   }
-}
-
-export function mapTexts(files: Files, change: (text: string) => string): Files {
-  return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, change(text)]));
 }
 
 /** What changes, by address. Reading a data source is no change. */

@@ -1,12 +1,10 @@
 // Edits that leave an unknown value looking the same. None may pass in silence, and none may alarm its neighbours.
 import { expect, test } from 'vitest';
 import { block, file, group, IN_MODULE, localCall, variable } from '../rules/hcl';
-import { analyse, splitFiles } from '../support/fixture';
+import { analyse, splitFiles, verdictOf } from '../support/fixture';
 
 function verdicts(before: string, after: string) {
-  const { analysis } = analyse(splitFiles(after), splitFiles(before));
-  const changes = analysis.roots().flatMap((root) => analysis.report(root).changes);
-  return changes.map(({ effect, certain }) => `${certain ? '' : 'may '}${effect}`);
+  return analyse(splitFiles(after), splitFiles(before)).changes.map(verdictOf);
 }
 
 const OPEN = variable('x');
@@ -85,8 +83,7 @@ test('a file whose name is partly sensitive is not named', () => {
     '//- hidden/prod.txt',
     'OLD',
   );
-  const { analysis } = analyse(splitFiles(before.replace('OLD', 'NEW')), splitFiles(before));
-  const changes = analysis.roots().flatMap((root) => analysis.report(root).changes);
+  const { changes } = analyse(splitFiles(before.replace('OLD', 'NEW')), splitFiles(before));
   expect(changes.map(({ reason }) => reason)).toEqual(['a file changes, and we cannot tell whether it is read']);
 });
 
