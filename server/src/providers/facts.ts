@@ -25,11 +25,6 @@ export class ProviderFacts {
 
   constructor(private readonly readData: ReadData) {}
 
-  /** The release of the AWS provider that the facts come from. */
-  get version(): string {
-    return this.index('aws')?.version ?? 'unknown';
-  }
-
   /** Undefined for a type that Terraform itself provides, or that we do not know. */
   providerOf(type: string): { readonly name: ProviderName; readonly version: string } | undefined {
     const name = providerOf(type);
