@@ -26,6 +26,11 @@ export interface Fix {
   readonly fallback?: () => Fix | undefined;
 }
 
+/** Those of some attempts that came to a fix. */
+export function offered(...attempts: (Fix | undefined)[]): Fix[] {
+  return attempts.filter((fix) => fix !== undefined);
+}
+
 export function withFallback(fix: Fix, fallback: () => Fix | undefined): Fix {
   // Spreading the fix would lay out its edits.
   return Object.assign(fix, { fallback });

@@ -20,6 +20,11 @@ export function aliasOf(value: Value | undefined): Alias | undefined {
   return value?.kind === 'string' && Object.hasOwn(ALIASES, value.value) ? (value.value as Alias) : undefined;
 }
 
+/** Whether a template makes each new version its default, so that both aliases stand for one number. */
+export function defaultIsLatest(template: ResourceInstance): boolean {
+  return isTrue(template.body.argument('update_default_version'));
+}
+
 /** A version, with the `id` and the `name` of the template that it is used with. */
 export interface VersionUse {
   readonly tried: Settled;
@@ -30,10 +35,9 @@ export interface VersionUse {
 /** Whether what was tried is the alias's number for the very template that the group uses. */
 export function resolvesAlias(evaluation: Evaluation, { id, name, tried }: VersionUse, alias: Alias): boolean {
   const used = templateNamedBy(evaluation, id, name);
-  const defaultIsLatest = isTrue(used?.instance.body.argument('update_default_version'));
   const source =
     templateWithAttribute(evaluation, tried, ALIASES[alias]) ??
-    (defaultIsLatest ? templateWithAttribute(evaluation, tried, ALIASES.$Default) : undefined);
+    (used && defaultIsLatest(used.instance) ? templateWithAttribute(evaluation, tried, ALIASES.$Default) : undefined);
   // A template may set its default version itself.
   const configured = used?.instance.body.argument(ALIASES[alias]);
   if (!source) return configured !== undefined && pathOf(tried.trace).includes(configured.trace);

@@ -1,5 +1,6 @@
 import type { Link } from '../../plan/change';
 import { UPDATE_ALL } from '../../plan/supposition';
+import { offered } from '../../rewrite/fix';
 import { isOneSource, reachesOf, type Reach } from '../common/standing';
 import type { Occurrence, Rule } from '../rule';
 import { chainOf, nameOfAwaited, placeOfRead, type DeferredRead } from './chain';
@@ -33,7 +34,7 @@ export const deferredInput: Rule<DeferredRead> = {
     }
   },
 
-  fixes: (occurrences) => [directReferenceFix(occurrences.map(({ detail }) => detail)) ?? []].flat(),
+  fixes: (occurrences) => offered(directReferenceFix(occurrences.map(({ detail }) => detail))),
 };
 
 /** Everything is supposed updated, so an update on the way would have happened without the read. */

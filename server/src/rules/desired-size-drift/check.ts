@@ -1,6 +1,7 @@
 import { argumentOrNull } from '../../instances/body-instance';
 import { DESIRED_SIZE } from '../../pools/managed/drifts';
 import type { NodeGroup } from '../../pools/node-group';
+import { offered } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
 import { branchesOf } from '../../values/choice';
 import { termOf } from '../../values/term';
@@ -50,7 +51,7 @@ export const desiredSizeDrift: Rule<NodeGroup> = {
     if (!first || !siblingsOf(first.detail, context).every(isScaled)) return [];
     const change = { ignore: [String(DESIRED_SIZE)], why: 'The Cluster Autoscaler sets desired_size.' };
     const rewrite = changeLifecycle(new Rewrite(), first.detail.resource.declaration, change);
-    return [rewrite?.toFix('ignore-desired-size', 'Ignore changes to desired_size', 'review') ?? []].flat();
+    return offered(rewrite?.toFix('ignore-desired-size', 'Ignore changes to desired_size', 'review'));
   },
 };
 

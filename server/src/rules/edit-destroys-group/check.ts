@@ -5,6 +5,7 @@ import { wordsFor } from '../../plan/reason';
 import { effectOf, mainReason } from '../../plan/verdict';
 import type { Comparison, PlannedChange } from '../../pools/comparison';
 import type { NodeGroup } from '../../pools/node-group';
+import { offered } from '../../rewrite/fix';
 import type { Occurrence, Rule } from '../rule';
 import { movedFix, type GroupRename } from './fixes';
 import { successorOf } from './renames';
@@ -24,7 +25,7 @@ export const editDestroysGroup: Rule<GroupRename | undefined> = {
 
   fixes(occurrences, context) {
     const renames = occurrences.flatMap(({ detail }) => detail ?? []);
-    return renames.length > 0 ? [movedFix(renames, context) ?? []].flat() : [];
+    return renames.length > 0 ? offered(movedFix(renames, context)) : [];
   },
 };
 

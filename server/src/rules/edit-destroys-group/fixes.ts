@@ -11,7 +11,7 @@ import type { Block } from '../../syntax/tree';
 import { isSameName, printKey, printName, type Segment } from '../../terraform/address';
 import type { Declared } from '../../terraform/declarations';
 import { isSensitive } from '../../values/provenance';
-import { pinKeyedInputs } from '../common/known-modules';
+import { pinKeyedInputs } from '../common/known-modules/names';
 import { isEditable } from '../common/sharing';
 import { resourcesBehind } from '../common/values';
 import type { FixContext } from '../rule';

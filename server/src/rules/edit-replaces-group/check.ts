@@ -1,4 +1,5 @@
 import type { PlannedChange } from '../../pools/comparison';
+import { offered } from '../../rewrite/fix';
 import { createFirstFix } from './fixes';
 import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
@@ -22,8 +23,7 @@ export const editReplacesGroup: Rule<EditDetail> = {
   },
 
   fixes([first], context) {
-    const fixes = first ? [createFirstFix(first.detail.change, context), restoreFix(first.detail, context)] : [];
-    return fixes.filter((fix) => fix !== undefined);
+    return first ? offered(createFirstFix(first.detail.change, context), restoreFix(first.detail, context)) : [];
   },
 };
 

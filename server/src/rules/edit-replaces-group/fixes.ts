@@ -6,7 +6,7 @@ import { Rewrite } from '../../rewrite/rewrite';
 import { listed } from '../../text/words';
 import { isBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
-import { knownModuleFixes } from '../common/known-modules';
+import { modulePrefixFix } from '../common/known-modules/names';
 import { changeLifecycle } from '../common/lifecycle-edit';
 import { prefixFix } from '../common/names/prefix-fix';
 import { spreadFrom } from '../common/names/spread';
@@ -21,7 +21,7 @@ export function createFirstFix(
   context: FixContext,
 ): Fix | undefined {
   if (!group || (createsFirst && !keepsName)) return undefined;
-  if (group.entry) return retitled(knownModuleFixes('name-collision', [group], context)[0], TITLE);
+  if (group.entry) return retitled(modulePrefixFix([group], context), TITLE);
   const siblings = siblingsOf(group, context);
   const spreads = siblings.map(spreadFrom);
   const affected = listed([...new Set(spreads.flatMap(({ fixedNames, unseen }) => [...fixedNames, ...unseen]))]);

@@ -1,3 +1,4 @@
+import { offered } from '../../rewrite/fix';
 import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
 import type { Rule } from '../rule';
@@ -22,5 +23,5 @@ export const editReplacesResource: Rule<EditDetail> = {
     }
   },
 
-  fixes: ([first], context) => [(first && restoreFix(first.detail, context)) ?? []].flat(),
+  fixes: ([first], context) => offered(first && restoreFix(first.detail, context)),
 };

@@ -1,5 +1,6 @@
 import { editedDifferences } from '../../plan/change';
 import { effectOf } from '../../plan/verdict';
+import { offered } from '../../rewrite/fix';
 import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
 import type { Rule } from '../rule';
@@ -23,5 +24,5 @@ export const editRollsNodes: Rule<EditDetail> = {
     }
   },
 
-  fixes: ([first], context) => [(first && restoreFix(first.detail, context)) ?? []].flat(),
+  fixes: ([first], context) => offered(first && restoreFix(first.detail, context)),
 };

@@ -5,17 +5,17 @@ import type { Evidence } from '../../pools/evidence';
 import { KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
-import type { Fix } from '../../rewrite/fix';
+import { offered, type Fix } from '../../rewrite/fix';
 import { iteratorOf } from '../../syntax/references';
 import { nodesAt } from '../../syntax/walk';
 import { isUsersFile, type Place } from '../../terraform/problem';
 import { isMapping, type Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/blame';
-import { knownModuleFixes } from '../common/known-modules';
+import { emptyAccessFix } from '../common/known-modules/remote-access';
 import { keepsItsName } from '../common/names/naming';
+import { deleteBlock, makeDynamic, requireKey, writtenIn } from '../common/remote-access';
 import { emptinessOf, subjectIs, usersNameOf } from '../common/wording';
 import type { FixContext, Occurrence, Rule } from '../rule';
-import { deleteBlock, makeDynamic, requireKey, writtenIn } from './fixes';
 
 interface Detail {
   readonly group: NodeGroup;
@@ -36,12 +36,8 @@ export const emptyRemoteAccess: Rule<Detail> = {
   fixes(occurrences, context) {
     const [first] = occurrences;
     if (!first) return [];
-    if (!first.detail.group.entry) return [fixFor(first.detail, context) ?? []].flat();
-    return knownModuleFixes(
-      this.id,
-      occurrences.map(({ detail }) => detail.group),
-      context,
-    );
+    const groups = occurrences.map(({ detail }) => detail.group);
+    return offered(first.detail.group.entry ? emptyAccessFix(groups, context) : fixFor(first.detail, context));
   },
 
   refactorings(path, offset, context) {
@@ -54,7 +50,7 @@ export const emptyRemoteAccess: Rule<Detail> = {
       resource?.kind === 'block' &&
       resource.type.text === 'resource' &&
       resource.labels[0]?.text === MANAGED_GROUP.type;
-    return [(isGroup && node?.kind === 'block' && makeDynamic({ file, node }, 'safe')) || []].flat();
+    return isGroup && node?.kind === 'block' ? offered(makeDynamic({ file, node }, 'safe')) : [];
   },
 };
 

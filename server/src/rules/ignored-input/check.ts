@@ -27,7 +27,5 @@ export const ignoredInput: Rule<GivenInput> = {
     }
   },
 
-  fixes([first], context) {
-    return first ? ignoredInputFixes(first.detail, context).filter((fix) => fix !== undefined) : [];
-  },
+  fixes: ([first], context) => (first ? ignoredInputFixes(first.detail, context) : []),
 };

@@ -1,4 +1,4 @@
-import type { Fix } from '../../rewrite/fix';
+import { offered, type Fix } from '../../rewrite/fix';
 import { isCopyable, sourceOf, unwrap } from '../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../rewrite/rewrite';
 import { isMapping } from '../../values/value';
@@ -18,7 +18,7 @@ import { suspectInputsOf, stringIn, type GivenInput, type Disregard } from './in
 const VALUE = 'VALUE';
 
 /** None is applied in bulk: deleting the input gives up what it asked for, and honouring it changes live nodes. */
-export function ignoredInputFixes({ group, name }: GivenInput, context: FixContext): (Fix | undefined)[] {
+export function ignoredInputFixes({ group, name }: GivenInput, context: FixContext): Fix[] {
   const setting = settingOf(group, name);
   if (!setting) return [];
   const takers = groupsTaking(name, setting, context);
@@ -26,10 +26,10 @@ export function ignoredInputFixes({ group, name }: GivenInput, context: FixConte
   if (!verdicts.every((verdict) => verdict !== undefined)) return [];
   const deletion = new Rewrite().remove(setting.holder.file, setting.holder.node, setting.entry);
   const canGo = takers.every((each) => isOnlySetting(each, name, setting));
-  return [
+  return offered(
     canGo || !verdicts[0]?.called ? honour(name, setting, takers, verdicts) : undefined,
     canGo ? deletion.toFix('delete-ignored-input', `Delete ${name} (the plan stays as it is)`, 'manual') : undefined,
-  ];
+  );
 }
 
 function honour(

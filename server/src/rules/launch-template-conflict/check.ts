@@ -8,7 +8,7 @@ import { isUsersFile, type Place } from '../../terraform/problem';
 import { isBlank, isFilled } from '../../values/blanks';
 import { isTrue, type Settled, type Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/blame';
-import { knownModuleFixes } from '../common/known-modules';
+import { refusedAccessFixes } from '../common/known-modules/remote-access';
 import { subjectDoes } from '../common/wording';
 import type { Occurrence, Rule } from '../rule';
 import { conflictFixes, type Conflict } from './fixes';
@@ -43,15 +43,10 @@ export const launchTemplateConflict: Rule<Conflict> = {
   },
 
   fixes(occurrences, context) {
-    const conflicts = occurrences.map(({ detail }) => detail);
-    const [first] = conflicts;
+    const first = occurrences[0]?.detail;
     if (first && !first.group.entry) return conflictFixes(first, context);
-    if (!first?.access) return [];
-    return knownModuleFixes(
-      this.id,
-      conflicts.map(({ group }) => group),
-      context,
-    );
+    const groups = occurrences.map(({ detail }) => detail.group);
+    return first?.access ? refusedAccessFixes(groups, context) : [];
   },
 };
 

@@ -4,15 +4,15 @@ import type { ResourceInstance } from '../../instances/resource-instance';
 import { KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
 import { templatesOf } from '../../pools/managed/launch-template';
 import type { NodeGroup } from '../../pools/node-group';
-import type { Fix } from '../../rewrite/fix';
+import { offered, type Fix } from '../../rewrite/fix';
 import { isCopyable, sourceOf } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
 import { isBlank, isFilled } from '../../values/blanks';
 import { branchesOf, casesOf } from '../../values/choice';
 import { isTrue, type Settled, type Value } from '../../values/value';
+import { deleteBlock, requireKey, writtenIn } from '../common/remote-access';
 import { isEditable, isSameNode, isWithin, siblingsOf, usesOf } from '../common/sharing';
 import { mentions } from '../common/substitution';
-import { deleteBlock, requireKey, writtenIn } from '../empty-remote-access/fixes';
 import type { FixContext } from '../rule';
 
 export interface Conflict {
@@ -22,24 +22,20 @@ export interface Conflict {
   readonly access: BlockInstance | undefined;
 }
 
-export function conflictFixes(conflict: Conflict, context: FixContext): Fix[] {
-  const isOwn = isEditable(conflict.group.resource.declaration);
-  return isOwn ? candidates(conflict, context).filter((fix) => fix !== undefined) : [];
-}
-
-function candidates({ group, argument, access }: Conflict, context: FixContext): (Fix | undefined)[] {
+export function conflictFixes({ group, argument, access }: Conflict, context: FixContext): Fix[] {
+  if (!isEditable(group.resource.declaration)) return [];
   const siblings = siblingsOf(group, context);
-  if (!access) return [deleteArgument(group, argument, siblings)];
+  if (!access) return offered(deleteArgument(group, argument, siblings));
   if (argument === SECURITY_GROUPS) {
-    if (writtenIn(access.declared.node, KEY)) return [requireKey(group, access.declared, context, 'review')];
-    return [deleteBlock(group, access.declared, 'Delete remote_access (the nodes get no SSH access)', 'manual')];
+    if (writtenIn(access.declared.node, KEY)) return offered(requireKey(group, access.declared, context, 'review'));
+    return offered(deleteBlock(group, access.declared, 'Delete remote_access (the nodes get no SSH access)', 'manual'));
   }
   // An instance with no template needs its key where it is.
   const isSpare = (sibling: NodeGroup): boolean =>
     sibling.blocks('remote_access').every(({ presence }) => hasTemplateWhenever(sibling, presence, isTrue));
   if (!siblings.every(isSpare)) return [];
   const title = "Delete remote_access (the nodes get only the template's key, if it has one)";
-  return [moveKey(group, access, siblings), deleteBlock(group, access.declared, title, 'manual')];
+  return offered(moveKey(group, access, siblings), deleteBlock(group, access.declared, title, 'manual'));
 }
 
 function hasTemplateWhenever(group: NodeGroup, value: Value, matters: (value: Settled) => boolean): boolean {

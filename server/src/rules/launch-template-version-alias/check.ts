@@ -9,11 +9,11 @@ import { isSensitive } from '../../values/provenance';
 import { pathOf } from '../../values/trace';
 import type { Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/blame';
-import { knownModuleFixes } from '../common/known-modules';
 import { isOrCanBe, subjectDoes, usersNameOf } from '../common/wording';
 import type { Occurrence, Rule } from '../rule';
 import type { AliasUse } from './alias';
 import { aliasFixes } from './fixes';
+import { moduleVersionFixes } from './module-fixes';
 
 export const launchTemplateVersionAlias: Rule<AliasUse> = {
   id: 'launch-template-version-alias',
@@ -32,12 +32,9 @@ export const launchTemplateVersionAlias: Rule<AliasUse> = {
   fixes(occurrences, context) {
     const uses = occurrences.map(({ detail }) => detail);
     const own = aliasFixes(uses, context);
-    if (!uses.every(({ group }) => group.entry)) return own;
-    const known = knownModuleFixes(
-      this.id,
-      uses.map(({ group }) => group),
-      context,
-    );
+    const groups = uses.map(({ group }) => group);
+    if (!groups.every(({ entry }) => entry)) return own;
+    const known = moduleVersionFixes(groups, context);
     const all = [...own.filter((fix) => !(fix.question && known.some(({ question }) => question))), ...known];
     return all.sort((a, b) => Number(a.safety === 'manual') - Number(b.safety === 'manual'));
   },

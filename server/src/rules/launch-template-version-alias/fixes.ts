@@ -1,6 +1,6 @@
 import { templatesOf } from '../../pools/managed/launch-template';
 import { ALIASES } from '../../pools/managed/template-version';
-import { withFallback, type Fix } from '../../rewrite/fix';
+import { offered, withFallback, type Fix } from '../../rewrite/fix';
 import { quote } from '../../rewrite/hcl-text';
 import type { FixId } from '../../rewrite/kinds';
 import { askingFix, Rewrite } from '../../rewrite/rewrite';
@@ -51,7 +51,7 @@ export function aliasFixes(uses: readonly AliasUse[], context: FixContext): Fix[
   // A number belongs with the caller that knows the template, rather than in a module's default or fallback.
   const isModulesOwn = first.group.module.call !== undefined && written.steps[0]?.site?.module === undefined;
   const pin = firstOf((isModulesOwn ? [atCalls, written, atGroups] : [written, atGroups]).filter(reachesAll), pinFix);
-  return [reference, read, pin].filter((fix) => fix !== undefined);
+  return offered(reference, read, pin);
 }
 
 /** The later routes edit nearer the group, for where the planner objects to the first. */

@@ -5,6 +5,7 @@ import { evidenceFor } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
 import type { Awaited } from '../../project/dependencies';
 import type { ModuleNode } from '../../project/module-tree';
+import { offered } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
 import { textOf } from '../../syntax/walk';
 import type { Declaration } from '../../terraform/declarations';
@@ -49,10 +50,8 @@ export const moduleDependsOn: Rule<Declaration> = {
     const dependsOn = call?.contents.attributes.get('depends_on');
     if (!call || !dependsOn || !isEditable(call)) return [];
     const title = 'Delete depends_on (the module then waits only for what its inputs refer to)';
-    return [
-      new Rewrite().remove(call.file, call.node, dependsOn.node).toFix('delete-module-depends-on', title, 'manual') ??
-        [],
-    ].flat();
+    const rewrite = new Rewrite().remove(call.file, call.node, dependsOn.node);
+    return offered(rewrite.toFix('delete-module-depends-on', title, 'manual'));
   },
 };
 

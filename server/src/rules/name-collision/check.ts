@@ -8,6 +8,7 @@ import { LAUNCH_TEMPLATE_TYPE } from '../../pools/managed/launch-template';
 import type { NodeGroup } from '../../pools/node-group';
 import type { GraphResource } from '../../project/dependencies';
 import { isLogical } from '../../providers/inert';
+import { offered } from '../../rewrite/fix';
 import { textOf } from '../../syntax/walk';
 import { isUsersFile, type Place } from '../../terraform/problem';
 import { listed } from '../../text/words';
@@ -15,9 +16,10 @@ import { isBlank, isFilled } from '../../values/blanks';
 import { sourcesOf } from '../../values/unknown';
 import type { Settled, Value } from '../../values/value';
 import { wayToGroup, whereSet } from '../common/blame';
+import { modulePrefixFix } from '../common/known-modules/names';
 import { inAnyModule } from '../common/known-modules/traits';
 import { clusterNamesOf, isImpure } from '../common/names/naming';
-import { nameFixes } from '../common/names/prefix-fix';
+import { prefixFix } from '../common/names/prefix-fix';
 import { subjectDoes } from '../common/wording';
 import type { Occurrence, Rule } from '../rule';
 
@@ -38,11 +40,9 @@ export const nameCollision: Rule<NodeGroup> = {
   },
 
   fixes(occurrences, context) {
-    return nameFixes(
-      this.id,
-      occurrences.map(({ detail }) => detail),
-      context,
-    );
+    const groups = occurrences.map(({ detail }) => detail);
+    const [first] = groups;
+    return offered(first && !first.entry ? prefixFix(first, context) : modulePrefixFix(groups, context));
   },
 };
 

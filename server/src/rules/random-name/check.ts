@@ -4,6 +4,7 @@ import { evidenceFor } from '../../pools/evidence';
 import { NAME, PREFIX } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
 import { isRandom } from '../../providers/inert';
+import { offered } from '../../rewrite/fix';
 import { isUsersFile, type Place } from '../../terraform/problem';
 import { referencesIn } from '../../terraform/reference';
 import { listed } from '../../text/words';
@@ -12,7 +13,7 @@ import { wayToGroup, whereSet } from '../common/blame';
 import { inAnyModule } from '../common/known-modules/traits';
 import { reviewKeepers, type KeeperReview } from '../common/names/keepers';
 import { ownRandomsIn } from '../common/names/naming';
-import { nameFixes } from '../common/names/prefix-fix';
+import { prefixFix } from '../common/names/prefix-fix';
 import { isHalfTyped } from '../common/sharing';
 import { subjectDoes, subjectIs } from '../common/wording';
 import type { Occurrence, Rule, Subject } from '../rule';
@@ -28,13 +29,7 @@ export const randomName: Rule<NodeGroup> = {
     }
   },
 
-  fixes(occurrences, context) {
-    return nameFixes(
-      this.id,
-      occurrences.map(({ detail }) => detail),
-      context,
-    );
-  },
+  fixes: ([first], context) => (first && !first.detail.entry ? offered(prefixFix(first.detail, context)) : []),
 };
 
 /** Other modules' random names are their authors' design, in the user's copy of a known one too. */

@@ -6,11 +6,11 @@ import { certainly, doubted, gravestFirst, isCertain, type Action, type Verdict 
 import type { Evidence } from '../../pools/evidence';
 import { templatesOf } from '../../pools/managed/launch-template';
 import type { NodeGroup } from '../../pools/node-group';
+import { offered } from '../../rewrite/fix';
 import { isUsersFile } from '../../terraform/problem';
 import { restsOnDefault } from '../../values/provenance';
 import type { Value } from '../../values/value';
 import { wayToGroup, whereSet, whereWritten } from '../common/blame';
-import { knownModuleFixes } from '../common/known-modules';
 import { reachesOf, type Reach } from '../common/standing';
 import { isOrCanBe, subjectDoes, subjectIs, usersNameOf } from '../common/wording';
 import type { Occurrence, Rule, Subject } from '../rule';
@@ -38,18 +38,10 @@ export const unstableValue: Rule<Detail> = {
   },
 
   fixes(occurrences, context) {
-    const details = occurrences.map(({ detail }) => detail);
-    const [first] = details;
-    if (!first) return [];
-    const reaches = details.flatMap((detail) => detail.reaches);
-    const own = reaches.length > 0 ? unstableFixes(reaches, context) : [emptyTypesFix(first.group) ?? []].flat();
-    return own.length > 0 || !first.group.entry
-      ? own
-      : knownModuleFixes(
-          this.id,
-          details.map(({ group }) => group),
-          context,
-        );
+    const reaches = occurrences.flatMap(({ detail }) => detail.reaches);
+    if (reaches.length > 0) return unstableFixes(reaches, context);
+    const [first] = occurrences;
+    return offered(first && emptyTypesFix(first.detail.group));
   },
 };
 

@@ -2,7 +2,7 @@ import type { ResourceInstance } from '../../instances/resource-instance';
 import { NAME, PREFIX } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
 import { isRandom } from '../../providers/inert';
-import type { Fix } from '../../rewrite/fix';
+import { offered, type Fix } from '../../rewrite/fix';
 import { isCopyable, operandOf, quote, sourceOf, unwrap } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
 import type { Expression } from '../../syntax/tree';
@@ -29,7 +29,7 @@ export function unstableFixes(reaches: readonly Reach[], context: FixContext): F
     [NAME, PREFIX].includes(chain[0].difference.path.dotted) &&
     (chain.length === 1 || isRandom(origin.change.address.last?.type ?? ''));
   const prefix = group && !another && reaches.every(feedsName) ? prefixFix(group, context) : undefined;
-  return [prefix, ignoreFix(reaches)].filter((fix) => fix !== undefined);
+  return offered(prefix, ignoreFix(reaches));
 }
 
 /** What to put in one resource's `ignore_changes`. */

@@ -9,14 +9,14 @@ import { isSensitive } from '../../../values/provenance';
 import { isMapping } from '../../../values/value';
 import type { FixContext } from '../../rule';
 import { groupsHeldBy, groupsTaking, hasNoDefault, holderOf, isOnlySetting, settingOf } from './group-text';
-import { traitsOf } from './traits';
+import { firstIfKnown, traitsOf } from './traits';
 
 const COST = 'replaces the group once, and its name changes with each replacement';
 
 /** `ignore_changes` cannot be passed to a module, so going to a prefix is itself a replacement. */
-export function namePrefixFixes([group]: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
-  if (!group) return [];
-  return [renameToPrefix(group, context) ?? switchToPrefix(group, context) ?? switchToRandomName(group)];
+export function modulePrefixFix(groups: readonly NodeGroup[], context: FixContext): Fix | undefined {
+  const group = firstIfKnown(groups);
+  return group && (renameToPrefix(group, context) ?? switchToPrefix(group, context) ?? switchToRandomName(group));
 }
 
 function fitsAsPrefix(group: NodeGroup, separator: string): boolean {

@@ -1,8 +1,9 @@
+// Fixes for remote access that a known module sets up, in the caller's inputs.
 import { argumentOrNull } from '../../../instances/body-instance';
 import { KEY, SECURITY_GROUPS } from '../../../pools/managed/drifts';
 import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/managed/launch-template';
 import type { NodeGroup } from '../../../pools/node-group';
-import type { Fix } from '../../../rewrite/fix';
+import { offered, type Fix } from '../../../rewrite/fix';
 import { isCopyable, operandOf, sourceOf, unwrap } from '../../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../../rewrite/rewrite';
 import type { Expression, ObjectConstructor } from '../../../syntax/tree';
@@ -10,9 +11,10 @@ import { isBlank } from '../../../values/blanks';
 import { branchesOf } from '../../../values/choice';
 import { isTrue } from '../../../values/value';
 import type { FixContext } from '../../rule';
+import { hasKey, unlessEmpty } from '../remote-access';
 import { resourcesBehind } from '../values';
 import { groupsTaking, isOnlySetting, settingOf, type Setting } from './group-text';
-import { traitsOf } from './traits';
+import { firstIfKnown, traitsOf } from './traits';
 
 /** The `remote_access = { ... }` that a group is given, with every group that takes it. */
 interface Access extends Setting {
@@ -24,30 +26,28 @@ interface Access extends Setting {
   readonly canBeDeleted: boolean;
 }
 
-export function emptyAccessFixes([group]: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
+export function emptyAccessFix(groups: readonly NodeGroup[], context: FixContext): Fix | undefined {
+  const group = firstIfKnown(groups);
   const keyInput = group && traitsOf(group).blankKeyInput;
-  if (keyInput) return [blankKey(group, keyInput, context)];
+  if (keyInput) return blankKey(group, keyInput, context);
   const access = group && accessOf(group, context);
-  if (!access) return [];
-  if (access.key) return [requireKey(access, access.key)];
-  return [
-    access.sources
-      ? undefined
-      : remove(access)?.toFix('delete-module-remote-access', 'Delete the empty remote_access', 'safe'),
-  ];
+  if (access?.key) return guardInput(access, access.key);
+  if (!access || access.sources) return undefined;
+  return remove(access)?.toFix('delete-module-remote-access', 'Delete the empty remote_access', 'safe');
 }
 
 /** For a key beside a launch template, or security groups without a key. */
-export function refusedAccessFixes([group]: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
+export function refusedAccessFixes(groups: readonly NodeGroup[], context: FixContext): Fix[] {
+  const group = firstIfKnown(groups);
   const access = group && accessOf(group, context);
   const hasTemplate = (each: NodeGroup): boolean =>
     each.blocks('launch_template').some(({ presence }) => isTrue(presence));
   if (!access || (access.key && !access.takers.every(hasTemplate))) return [];
   const title = 'Delete remote_access (the nodes get no SSH access from it)';
-  return [
+  return offered(
     moveKey(access, traitsOf(group).templateKeyInput),
     remove(access)?.toFix('delete-module-remote-access', title, 'manual'),
-  ];
+  );
 }
 
 function accessOf(group: NodeGroup, context: FixContext): Access | undefined {
@@ -63,25 +63,19 @@ function accessOf(group: NodeGroup, context: FixContext): Access | undefined {
   return { ...setting, object, takers, key, sources, canBeDeleted };
 }
 
-function unlessEmpty(written: Expression | undefined): Expression | undefined {
-  const inner = written && unwrap(written);
-  if (inner?.kind === 'tuple') return inner.items.length === 0 ? undefined : written;
-  return inner?.kind === 'literal' && (inner.value === null || inner.value === '') ? undefined : written;
-}
-
 function remove({ holder, entry, canBeDeleted }: Access): Rewrite | undefined {
   return canBeDeleted ? new Rewrite().remove(holder.file, holder.node, entry) : undefined;
 }
 
 /** Where "no access" is `{}`, a conditional could not unify the two objects' types. */
-function requireKey({ holder: { file, isConstant }, object, takers }: Access, key: Expression): Fix | undefined {
+function guardInput({ holder: { file, isConstant }, object, takers }: Access, key: Expression): Fix | undefined {
   if (isConstant || !isCopyable(file, key)) return undefined;
-  const hasKey = `${operandOf(file, key)} != null && ${operandOf(file, key)} != ""`;
+  const test = hasKey(operandOf(file, key));
   const rewrite = new Rewrite();
   if (takers.every((each) => traitsOf(each).noAccess === 'null'))
-    rewrite.surround(file, object, `${hasKey} ? `, ' : null');
+    rewrite.surround(file, object, `${test} ? `, ' : null');
   else if (takers.every((each) => traitsOf(each).noAccess === '{}')) {
-    rewrite.surround(file, object, '{ for argument, given in ', ` : argument => given if ${hasKey} }`);
+    rewrite.surround(file, object, '{ for argument, given in ', ` : argument => given if ${test} }`);
   }
   return rewrite.toFix('guard-module-remote-access', 'Pass remote_access only when there is a key', 'safe');
 }

@@ -6,6 +6,11 @@ export function traitsOf({ description }: NodeGroup): Traits {
   return description?.traits ?? {};
 }
 
+/** The first of a finding's groups, if known modules make them all. A fix then speaks the module's inputs. */
+export function firstIfKnown(groups: readonly NodeGroup[]): NodeGroup | undefined {
+  return groups.every(({ description }) => description !== undefined) ? groups[0] : undefined;
+}
+
 /** What a trait is in any known module, by which a rule can tell a copy or a fork of one too. */
 export function inAnyModule<Name extends keyof Traits>(
   { evaluation }: NodeGroup,

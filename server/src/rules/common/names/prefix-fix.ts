@@ -15,7 +15,6 @@ import { isBlank } from '../../../values/blanks';
 import { branchesOf } from '../../../values/choice';
 import type { Settled } from '../../../values/value';
 import type { FixContext } from '../../rule';
-import { knownModuleFixes } from '../known-modules';
 import { changeLifecycle } from '../lifecycle-edit';
 import { isEditable, isWithin, siblingsOf, usesOf } from '../sharing';
 import { reviewKeepers } from './keepers';
@@ -25,12 +24,6 @@ import { providerTakesPrefix } from './provider-release';
 import { spreadFrom } from './spread';
 
 const WHY = 'Keeps the live group, which was not named by this prefix.';
-
-/** For one finding of a rule about names: in the group's own resource, or else through a known module's inputs. */
-export function nameFixes(rule: string, groups: readonly NodeGroup[], context: FixContext): Fix[] {
-  const [first] = groups;
-  return first && !first.entry ? [prefixFix(first, context) ?? []].flat() : knownModuleFixes(rule, groups, context);
-}
 
 /**
  * Moves a resource to a prefix that is ignored until the group's next replacement, so the live group stays.

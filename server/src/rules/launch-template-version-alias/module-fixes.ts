@@ -1,38 +1,39 @@
-import { ModuleInstance } from '../../../instances/module-instance';
-import { usersPath } from '../../../instances/places';
-import type { ResourceInstance } from '../../../instances/resource-instance';
-import { templateNamedBy } from '../../../pools/managed/launch-template';
-import { ALIASES, aliasOf, type Alias } from '../../../pools/managed/template-version';
-import type { NodeGroup } from '../../../pools/node-group';
-import type { Fix } from '../../../rewrite/fix';
-import { quote, unwrap } from '../../../rewrite/hcl-text';
-import { askingFix, entryNamed, Rewrite } from '../../../rewrite/rewrite';
-import type { Expression } from '../../../syntax/tree';
-import { isTrue } from '../../../values/value';
+// For groups that a known module makes, in the module's own inputs.
+import { ModuleInstance } from '../../instances/module-instance';
+import { usersPath } from '../../instances/places';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { templateNamedBy } from '../../pools/managed/launch-template';
+import { ALIASES, aliasOf, defaultIsLatest, type Alias } from '../../pools/managed/template-version';
+import type { NodeGroup } from '../../pools/node-group';
+import { offered, type Fix } from '../../rewrite/fix';
+import { quote, unwrap } from '../../rewrite/hcl-text';
+import { askingFix, entryNamed, Rewrite } from '../../rewrite/rewrite';
+import type { Expression } from '../../syntax/tree';
+import { groupsHeldBy, groupsTaking, holderOf, isOnlySetting, settingOf, type GroupText } from '../common/known-modules/group-text';
+import { firstIfKnown, traitsOf } from '../common/known-modules/traits';
+import { distinctBy } from '../common/sharing';
+import { trial } from '../common/trial';
+import type { FixContext } from '../rule';
 import {
   attachmentsOf,
   isRightVersion,
   shareOneTemplate,
   versionCases,
   type VersionCase,
-} from '../../launch-template-version-alias/alias';
-import { VERSION_QUESTION, wouldMakeCycle } from '../../launch-template-version-alias/fixes';
-import { referencesTo, safetyOf } from '../../launch-template-version-alias/references';
-import type { FixContext } from '../../rule';
-import { distinctBy } from '../sharing';
-import { trial } from '../trial';
-import { groupsHeldBy, groupsTaking, holderOf, isOnlySetting, settingOf, type GroupText } from './group-text';
-import { traitsOf } from './traits';
+} from './alias';
+import { VERSION_QUESTION, wouldMakeCycle } from './fixes';
+import { referencesTo, safetyOf } from './references';
 
 /** Every known module has these names. */
 const VERSION = 'launch_template_version';
 const BESIDE = ['launch_template_id', 'launch_template_name', 'create_launch_template'];
 
-export function templateVersionFixes(groups: readonly NodeGroup[], context: FixContext): (Fix | undefined)[] {
+export function moduleVersionFixes(groups: readonly NodeGroup[], context: FixContext): Fix[] {
+  const first = firstIfKnown(groups);
   const aliased = groups.flatMap(casesOfGroup).filter(aliasIn);
   const alias = aliased[0] && aliasIn(aliased[0]);
-  if (!alias) return [];
-  if (!aliased.every(isFallback)) return [deleteAlias(groups, context)];
+  if (!first || !alias) return [];
+  if (!aliased.every(isFallback)) return offered(deleteAlias(first, context));
   const holders = groups.map(holderOf);
   if (!holders.every((holder) => holder !== undefined)) return [];
   const distinct = distinctBy(holders, (holder) => holder);
@@ -41,7 +42,7 @@ export function templateVersionFixes(groups: readonly NodeGroup[], context: FixC
     casesOfGroup(group).every((each) => aliasIn(each) === alias && isFallback(each));
   const reached = distinct.flatMap((holder) => groupsHeldBy(holder, context));
   if (!distinct.every(isOpen) || !reached.every(fallsBack)) return [];
-  return [addReference(distinct, alias, context), addNumber(distinct, reached)];
+  return offered(addReference(distinct, alias, context), addNumber(distinct, reached));
 }
 
 function casesOfGroup(group: NodeGroup): VersionCase[] {
@@ -111,8 +112,8 @@ function addNumber(holders: readonly GroupText[], groups: readonly NodeGroup[]):
 }
 
 /** With no version given, these modules follow their own template by number. */
-function deleteAlias([group]: readonly NodeGroup[], context: FixContext): Fix | undefined {
-  const setting = group && settingOf(group, VERSION);
+function deleteAlias(group: NodeGroup, context: FixContext): Fix | undefined {
+  const setting = settingOf(group, VERSION);
   if (!setting || !isLiteral(setting.entry.value)) return undefined;
   const takers = groupsTaking(VERSION, setting, context);
   if (!takers.every((each) => isOnlySetting(each, VERSION, setting) && followsByItself(each))) return undefined;
@@ -132,8 +133,7 @@ function followsByItself(group: NodeGroup): boolean {
   return casesOfGroup(group).every((each) => {
     const template = ownTemplateIn(group, each);
     if (!template) return followsGivenTemplate && aliasIn(each) === '$Latest';
-    const defaultIsLatest = isTrue(template.body.argument('update_default_version'));
-    return followsOwnTemplate && (defaultIsLatest || aliasIn(each) === '$Default');
+    return followsOwnTemplate && (defaultIsLatest(template) || aliasIn(each) === '$Default');
   });
 }
 

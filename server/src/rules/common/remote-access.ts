@@ -1,3 +1,4 @@
+// Fixes for a remote_access block in the user's own resource.
 import { argumentOrNull } from '../../instances/body-instance';
 import { KEY } from '../../pools/managed/drifts';
 import type { NodeGroup } from '../../pools/node-group';
@@ -10,22 +11,23 @@ import { attributeNamed } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
 import { typeOf } from '../../values/convert';
 import { isSensitive } from '../../values/provenance';
-import { asDynamic, contentOf, type DynamicBlock, type Toggle } from '../common/dynamic-block';
-import { isEditable, siblingsOf } from '../common/sharing';
-import { mentions, respelled } from '../common/substitution';
-import { trial } from '../common/trial';
 import type { FixContext } from '../rule';
+import { asDynamic, contentOf, type DynamicBlock, type Toggle } from './dynamic-block';
+import { isEditable, siblingsOf } from './sharing';
+import { mentions, respelled } from './substitution';
+import { trial } from './trial';
 
-/** The expression of an argument, unless it is left out or is null, "" or [] as written. */
+/** Undefined for an expression that is null, "" or [] as written. */
+export function unlessEmpty(written: Expression | undefined): Expression | undefined {
+  const inner = written && unwrap(written);
+  if (inner?.kind === 'tuple') return inner.items.length === 0 ? undefined : written;
+  return inner?.kind === 'literal' && (inner.value === null || inner.value === '') ? undefined : written;
+}
+
+/** The expression of an argument, unless it is left out or empty. */
 export function writtenIn(block: Block, name: string): Expression | undefined {
   const content = contentOf(block);
-  const written = content && attributeNamed(content.body, name)?.value;
-  const value = written && unwrap(written);
-  const isEmpty =
-    value?.kind === 'literal'
-      ? value.value === null || value.value === ''
-      : value?.kind === 'tuple' && value.items.length === 0;
-  return isEmpty ? undefined : written;
+  return unlessEmpty(content && attributeNamed(content.body, name)?.value);
 }
 
 export function deleteBlock(
@@ -74,7 +76,7 @@ export function makeDynamic({ file, node }: Declared<Block>, safety: Safety): Fi
   return rewrite.toFix('guard-remote-access', 'Make remote_access dynamic, so that it exists only with a key', safety);
 }
 
-function hasKey(key: string): string {
+export function hasKey(key: string): string {
   return `${key} != null && ${key} != ""`;
 }
 
