@@ -1,7 +1,8 @@
 // HCL as text, for a Rewrite to insert: lines end in "\n" and are indented by two spaces a level.
 import { parseExpression } from '../syntax/parse';
 import type { Expression, SourceFile, Span } from '../syntax/tree';
-import { childrenOf, nodesAt } from '../syntax/walk';
+import { childrenOf, nodesAt, textOf } from '../syntax/walk';
+import { printKey, type InstanceKey } from '../terraform/address';
 import { indentationOfLine, indentationUnit } from './lines';
 
 const ESCAPES: Readonly<Record<string, string>> = { '"': '\\"', '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -30,6 +31,11 @@ export function keyText(name: string): string {
   return isIdentifier(name) && !['for', 'null', 'true', 'false'].includes(name) ? name : quote(name);
 }
 
+/** An instance's key as an index. Unlike in a printed address, a string is escaped for HCL. */
+export function indexText(key: InstanceKey): string {
+  return typeof key === 'string' ? `[${quote(key)}]` : printKey(key);
+}
+
 export function blockText(header: string, lines: readonly string[]): string {
   const body = lines.flatMap((line) => line.split('\n')).map((line) => (line === '' ? '' : `  ${line}`));
   return [`${header} {`, ...body, '}'].join('\n');
@@ -44,12 +50,12 @@ export function unwrap(expression: Expression): Expression {
 
 /** Whether text means the same wherever it is indented. A heredoc may not. */
 export function isCopyable(file: SourceFile, span: Span): boolean {
-  return !/<<-?[\p{ID_Continue}-]+\r?\n/u.test(file.text.slice(span.start, span.end));
+  return !/<<-?[\p{ID_Continue}-]+\r?\n/u.test(textOf(file, span));
 }
 
 /** A copy of what is written, for use elsewhere. See `isCopyable`. */
 export function sourceOf(file: SourceFile, span: Span): string {
-  const text = file.text.slice(span.start, span.end);
+  const text = textOf(file, span);
   if (!text.includes('\n')) return text;
   const [base, unit] = [indentationOfLine(file.text, span.start), indentationUnit(file.text)];
   const outdent = (line: string): string =>

@@ -8,7 +8,7 @@ import type { Declaration, Declared } from '../../terraform/declarations';
 import type { ModuleDefinition } from '../../terraform/module-definition';
 import { isUsersFile } from '../../terraform/problem';
 import { referencesIn, type WrittenReference } from '../../terraform/reference';
-import { uniqueBy } from '../../text/grouping';
+import { groupBy, uniqueBy } from '../../text/grouping';
 import type { FixContext } from '../rule';
 
 export function isSameNode(a: Declared<Node>, b: Declared<Node>): boolean {
@@ -61,8 +61,8 @@ const uses = new WeakMap<ModuleDefinition, Map<string, Use[]>>();
 export function usesOf(definition: ModuleDefinition, key: string): readonly Use[] {
   let byKey = uses.get(definition);
   if (!byKey) {
-    uses.set(definition, (byKey = new Map()));
-    for (const use of definition.files.flatMap(usesIn)) if (!byKey.get(use.key)?.push(use)) byKey.set(use.key, [use]);
+    const sets = groupBy(definition.files.flatMap(usesIn), (use) => use.key);
+    uses.set(definition, (byKey = new Map(sets.map((set) => [set[0].key, set]))));
   }
   return byKey.get(key) ?? [];
 }

@@ -4,6 +4,7 @@ import type { Planner } from '../../plan/planner';
 import { isBlind } from '../../plan/reason';
 import { evidenceFor } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
+import type { Place } from '../../terraform/problem';
 import { Mark } from '../../values/trace';
 import type { Source } from '../../values/unknown-if';
 import { isTrue, type Value } from '../../values/value';
@@ -52,6 +53,13 @@ function evidenceOf(group: NodeGroup, planner: Planner, { difference, upstream }
       present.every(isTrue) && (isAlways || isSure(value) || (value !== undefined && leavesOf(value).some(isSure))),
   );
   return evidence && evidence.certain && !upstream.doubt && !((after?.trace.marks ?? 0) & Mark.rootDefault);
+}
+
+/** The name of the argument that reads the thing at fault. */
+export function arrivalOf({ origin }: Reach): Place | undefined {
+  const { holder, path } = origin.difference;
+  const written = holder?.contents.attributes.get(String(path.steps.at(-1)));
+  return written && { file: written.file, span: written.node.name };
 }
 
 export function isOneSource(left: Source, right: Source): boolean {

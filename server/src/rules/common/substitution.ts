@@ -20,3 +20,8 @@ export function mentions(expression: string | Node, name: string): boolean {
   const node = typeof expression === 'string' ? parseExpression(expression).expression : expression;
   return traversalsIn(node).some(({ names }) => names[0] === name);
 }
+
+/** Whether an expression means something only inside its own repeated block. */
+export function isPerInstance(expression: Node): boolean {
+  return mentions(expression, 'each') || mentions(expression, 'count');
+}

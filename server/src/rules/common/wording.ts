@@ -1,7 +1,9 @@
+import { isUsersStep, nameOfStep } from '../../instances/places';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { isUsersFile } from '../../terraform/problem';
 import { isSensitive, restsOnDefault } from '../../values/provenance';
 import { pathOf } from '../../values/trace';
 import type { Value } from '../../values/value';
-import { isUsersStep, nameOfStep } from '../../instances/places';
 import type { Subject } from '../rule';
 
 /** `"a" is`, `"a" and "b" are`, or `"a" may be`. */
@@ -20,6 +22,11 @@ export function usersNameOf(value: Value): string | undefined {
     (step) => isUsersStep(step) && (step.step === 'variable' || step.step === 'local'),
   );
   return named && nameOfStep(named);
+}
+
+/** Its label means nothing to the user where someone else's module declares it. */
+export function nameOfResource({ declaration }: ResourceInstance): string {
+  return isUsersFile(declaration.file) ? declaration.key : `the module's ${declaration.type}`;
 }
 
 /** `is null`, `is "" by default` or `can be null`. Of a sensitive value it says only that it is empty. */

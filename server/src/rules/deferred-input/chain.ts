@@ -9,7 +9,7 @@ import { isUsersFile, type Place } from '../../terraform/problem';
 import { referencesIn } from '../../terraform/reference';
 import { pathOf, type Site } from '../../values/trace';
 import { sourcesOf } from '../../values/unknown';
-import type { Reach } from '../common/standing';
+import { arrivalOf, type Reach } from '../common/standing';
 
 export interface DeferredRead extends Reach {
   /** The data source that is read, and the attribute taken from it. */
@@ -56,23 +56,22 @@ export function placeOfRead(read: DeferredRead): Place {
   return isUsersFile(declaration.file) ? { file: declaration.file, span: node } : read.group.declaredAt;
 }
 
-export function chainOf({ group, origin, awaited, reads }: DeferredRead): Remark[] {
+export function chainOf(read: DeferredRead): Remark[] {
+  const { group, origin, awaited, reads } = read;
   const { resource, through, kind } = awaited;
   const waiting =
     kind === 'module-depends_on' ? `Every data source in ${through.declaration.key}` : through.declaration.key;
-  const { holder, path } = origin.difference;
-  const written = holder?.contents.attributes.get(String(path.steps.at(-1)));
+  const arrival = arrivalOf(read);
   const remarks: (Remark | undefined)[] = [
     resource && { ...headerOf(resource.declaration), message: 'This changes, even if only in a tag.' },
     { file: through.declaration.file, span: through.node, message: `${waiting} waits for it here.` },
     ...reads
       .toReversed()
       .map(({ declaration }) => ({ ...headerOf(declaration), message: 'So this is read only at apply.' })),
-    written && {
-      file: written.file,
-      span: written.node.name,
+    arrival && {
+      ...arrival,
       message:
-        path.top === 'keepers'
+        origin.difference.path.top === 'keepers'
           ? 'So these are unknown, and a new random value is planned.'
           : 'So this is unknown in the plan.',
     },

@@ -3,7 +3,7 @@ import { twinOf } from '../../plan/echoes';
 import { UPDATE_ALL } from '../../plan/supposition';
 import { TWINS } from '../../providers/twins';
 import type { Fix } from '../../rewrite/fix';
-import { isCopyable, quote, sourceOf } from '../../rewrite/hcl-text';
+import { indexText, isCopyable, sourceOf } from '../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../rewrite/rewrite';
 import { parseExpression } from '../../syntax/fragments';
 import type { Block, Expression, SourceFile } from '../../syntax/tree';
@@ -12,6 +12,7 @@ import { ANY_KEY } from '../../terraform/address';
 import type { Declared } from '../../terraform/declarations';
 import { referencesIn } from '../../terraform/reference';
 import { distinctBy, isEditable } from '../common/sharing';
+import { isPerInstance } from '../common/substitution';
 import { trial } from '../common/trial';
 import { siteOfRead, wholeTraversal, type DeferredRead } from './chain';
 
@@ -53,8 +54,7 @@ function replacementFor(read: DeferredRead): Replacement | undefined {
   if (data.declaration.type === 'null_data_source') return passedInput(data, wholeTraversal(site), site.node);
   const twin = TWINS.get(data.declaration.type)?.shared.includes(attribute) ? twinOf(data) : undefined;
   if (!twin || twin.key === ANY_KEY) return undefined;
-  const key = twin.key === undefined ? '' : `[${typeof twin.key === 'string' ? quote(twin.key) : twin.key}]`;
-  return { node: site.node, text: `${twin.declaration.key}${key}.${attribute}` };
+  return { node: site.node, text: `${twin.declaration.key}${indexText(twin.key)}.${attribute}` };
 }
 
 /** `outputs["k"]` of a null_data_source is its `inputs.k`. */
@@ -72,8 +72,7 @@ function passedInput(
   const entry =
     inputs?.node.value.kind === 'object' && typeof name === 'string' ? entryNamed(inputs.node.value, name) : undefined;
   if (!traversal || !inputs || !entry || !isCopyable(inputs.file, entry.value)) return undefined;
-  const isPerInstance = referencesIn(entry.value).some(({ kind }) => kind === 'count' || kind === 'each');
-  return isPerInstance ? undefined : { node: traversal, text: sourceOf(inputs.file, entry.value) };
+  return isPerInstance(entry.value) ? undefined : { node: traversal, text: sourceOf(inputs.file, entry.value) };
 }
 
 /** Whether the data source refers to anything that the new text does not. */
@@ -99,10 +98,7 @@ function waitFor(
     return false;
   const blocks = isInResource
     ? [{ file: reference.file, node: holder }]
-    : distinctBy(
-        groups.map(({ declaration }) => declaration),
-        (each) => each,
-      );
+    : distinctBy(groups, ({ declaration }) => declaration).map(({ declaration }) => declaration);
   return blocks.every(({ file, node }) => addDependency(rewrite, file, node, data.declaration.key));
 }
 

@@ -6,7 +6,7 @@ import { Rewrite } from '../../rewrite/rewrite';
 import { branchesOf } from '../../values/choice';
 import { termOf } from '../../values/term';
 import { isMapping } from '../../values/value';
-import { wayToGroup, whereWritten } from '../common/blame';
+import { wayToGroup, whereNamed } from '../common/blame';
 import { changeLifecycle } from '../common/lifecycle-edit';
 import { siblingsOf } from '../common/sharing';
 import { subjectIs } from '../common/wording';
@@ -25,11 +25,8 @@ export const desiredSizeDrift: Rule<NodeGroup> = {
     if (!sign) return;
     for (const group of exposed.filter(canBeScaled)) {
       const body = group.blocks('scaling_config')[0]?.body;
-      const written = body?.contents.attributes.get('desired_size');
-      if (!written) continue;
-      const at = group.entry
-        ? whereWritten(group, body?.argument('desired_size'))
-        : { file: written.file, span: written.node.name };
+      if (!body?.contents.attributes.has('desired_size')) continue;
+      const at = whereNamed(group, body, 'desired_size', body.argument('desired_size'));
       const certain = sign.certain && !group.dormant;
       yield {
         about: group,

@@ -5,10 +5,10 @@ import { effectOf, isGraver } from '../../plan/verdict';
 import type { Comparison } from '../../pools/comparison';
 import type { NodeGroup } from '../../pools/node-group';
 import type { Fix } from '../../rewrite/fix';
-import { blockText, quote } from '../../rewrite/hcl-text';
+import { blockText, indexText, quote } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
 import type { Block } from '../../syntax/tree';
-import { isSameName, printKey, printName, type Segment } from '../../terraform/address';
+import { isSameName, printName, type Segment } from '../../terraform/address';
 import type { Declared } from '../../terraform/declarations';
 import { isSensitive } from '../../values/provenance';
 import { pinKeyedInputs } from '../common/known-modules/names';
@@ -73,7 +73,7 @@ function survives({ comparison, successor }: GroupRename, fix: Fix, context: Fix
 
 function printed(address: readonly Segment[]): string {
   return address
-    .map(({ key, ...name }) => printName(name) + (typeof key === 'string' ? `[${quote(key)}]` : printKey(key)))
+    .map(({ key, ...name }) => printName(name) + indexText(key))
     .join('.');
 }
 

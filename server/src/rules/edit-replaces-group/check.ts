@@ -1,16 +1,11 @@
 import type { PlannedChange } from '../../pools/comparison';
 import { offered } from '../../rewrite/fix';
 import { createFirstFix } from './fixes';
-import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
+import { occurrencesOf, replacementWording, type EditDetail } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
 import type { Rule } from '../rule';
 
-const WORDING: Wording = {
-  effect: 'replace',
-  severity: 'warning',
-  consequence: ({ names }, certain) => `This edit ${certain ? 'replaces' : 'may replace'} ${names}`,
-  aftermath,
-};
+const WORDING = replacementWording(orderOf);
 
 export const editReplacesGroup: Rule<EditDetail> = {
   id: 'edit-replaces-group',
@@ -27,8 +22,7 @@ export const editReplacesGroup: Rule<EditDetail> = {
   },
 };
 
-function aftermath({ after, createsFirst, keepsName }: PlannedChange): string {
-  if (after?.lifecycle.preventDestroy) return 'prevent_destroy stops the plan.';
+function orderOf({ createsFirst, keepsName }: PlannedChange): string {
   if (!createsFirst) return 'The old nodes go before the new ones exist.';
   return keepsName
     ? 'The new group is created first under the same name, so the apply fails with a 409.'

@@ -1,17 +1,9 @@
 import { offered } from '../../rewrite/fix';
-import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
+import { occurrencesOf, replacementWording, type EditDetail } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
 import type { Rule } from '../rule';
 
-const WORDING: Wording = {
-  effect: 'replace',
-  severity: 'warning',
-  consequence: ({ names }, certain) => `This edit ${certain ? 'replaces' : 'may replace'} ${names}`,
-  aftermath: ({ after, createsFirst }) => {
-    if (after?.lifecycle.preventDestroy) return 'prevent_destroy stops the plan.';
-    return createsFirst ? 'The new one is created first.' : 'The old one is destroyed first.';
-  },
-};
+const WORDING = replacementWording(({ createsFirst }) => createsFirst ? 'The new one is created first.' : 'The old one is destroyed first.');
 
 export const editReplacesResource: Rule<EditDetail> = {
   id: 'edit-replaces-resource',

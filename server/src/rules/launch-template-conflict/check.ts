@@ -4,10 +4,9 @@ import { evidenceFor } from '../../pools/evidence';
 import { KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
 import { templateNamedBy, templateReferenceOf, templatesOf } from '../../pools/managed/launch-template';
 import type { NodeGroup } from '../../pools/node-group';
-import { isUsersFile, type Place } from '../../terraform/problem';
 import { isBlank, isFilled } from '../../values/blanks';
 import { isTrue, type Settled, type Value } from '../../values/value';
-import { wayToGroup, whereWritten } from '../common/blame';
+import { wayToGroup, whereNamed } from '../common/blame';
 import { refusedAccessFixes } from '../common/known-modules/remote-access';
 import { subjectDoes } from '../common/wording';
 import type { Occurrence, Rule } from '../rule';
@@ -74,7 +73,7 @@ function* besideTemplate(
   const attachment = [block.presence, ...templateReferenceOf(block)];
   const isAttached = ([present, id, name]: readonly Settled[]): boolean =>
     isTrue(present) && !(isBlank(id) && isBlank(name));
-  const attached = remark(headerOf(block.declared), 'The launch template is attached here.');
+  const attached = { ...headerOf(block.declared), message: 'The launch template is attached here.' };
   const shared = { group, access: undefined, others: attachment, holds: isAttached, otherSide: attached };
   yield { ...shared, argument: 'disk_size', value: group.argument('disk_size') };
   for (const access of accesses) {
@@ -98,13 +97,9 @@ function* besideTemplate(
       others: [...attachment, argumentOrNull(template.body, 'instance_type')],
       holds: ([present, id, name, type]) =>
         isTrue(present) && isFilled(type) && templateNamedBy(group.evaluation, id, name)?.instance === template,
-      otherSide: remark({ file: written.file, span: written.node }, 'The template sets its instance type here.'),
+      otherSide: { file: written.file, span: written.node, message: 'The template sets its instance type here.' },
     };
   }
-}
-
-function remark(place: Place, message: string): Remark | undefined {
-  return isUsersFile(place.file) ? { ...place, message } : undefined;
 }
 
 function examine({ value, others, holds, otherSide, ...conflict }: Suspicion): Occurrence<Conflict> | undefined {
@@ -116,8 +111,7 @@ function examine({ value, others, holds, otherSide, ...conflict }: Suspicion): O
     value && evidenceFor(group.resource, [value, ...others], ([own, ...rest]) => isSet(own) && holds(rest));
   if (!evidence) return undefined;
   const { certain, values } = evidence;
-  const written = (access ?? group.resource).body.contents.attributes.get(argument);
-  const at = written && !group.entry ? { file: written.file, span: written.node.name } : whereWritten(group, values[0]);
+  const at = whereNamed(group, (access ?? group.resource).body, argument, values[0]);
   return {
     about: group,
     at,

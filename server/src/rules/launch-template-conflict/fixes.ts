@@ -1,8 +1,6 @@
 import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
 import { ALWAYS } from '../../instances/repetition';
-import type { ResourceInstance } from '../../instances/resource-instance';
 import { KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
-import { templatesOf } from '../../pools/managed/launch-template';
 import type { NodeGroup } from '../../pools/node-group';
 import { offered, type Fix } from '../../rewrite/fix';
 import { isCopyable, sourceOf } from '../../rewrite/hcl-text';
@@ -10,9 +8,10 @@ import { Rewrite } from '../../rewrite/rewrite';
 import { isBlank, isFilled } from '../../values/blanks';
 import { branchesOf, casesOf } from '../../values/choice';
 import { isTrue, type Settled, type Value } from '../../values/value';
+import { templatesOfGroup } from '../common/arguments';
 import { deleteBlock, requireKey, writtenIn } from '../common/remote-access';
 import { isEditable, isSameNode, isWithin, siblingsOf, usesOf } from '../common/sharing';
-import { mentions } from '../common/substitution';
+import { isPerInstance } from '../common/substitution';
 import type { FixContext } from '../rule';
 
 export interface Conflict {
@@ -45,10 +44,6 @@ function hasTemplateWhenever(group: NodeGroup, value: Value, matters: (value: Se
   );
 }
 
-function templatesOfGroup(group: NodeGroup): ResourceInstance[] {
-  return group.blocks('launch_template').flatMap((block) => templatesOf(group.evaluation, block));
-}
-
 function deleteArgument(group: NodeGroup, argument: string, siblings: readonly NodeGroup[]): Fix | undefined {
   const { declaration } = group.resource;
   const written = declaration.contents.attributes.get(argument);
@@ -78,7 +73,7 @@ function moveKey(group: NodeGroup, access: BlockInstance, siblings: readonly Nod
   // The template has no list of security groups that may connect, and none of the group's own names in scope.
   if (!key || !target || access.presence !== ALWAYS || node.type.text === 'dynamic' || writtenIn(node, SECURITY_GROUPS))
     return undefined;
-  if (mentions(key, 'each') || mentions(key, 'count') || !isCopyable(file, key)) return undefined;
+  if (isPerInstance(key) || !isCopyable(file, key)) return undefined;
   if (target.mode !== 'managed' || !isEditable(target) || target.contents.attributes.has('key_name')) return undefined;
 
   const usesTarget = (sibling: NodeGroup): boolean => {

@@ -3,7 +3,7 @@ import type { ModuleInstance } from '../../instances/module-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { LAUNCH_TEMPLATE_TYPE, templateReferenceOf, templatesOf } from '../../pools/managed/launch-template';
 import { ALIASES, type Alias } from '../../pools/managed/template-version';
-import { isCopyable, quote, sourceOf, unwrap } from '../../rewrite/hcl-text';
+import { indexText, isCopyable, sourceOf, unwrap } from '../../rewrite/hcl-text';
 import type { Expression } from '../../syntax/tree';
 import { branchesOf } from '../../values/choice';
 import { pathOf, type Site } from '../../values/trace';
@@ -60,7 +60,7 @@ function withAttribute(text: string, attribute: string): string {
 
 function addressesOf({ declaration: { key: address }, key }: ResourceInstance): string[] {
   if (key === undefined) return [address];
-  const own = typeof key === 'symbol' ? [] : [`${address}[${typeof key === 'string' ? quote(key) : key}]`];
+  const own = typeof key === 'symbol' ? [] : [address + indexText(key)];
   return [`${address}[each.key]`, `${address}[count.index]`, ...own];
 }
 

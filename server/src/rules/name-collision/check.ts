@@ -10,7 +10,7 @@ import type { GraphResource } from '../../project/dependencies';
 import { isLogical } from '../../providers/inert';
 import { offered } from '../../rewrite/fix';
 import { textOf } from '../../syntax/walk';
-import { isUsersFile, type Place } from '../../terraform/problem';
+import type { Place } from '../../terraform/problem';
 import { listed } from '../../text/words';
 import { isBlank, isFilled } from '../../values/blanks';
 import { sourcesOf } from '../../values/unknown';
@@ -92,7 +92,7 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
       replacement
         ? `This apply ${certain ? 'fails' : 'may fail'} with a 409: ${edits ? `the change to ${edits}` : 'this edit'} replaces ${subject.names}, and ${cause}`
         : `${subjectDoes(subject, certain, 'fail')} with a 409 on any replacement that keeps the name: ${cause}`,
-    related: wayToGroup(group, at, name, remarksOn(giver)),
+    related: wayToGroup(group, at, name, [remarkOn(giver)]),
     detail: group,
   };
 }
@@ -107,8 +107,8 @@ function switchOf(group: NodeGroup, name: Value): Place | undefined {
   return step && placeOf(step.site);
 }
 
-function remarksOn({ declaration }: GraphResource): Remark[] {
+function remarkOn({ declaration }: GraphResource): Remark {
   const setting = declaration.lifecycle.attributes.get('create_before_destroy');
   const place = setting ? { file: setting.file, span: setting.node } : headerOf(declaration);
-  return isUsersFile(place.file) ? [{ ...place, message: 'create_before_destroy is set here.' }] : [];
+  return { ...place, message: 'create_before_destroy is set here.' };
 }

@@ -15,7 +15,7 @@ import { reviewKeepers, type KeeperReview } from '../common/names/keepers';
 import { ownRandomsIn } from '../common/names/naming';
 import { prefixFix } from '../common/names/prefix-fix';
 import { isHalfTyped } from '../common/sharing';
-import { subjectDoes, subjectIs } from '../common/wording';
+import { nameOfResource, subjectDoes, subjectIs } from '../common/wording';
 import type { Occurrence, Rule, Subject } from '../rule';
 
 export const randomName: Rule<NodeGroup> = {
@@ -60,12 +60,11 @@ function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | un
   if (isIgnored && !isFaulty) return undefined;
   const isUsers = isUsersFile(random.declaration.file);
   const at = group.entry ? (isUsers && referenceIn(name)) || group.declaredAt : whereSet(group, argument, name);
-  const declared = randoms.filter(({ declaration }) => isUsersFile(declaration.file));
-  const remarks = declared.map(({ declaration }) => ({
+  const remarks = randoms.map(({ declaration }) => ({
     ...headerOf(declaration),
     message: 'The random part and its keepers are here.',
   }));
-  const source = isUsers ? random.declaration.key : `the module's ${random.declaration.type}`;
+  const source = nameOfResource(random);
   return {
     about: group,
     at,

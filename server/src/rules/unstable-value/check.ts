@@ -4,15 +4,16 @@ import { reason } from '../../plan/reason';
 import { mayCallImpureFunction } from '../../plan/steady-text';
 import { certainly, doubted, gravestFirst, isCertain, type Action, type Verdict } from '../../plan/verdict';
 import type { Evidence } from '../../pools/evidence';
-import { templatesOf } from '../../pools/managed/launch-template';
 import type { NodeGroup } from '../../pools/node-group';
 import { offered } from '../../rewrite/fix';
 import { isUsersFile } from '../../terraform/problem';
+import { groupBy } from '../../text/grouping';
 import { restsOnDefault } from '../../values/provenance';
 import type { Value } from '../../values/value';
+import { templatesOfGroup } from '../common/arguments';
 import { wayToGroup, whereSet, whereWritten } from '../common/blame';
-import { reachesOf, type Reach } from '../common/standing';
-import { isOrCanBe, subjectDoes, subjectIs, usersNameOf } from '../common/wording';
+import { arrivalOf, reachesOf, type Reach } from '../common/standing';
+import { isOrCanBe, nameOfResource, subjectDoes, subjectIs, usersNameOf } from '../common/wording';
 import type { Occurrence, Rule, Subject } from '../rule';
 import { callOf, emptyTypesFix, unstableFixes } from './fixes';
 
@@ -30,8 +31,7 @@ export const unstableValue: Rule<Detail> = {
     const mayHaveCalls = configuration.groups.length > 0 && mayCallImpureFunction(configuration.evaluation.tree);
     for (const group of configuration.groups) {
       const reaches = mayHaveCalls ? unstableReaches(group) : [];
-      for (const node of new Set(reaches.map((reach) => callOf(reach).site.node)))
-        yield* describe(reaches.filter((reach) => callOf(reach).site.node === node));
+      for (const ofOneCall of groupBy(reaches, (reach) => callOf(reach).site.node)) yield* describe(ofOneCall);
       for (const { kind, evidence } of group.drifts)
         if (kind === 'empty-instance-types') yield emptyTypes(group, evidence);
     }
@@ -51,7 +51,7 @@ function unstableReaches(group: NodeGroup): Reach[] {
   const reachesIn = (instance: ResourceInstance): Reach[] =>
     reachesOf(group, planner, planner.changeOf(instance), ({ event }) => event === 'unstable');
   const own = reachesIn(group.resource);
-  const templates = group.blocks('launch_template').flatMap((block) => templatesOf(group.evaluation, block));
+  const templates = templatesOfGroup(group);
   const ofTemplates = templates.filter(({ declaration }) => declaration.mode === 'managed').flatMap(reachesIn);
   const isTold = ({ origin }: Reach): boolean => own.some((each) => each.origin.difference === origin.difference);
   return [
@@ -75,25 +75,19 @@ function* describe(reaches: readonly Reach[]): Generator<Occurrence<Detail>> {
   const resource = gravest?.origin.change.after;
   if (!gravest || !resource) return;
   const { group, origin, certain } = gravest;
-  const { path, after, holder } = origin.difference;
+  const { path, after } = origin.difference;
   const { site, name } = callOf(gravest);
   const at = isUsersFile(site.file) ? placeOf(site) : whereWritten(group, after);
-  const owner = isUsersFile(resource.declaration.file)
-    ? resource.declaration.key
-    : `the module's ${resource.declaration.type}`;
-  const target = `${path.dotted}${resource === group.resource ? '' : ` of ${owner}`}`;
-  const written = holder?.contents.attributes.get(String(path.steps.at(-1)));
-  const arrival =
-    written && isUsersFile(written.file)
-      ? [{ file: written.file, span: written.node.name, message: `It reaches ${path.dotted} here.` }]
-      : [];
+  const target = `${path.dotted}${resource === group.resource ? '' : ` of ${nameOfResource(resource)}`}`;
+  const arrival = arrivalOf(gravest);
+  const remarks = arrival ? [{ ...arrival, message: `It reaches ${path.dotted} here.` }] : [];
   yield {
     about: group,
     at,
     severity: consequenceOf(gravest) === 'replace' && certain ? 'error' : 'warning',
     certain,
     message: (subject) => `${outcomeOf(subject, gravest)}: ${name}() differs each time, and reaches ${target}.`,
-    related: wayToGroup(group, at, undefined, arrival),
+    related: wayToGroup(group, at, undefined, remarks),
     detail: { group, reaches },
   };
 }

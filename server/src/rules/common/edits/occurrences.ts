@@ -26,6 +26,16 @@ export interface Wording {
   readonly aftermath: (change: PlannedChange) => string;
 }
 
+/** `order` says which of the old and the new comes first. */
+export function replacementWording(order: (change: PlannedChange) => string): Wording {
+  return {
+    effect: 'replace',
+    severity: 'warning',
+    consequence: ({ names }, certain) => `This edit ${certain ? 'replaces' : 'may replace'} ${names}`,
+    aftermath: (change) => (change.after?.lifecycle.preventDestroy ? 'prevent_destroy stops the plan.' : order(change)),
+  };
+}
+
 const LONGEST_VALUE = 80;
 const VERBS = { created: 'creates', replaced: 'replaces', deferred: 'defers', changed: 'changes', unstable: 'changes' };
 
