@@ -49,7 +49,7 @@ export function memberEdits(container: Container, changes: MemberChanges): TextE
   if (added.length === 0) return removals();
   if (container.kind === 'block') {
     const lines = added.map(({ text, spaced }, index) => (spaced && kept.length + index > 0 ? `\n${text}` : text));
-    return [...removals(), ...spreadOut(file, container, kept.length > 0 ? '\n' : '', `\n${lines.join('\n')}`, '')];
+    return [...removals(), ...spreadOut(file, container, kept.length > 0 ? '\n' : '', `\n${lines.join('\n')}`)];
   }
 
   const items = fitted(file, inside.start, added.map(({ text }) => text).join(', '), outer);
@@ -61,7 +61,7 @@ export function memberEdits(container: Container, changes: MemberChanges): TextE
 }
 
 /** Opens a one-line block up, with text before and after what it holds. */
-export function spreadOut(file: SourceFile, block: Block, before: string, after: string, tail: string): TextEdit[] {
+export function spreadOut(file: SourceFile, block: Block, before: string, after: string): TextEdit[] {
   const { start, end } = block.body;
   const outer = indentationOfLine(file.text, block.start);
   const inner = outer + indentationUnit(file.text);
@@ -69,7 +69,7 @@ export function spreadOut(file: SourceFile, block: Block, before: string, after:
   const contentStart = Math.min(start + indentationAt(file.text, start).length, contentEnd);
   return [
     { start, end: contentStart, text: fitted(file, start, before, inner) },
-    { start: contentEnd, end, text: fitted(file, start, after, inner) + fitted(file, start, `${tail}\n`, outer) },
+    { start: contentEnd, end, text: fitted(file, start, after, inner) + fitted(file, start, '\n', outer) },
   ];
 }
 

@@ -106,7 +106,7 @@ export class Rewrite {
     const opening = `for_each = ${forEach}\ncontent {`;
     this.replace(file, block.type, `dynamic "${block.type.text}"`);
     const start = afterLineOf(file, block.body.start);
-    if (start === undefined) return this.edit(file, ...spreadOut(file, block, `\n${opening}\n  `, '\n}', ''));
+    if (start === undefined) return this.edit(file, ...spreadOut(file, block, `\n${opening}\n  `, '\n}'));
 
     const [end, unit] = [startOfLine(text, block.body.end), indentationUnit(text)];
     const [first] = membersOf(block);

@@ -8,9 +8,9 @@ import { isEditable } from './sharing';
 export interface LifecycleChange {
   readonly createBeforeDestroy?: true;
   /** As written in `ignore_changes`; the caller leaves out what is ignored already. */
-  readonly ignore: readonly string[];
+  readonly ignore?: readonly string[];
   /** A comment for the `ignore_changes` line. */
-  readonly why: string;
+  readonly why?: string;
 }
 
 /** Adds to a resource's `lifecycle`, making one if need be. Undefined if that cannot be done. */
@@ -21,7 +21,7 @@ export function changeLifecycle(
 ): Rewrite | undefined {
   if (!isEditable(declaration)) return undefined;
   const { file, node } = declaration;
-  const { ignore, why } = change;
+  const { ignore = [], why = '' } = change;
   const setsOrder = change.createBeforeDestroy && !Lifecycle.of(declaration).createBeforeDestroy;
   const list = `[${ignore.join(', ')}]`;
   const [block] = blocksOfType(node.body, 'lifecycle');

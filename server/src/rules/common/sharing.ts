@@ -22,7 +22,7 @@ export function isWithin(inner: Declared<Node>, outer: Declared<Node>): boolean 
 }
 
 /** The first of each set of items that stand for one piece of text. */
-export function distinctBy<T>(items: readonly T[], textOf: (item: T) => Declared<Node>): T[] {
+export function onePerText<T>(items: readonly T[], textOf: (item: T) => Declared<Node>): T[] {
   const keyOf = ({ file, node }: Declared<Node>): string => `${node.start}:${node.end}:${file.path}`;
   return uniqueBy(items, (item) => keyOf(textOf(item)));
 }

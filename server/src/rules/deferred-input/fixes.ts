@@ -11,7 +11,7 @@ import { attributeNamed, nodesAt } from '../../syntax/walk';
 import { ANY_KEY } from '../../terraform/address';
 import type { Declared } from '../../terraform/declarations';
 import { referencesIn } from '../../terraform/reference';
-import { distinctBy, isEditable } from '../common/sharing';
+import { onePerText, isEditable } from '../common/sharing';
 import { isPerInstance } from '../common/substitution';
 import { trial } from '../common/trial';
 import { siteOfRead, wholeTraversal, type DeferredRead } from './chain';
@@ -98,7 +98,7 @@ function waitFor(
     return false;
   const blocks = isInResource
     ? [{ file: reference.file, node: holder }]
-    : distinctBy(groups, ({ declaration }) => declaration).map(({ declaration }) => declaration);
+    : onePerText(groups, ({ declaration }) => declaration).map(({ declaration }) => declaration);
   return blocks.every(({ file, node }) => addDependency(rewrite, file, node, data.declaration.key));
 }
 

@@ -33,11 +33,7 @@ export function createFirstFix(
     const isForName = differences.every(({ path, verdict }) => effectOf(verdict) !== 'replace' || path.dotted === NAME);
     return isForName ? undefined : retitled(prefixFix(group, context), title);
   }
-  const rewrite = changeLifecycle(new Rewrite(), group.resource.declaration, {
-    createBeforeDestroy: true,
-    ignore: [],
-    why: '',
-  });
+  const rewrite = changeLifecycle(new Rewrite(), group.resource.declaration, { createBeforeDestroy: true });
   return rewrite?.toFix('create-first', title, 'manual');
 }
 

@@ -1,11 +1,8 @@
 import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
-import { originOf } from '../../instances/places';
 import { situationsOf } from '../../pools/evidence';
 import { templateReferenceOf } from '../../pools/managed/launch-template';
 import { resolvesAlias, type Alias, type VersionUse } from '../../pools/managed/template-version';
 import type { NodeGroup } from '../../pools/node-group';
-import type { Node } from '../../syntax/tree';
-import type { Declared } from '../../terraform/declarations';
 import { isBlank } from '../../values/blanks';
 import { casesOf } from '../../values/choice';
 import { termOf } from '../../values/term';
@@ -25,11 +22,6 @@ export interface AliasUse extends Attachment {
 
 export function attachmentsOf(group: NodeGroup): Attachment[] {
   return group.blocks('launch_template').map((block) => ({ group, block }));
-}
-
-export function writtenAt(value: Value): Declared<Node> | undefined {
-  const site = originOf(value);
-  return site && { file: site.file, node: site.node };
 }
 
 /** One way for an attached template to turn out. */

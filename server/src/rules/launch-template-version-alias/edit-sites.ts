@@ -12,7 +12,7 @@ import type { Declared } from '../../terraform/declarations';
 import { isUsersFile } from '../../terraform/problem';
 import { branchesOf } from '../../values/choice';
 import { deepTrace } from '../../values/provenance';
-import { ancestryOf, pathOf } from '../../values/trace';
+import { ancestryOf, pathOf, type Trace } from '../../values/trace';
 import type { Settled, Value } from '../../values/value';
 import {
   groupsUsing,
@@ -26,7 +26,7 @@ import {
 import { trial } from '../common/trial';
 import { leavesOf } from '../common/values';
 import type { FixContext } from '../rule';
-import { attachmentsOf, isRightVersion, versionCases, writtenAt, type AliasUse, type Attachment } from './alias';
+import { attachmentsOf, isRightVersion, versionCases, type AliasUse, type Attachment } from './alias';
 
 export interface EditSite {
   /** The module in which the new text is evaluated; undefined where only a constant may stand. */
@@ -39,13 +39,13 @@ export interface EditSite {
 }
 
 function literalBehind(value: Value): Declared<Expression> | undefined {
-  const written = writtenAt(value);
-  const isQuoted = written?.node.kind === 'literal' && written.file.text[written.node.start] === '"';
-  return isQuoted && isUsersFile(written.file) ? (written as Declared<Expression>) : undefined;
+  const site = originOf(value);
+  if (site?.node.kind !== 'literal' || !isUsersFile(site.file)) return undefined;
+  return site.file.text[site.node.start] === '"' ? { file: site.file, node: site.node } : undefined;
 }
 
 function comesFrom(value: Value, literal: Declared<Node>): boolean {
-  const written = writtenAt(value);
+  const written = originOf(value);
   return written !== undefined && isSameNode(written, literal);
 }
 
@@ -93,8 +93,8 @@ export function whereWrittenSite({ group, alias, value, block }: AliasUse, conte
 
 /** A module that translates the alias itself, by `== "$Latest"`, would be thrown by anything else. */
 function isComparedWith({ block }: Attachment, literal: Declared<Node>): boolean {
-  const isLiteral = ({ site }: { site: ReturnType<typeof originOf> }): boolean =>
-    site !== undefined && isSameNode({ file: site.file, node: site.node }, literal);
+  const isLiteral = ({ site }: Trace): boolean =>
+    site !== undefined && isSameNode(site, literal);
   return branchesOf(block.body.argument('version')).some((version) => {
     const steps = version.kind === 'unknown' ? [...ancestryOf(deepTrace(version))] : [];
     return (
@@ -116,8 +116,10 @@ export function groupSite(use: AliasUse, context: FixContext): EditSite | undefi
   const inner = literal && isWithin(literal, version) ? literal : undefined;
   const replaces = (each: Settled): boolean => (inner ? comesFrom(each, inner) : aliasOf(each) === alias);
   const operand = operandOf(file, node.value);
-  const translated = (text: string): string => `${operand} == ${quote(alias)} ? ${text} : ${operand}`;
-  const [target, spell] = inner ? [inner.node, String] : [node.value, siblings.every(isConstant) ? String : translated];
+  const target = inner?.node ?? node.value;
+  // Where an input can give another version, only the alias may be exchanged.
+  const isOnlyAlias = inner !== undefined || siblings.every(isConstant);
+  const spell = (text: string): string => (isOnlyAlias ? text : `${operand} == ${quote(alias)} ? ${text} : ${operand}`);
 
   const edited = (text: string): string => {
     const [start, end] = [target.start - node.value.start, target.end - node.value.start];

@@ -4,9 +4,9 @@ import { offered, withFallback, type Fix } from '../../rewrite/fix';
 import { quote } from '../../rewrite/hcl-text';
 import type { FixId } from '../../rewrite/kinds';
 import { askingFix, Rewrite } from '../../rewrite/rewrite';
-import { distinctBy } from '../common/sharing';
+import { onePerText } from '../common/sharing';
 import type { FixContext } from '../rule';
-import { shareOneTemplate, type AliasUse } from './alias';
+import { shareOneTemplate, type AliasUse, type Attachment } from './alias';
 import { dataSourceFix } from './data-source';
 import { groupSite, whereWrittenSite, type EditSite } from './edit-sites';
 import { callSite } from './passing';
@@ -21,36 +21,32 @@ export const VERSION_QUESTION = {
 /** Edits that together reach every use in a finding. */
 interface Route {
   readonly id: FixId;
-  readonly steps: readonly { readonly use: AliasUse; readonly site: EditSite | undefined }[];
+  readonly steps: readonly { readonly use: AliasUse; readonly site: EditSite }[];
 }
 
 export function aliasFixes(uses: readonly AliasUse[], context: FixContext): Fix[] {
   const [first] = uses;
   if (!first || uses.some(({ alias }) => alias !== first.alias)) return [];
-  const blocks = distinctBy(uses, ({ block }) => block.declared);
-  const calls = distinctBy(uses, ({ group }) => group.module.call?.declaration ?? group.resource.declaration);
-  const written: Route = {
-    id: 'use-template-version',
-    steps: [{ use: first, site: whereWrittenSite(first, context) }],
+  const blocks = onePerText(uses, ({ block }) => block.declared);
+  const calls = onePerText(uses, ({ group }) => group.module.call?.declaration ?? group.resource.declaration);
+  const routeOf = (id: FixId, from: readonly AliasUse[], siteOf: (use: AliasUse) => EditSite | undefined): Route[] => {
+    const steps = from.flatMap((use) => {
+      const site = siteOf(use);
+      return site ? { use, site } : [];
+    });
+    const reached = new Set(steps.flatMap(({ site }) => site.reached.map(({ block }) => block)));
+    return steps.length === from.length && uses.every(({ block }) => reached.has(block)) ? [{ id, steps }] : [];
   };
-  const atGroups: Route = {
-    id: 'use-template-version',
-    steps: blocks.map((use) => ({ use, site: groupSite(use, context) })),
-  };
-  const atCalls: Route = {
-    id: 'pass-template-version',
-    steps: calls.map((use) => ({ use, site: callSite(use, context) })),
-  };
-  const reachesAll = ({ steps }: Route): boolean => {
-    const reached = new Set(steps.flatMap(({ site }) => site?.reached.map(({ block }) => block) ?? []));
-    return steps.every(({ site }) => site) && uses.every(({ block }) => reached.has(block));
-  };
+  const literalSite = whereWrittenSite(first, context);
+  const written = routeOf('use-template-version', [first], () => literalSite);
+  const atGroups = routeOf('use-template-version', blocks, (use) => groupSite(use, context));
+  const atCalls = routeOf('pass-template-version', calls, (use) => callSite(use, context));
 
-  const reference = firstOf([written, atGroups, atCalls].filter(reachesAll), referenceFix);
+  const reference = firstOf([...written, ...atGroups, ...atCalls], referenceFix);
   const read = reference || blocks.length > 1 ? undefined : dataSourceFix(first, context);
   // A number belongs with the caller that knows the template, rather than in a module's default or fallback.
-  const isModulesOwn = first.group.module.call !== undefined && written.steps[0]?.site?.module === undefined;
-  const pin = firstOf((isModulesOwn ? [atCalls, written, atGroups] : [written, atGroups]).filter(reachesAll), pinFix);
+  const isModulesOwn = first.group.module.call !== undefined && literalSite?.module === undefined;
+  const pin = firstOf([...(isModulesOwn ? atCalls : []), ...written, ...atGroups], pinFix);
   return offered(reference, read, pin);
 }
 
@@ -67,7 +63,7 @@ function referenceFix({ id, steps }: Route): Fix | undefined {
   const rewrite = new Rewrite();
   const references: string[] = [];
   for (const { use, site } of steps) {
-    const reference = site?.module && referencesTo(use, use.alias, site.module).find((each) => site.accepts(each));
+    const reference = site.module && referencesTo(use, use.alias, site.module).find((each) => site.accepts(each));
     if (!reference || site.reached.some(wouldMakeCycle)) return undefined;
     site.write(rewrite, reference);
     references.push(reference);
@@ -80,7 +76,7 @@ function referenceFix({ id, steps }: Route): Fix | undefined {
 }
 
 /** A template that is named by a literal can depend on its group. */
-export function wouldMakeCycle({ group, block }: Pick<AliasUse, 'group' | 'block'>): boolean {
+export function wouldMakeCycle({ group, block }: Attachment): boolean {
   return templatesOf(group.evaluation, block).some(({ module, declaration }) =>
     group.evaluation.dependencies
       .upstreamOf(module.node, declaration)
@@ -89,9 +85,9 @@ export function wouldMakeCycle({ group, block }: Pick<AliasUse, 'group' | 'block
 }
 
 function pinFix({ steps }: Route): Fix | undefined {
-  if (!shareOneTemplate(steps.flatMap(({ site }) => site?.reached ?? []))) return undefined;
+  if (!shareOneTemplate(steps.flatMap(({ site }) => site.reached))) return undefined;
   const title = 'Pin to a version number… (edits of the template then wait until you raise it)';
   return askingFix('pin-template-version', title, VERSION_QUESTION, (answer) =>
-    steps.reduce((rewrite, { site }) => site?.write(rewrite, quote(answer)) ?? rewrite, new Rewrite()),
+    steps.reduce((rewrite, { site }) => site.write(rewrite, quote(answer)), new Rewrite()),
   );
 }

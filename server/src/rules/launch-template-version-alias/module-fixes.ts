@@ -11,7 +11,7 @@ import { askingFix, entryNamed, Rewrite } from '../../rewrite/rewrite';
 import type { Expression } from '../../syntax/tree';
 import { groupsHeldBy, groupsTaking, holderOf, isOnlySetting, settingOf, type GroupText } from '../common/known-modules/group-text';
 import { firstIfKnown, traitsOf } from '../common/known-modules/traits';
-import { distinctBy } from '../common/sharing';
+import { onePerText } from '../common/sharing';
 import { trial } from '../common/trial';
 import type { FixContext } from '../rule';
 import {
@@ -36,7 +36,7 @@ export function moduleVersionFixes(groups: readonly NodeGroup[], context: FixCon
   if (!aliased.every(isFallback)) return offered(deleteAlias(first, context));
   const holders = groups.map(holderOf);
   if (!holders.every((holder) => holder !== undefined)) return [];
-  const distinct = distinctBy(holders, (holder) => holder);
+  const distinct = onePerText(holders, (holder) => holder);
   // The new input reaches every group of the same text, and some may have a version already.
   const fallsBack = (group: NodeGroup): boolean =>
     casesOfGroup(group).every((each) => aliasIn(each) === alias && isFallback(each));

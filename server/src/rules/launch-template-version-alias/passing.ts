@@ -27,28 +27,29 @@ export function callSite(use: AliasUse, context: FixContext): EditSite | undefin
   const below = groupsUsing(file, context)
     .filter(({ module }) => module.call && isSameNode(module.call.declaration, call.declaration))
     .flatMap(attachmentsOf);
-  const route = existingVariable(use, call, below) ?? newVariable(use, below);
-  if (!route) return undefined;
+  const carrier = existingVariable(use, call, below) ?? newVariable(use, below);
+  if (!carrier) return undefined;
 
   const neighbours = [...contents.attributes.keys()].filter((name) =>
     /launch_template|^lt_|template_(?:id|name)/.test(name),
   );
   return {
     module: call.parent,
-    reached: route.reached,
+    reached: carrier.reached,
     accepts: (reference) =>
-      route.reached.every((each) => {
+      carrier.reached.every((each) => {
         const tried = trial(reference, each.group.module.call?.context ?? call.context);
         return versionCases(each, tried).every((one) => resolvesAlias(each.group.evaluation, one, use.alias));
       }),
     write(rewrite, text) {
-      route.prepare?.(rewrite);
-      return rewrite.add(file, node, route.variable, text, neighbours.reverse());
+      carrier.prepare?.(rewrite);
+      return rewrite.add(file, node, carrier.variable, text, neighbours.reverse());
     },
   };
 }
 
-interface Route {
+/** A variable that can carry the version into the module. */
+interface Carrier {
   readonly variable: string;
   readonly reached: readonly Attachment[];
   readonly prepare?: (rewrite: Rewrite) => void;
@@ -59,7 +60,7 @@ function existingVariable(
   { group, value, alias }: AliasUse,
   call: ModuleCall,
   below: readonly Attachment[],
-): Route | undefined {
+): Carrier | undefined {
   for (const variable of candidateVariables(value, group.module)) {
     if (call.declaration.contents.attributes.has(variable) || !onlyGroupsRead(group.module.node, `var.${variable}`))
       continue;
@@ -89,7 +90,7 @@ function candidateVariables(value: Value, module: ModuleInstance): Set<string> {
 }
 
 /** For an alias that a local module spells out. It becomes the default, so other callers keep what they have. */
-function newVariable({ group, block, alias }: AliasUse, below: readonly Attachment[]): Route | undefined {
+function newVariable({ group, block, alias }: AliasUse, below: readonly Attachment[]): Carrier | undefined {
   const version = block.body.contents.attributes.get('version');
   const { declaration } = group.resource;
   const { definition } = group.module;

@@ -12,7 +12,7 @@ import type { ImpureSource } from '../../values/unknown-if';
 import type { Value } from '../../values/value';
 import { changeLifecycle } from '../common/lifecycle-edit';
 import { prefixFix } from '../common/names/prefix-fix';
-import { distinctBy, isEditable, isSameNode } from '../common/sharing';
+import { onePerText, isEditable, isSameNode } from '../common/sharing';
 import { isOneSource, type Reach } from '../common/standing';
 import { entriesOf } from '../common/values';
 import type { FixContext } from '../rule';
@@ -24,7 +24,7 @@ export function callOf({ origin }: Reach): ImpureSource {
 }
 
 export function unstableFixes(reaches: readonly Reach[], context: FixContext): Fix[] {
-  const [group, another] = distinctBy(reaches, (reach) => reach.group.resource.declaration).map((reach) => reach.group);
+  const [group, another] = onePerText(reaches, (reach) => reach.group.resource.declaration).map((reach) => reach.group);
   const feedsName = ({ chain, origin }: Reach): boolean =>
     [NAME, PREFIX].includes(chain[0].difference.path.dotted) &&
     (chain.length === 1 || isRandom(origin.change.address.last?.type ?? ''));
@@ -64,7 +64,7 @@ function ignoreFix(reaches: readonly Reach[]): Fix | undefined {
   if (ignores.some(({ resource }) => resource.declaration.mode === 'data')) return undefined;
   const pathsOf = (some: readonly Ignore[]): string[] => [...new Set(some.map(written))];
   const rewrite = new Rewrite();
-  for (const { resource } of distinctBy(ignores, (each) => each.resource.declaration)) {
+  for (const { resource } of onePerText(ignores, (each) => each.resource.declaration)) {
     const own = ignores.filter((each) => isSameNode(each.resource.declaration, resource.declaration));
     if (!changeLifecycle(rewrite, resource.declaration, { ignore: pathsOf(own), why: 'Computed anew on each plan.' }))
       return undefined;

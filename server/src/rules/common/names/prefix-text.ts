@@ -10,15 +10,23 @@ import { restsOnDefault } from '../../../values/provenance';
 import { trial } from '../trial';
 import { isImpure, ownRandomsIn } from './naming';
 
+const LEADING_SEPARATORS = /^[-_]+/;
+const TRAILING_SEPARATORS = /[-_]+$/;
+
 const GAP = { kind: 'gap' } as const;
-type Piece =
-  { readonly kind: 'text'; readonly text: string } | { readonly kind: 'code'; readonly text: string } | typeof GAP;
+/** Literal text, or an expression to interpolate. */
+interface Part {
+  readonly kind: 'text' | 'code';
+  readonly text: string;
+}
+/** A gap is where the part that varies stood. */
+type Piece = Part | typeof GAP;
 
 class NoPrefix extends Error {}
 
 /** HCL for the prefix of every instance of one resource block, or undefined if no text would do for all. */
 export function prefixFor(groups: readonly NodeGroup[], file: SourceFile, name: Expression): string | undefined {
-  let pieces: Piece[];
+  let pieces: Part[];
   try {
     pieces = closeGaps(piecesOf(groups, file, name));
   } catch (error) {
@@ -27,11 +35,11 @@ export function prefixFor(groups: readonly NodeGroup[], file: SourceFile, name: 
   }
   const [only = text(groups[0]?.resource.declaration.name ?? 'nodes')] = pieces;
   if (pieces.length <= 1 && only.kind === 'text')
-    return quote(`${only.text.slice(0, LONGEST_PREFIX - 1).replace(/[-_]+$/, '')}-`);
+    return quote(`${only.text.slice(0, LONGEST_PREFIX - 1).replace(TRAILING_SEPARATORS, '')}-`);
 
   const inside = pieces
     .map((piece) =>
-      piece.kind === 'code' ? `\${${piece.text}}` : piece.kind === 'text' ? escapeString(piece.text) : '',
+      piece.kind === 'code' ? `\${${piece.text}}` : escapeString(piece.text),
     )
     .join('');
   const plain = `"${inside}-"`;
@@ -44,7 +52,7 @@ export function prefixFor(groups: readonly NodeGroup[], file: SourceFile, name: 
   return `"\${substr(${whole}, 0, ${LONGEST_PREFIX - 1})}-"`;
 }
 
-function text(value: string): Piece {
+function text(value: string): Part {
   return { kind: 'text', text: value };
 }
 
@@ -88,28 +96,21 @@ function partsOfCall({ name, args: [first, ...rest], expandLast }: Call): (strin
 }
 
 /** Joins what was around each gap with one separator, and leaves none at either end. */
-function closeGaps(pieces: readonly Piece[]): Piece[] {
-  const closed: Piece[] = [];
-  let followsGap = false;
-  for (const piece of pieces) {
-    if (piece.kind === 'gap') followsGap = true;
-    else {
-      const last = closed.at(-1);
-      if (piece.kind !== 'text' || last?.kind !== 'text') closed.push(piece);
-      else
-        closed.splice(
-          -1,
-          1,
-          text((followsGap && /^[-_]/.test(piece.text) ? last.text.replace(/[-_]+$/, '') : last.text) + piece.text),
-        );
-      followsGap = false;
-    }
+function closeGaps(pieces: readonly Piece[]): Part[] {
+  const closed: Part[] = [];
+  for (const [index, piece] of pieces.entries()) {
+    if (piece.kind === 'gap') continue;
+    const last = closed.at(-1);
+    if (piece.kind === 'text' && last?.kind === 'text') {
+      const isDoubled = pieces[index - 1] === GAP && LEADING_SEPARATORS.test(piece.text);
+      closed[closed.length - 1] = text((isDoubled ? last.text.replace(TRAILING_SEPARATORS, '') : last.text) + piece.text);
+    } else closed.push(piece);
   }
   return closed
     .map((piece, index) => {
       if (piece.kind !== 'text') return piece;
-      const start = index === 0 ? piece.text.replace(/^[-_]+/, '') : piece.text;
-      return text(index === closed.length - 1 ? start.replace(/[-_]+$/, '') : start);
+      const start = index === 0 ? piece.text.replace(LEADING_SEPARATORS, '') : piece.text;
+      return text(index === closed.length - 1 ? start.replace(TRAILING_SEPARATORS, '') : start);
     })
     .filter((piece) => piece.kind !== 'text' || piece.text !== '');
 }
