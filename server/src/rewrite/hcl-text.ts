@@ -2,7 +2,6 @@
 import { parseExpression } from '../syntax/parse';
 import type { Expression, SourceFile, Span } from '../syntax/tree';
 import { childrenOf, nodesAt, textOf } from '../syntax/walk';
-import { printKey, type InstanceKey } from '../terraform/address';
 import { indentationOfLine, indentationUnit } from './lines';
 
 const ESCAPES: Readonly<Record<string, string>> = { '"': '\\"', '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -29,11 +28,6 @@ function isIdentifier(text: string): boolean {
 /** A name as an object's key: bare where HCL reads it as that name. */
 export function keyText(name: string): string {
   return isIdentifier(name) && !['for', 'null', 'true', 'false'].includes(name) ? name : quote(name);
-}
-
-/** An instance's key as an index. Unlike in a printed address, a string is escaped for HCL. */
-export function indexText(key: InstanceKey): string {
-  return typeof key === 'string' ? `[${quote(key)}]` : printKey(key);
 }
 
 export function blockText(header: string, lines: readonly string[]): string {

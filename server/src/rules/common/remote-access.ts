@@ -13,8 +13,8 @@ import { typeOf } from '../../values/convert';
 import { isSensitive } from '../../values/provenance';
 import type { FixContext } from '../rule';
 import { asDynamic, contentOf, type DynamicBlock, type Toggle } from './dynamic-block';
+import { mentions, respelled } from './expression-text';
 import { isEditable, siblingsOf } from './sharing';
-import { mentions, respelled } from './substitution';
 import { trial } from './trial';
 
 /** Undefined for an expression that is null, "" or [] as written. */

@@ -3,7 +3,7 @@ import { twinOf } from '../../plan/echoes';
 import { UPDATE_ALL } from '../../plan/supposition';
 import { TWINS } from '../../providers/twins';
 import type { Fix } from '../../rewrite/fix';
-import { indexText, isCopyable, sourceOf } from '../../rewrite/hcl-text';
+import { isCopyable, sourceOf } from '../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../rewrite/rewrite';
 import { parseExpression } from '../../syntax/fragments';
 import type { Block, Expression, SourceFile } from '../../syntax/tree';
@@ -11,8 +11,8 @@ import { attributeNamed, nodesAt } from '../../syntax/walk';
 import { ANY_KEY } from '../../terraform/address';
 import type { Declared } from '../../terraform/declarations';
 import { referencesIn } from '../../terraform/reference';
+import { indexText, isPerInstance } from '../common/expression-text';
 import { onePerText, isEditable } from '../common/sharing';
-import { isPerInstance } from '../common/substitution';
 import { trial } from '../common/trial';
 import { siteOfRead, wholeTraversal, type DeferredRead } from './chain';
 

@@ -9,9 +9,9 @@ import { isBlank, isFilled } from '../../values/blanks';
 import { branchesOf, casesOf } from '../../values/choice';
 import { isTrue, type Settled, type Value } from '../../values/value';
 import { templatesOfGroup } from '../common/arguments';
+import { isPerInstance } from '../common/expression-text';
 import { deleteBlock, requireKey, writtenIn } from '../common/remote-access';
 import { isEditable, isSameNode, isWithin, siblingsOf, usesOf } from '../common/sharing';
-import { isPerInstance } from '../common/substitution';
 import type { FixContext } from '../rule';
 
 export interface Conflict {

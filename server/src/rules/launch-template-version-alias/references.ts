@@ -3,11 +3,11 @@ import type { ModuleInstance } from '../../instances/module-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { LAUNCH_TEMPLATE_TYPE, templateReferenceOf, templatesOf } from '../../pools/managed/launch-template';
 import { ALIASES, type Alias } from '../../pools/managed/template-version';
-import { indexText, isCopyable, sourceOf, unwrap } from '../../rewrite/hcl-text';
+import { isCopyable, sourceOf, unwrap } from '../../rewrite/hcl-text';
 import type { Expression } from '../../syntax/tree';
 import { branchesOf } from '../../values/choice';
 import { pathOf, type Site } from '../../values/trace';
-import { respelled } from '../common/substitution';
+import { indexText, respelled } from '../common/expression-text';
 import type { Attachment } from './alias';
 
 /** Best first, for use in the given module. */
