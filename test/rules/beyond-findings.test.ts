@@ -1,7 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { LineIndex } from '../../server/src/syntax/positions';
 import { analyse, FOLDER, withFix } from '../support/fixture';
-import { attached, block, CREATE_FIRST, dynamic, file, group, namedGroup, resource, template, variable } from './hcl';
+import {
+  attached,
+  block,
+  CREATE_FIRST,
+  dynamic,
+  eksCall,
+  file,
+  group,
+  namedGroup,
+  resource,
+  template,
+  variable,
+} from './hcl';
 
 describe('the refactoring of remote_access', () => {
   function offeredOn(text: string, word = 'ec2_ssh_key') {
@@ -52,4 +64,21 @@ describe('half-typed text', () => {
     expect(findings.map(({ rule }) => rule)).toEqual(['name-collision']);
     expect(analysis.fixesFor(findings[0]!).filter(({ id }) => id !== 'suppress')).toEqual([]);
   });
+});
+
+test('creating first through a shared default says that it replaces the other groups too', () => {
+  const sized = (type: string) => ({
+    'main.tf': file(
+      eksCall(
+        '20.24.0',
+        'cluster_name = "shop"',
+        'eks_managed_node_group_defaults = { use_name_prefix = false }',
+        `eks_managed_node_groups = { apps = { instance_types = ["${type}"] }, jobs = {} }`,
+      ),
+    ),
+  });
+  const { analysis, findings } = analyse(sized('b'), sized('a'));
+  const [fix] = analysis.fixesFor(findings.find(({ rule }) => rule === 'edit-replaces-group')!);
+  expect(fix!.id).toBe('create-first');
+  expect(fix!.title).toContain('replaces all 2 groups');
 });

@@ -9,6 +9,7 @@ import {
   IN_MODULE,
   lifecycle,
   localCall,
+  resource,
   template,
   variable,
 } from '../hcl';
@@ -20,6 +21,7 @@ const fromVarFile = (value: string, ...lines: string[]) =>
   file(variable('types', ...lines), sized('var.types', CREATE_FIRST), '//- prod.tfvars', `types = ${value}`);
 const apps = (...lines: string[]) =>
   `eks_managed_node_groups = {\n  apps = {\n${lines.map((line) => `    ${line}\n`).join('')}  }\n}`;
+const PET = resource('random_pet', 'p', 'keepers = { rotation = "1" }');
 
 export default {
   rule: 'edit-replaces-group',
@@ -41,6 +43,14 @@ export default {
       baseline: file(sized('["a"]')),
       code: file(sized('«["b"]»')),
       finds: [{ is: 'warning', fixes: [...BOTH], gives: 'lifecycle { create_before_destroy = true }' }],
+    },
+    'a random name, where creating first costs a keeper': {
+      baseline: file(PET, sized('["a"]', 'node_group_name = random_pet.p.id')),
+      code: file(PET, sized('«["b"]»', 'node_group_name = «random_pet.p.id»')),
+      finds: [
+        { is: 'warning', fixes: [...BOTH], titled: 'the keeper rotation no longer forces a replacement' },
+        { is: 'info', rule: 'random-name', fixes: ['manual use-name-prefix'] },
+      ],
     },
     "an environment's var file": {
       baseline: fromVarFile('["a"]'),

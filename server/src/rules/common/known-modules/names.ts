@@ -8,15 +8,35 @@ import { branchesOf } from '../../../values/choice';
 import { isSensitive } from '../../../values/provenance';
 import { isMapping } from '../../../values/value';
 import type { FixContext } from '../../rule';
-import { groupsHeldBy, groupsTaking, hasNoDefault, holderOf, isOnlySetting, settingOf } from './group-text';
+import { withCosts } from '../wording';
+import {
+  groupsHeldBy,
+  groupsTaking,
+  hasNoDefault,
+  holderOf,
+  isOnlySetting,
+  settingOf,
+  type Setting,
+} from './group-text';
 import { firstIfKnown, traitsOf } from './traits';
 
 const COST = 'replaces the group once, and its name changes with each replacement';
 
-/** `ignore_changes` cannot be passed to a module, so going to a prefix is itself a replacement. */
+interface InputChange {
+  readonly rewrite: Rewrite;
+  readonly title: string;
+  readonly costs: readonly string[];
+}
+
 export function modulePrefixFix(groups: readonly NodeGroup[], context: FixContext): Fix | undefined {
   const group = firstIfKnown(groups);
-  return group && (renameToPrefix(group, context) ?? switchToPrefix(group, context) ?? switchToRandomName(group));
+  const change = group && modulePrefixChange(group, context);
+  return change?.rewrite.toFix('use-module-name-prefix', withCosts(change.title, change.costs), 'manual');
+}
+
+/** `ignore_changes` cannot be passed to a module, so going to a prefix is itself a replacement. */
+export function modulePrefixChange(group: NodeGroup, context: FixContext): InputChange | undefined {
+  return renameToPrefix(group, context) ?? switchToPrefix(group, context) ?? switchToRandomName(group);
 }
 
 function fitsAsPrefix(group: NodeGroup, separator: string): boolean {
@@ -24,38 +44,38 @@ function fitsAsPrefix(group: NodeGroup, separator: string): boolean {
   return names.every((name) => name.kind !== 'string' || name.value.length + separator.length <= LONGEST_PREFIX);
 }
 
-function renameToPrefix(group: NodeGroup, context: FixContext): Fix | undefined {
+function renameToPrefix(group: NodeGroup, context: FixContext): InputChange | undefined {
   const { fixedNameInput: name, prefixInput: prefix } = traitsOf(group);
   const setting = name && settingOf(group, name);
   if (!setting || !prefix || entryNamed(setting.holder.node, prefix)) return undefined;
   const fits = (each: NodeGroup): boolean =>
     traitsOf(each).prefixInput === prefix && fitsAsPrefix(each, '') && isOnlySetting(each, name, setting);
   if (!groupsTaking(name, setting, context).every(fits)) return undefined;
-  return new Rewrite()
-    .rename(setting.holder.file, setting.entry, prefix)
-    .toFix('use-module-name-prefix', `Use ${prefix} (${COST})`, 'manual');
+  const rewrite = new Rewrite().rename(setting.holder.file, setting.entry, prefix);
+  return { rewrite, title: `Use ${prefix}`, costs: [COST] };
 }
 
-function switchToPrefix(group: NodeGroup, context: FixContext): Fix | undefined {
+function switchToPrefix(group: NodeGroup, context: FixContext): InputChange | undefined {
   const { prefixSwitch } = traitsOf(group);
   const setting = prefixSwitch && settingOf(group, prefixSwitch);
-  if (!setting || unwrap(setting.entry.value).kind !== 'literal') return undefined;
+  if (!setting) return undefined;
   const takers = groupsTaking(prefixSwitch, setting, context);
   if (!takers.every((each) => fitsAsPrefix(each, '-'))) return undefined;
   const count = new Set(takers.map(({ address }) => address.text)).size;
   const cost = count > 1 ? `replaces all ${count} groups once, and their names change with each replacement` : COST;
-  return new Rewrite()
-    .replaceExpression(setting.holder.file, setting.entry.value, 'true')
-    .toFix('use-module-name-prefix', `Set ${prefixSwitch} = true (${cost})`, 'manual');
+  return switchOn(prefixSwitch, setting, cost);
 }
 
-function switchToRandomName(group: NodeGroup): Fix | undefined {
+function switchToRandomName(group: NodeGroup): InputChange | undefined {
   const { randomNameSwitch } = traitsOf(group);
   const setting = randomNameSwitch && settingOf(group, randomNameSwitch);
-  if (!setting || unwrap(setting.entry.value).kind !== 'literal') return undefined;
-  return new Rewrite()
-    .replaceExpression(setting.holder.file, setting.entry.value, 'true')
-    .toFix('use-module-name-prefix', `Set ${randomNameSwitch} = true (${COST})`, 'manual');
+  return setting ? switchOn(randomNameSwitch, setting, COST) : undefined;
+}
+
+function switchOn(flag: string, { holder, entry }: Setting, cost: string): InputChange | undefined {
+  if (unwrap(entry.value).kind !== 'literal') return undefined;
+  const rewrite = new Rewrite().replaceExpression(holder.file, entry.value, 'true');
+  return { rewrite, title: `Set ${flag} = true`, costs: [cost] };
 }
 
 /**

@@ -17,19 +17,37 @@ import type { Settled } from '../../../values/value';
 import type { FixContext } from '../../rule';
 import { changeLifecycle } from '../lifecycle-edit';
 import { isEditable, isWithin, siblingsOf, usesOf } from '../sharing';
+import { withCosts } from '../wording';
 import { reviewKeepers } from './keepers';
 import { ownRandomsIn } from './naming';
 import { prefixFor } from './prefix-text';
 import { providerTakesPrefix } from './provider-release';
-import { spreadFrom } from './spread';
+import { costsOfCreatingFirst } from './spread';
 
 const WHY = 'Keeps the live group, which was not named by this prefix.';
 
+interface PrefixChange {
+  readonly rewrite: Rewrite;
+  /** What the user gives up by it, each as a clause of a title. */
+  readonly costs: readonly string[];
+  readonly claims: readonly string[];
+}
+
+export function prefixFix(group: NodeGroup, context: FixContext, tidies = true): Fix | undefined {
+  const change = prefixChange(group, context, tidies);
+  if (!change) return undefined;
+  const { rewrite, costs, claims } = change;
+  const title = withCosts('Use a name prefix, keeping the live group', costs);
+  const fix = rewrite.toFix('use-name-prefix', title, costs.length > 0 ? 'manual' : 'review', claims);
+  // Deleting a resource is a pending change too, which defers the reads that wait for its module.
+  return fix && tidies ? withFallback(fix, () => prefixFix(group, context, false)) : fix;
+}
+
 /**
  * Moves a resource to a prefix that is ignored until the group's next replacement, so the live group stays.
- * Whatever then replaces it creates first, under a new name.
+ * Whatever then replaces it creates first, under a new name. With `tidies`, what only fed the old name goes too.
  */
-export function prefixFix(group: NodeGroup, context: FixContext, tidies = true): Fix | undefined {
+export function prefixChange(group: NodeGroup, context: FixContext, tidies = true): PrefixChange | undefined {
   const { declaration } = group.resource;
   const siblings = siblingsOf(group, context);
   const written = [NAME, PREFIX].flatMap((name) => declaration.contents.attributes.get(name) ?? []);
@@ -52,20 +70,13 @@ export function prefixFix(group: NodeGroup, context: FixContext, tidies = true):
 
   const randomsOf = (sibling: NodeGroup): ResourceInstance[] =>
     valuesIn(sibling).flatMap((value) => ownRandomsIn(sibling, value));
-  const costs = costsOf(siblings, randomsOf);
-  const title = `Use a name prefix, keeping the live group${costs.length > 0 ? ` (${costs.join('; ')})` : ''}`;
   // The last group to let go of a random resource deletes it, and has to know that it is the last.
   const claims = siblings.flatMap(randomsOf).map(({ declaration: { file, key } }) => `${file.path} ${key}`);
-  const fix = rewrite.toFix('use-name-prefix', title, costs.length > 0 ? 'manual' : 'review', claims);
-  // Deleting a resource is a pending change too, which defers the reads that wait for its module.
-  return fix && tidies ? withFallback(fix, () => prefixFix(group, context, false)) : fix;
+  return { rewrite, costs: costsOf(siblings, randomsOf), claims };
 }
 
 function costsOf(groups: readonly NodeGroup[], randomsOf: (group: NodeGroup) => ResourceInstance[]): string[] {
   const across = (pick: (group: NodeGroup) => readonly string[]): string => listed([...new Set(groups.flatMap(pick))]);
-  const spreads = new Map(groups.map((group) => [group, spreadFrom(group)]));
-  const fixedNames = across((group) => spreads.get(group)?.fixedNames ?? []);
-  const unseen = across((group) => spreads.get(group)?.unseen ?? []);
   const keepers = across((group) => reviewKeepers(group, randomsOf(group)).deliberate);
   const ordering = across((group) =>
     randomsOf(group).flatMap(({ declaration }) =>
@@ -73,11 +84,10 @@ function costsOf(groups: readonly NodeGroup[], randomsOf: (group: NodeGroup) => 
     ),
   );
   return [
-    fixedNames && `create_before_destroy spreads to ${fixedNames}, whose fixed name would then collide on replacement`,
-    !fixedNames && unseen && `create_before_destroy spreads into ${unseen}, where a fixed name may then collide`,
+    ...costsOfCreatingFirst(groups),
     keepers && `the keeper ${keepers} no longer forces a replacement`,
     ordering && `the group no longer waits for the depends_on of ${ordering}`,
-  ].filter((cost): cost is string => Boolean(cost));
+  ].filter((cost) => cost !== '');
 }
 
 /** Deletes the random resources, and the locals on the way to them, that nothing uses once the name is gone. */

@@ -3,19 +3,31 @@ import type { ResourceInstance } from '../../../instances/resource-instance';
 import type { NodeGroup } from '../../../pools/node-group';
 import type { GraphResource } from '../../../project/dependencies';
 import { nameArgumentOf } from '../../../providers/unique-names';
+import { listed } from '../../../text/words';
 import { isBlank } from '../../../values/blanks';
 import { branchesOf } from '../../../values/choice';
 import { sourcesOf } from '../../../values/unknown';
 import { argumentsOf } from '../arguments';
 
-export interface Spread {
+interface Spread {
   /** Dependencies with a fixed name that would newly create first. */
   readonly fixedNames: readonly string[];
   /** Modules that the group reads and that cannot be followed, so may hold more. */
   readonly unseen: readonly string[];
 }
 
-export function spreadFrom(group: NodeGroup): Spread {
+/** As clauses of a fix's title. */
+export function costsOfCreatingFirst(groups: readonly NodeGroup[]): string[] {
+  const spreads = groups.map(spreadFrom);
+  const across = (part: keyof Spread): string => listed([...new Set(spreads.flatMap((spread) => spread[part]))]);
+  const [fixedNames, unseen] = [across('fixedNames'), across('unseen')];
+  return [
+    fixedNames && `create_before_destroy spreads to ${fixedNames}, whose fixed name would then collide on replacement`,
+    unseen && `create_before_destroy spreads into ${unseen}, where a fixed name may then collide`,
+  ].filter((cost) => cost !== '');
+}
+
+function spreadFrom(group: NodeGroup): Spread {
   if (group.createsFirstBecauseOf) return { fixedNames: [], unseen: [] };
   const { dependencies, calls } = group.evaluation;
   const instancesOf = ({ module, declaration }: GraphResource): ResourceInstance[] =>
