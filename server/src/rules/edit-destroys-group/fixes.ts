@@ -73,9 +73,7 @@ function survives({ comparison, successor }: GroupRename, fix: Fix, context: Fix
 }
 
 function printed(address: readonly Segment[]): string {
-  return address
-    .map(({ key, ...name }) => printName(name) + indexText(key))
-    .join('.');
+  return address.map(({ key, ...name }) => printName(name) + indexText(key)).join('.');
 }
 
 /** The shortest addresses that say it, relative to the deepest module that is right for all of its callers. */

@@ -3,7 +3,9 @@ import { occurrencesOf, replacementWording, type EditDetail } from '../common/ed
 import { restoreFix } from '../common/edits/restore';
 import type { Rule } from '../rule';
 
-const WORDING = replacementWording(({ createsFirst }) => createsFirst ? 'The new one is created first.' : 'The old one is destroyed first.');
+const WORDING = replacementWording(({ createsFirst }) =>
+  createsFirst ? 'The new one is created first.' : 'The old one is destroyed first.',
+);
 
 export const editReplacesResource: Rule<EditDetail> = {
   id: 'edit-replaces-resource',

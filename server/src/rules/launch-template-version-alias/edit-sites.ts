@@ -93,8 +93,7 @@ export function whereWrittenSite({ group, alias, value, block }: AliasUse, conte
 
 /** A module that translates the alias itself, by `== "$Latest"`, would be thrown by anything else. */
 function isComparedWith({ block }: Attachment, literal: Declared<Node>): boolean {
-  const isLiteral = ({ site }: Trace): boolean =>
-    site !== undefined && isSameNode(site, literal);
+  const isLiteral = ({ site }: Trace): boolean => site !== undefined && isSameNode(site, literal);
   return branchesOf(block.body.argument('version')).some((version) => {
     const steps = version.kind === 'unknown' ? [...ancestryOf(deepTrace(version))] : [];
     return (

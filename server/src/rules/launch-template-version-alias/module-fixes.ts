@@ -9,18 +9,19 @@ import { offered, type Fix } from '../../rewrite/fix';
 import { quote, unwrap } from '../../rewrite/hcl-text';
 import { askingFix, entryNamed, Rewrite } from '../../rewrite/rewrite';
 import type { Expression } from '../../syntax/tree';
-import { groupsHeldBy, groupsTaking, holderOf, isOnlySetting, settingOf, type GroupText } from '../common/known-modules/group-text';
+import {
+  groupsHeldBy,
+  groupsTaking,
+  holderOf,
+  isOnlySetting,
+  settingOf,
+  type GroupText,
+} from '../common/known-modules/group-text';
 import { firstIfKnown, traitsOf } from '../common/known-modules/traits';
 import { onePerText } from '../common/sharing';
 import { trial } from '../common/trial';
 import type { FixContext } from '../rule';
-import {
-  attachmentsOf,
-  isRightVersion,
-  shareOneTemplate,
-  versionCases,
-  type VersionCase,
-} from './alias';
+import { attachmentsOf, isRightVersion, shareOneTemplate, versionCases, type VersionCase } from './alias';
 import { VERSION_QUESTION, wouldMakeCycle } from './fixes';
 import { referencesTo, safetyOf } from './references';
 

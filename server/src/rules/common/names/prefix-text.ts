@@ -38,9 +38,7 @@ export function prefixFor(groups: readonly NodeGroup[], file: SourceFile, name: 
     return quote(`${only.text.slice(0, LONGEST_PREFIX - 1).replace(TRAILING_SEPARATORS, '')}-`);
 
   const inside = pieces
-    .map((piece) =>
-      piece.kind === 'code' ? `\${${piece.text}}` : escapeString(piece.text),
-    )
+    .map((piece) => (piece.kind === 'code' ? `\${${piece.text}}` : escapeString(piece.text)))
     .join('');
   const plain = `"${inside}-"`;
   const fits = (group: NodeGroup): boolean =>
@@ -103,7 +101,9 @@ function closeGaps(pieces: readonly Piece[]): Part[] {
     const last = closed.at(-1);
     if (piece.kind === 'text' && last?.kind === 'text') {
       const isDoubled = pieces[index - 1] === GAP && LEADING_SEPARATORS.test(piece.text);
-      closed[closed.length - 1] = text((isDoubled ? last.text.replace(TRAILING_SEPARATORS, '') : last.text) + piece.text);
+      closed[closed.length - 1] = text(
+        (isDoubled ? last.text.replace(TRAILING_SEPARATORS, '') : last.text) + piece.text,
+      );
     } else closed.push(piece);
   }
   return closed
