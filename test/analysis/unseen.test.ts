@@ -110,7 +110,7 @@ describe('workspace variables', () => {
     ['a value', 'ws/main.tf', variable('key = "name"\nvalue = «"a"→"b"»'), 3],
     ['a deleted one', 'ws/main.tf', `locals {}\n«${variable('key = "name"\nvalue = 1')}→»`, 1],
     ['through a local', 'ws/main.tf', `locals { a = «1→2» }\n${variable('key = "max_size"\nvalue = local.a')}`, 1],
-    ['in a loop', 'ws/main.tf', `locals {\nvars = {\nblue_enabled = «1→2» } }\n${looped}`.replace('} }', '}\n}'), 3],
+    ['in a loop', 'ws/main.tf', `locals {\nvars = {\nblue_enabled = «1→2» }\n}\n${looped}`, 3],
     [
       'through a wrapper',
       'ws/main.tf',
@@ -290,6 +290,7 @@ describe('the rule', () => {
     ['no comment', EDIT, [[false], ['info']]],
     ['a new comment above', `//- a.yaml\n«→${COMMENT}»\nprod:\n  instance_types: [«a→b»]`, [[true], []]],
     ['one on the line', `${EDIT} «→${COMMENT}»`, [[true], []]],
+    ['one after a string with a hash', `//- a.yaml\ninstance_types: ["x #«a→b»"] «→${COMMENT}»`, [[true], []]],
     ['one on another key', `//- a.yaml\n«→${COMMENT}»\nowner: a\ninstance_types: [«a→b»]`, [[false], ['info']]],
     ['one that the baseline has', `${EDIT} ${COMMENT}`, [[false], ['info']]],
     ['one in HCL', `//- a/b/c.tfvars\n«→${COMMENT}»\ninstance_types = [«1→2»]`, [[true], []]],

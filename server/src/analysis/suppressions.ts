@@ -1,3 +1,4 @@
+import { directiveIn, IGNORE } from '../syntax/directive';
 import { keyPathAt } from '../syntax/key-paths';
 import type { Comment, Node, SourceFile, Span } from '../syntax/tree';
 import { nodesAt } from '../syntax/walk';
@@ -14,35 +15,28 @@ export interface Suppression {
   readonly identity: string;
 }
 
-const DIRECTIVE =
-  /^((?:#|\/\/|\/\*)[ \t]*steadyplan:ignore(-file)?(?![\w-])[ \t]*)((?:\w[\w-]*?(?=--|[^\w-]|$)(?:[ \t]*,[ \t]*)?)*)/;
 const cache = new WeakMap<SourceFile, readonly Suppression[]>();
 
 export function suppressionsIn(file: SourceFile): readonly Suppression[] {
   let suppressions = cache.get(file);
   if (!suppressions) {
-    const comments = file.text.includes('steadyplan:ignore') ? file.comments : [];
+    const comments = file.text.includes(IGNORE) ? file.comments : [];
     cache.set(file, (suppressions = comments.flatMap((comment, at) => read(file, comment, at))));
   }
   return suppressions;
 }
 
 function read(file: SourceFile, comment: Comment, position: number): Suppression | [] {
-  const match = DIRECTIVE.exec(comment.text);
-  if (!match) return [];
-  const [, opening = '', wholeFile, listed = ''] = match;
-  const list = { start: comment.start + opening.length, end: comment.start + opening.length + listed.length };
-  const covers = wholeFile ? { start: 0, end: file.text.length } : targetOf(file, comment, position);
+  const directive = directiveIn(comment.text);
+  if (!directive) return [];
+  const { isForWholeFile, rules } = directive;
+  const list = { start: comment.start + directive.list.start, end: comment.start + directive.list.end };
+  const covers = isForWholeFile ? { start: 0, end: file.text.length } : targetOf(file, comment, position);
   const identity = JSON.stringify([
-    wholeFile ? '' : keyPathAt(file, covers.start),
+    isForWholeFile ? '' : keyPathAt(file, covers.start),
     comment.text.replace(/\s+/g, ' ').trim(),
   ]);
-  return { file, comment, rules: rulesNamedIn(comment.text), list, covers, identity };
-}
-
-/** None for a comment that is no suppression. */
-export function rulesNamedIn(comment: string): string[] {
-  return (DIRECTIVE.exec(comment)?.[3] ?? '').split(/[ \t,]+/).filter(Boolean);
+  return { file, comment, rules, list, covers, identity };
 }
 
 /** The argument or block that starts on the comment's own line, or on the next line of code; otherwise that line. */

@@ -1,4 +1,5 @@
 // Edits that place new text in a file's own indentation and line ends, and remove text without its comments.
+import { directiveIn } from '../syntax/directive';
 import { endOfLine } from '../syntax/native/characters';
 import type { Comment, SourceFile, Span } from '../syntax/tree';
 import type { TextEdit } from './apply';
@@ -60,7 +61,7 @@ export function ownLinesOf(file: SourceFile, span: Span): Span | undefined {
 
 /** It speaks for one argument or block. Left behind, it would silence whatever came to follow it. */
 function isSuppression({ text }: Comment): boolean {
-  return /^(?:#|\/\/|\/\*)\s*steadyplan:ignore\s/.test(text);
+  return directiveIn(text)?.isForWholeFile === false;
 }
 
 export function deletion(file: SourceFile, { start, end }: Span): TextEdit[] {

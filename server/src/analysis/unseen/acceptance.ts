@@ -1,14 +1,16 @@
 // A comment accepts an unseen edit as it does any other: only while the baseline lacks that comment.
 import { basename } from '../../files/paths';
 import type { Loader } from '../../project/loader';
+import { directiveIn } from '../../syntax/directive';
 import { parseFile } from '../../syntax/parse';
 import { linesOf } from '../../syntax/positions';
 import { isHclFile } from '../../terraform/file-kinds';
 import type { Location } from '../results';
 import { EDIT_NOT_COMPARED } from '../rule-list';
-import { rulesNamedIn, suppressionsIn } from '../suppressions';
+import { suppressionsIn } from '../suppressions';
 
-const LINE_COMMENT = /(?:^|\s)(?:#|\/\/)[ \t]*steadyplan:ignore(-file)?[ \t].*/;
+/** A string may hold one of these too, so each on a line is tried. */
+const COMMENT_START = /(?<!\S)(?:#|\/\/)/g;
 
 interface Acceptance {
   readonly identity: string;
@@ -48,14 +50,16 @@ function lineComments(text: string): Acceptance[] {
   const lines = text.split('\n');
   const indentOf = (line: string): number => (/^\s*(?:#|\/\/|$)/.test(line) ? Infinity : line.search(/\S/));
   return lines.flatMap((line, at): Acceptance | [] => {
-    const [comment, wholeFile] = LINE_COMMENT.exec(line) ?? [];
-    if (!comment || !rulesNamedIn(comment.trim()).includes(EDIT_NOT_COMPARED)) return [];
+    const comment = Array.from(line.matchAll(COMMENT_START), ({ index }) => line.slice(index).trim()).find(directiveIn);
+    const directive = comment && directiveIn(comment);
+    if (!directive || !directive.rules.includes(EDIT_NOT_COMPARED)) return [];
+    const { isForWholeFile } = directive;
     const first = lines.findIndex((each, index) => index >= at && indentOf(each) < Infinity);
     const target = lines[first];
-    if (wholeFile || target === undefined) return { identity: comment.trim(), covers: () => wholeFile !== undefined };
+    if (isForWholeFile || target === undefined) return { identity: comment, covers: () => isForWholeFile };
     const next = lines.findIndex((each, index) => index > first && indentOf(each) <= indentOf(target));
     return {
-      identity: `${/[\w-]+/.exec(target)?.[0]} ${comment.trim()}`,
+      identity: `${/[\w-]+/.exec(target)?.[0]} ${comment}`,
       covers: (number) => number > first && (next === -1 || number <= next),
     };
   });
