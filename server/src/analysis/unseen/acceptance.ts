@@ -8,6 +8,7 @@ import { isHclFile } from '../../terraform/file-kinds';
 import type { Location } from '../results';
 import { EDIT_NOT_COMPARED } from '../rule-list';
 import { suppressionsIn } from '../suppressions';
+import { textAt } from './reading';
 
 /** A string may hold one of these too, so each on a line is tried. */
 const COMMENT_START = /(?<!\S)(?:#|\/\/)/g;
@@ -33,8 +34,8 @@ export function isAccepted(
 }
 
 function acceptancesIn(loader: Loader, path: string): Acceptance[] {
-  const text = loader.text(path);
-  if (typeof text !== 'string' || !text.includes(EDIT_NOT_COMPARED)) return [];
+  const text = textAt(loader, path);
+  if (!text?.includes(EDIT_NOT_COMPARED)) return [];
   if (!isHclFile(basename(path))) return lineComments(text);
   const file = parseFile(path, text);
   return suppressionsIn(file)

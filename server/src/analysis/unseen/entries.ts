@@ -7,7 +7,7 @@ export const MAX_ENTRIES = 50_000;
 export const DEEPEST_KEY = 32;
 
 export interface Entry {
-  /** The keys that lead to the value, outermost first. A position in a list is "#0". */
+  /** The keys that lead to the value, outermost first. One that nobody wrote, such as the position "#0", starts with "#". */
   readonly keys: readonly string[];
   /** Only ever compared: it may be a secret. */
   readonly value: string;
@@ -43,6 +43,7 @@ export function changedEntries({ before, after }: Sides<readonly Entry[]>): Chan
   ];
 }
 
-export function isPosition(key: string): boolean {
-  return key.startsWith('#');
+/** Whether a key is written in the file, and so may name an input. */
+export function isName(key: string): boolean {
+  return !key.startsWith('#');
 }

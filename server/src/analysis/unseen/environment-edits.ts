@@ -9,7 +9,8 @@ import type { AnalysisOptions } from '../service';
 import { SETTINGS_FILE } from '../settings-file';
 import type { EarlierSelf } from './earlier-self';
 import { mayHoldGroups } from './group-inputs';
-import { nameOfFolder, textAt } from './scene';
+import { textAt } from './reading';
+import { nameOfFolder } from './scene';
 
 /** `compared` names the baseline's environments that a comparison started from. */
 export function environmentEdits(

@@ -22,12 +22,9 @@ export function variablesOf({ variables, files }: ModuleDefinition): Set<string>
 const used = new WeakMap<SourceFile, readonly string[]>();
 
 function variablesUsedIn(file: SourceFile): readonly string[] {
-  if (!used.has(file))
-    used.set(
-      file,
-      Array.from(file.text.matchAll(/\bvar\.([\w-]+)/g), ([, name = '']) => name),
-    );
-  return used.get(file) ?? [];
+  let names = used.get(file);
+  if (!names) used.set(file, (names = Array.from(file.text.matchAll(/\bvar\.([\w-]+)/g), ([, name = '']) => name)));
+  return names;
 }
 
 /** The root's variables on which a group depends, however indirectly, and whether or not a file sets them. */

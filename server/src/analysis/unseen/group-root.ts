@@ -27,14 +27,17 @@ export class GroupRoot {
 
   /** Those that a group depends on. */
   groupInputs(): ReadonlySet<string> {
-    const model = this.behind ? undefined : this.load();
-    return (this.behind ??= new Set(model && variablesBehindGroups(model.tree)));
+    return (this.behind ??= this.namesFrom(({ tree }) => variablesBehindGroups(tree)));
   }
 
   /** Those that a group's own arguments rest on, and that no file sets. It evaluates every group. */
   openInputs(): ReadonlySet<string> {
-    const model = this.open ? undefined : this.load();
-    return (this.open ??= new Set(model && this.openInputsOf(model)));
+    return (this.open ??= this.namesFrom((model) => this.openInputsOf(model)));
+  }
+
+  private namesFrom(find: (model: RootModel) => Iterable<string>): Set<string> {
+    const model = this.load();
+    return new Set(model && find(model));
   }
 
   private openInputsOf(model: RootModel): string[] {

@@ -9,7 +9,7 @@ import { mapSides, type Entry, type Sides } from './entries';
 import { plainName } from './group-root';
 import { entriesOfFile } from './hcl-entries';
 import { changedInputs } from './named-inputs';
-import { locationOf, nameOfFolder, textAt, type Scene } from './scene';
+import { locationOf, nameOfFolder, textsOf, type Scene } from './scene';
 
 /** Parsing more than this would stall the editor, and nobody writes inputs at such length. */
 const LONGEST_DATA = 1_000_000;
@@ -20,15 +20,14 @@ const OTHER_TOOLS =
 export function unreadInputsIn(path: string, scene: Scene): Unseen[] {
   const name = basename(path);
   if (!isVarFile(name) && !isDataFile(name) && !isScript(name)) return [];
-  const texts = (): Sides<string> => mapSides(scene.loaders, (loader) => textAt(loader, path) ?? '');
   // Most files name no variable of any root, and so need no parsing.
-  const words = scene.remember(path, 'words', () => wordsOf(texts()));
+  const words = scene.remember(path, 'words', () => wordsOf(textsOf(path, scene)));
   const mentioned = [...words].filter((word) => scene.variables.has(word));
   if (mentioned.length === 0) return [];
   const roots = scene.roots.filter(({ variables }) => mentioned.some((word) => variables.has(word)));
 
   const isInChart = scene.loaders.after.namesIn(dirname(path), 'file').includes('Chart.yaml');
-  const entries = scene.remember(path, 'entries', () => mapSides(texts(), (text) => entriesIn(path, text, isInChart)));
+  const entries = scene.remember(path, 'entries', () => mapSides(textsOf(path, scene), (text) => entriesIn(path, text, isInChart)));
   const remedy = isVarFile(name)
     ? `Name this file under "varFiles" in ${SETTINGS_FILE}, or pass it with --var-file.`
     : 'Keep the value in a var file, or have Terraform read it from a file with yamldecode() or jsondecode().';

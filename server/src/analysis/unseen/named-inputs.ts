@@ -1,7 +1,7 @@
 // Tells which changed keys are named like an input of some root's node groups.
 import { relative } from '../../files/paths';
 import { VARIABLE_PREFIX } from './data-entries';
-import { changedEntries, isPosition, type ChangedEntry, type Entry, type Sides } from './entries';
+import { changedEntries, isName, type ChangedEntry, type Entry, type Sides } from './entries';
 import { plainName, type GroupRoot } from './group-root';
 
 /** Any file may have one of these, or a single word, so such a key counts only among other variables of the root. */
@@ -76,7 +76,7 @@ class Siblings {
     for (const { keys } of this.entries) {
       for (const [depth, key] of keys.entries()) {
         const parent = keys.slice(0, depth).join('\0');
-        if (!isPosition(key)) byParent.set(parent, (byParent.get(parent) ?? new Set<string>()).add(plainName(key)));
+        if (isName(key)) byParent.set(parent, (byParent.get(parent) ?? new Set<string>()).add(plainName(key)));
       }
     }
     return byParent;

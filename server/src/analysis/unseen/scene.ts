@@ -1,11 +1,12 @@
 // What each search for unseen edits is given, and how it words what it finds.
-import { basename, relative } from '../../files/paths';
+import { basename, isInside, relative } from '../../files/paths';
 import type { Loader } from '../../project/loader';
 import { wholeFile } from '../../terraform/problem';
 import { locate } from '../locations';
 import type { Location } from '../results';
-import type { ChangedEntry, Sides } from './entries';
+import { mapSides, type ChangedEntry, type Sides } from './entries';
 import type { GroupRoot } from './group-root';
+import { textAt } from './reading';
 
 /** The roots that share one baseline, and the files that differ from it. */
 export interface Scene {
@@ -20,10 +21,13 @@ export interface Scene {
   remember<T>(path: string, what: string, work: () => T): T;
 }
 
-/** Undefined where there is no such file, or it cannot be read. */
-export function textAt(loader: Loader, path: string): string | undefined {
-  const text = loader.text(path);
-  return typeof text === 'string' ? text : undefined;
+/** A file that is missing or cannot be read is empty. */
+export function textsOf(path: string, { loaders }: Scene): Sides<string> {
+  return mapSides(loaders, (loader) => textAt(loader, path) ?? '');
+}
+
+export function isInWorkspace(path: string, folders: readonly string[]): boolean {
+  return folders.some((folder) => isInside(folder, path));
 }
 
 /** What is gone has no place in the present text, so its file stands for it. */

@@ -2,24 +2,24 @@
 import { child, resolve } from '../../files/paths';
 import { soundsLikeGroupInput, soundsLikeGroupModule } from '../../pools/opaque-modules';
 import type { Loader } from '../../project/loader';
-import { parseFile } from '../../syntax/parse';
 import type { Block, Node } from '../../syntax/tree';
 import { attributeNamed } from '../../syntax/walk';
 import { contentsOf, literalString, type Declared } from '../../terraform/declarations';
 import { isStackFile } from '../../terraform/file-kinds';
 import { parseSource } from '../../terraform/module-source';
-import { groupBy } from '../../text/grouping';
+import { uniqueBy } from '../../text/grouping';
 import type { Unseen } from '../results';
-import { changedEntries, isPosition, mapSides, type Entry } from './entries';
+import { changedEntries, isName, mapSides, type Entry } from './entries';
 import { groupInputsOf } from './group-inputs';
 import { entriesOf, memberOf, type Definition } from './hcl-entries';
-import { locationOf, textAt, type Scene } from './scene';
+import { parseAt } from './reading';
+import { locationOf, type Scene } from './scene';
 
 const DECISIVE_ARGUMENTS = ['source', 'version', 'for_each', 'inputs'];
 
 export function stackEditsIn(folder: string, scene: Scene): Unseen[] {
   const changed = changedEntries(mapSides(scene.loaders, (loader) => new Stack(loader, folder).groupEntries()));
-  return groupBy(changed, ({ keys: [component], at }) => `${component} ${at.file.path}`).map(([entry]) => ({
+  return uniqueBy(changed, ({ keys: [component], at }) => `${component} ${at.file.path}`).map((entry) => ({
     ...locationOf(entry),
     reason: 'file-not-read',
     message: `Terraform Stacks are not evaluated, and this edit may reach the node groups of component ${JSON.stringify(entry.keys[0])}. Read the stack's plan, or give the module the same values in a var file.`,
@@ -37,8 +37,8 @@ class Stack {
       .namesIn(folder, 'file')
       .filter(isStackFile)
       .flatMap((name) => {
-        const file = parseFile(child(folder, name), textAt(loader, child(folder, name)) ?? '');
-        return file.body.blocks.map((node) => ({ file, node }));
+        const file = parseAt(loader, child(folder, name));
+        return file?.body.blocks.map((node) => ({ file, node })) ?? [];
       });
   }
 
@@ -61,7 +61,7 @@ class Stack {
     const written = DECISIVE_ARGUMENTS.flatMap((name) => contents.attributes.get(name) ?? []);
     const entries = entriesOf(written, (names) => this.definitionsOf(names));
     const inputOf = ({ keys: [argument, ...inner] }: Entry): string | undefined =>
-      argument === 'inputs' ? inner.find((key) => !isPosition(key)) : undefined;
+      argument === 'inputs' ? inner.find(isName) : undefined;
     const source = literalString(contents, 'source') ?? '';
     if (parseSource(source).kind !== 'local') {
       const isSuspect =

@@ -25,10 +25,10 @@ import { goneRoot } from './gone-roots';
 import { GroupRoot } from './group-root';
 import { unreadInputsIn } from './input-files';
 import { Memory } from './memory';
-import type { Scene } from './scene';
+import { filesBelow, holdsModule } from './reading';
+import { isInWorkspace, type Scene } from './scene';
 import { stackEditsIn } from './stacks';
 import { terragruntEditsIn } from './terragrunt';
-import { filesBelow } from './walk';
 import { workspaceVariablesIn } from './workspace-variables';
 
 export interface Workspace {
@@ -98,13 +98,13 @@ export class Survey {
       scene.roots.length > 0 ? foldersOf((name) => isConfigurationFile(name) || isVarFile(name)) : [];
     const touched = new Set(foldersOf(isConfigurationFile).flatMap((folder) => [folder, ...index.calleesOf(folder)]));
     const moved = new Set(results.map(({ movedFrom }) => movedFrom));
-    const perhapsGone = [...touched].filter((folder) => this.isInWorkspace(folder) && !moved.has(folder));
+    const perhapsGone = [...touched].filter((folder) => isInWorkspace(folder, options.folders) && !moved.has(folder));
     return [
       ...perhapsGone.flatMap((folder) => goneRoot(folder, index, cache.earlierRoots(source), scene, options)),
       ...named,
       ...terragruntEditsIn(others, scene),
       ...foldersOf(isStackFile)
-        .filter((folder) => this.isInWorkspace(folder))
+        .filter((folder) => isInWorkspace(folder, options.folders))
         .flatMap((folder) => stackEditsIn(folder, scene)),
       ...withVariables.flatMap((folder) => workspaceVariablesIn(folder, scene)),
     ];
@@ -127,7 +127,7 @@ export class Survey {
   private isRead(path: string, results: readonly RootResult[], { loaders }: Scene): boolean {
     const name = basename(path);
     if (isConfigurationFile(name) || name === SETTINGS_FILE) return true;
-    const isBesideModule = (loader: Loader): boolean => loader.namesIn(dirname(path), 'file').some(isConfigurationFile);
+    const isBesideModule = (loader: Loader): boolean => holdsModule(loader, dirname(path));
     if (automaticVarFiles([name]).length > 0 && [loaders.after, loaders.before].some(isBesideModule)) return true;
     return results.some(({ filesRead, groupVariables }) => filesRead.has(path) && (isVarFile(name) || groupVariables));
   }
@@ -135,20 +135,16 @@ export class Survey {
   /** Outside the folders that were searched, a file near a module is taken to be that module's. */
   private isAnotherModules(path: string): boolean {
     const { options, loader } = this.workspace;
-    if (this.isInWorkspace(path)) return false;
+    if (isInWorkspace(path, options.folders)) return false;
     const isApart = (folder: string): boolean => !options.folders.some((each) => isInside(folder, each));
     return ancestors(dirname(path))
       .filter(isApart)
-      .some((folder) => loader.namesIn(folder, 'file').some(isConfigurationFile));
+      .some((folder) => holdsModule(loader, folder));
   }
 
   private isLeftOut(path: string): boolean {
     const { options, settings } = this.workspace;
     const top = options.folders.find((folder) => isInside(folder, path)) ?? '';
     return path.slice(top.length).split('/').some(isSkippedFolder) || settings.for(dirname(path)).excludes(path);
-  }
-
-  private isInWorkspace(path: string): boolean {
-    return this.workspace.options.folders.some((folder) => isInside(folder, path));
   }
 }

@@ -2,15 +2,15 @@
 import { ancestors, basename, dirname, resolve } from '../../files/paths';
 import { soundsLikeGroupInput, soundsLikeGroupModule } from '../../pools/opaque-modules';
 import type { Loader } from '../../project/loader';
-import { parseFile } from '../../syntax/parse';
 import { traversalsIn } from '../../syntax/references';
 import type { Node, SourceFile } from '../../syntax/tree';
 import { attributeNamed, blocksOfType, itemsOf, nodesIn } from '../../syntax/walk';
-import { isConfigurationFile, isTerragruntFile, mayFeedRoot, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
-import { isPosition, type Entry } from './entries';
+import type { Declared } from '../../terraform/declarations';
+import { isTerragruntFile, mayFeedRoot, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
+import { isName, type Entry } from './entries';
 import { groupInputsOf } from './group-inputs';
 import { entriesOf } from './hcl-entries';
-import { textAt } from './scene';
+import { holdsModule, parseAt } from './reading';
 
 const MAX_FILES = 32;
 const REMOTE_SOURCE = /::|:\/\/|^git@|^[\w-]+\.[\w.-]+\//;
@@ -49,12 +49,12 @@ export class Unit {
   localModule(): string | undefined {
     const sources = this.sources();
     const folders = sources.length > 0 ? sources.flatMap((source) => this.foldersFor(source)) : [dirname(this.path)];
-    return folders.find((folder) => this.loader.namesIn(folder, 'file').some(isConfigurationFile));
+    return folders.find((folder) => holdsModule(this.loader, folder));
   }
 
   soundsLikeGroups(): boolean {
     const sources = this.sources();
-    const given = entriesOf(this.valuesOf('inputs')).flatMap(({ keys }) => keys.find((key) => !isPosition(key)) ?? []);
+    const given = entriesOf(this.valuesOf('inputs')).flatMap(({ keys }) => keys.find(isName) ?? []);
     // Where the source is computed, the unit's folder is the only name to go by.
     const isNameless = !sources.some((source) => /[a-z]\/+[a-z]/i.test(source));
     const names = isNameless ? [...sources, dirname(this.path)] : sources;
@@ -71,7 +71,7 @@ export class Unit {
     // `inputs = merge(local.env.locals, …)` makes an input of every name in that file.
     const isMerged = (name: string): boolean => known?.has(name) ?? soundsLikeGroupInput(name);
     const nameOf = ({ keys, at }: Entry): string | undefined => {
-      const names = keys.filter((key) => !isPosition(key));
+      const names = keys.filter(isName);
       const [top = '', name = ''] = names;
       if (!isTerragruntFile(basename(at.file.path))) return names.find((key) => used.has(key) || isMerged(key));
       if (top === 'inputs') return name === '' || isGroupInput(name) ? name || top : undefined;
@@ -122,7 +122,7 @@ export class Unit {
     return [...found];
   }
 
-  private valuesOf(argument: string): { file: SourceFile; node: Node }[] {
+  private valuesOf(argument: string): Declared<Node>[] {
     return this.files.flatMap((file) => {
       const node = attributeNamed(file.body, argument)?.value;
       return node ? { file, node } : [];
@@ -146,11 +146,6 @@ export class Unit {
   private placesFor(written: string): string[] {
     return ancestors(dirname(this.path)).map((folder) => resolve(folder, written.replace(/^\/+/, '')));
   }
-}
-
-export function parseAt(loader: Loader, path: string): SourceFile | undefined {
-  const text = textAt(loader, path);
-  return text === undefined ? undefined : parseFile(path, text);
 }
 
 function nodesOfFile({ body }: SourceFile): Node[] {

@@ -1,21 +1,22 @@
 // Edits of Terragrunt's files, and of the files that they read.
-import { basename, dirname, isInside } from '../../files/paths';
+import { basename, dirname } from '../../files/paths';
 import { soundsLikeGroupInput, soundsLikeGroupModule } from '../../pools/opaque-modules';
 import { parseFile } from '../../syntax/parse';
 import type { SourceFile } from '../../syntax/tree';
+import { blocksOfType } from '../../syntax/walk';
 import { isDataFile, isTerragruntFile, isVarFile, TERRAGRUNT_STACK, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
-import { groupBy } from '../../text/grouping';
+import { uniqueBy } from '../../text/grouping';
 import type { Unseen } from '../results';
 import { SETTINGS_FILE } from '../settings-file';
 import { dataEntries } from './data-entries';
-import { changedEntries, isPosition, mapSides, type ChangedEntry, type Entry } from './entries';
+import { changedEntries, isName, mapSides, type ChangedEntry, type Entry } from './entries';
 import { groupInputsOf } from './group-inputs';
 import { entriesOf, entriesOfFile, type Resolve } from './hcl-entries';
 import { ALL_TERRAGRUNT_FILES, Memory, THE_BASELINE } from './memory';
-import { locationOf, nameOfFolder, textAt, type Scene } from './scene';
+import { filesBelow, parseAt, textAt } from './reading';
+import { isInWorkspace, locationOf, nameOfFolder, textsOf, type Scene } from './scene';
 import { UnitIndex, type Reader } from './terragrunt-index';
-import { parseAt, stringsIn, Unit } from './terragrunt-unit';
-import { filesBelow } from './walk';
+import { stringsIn, Unit } from './terragrunt-unit';
 
 const REMEDY = `Read that unit's plan, or keep the value in a var file and name it under "varFiles" in ${SETTINGS_FILE}.`;
 
@@ -32,32 +33,26 @@ class Search {
   constructor(private readonly scene: Scene) {}
 
   inFile(path: string): Unseen[] {
-    const { loaders } = this.scene;
+    const { loaders, folders } = this.scene;
     const name = basename(path);
     if (!isTerragruntFile(name) && !isDataFile(name) && !isVarFile(name)) return [];
     const all = this.index().readersOf(path);
     const readers = all.filter((reader) => this.holdsGroups(reader)).map((reader) => this.unitAt(reader.path));
     // The unit may be gone, or have held groups until this edit.
-    if (isUnit(path) && this.isInWorkspace(path))
+    if (isUnit(path) && isInWorkspace(path, folders))
       readers.push(new Unit(loaders.before, path, (each) => this.exists(each)));
     const changed = readers.length > 0 ? this.changesIn(path, (text) => entriesIn(path, text)) : [];
     if (changed.length === 0) return [];
     const reaching = readers.flatMap((unit) => unit.reaching(changed).map(([key, entry]) => ({ unit, key, entry })));
     return this.oncePerKey(path, reaching).map(({ unit, key, entry }) =>
-      this.unseen(entry, key, nameOfFolder(dirname(unit.path), this.scene.folders)),
+      this.unseen(entry, key, nameOfFolder(dirname(unit.path), folders)),
     );
   }
 
   /** Its `unit` blocks name a source and give it `values`. */
   inStack(path: string): Unseen[] {
     const changed = this.changesIn(path, (text) => groupUnitsIn(parseFile(path, text)));
-    const reaching = changed.map((entry) => ({
-      key: entry.keys
-        .slice(1, 4)
-        .filter((key) => !isPosition(key))
-        .join('.'),
-      entry,
-    }));
+    const reaching = changed.map((entry) => ({ key: entry.keys.slice(1, 4).filter(isName).join('.'), entry }));
     return this.oncePerKey(path, reaching).map(({ key, entry }) =>
       this.unseen(entry, key, JSON.stringify(entry.keys[1])),
     );
@@ -65,14 +60,14 @@ class Search {
 
   private changesIn(path: string, read: (text: string) => Entry[]): ChangedEntry[] {
     return this.scene.remember(path, 'changes', () =>
-      changedEntries(mapSides(this.scene.loaders, (loader) => read(textAt(loader, path) ?? ''))),
+      changedEntries(mapSides(textsOf(path, this.scene), read)),
     );
   }
 
   /** A file that is added or deleted is one edit, however many keys it has. */
   private oncePerKey<T extends { readonly key: string }>(path: string, found: readonly T[]): T[] {
     const { before, after } = mapSides(this.scene.loaders, (loader) => textAt(loader, path) !== undefined);
-    if (before && after) return groupBy(found, ({ key }) => key).map(([first]) => first);
+    if (before && after) return uniqueBy(found, ({ key }) => key);
     return found.slice(0, 1).map((first) => ({ ...first, key: '' }));
   }
 
@@ -89,7 +84,7 @@ class Search {
     const { folders, edited, loaders } = this.scene;
     if (this.knownIndex) return this.knownIndex;
     // A unit that appears after the search is among the edited files.
-    const added = edited.filter((path) => isUnit(path) && this.isInWorkspace(path));
+    const added = edited.filter((path) => isUnit(path) && isInWorkspace(path, folders));
     const found = this.scene.remember(THE_BASELINE, 'units', () =>
       folders.flatMap((folder) => filesBelow(loaders.after, folder)).filter(isUnit),
     );
@@ -122,10 +117,6 @@ class Search {
       () => edited.includes(path) || textAt(loaders.after, path) !== undefined,
     );
   }
-
-  private isInWorkspace(path: string): boolean {
-    return this.scene.folders.some((folder) => isInside(folder, path));
-  }
 }
 
 function isUnit(path: string): boolean {
@@ -137,7 +128,7 @@ function entriesIn(path: string, text: string): Entry[] {
 }
 
 function groupUnitsIn(file: SourceFile): Entry[] {
-  const locals = file.body.blocks.filter(({ type }) => type.text === 'locals').flatMap(({ body }) => body.attributes);
+  const locals = blocksOfType(file.body, 'locals').flatMap(({ body }) => body.attributes);
   const resolve: Resolve = ([kind, name]) =>
     locals.filter((local) => kind === 'local' && local.name.text === name).map((node) => ({ file, node }));
   return file.body.blocks.flatMap((node) => {
