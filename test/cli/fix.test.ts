@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { planFixes, writeFixes } from '../../server/src/cli/fixing';
-import { Project } from '../../server/src/cli/selection';
+import { Selection } from '../../server/src/cli/selection';
 import { whyHclRejects } from '../../server/src/cli/syntax-errors';
 import { repository, scratch } from '../support/scratch';
 import { TEXT_FORMS } from '../support/text-forms';
@@ -157,10 +157,10 @@ describe('what is left alone', () => {
 
   test('a file saved while the fixes were worked out, and the other half of its fix', async () => {
     const folder = scratch({ ...RANDOM_NAME, 'other/main.tf': LATEST_VERSION });
-    const project = new Project({ cwd: folder.folder, operands: [] });
-    const plan = await planFixes(project, 'review');
+    const selection = new Selection({ cwd: folder.folder, operands: [] });
+    const plan = await planFixes(selection, 'review');
     folder.write({ 'names.tf': '# saved since\n' });
-    const { applied, problems } = await writeFixes(plan, project.sources);
+    const { applied, problems } = await writeFixes(plan, selection.sources);
     expect(problems).toMatchObject([{ file: folder.path('names.tf'), message: expect.stringContaining('changed') }]);
     expect(applied.map(({ finding }) => finding.rule)).toEqual(['launch-template-version-alias']);
     expect(['names.tf', 'main.tf', 'other/main.tf'].map((name) => folder.read(name))).toEqual([

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { redact } from '../../server/src/analysis';
-import { Project } from '../../server/src/cli/selection';
+import { Selection } from '../../server/src/cli/selection';
 import { repository, scratch } from '../support/scratch';
 import { group, json, steadyplan } from './support';
 
@@ -12,7 +12,7 @@ function shown(path: string, text: string, others: Record<string, string> = {}) 
     Object.fromEntries(Object.entries({ [path]: text, ...others }).map(([name, each]) => [`.${name}`, each])),
   );
   const varFiles = path.endsWith('.txt') ? [`.${path}`] : [];
-  const { secrets } = new Project({ cwd: folder.folder, operands: [], 'var-file': varFiles });
+  const { secrets } = new Selection({ cwd: folder.folder, operands: [], 'var-file': varFiles });
   const whole = { start: 0, end: text.length };
   return redact(text, whole, secrets.spansIn(folder.path(`.${path}`)) ?? [whole]);
 }

@@ -3,7 +3,7 @@ import { quietly } from '../host/quietly';
 import { FolderBaseline } from '../host/folder-baseline';
 import { GitBaselines, type Revision } from '../host/git/baselines';
 import { UsageError } from './arguments';
-import type { Project } from './selection';
+import type { Selection } from './selection';
 
 export type BaseDescription =
   | { readonly kind: 'git'; readonly ref: string | null; readonly commit: string | null; readonly mergeBase: boolean }
@@ -53,7 +53,7 @@ export function gitBaseline(working: FileSource, ref: string | undefined): Basel
 }
 
 /** Throws UsageError. */
-export function folderBaseline({ sources, targets, varFiles }: Project, typed: string): Baseline {
+export function folderBaseline({ sources, targets, varFiles }: Selection, typed: string): Baseline {
   const copy = sources.absolute(typed);
   if (!quietly(() => sources.list(copy))) throw new UsageError(`--base-dir needs a folder that can be read: ${typed}`);
   const [folder = sources.cwd] = [...targets.folders, ...targets.files.map(paths.dirname)];

@@ -5,7 +5,7 @@ import { whyBytesWouldChange } from '../host/decode';
 import { quietly } from '../host/quietly';
 import { replaceFiles, UnwritableFile, whyUnwritable, withoutInterruption } from '../host/replace-files';
 import { problemWith } from './problems';
-import type { Project } from './selection';
+import type { Selection } from './selection';
 import type { Sources } from './sources';
 import { whyHclRejects } from './syntax-errors';
 
@@ -14,22 +14,22 @@ export interface FixRun extends BulkFix {
 }
 
 /** A refused file takes with it every fix that touches it, so the plan is made again until nothing is refused. */
-export async function planFixes(project: Project, level: BulkFixOptions['level'], isDryRun = false): Promise<FixRun> {
+export async function planFixes(selection: Selection, level: BulkFixOptions['level'], isDryRun = false): Promise<FixRun> {
   const refused = new Map<string, string>();
   for (;;) {
-    const plan = project.analysis.fixAll({
+    const plan = selection.analysis.fixAll({
       level,
-      roots: project.roots,
-      wants: (finding) => project.isWanted(finding.instances, [finding.file]),
+      roots: selection.roots,
+      wants: (finding) => selection.isWanted(finding.instances, [finding.file]),
       mayEdit: (path) => !refused.has(path),
     });
     const known = refused.size;
-    const sharing = sharedFiles(plan, project.sources);
+    const sharing = sharedFiles(plan, selection.sources);
     for (const file of plan.files) {
       const cause =
         whyBytesWouldChange(
           file.before,
-          quietly(() => project.sources.bytes(file.path)),
+          quietly(() => selection.sources.bytes(file.path)),
         ) ??
         (isDryRun ? undefined : whyUnwritable(file.path)) ??
         sharing.get(file.path) ??

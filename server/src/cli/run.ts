@@ -1,10 +1,11 @@
 import { packageVersion } from '../host/data';
+import { printable } from '../text/printable';
 import { parseArguments, suggestion, UsageError } from './arguments';
 import { check } from './commands/check';
 import { diff } from './commands/diff';
 import { explain } from './commands/explain';
 import { HELP, OVERVIEW } from './help';
-import { EXIT, type ExitStatus, printable, type Terminal } from './terminal';
+import { EXIT, type ExitStatus, type Terminal } from './terminal';
 
 type Command = (args: readonly string[], terminal: Terminal) => ExitStatus | Promise<ExitStatus>;
 type CommandName = keyof typeof HELP;

@@ -24,7 +24,7 @@ import { findTargets, type Targets } from './targets';
 
 export const SELECTION_OPTIONS = { env: 'value', 'var-file': 'values' } as const;
 
-export interface ProjectOptions {
+export interface SelectionOptions {
   readonly cwd: string;
   readonly operands: readonly string[];
   readonly env?: string;
@@ -35,7 +35,7 @@ export interface ProjectOptions {
 
 const VAR_FILE_DEPTH = 2;
 
-export class Project {
+export class Selection {
   readonly sources: Sources;
   readonly targets: Targets;
   readonly varFiles: readonly string[];
@@ -46,7 +46,7 @@ export class Project {
   private readonly baselineProblems: InputProblem[] = [];
 
   /** Finds the root modules. Throws UsageError. */
-  constructor(private readonly options: ProjectOptions) {
+  constructor(private readonly options: SelectionOptions) {
     this.sources = new Sources(toAnalysisPath(options.cwd));
     this.varFiles = (options['var-file'] ?? []).map((file) => this.sources.absolute(file));
     this.targets = findTargets(options.operands.length > 0 ? options.operands : ['.'], this.sources, this.varFiles);

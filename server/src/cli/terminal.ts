@@ -1,7 +1,5 @@
 import { printable, UNPRINTABLE } from '../text/printable';
 
-export { printable };
-
 export const EXIT = { clean: 0, found: 1, trouble: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 

@@ -1,8 +1,8 @@
 // Words the changes against the baseline for code lenses, the status bar and the list of changes.
 import type { CodeLens, CodeLensParams, Range } from 'vscode-languageserver';
-import { byHarm, groupBy, mergeReports, NO_REPORT } from '../analysis';
-import type { Change, ChangeCause, Report } from '../analysis';
+import { byHarm, mergeReports, NO_REPORT, type Change, type ChangeCause, type Report } from '../analysis';
 import { quietly } from '../host/quietly';
+import { groupBy } from '../text/grouping';
 import { abridged } from '../text/words';
 import {
   SHOW_CHANGES_COMMAND,

@@ -1,4 +1,4 @@
-import { type Analysis, type Report } from '../analysis';
+import type { Analysis, Report } from '../analysis';
 import { guardedReport } from './guarded-report';
 import { attempt, type Log } from './log';
 import type { Status } from './protocol';

@@ -1,23 +1,26 @@
 import { NO_REPORT, type InputProblem, type Report } from '../analysis';
 import { describeError, type Log } from './log';
 
-/** The report on a folder, even if the analysis throws. A bug is logged when it first shows, not at every keystroke. */
-export function guardedReport(work: () => Report, root: string, log: Log, previous: Report | undefined): Report {
-  const report = reportOrFailure(work, root);
+/**
+ * A report even if the analysis throws. `subject` is a root, or words for whatever else is checked.
+ * A bug is logged when it first shows, not at every keystroke.
+ */
+export function guardedReport(work: () => Report, subject: string, log: Log, previous: Report | undefined): Report {
+  const report = reportOrFailure(work, subject);
   const logged = new Set(previous?.problems.map(({ message }) => message));
   for (const { kind, message } of report.problems) {
-    if (kind === 'internal' && !logged.has(message)) log.error(`Checking ${root} failed: ${message}`);
+    if (kind === 'internal' && !logged.has(message)) log.error(`Checking ${subject} failed: ${message}`);
   }
   return report;
 }
 
-function reportOrFailure(work: () => Report, root: string): Report {
+function reportOrFailure(work: () => Report, subject: string): Report {
   try {
     return work();
   } catch (error) {
     const start = { line: 1, column: 1 };
     const failure: InputProblem = {
-      file: root,
+      file: subject,
       range: { start, end: start },
       kind: 'internal',
       message: describeError(error),

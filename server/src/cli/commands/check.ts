@@ -2,7 +2,7 @@ import type { Finding, Fix, Severity } from '../../analysis';
 import { type OptionsOf, parseArguments, UsageError } from '../arguments';
 import { gitBaseline } from '../baseline';
 import { distinctFiles, type FixRun, planFixes, writeFixes } from '../fixing';
-import { Project, SELECTION_OPTIONS } from '../selection';
+import { Selection, SELECTION_OPTIONS } from '../selection';
 import { checkJson } from '../reporters/check-json';
 import { checkText } from '../reporters/check-text';
 import { checkGithub } from '../reporters/github';
@@ -35,27 +35,27 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
   for (const name of ['fix-level', 'dry-run'] as const) {
     if (options[name] && !options.fix) throw new UsageError(`--${name} needs --fix.`);
   }
-  const open = async (): Promise<Project> => {
-    const project = new Project({ ...options, operands, cwd: terminal.cwd });
-    if (options.base !== undefined) await project.compareWith(gitBaseline(project.sources, options.base));
-    return project;
+  const open = async (): Promise<Selection> => {
+    const selection = new Selection({ ...options, operands, cwd: terminal.cwd });
+    if (options.base !== undefined) await selection.compareWith(gitBaseline(selection.sources, options.base));
+    return selection;
   };
 
-  let project = await open();
-  let report = await project.report();
+  let selection = await open();
+  let report = await selection.report();
   let fixes: FixRun | undefined;
-  if (options.fix) fixes = await planFixes(project, options['fix-level'] ?? 'safe', options['dry-run']);
+  if (options.fix) fixes = await planFixes(selection, options['fix-level'] ?? 'safe', options['dry-run']);
   if (fixes?.files.length && !options['dry-run']) {
-    fixes = await writeFixes(fixes, project.sources);
+    fixes = await writeFixes(fixes, selection.sources);
     // What is left is read from the disk again, not taken on trust.
-    project = await open();
-    report = await project.report();
+    selection = await open();
+    report = await selection.report();
   }
 
-  const { sources, secrets, roots } = project;
-  const patch = fixes && options['dry-run'] ? patchOf(distinctFiles(fixes.files, sources), project) : undefined;
+  const { sources, secrets, roots } = selection;
+  const patch = fixes && options['dry-run'] ? patchOf(distinctFiles(fixes.files, sources), selection) : undefined;
   report = { ...report, problems: [...report.problems, ...(fixes?.problems ?? [])] };
-  const remedies = remediesFor(report.findings, project);
+  const remedies = remediesFor(report.findings, selection);
   print(options.format ?? 'text', terminal, {
     report,
     sources,
@@ -71,7 +71,7 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
 }
 
 /** Every finding can be suppressed, so listing that as a fix would only be noise. */
-function remediesFor(findings: readonly Finding[], { analysis, secrets }: Project): Map<Finding, Fix[]> {
+function remediesFor(findings: readonly Finding[], { analysis, secrets }: Selection): Map<Finding, Fix[]> {
   const offered = analysis.fixesForAll(findings);
   return new Map(
     findings.map((finding, at) => {

@@ -1,7 +1,7 @@
 import type { Change, Effect, Report } from '../../analysis';
 import { type OptionsOf, parseArguments, UsageError } from '../arguments';
 import { folderBaseline, gitBaseline } from '../baseline';
-import { Project, SELECTION_OPTIONS } from '../selection';
+import { Selection, SELECTION_OPTIONS } from '../selection';
 import { diffJson } from '../reporters/diff-json';
 import { diffMarkdown } from '../reporters/diff-markdown';
 import { diffText } from '../reporters/diff-text';
@@ -32,15 +32,15 @@ export async function diff(args: readonly string[], terminal: Terminal): Promise
     throw new UsageError('diff takes one PATH. To compare two folders, give the older as --base-dir.');
   if (base !== undefined && baseDir !== undefined) throw new UsageError('Give --base or --base-dir, not both.');
 
-  const project = new Project({ ...options, scope, operands, cwd: terminal.cwd });
-  const { sources, roots } = project;
-  const baseline = baseDir === undefined ? gitBaseline(sources, base) : folderBaseline(project, baseDir);
-  await project.compareWith(baseline);
-  const report = await project.report();
+  const selection = new Selection({ ...options, scope, operands, cwd: terminal.cwd });
+  const { sources, roots } = selection;
+  const baseline = baseDir === undefined ? gitBaseline(sources, base) : folderBaseline(selection, baseDir);
+  await selection.compareWith(baseline);
+  const report = await selection.report();
   const outcome: DiffOutcome = {
     report,
     sources,
-    secrets: project.secrets,
+    secrets: selection.secrets,
     rootCount: roots.length,
     base: baseline.describe(),
     scope,

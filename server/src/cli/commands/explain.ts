@@ -1,8 +1,9 @@
 import { explainType, RULES } from '../../analysis';
 import { readData, readRulePage } from '../../host/data';
+import { printable } from '../../text/printable';
 import { parseArguments, UsageError } from '../arguments';
 import { explanationText } from '../reporters/explanation';
-import { EXIT, type ExitStatus, painterFor, printable, printableJson, type Terminal } from '../terminal';
+import { EXIT, type ExitStatus, painterFor, printableJson, type Terminal } from '../terminal';
 
 export function explain(args: readonly string[], terminal: Terminal): ExitStatus {
   const { options, operands } = parseArguments(args, { format: ['text', 'json'] } as const);

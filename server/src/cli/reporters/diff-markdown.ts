@@ -1,8 +1,7 @@
-import type { Change, Note } from '../../analysis';
+import { byHarm, type Change, type Note } from '../../analysis';
 import { code, prose } from '../../text/markdown';
 import { counted } from '../../text/words';
 import { asLines } from '../terminal';
-import { byHarm } from '../../analysis';
 import { contextOf, remarksOn, summaryOf, verdictOf } from './changes';
 import type { DiffOutcome } from './outcome';
 import { incompleteness, placeOf, placeOfNote } from './text';

@@ -1,6 +1,6 @@
-import type { Effect, Note } from '../../analysis';
-import { asLines, type Paint, printable, type Style } from '../terminal';
-import { byHarm } from '../../analysis';
+import { byHarm, type Effect, type Note } from '../../analysis';
+import { printable } from '../../text/printable';
+import { asLines, type Paint, type Style } from '../terminal';
 import { contextOf, remarksOn, summaryOf, verdictOf } from './changes';
 import type { DiffOutcome } from './outcome';
 import { incompleteness, placeOf, placeOfNote } from './text';

@@ -1,7 +1,8 @@
 // Workflow commands, which GitHub Actions shows as annotations on a pull request's lines.
 import type { Note, Severity } from '../../analysis';
+import { printable } from '../../text/printable';
 import type { Sources } from '../sources';
-import { asLines, printable } from '../terminal';
+import { asLines } from '../terminal';
 import type { CheckOutcome } from './outcome';
 import { placeOf } from './text';
 

@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import { type FixedFile, redact, type Secrets } from '../../analysis';
-import { asLines, type Paint, printable, type Style } from '../terminal';
+import { printable } from '../../text/printable';
+import { asLines, type Paint, type Style } from '../terminal';
 import type { Outcome } from './outcome';
 
 const CONTEXT_LINES = 3;

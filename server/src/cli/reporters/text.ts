@@ -1,9 +1,10 @@
 // The pieces that the text reports of `check` and `diff` share.
 import type { Location, Note } from '../../analysis';
+import { printable } from '../../text/printable';
 import { counted } from '../../text/words';
 import { isAboutWholeFile } from '../problems';
 import type { Sources } from '../sources';
-import { asLines, type Paint, printable } from '../terminal';
+import { asLines, type Paint } from '../terminal';
 import { Excerpts } from './excerpts';
 import type { Outcome } from './outcome';
 
