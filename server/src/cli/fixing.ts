@@ -2,7 +2,6 @@
 import { uniqueBy } from '../text/grouping';
 import type { BulkFix, BulkFixOptions, FixedFile, InputProblem } from '../analysis';
 import { whyBytesWouldChange } from '../host/decode';
-import { quietly } from '../host/quietly';
 import { replaceFiles, UnwritableFile, whyUnwritable, withoutInterruption } from '../host/replace-files';
 import { problemWith } from './problems';
 import type { Selection } from './selection';
@@ -27,10 +26,7 @@ export async function planFixes(selection: Selection, level: BulkFixOptions['lev
     const sharing = sharedFiles(plan, selection.sources);
     for (const file of plan.files) {
       const cause =
-        whyBytesWouldChange(
-          file.before,
-          quietly(() => selection.sources.bytes(file.path)),
-        ) ??
+        whyBytesWouldChange(file.path, file.before, selection.sources) ??
         (isDryRun ? undefined : whyUnwritable(file.path)) ??
         sharing.get(file.path) ??
         (await whyHclRejects(file));

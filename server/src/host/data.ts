@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 /** Set by esbuild.mjs: the way from a bundle's folder to the package's. */
 declare const BUNDLE_TO_PACKAGE: string | undefined;
 
-export const PACKAGE_FOLDER = resolve(
+const PACKAGE_FOLDER = resolve(
   __dirname,
   typeof BUNDLE_TO_PACKAGE === 'string' ? BUNDLE_TO_PACKAGE : '../../..',
 );

@@ -1,13 +1,15 @@
 // Bytes to text, for the disk and git alike. Terraform reads UTF-8, and passes over other bytes only in a comment.
 import { isUtf8 } from 'node:buffer';
-import { UnreadableFile } from '../files/file-source';
+import { type FileSource, UnreadableFile } from '../files/file-source';
 import { parseFile } from '../syntax/parse';
 import { linesOf } from '../syntax/positions';
 import { isConfigurationFile, isVarFile } from '../terraform/file-kinds';
+import { quietly } from './quietly';
 
 const MEGABYTE = 1024 * 1024;
 export const MAX_FILE_BYTES = 10 * MEGABYTE;
-export const BYTE_ORDER_MARK = Buffer.from([0xef, 0xbb, 0xbf]);
+export const BYTE_ORDER_MARK = '\uFEFF';
+const MARK_BYTES = Buffer.from(BYTE_ORDER_MARK);
 /** What decoding puts in the place of bytes that are not UTF-8. */
 const REPLACEMENT = '\uFFFD';
 
@@ -17,7 +19,11 @@ export function refuseIfTooLarge(bytes: number): void {
 }
 
 export function hasByteOrderMark(bytes: Uint8Array): boolean {
-  return BYTE_ORDER_MARK.equals(bytes.subarray(0, BYTE_ORDER_MARK.length));
+  return MARK_BYTES.equals(bytes.subarray(0, MARK_BYTES.length));
+}
+
+export function withoutMark(text: string): string {
+  return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
 }
 
 /** The text without its byte order mark. Throws UnreadableFile. */
@@ -28,9 +34,10 @@ export function decode(path: string, bytes: Uint8Array): string {
   return text;
 }
 
-/** Why a text cannot be written back as the bytes that it came from; undefined when it can. */
-export function whyBytesWouldChange(text: string, bytes: Uint8Array | undefined): string | undefined {
-  if (!bytes || isUtf8(bytes) || !text.includes(REPLACEMENT)) return undefined;
+/** Why a file's text cannot be written back as the bytes that it came from; undefined when it can. */
+export function whyBytesWouldChange(path: string, text: string, files: FileSource): string | undefined {
+  const bytes = text.includes(REPLACEMENT) ? quietly(() => files.bytes(path)) : undefined;
+  if (!bytes || isUtf8(bytes)) return undefined;
   const { line } = linesOf({ text }).positionAt(text.indexOf(REPLACEMENT));
   return `line ${line} is not UTF-8, and its bytes would be lost; save the file as UTF-8`;
 }

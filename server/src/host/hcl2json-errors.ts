@@ -1,4 +1,5 @@
 import type { Position } from '../syntax/positions';
+import { withoutMark } from './decode';
 
 /** Starts at its own `line` and `column`, which count as everywhere else: from 1, in UTF-16 units, after any BOM. */
 export interface ReferenceSyntaxError extends Position {
@@ -20,7 +21,7 @@ export function syntaxErrorsIn(complaint: string, text: string): ReferenceSyntax
   if (complaint === '' || complaint.startsWith(NOT_CONVERTIBLE)) return [];
   if (!complaint.startsWith(SYNTAX_ERRORS)) return undefined;
   const list = complaint.slice(SYNTAX_ERRORS.length, -1);
-  const lines = text.replace(/^\uFEFF/, '').split('\n');
+  const lines = withoutMark(text).split('\n');
   const starts = [...list.matchAll(ERROR_START)];
   const errors = starts.map((match, index) => {
     const [prefix, line, column, endLine = line, endColumn] = match;

@@ -118,8 +118,8 @@ function stage({ path, before, after }: Replacement): Staged {
   const refusal = whyUnwritable(path);
   if (refusal) throw new Error(refusal);
   const target = realpathSync(path);
-  const mark = hasByteOrderMark(readFileSync(target)) ? [BYTE_ORDER_MARK] : [];
-  const encode = (text: string): Buffer => Buffer.concat([...mark, Buffer.from(text)]);
+  const mark = hasByteOrderMark(readFileSync(target)) ? BYTE_ORDER_MARK : '';
+  const encode = (text: string): Buffer => Buffer.from(mark + text);
   removeAbandonedDrafts(dirname(target));
   return { path, target, original: encode(before), draft: writeDraft(target, encode(after)) };
 }

@@ -1,9 +1,7 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { paths, type FileSource, type FolderEntry } from '../analysis';
-import { hasByteOrderMark, refuseIfTooLarge } from '../host/decode';
+import { BYTE_ORDER_MARK, hasByteOrderMark, refuseIfTooLarge, withoutMark } from '../host/decode';
 import { quietly } from '../host/quietly';
-
-export const BYTE_ORDER_MARK = '\uFEFF';
 
 export interface OpenFile {
   readonly path: string;
@@ -135,10 +133,6 @@ export class Buffers implements FileSource {
     if (!this.consulted.has(path)) for (const above of paths.ancestors(path)) this.consulted.add(above);
     this.onFolderUsed(folder);
   }
-}
-
-function withoutMark(text: string): string {
-  return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
 }
 
 /** Whether a buffer is what opening the saved text gives. An editor makes mixed line ends all of one kind. */

@@ -1,7 +1,6 @@
 import { CodeActionKind, type CodeAction, type CodeActionParams, type Range } from 'vscode-languageserver';
 import { paths, type Edit, type Fix } from '../analysis';
 import { whyBytesWouldChange } from '../host/decode';
-import { quietly } from '../host/quietly';
 import type { OpenFile } from './buffers';
 import { overlap } from './coordinates';
 import { diagnosticOf } from './diagnostics';
@@ -119,10 +118,7 @@ function actionOf(session: Session, file: OpenFile, { fix, range, ...rest }: Off
 /** The editor would decode a file in order to edit it, and write back what that gave. */
 function objectionTo({ buffers }: Session, edits: readonly Edit[]): string | undefined {
   for (const { path, text } of new Set(edits.map(({ file }) => file))) {
-    const cause = whyBytesWouldChange(
-      text,
-      quietly(() => buffers.bytes(path)),
-    );
+    const cause = whyBytesWouldChange(path, text, buffers);
     if (cause) return `in ${paths.basename(path)}, ${cause}`;
   }
   return undefined;

@@ -1,6 +1,7 @@
 import type * as lsp from 'vscode-languageserver';
 import { linesOf, type Edit, type Location, type Position, type Range } from '../analysis';
-import { BYTE_ORDER_MARK, type Buffers, type OpenFile } from './buffers';
+import { BYTE_ORDER_MARK } from '../host/decode';
+import type { Buffers, OpenFile } from './buffers';
 import type { Uris } from './uris';
 
 /** Converts places and edits. The protocol counts from 0, and a client may count a byte order mark as a column. */

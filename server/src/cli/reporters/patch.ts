@@ -1,5 +1,6 @@
 import { structuredPatch } from 'diff';
 import { type FixedFile, redact, type Secrets } from '../../analysis';
+import { BYTE_ORDER_MARK } from '../../host/decode';
 import { printable } from '../../text/printable';
 import { asLines, type Paint, type Style } from '../terminal';
 import type { Outcome } from './outcome';
@@ -15,7 +16,7 @@ export function patchOf(
   const fixedSecrets = secrets.after(files.map(({ path, after }) => [path, after]));
   return asLines(
     files.flatMap(({ path, before, after }) => {
-      const mark = sources.hasByteOrderMark(path) ? '\uFEFF' : '';
+      const mark = sources.hasByteOrderMark(path) ? BYTE_ORDER_MARK : '';
       const shownLines = (text: string, known: Secrets): string[] => {
         const whole = { start: 0, end: text.length };
         return (mark + redact(text, whole, known.spansIn(path) ?? [whole])).split('\n');

@@ -50,7 +50,3 @@ function conversionFor(attributes: Map<string, string>, isAutomatic: boolean, is
 export function convertsLineEnds(stored: Buffer, { lineEnds }: Conversion): boolean {
   return lineEnds === 'converted' || (lineEnds === 'auto' && !stored.includes(0) && !stored.includes('\r'));
 }
-
-export function withCrlf(bytes: Buffer): Buffer {
-  return Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
-}

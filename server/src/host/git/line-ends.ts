@@ -3,7 +3,6 @@
 import type { FileSource } from '../../files/file-source';
 import { basename, child, dirname } from '../../files/paths';
 import { quietly } from '../quietly';
-import { withCrlf } from './checkout';
 
 export function withWorkingLineEnds(bytes: Buffer, path: string, working: FileSource): Buffer {
   const found = quietly(() => working.bytes(path) ?? neighbourOf(path, working));
@@ -14,6 +13,10 @@ export function withWorkingLineEnds(bytes: Buffer, path: string, working: FileSo
   if (plain.equals(plainModel)) return model;
   if (model.equals(plainModel)) return plain;
   return model.equals(withCrlf(model)) ? withCrlf(bytes) : bytes;
+}
+
+export function withCrlf(bytes: Buffer): Buffer {
+  return Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
 }
 
 function withLf(bytes: Buffer): Buffer {

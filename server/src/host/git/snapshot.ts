@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { basename, child, dirname, relative } from '../../files/paths';
 import { isConfigurationFile, isVarFile, LOCK_FILE } from '../../terraform/file-kinds';
-import { conversionsOf, convertsLineEnds, withCrlf } from './checkout';
+import { conversionsOf, convertsLineEnds } from './checkout';
+import { withCrlf } from './line-ends';
 import { git, GitError, gitRecords } from './run';
 
 /** Fetched with the tree. Any other file is fetched once `file()` or the like has asked for it. */
