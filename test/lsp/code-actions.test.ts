@@ -115,6 +115,13 @@ test.each([
   expect(await editor.actions('main.tf', 'resource', [FIX_ALL])).toEqual([]);
 });
 
+test('fix all leaves a file alone whose bytes it would lose', async () => {
+  const editor = await Editor.on({ 'main.tf': Buffer.from(`# café\n${EMPTY_ACCESS}`, 'latin1') });
+  editor.open('main.tf');
+  expect(await editor.actions('main.tf', 'resource', [FIX_ALL])).toEqual([]);
+  expect(editor.errors).toEqual([expect.stringContaining('line 1 is not UTF-8')]);
+});
+
 test('fix all leaves a file with a syntax error alone', async () => {
   const editor = await editing(`${EMPTY_ACCESS}locals {\n  half =\n}\n`);
   expect(await editor.rules()).toEqual({ 'main.tf': ['empty-remote-access', 'problem'] });

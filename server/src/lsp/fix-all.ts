@@ -1,6 +1,7 @@
 import { diffLines } from 'diff';
 import type { CodeAction } from 'vscode-languageserver';
 import type { Edit, FixedFile } from '../analysis';
+import { whyBytesWouldChange } from '../host/decode';
 import { checkSyntax, closeSyntaxChecker } from '../host/hcl2json';
 import type { OpenFile } from './buffers';
 import type { Session } from './session';
@@ -14,7 +15,7 @@ const IDLE_MS = 120_000;
 
 let idle: NodeJS.Timeout | undefined;
 
-/** The safe fixes of one file that edit no other, provided that HashiCorp's parser accepts the result. */
+/** The safe fixes of one file that edit no other, if they lose no bytes and HashiCorp's parser accepts the result. */
 export async function fixAllAction(session: Session, { path }: OpenFile): Promise<CodeAction | undefined> {
   const { analysis, reports } = session.checker;
   const hasSafeFix = analysis
@@ -30,7 +31,7 @@ export async function fixAllAction(session: Session, { path }: OpenFile): Promis
     mayEdit: (other) => other === path,
   }).files;
   if (!fixed) return undefined;
-  const objection = await objectionTo(fixed);
+  const objection = whyBytesWouldChange(path, fixed.before, session.buffers) ?? (await whyParserRejects(fixed));
   if (objection) {
     session.log.error(`The safe fixes were not applied to ${path}: ${objection}.`);
     return undefined;
@@ -39,7 +40,7 @@ export async function fixAllAction(session: Session, { path }: OpenFile): Promis
   return edit && { title: 'Apply all safe Steadyplan fixes', kind: FIX_ALL, edit };
 }
 
-async function objectionTo({ path, after }: FixedFile): Promise<string | undefined> {
+async function whyParserRejects({ path, after }: FixedFile): Promise<string | undefined> {
   clearTimeout(idle);
   idle = setTimeout(() => void closeSyntaxChecker(), IDLE_MS).unref();
   const tooLate = new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), PATIENCE_MS).unref());
