@@ -93,6 +93,13 @@ ${group('for_each = local.pools\ninstance_types = each.value.types\ndisk_size = 
     expect(hoverOn(`«variable "x"» {}\n${group('version = var.x')}`)).toContain('rolls every node of a node group');
   });
 
+  test('a group that may be destroyed is named beside one that is replaced', () => {
+    const counted = group('count = var.x', 'spare');
+    expect(hoverOn(`«variable "x"» { default = 1 }\n${group('disk_size = var.x')}\n${counted}`)).toMatch(
+      /replaces a node group[^]*workers[^]*may destroy a node group[^]*spare/,
+    );
+  });
+
   test('an argument of a template that the group follows rolls it', () => {
     const hover = hoverOn(template('«image_id» = "ami-1"'));
     expect(hover).toContain('`image_id` updates the resource in place');

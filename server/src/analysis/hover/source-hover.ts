@@ -38,7 +38,10 @@ export function sourceHover(context: HoverContext, target: SourceTarget): string
       configurations,
     );
 
-  const disturbances = paragraphs(section('replace') ?? section('destroy'), section('roll'));
+  // That a group may be destroyed adds little once it is said to be replaced.
+  const replaced = new Set(all.filter((feed) => outcomeOf(feed) === 'replace').map(({ group }) => group));
+  const others = all.filter(({ group }) => !replaced.has(group));
+  const disturbances = paragraphs(section('replace'), section('destroy', others), section('roll'));
   if (disturbances)
     return paragraphs(
       disturbances,
