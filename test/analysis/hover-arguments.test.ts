@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { code } from '../../server/src/analysis/hover/markdown';
 import { NODE_GROUP_ARGUMENTS } from '../../server/src/providers/eks-node-group';
+import { code } from '../../server/src/text/markdown';
 import { group, hoverOn } from '../support/hover';
 
 const lock = (version: string, registry = 'registry.terraform.io') =>

@@ -1,7 +1,7 @@
 import type { Configuration } from '../../pools/configuration';
 import type { NodeGroup } from '../../pools/node-group';
 import { ancestors, basename, dirname, isInside, relative } from '../../files/paths';
-import { code } from './markdown';
+import { code } from '../../text/markdown';
 
 /** Names groups in Markdown, adding the environment, and the root where there are several. */
 export function groupNamer(configurations: readonly Configuration[]): (group: NodeGroup) => string {

@@ -3,21 +3,15 @@ import { dirname } from '../../files/paths';
 import type { BodyInstance } from '../../instances/body-instance';
 import type { NodeGroup } from '../../pools/node-group';
 import type { NodeGroupArgument } from '../../providers/eks-node-group';
-import type { ArgumentEffect } from '../../providers/facts';
 import { AttributePath } from '../../terraform/attribute-path';
+import { code } from '../../text/markdown';
 import { render } from '../../values/render';
 import type { HoverContext } from './context';
+import { describeEffect } from './effects';
 import { groupNamer } from './group-names';
-import { abridged, bullets, code, paragraphs, prose } from './markdown';
+import { bullets, firstFew, paragraphs, sentence } from './markdown';
 import type { ResourceTarget } from './target';
 
-const EFFECTS: Readonly<Record<ArgumentEffect, string>> = {
-  replace: 'replaces the node group',
-  'may-replace': 'may replace the node group',
-  roll: 'rolls every node',
-  update: 'updates the node group in place',
-  unknown: 'has an effect that is not known',
-};
 const ROLL = 'The plan shows an update in place, but EKS drains each node and starts a new one.';
 const MAX_NAMES = 3;
 
@@ -37,21 +31,21 @@ export function nodeGroupHover(
   const opening = [
     `**${headline(path, fact)}**`,
     fact.effect === 'roll' && ROLL,
-    fact.note && !fact.whenAdded && prose(fact.note),
+    fact.note && !fact.whenAdded && sentence(fact.note),
     isIgnored &&
       `Here it is under ${code('ignore_changes')}, so an edit takes effect only when the group is next created.`,
     presentValues(groups, target, fact, groupNamer(configurations)),
   ];
   return paragraphs(
     opening.filter(Boolean).join(' '),
-    fact.trap && `**Trap:** ${prose(fact.trap)}`,
-    fact.wayAround && `**Way around:** ${prose(fact.wayAround)}`,
+    fact.trap && `**Trap:** ${sentence(fact.trap)}`,
+    fact.wayAround && `**Way around:** ${sentence(fact.wayAround)}`,
   );
 }
 
 function headline(path: string, { isBlock, required, effect, whenAdded }: NodeGroupArgument): string {
-  if (whenAdded) return `Adding ${code(path)} ${EFFECTS[whenAdded]}.`;
-  return `${isBlock && !required ? 'Adding or removing' : 'Changing'} ${code(path)} ${EFFECTS[effect]}.`;
+  const change = whenAdded ? 'Adding' : isBlock && !required ? 'Adding or removing' : 'Changing';
+  return `${change} ${code(path)} ${describeEffect(whenAdded ?? effect, 'node group')}.`;
 }
 
 function presentValues(
@@ -63,11 +57,11 @@ function presentValues(
   const namesByValue = new Map<string, string[]>();
   for (const group of groups) {
     const values = [...new Set(valuesIn(group.resource.body, steps, fact.isBlock))];
-    const text = abridged(values, MAX_NAMES).join(', ') || 'not set';
+    const text = firstFew(values, MAX_NAMES).join(', ') || 'not set';
     namesByValue.set(text, [...(namesByValue.get(text) ?? []), nameOf(group)]);
   }
   if (namesByValue.size <= 1) return [...namesByValue.keys()].map((text) => `Now: ${text}`)[0];
-  const lines = [...namesByValue].map(([text, names]) => `${text} in ${abridged(names, MAX_NAMES).join(', ')}`);
+  const lines = [...namesByValue].map(([text, names]) => `${text} in ${firstFew(names, MAX_NAMES).join(', ')}`);
   return paragraphs('Now:', bullets(lines));
 }
 

@@ -2,6 +2,7 @@
 import { dirname } from '../../files/paths';
 import { lockedReleases } from '../../project/toolchain';
 import { LOCK_FILE } from '../../terraform/file-kinds';
+import { code } from '../../text/markdown';
 import type { HoverContext } from './context';
 
 export function providerLine({ facts, file, loader, configurations }: HoverContext, type: string): string | undefined {
@@ -13,7 +14,7 @@ export function providerLine({ facts, file, loader, configurations }: HoverConte
   );
   const others = [...new Set(pinned)].filter((release) => majorOf(release) !== majorOf(provider.version));
   const source = `From ${provider.name === 'aws' ? 'AWS' : provider.name} provider ${provider.version}.`;
-  return others.length === 0 ? source : `${source} \`${LOCK_FILE}\` pins ${others.join(' and ')}, which may differ.`;
+  return others.length === 0 ? source : `${source} ${code(LOCK_FILE)} pins ${others.join(' and ')}, which may differ.`;
 }
 
 function majorOf(release: string): number {

@@ -1,14 +1,10 @@
 // Hovers that come from the provider's facts alone. They show no values, as a provider may hold any of them secret.
 import { isPoolType } from '../../pools/kinds';
 import type { ArgumentEffect, ArgumentFact } from '../../providers/facts';
-import { code, paragraphs, prose } from './markdown';
+import { code } from '../../text/markdown';
+import { describeEffect } from './effects';
+import { paragraphs, sentence } from './markdown';
 
-const EFFECTS: Readonly<Record<Exclude<ArgumentEffect, 'unknown'>, string>> = {
-  replace: 'replaces the resource',
-  'may-replace': 'may replace the resource',
-  roll: 'rolls every node',
-  update: 'updates the resource in place',
-};
 const DEPENDS = 'That depends on the values, or on the direction of the change.';
 
 export function argumentHover(path: string, fact: ArgumentFact): string {
@@ -17,9 +13,9 @@ export function argumentHover(path: string, fact: ArgumentFact): string {
   const headline =
     effect === 'unknown'
       ? `It is not known whether ${change} replaces the resource.`
-      : `${change.charAt(0).toUpperCase()}${change.slice(1)} ${EFFECTS[effect]}.`;
+      : `${change.charAt(0).toUpperCase()}${change.slice(1)} ${describeEffect(effect, 'resource')}.`;
   const details = [
-    note === undefined ? effect === 'may-replace' && DEPENDS : prose(note),
+    note === undefined ? effect === 'may-replace' && DEPENDS : sentence(note),
     isBlock && 'Each argument inside it has an effect of its own.',
     isSet && 'It is a set, so the order makes no difference.',
     optionalComputed && 'It is Optional and Computed: left out, it usually keeps its live value.',

@@ -4,10 +4,11 @@ import { supposeEdit } from '../../plan/supposition';
 import { isCertain } from '../../plan/verdict';
 import type { Configuration } from '../../pools/configuration';
 import type { NodeGroup } from '../../pools/node-group';
+import { code } from '../../text/markdown';
 import { render } from '../../values/render';
 import type { HoverContext } from './context';
 import { groupNamer } from './group-names';
-import { abridged, bullets, code, paragraphs } from './markdown';
+import { bullets, firstFew, paragraphs } from './markdown';
 import { isStepThrough, type SourceTarget } from './target';
 
 type Outcome = 'destroy' | 'replace' | 'roll' | 'update' | 'ignored';
@@ -84,7 +85,7 @@ function sectionOn(
     byGroup.set(name, (byGroup.get(name) ?? new Set<string>()).add(wayOf(feed)));
   }
   const certain = new Set(feeds.filter(isSure).map(({ group }) => nameOf(group))).size === byGroup.size;
-  const lines = [...byGroup].map(([name, ways]) => `${name}: ${abridged([...ways], MAX_ARGUMENTS).join(', ')}`);
+  const lines = [...byGroup].map(([name, ways]) => `${name}: ${firstFew([...ways], MAX_ARGUMENTS).join(', ')}`);
   return paragraphs(`**${headline(outcome, byGroup.size, certain)}**`, bullets(lines));
 }
 
