@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { UNSAVED } from '../../server/src/lsp/protocol';
-import { Editor, eventually } from './editor';
+import { Editor, eventually, shows } from './editor';
 import { EMPTY_ACCESS, group, SIZED } from './samples';
 
 const REPLACED = { 'main.tf': ['edit-replaces-group'] };
@@ -12,8 +12,6 @@ function repository(files: Record<string, string> = { 'main.tf': SIZED }) {
   editor.commit();
   return editor;
 }
-
-const shows = (editor: Editor, rules: object) => eventually(() => expect(editor.rulesNow()).toEqual(rules));
 
 function configure(editor: Editor, settings: Editor['settings']) {
   editor.settings = settings;

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import * as lsp from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { ASK, CHANGES, STATUS, type InitializationOptions, type Status } from '../../server/src/lsp/protocol';
@@ -30,6 +30,10 @@ interface StartOptions {
 
 export function eventually<T>(check: () => T | Promise<T>) {
   return vi.waitFor(check, { timeout: 20_000, interval: 10 });
+}
+
+export function shows(editor: Editor, rules: object) {
+  return eventually(() => expect(editor.rulesNow()).toEqual(rules));
 }
 
 export class Editor {

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { UNSEEN } from '../../server/src/lsp/protocol';
-import { Editor, eventually } from './editor';
+import { Editor, eventually, shows } from './editor';
 import { SIZED } from './samples';
 
 const OPEN = `variable "instance_types" {}\n${SIZED.replace('["m5.large"]', 'var.instance_types')}`;
@@ -15,8 +15,6 @@ async function started(files: Record<string, string>) {
   await eventually(() => expect(editor.status?.compared.roots).toBeGreaterThan(0));
   return editor;
 }
-
-const shows = (editor: Editor, rules: object) => eventually(() => expect(editor.rulesNow()).toEqual(rules));
 
 test('a saved YAML file that no root reads is marked, counted and listed, until the edit is undone or committed', async () => {
   const editor = await started({ 'eks/main.tf': OPEN, 'clusters.yaml': 'instance_types: [a]\n' });
