@@ -13,7 +13,11 @@ export interface FixRun extends BulkFix {
 }
 
 /** A refused file takes with it every fix that touches it, so the plan is made again until nothing is refused. */
-export async function planFixes(selection: Selection, level: BulkFixOptions['level'], isDryRun = false): Promise<FixRun> {
+export async function planFixes(
+  selection: Selection,
+  level: BulkFixOptions['level'],
+  isDryRun = false,
+): Promise<FixRun> {
   const refused = new Map<string, string>();
   for (;;) {
     const plan = selection.analysis.fixAll({

@@ -5,10 +5,7 @@ import { join, resolve } from 'node:path';
 /** Set by esbuild.mjs: the way from a bundle's folder to the package's. */
 declare const BUNDLE_TO_PACKAGE: string | undefined;
 
-const PACKAGE_FOLDER = resolve(
-  __dirname,
-  typeof BUNDLE_TO_PACKAGE === 'string' ? BUNDLE_TO_PACKAGE : '../../..',
-);
+const PACKAGE_FOLDER = resolve(__dirname, typeof BUNDLE_TO_PACKAGE === 'string' ? BUNDLE_TO_PACKAGE : '../../..');
 
 /** Reads a file by its path below `data/`; undefined when there is none. */
 export function readData(name: string): string | undefined {

@@ -27,7 +27,9 @@ export function unreadInputsIn(path: string, scene: Scene): Unseen[] {
   const roots = scene.roots.filter(({ variables }) => mentioned.some((word) => variables.has(word)));
 
   const isInChart = scene.loaders.after.namesIn(dirname(path), 'file').includes('Chart.yaml');
-  const entries = scene.remember(path, 'entries', () => mapSides(textsOf(path, scene), (text) => entriesIn(path, text, isInChart)));
+  const entries = scene.remember(path, 'entries', () =>
+    mapSides(textsOf(path, scene), (text) => entriesIn(path, text, isInChart)),
+  );
   const remedy = isVarFile(name)
     ? `Name this file under "varFiles" in ${SETTINGS_FILE}, or pass it with --var-file.`
     : 'Keep the value in a var file, or have Terraform read it from a file with yamldecode() or jsondecode().';

@@ -59,9 +59,7 @@ class Search {
   }
 
   private changesIn(path: string, read: (text: string) => Entry[]): ChangedEntry[] {
-    return this.scene.remember(path, 'changes', () =>
-      changedEntries(mapSides(textsOf(path, this.scene), read)),
-    );
+    return this.scene.remember(path, 'changes', () => changedEntries(mapSides(textsOf(path, this.scene), read)));
   }
 
   /** A file that is added or deleted is one edit, however many keys it has. */
