@@ -26,8 +26,7 @@ export class Baselines {
     const { loader, models } = this.revisionOf(source);
     let model = models.get(root);
     if (!model) {
-      const definition = loader.module(root);
-      model = definition && new RootModel(loader, definition, settings, this.options);
+      model = RootModel.at(root, loader, settings, this.options);
       if (model) models.set(root, model);
     }
     return model?.beginQuery();

@@ -1,10 +1,16 @@
 import { ancestors, basename, child, dirname, relative } from '../files/paths';
 import type { Loader } from '../project/loader';
 import type { Environment } from '../project/root';
-import { automaticVarFiles, isConfigurationFile, isSkippedFolder, isVarFile } from '../terraform/file-kinds';
+import {
+  automaticVarFiles,
+  isConfigurationFile,
+  isSkippedFolder,
+  isVarFile,
+  SETTINGS_FILE,
+} from '../terraform/file-kinds';
 import type { ModuleDefinition } from '../terraform/module-definition';
 import type { Problem } from '../terraform/problem';
-import { SETTINGS_FILE, type Settings } from './settings-file';
+import type { Settings } from './settings-file';
 
 export const NO_ENVIRONMENT: Environment = { name: null, varFiles: [] };
 

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type { ReadData } from '../files/data';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
 import { ProviderFacts } from '../providers/facts';
+import { isWithinDotted } from '../terraform/attribute-path';
 
 /** What `steadyplan explain TYPE[.ARGUMENT] --format json` prints. */
 export interface TypeExplanation {
@@ -38,7 +39,7 @@ export function explainType(subject: string, readData: ReadData, otherNames: rea
     const nearest = nearestNames(path, [...all.keys()]);
     return notFound(`Steadyplan knows no argument ${JSON.stringify(path)} of ${type}.`, nearest);
   }
-  const wanted = [...all].filter(([name]) => steps.length === 0 || name === path || name.startsWith(`${path}.`));
+  const wanted = [...all].filter(([name]) => steps.length === 0 || isWithinDotted(name, path));
   const provider = facts.providerOf(type) ?? null;
   return { found: true, explanation: { version: 1, type, provider, arguments: Object.fromEntries(wanted) } };
 }

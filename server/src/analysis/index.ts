@@ -19,7 +19,6 @@ export { MemoryFiles } from '../files/memory-files';
 export * as paths from '../files/paths';
 export { explainType, type ExplainResult, type TypeExplanation } from './explain';
 export { mergeReports } from './findings';
-export { groupBy } from '../text/grouping';
 export { byHarm, EFFECTS_BY_HARM } from './harm';
 export { NO_REPORT } from './results';
 export type * from './results';

@@ -1,5 +1,6 @@
 import { child, isInside, resolve } from '../files/paths';
 import type { Loader } from '../project/loader';
+import { IGNORE } from '../syntax/directive';
 import { blocksOfType } from '../syntax/walk';
 import { contentsOf, literalString } from '../terraform/declarations';
 import { configurationFiles, isSkippedFolder } from '../terraform/file-kinds';
@@ -129,7 +130,7 @@ export class ModuleIndex {
   private calleesIn(folder: string, path: string): string[] {
     const text = this.loader.text(path);
     if (typeof text !== 'string') return [];
-    if (text.includes('steadyplan:ignore')) this.withSuppressions.add(folder);
+    if (text.includes(IGNORE)) this.withSuppressions.add(folder);
     const loaded = MAY_CALL_LOCAL_MODULE.test(text) ? this.loader.file(path) : undefined;
     if (!loaded || 'problem' in loaded) return [];
     return blocksOfType(loaded.file.body, 'module').flatMap((call) => {

@@ -98,10 +98,9 @@ export class RootCache {
   private *stepsOf(root: string): Generator<void, RootRun | undefined> {
     this.forget(root);
     yield* this.loader.parseAhead(root);
-    const definition = this.loader.module(root);
-    if (!definition) return undefined;
     const settings = this.settings.for(root);
-    const model = new RootModel(this.loader, definition, settings, this.options);
+    const model = RootModel.at(root, this.loader, settings, this.options);
+    if (!model) return undefined;
     yield;
     const source = this.options.baselineOf?.(root);
     const earlier =
@@ -133,7 +132,7 @@ export class RootCache {
         environments: model.environments.flatMap(({ name }) => name ?? []),
         inputs: new Set([...model.inputs(), ...(earlier?.sharingState ?? [])]),
         filesRead: new Set([model, earlier?.model ?? []].flat().flatMap(filesReadBy)),
-        groupVariables: mayHoldGroups(model.tree) ? variablesOf(definition) : undefined,
+        groupVariables: mayHoldGroups(model.tree) ? variablesOf(model.tree.root.definition) : undefined,
         movedFrom: earlier?.movedFrom,
       }),
       baseline: source,

@@ -19,7 +19,13 @@ export class RootModel {
   private readonly search: Search = { searched: new Set(), notices: [] };
   private readonly evaluated = new Map<Environment, Configuration>();
 
-  constructor(
+  /** Undefined for a folder that holds no module. */
+  static at(folder: string, loader: Loader, settings: Settings, options: AnalysisOptions): RootModel | undefined {
+    const definition = loader.module(folder);
+    return definition && new RootModel(loader, definition, settings, options);
+  }
+
+  private constructor(
     readonly loader: Loader,
     definition: ModuleDefinition,
     settings: Settings,

@@ -5,8 +5,6 @@ import type { Environment } from '../project/root';
 import type { Problem } from '../terraform/problem';
 import type { Severity } from './results';
 
-export const SETTINGS_FILE = '.steadyplan.json';
-
 /** What a `.steadyplan.json` says. */
 export interface Settings {
   readonly rules: ReadonlyMap<string, Severity | 'off'>;

@@ -1,7 +1,8 @@
-import type { Loader } from '../project/loader';
 import { child, dirname } from '../files/paths';
+import type { Loader } from '../project/loader';
+import { SETTINGS_FILE } from '../terraform/file-kinds';
 import { RULE_LIST } from './rule-list';
-import { NO_SETTINGS, parseSettings, SETTINGS_FILE, type Settings } from './settings-file';
+import { NO_SETTINGS, parseSettings, type Settings } from './settings-file';
 
 /** Finds the nearest `.steadyplan.json` at or above a folder. */
 export class SettingsFinder {

@@ -17,10 +17,11 @@ import {
   isSkippedFolder,
   isVarFile,
   LOCK_FILE,
+  SETTINGS_FILE,
 } from '../terraform/file-kinds';
 import { isUsersFile } from '../terraform/problem';
 import { foldersThatReach } from './environments';
-import { findingKey, bySeverity } from './findings';
+import { bySeverity, findingKey } from './findings';
 import { fixAll, type Workbench } from './fix-all';
 import { FixChecker } from './fix-checker';
 import { hoverAt } from './hover';
@@ -32,7 +33,6 @@ import { RootModel } from './root-model';
 import { EDIT_NOT_COMPARED, UNUSED_SUPPRESSION } from './rule-list';
 import { Secrets } from './secrets';
 import type { Analysis, AnalysisOptions, BulkFix, BulkFixOptions } from './service';
-import { SETTINGS_FILE } from './settings-file';
 import { SettingsFinder } from './settings-finder';
 import { removeSuppressionFix, suppressFix } from './suppression-fixes';
 import { suppressionsIn } from './suppressions';
@@ -275,8 +275,6 @@ class WorkspaceAnalysis implements Analysis {
 
   secrets(): Secrets {
     return new Secrets(this.loader, {
-      facts: this.loader.facts,
-      readData: this.options.readData,
       rootsOf: (path) => this.rootsOf(path),
       modelOf: (root, loader) => this.modelOf(root, loader),
     });
@@ -284,8 +282,7 @@ class WorkspaceAnalysis implements Analysis {
 
   /** A root over other files than the working ones. */
   private modelOf(root: string, loader: Loader): RootModel | undefined {
-    const definition = loader.module(root);
-    return definition && new RootModel(loader, definition, this.settings.for(root), this.options);
+    return RootModel.at(root, loader, this.settings.for(root), this.options);
   }
 
   private modelsUsing(path: string): RootModel[] {

@@ -1,3 +1,4 @@
+import { isIdentifier } from '../syntax/native/characters';
 import { choose, eachBranch, eachCombination } from '../values/choice';
 import { branchOn, equal, hasMember } from '../values/conditions';
 import { convert } from '../values/convert';
@@ -123,7 +124,7 @@ export function partOf(collection: Unknown, key: Settled, context?: Context): Va
     collection.type.kind === 'object' && key.kind === 'string' && collection.type.optional?.get(key.value);
   const part = derived('index', fallback ? [collection, key, fallback] : [collection, key], type);
   if (key.kind !== 'string' && key.kind !== 'number') return part;
-  const suffix = key.kind === 'string' && /^[a-z_][\w-]*$/i.test(key.value) ? `.${key.value}` : `[${termOf(key)}]`;
+  const suffix = key.kind === 'string' && isIdentifier(key.value) ? `.${key.value}` : `[${termOf(key)}]`;
   const term = inputTerm(collection.term + suffix + (fallback ? `?${termOf(fallback)}` : ''), type);
   // A cause's path is shown to the user.
   if (collection.cause?.kind !== 'input' || isSensitive(key)) return { ...part, term };

@@ -2,7 +2,7 @@ import type { BodyInstance } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { keepsNullEntries } from '../providers/overlay';
 import { holdsPolicy, isSamePolicy } from '../providers/policies';
-import { AttributePath, type PathStep } from '../terraform/attribute-path';
+import { AttributePath, isWithinDotted, type PathStep } from '../terraform/attribute-path';
 import { assumeAll, casesOf, type Guard } from '../values/choice';
 import { withPart } from '../values/parts';
 import { isRedacted, markDeeply, restsOnDefault } from '../values/provenance';
@@ -126,7 +126,7 @@ export class ArgumentDifferences {
     const { mode, type } = this.after.declaration;
     const isSecret = this.planner.facts
       .sensitivePaths(mode, type)
-      .some((each) => `${each}.`.startsWith(`${path.dotted}.`) || path.dotted.startsWith(`${each}.`));
+      .some((each) => isWithinDotted(each, path.dotted) || isWithinDotted(path.dotted, each));
     return value && isSecret ? markDeeply(value, Mark.sensitive) : value;
   }
 

@@ -5,26 +5,21 @@ import type { ResourceInstance } from '../instances/resource-instance';
 import type { Address } from '../terraform/address';
 import type { Declaration } from '../terraform/declarations';
 import { isUsersFile, wholeFile, type Place } from '../terraform/problem';
+import { cached } from '../text/caching';
 import type { Difference, Link, ResourceChange } from './change';
-import { EditFinder, placeOfHolder, type TextEdit } from './edited-text';
+import { EditFinder, placeOfHolder, type EditedText } from './edited-text';
 import { absenceOf } from './existence';
 import type { Planner } from './planner';
 import { asWritten, type StoredInstance } from './prior-state';
 
 export interface Blame {
   readonly at: Place;
-  readonly edit: TextEdit | undefined;
+  readonly edit: EditedText | undefined;
   /** From the blamed difference to the one that starts it all. */
   readonly chain: readonly [Link, ...Link[]];
 }
 
-const finders = new WeakMap<Planner, EditFinder>();
-
-export function editsIn(planner: Planner): EditFinder {
-  let finder = finders.get(planner);
-  if (!finder) finders.set(planner, (finder = new EditFinder(planner.pairing.prior.source)));
-  return finder;
-}
+export const editsIn = cached(({ pairing }: Planner) => new EditFinder(pairing.prior.source));
 
 /** A resource's header, or that of the user's call which leads to it. */
 export function declarationOf(instance: ResourceInstance): Place {
@@ -59,7 +54,7 @@ export function blame(planner: Planner, change: ResourceChange, difference: Diff
 }
 
 /** An edit of a whole map of groups says less than one of the module's version. */
-function isTight(edit: TextEdit | undefined): boolean {
+function isTight(edit: EditedText | undefined): boolean {
   return edit !== undefined && edit.node.kind !== 'block' && edit.node.value.kind !== 'object';
 }
 
@@ -70,7 +65,7 @@ function writtenArgument({ declaration }: ResourceInstance, { path }: Difference
 }
 
 /** The edit of `version` or `source` in the nearest call above a module that has one. */
-function editedVersion(edits: EditFinder, module: ModuleInstance): TextEdit | undefined {
+function editedVersion(edits: EditFinder, module: ModuleInstance): EditedText | undefined {
   for (let { call } = module; call; { call } = call.parent) {
     const written = ['version', 'source'].flatMap((name) => call?.declaration.contents.attributes.get(name) ?? []);
     const edit = written

@@ -11,7 +11,7 @@ import type { Value } from '../values/value';
 import { isSameText } from './steady-text';
 
 /** Present text that the baseline does not have, and what stood there. */
-export interface TextEdit extends Declared<Holder> {
+export interface EditedText extends Declared<Holder> {
   readonly earlier: Declared<Holder> | undefined;
 }
 
@@ -31,14 +31,14 @@ function essence({ file, node }: Declared<Holder>): string {
 /** Compares present text with the baseline's. */
 export class EditFinder {
   private readonly earlierFiles: ReadonlyMap<string, SourceFile>;
-  private readonly edits = new Map<Holder, TextEdit | undefined>();
+  private readonly edits = new Map<Holder, EditedText | undefined>();
 
   constructor(before: Evaluation | undefined) {
     this.earlierFiles = new Map(before?.sourceFiles().map((file) => [file.path, file]));
   }
 
   /** The edit of one argument, entry or block, if it has one. */
-  of({ file, node }: Declared<Holder>): TextEdit | undefined {
+  of({ file, node }: Declared<Holder>): EditedText | undefined {
     const earlierFile = this.earlierFiles.get(file.path);
     if (earlierFile?.text === file.text) return undefined;
     if (!this.edits.has(node)) {
@@ -58,7 +58,7 @@ export class EditFinder {
   }
 
   /** The edits that have a part in a value, tightest first. With `shallow`, in a collection's keys but not its members. */
-  behind(value: Value | undefined, shallow = false): TextEdit[] {
+  behind(value: Value | undefined, shallow = false): EditedText[] {
     if (!value) return [];
     const steps = shallow ? [...ancestryOf(value.trace)].filter(isUsersStep) : usersAncestry(value);
     const sites = steps

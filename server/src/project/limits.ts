@@ -14,7 +14,7 @@ export const LIMITS = {
   referenceDepth: 400,
   /** Evaluation steps for one local, variable, output or argument. */
   stepsPerValue: 500_000,
-  /** Evaluation steps for one root in one environment. */
+  /** Evaluation steps for one report, hover or fix, in one root and environment. */
   stepsPerRoot: 5_000_000,
 } as const;
 

@@ -1,4 +1,5 @@
 // HCL as text, for a Rewrite to insert: lines end in "\n" and are indented by two spaces a level.
+import { isIdentifier } from '../syntax/native/characters';
 import { parseExpression } from '../syntax/parse';
 import type { Expression, SourceFile, Span } from '../syntax/tree';
 import { childrenOf, nodesAt, textOf } from '../syntax/walk';
@@ -19,10 +20,6 @@ export function escapeString(text: string): string {
 
 export function quote(text: string): string {
   return `"${escapeString(text)}"`;
-}
-
-function isIdentifier(text: string): boolean {
-  return /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(text);
 }
 
 /** A name as an object's key: bare where HCL reads it as that name. */

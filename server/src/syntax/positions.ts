@@ -1,3 +1,4 @@
+import { cached } from '../text/caching';
 import type { Span } from './tree';
 
 /** Lines and columns start at 1, and columns count UTF-16 units. */
@@ -43,11 +44,5 @@ export class LineIndex {
   }
 }
 
-const indexes = new WeakMap<object, LineIndex>();
-
 /** The line index of a file, built once. */
-export function linesOf(file: { readonly text: string }): LineIndex {
-  let index = indexes.get(file);
-  if (!index) indexes.set(file, (index = new LineIndex(file.text)));
-  return index;
-}
+export const linesOf = cached((file: { readonly text: string }) => new LineIndex(file.text));

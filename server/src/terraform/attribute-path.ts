@@ -1,3 +1,4 @@
+import { isIdentifier } from '../syntax/native/characters';
 import type { Expression } from '../syntax/tree';
 
 /** A name, a map's key or a list's index. */
@@ -54,7 +55,7 @@ export class AttributePath {
   toString(): string {
     return this.steps
       .map((step, at) => {
-        if (typeof step === 'number' || !/^[a-z_][\w-]*$/i.test(step)) return `[${JSON.stringify(step)}]`;
+        if (typeof step === 'number' || !isIdentifier(step)) return `[${JSON.stringify(step)}]`;
         return at === 0 ? step : `.${step}`;
       })
       .join('');

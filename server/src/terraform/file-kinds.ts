@@ -12,6 +12,7 @@ const SKIPPED_FOLDERS = new Set(['.git', '.terraform', 'node_modules', '.terragr
 const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;
 
 export const LOCK_FILE = '.terraform.lock.hcl';
+export const SETTINGS_FILE = '.steadyplan.json';
 
 function isEditorLitter(name: string): boolean {
   return name.startsWith('.') || name.endsWith('~') || (name.startsWith('#') && name.endsWith('#'));

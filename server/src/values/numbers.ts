@@ -32,9 +32,11 @@ export function arithmetic(operator: ArithmeticOperator, left: NumberValue, righ
   return result === undefined ? inexact(operator, [left, right]) : number(result);
 }
 
+export const TOO_PRECISE = 'a number with more digits than Steadyplan keeps';
+
 /** A number that has more digits than we keep. */
 export function inexact(operation: Operation, operands: readonly Value[]): Value {
-  const result = unsupported('a number with more digits than Steadyplan keeps', operation, operands, NUMBER);
+  const result = unsupported(TOO_PRECISE, operation, operands, NUMBER);
   return { ...result, excludes: (candidate) => candidate.kind !== 'number' };
 }
 

@@ -1,3 +1,4 @@
+import { isIdentifier } from '../syntax/native/characters';
 import { Address } from '../terraform/address';
 import { printable } from '../text/printable';
 import { formatNumber } from './numbers';
@@ -7,7 +8,6 @@ import { isSensitive } from './provenance';
 import { termOf } from './term';
 import { isSequence, type Choice, type Mapping, type Unknown, type Value } from './value';
 
-const NAME = /^[a-z_][\w-]*$/i;
 const OPERATORS = new Set(['+', '-', '*', '/', '%', '==', '>=']);
 const UNKNOWN = '(unknown)';
 export const SENSITIVE = '(sensitive)';
@@ -71,7 +71,7 @@ function* listed(open: string, items: readonly Value[], close: string, style: St
 function* mappingPieces(mapping: Mapping, style: Style): Pieces {
   if (mapping.entries.size === 0) return yield '{}';
   for (const [at, [key, member]] of sortedEntries(mapping).entries()) {
-    yield `${at > 0 ? ',' : '{'} ${NAME.test(key) ? key : `"${escaped(key, style)}"`} = `;
+    yield `${at > 0 ? ',' : '{'} ${isIdentifier(key) ? key : `"${escaped(key, style)}"`} = `;
     yield* piecesOf(member, style);
   }
   yield ' }';
@@ -105,7 +105,7 @@ function* unknownPieces(value: Unknown, style: Style): Pieces {
   if (operation === 'element') return yield* listed('', [first], '[*]', style);
   if (second && operation === 'index') {
     yield* piecesOf(first, style);
-    const isName = second.kind === 'string' && NAME.test(second.value);
+    const isName = second.kind === 'string' && isIdentifier(second.value);
     return yield* isName ? [`.${second.value}`] : listed('[', [second], ']', style);
   }
   if (second && OPERATORS.has(operation)) {

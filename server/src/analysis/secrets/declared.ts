@@ -3,6 +3,7 @@ import type { ModuleNode } from '../../project/module-tree';
 import type { ProviderFacts } from '../../providers/facts';
 import type { Attribute, Block, Body, Node, SourceFile } from '../../syntax/tree';
 import { childrenOf, itemsOf, textOf } from '../../syntax/walk';
+import { isWithinDotted } from '../../terraform/attribute-path';
 import { contentsOf, generatedType, type Contents, type Declared } from '../../terraform/declarations';
 
 export const MARKINGS = ['sensitive', 'ephemeral'];
@@ -26,7 +27,7 @@ export function declaredSecrets(module: ModuleNode, facts: ProviderFacts): Decla
 
 /** Whether a path is sensitive or leads to one that is. JSON writes a nested block as one attribute. */
 export function holdsSensitive(path: string, sensitivePaths: readonly string[]): boolean {
-  return sensitivePaths.some((each) => each === path || each.startsWith(`${path}.`));
+  return sensitivePaths.some((each) => isWithinDotted(each, path));
 }
 
 function secretArguments(file: SourceFile, block: Block, module: ModuleNode, facts: ProviderFacts): Attribute[] {

@@ -1,26 +1,21 @@
-import type { ReadData } from '../../files/data';
 import { MemoryFiles } from '../../files/memory-files';
 import { basename } from '../../files/paths';
-import { Loader } from '../../project/loader';
-import type { ProviderFacts } from '../../providers/facts';
+import type { Loader } from '../../project/loader';
 import { editedTexts } from '../../rewrite/apply';
 import type { Fix } from '../../rewrite/fix';
 import { linesOf } from '../../syntax/positions';
 import type { Expression, SourceFile, Span } from '../../syntax/tree';
 import { nodesAt, textOf } from '../../syntax/walk';
-import { isConfigurationFile } from '../../terraform/file-kinds';
+import { isConfigurationFile, SETTINGS_FILE } from '../../terraform/file-kinds';
 import { KNOWN_AFTER_APPLY, SENSITIVE } from '../../values/render';
 import { locationKey } from '../locations';
 import type { ChangeCause, Finding, Location, Report } from '../results';
 import type { RootModel } from '../root-model';
-import { SETTINGS_FILE } from '../settings-file';
 import { MARKINGS } from './declared';
 import { withoutValuesOf } from './hiding';
 import { RootSecrets } from './root-secrets';
 
 export interface SecretsContext {
-  readonly facts: ProviderFacts;
-  readonly readData: ReadData;
   rootsOf(path: string): readonly string[];
   /** A model of its own, so that following secrets leaves no mark on a report. */
   modelOf(root: string, loader: Loader): RootModel | undefined;
@@ -51,8 +46,7 @@ export class Secrets {
 
   /** The same answers for other texts of some files. */
   after(texts: Iterable<readonly [path: string, text: string]>): Secrets {
-    const files = new MemoryFiles(texts, this.loader.files);
-    return new Secrets(new Loader(files, this.context.readData, this.loader), this.context);
+    return new Secrets(this.loader.over(new MemoryFiles(texts, this.loader.files)), this.context);
   }
 
   /** A finding or cause that lies on a secret loses the values that it quotes from there. */
@@ -145,7 +139,7 @@ export class Secrets {
   private secretsOfRoot(root: string): RootSecrets | undefined {
     if (!this.byRoot.has(root)) {
       const model = this.context.modelOf(root, this.loader);
-      this.byRoot.set(root, model && new RootSecrets(model, this.context.facts));
+      this.byRoot.set(root, model && new RootSecrets(model, this.loader.facts));
     }
     return this.byRoot.get(root);
   }

@@ -1,12 +1,12 @@
 // A root is compared in the environments that it has now. This tells of those that the baseline had besides.
 import { ancestors, child } from '../../files/paths';
 import type { Environment } from '../../project/root';
+import { SETTINGS_FILE } from '../../terraform/file-kinds';
 import { wholeFile } from '../../terraform/problem';
 import { locate } from '../locations';
 import type { Unseen } from '../results';
 import type { RootModel } from '../root-model';
 import type { AnalysisOptions } from '../service';
-import { SETTINGS_FILE } from '../settings-file';
 import type { EarlierSelf } from './earlier-self';
 import { mayHoldGroups } from './group-inputs';
 import { textAt } from './reading';

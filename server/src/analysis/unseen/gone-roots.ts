@@ -1,11 +1,11 @@
 import type { Loader } from '../../project/loader';
+import { SETTINGS_FILE } from '../../terraform/file-kinds';
 import { wholeFile } from '../../terraform/problem';
 import { locate } from '../locations';
 import type { ModuleIndex } from '../module-index';
 import type { Unseen } from '../results';
 import { RootModel } from '../root-model';
 import type { AnalysisOptions } from '../service';
-import { SETTINGS_FILE } from '../settings-file';
 import { SettingsFinder } from '../settings-finder';
 import { backendOf } from './backend';
 import type { EarlierRoots } from './earlier-roots';
@@ -34,9 +34,8 @@ export function goneRoot(
 }
 
 function hadGroups(baseline: Loader, folder: string, options: AnalysisOptions): boolean {
-  const definition = baseline.module(folder);
-  if (!definition) return false;
-  const model = new RootModel(baseline, definition, new SettingsFinder(baseline).for(folder), options);
+  const model = RootModel.at(folder, baseline, new SettingsFinder(baseline).for(folder), options);
+  if (!model) return false;
   if (!model.tree.root.leadsToGroups) return mayHoldGroups(model.tree);
   return model.configurations().some(({ groups }) => groups.length > 0);
 }

@@ -1,9 +1,8 @@
 // Var files, YAML, JSON and scripts that no root read, and that set something named like an input of a group.
 import { basename, dirname } from '../../files/paths';
 import { parseFile } from '../../syntax/parse';
-import { isDataFile, isScript, isVarFile } from '../../terraform/file-kinds';
+import { isDataFile, isScript, isVarFile, SETTINGS_FILE } from '../../terraform/file-kinds';
 import type { Unseen } from '../results';
-import { SETTINGS_FILE } from '../settings-file';
 import { dataEntries, isPassed, passedEntries } from './data-entries';
 import { mapSides, type Entry, type Sides } from './entries';
 import { plainName } from './group-root';

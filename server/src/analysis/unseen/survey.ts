@@ -10,6 +10,7 @@ import {
   isTerragruntFile,
   isVarFile,
   mayFeedRoot,
+  SETTINGS_FILE,
 } from '../../terraform/file-kinds';
 import { distinctNotes } from '../locations';
 import type { ModuleIndex } from '../module-index';
@@ -17,7 +18,6 @@ import { NO_REPORT, type Report, type Unseen } from '../results';
 import type { RootCache, RootResult } from '../root-cache';
 import { RootModel } from '../root-model';
 import type { AnalysisOptions } from '../service';
-import { SETTINGS_FILE } from '../settings-file';
 import type { SettingsFinder } from '../settings-finder';
 import { isAccepted } from './acceptance';
 import { withUnseenFindings } from './findings';
@@ -114,10 +114,7 @@ export class Survey {
     const { options, loader, settings, cache } = this.workspace;
     const result = cache.result(folder);
     if (!result?.groupVariables) return undefined;
-    const load = (): RootModel | undefined => {
-      const definition = loader.module(folder);
-      return definition && new RootModel(loader, definition, settings.for(folder), options);
-    };
+    const load = (): RootModel | undefined => RootModel.at(folder, loader, settings.for(folder), options);
     const root = this.groupRoots.get(result) ?? new GroupRoot(folder, result.groupVariables, load);
     this.groupRoots.set(result, root);
     return root;

@@ -4,10 +4,16 @@ import { soundsLikeGroupInput, soundsLikeGroupModule } from '../../pools/opaque-
 import { parseFile } from '../../syntax/parse';
 import type { SourceFile } from '../../syntax/tree';
 import { blocksOfType } from '../../syntax/walk';
-import { isDataFile, isTerragruntFile, isVarFile, TERRAGRUNT_STACK, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
+import {
+  isDataFile,
+  isTerragruntFile,
+  isVarFile,
+  SETTINGS_FILE,
+  TERRAGRUNT_STACK,
+  TERRAGRUNT_UNIT,
+} from '../../terraform/file-kinds';
 import { uniqueBy } from '../../text/grouping';
 import type { Unseen } from '../results';
-import { SETTINGS_FILE } from '../settings-file';
 import { dataEntries } from './data-entries';
 import { changedEntries, isName, mapSides, type ChangedEntry, type Entry } from './entries';
 import { groupInputsOf } from './group-inputs';

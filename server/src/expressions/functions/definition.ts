@@ -75,8 +75,6 @@ export const STRINGS: Type = { kind: 'list', element: STRING };
 export const ANY_LIST: Type = { kind: 'list', element: ANY };
 export const ANY_SET: Type = { kind: 'set', element: ANY };
 
-export const TOO_PRECISE = 'a number with more digits than Steadyplan keeps';
-
 /** Thrown by an implementation where Terraform certainly reports an error. */
 export class Refusal extends Error {}
 

@@ -1,5 +1,5 @@
-import { asTerraformHolds, formatNumber, nearestInteger, significand } from '../../values/numbers';
-import { giveUp, refuse, TOO_PRECISE } from './definition';
+import { asTerraformHolds, formatNumber, nearestInteger, significand, TOO_PRECISE } from '../../values/numbers';
+import { giveUp, refuse } from './definition';
 
 /** One `%` sequence of a format. */
 export interface Verb {

@@ -1,8 +1,8 @@
-import { formatNumber, parseNumber } from '../../values/numbers';
+import { formatNumber, parseNumber, TOO_PRECISE } from '../../values/numbers';
 import { sortedEntries } from '../../values/order';
 import { ANY, STRING } from '../../values/types';
 import { bool, isMapping, isSequence, nullOf, number, object, string, tuple, type Value } from '../../values/value';
-import { giveUp, ofText, refuse, TOO_PRECISE, type Invocation, type Definitions } from './definition';
+import { giveUp, ofText, refuse, type Definitions, type Invocation } from './definition';
 
 /** Deeper data is left unknown, so that nothing that walks it runs out of stack. */
 export const DEEPEST_DATA = 100;

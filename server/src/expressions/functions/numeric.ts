@@ -1,5 +1,5 @@
 import { convert } from '../../values/convert';
-import { arithmetic, exactResult } from '../../values/numbers';
+import { arithmetic, exactResult, TOO_PRECISE } from '../../values/numbers';
 import { ANY, NUMBER } from '../../values/types';
 import { list, number, type NumberValue, type Settled, type Value } from '../../values/value';
 import {
@@ -9,12 +9,11 @@ import {
   refuse,
   sequenceOf,
   textOf,
-  TOO_PRECISE,
   wholeNumber,
   wholeNumberOf,
-  type Invocation,
   type Definition,
   type Definitions,
+  type Invocation,
 } from './definition';
 
 /** Terraform's own limit. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { basename, child, dirname, relative } from '../../files/paths';
-import { isConfigurationFile, isVarFile, LOCK_FILE } from '../../terraform/file-kinds';
+import { isConfigurationFile, isVarFile, LOCK_FILE, SETTINGS_FILE } from '../../terraform/file-kinds';
 import { conversionsOf, convertsLineEnds } from './checkout';
 import { withCrlf } from './line-ends';
 import { git, GitError, gitRecords } from './run';
@@ -9,7 +9,7 @@ import { git, GitError, gitRecords } from './run';
 /** Fetched with the tree. Any other file is fetched once `file()` or the like has asked for it. */
 function isFetchedEarly(path: string): boolean {
   const name = basename(path);
-  return isConfigurationFile(name) || isVarFile(name) || name === LOCK_FILE || name === '.steadyplan.json';
+  return isConfigurationFile(name) || isVarFile(name) || name === LOCK_FILE || name === SETTINGS_FILE;
 }
 
 export interface StoredFile {

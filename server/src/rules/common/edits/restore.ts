@@ -3,7 +3,7 @@ import type { Evaluation } from '../../../instances/evaluation';
 import { usersPath } from '../../../instances/places';
 import { editsIn } from '../../../plan/blame';
 import type { Difference } from '../../../plan/change';
-import type { TextEdit } from '../../../plan/edited-text';
+import type { EditedText } from '../../../plan/edited-text';
 import type { Fix } from '../../../rewrite/fix';
 import { isCopyable, sourceOf } from '../../../rewrite/hcl-text';
 import { entryNamed, Rewrite, type EntryContainer } from '../../../rewrite/rewrite';
@@ -59,7 +59,7 @@ function works(fix: Fix, { comparison, change, blame }: EditDetail, context: Fix
   );
 }
 
-function undo({ file, node, earlier }: TextEdit, evaluation: Evaluation): Rewrite | undefined {
+function undo({ file, node, earlier }: EditedText, evaluation: Evaluation): Rewrite | undefined {
   if (!earlier) {
     const around = nodesAt(file.body, node.start);
     const container = around[around.indexOf(node) - 1];
