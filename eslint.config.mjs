@@ -5,6 +5,7 @@ import tseslint from 'typescript-eslint';
 /** Each of these may import those before it. */
 const CORE = [
   'text',
+  'memo',
   'files',
   'syntax',
   'terraform',

@@ -79,7 +79,7 @@ export class Bench {
     const context = { configuration, comparison: undefined };
     const [findings, ignored] = [new Set<string>(), new Set<string>()];
     for (const rule of RULES) {
-      for (const { severity, certain, about, at } of rule.check(context)) {
+      for (const { severity, certain, about, at } of [...rule.check(context)].filter((each) => each !== undefined)) {
         if (rule.id === 'ignored-input') ignored.add(at.file.text.slice(at.span.start, at.span.end));
         else findings.add(`${certain ? '' : 'possible '}${severity} ${rule.id} ${about.address}`);
       }

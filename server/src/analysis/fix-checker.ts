@@ -1,5 +1,6 @@
 // A rule proposes a grade for its fix, and the planner has the last word.
 import { MemoryFiles } from '../files/memory-files';
+import { finish } from '../memo/steps';
 import { objectionTo, type Objection } from '../pools/objections';
 import type { Loader } from '../project/loader';
 import { editedTexts } from '../rewrite/apply';
@@ -53,7 +54,7 @@ export class FixChecker {
       const after = this.host.modelOf(before.beginQuery().project.root.id, loader);
       for (const environment of before.environments) {
         const objection =
-          after && objectionTo(before.configuration(environment), after.configuration(environment), mayDeleteLogical);
+          after && finish(objectionTo(before.configuration(environment), after.configuration(environment), mayDeleteLogical));
         if (objection) return objection;
       }
     }

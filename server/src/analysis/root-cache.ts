@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { FileSource } from '../files/file-source';
 import { dirname, isInside } from '../files/paths';
-import { finish } from '../plan/steps';
+import type { Memories } from '../instances/evaluation';
+import { finish } from '../memo/steps';
 import type { Loader } from '../project/loader';
 import { Baselines } from './baselines';
 import { foldersThatReach } from './environments';
@@ -44,6 +45,7 @@ export class RootCache {
   private revision = 0;
   private readonly results = new Map<string, RootResult>();
   private readonly runs = new LRUCache<string, RootRun>({ max: KEPT_RUNS });
+  private M: Memories = new Map();
   private held: Map<string, RootRun> | undefined;
 
   constructor(
@@ -99,7 +101,7 @@ export class RootCache {
     this.forget(root);
     yield* this.loader.parseAhead(root);
     const settings = this.settings.for(root);
-    const model = RootModel.at(root, this.loader, settings, this.options);
+    const model = RootModel.at(root, this.loader, settings, this.options, this.M);
     if (!model) return undefined;
     yield;
     const source = this.options.baselineOf?.(root);

@@ -1,4 +1,4 @@
-import type { Project } from '../instances/evaluation';
+import type { Memories, Project } from '../instances/evaluation';
 import { Configuration, projectOf } from '../pools/configuration';
 import type { Loader } from '../project/loader';
 import type { ModuleTree } from '../project/module-tree';
@@ -20,9 +20,9 @@ export class RootModel {
   private readonly evaluated = new Map<Environment, Configuration>();
 
   /** Undefined for a folder that holds no module. */
-  static at(folder: string, loader: Loader, settings: Settings, options: AnalysisOptions): RootModel | undefined {
+  static at(folder: string, loader: Loader, settings: Settings, options: AnalysisOptions, memories?: Memories): RootModel | undefined {
     const definition = loader.module(folder);
-    return definition && new RootModel(loader, definition, settings, options);
+    return definition && new RootModel(loader, definition, settings, options, memories);
   }
 
   private constructor(
@@ -30,9 +30,10 @@ export class RootModel {
     definition: ModuleDefinition,
     settings: Settings,
     private readonly options: AnalysisOptions,
+    memories: Memories | undefined,
   ) {
     const readableFolders = [...options.folders, ...(options.readableFolders ?? [])];
-    this.project = projectOf(folderRoot(loader, definition), loader, readableFolders);
+    this.project = projectOf(folderRoot(loader, definition), loader, readableFolders, memories);
     this.tree = this.project.tree;
     const { varFiles = [] } = options;
     const named = environmentsOf(loader, definition, settings, this.search);

@@ -95,7 +95,7 @@ export class RootRun {
     for (const rule of RULES) {
       if (settings.rules.get(rule.id) === 'off') continue;
       yield;
-      for (const occurrence of this.guarded(`checking ${rule.id}`, () => [...rule.check(context)]) ?? []) {
+      for (const occurrence of this.guarded(`checking ${rule.id}`, () => [...rule.check(context)].filter((each) => each !== undefined)) ?? []) {
         if (settings.excludes(occurrence.at.file.path)) continue;
         const group = occurrence.about instanceof NodeGroup ? [occurrence.about.declaredAt] : [];
         const isSuppressed = this.isSuppressed(rule, [occurrence.at, ...occurrence.related, ...group]);

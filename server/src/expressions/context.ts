@@ -33,11 +33,19 @@ export interface Context {
   readonly bindings?: Binding | undefined;
   /** Inside `try` and `can`: collects an unknown boolean, true on success, for each operation that may fail. */
   readonly risks?: Unknown[] | undefined;
+  readonly each?: EachObserver | undefined;
+}
+
+/** Hears what an expression reads of `each`. */
+export interface EachObserver {
+  noteWhole(): void;
+  /** One member of `each.value`; without a name, only `each.key` and which members there are. */
+  noteMember(name?: string): void;
 }
 
 export function bind(context: Context, name: string, value: Value): Context {
-  const { scope, file, risks } = context;
-  return { scope, file, bindings: { name, value, outer: context.bindings }, risks };
+  const { scope, file, risks, each } = context;
+  return { scope, file, bindings: { name, value, outer: context.bindings }, risks, each };
 }
 
 export function boundValue(context: Context, name: string): Value | undefined {

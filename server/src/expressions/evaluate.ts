@@ -48,16 +48,17 @@ export function evaluate(node: Expression, context: Context): Value {
       return node.unwrapped && parts[0] ? parts[0] : concatenate(parts, at);
     }
     case 'identifier': {
+      if (node.name === 'each') context.each?.noteWhole();
       const bound = boundValue(context, node.name);
       return passThrough(bound ?? context.scope.resolve(referenceTo([node.name])), 'reference', at.site);
     }
     case 'member': {
       const names = referenceNames(node, context);
       if (names) return passThrough(context.scope.resolve(referenceTo(names)), 'reference', at.site);
-      return member(evaluate(node.object, context), node.name.text, at);
+      return member(evaluateHolder(node.object, node.name.text, context), node.name.text, at);
     }
     case 'index':
-      return index(evaluate(node.collection, context), evaluate(node.key, context), at);
+      return index(evaluateHolder(node.collection, nameIn(node.key), context), evaluate(node.key, context), at);
     case 'splat':
       return evaluateSplat(node, context);
     case 'splat-item':
@@ -85,6 +86,20 @@ export function evaluate(node: Expression, context: Context): Value {
     case 'invalid':
       return opaque('it has a syntax error', at);
   }
+}
+
+/** Evaluates something of which only the member `name` is then read. For `each`, less is noted than all of it. */
+function evaluateHolder(node: Expression, name: string | undefined, context: Context): Value {
+  const isEach = (part: Expression): boolean => part.kind === 'identifier' && part.name === 'each';
+  if (!context.each || name === undefined) return evaluate(node, context);
+  if (node.kind === 'member' && node.name.text === 'value' && isEach(node.object)) context.each.noteMember(name);
+  else if (name === 'key' && isEach(node)) context.each.noteMember();
+  else return evaluate(node, context);
+  return evaluate(node, { ...context, each: undefined });
+}
+
+function nameIn(key: Expression | undefined): string | undefined {
+  return key?.kind === 'literal' && typeof key.value === 'string' ? key.value : undefined;
 }
 
 /** An unknown that stands for a piece of text, and so differs when the text does. */
@@ -132,8 +147,9 @@ function evaluateCall(node: Call, at: Cursor): Value {
     if (!own) return callFunction(name, args, at);
     return own.kind === 'unknown' ? noteRisk(context, own) : own;
   };
+  const lookedUp = name === 'lookup' && node.args.length <= 3 && !node.expandLast ? nameIn(node.args[1]) : undefined;
   return unlessFailed(
-    node.args.map((arg) => evaluate(arg, context)),
+    node.args.map((arg, position) => evaluateHolder(arg, position === 0 ? lookedUp : undefined, context)),
     (args) => {
       const last = args.at(-1);
       if (!node.expandLast || !last) return call(args);

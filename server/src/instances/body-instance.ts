@@ -1,15 +1,18 @@
 import { bind, siteOf, type Context } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
+import { TrackedCache } from '../memo/tracked-cache';
 import { iteratorOf } from '../syntax/references';
 import type { Attribute, Block, Expression } from '../syntax/tree';
 import { attributeNamed, blocksOfType } from '../syntax/walk';
 import { ANY_KEY } from '../terraform/address';
-import { contentsOf, generatedType, NO_CONTENTS, type Contents, type Declared } from '../terraform/declarations';
+import { contentsOf, generatedType, NO_CONTENTS, type Contents, type Declaration, type Declared } from '../terraform/declarations';
 import { passThrough } from '../values/provenance';
 import { unevaluated } from '../values/unknown';
 import { nullOf, object, type Value } from '../values/value';
+import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
 import { ALWAYS, keyedElements, possibleElements, withinInstanceLimit } from './repetition';
+import type { Aspect } from './text-questions';
 
 /** One nested block, written out or made by a `dynamic`. */
 export interface BlockInstance {
@@ -26,64 +29,81 @@ export interface BlockInstance {
 
 /** The arguments and nested blocks of a resource instance or of a block in it, evaluated on demand. */
 export class BodyInstance {
-  /** Null while an argument is being evaluated. */
-  private readonly values = new Map<string, Value | null>();
-  private readonly nested = new Map<string, readonly BlockInstance[]>();
+  private readonly values: TrackedCache<Evaluation, string, Value>;
+  private readonly nested: TrackedCache<Evaluation, string, readonly BlockInstance[]>;
 
   constructor(
     private readonly module: ModuleInstance,
     /** For messages, such as `aws_eks_node_group.a.remote_access`. */
     private readonly label: string,
-    readonly contents: Contents,
+    private readonly written: Contents,
     readonly context: Context,
-  ) {}
+    /** The resource, for its own body. Whoever reaches a nested body has noted all of its text. */
+    private readonly owner?: Declaration,
+  ) {
+    this.values = new TrackedCache(module.evaluation.tracker);
+    this.nested = new TrackedCache(module.evaluation.tracker);
+  }
 
-  /** Undefined when the argument is not written. If `contents.damaged`, it may be half typed. */
+  get contents(): Contents {
+    this.noteText('whole');
+    return this.written;
+  }
+
+  /** Undefined when the argument is not written. If `damaged`, it may be half typed. */
   argument(name: string): Value | undefined {
-    const attribute = this.contents.attributes.get(name);
+    this.noteText({ member: name });
+    const attribute = this.written.attributes.get(name);
     if (!attribute) return undefined;
-    const known = this.values.get(name);
-    if (known) return known;
     const label = `${this.label}.${name}`;
-    if (known === null) return unevaluated('it refers to itself', this.module.address.qualify(label));
-    this.values.set(name, null);
-    const value = this.module.valueOf(label, attribute, 'argument', this.context);
-    this.values.set(name, value);
-    return value;
+    return this.values.get(
+      name,
+      () => this.module.valueOf(label, attribute, 'argument', this.context),
+      () => unevaluated('it refers to itself', this.module.address.qualify(label)),
+    );
   }
 
   get damaged(): boolean {
-    return this.contents.damaged;
+    this.noteText('header');
+    return this.written.damaged;
   }
 
   /** The names of the arguments and of the types of nested block that are written. */
   names(): string[] {
-    return [...new Set([...this.contents.attributes.keys(), ...this.blockTypes()])];
+    this.noteText('names');
+    const { attributes, blocks } = this.written;
+    return [...new Set([...attributes.keys(), ...blocks.map(({ node }) => generatedType(node))])];
   }
 
   blockTypes(): string[] {
-    return [...new Set(this.contents.blocks.map(({ node }) => generatedType(node)))];
+    return this.names().filter((name) => this.hasBlocks(name));
+  }
+
+  hasBlocks(type: string): boolean {
+    this.noteText({ member: type });
+    return this.written.blocks.some(({ node }) => generatedType(node) === type);
   }
 
   blocks(type: string): readonly BlockInstance[] {
-    let blocks = this.nested.get(type);
-    if (!blocks) {
-      const attribute = this.contents.attributes.get(type);
-      const written = this.contents.blocks.filter(({ node }) => generatedType(node) === type);
-      this.nested.set(type, []);
-      blocks = [...written, ...(attribute ? blocksInJson(attribute) : [])].flatMap((block) =>
-        this.instantiate(type, block),
-      );
-      this.nested.set(type, blocks);
-    }
-    return blocks;
+    this.noteText({ member: type });
+    const instantiateAll = (): BlockInstance[] => {
+      const attribute = this.written.attributes.get(type);
+      const written = this.written.blocks.filter(({ node }) => generatedType(node) === type);
+      return [...written, ...(attribute ? blocksInJson(attribute) : [])].flatMap((block) => this.instantiate(type, block));
+    };
+    return this.nested.get(type, instantiateAll, () => []);
   }
 
   /** The `for_each` of every `dynamic` of a type, whether or not it makes any block. */
   forEachsOf(type: string): Value[] {
-    return this.contents.blocks
+    this.noteText({ member: type });
+    return this.written.blocks
       .filter(({ node }) => node.type.text === 'dynamic' && generatedType(node) === type)
       .map(({ file, node }) => this.forEachOf(`${this.label}.${type}`, node, { ...this.context, file }));
+  }
+
+  private noteText(aspect: Aspect): void {
+    if (this.owner) this.module.noteText(this.owner, aspect);
   }
 
   private instantiate(type: string, declared: Declared<Block>): BlockInstance[] {

@@ -1,8 +1,11 @@
 import { Budget, LimitExceeded } from '../expressions/budget';
 import type { Context } from '../expressions/context';
 import { mayFail, withoutFailures } from '../expressions/try';
+import { Memory } from '../memo/memory';
+import { TrackedCache } from '../memo/tracked-cache';
+import { Tracker } from '../memo/tracker';
 import { Dependencies } from '../project/dependencies';
-import type { InputLayer } from '../project/inputs';
+import type { InputEntry, InputLayer } from '../project/inputs';
 import { Allowance, LIMITS } from '../project/limits';
 import type { Loader } from '../project/loader';
 import { isAnnotation } from '../project/module-catalog';
@@ -10,15 +13,18 @@ import { callersOf, type ModuleTree } from '../project/module-tree';
 import type { Environment, Root } from '../project/root';
 import type { ProviderFacts } from '../providers/facts';
 import type { SourceFile } from '../syntax/tree';
-import { AddressMap, type Address, type ResourceMode } from '../terraform/address';
+import { AddressMap, printName, type Address, type ResourceMode } from '../terraform/address';
 import { resourcesOfType } from '../terraform/module-definition';
 import { isUsersFile, type Problem } from '../terraform/problem';
 import { trace, type Site } from '../values/trace';
 import { unevaluated } from '../values/unknown';
 import type { Value } from '../values/value';
 import { ModuleInstance, type CallInstance } from './module-instance';
+import { Observer } from './observer';
 import { ProjectFiles } from './project-files';
+import type { Expansion, Repetition } from './repetition';
 import type { ResourceInstance } from './resource-instance';
+import { askBlocksOfType, askInput } from './text-questions';
 
 /** What is the same in every environment of a root. */
 export interface Project {
@@ -28,17 +34,21 @@ export interface Project {
   readonly facts: ProviderFacts;
   /** Where `file()` may read, besides the root's own folder. */
   readonly readableFolders: readonly string[];
+  readonly memories: Memories;
 }
+
+/** What earlier revisions of one root found, for each of its evaluations. */
+export type Memories = Map<string, Memory<Evaluation>>;
 
 /** Once a root's steps are spent every later value ends the same way, and a few messages say it all. */
 const MAX_LIMIT_MESSAGES = 3;
 
 /** One root evaluated in one environment. Nothing is worked out until it is asked for. */
 export class Evaluation {
-  readonly tree: ModuleTree;
+  readonly tracker: Tracker<Evaluation>;
+  readonly observer: Observer;
   readonly root: ModuleInstance;
   readonly inputs: InputLayer;
-  readonly dependencies: Dependencies;
   readonly files: ProjectFiles;
   /** These grow as values are evaluated. */
   readonly problems: Problem[];
@@ -50,7 +60,7 @@ export class Evaluation {
   readonly calls = new AddressMap<CallInstance>();
   budget: Budget;
   private queryBudget = new Budget(LIMITS.stepsPerRoot);
-  private readonly byType = new Map<string, readonly ResourceInstance[]>();
+  private readonly byType: TrackedCache<Evaluation, string, readonly ResourceInstance[]>;
   private depth = 0;
 
   constructor(
@@ -59,13 +69,33 @@ export class Evaluation {
     /** Root variables whose defaults are set aside, to see what another value would create. */
     readonly opened: ReadonlySet<string> = new Set(),
   ) {
-    this.tree = project.tree;
+    const key = JSON.stringify([environment.name, ...[...opened].sort()]);
+    const memory = project.memories.get(key) ?? new Memory();
+    project.memories.set(key, memory);
+    this.tracker = new Tracker<Evaluation>(this, memory);
+    this.observer = new Observer(this.tracker);
+    this.byType = new TrackedCache(this.tracker);
     this.budget = this.queryBudget;
     this.inputs = project.root.inputsIn(environment);
     this.problems = [...this.inputs.problems];
-    this.dependencies = Dependencies.of(project.tree);
-    this.files = new ProjectFiles(project);
+    this.files = new ProjectFiles(project, this.observer);
     this.root = new ModuleInstance(this, project.tree.root, undefined);
+  }
+
+  /** All of the text. A computation that looks here is run again after any edit, so prefer an instance's own methods. */
+  get tree(): ModuleTree {
+    this.tracker.noteUnrepeatable();
+    return this.project.tree;
+  }
+
+  get dependencies(): Dependencies {
+    return Dependencies.of(this.tree);
+  }
+
+  /** What the var files give a root variable. */
+  entryFor(variable: string): InputEntry | undefined {
+    this.observer.note(this.inputs, variable, () => askInput(variable));
+    return this.inputs.entryFor(variable);
   }
 
   /** Each question gets the whole budget, however many the same values have answered before. */
@@ -80,14 +110,13 @@ export class Evaluation {
 
   /** Every instance of a type, in every module that can be followed. */
   instancesOfType(type: string, mode: ResourceMode = 'managed'): readonly ResourceInstance[] {
-    let found = this.byType.get(`${mode} ${type}`);
-    if (!found) {
-      const holders = this.tree.nodes.filter(({ definition }) => resourcesOfType(definition, type).length > 0);
+    return this.byType.get(`${mode} ${type}`, () => {
+      this.observer.note(this.byType, type, () => askBlocksOfType(type));
+      const holders = this.project.tree.nodes.filter(({ definition }) => resourcesOfType(definition, type).length > 0);
       const onTheWay = new Set(holders.flatMap(callersOf));
       const modules = [...this.root.descendants((node) => onTheWay.has(node))];
-      this.byType.set(`${mode} ${type}`, (found = modules.flatMap((module) => module.instancesOfType(type, mode))));
-    }
-    return found;
+      return modules.flatMap((module) => module.instancesOfType(type, mode));
+    });
   }
 
   /** The instances of the module at an address, whatever its keys. */
@@ -117,7 +146,29 @@ export class Evaluation {
   }
 
   moduleAt(address: Address): ModuleInstance | undefined {
-    return address.segments.length === 0 ? this.root : this.calls.get(address)?.module;
+    return address.last ? this.callAt(address)?.module : this.root;
+  }
+
+  callAt(address: Address): CallInstance | undefined {
+    return this.made(this.calls, address);
+  }
+
+  instanceAt(address: Address): ResourceInstance | undefined {
+    return this.made(this.instances, address);
+  }
+
+  repetitionAt(address: Address): Repetition | undefined {
+    return address.last?.mode === 'module' ? this.callAt(address)?.call : this.instanceAt(address)?.repetition;
+  }
+
+  /** All instances of the resource or call at an address, whatever its last key. */
+  expansionAt({ parent, last }: Address): Expansion<ResourceInstance | CallInstance> | undefined {
+    const module = this.moduleAt(parent);
+    return last && (last.mode === 'module' ? module?.callsOf(last.name) : module?.instancesOf(printName(last)));
+  }
+
+  private made<T>(table: AddressMap<T>, address: Address): T | undefined {
+    return table.get(address) ?? (this.expansionAt(address) && table.get(address));
   }
 
   /** The scope in which a site of this evaluation's traces was evaluated. */
@@ -139,6 +190,8 @@ export class Evaluation {
     } catch (error) {
       if (!(error instanceof LimitExceeded || error instanceof RangeError)) throw error;
       const reason = error instanceof LimitExceeded ? error.message : 'it is nested too deeply or is too large';
+      // It stopped before it had read everything, and the message must be given again.
+      this.tracker.noteUnrepeatable();
       this.reportLimit(site, `${name} is treated as unknown: ${reason}.`);
       return unevaluated(reason, name, trace('computed', site));
     } finally {

@@ -2,12 +2,14 @@ import type { Budget } from '../expressions/budget';
 import { siteOf, type Context, type ReadableFiles, type Scope } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
 import { withoutFailures } from '../expressions/try';
-import { relative } from '../files/paths';
+import type { Ask } from '../memo/footprint';
+import { TrackedCache } from '../memo/tracked-cache';
+import { Dependencies } from '../project/dependencies';
 import type { ModuleNode } from '../project/module-tree';
 import type { Attribute, SourceFile } from '../syntax/tree';
 import { Address, printKey, type InstanceKey, type ResourceMode } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
-import { literalString, type CallDeclaration, type Declared } from '../terraform/declarations';
+import { literalString, type CallDeclaration, type Declaration, type Declared, type ResourceDeclaration } from '../terraform/declarations';
 import { resourcesOfType, type ModuleDefinition } from '../terraform/module-definition';
 import type { Reference } from '../terraform/reference';
 import { releaseNumber } from '../terraform/versions';
@@ -15,20 +17,22 @@ import { atLeast } from '../values/conditions';
 import { convert } from '../values/convert';
 import { markDeeply, passThrough } from '../values/provenance';
 import { SECRET, trace, type Site, type Step } from '../values/trace';
-import { NUMBER, STRING } from '../values/types';
-import { isNull, unevaluated, unknown } from '../values/unknown';
-import { bool, number, string, type Value } from '../values/value';
+import { NUMBER } from '../values/types';
+import { unevaluated, unknown } from '../values/unknown';
+import { bool, number, type Value } from '../values/value';
 import { BodyInstance } from './body-instance';
 import type { Evaluation } from './evaluation';
+import { askSurroundings } from './questions';
 import { ALWAYS, expand, type Expansion, type Repetition } from './repetition';
 import { computedAttribute, ResourceInstance, wholeObject } from './resource-instance';
+import { pathValue, workspaceValue } from './surroundings';
+import { askBlocksOfType, askOutputNames, type Aspect, type Table } from './text-questions';
 import { declaredType, undeclaredValue, variableValue } from './variables';
 
 /** One instance of a module call. */
 export interface ModuleCall extends Repetition {
   readonly parent: ModuleInstance;
   readonly declaration: CallDeclaration;
-  readonly address: Address;
 }
 
 /** A call as its caller sees it. `module` is undefined when it cannot be followed. */
@@ -38,11 +42,10 @@ export interface CallInstance {
   readonly value: Value;
   /** An argument as the caller gives it; undefined when it is not written. */
   input(name: string): Value | undefined;
+  /** The names of the arguments that are written, Terraform's own included. */
+  inputNames(): string[];
 }
 
-export const WORKSPACE = 'terraform.workspace';
-
-const UNDER_WAY = Symbol('under way');
 
 export interface ProviderInstance {
   readonly key: InstanceKey;
@@ -52,23 +55,28 @@ export interface ProviderInstance {
 
 /** A module with its inputs given: the scope in which its expressions are evaluated, each at most once. */
 export class ModuleInstance implements Scope {
-  readonly definition: ModuleDefinition;
   readonly address: Address;
   readonly presence: Value;
-  private readonly memory = new Map<object, unknown>();
+  private readonly cache: TrackedCache<Evaluation, object, unknown>;
 
   constructor(
     readonly evaluation: Evaluation,
     readonly node: ModuleNode,
     readonly call: ModuleCall | undefined,
   ) {
-    this.definition = node.definition;
+    this.cache = new TrackedCache(evaluation.tracker);
     this.address = call?.address ?? Address.ROOT;
     this.presence = call?.presence ?? ALWAYS;
   }
 
+  /** All of its text. A computation that looks here is run again after any edit, so prefer the methods below. */
+  get definition(): ModuleDefinition {
+    if (this.node.definition.owner !== 'described') this.evaluation.tracker.noteUnrepeatable();
+    return this.node.definition;
+  }
+
   get skipsUntakenBranches(): boolean {
-    return this.definition.owner === 'described';
+    return this.node.definition.owner === 'described';
   }
 
   get budget(): Budget {
@@ -85,7 +93,7 @@ export class ModuleInstance implements Scope {
 
   /** For an installed or described module: the call in the user's own text that leads here. */
   usersCall(): ModuleCall | undefined {
-    if (this.definition.owner === 'user') return undefined;
+    if (this.node.definition.owner === 'user') return undefined;
     return this.call?.parent.usersCall() ?? this.call;
   }
 
@@ -105,16 +113,20 @@ export class ModuleInstance implements Scope {
       case 'module':
         return this.callsOf(name)?.value;
       case 'path':
-        return this.path(name);
       case 'terraform':
-        return name === 'workspace' || name === 'env' ? this.workspace() : undefined;
+        this.evaluation.observer.note(this.node, key, () => askSurroundings(this.node.address, kind, name));
+        return kind === 'path' ? pathValue(this.evaluation, this.node, name) : workspaceValue(this.evaluation, name);
       default:
         return this.instancesOf(key)?.value;
     }
   }
 
+  variableDeclared(name: string): Declaration | undefined {
+    return this.declared('variables', name);
+  }
+
   variable(name: string): Value | undefined {
-    const declaration = this.definition.variables.get(name);
+    const declaration = this.variableDeclared(name);
     if (!declaration) return undefined;
     return this.once(declaration, () => {
       const site = siteOf(this.contextIn(declaration.file), declaration.node);
@@ -123,12 +135,12 @@ export class ModuleInstance implements Scope {
   }
 
   local(name: string): Value | undefined {
-    const attribute = this.definition.locals.get(name);
+    const attribute = this.declared('locals', name);
     return attribute && this.once(attribute, () => this.valueOf(`local.${name}`, attribute, 'local'));
   }
 
   output(name: string): Value | undefined {
-    const declaration = this.definition.outputs.get(name);
+    const declaration = this.declared('outputs', name);
     const attribute = declaration?.contents.attributes.get('value');
     if (!declaration || !attribute) return undefined;
     return this.once(declaration, () => {
@@ -138,9 +150,14 @@ export class ModuleInstance implements Scope {
     });
   }
 
+  outputNames(): string[] {
+    this.evaluation.observer.note(this.node, 'outputs', () => askOutputNames(this.node.address));
+    return [...this.node.definition.outputs.keys()];
+  }
+
   /** The instances of a resource or data source, by its key: `TYPE.NAME` or `data.TYPE.NAME`. */
   instancesOf(key: string): Expansion<ResourceInstance> | undefined {
-    const declaration = this.definition.resources.get(key);
+    const declaration = this.declared('resources', key, 'header');
     if (!declaration) return undefined;
     return this.once(declaration, () =>
       expand(this, declaration, (each) => new ResourceInstance(this, declaration, each)),
@@ -149,13 +166,14 @@ export class ModuleInstance implements Scope {
 
   /** The instances of every resource of one type in this module. */
   instancesOfType(type: string, mode: ResourceMode = 'managed'): ResourceInstance[] {
-    return resourcesOfType(this.definition, type)
+    this.evaluation.observer.note(this.node, `type ${type}`, () => askBlocksOfType(type, this.node.address));
+    return resourcesOfType(this.node.definition, type)
       .filter((declaration) => declaration.mode === mode)
       .flatMap((declaration) => this.instancesOf(declaration.key)?.instances ?? []);
   }
 
   callsOf(name: string): Expansion<CallInstance> | undefined {
-    const declaration = this.definition.calls.get(name);
+    const declaration = this.declared('calls', name, 'header');
     if (!declaration) return undefined;
     return this.once(declaration, () => expand(this, declaration, (each) => this.enter(declaration, each)));
   }
@@ -166,7 +184,7 @@ export class ModuleInstance implements Scope {
 
   /** The configurations that a `provider` block makes: one, or with OpenTofu's `for_each` several. */
   providersOf(key: string): Expansion<ProviderInstance> | undefined {
-    const declaration = this.definition.providers.get(key);
+    const declaration = this.declared('providers', key);
     if (!declaration) return undefined;
     return this.once(declaration, () =>
       expand(this, declaration, ({ key: instanceKey, context }) => {
@@ -185,22 +203,59 @@ export class ModuleInstance implements Scope {
     }
   }
 
+  /** An argument of one of this module's calls, as it is written. */
+  inputOf({ declaration, noteUse }: ModuleCall, name: string): Declared<Attribute> | undefined {
+    noteUse();
+    this.noteText(declaration, { member: name });
+    return declaration.contents.attributes.get(name);
+  }
+
+  /** For one of this module's resources, calls or providers. */
+  noteText(declaration: Declaration, aspect: Aspect): void {
+    const { observer } = this.evaluation;
+    const kind = declaration.node.type.text;
+    if (kind === 'module') observer.noteText(this.node, 'calls', declaration.name, aspect);
+    else if (kind === 'provider') observer.noteText(this.node, 'providers', declaration.key);
+    else observer.noteText(this.node, 'resources', declaration.key, aspect);
+  }
+
+  /** The graph, for a caller that takes from it only the answer to one question about one of this module's blocks. */
+  graphAround(block: ResourceDeclaration | CallDeclaration, question: (block: Address) => Ask<Evaluation>): Dependencies {
+    const { observer, project } = this.evaluation;
+    observer.note(question, this.node.address.qualify(block.key), () => question(this.node.address.child(block)));
+    return Dependencies.of(project.tree);
+  }
+
+  private declared<T extends Table>(table: T, name: string, aspect?: Aspect): ReturnType<ModuleDefinition[T]['get']> {
+    this.evaluation.observer.noteText(this.node, table, name, aspect);
+    return this.node.definition[table].get(name) as ReturnType<ModuleDefinition[T]['get']>;
+  }
+
   private enter(declaration: CallDeclaration, repetition: Repetition): CallInstance {
-    const address = this.address.child(declaration, repetition.key);
-    const call = { ...repetition, parent: this, declaration, address };
+    const { address } = repetition;
+    const call = { ...repetition, parent: this, declaration };
     const node = this.node.children.get(declaration.name);
     const module = node && new ModuleInstance(this.evaluation, node, call);
     const origin = trace('computed', siteOf(repetition.context, declaration.node));
-    const member = (output: string): Value =>
-      module?.output(output) ?? computedAttribute(address, AttributePath.of(output), origin);
-    const inputs = new Map<string, Value>();
-    const input = (name: string): Value | undefined => {
-      const attribute = declaration.contents.attributes.get(name);
-      if (attribute && !inputs.has(name))
-        inputs.set(name, this.valueOf(`${address.shortText}.${name}`, attribute, 'input', call.context));
-      return inputs.get(name);
+    const member = (output: string): Value => {
+      repetition.noteUse();
+      return module?.output(output) ?? computedAttribute(address, AttributePath.of(output), origin);
     };
-    const instance = { call, module, value: wholeObject(address, AttributePath.EMPTY, origin, member), input };
+    const { attributes } = declaration.contents;
+    const inputs = new TrackedCache<Evaluation, string, Value>(this.evaluation.tracker);
+    const instance: CallInstance = {
+      call,
+      module,
+      value: wholeObject(address, AttributePath.EMPTY, origin, member),
+      input: (name) => {
+        const attribute = this.inputOf(call, name);
+        return attribute && inputs.get(name, () => this.valueOf(`${address.shortText}.${name}`, attribute, 'input', call.context));
+      },
+      inputNames: () => {
+        this.noteText(declaration, 'names');
+        return [...attributes.keys()];
+      },
+    };
     this.evaluation.calls.set(address, instance);
     return instance;
   }
@@ -216,35 +271,7 @@ export class ModuleInstance implements Scope {
 
   /** Undefined for something that is asked for while it is being worked out: a cycle. */
   private once<T>(key: object, compute: () => T): T | undefined {
-    const remembered = this.memory.get(key);
-    if (remembered !== undefined) return remembered === UNDER_WAY ? undefined : (remembered as T);
-    this.memory.set(key, UNDER_WAY);
-    try {
-      const result = compute();
-      this.memory.set(key, result);
-      return result;
-    } catch (error) {
-      this.memory.delete(key);
-      throw error;
-    }
-  }
-
-  private path(name: string): Value | undefined {
-    const folder = this.evaluation.project.root.workingFolder;
-    if (name === 'module' && this.definition.owner !== 'described')
-      return string(relative(folder, this.definition.folder));
-    if (name === 'cwd') return string(folder);
-    return name === 'root' ? string('.') : undefined;
-  }
-
-  private workspace(): Value {
-    const { workspace } = this.evaluation.environment;
-    if (workspace !== undefined) return string(workspace);
-    const input = unknown({ kind: 'input', path: WORKSPACE }, WORKSPACE, STRING);
-    return {
-      ...input,
-      excludes: (candidate) => isNull(candidate) || (candidate.kind === 'string' && !candidate.value),
-    };
+    return this.cache.get(key, compute, () => undefined) as T | undefined;
   }
 
   /** `since("18.2.5")`, in a description: whether the module's release is that one or a later one. */

@@ -2,6 +2,8 @@ import type { ReadableFiles } from '../expressions/context';
 import { isInside, resolve } from '../files/paths';
 import { isConfigurationFile, isVarFile } from '../terraform/file-kinds';
 import type { Project } from './evaluation';
+import type { Observer } from './observer';
+import { askFile, askMatchingFiles } from './questions';
 
 /** How many folders deep a path that is only partly known is looked for. */
 const FOLDER_DEPTH = 3;
@@ -11,9 +13,12 @@ export class ProjectFiles implements ReadableFiles {
   /** The files and folders that were looked at, present or not. */
   readonly pathsRead = new Set<string>();
   private readonly contents = new Map<string, ReturnType<ReadableFiles['read']>>();
-  private readonly searches = new Map<string, { start: string; end: string; found: readonly string[] }>();
+  private readonly searches = new Map<string, readonly string[]>();
 
-  constructor(private readonly project: Project) {}
+  constructor(
+    private readonly project: Project,
+    private readonly observer: Observer,
+  ) {}
 
   read(written: string): ReturnType<ReadableFiles['read']> {
     if (!this.contents.has(written)) {
@@ -21,28 +26,19 @@ export class ProjectFiles implements ReadableFiles {
       const bytes = path === undefined ? undefined : this.project.loader.bytes(path);
       this.contents.set(written, bytes && path ? { path, bytes } : bytes === null ? null : undefined);
     }
+    this.observer.note(this.contents, written, () => askFile(written));
     return this.contents.get(written);
   }
 
   matching(start: string, end: string): readonly string[] {
     const key = JSON.stringify([start, end]);
-    let search = this.searches.get(key);
-    if (!search) {
+    let found = this.searches.get(key);
+    if (!found) {
       const below = this.filesBelow(start.slice(0, start.lastIndexOf('/') + 1), 0);
-      const found = below.filter((path) => path.startsWith(start) && `/${path}`.endsWith(end));
-      this.searches.set(key, (search = { start, end, found }));
+      this.searches.set(key, (found = below.filter((path) => path.startsWith(start) && `/${path}`.endsWith(end))));
     }
-    return search.found;
-  }
-
-  /** Whether another revision has the same answer to all that was asked of this one. */
-  agreesWith(other: ProjectFiles): boolean {
-    const isSame = (left: Uint8Array | undefined, right: Uint8Array | undefined): boolean =>
-      left && right ? Buffer.compare(left, right) === 0 : left === right;
-    return (
-      [...this.contents].every(([path, file]) => isSame(file?.bytes, other.read(path)?.bytes)) &&
-      [...this.searches.values()].every(({ start, end, found }) => String(found) === String(other.matching(start, end)))
-    );
+    this.observer.note(this.searches, key, () => askMatchingFiles(start, end));
+    return found;
   }
 
   private allowed(written: string): string | undefined {

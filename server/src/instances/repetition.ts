@@ -2,32 +2,25 @@ import { LimitExceeded } from '../expressions/budget';
 import { bind, siteOf, type Context } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
 import { withoutFailures } from '../expressions/try';
+import { Observation } from '../memo/footprint';
 import { LIMITS } from '../project/limits';
-import { ANY_KEY, type InstanceKey } from '../terraform/address';
-import type { Declaration } from '../terraform/declarations';
+import type { Attribute } from '../syntax/tree';
+import { ANY_KEY, type Address, type InstanceKey } from '../terraform/address';
+import type { CallDeclaration, Declaration, Declared, ResourceDeclaration } from '../terraform/declarations';
 import { eachBranch, outcomes } from '../values/choice';
 import { atLeast, branchOn, truthOf } from '../values/conditions';
 import { convert } from '../values/convert';
+import { fingerprintOf } from '../values/fingerprint';
 import { anyElementOf, elementsOf, keysBehind, type Element } from '../values/iteration';
 import { passThrough, retrace } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { ANY, NUMBER } from '../values/types';
 import { derived, isNull, unevaluated } from '../values/unknown';
-import {
-  bool,
-  failure,
-  isMapping,
-  isSequence,
-  nullOf,
-  number,
-  object,
-  tuple,
-  type Settled,
-  type Unknown,
-  type Value,
-} from '../values/value';
+import { bool, failure, isMapping, isSequence, nullOf, number, object, tuple, type Settled, type Unknown, type Value } from '../values/value';
 import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
+import { ElementObserver } from './observer';
+import { askKeys } from './questions';
 
 export interface Repetition {
   readonly key: InstanceKey;
@@ -35,14 +28,25 @@ export interface Repetition {
   readonly presence: Value;
   /** Has `each` or `count` bound. */
   readonly context: Context;
+  readonly address: Address;
+  /** Its own element of a `count` or `for_each`. */
+  readonly element: PossibleElement | undefined;
+  /** Notes what it rests on: the meta-arguments of its block and of the calls above, and its being there. */
+  noteUse(): void;
 }
 
-export interface Expansion<T> {
-  readonly instances: readonly T[];
+export class Expansion<T> {
+  constructor(
+    readonly instances: readonly T[],
+    /** What a reference to the whole resource or module call gives. */
+    readonly value: Value,
+    private readonly useSource: () => Value | undefined,
+  ) {}
+
   /** The value of `count`, `for_each` or `enabled`, if there is one. */
-  readonly source: Value | undefined;
-  /** What a reference to the whole resource or module call gives. */
-  readonly value: Value;
+  get source(): Value | undefined {
+    return this.useSource();
+  }
 }
 
 export const ALWAYS: Value = bool(true);
@@ -109,71 +113,104 @@ export function withinInstanceLimit(source: Value, counted: boolean): Value {
   return source;
 }
 
-/** Multiplies a resource or module call by its `count` or `for_each`. */
+type Repeated = ResourceDeclaration | CallDeclaration;
+
+/** Multiplies a resource, module call or provider by its `count` or `for_each`. */
 export function expand<T extends { readonly value: Value }>(
   module: ModuleInstance,
-  declaration: Declaration,
+  declaration: Declaration | Repeated,
   create: (repetition: Repetition) => T,
 ): Expansion<T> {
   const { attributes } = declaration.contents;
   const counted = attributes.has('count');
   const attribute = attributes.get(counted ? 'count' : 'for_each');
-  const context = module.contextIn(declaration.file);
   if (!attribute) return single(module, declaration, create);
-  const site = siteOf(module.contextIn(attribute.file), attribute.node);
-  const name = `${attribute.node.name.text} of ${module.address.qualify(declaration.key)}`;
-  const given = module.evaluation.named(name, site, () => {
-    const value = evaluate(attribute.node.value, module.contextIn(attribute.file));
+
+  const { tracker } = module.evaluation;
+  const given = tracker.track(() => sourceOf(module, declaration, attribute, counted));
+  const source = asPlanned(given.value);
+  const context = module.contextIn(declaration.file);
+  const byKey = new Map<PossibleElement['id'], T>();
+  for (const element of possibleElements(source, counted ? countedElements : keyedElements)) {
+    const { id, key, value, presence } = element;
+    const address = addressOf(module, declaration, id);
+    const each = !counted && 'mode' in declaration ? new ElementObserver(tracker, address, value) : undefined;
+    const names = counted ? new Map([['index', key]]) : new Map([['key', key], ['value', value]]);
+    const noteUse = (): void => {
+      noteHeader(module, declaration);
+      if (each) each.noteMember();
+      else tracker.use(given);
+    };
+    const bound = bind({ ...context, each }, counted ? 'count' : 'each', object(names));
+    byKey.set(id, create({ key: id, presence: together(module.presence, presence), context: bound, address, element, noteUse }));
+  }
+  const value = eachBranch(source, (branch) => {
+    if (branch.kind === 'unknown') return unknownInstances(branch, byKey.get(ANY_KEY)?.value);
+    const instanceAt = (id: PossibleElement['id']): Value => (byKey.get(id) as T).value;
+    const ids = isMapping(branch) ? [...byKey.keys()].filter((id) => branch.entries.has(id as string)) : idsOf(branch, counted);
+    return counted ? tuple(ids.map(instanceAt), branch.trace) : object(new Map(ids.map((id) => [String(id), instanceAt(id)])), branch.trace);
+  });
+  if (counted || !('mode' in declaration)) tracker.use(given);
+  else noteKeys(module, declaration, value);
+  return new Expansion([...byKey.values()], value, () => tracker.use(given));
+}
+
+function idsOf(branch: Settled, counted: boolean): PossibleElement['id'][] {
+  return [...tabulate(counted ? countedElements(branch) : keyedElements(branch)).keys()];
+}
+
+function sourceOf(module: ModuleInstance, declaration: Declaration | Repeated, { file, node }: Declared<Attribute>, counted: boolean): Value {
+  module.noteText(declaration, { member: node.name.text });
+  const site = siteOf(module.contextIn(file), node);
+  return module.evaluation.named(`${node.name.text} of ${module.address.qualify(declaration.key)}`, site, () => {
+    const value = evaluate(node.value, module.contextIn(file));
     const valid = eachBranch(counted ? convert(value, NUMBER) : value, counted ? validCount : validForEach);
     const limited = withinInstanceLimit(valid, counted);
     admit(module, declaration, Math.max(...outcomes(limited).map((each) => sizeOf(each.value))));
     return passThrough(limited, 'argument', site);
   });
-  const source = asPlanned(given);
-  const byKey = new Map(
-    possibleElements(source, counted ? countedElements : keyedElements).map(({ id, key, value, presence }) => {
-      const entries = new Map(
-        counted
-          ? [['index', key]]
-          : [
-              ['key', key],
-              ['value', value],
-            ],
-      );
-      const bound = bind(context, counted ? 'count' : 'each', object(entries));
-      return [id, create({ key: id, presence: together(module.presence, presence), context: bound })] as const;
-    }),
-  );
-  const value = eachBranch(source, (branch) => {
-    if (branch.kind === 'unknown') return unknownInstances(branch, byKey.get(ANY_KEY)?.value);
-    const elements = (counted ? countedElements(branch) : keyedElements(branch)) as Element[];
-    const pairs = [...tabulate(elements).keys()].map((id) => [String(id), (byKey.get(id) as T).value] as const);
-    return counted
-      ? tuple(
-          pairs.map(([, instance]) => instance),
-          branch.trace,
-        )
-      : object(new Map(pairs), branch.trace);
-  });
-  return { instances: [...byKey.values()], source: given, value };
+}
+
+/** Whoever lists the instances of a `for_each` rests on their keys, and not on what each is given. */
+function noteKeys({ evaluation, address }: ModuleInstance, declaration: Repeated, instances: Value): void {
+  evaluation.tracker.note(new Observation(askKeys(address.child(declaration)), fingerprintOf(instances)));
+}
+
+function noteHeader(module: ModuleInstance, declaration: Declaration): void {
+  module.call?.noteUse();
+  module.noteText(declaration, 'header');
+}
+
+function addressOf({ address }: ModuleInstance, declaration: Declaration | Repeated, key: InstanceKey): Address {
+  return 'mode' in declaration ? address.child(declaration, key) : address;
 }
 
 /** One instance with no key, which OpenTofu's `enabled` can switch off. */
 function single<T extends { readonly value: Value }>(
   module: ModuleInstance,
-  { lifecycle, key, file }: Declaration,
+  declaration: Declaration,
   create: (repetition: Repetition) => T,
 ): Expansion<T> {
+  const { lifecycle, key, file } = declaration;
+  const { tracker } = module.evaluation;
   const enabled = lifecycle.attributes.get('enabled');
-  const source = enabled && module.valueOf(`${key}.enabled`, enabled, 'argument');
+  const given = enabled && tracker.track(() => module.valueOf(`${key}.enabled`, enabled, 'argument'));
+  const useSource = (): Value | undefined => given && tracker.use(given);
+  const source = useSource();
   const presence = source ? withoutFailures(truthOf(asPlanned(source)), key) : ALWAYS;
-  if (presence.kind === 'bool' && !presence.value) return { instances: [], source, value: nullOf(ANY, presence.trace) };
+  if (presence.kind === 'bool' && !presence.value) return new Expansion<T>([], nullOf(ANY, presence.trace), useSource);
   const only = create({
     key: undefined,
     presence: together(module.presence, presence),
     context: module.contextIn(file),
+    address: addressOf(module, declaration, undefined),
+    element: undefined,
+    noteUse() {
+      noteHeader(module, declaration);
+      useSource();
+    },
   });
-  return { instances: [only], source, value: source ? branchOn(presence, only.value, nullOf()) : only.value };
+  return new Expansion([only], source ? branchOn(presence, only.value, nullOf()) : only.value, useSource);
 }
 
 /** A plan that does not know which instances there are fails, so one that gets to an instance knows its key. */

@@ -1,9 +1,12 @@
 import { siteOf } from '../expressions/context';
+import type { Ask } from '../memo/footprint';
+import type { Awaited, Dependencies, GraphResource } from '../project/dependencies';
 import type { ProviderFacts } from '../providers/facts';
 import { printKey, type Address, type InstanceKey } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
 import type { ResourceDeclaration } from '../terraform/declarations';
 import { Lifecycle } from '../terraform/lifecycle';
+import { cached } from '../text/caching';
 import { isBlank } from '../values/blanks';
 import { eachBranch, eachCombination } from '../values/choice';
 import { withPart } from '../values/parts';
@@ -13,8 +16,10 @@ import { ANY, STRING, type Type } from '../values/types';
 import { isNull, unknown } from '../values/unknown';
 import { isTrue, tuple, type Unknown, type Value } from '../values/value';
 import { BodyInstance } from './body-instance';
+import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
 import { selectedProvider } from './provider-selection';
+import { askAwaited, askCreatesFirst } from './questions';
 import type { Repetition } from './repetition';
 
 /** Attributes that a provider always fills in, when the resource has them at all. */
@@ -45,25 +50,51 @@ export function wholeObject(
 export class ResourceInstance {
   readonly address: Address;
   readonly key: InstanceKey;
-  /** True, or a choice of true and false. It includes the presence of the modules above. */
-  readonly presence: Value;
-  readonly body: BodyInstance;
   /** What a reference to this instance gives. */
   readonly value: Unknown;
+  private readonly ownBody: BodyInstance;
   private readonly origin: Trace;
 
   constructor(
-    readonly module: ModuleInstance,
-    readonly declaration: ResourceDeclaration,
-    { key, presence, context }: Repetition,
+    private readonly holder: ModuleInstance,
+    private readonly block: ResourceDeclaration,
+    readonly repetition: Repetition,
   ) {
-    this.address = module.address.child(declaration, key);
+    const { key, context, address } = repetition;
+    this.address = address;
     this.key = key;
-    this.presence = presence;
-    this.body = new BodyInstance(module, declaration.key + printKey(key), declaration.contents, context);
-    this.origin = trace('computed', siteOf(context, declaration.node));
-    this.value = this.view(this.body, AttributePath.EMPTY);
-    module.evaluation.instances.set(this.address, this);
+    this.ownBody = new BodyInstance(holder, block.key + printKey(key), block.contents, context, block);
+    this.origin = trace('computed', siteOf(context, block.node));
+    this.value = this.view(this.ownBody, AttributePath.EMPTY);
+    holder.evaluation.instances.set(address, this);
+  }
+
+  get module(): ModuleInstance {
+    return this.used(this.holder);
+  }
+
+  /** Only its meta-arguments count as read. The rest is read through `body`. */
+  get declaration(): ResourceDeclaration {
+    return this.used(this.block);
+  }
+
+  /** True, or a choice of true and false. It includes the presence of the modules above. */
+  get presence(): Value {
+    return this.used(this.repetition.presence);
+  }
+
+  get body(): BodyInstance {
+    return this.used(this.ownBody);
+  }
+
+  /** For a data source: what defers its read while it has a change pending. */
+  get awaited(): readonly Awaited[] {
+    return this.graph(askAwaited).awaitedBy(this.holder.node, this.block);
+  }
+
+  /** The resource whose `create_before_destroy` it has: itself, or one that depends on it. */
+  get createsFirstBecauseOf(): GraphResource | undefined {
+    return this.graph(askCreatesFirst).createsFirstBecauseOf(this.holder.node, this.block);
   }
 
   get lifecycle(): Lifecycle {
@@ -78,6 +109,15 @@ export class ResourceInstance {
   /** One attribute, as another expression reads it. */
   attribute(name: string): Value {
     return this.attributeIn(this.body, AttributePath.of(name), name);
+  }
+
+  private used<T>(part: T): T {
+    if (this.holder.evaluation.tracker.isListening) this.repetition.noteUse();
+    return part;
+  }
+
+  private graph(question: (block: Address) => Ask<Evaluation>): Dependencies {
+    return this.module.graphAround(this.block, question);
   }
 
   private view(body: BodyInstance, path: AttributePath): Unknown {
@@ -109,7 +149,7 @@ export class ResourceInstance {
     const blocks = body.blocks(name);
     const { mode, type } = this.declaration;
     const fact = mode === 'managed' ? this.facts.argumentsOf(type)?.get(path.dotted) : undefined;
-    const staysEmpty = fact?.isBlock === true && !fact.optionalComputed && !body.contents.damaged;
+    const staysEmpty = fact?.isBlock === true && !fact.optionalComputed && !body.damaged;
     if (blocks.some((block) => block.standsForMany)) return this.openBlocks(path);
     const origin = trace(
       'computed',
@@ -143,4 +183,10 @@ export class ResourceInstance {
   private get facts(): ProviderFacts {
     return this.module.evaluation.project.facts;
   }
+}
+
+/** Works something out once for each instance, and hides nothing of what that read. */
+export function cachedByInstance<T>(compute: (instance: ResourceInstance) => T): typeof compute {
+  const tracked = cached((instance: ResourceInstance) => instance.module.evaluation.tracker.track(() => compute(instance)));
+  return (instance) => instance.module.evaluation.tracker.use(tracked(instance));
 }

@@ -36,8 +36,8 @@ export function variableValue(module: ModuleInstance, declaration: Declaration):
 
 /** A reference to a root variable that nothing declares or sets. Terragrunt, for one, generates the declarations. */
 export function undeclaredValue(module: ModuleInstance, name: string): Value | undefined {
-  if (module.call || module.definition.damaged) return undefined;
-  const entry = module.evaluation.inputs.entryFor(name);
+  if (module.call || module.node.definition.damaged) return undefined;
+  const entry = module.evaluation.entryFor(name);
   return entry === undefined || entry === 'hidden' ? outOfSight(`var.${name}`) : undefined;
 }
 
@@ -68,13 +68,12 @@ class Variable {
   private given(): Value | undefined {
     const { module, declaration } = this;
     if (module.call) {
-      const { contents } = module.call.declaration;
-      const argument = contents.attributes.get(declaration.name);
-      if (!argument) return contents.damaged ? this.halfTyped() : undefined;
+      const argument = module.call.parent.inputOf(module.call, declaration.name);
+      if (!argument) return module.call.declaration.contents.damaged ? this.halfTyped() : undefined;
       const value = written(argument, { ...module.call.context, file: argument.file }, 'input');
       return module.usersCall() === module.call ? sealed(value) : value;
     }
-    const entry = module.evaluation.inputs.entryFor(declaration.name);
+    const entry = module.evaluation.entryFor(declaration.name);
     if (entry === 'doubtful') return this.halfTyped();
     if (entry === 'hidden') return outOfSight(declaration.key);
     return entry && written(entry, module.contextIn(entry.file), 'var-file');
@@ -112,8 +111,10 @@ class Variable {
 
   /** Whether a plan with this value would stop at `nullable` or at a validation. */
   private rejects(candidate: Known): boolean {
+    const { module, declaration } = this;
+    // This is asked long after the value was made, by whoever holds it then.
+    module.variableDeclared(declaration.name);
     if (isNull(candidate) && this.rejectsNull()) return true;
-    const { declaration } = this;
     // Other variables stay unknown: their own validations may lead back here.
     const scope: Scope = {
       ...constantScope(),

@@ -71,8 +71,8 @@ export class ArgumentDifferences {
     }
     if (own) return { ...shown, verdict: own };
     // What could not be evaluated then or now may still have been edited.
-    const failure = !isWhollyKnown(later) && planner.isTextEdited ? failureBetween(later, later) : undefined;
-    if (failure) return { ...shown, verdict: possibleChange(fact, failure) };
+    const failure = isWhollyKnown(later) ? undefined : failureBetween(later, later);
+    if (failure && planner.isTextEdited) return { ...shown, verdict: possibleChange(fact, failure) };
     return this.marksDiffer(path, earlier, later)
       ? { ...shown, verdict: certainly('update'), onlyMarks: true }
       : undefined;

@@ -13,8 +13,6 @@ export interface ResourceBehaviour {
   drifts(instance: ResourceInstance): readonly Difference[];
   /** False for a nested block that the cloud does not store. */
   stores(path: AttributePath, block: StoredBody, guard: Guard): boolean;
-  /** Whether an argument can change with something that its text does not refer to. */
-  followsByName(argument: string, before: StoredBody): boolean;
   /** The values to compare in a nested block whose arguments say one thing in several ways; otherwise undefined. */
   lineUp(
     planner: Planner,

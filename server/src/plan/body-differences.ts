@@ -1,6 +1,7 @@
 import { siteOf } from '../expressions/context';
 import type { BlockInstance, BodyInstance } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
+import type { ProviderFacts } from '../providers/facts';
 import { AttributePath } from '../terraform/attribute-path';
 import { META_ARGUMENTS } from '../terraform/declarations';
 import { casesOf, type Guard } from '../values/choice';
@@ -9,10 +10,10 @@ import { trace } from '../values/trace';
 import { isTrue, isWhollyKnown, object, tuple, UNSET, type Value } from '../values/value';
 import { ArgumentDifferences } from './argument-differences';
 import { certainChange, possibleChange } from './argument-verdict';
-import type { ArgumentPair, ResourceBehaviour } from './behaviour';
+import type { ResourceBehaviour } from './behaviour';
 import { acrossCases, isStandingUpstream, withDoubt, type Difference } from './change';
 import type { Planner } from './planner';
-import { asWritten, type StoredBlock, type StoredBody, type StoredInstance } from './prior-state';
+import type { StoredBlock, StoredBody, StoredInstance } from './prior-state';
 import { isBlind, reason } from './reason';
 import { allOf, doubted, possibly, surelyChanges, type Verdict } from './verdict';
 
@@ -25,15 +26,26 @@ export class BodyDifferences {
     private readonly planner: Planner,
     private readonly before: StoredInstance,
     private readonly after: ResourceInstance,
+    /** `before` is the predecessor of `after`. */
+    private readonly areOne: boolean,
   ) {
     this.behaviour = planner.behaviourOf(after);
     this.arguments = new ArgumentDifferences(planner, before, after);
   }
 
   all(): Difference[] {
-    if (this.isProvablySteady()) return [];
     const found = this.inBody(this.before.body, this.after.body, AttributePath.EMPTY, []);
     return withElementsFolded(found).map((difference) => this.behaviour?.refine(difference, this.before) ?? difference);
+  }
+
+  /** One argument of the resource, or its nested blocks of one type. */
+  private inOwnMember(name: string): readonly Difference[] {
+    const { planner, before, after } = this;
+    const compare = (): Difference[] => this.inMember(before.body, after.body, AttributePath.of(name), []);
+    if (!this.areOne) return compare();
+    const isQuiet = (ofPrior: Planner, earlier: ResourceInstance): boolean =>
+      new BodyDifferences(ofPrior, earlier, earlier, true).inOwnMember(name).length === 0;
+    return planner.unlessQuiet(after, name, isQuiet, compare);
   }
 
   private inBody(before: StoredBody, holder: BodyInstance, around: AttributePath, guard: Guard): Difference[] {
@@ -44,50 +56,45 @@ export class BodyDifferences {
         { path, before: undefined, after: undefined, verdict: possibly('replace', reason('syntax-error', 'its text')) },
       ];
     }
-    const compare = ([name, earlier, later]: ArgumentPair): Difference | [] =>
-      this.arguments.of({ path: around.child(name), before: earlier, after: later, holder, guard }) ?? [];
     const linedUp = this.behaviour?.lineUp(this.planner, around, before, holder, guard);
-    if (linedUp) return linedUp.flatMap(compare);
+    if (linedUp)
+      return linedUp.flatMap(
+        ([name, earlier, later]) => this.arguments.of({ path: around.child(name), before: earlier, after: later, holder, guard }) ?? [],
+      );
 
-    const aliases = isTop ? this.planner.facts.aliasesOf(this.after.declaration.type) : [];
-    const valueIn = (body: StoredBody, name: string): Value | undefined =>
-      body.argument(name) ?? body.argument(aliases.find(([, newer]) => newer === name)?.[0] ?? name);
+    const aliases = this.aliasesAt(around);
     const names = [...holder.names(), ...before.names()].map(
       (name) => aliases.find(([older]) => older === name)?.[1] ?? name,
     );
-    const blockTypes = new Set([...before.blockTypes(), ...holder.blockTypes()]);
     return [...new Set(names)].flatMap((name) => {
-      const path = around.child(name);
-      if (isTop && (META_ARGUMENTS.has(name) || this.isProvablyUnchanged(path))) return [];
-      const isIgnored = this.after.lifecycle.ignores(path) && !this.arguments.mayEscapeIgnoring(path);
-      if (isIgnored && this.planner.supposition?.kind !== 'edit') return [];
-      // JSON syntax writes a nested block as an argument.
-      const isBlock =
-        blockTypes.has(name) ||
-        (this.planner.factOf(this.after, path)?.isBlock && holder.blocks(name).length + before.blocks(name).length > 0);
-      return isBlock
-        ? this.inBlocks(path, before, holder, guard)
-        : compare([name, valueIn(before, name), valueIn(holder, name)]);
+      if (!isTop) return this.inMember(before, holder, around.child(name), guard);
+      return META_ARGUMENTS.has(name) ? [] : this.inOwnMember(name);
     });
+  }
+
+  private inMember(before: StoredBody, holder: BodyInstance, path: AttributePath, guard: Guard): Difference[] {
+    const isIgnored = this.after.lifecycle.ignores(path) && !this.arguments.mayEscapeIgnoring(path);
+    if (isIgnored && this.planner.supposition?.kind !== 'edit') return [];
+    const name = String(path.steps.at(-1));
+    // JSON syntax writes a nested block as an argument.
+    const isBlock =
+      before.hasBlocks(name) ||
+      holder.hasBlocks(name) ||
+      (this.planner.factOf(this.after, path)?.isBlock && holder.blocks(name).length + before.blocks(name).length > 0);
+    if (isBlock) return this.inBlocks(path, before, holder, guard);
+
+    const older = path.steps.length === 1 ? this.aliasesAt(AttributePath.EMPTY).find(([, newer]) => newer === name)?.[0] : undefined;
+    const valueIn = (body: StoredBody): Value | undefined => body.argument(name) ?? body.argument(older ?? name);
+    const difference = this.arguments.of({ path, before: valueIn(before), after: valueIn(holder), holder, guard });
+    return difference ? [difference] : [];
+  }
+
+  private aliasesAt(body: AttributePath): ReturnType<ProviderFacts['aliasesOf']> {
+    return body.steps.length === 0 ? this.planner.facts.aliasesOf(this.after.declaration.type) : [];
   }
 
   private shown(path: AttributePath, blocks: readonly StoredBlock[]): Value | undefined {
     return this.arguments.hidden(path, shownBlocks(blocks));
-  }
-
-  /** Most resources are untouched as a whole, which spares a look at each argument. */
-  private isProvablySteady(): boolean {
-    const [written, { body, lifecycle }] = [asWritten(this.before), this.after];
-    if (!written || this.behaviour || written.body.damaged || body.damaged) return false;
-    const ignoresNothing = written.lifecycle.ignored.length + lifecycle.ignored.length === 0;
-    return ignoresNothing && !!this.planner.untouched?.isWholeBodyUnchanged(written.body, body);
-  }
-
-  private isProvablyUnchanged(path: AttributePath): boolean {
-    const written = asWritten(this.before);
-    if (!written || this.arguments.wasIgnored(path) || this.behaviour?.followsByName(path.top, written.body))
-      return false;
-    return this.planner.untouched?.isProvablyUnchanged(written.body, this.after.body, path.top) ?? false;
   }
 
   /** Works through each way in which dynamic blocks can be present. */

@@ -8,7 +8,6 @@ import type { Declared } from '../terraform/declarations';
 import type { Place } from '../terraform/problem';
 import { ancestryOf } from '../values/trace';
 import type { Value } from '../values/value';
-import { isSameText } from './steady-text';
 
 /** Present text that the baseline does not have, and what stood there. */
 export interface EditedText extends Declared<Holder> {
@@ -47,7 +46,7 @@ export class EditFinder {
         ? holdersAt(earlierFile, path).map((each) => ({ file: earlierFile, node: each }))
         : [];
       const isKept = namesakes.some(
-        (each) => isSameText(each, { file, node }) || essence(each) === essence({ file, node }),
+        (each) => textOf(each.file, each.node) === textOf(file, node) || essence(each) === essence({ file, node }),
       );
       this.edits.set(
         node,

@@ -3,7 +3,7 @@
 import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
-import { nodeAt } from '../project/module-tree';
+import { blockAt } from '../project/module-tree';
 import { ANY_KEY, printName, type Address } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
 import type { Declaration } from '../terraform/declarations';
@@ -77,7 +77,7 @@ export function removal({ moves, after }: Pairing, { stored, address }: Arrival<
   if (block && block.destroys === undefined && !program) return possibly('destroy', reason('either-program'), 'forget');
 
   const declared =
-    address.last && nodeAt(after.tree, address.parent)?.definition.resources.get(printName(address.last));
+    blockAt(after.tree, address)?.declaration;
   if (declared && Lifecycle.of(declared).forgets) return oneSided(certainly('forget'), stored, absence);
   const mayBeKept = !declared && !block && stored.lifecycle.forgets;
   return oneSided(

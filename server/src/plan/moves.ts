@@ -1,9 +1,12 @@
+import type { Evaluation, Project } from '../instances/evaluation';
+import type { Ask } from '../memo/footprint';
 import { nodeAt, type ModuleTree } from '../project/module-tree';
-import type { Program } from '../project/toolchain';
+import { programOf, type Program } from '../project/toolchain';
 import { parseExpression } from '../syntax/fragments';
-import { attributeNamed } from '../syntax/walk';
+import { attributeNamed, textOf } from '../syntax/walk';
 import { Address, ANY_KEY, isSameName, printName, type Segment } from '../terraform/address';
 import { declare, literalString, type Declaration } from '../terraform/declarations';
+import { cached } from '../text/caching';
 
 /** Addresses in a block are relative to its module, and hold in each instance of that. */
 interface Statement {
@@ -26,11 +29,12 @@ export class Moves {
   private readonly removals: Removal[] = [];
   private readonly adoptions: Statement[] = [];
 
-  constructor(
-    private readonly tree: ModuleTree,
-    /** Undefined where the files would suit either. */
-    readonly program: () => Program | undefined,
-  ) {
+  private readonly tree: ModuleTree;
+
+  static readonly of = cached((project: Project) => new Moves(project));
+
+  private constructor(private readonly project: Project) {
+    const tree = (this.tree = project.tree);
     for (const { address: module, definition } of tree.nodes) {
       for (const { file, node } of definition.otherBlocks) {
         const [from, to] = ['from', 'to'].map((name) => {
@@ -54,10 +58,17 @@ export class Moves {
     this.moves.sort((left, right) => depth(right) - depth(left));
   }
 
+  /** Undefined where the files would suit either. */
+  program(): Program | undefined {
+    const { loader, root, tree } = this.project;
+    return programOf(loader, root.workingFolder, tree);
+  }
+
   /** Where an instance of the prior state ends up. */
   destination(start: Address): Address {
     const inTofu = this.impliedByOpenTofu(start);
     let address = this.impliedMove(!inTofu.equals(start) && this.program() === 'opentofu' ? inTofu : start);
+    if (this.moves.length === 0) return address;
     // Each block moves an instance at most once, so a circle of them ends.
     for (const unused = new Set(this.moves); ;) {
       const move = [...unused].find((each) => moved(address, each));
@@ -115,6 +126,18 @@ export class Moves {
     );
     return isNamed ? address : address.withKey(key === 0 ? undefined : 0);
   }
+}
+
+/** The blocks that can give an instance another predecessor while its own text stays. */
+export const askMoves: Ask<Evaluation> = ({ project: { tree } }) =>
+  tree.nodes
+    .flatMap(({ address, definition }) =>
+      definition.otherBlocks.flatMap(({ file, node }) => (node.type.text === 'moved' ? address.qualify(textOf(file, node)) : [])),
+    )
+    .join();
+
+export function askDestination(start: Address): Ask<Evaluation> {
+  return ({ project }) => Moves.of(project).destination(start).text;
 }
 
 /** The rest of an address below a module, in any of that module's instances. */

@@ -1,9 +1,9 @@
 import type { Evaluation } from '../instances/evaluation';
 import type { CallInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
-import { programOf } from '../project/toolchain';
+import { TrackedCache } from '../memo/tracked-cache';
 import { AddressMap, type Address, type ResourceMode } from '../terraform/address';
-import { Moves } from './moves';
+import { askDestination, askMoves, Moves } from './moves';
 import type { PriorState, StoredInstance } from './prior-state';
 
 /** Something of the prior state, at the address where the moves leave it. */
@@ -16,15 +16,15 @@ export interface Arrival<T> {
 export class Pairing {
   readonly moves: Moves;
   private readonly byType = new Map<string, AddressMap<Arrival<StoredInstance>>>();
-  private readonly gone = new Map<string, Arrival<StoredInstance>[]>();
+  private readonly gone: TrackedCache<Evaluation, string, Arrival<StoredInstance>[]>;
   private calls: AddressMap<Arrival<CallInstance>> | undefined;
 
   constructor(
     readonly prior: PriorState,
     readonly after: Evaluation,
   ) {
-    const { loader, root } = after.project;
-    this.moves = new Moves(after.tree, () => programOf(loader, root.workingFolder, after.tree));
+    this.moves = Moves.of(after.project);
+    this.gone = new TrackedCache(after.tracker);
   }
 
   /** The prior state is this very configuration. */
@@ -34,21 +34,21 @@ export class Pairing {
 
   predecessorOf(instance: ResourceInstance): StoredInstance | undefined {
     const { type, mode } = instance.declaration;
-    return this.isUnedited ? instance : this.arrivalsOf(type, mode).get(instance.address)?.stored;
+    const stored = this.isUnedited ? instance : this.arrivalsOf(type, mode).get(instance.address)?.stored;
+    this.noteMove(stored?.address, instance.address);
+    return stored;
   }
 
   /** The managed instances of a type that nothing continues. */
   goneOfType(type: string): Arrival<StoredInstance>[] {
     if (this.isUnedited) return [];
-    let gone = this.gone.get(type);
-    if (!gone) {
+    return this.gone.get(type, () => {
+      this.after.observer.note(Moves, 'blocks', () => askMoves);
       const present = new Set(this.after.instancesOfType(type).map(({ address }) => address.text));
-      gone = this.arrivalsOf(type, 'managed')
+      return this.arrivalsOf(type, 'managed')
         .values()
         .filter(({ address }) => !present.has(address.text));
-      this.gone.set(type, gone);
-    }
-    return gone;
+    });
   }
 
   /** OpenTofu would move something to this new instance, and we cannot tell which program is in use. */
@@ -59,7 +59,9 @@ export class Pairing {
   }
 
   predecessorOfCall(instance: CallInstance): CallInstance | undefined {
-    return this.isUnedited ? instance : this.earlierCalls().get(instance.call.address)?.stored;
+    const stored = this.isUnedited ? instance : this.earlierCalls().get(instance.call.address)?.stored;
+    this.noteMove(stored?.call.address, instance.call.address);
+    return stored;
   }
 
   /** Whether two addresses, of resources or module calls, are one thing then and now. */
@@ -77,6 +79,12 @@ export class Pairing {
       this.calls = this.arrive(all, ({ call }) => call.address);
     }
     return this.calls;
+  }
+
+  private noteMove(from: Address | undefined, to: Address): void {
+    const { observer } = this.after;
+    observer.note(Moves, 'blocks', () => askMoves);
+    if (from && !from.equals(to)) observer.note(Moves, from.text, () => askDestination(from));
   }
 
   private arrivalsOf(type: string, mode: ResourceMode): AddressMap<Arrival<StoredInstance>> {

@@ -1,7 +1,9 @@
 import type { Evaluation } from '../instances/evaluation';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { TrackedCache } from '../memo/tracked-cache';
+import type { Tracker } from '../memo/tracker';
 import type { ProviderFacts } from '../providers/facts';
-import { AddressMap, isSameName, printName, type Address } from '../terraform/address';
+import { isSameName, printName, type Address } from '../terraform/address';
 import type { AttributePath } from '../terraform/attribute-path';
 import type { Value } from '../values/value';
 import { failureBetween, type Fact } from './argument-verdict';
@@ -18,7 +20,6 @@ import { reason, type Reason } from './reason';
 import { Relating, type Relation, type Strictness } from './relation';
 import { supposedDifference, type Supposition } from './supposition';
 import { triggeredReplacements } from './triggers';
-import { Untouched } from './untouched';
 import { allOf, effectOf, gravestFirst, isCertain, NO_CHANGE } from './verdict';
 
 export interface PlanRequest {
@@ -27,39 +28,92 @@ export interface PlanRequest {
   /** By type of resource. */
   readonly behaviours: ReadonlyMap<string, ResourceBehaviour>;
   readonly supposition?: Supposition | undefined;
+  /** Plans against itself the configuration that made the prior state, where that is another one. */
+  readonly ofPrior?: Planner | undefined;
 }
+
+/** Stands in the memory for every planner that holds a configuration against itself. */
+const ITSELF = {};
+/** The question about all of an instance. Others are named for an argument. */
+const WHOLE = '';
 
 /** Predicts what Terraform plans for a configuration, given what exists. It works on demand. */
 export class Planner {
   readonly pairing: Pairing;
   readonly facts: ProviderFacts;
   readonly supposition: Supposition | undefined;
-  readonly propagation = new Propagation(this);
-  readonly reads = new Reads(this);
-  /** Only where the prior state is another revision of the text. */
-  readonly untouched: Untouched | undefined;
-  /** Some file differs from those that made the prior state. */
-  readonly isTextEdited: boolean;
-  private readonly changes = new Map<ResourceInstance, ResourceChange>();
-  private readonly changesByBlock = new AddressMap<readonly ResourceChange[]>();
+  readonly propagation: Propagation;
+  readonly reads: Reads;
+  private readonly tracker: Tracker<Evaluation>;
+  private readonly changes: TrackedCache<Evaluation, ResourceInstance, ResourceChange>;
+  private readonly changesByBlock: TrackedCache<Evaluation, string, readonly ResourceChange[]>;
+  private hasOtherTexts: boolean | undefined;
 
   constructor(private readonly request: PlanRequest) {
     const { prior, configuration, supposition } = request;
     this.pairing = new Pairing(prior, configuration);
     this.facts = configuration.project.facts;
     this.supposition = supposition;
-    this.untouched = prior.source && !this.pairing.isUnedited && !supposition ? new Untouched(this) : undefined;
-    this.isTextEdited = !this.pairing.isUnedited && !haveSameTexts(prior.source, configuration);
+    this.tracker = configuration.tracker;
+    this.propagation = new Propagation(this);
+    this.reads = new Reads(this);
+    this.changes = new TrackedCache(this.tracker);
+    this.changesByBlock = new TrackedCache(this.tracker);
+  }
+
+  /** Some file differs from those that made the prior state. */
+  get isTextEdited(): boolean {
+    const { isUnedited, prior, after } = this.pairing;
+    if (isUnedited) return false;
+    this.tracker.noteUnrepeatable();
+    return (this.hasOtherTexts ??= !haveSameTexts(prior.source, after));
   }
 
   changeOf(after: ResourceInstance): ResourceChange {
-    let change = this.changes.get(after);
-    if (!change) {
-      // Terraform refuses a cycle; here it must only end.
-      this.changes.set(after, { address: after.address, before: after, after, differences: [], verdict: NO_CHANGE });
-      this.changes.set(after, (change = this.plan(after)));
-    }
-    return change;
+    const unchanged = (before: StoredInstance | undefined): ResourceChange => ({ address: after.address, before, after, differences: [], verdict: NO_CHANGE });
+    const plan = (): ResourceChange =>
+      this.unlessQuiet(
+        after,
+        WHOLE,
+        (ofPrior, earlier) => isQuiet(ofPrior.changeOf(earlier)),
+        () => [this.plan(after)].filter((change) => !isQuiet(change)),
+      )[0] ?? unchanged(this.pairing.predecessorOf(after));
+    // Terraform refuses a cycle; here it must only end.
+    return this.changes.get(after, plan, () => unchanged(after));
+  }
+
+  /**
+   * What `find` finds of an instance. That is nothing, without a look, if all that the question read is still as it
+   * was when it found nothing: in an earlier revision, or in the prior state's own configuration.
+   */
+  unlessQuiet<T>(
+    after: ResourceInstance,
+    question: string,
+    isQuietIn: (ofPrior: Planner, earlier: ResourceInstance) => boolean,
+    find: () => readonly T[],
+  ): readonly T[] {
+    const { pairing, supposition, request: { ofPrior } } = this;
+    if (supposition?.kind === 'edit') return find();
+    const wasQuiet = (): boolean => {
+      const earlier = ofPrior && asWritten(pairing.predecessorOf(after));
+      return !!ofPrior && after.address.equals(earlier?.address) && this.isStillTrue(() => isQuietIn(ofPrior, earlier as ResourceInstance));
+    };
+    const asker = pairing.isUnedited ? (supposition ?? ITSELF) : (pairing.prior.source ?? pairing.prior);
+    return this.tracker.unlessQuiet({ asker, subject: after.address.text, question }, () => (wasQuiet() ? [] : find()));
+  }
+
+  /** Whether all that some work on the prior state's configuration reads is the same now, so that it would end alike. */
+  readsAsBefore(work: () => unknown): boolean {
+    return this.isStillTrue(() => {
+      work();
+      return true;
+    });
+  }
+
+  /** Whether something holds of the prior state's configuration, and all that it read there is the same now. */
+  private isStillTrue(holds: () => boolean): boolean {
+    const earlier = this.pairing.prior.source?.tracker.track(holds);
+    return earlier !== undefined && earlier.value && this.tracker.adopt(earlier.footprint);
   }
 
   /** For each managed instance of a type, present or gone. */
@@ -75,16 +129,15 @@ export class Planner {
 
   /** For each instance of one resource block, present or gone. */
   changesAt(block: Address): readonly ResourceChange[] {
-    let changes = this.changesByBlock.get(block);
-    if (!changes && block.last) {
+    return this.changesByBlock.get(block.text, () => {
+      if (!block.last) return [];
       const key = printName(block.last);
       const present = this.pairing.after
         .instancesOfModule(block.parent)
         .flatMap((module) => module.instancesOf(key)?.instances ?? []);
       const gone = this.removalsOfType(block.last.type).filter(({ address }) => address.withoutKeys().equals(block));
-      this.changesByBlock.set(block, (changes = [...present.map((instance) => this.changeOf(instance)), ...gone]));
-    }
-    return changes ?? [];
+      return [...present.map((instance) => this.changeOf(instance)), ...gone];
+    });
   }
 
   /** What is gone from a module call, whatever its keys. */
@@ -105,7 +158,7 @@ export class Planner {
 
   /** What differs in the arguments of any two instances. */
   differences(before: StoredInstance, after: ResourceInstance): Difference[] {
-    return new BodyDifferences(this, before, after).all();
+    return new BodyDifferences(this, before, after, false).all();
   }
 
   relate(before: Value, after: Value, how: Strictness = 'argument'): Relation {
@@ -125,7 +178,7 @@ export class Planner {
     const before = this.pairing.predecessorOf(after);
     if (!before) return { address, before, after, differences: [], verdict: creation(this.pairing, after) };
 
-    const edited = this.differences(before, after);
+    const edited = new BodyDifferences(this, before, after, true).all();
     const isEdited = ({ path }: Difference): boolean => edited.some((each) => path.contains(each.path));
     const drifts = this.supposition ? [] : (this.behaviourOf(after)?.drifts(after) ?? []);
     const found = [
@@ -154,6 +207,10 @@ export class Planner {
       verdict: removal(this.pairing, gone),
     }));
   }
+}
+
+function isQuiet({ before, differences }: ResourceChange): boolean {
+  return before !== undefined && differences.length === 0;
 }
 
 /** A value that could not be evaluated, as while it is being typed, suggests nothing. */

@@ -10,7 +10,8 @@ export interface StoredBody {
   /** Something that looks absent may not be. */
   readonly damaged: boolean;
   names(): string[];
-  blockTypes(): string[];
+  /** Whether nested blocks of a type are written, though a `dynamic` may make none. */
+  hasBlocks(type: string): boolean;
   argument(name: string): Value | undefined;
   blocks(type: string): readonly StoredBlock[];
 }

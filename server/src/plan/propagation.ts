@@ -1,7 +1,9 @@
 // A change to one resource makes its attributes unknown in the plan, and so changes whatever reads them.
 import { argumentOrNull } from '../instances/body-instance';
+import type { Evaluation } from '../instances/evaluation';
 import type { CallInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { TrackedCache } from '../memo/tracked-cache';
 import type { Recomputation } from '../providers/overlay';
 import type { AttributePath } from '../terraform/attribute-path';
 import { branchesOf } from '../values/choice';
@@ -31,9 +33,11 @@ export function surestFirst(all: readonly Upstream[]): readonly Upstream[] {
 
 /** Answers, for one plan, the conditions under which values are unknown. */
 export class Propagation {
-  private readonly answers = new Map<NonNullable<UnknownIf>, readonly Upstream[]>();
+  private readonly answers: TrackedCache<Evaluation, UnknownIf, readonly Upstream[]>;
 
-  constructor(private readonly planner: Planner) {}
+  constructor(private readonly planner: Planner) {
+    this.answers = new TrackedCache(planner.pairing.after.tracker);
+  }
 
   /** What makes a present value, or any part of it, unknown or different when the plan is made. */
   behind(value: Value): readonly Upstream[] {
@@ -68,10 +72,7 @@ export class Propagation {
   }
 
   private answer(condition: UnknownIf): readonly Upstream[] {
-    if (!condition) return NONE;
-    let found = this.answers.get(condition);
-    if (!found) this.answers.set(condition, (found = this.workOut(condition)));
-    return found;
+    return condition ? this.answers.get(condition, () => this.workOut(condition)) : NONE;
   }
 
   private workOut(condition: NonNullable<UnknownIf>): readonly Upstream[] {
@@ -152,7 +153,7 @@ export class Propagation {
   private unknownInCall(call: CallInstance, source: ResourceSource): readonly Upstream[] {
     const { module } = call;
     if (!module || source.kind === 'attribute') return this.planner.reads.changesOfCall(call, source);
-    const outputs = [...module.definition.outputs.keys()].flatMap((name) => module.output(name) ?? []);
+    const outputs = module.outputNames().flatMap((name) => module.output(name) ?? []);
     return this.answer(deepTrace(tuple(outputs)).unknownIf);
   }
 

@@ -1,6 +1,9 @@
 // Data sources, and modules that cannot be followed: what they give is theirs to say, so only their inputs tell.
+import type { Evaluation } from '../instances/evaluation';
 import type { CallInstance } from '../instances/module-instance';
+import { askAwaited } from '../instances/questions';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { TrackedCache } from '../memo/tracked-cache';
 import type { Awaited } from '../project/dependencies';
 import { nodeAt } from '../project/module-tree';
 import type { Address } from '../terraform/address';
@@ -18,15 +21,16 @@ import { mainReason, surelyChanges } from './verdict';
 export type Disturbance = Omit<Upstream, 'source'>;
 
 export class Reads {
-  private readonly findings = new Map<object, readonly Disturbance[]>();
+  private readonly findings: TrackedCache<Evaluation, object, readonly Disturbance[]>;
 
-  constructor(private readonly planner: Planner) {}
+  constructor(private readonly planner: Planner) {
+    this.findings = new TrackedCache(planner.pairing.after.tracker);
+  }
 
   /** Terraform puts off a read until apply while something that it waits for has a change pending, or an argument is unknown. */
   deferralsOf(data: ResourceInstance, source: Source): Upstream[] {
     return this.once(data, source, () => {
-      const { address, module, declaration } = data;
-      const awaited = module.evaluation.dependencies.awaitedBy(module.node, declaration);
+      const { address, module, awaited } = data;
       const waits = awaited.flatMap((each) =>
         this.pendingAt(each, module.address).map((found) => ({ ...found, reads: [] })),
       );
@@ -60,7 +64,8 @@ export class Reads {
   /** The pending changes in something that a data source or a call in `waiter` waits for. */
   pendingAt(awaited: Awaited, waiter: Address): Disturbance[] {
     const { target } = awaited;
-    if (!awaited.resource && !nodeAt(this.planner.pairing.after.tree, target)) return this.pendingInCall(awaited);
+    // Whether the target can be followed is part of what the waiter has noted of its waits.
+    if (!awaited.resource && !nodeAt(this.planner.pairing.after.project.tree, target)) return this.pendingInCall(awaited);
     const changes = awaited.resource ? this.planner.changesAt(target) : this.planner.removalsBelow(target);
     // Inside one module, a data source waits only for the resources of its own instance of that module.
     const isOwnModule = target.parent.equals(waiter.withoutKeys()) && awaited.resource !== undefined;
@@ -86,7 +91,7 @@ export class Reads {
     const [before, after] = [this.planner.pairing.predecessorOfCall(call)?.module, call.module];
     if (!before || !after) return this.changesOfCall(call, source);
     return this.once(after, source, () => {
-      const edited = [...after.definition.outputs.keys()].find((name) =>
+      const edited = after.outputNames().find((name) =>
         this.differs(before.output(name), after.output(name)),
       );
       return edited === undefined
@@ -101,7 +106,7 @@ export class Reads {
    */
   editedInputs(call: CallInstance, isWanted: (name: string) => boolean = () => true): string[] {
     const earlier = this.planner.pairing.predecessorOfCall(call);
-    const written = [call, earlier].flatMap((each) => [...(each?.call.declaration.contents.attributes.keys() ?? [])]);
+    const written = [call, earlier].flatMap((each) => each?.inputNames() ?? []);
     const isEdited = (name: string): boolean => {
       const [was, is] = [earlier?.input(name), call.input(name)];
       return !was || !is || this.differs(was, is);
@@ -123,7 +128,7 @@ export class Reads {
   /** The pending changes for which the `depends_on` of a call, or of one above it, defers every read inside. */
   waitsOf({ call }: CallInstance): Disturbance[] {
     if (call.parent.node.children.has(call.declaration.name)) return [];
-    return this.planner.pairing.after.dependencies
+    return call.parent.graphAround(call.declaration, askAwaited)
       .awaitedByCall(call.parent.node, call.declaration)
       .flatMap((awaited) => this.pendingAt(awaited, call.address));
   }
@@ -148,11 +153,7 @@ export class Reads {
   }
 
   private once(key: object, source: Source, find: () => readonly Disturbance[]): Upstream[] {
-    if (!this.findings.has(key)) {
-      // Terraform refuses a cycle; here it must only end.
-      this.findings.set(key, []);
-      this.findings.set(key, find());
-    }
-    return (this.findings.get(key) ?? []).map((found) => ({ ...found, source }));
+    // Terraform refuses a cycle; here it must only end.
+    return this.findings.get(key, find, () => []).map((found) => ({ ...found, source }));
   }
 }

@@ -2,26 +2,32 @@
 import type { BodyInstance } from '../instances/body-instance';
 import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
+import type { Steps } from '../memo/steps';
 import type { Planner } from '../plan/planner';
-import { asWritten } from '../plan/prior-state';
 import { referringPartsOf } from '../project/dependencies';
 import { CALL_META_ARGUMENTS, META_ARGUMENTS } from '../terraform/declarations';
 import { isDeclared, type ModuleDefinition } from '../terraform/module-definition';
 import { referencesIn } from '../terraform/reference';
 
+
 /** A value of the user's that now fails in some branch, or a reference to something that is no longer declared. */
-export function newlyBroken(planner: Planner, before: Evaluation): string | undefined {
+export function* newlyBroken(planner: Planner, before: Evaluation): Steps<string | undefined> {
   const { after } = planner.pairing;
-  const edited = usersModules(after).flatMap((module) => {
+  const edited = new Map<ModuleDefinition, ModuleDefinition | undefined>();
+  for (const module of usersModules(after)) {
     const earlier = before.moduleAt(module.address);
-    evaluateAll(module, earlier && planner.untouched ? { planner, earlier } : undefined);
-    return earlier?.definition === module.definition ? [] : [[module.definition, earlier?.definition] as const];
-  });
+    for (const part of partsOf(module)) {
+      if (!isAsBefore(planner, earlier, part)) part.evaluateIn(module);
+      yield;
+    }
+    edited.set(module.definition, earlier?.definition);
+  }
   const failing = (): string | undefined => [...after.failing].find((name) => !before.failing.has(name));
   // Only what has been evaluated is known to fail.
-  if (failing() !== undefined) for (const module of usersModules(before)) evaluateAll(module, undefined);
-  const dangling = [...new Map(edited)].flatMap(([later, earlier]) =>
-    danglingIn(later).filter((name) => !earlier || !danglingIn(earlier).includes(name)),
+  if (failing() !== undefined)
+    for (const module of usersModules(before)) for (const part of partsOf(module)) yield part.evaluateIn(module);
+  const dangling = [...edited].flatMap(([later, earlier]) =>
+    later === earlier ? [] : danglingIn(later).filter((name) => !earlier || !danglingIn(earlier).includes(name)),
   );
   return failing() ?? dangling[0];
 }
@@ -30,34 +36,38 @@ export function usersModules({ root }: Evaluation): ModuleInstance[] {
   return [...root.descendants(({ definition }) => definition.owner === 'user')];
 }
 
-export function isSameOutput(
-  { untouched }: Planner,
-  before: ModuleInstance,
-  after: ModuleInstance,
-  name: string,
-): boolean {
-  const [earlier, later] = [before, after].map(({ definition }) =>
-    definition.outputs.get(name)?.contents.attributes.get('value'),
-  );
-  return !!later && !!untouched?.isProvablySame([before, earlier], [after, later]);
+/** Something with a name in a module, and how to evaluate all of it. */
+interface Part {
+  readonly name: string;
+  evaluateIn(module: ModuleInstance): void;
 }
 
-/** With `edit`, it leaves out what that provably does not touch. */
-function evaluateAll(module: ModuleInstance, edit: { planner: Planner; earlier: ModuleInstance } | undefined): void {
-  const { locals, outputs, resources } = module.definition;
-  const untouched = edit?.planner.untouched;
-  for (const [name, local] of locals)
-    if (!edit || !untouched?.isProvablySame([edit.earlier, edit.earlier.definition.locals.get(name)], [module, local]))
-      module.local(name);
-  for (const name of outputs.keys())
-    if (!edit || !isSameOutput(edit.planner, edit.earlier, module, name)) module.output(name);
-  for (const instance of [...resources.keys()].flatMap((key) => module.instancesOf(key)?.instances ?? [])) {
-    const stored = asWritten(edit?.planner.pairing.predecessorOf(instance));
-    if (!stored || !untouched?.isWholeBodyUnchanged(stored.body, instance.body)) evaluateBody(instance.body);
-  }
-  for (const instance of module.allCalls())
-    for (const name of instance.call.declaration.contents.attributes.keys())
-      if (!CALL_META_ARGUMENTS.includes(name)) instance.input(name);
+export function outputNamed(name: string): Part {
+  return { name: `output.${name}`, evaluateIn: (module) => void module.output(name) };
+}
+
+/** Whether it reads only what the edit leaves as it was. */
+export function isAsBefore(planner: Planner, earlier: ModuleInstance | undefined, { name, evaluateIn }: Part): boolean {
+  if (!earlier) return false;
+  const query = { asker: isAsBefore, subject: earlier.address.text, question: name };
+  const evaluate = (): [] => {
+    evaluateIn(earlier);
+    return [];
+  };
+  return planner.readsAsBefore(() => earlier.evaluation.tracker.unlessQuiet(query, evaluate));
+}
+
+function partsOf({ definition: { locals, outputs, resources, calls } }: ModuleInstance): Part[] {
+  return [
+    ...[...locals.keys()].map((name): Part => ({ name: `local.${name}`, evaluateIn: (module) => void module.local(name) })),
+    ...[...outputs.keys()].map(outputNamed),
+    ...[...resources.keys()].map((name): Part => ({ name, evaluateIn: (module) => evaluateResource(module, name) })),
+    ...[...calls.values()].map(({ key, name }): Part => ({ name: key, evaluateIn: (module) => evaluateCall(module, name) })),
+  ];
+}
+
+function evaluateResource(module: ModuleInstance, key: string): void {
+  for (const { body } of module.instancesOf(key)?.instances ?? []) evaluateBody(body);
 }
 
 function evaluateBody(body: BodyInstance): void {
@@ -65,6 +75,11 @@ function evaluateBody(body: BodyInstance): void {
     body.argument(name);
     for (const block of body.blocks(name)) evaluateBody(block.body);
   }
+}
+
+function evaluateCall(module: ModuleInstance, name: string): void {
+  for (const { input, inputNames } of module.callsOf(name)?.instances ?? [])
+    for (const each of inputNames()) if (!CALL_META_ARGUMENTS.includes(each)) input(each);
 }
 
 function danglingIn(definition: ModuleDefinition): string[] {

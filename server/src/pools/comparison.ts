@@ -5,8 +5,7 @@ import type { Planner } from '../plan/planner';
 import { asApplied, asWritten, type StoredInstance } from '../plan/prior-state';
 import { isBlind, reason, type Reason } from '../plan/reason';
 import { effectOf, isCertain, isGraver, possibly } from '../plan/verdict';
-import { nodeAt } from '../project/module-tree';
-import { printName } from '../terraform/address';
+import { blockAt } from '../project/module-tree';
 import { Lifecycle } from '../terraform/lifecycle';
 import { branchesOf } from '../values/choice';
 import { isAmong, type Configuration } from './configuration';
@@ -46,7 +45,7 @@ export interface Comparison {
   readonly groupCount: number;
 }
 
-/** Yields after each group, so that a caller can pause it. */
+/** Yields after each instance, so that a caller can pause it. */
 export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): Generator<void, Comparison> {
   const planner = plan(asApplied(before?.evaluation), after.evaluation);
   for (const group of after.groups) {
@@ -73,6 +72,8 @@ export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): 
   };
 
   const types = planner.managedTypes().filter((type) => isPoolType(type) || alsoLists(type));
+  for (const type of types.filter((each) => !isPoolType(each)))
+    for (const instance of after.evaluation.instancesOfType(type)) yield void planner.changeOf(instance);
   const live = types.flatMap((type) => planner.changesOfType(type));
   const changes = planned(planner, live, doubt);
   // A group that defaults switch off may be live all the same, so its edits are told too.
@@ -118,10 +119,8 @@ function replacement(
   group: NodeGroup | undefined,
 ): Pick<PlannedChange, 'createsFirst' | 'keepsName'> {
   if (effectOf(verdict) !== 'replace' || !before || !after) return { createsFirst: false, keepsName: false };
-  const { module, declaration } = after;
-  const createsFirst = module.evaluation.dependencies.createsFirstBecauseOf(module.node, declaration) !== undefined;
   return {
-    createsFirst,
+    createsFirst: after.createsFirstBecauseOf !== undefined,
     keepsName: group?.kind.identity.every((name) => isKept(planner, before, after, name)) ?? false,
   };
 }
@@ -144,8 +143,7 @@ export function failureOf(change: PlannedChange): { readonly certain: boolean; r
     return { certain: !keys.doubt, message };
   }
   const declared =
-    address.last &&
-    nodeAt(planner.pairing.after.tree, address.parent)?.definition.resources.get(printName(address.last));
+    blockAt(planner.pairing.after.tree, address)?.declaration;
   if (declared && Lifecycle.of(declared).preventDestroy && ['replace', 'destroy'].includes(effectOf(verdict)))
     return { certain, message: 'prevent_destroy stops the plan' };
   return group && createsFirst && keepsName ? { certain, message: group.kind.nameTaken } : undefined;

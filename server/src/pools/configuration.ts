@@ -1,10 +1,8 @@
-import { Evaluation, type Project } from '../instances/evaluation';
+import { Evaluation, type Memories, type Project } from '../instances/evaluation';
 import { variablesBehind } from '../instances/places';
 import type { Expansion } from '../instances/repetition';
 import { editedDifferences } from '../plan/change';
-import type { Planner } from '../plan/planner';
-import { asApplied } from '../plan/prior-state';
-import { supposeEdit, type Supposition } from '../plan/supposition';
+import { supposeEdit } from '../plan/supposition';
 import type { Loader } from '../project/loader';
 import { buildModuleTree, type ModuleTree } from '../project/module-tree';
 import type { Environment, Root } from '../project/root';
@@ -14,7 +12,7 @@ import { resourcesOfType } from '../terraform/module-definition';
 import { restsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { nullOf } from '../values/value';
-import { plan, POOL_KINDS, POOL_TYPES } from './kinds';
+import { POOL_KINDS, POOL_TYPES } from './kinds';
 import { NodeGroup } from './node-group';
 
 /** A default can set `count = 0`, and each switch that this hides needs another pass. */
@@ -24,8 +22,8 @@ export function treeOf({ module, resolver }: Root): ModuleTree {
   return buildModuleTree(module, resolver, POOL_TYPES);
 }
 
-export function projectOf(root: Root, loader: Loader, readableFolders: readonly string[]): Project {
-  return { root, tree: treeOf(root), loader, facts: loader.facts, readableFolders };
+export function projectOf(root: Root, loader: Loader, readableFolders: readonly string[], memories: Memories = new Map()): Project {
+  return { root, tree: treeOf(root), loader, facts: loader.facts, readableFolders, memories };
 }
 
 /** The node groups of one root in one environment. */
@@ -40,7 +38,6 @@ export class Configuration {
   /** Dormant ones last. */
   readonly groups: readonly NodeGroup[];
   private readonly opened = new Map<string, Evaluation>();
-  private readonly planners = new WeakMap<object, Map<Evaluation, Planner>>();
 
   constructor(project: Project, environment: Environment) {
     this.root = project.root.id;
@@ -79,14 +76,6 @@ export class Configuration {
     return POOL_KINDS.flatMap((kind) =>
       evaluation.instancesOfType(kind.type).map((resource) => new NodeGroup(this, kind, resource)),
     );
-  }
-
-  /** Plans one of its evaluations against itself. */
-  plannerOf(evaluation: Evaluation, supposition?: Supposition): Planner {
-    const planners = this.planners.get(supposition ?? this) ?? new Map<Evaluation, Planner>();
-    const planner = planners.get(evaluation) ?? plan(asApplied(evaluation), evaluation, supposition);
-    this.planners.set(supposition ?? this, planners.set(evaluation, planner));
-    return planner;
   }
 
   /** The root variables that no file in sight sets, and that would change a group if they were given another value. */

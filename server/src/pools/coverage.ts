@@ -36,7 +36,7 @@ export function unseenCalls(comparison: Comparison): UnseenCall[] {
     .earlierCalls()
     .values()
     .flatMap(({ address, stored }): UnseenCall | UnseenCall[] => {
-      const present = after.instancesOfCall(address).find(({ call }) => call.address.equals(address));
+      const present = after.callAt(address);
       // What we see on one side only, the planner reports group by group, unless it is the side with no groups.
       const isHidden =
         [stored, present].some((each) => each && !each.module && soundsLikeGroupCall(each.call.declaration)) &&

@@ -1,6 +1,6 @@
 // Decides whether something is certain, may hold, or is not supported by anything that the author wrote.
+import type { ModuleInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
-import type { ModuleDefinition } from '../terraform/module-definition';
 import { casesOf, MAX_CASES, outcomes, type Assumption, type Case, type Guard } from '../values/choice';
 import { restsOnDefault } from '../values/provenance';
 import { sourcesOf } from '../values/unknown';
@@ -41,13 +41,12 @@ export function evidenceFor(
       showing.some((each) => each.values.some(restsOnDefault));
     return { guard: first.guard, values: first.values, certain: !assumed };
   }
-  const root = evaluation.tree.root.definition;
-  const witness = showing.find(({ guard, situation }) => canBeTaken(guard, situation.length, root));
+  const witness = showing.find(({ guard, situation }) => canBeTaken(guard, situation.length, evaluation.root));
   return witness && { guard: witness.guard, values: witness.values, certain: false };
 }
 
 /** Whether inputs can be chosen that satisfy a guard. Its first `given` assumptions are taken for granted. */
-function canBeTaken(guard: Guard, given: number, root: ModuleDefinition): boolean {
+function canBeTaken(guard: Guard, given: number, root: ModuleInstance): boolean {
   return guard.slice(given).every((assumption) => {
     const { question } = assumption.test;
     const sources = sourcesOf(question);
@@ -65,8 +64,8 @@ function inputsOf({ test }: Assumption): string[] {
   return sourcesOf(test.question).flatMap(({ cause }) => (cause.kind === 'input' ? [cause.path] : []));
 }
 
-function hasValidation(root: ModuleDefinition, path: string): boolean {
-  const variable = root.variables.get(/^var\.([\w-]+)/.exec(path)?.[1] ?? '');
+function hasValidation(root: ModuleInstance, path: string): boolean {
+  const variable = root.variableDeclared(/^var\.([\w-]+)/.exec(path)?.[1] ?? '');
   return variable?.contents.blocks.some(({ node }) => node.type.text === 'validation') ?? false;
 }
 

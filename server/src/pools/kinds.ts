@@ -1,7 +1,8 @@
 import type { Evaluation } from '../instances/evaluation';
 import { Planner } from '../plan/planner';
-import type { PriorState } from '../plan/prior-state';
+import { asApplied, type PriorState } from '../plan/prior-state';
 import type { Supposition } from '../plan/supposition';
+import { cached } from '../text/caching';
 import { MANAGED_GROUP } from './managed/kind';
 import type { PoolKind } from './pool-kind';
 
@@ -16,6 +17,19 @@ export function isPoolType(type: string | undefined): boolean {
 }
 
 /** The one planner, with what it has to know of pools. */
-export function plan(prior: PriorState, configuration: Evaluation, supposition?: Supposition): Planner {
-  return new Planner({ prior, configuration, behaviours: BEHAVIOURS, supposition });
+export function plan(prior: PriorState, configuration: Evaluation): Planner {
+  const ofPrior = prior.source && planAgainstItself(prior.source);
+  return new Planner({ prior, configuration, behaviours: BEHAVIOURS, ofPrior });
+}
+
+const ownPlanners = cached<Evaluation, WeakMap<object, Planner>>(() => new WeakMap());
+
+/** As it stands, or with something supposed. */
+export function planAgainstItself(configuration: Evaluation, supposition?: Supposition): Planner {
+  const planners = ownPlanners(configuration);
+  const planner =
+    planners.get(supposition ?? configuration) ??
+    new Planner({ prior: asApplied(configuration), configuration, behaviours: BEHAVIOURS, supposition });
+  planners.set(supposition ?? configuration, planner);
+  return planner;
 }

@@ -1,7 +1,12 @@
+import type { Evaluation } from '../instances/evaluation';
 import type { ModuleCall } from '../instances/module-instance';
 import { isUsersStep, variablesBehind } from '../instances/places';
 import type { ResourceInstance } from '../instances/resource-instance';
+import type { Ask } from '../memo/footprint';
+import type { Address } from '../terraform/address';
+import { cached } from '../text/caching';
 import { branchesOf } from '../values/choice';
+import { fingerprintOf, joinedPrints } from '../values/fingerprint';
 import { partAt } from '../values/parts';
 import { pathOf, type Site } from '../values/trace';
 import { isSequence, type Value } from '../values/value';
@@ -19,6 +24,26 @@ export interface ModuleEntry {
 
 /** Undefined for a resource in the user's own text. */
 export function entryOf(resource: ResourceInstance): ModuleEntry | undefined {
+  const { evaluation } = resource.module;
+  const { entry } = foundFor(resource);
+  // It is found in the map of all the groups, but only what it comes to matters.
+  if (entry) evaluation.observer.note(resource, 'entry', () => askEntry(resource.address));
+  return entry;
+}
+
+function askEntry(group: Address): Ask<Evaluation> {
+  return (evaluation) => {
+    const resource = evaluation.instanceAt(group);
+    const { input, key, value } = (resource && foundFor(resource).entry) ?? {};
+    return joinedPrints([JSON.stringify([input, key]), value ? fingerprintOf(value) : '']);
+  };
+}
+
+const foundFor = cached((resource: ResourceInstance) => ({
+  entry: resource.module.evaluation.tracker.track(() => findEntry(resource)).value,
+}));
+
+function findEntry(resource: ResourceInstance): ModuleEntry | undefined {
   const call = resource.module.usersCall();
   if (!call) return undefined;
   // The outermost for_each below the call is over the caller's map of groups.

@@ -13,14 +13,13 @@ import { resourcesOfType } from '../terraform/module-definition';
 import type { Place } from '../terraform/problem';
 import type { Value } from '../values/value';
 import type { Configuration } from './configuration';
+import { planAgainstItself } from './kinds';
 import { entryOf, type ModuleEntry } from './module-entry';
 import type { Drift, PoolKind } from './pool-kind';
 
 /** One pool of nodes, the same whether a resource or a module declared it. */
 export class NodeGroup {
   readonly address: Address;
-  /** Undefined for a resource in the user's own text. */
-  readonly entry: ModuleEntry | undefined;
 
   constructor(
     readonly configuration: Configuration,
@@ -28,7 +27,20 @@ export class NodeGroup {
     readonly resource: ResourceInstance,
   ) {
     this.address = resource.address;
-    this.entry = entryOf(resource);
+  }
+
+  /** Undefined for a resource in the user's own text. */
+  get entry(): ModuleEntry | undefined {
+    return entryOf(this.resource);
+  }
+
+  /**
+   * What `find` finds of it. That is nothing, without a look, if all that `find` read when it last found nothing is
+   * still so. Only a function that is the same from one revision to the next gains by this.
+   */
+  unlessQuiet<T>(find: (group: NodeGroup) => Iterable<T>): readonly T[] {
+    const query = { asker: find, subject: this.address.text, question: '', readsWidely: true };
+    return this.evaluation.tracker.unlessQuiet(query, () => [...find(this)]);
   }
 
   /** It exists only if a root variable is given something other than its default. */
@@ -43,7 +55,7 @@ export class NodeGroup {
 
   /** Plans its configuration against itself: as it stands, or with something supposed. */
   planner(supposition?: Supposition): Planner {
-    return this.configuration.plannerOf(this.evaluation, supposition);
+    return planAgainstItself(this.evaluation, supposition);
   }
 
   get module(): ModuleInstance {
@@ -93,6 +105,6 @@ export class NodeGroup {
 
   /** The resource whose `create_before_destroy` it has: itself, or one that depends on it. */
   get createsFirstBecauseOf(): GraphResource | undefined {
-    return this.evaluation.dependencies.createsFirstBecauseOf(this.module.node, this.resource.declaration);
+    return this.resource.createsFirstBecauseOf;
   }
 }

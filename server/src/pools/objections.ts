@@ -1,15 +1,15 @@
 // Whether a fix is as harmless as it claims: the configuration with it, planned against the one without.
-import type { CallInstance } from '../instances/module-instance';
+import type { CallInstance, ModuleInstance } from '../instances/module-instance';
+import type { Steps } from '../memo/steps';
 import { editedDifferences, isStanding, type ResourceChange } from '../plan/change';
-import { isSameText } from '../plan/steady-text';
-import { finish } from '../plan/steps';
 import { REPLACE_ALL, UPDATE_ALL, type Supposition } from '../plan/supposition';
 import { allOf, effectOf, gravestFirst, isCertain, isGraver } from '../plan/verdict';
 import { isLogical } from '../providers/inert';
 import { nullOf, type Value } from '../values/value';
-import { isSameOutput, newlyBroken, usersModules } from './broken-values';
+import { isAsBefore, newlyBroken, outputNamed, usersModules } from './broken-values';
 import { compare, type Comparison } from './comparison';
 import type { Configuration } from './configuration';
+import { planAgainstItself } from './kinds';
 import type { NodeGroup } from './node-group';
 
 export interface Objection {
@@ -20,15 +20,15 @@ export interface Objection {
 }
 
 /** `mayDeleteLogical` allows for resources such as `random_pet` to go, which stand for nothing in a cloud. */
-export function objectionTo(
+export function* objectionTo(
   before: Configuration,
   after: Configuration,
   mayDeleteLogical: boolean,
-): Objection | undefined {
-  const comparison = finish(compare({ before, after, alsoLists: () => true }));
-  const broken = newlyBroken(comparison.planner, before.evaluation);
+): Steps<Objection | undefined> {
+  const comparison = yield* compare({ before, after, alsoLists: () => true });
+  const broken = yield* newlyBroken(comparison.planner, before.evaluation);
   if (broken !== undefined) return { isFatal: true, cost: `${broken} would fail` };
-  return changeNow(comparison, before, mayDeleteLogical) ?? changeLater(comparison, before);
+  return changeNow(comparison, before, mayDeleteLogical) ?? (yield* changeLater(comparison, before));
 }
 
 function changeNow(
@@ -50,7 +50,7 @@ function changeNow(
   }
   const [earlier, later] = [before.evaluation.root, after.evaluation.root];
   const output = [...later.definition.outputs.keys()].find((name) => {
-    if (isSameOutput(planner, earlier, later, name)) return false;
+    if (isAsBefore(planner, earlier, outputNamed(name))) return false;
     const [was, is] = [earlier.output(name), later.output(name)];
     return was && is && planner.relate(was, is) !== 'same';
   });
@@ -71,25 +71,24 @@ function changeNow(
   return call && { isFatal: false, cost: `may change something in ${call.call.address}, which cannot be followed` };
 }
 
-function changeLater({ planner, after }: Comparison, before: Configuration): Objection | undefined {
+function* changeLater({ planner, after }: Comparison, before: Configuration): Steps<Objection | undefined> {
   const earlierGroups = new Map(before.groups.map((group) => [group.address.text, group]));
   for (const group of after.groups) {
     const earlier = earlierGroups.get(group.address.text);
-    const isUntouched =
-      earlier &&
-      isSameText(earlier.resource.declaration, group.resource.declaration) &&
-      group.lifecycle.replaceTriggeredBy.length === 0 &&
-      planner.untouched?.isWholeBodyUnchanged(earlier.resource.body, group.resource.body);
-    if (!earlier || isUntouched) continue;
+    yield;
+    if (!earlier || planner.readsAsBefore(() => replacingOnUpdate(earlier))) continue;
     const added = replacingOnUpdate(group).find((argument) => !replacingOnUpdate(earlier).includes(argument));
     if (added)
       return { isFatal: false, cost: `a later update of what ${added} reads would then replace ${group.address}` };
   }
   for (const supposition of [UPDATE_ALL, REPLACE_ALL]) {
-    const unknown = unknownKeysIn(after, supposition);
-    const known = unknown.length > 0 ? unknownKeysIn(before, supposition) : [];
-    const block = unknown.find((name) => !known.includes(name));
+    for (const module of after.evaluation.root.descendants()) {
+    yield;
+    const unknown = unknownKeysIn(module, supposition);
+    const earlier = unknown.length > 0 ? before.evaluation.moduleAt(module.address) : undefined;
+    const block = unknown.find((name) => !earlier || !unknownKeysIn(earlier, supposition).includes(name));
     if (block) return { isFatal: false, cost: `a later plan could then fail on the count or for_each of ${block}` };
+}
   }
   return undefined;
 }
@@ -100,19 +99,14 @@ function replacingOnUpdate(group: NodeGroup): string[] {
   return differences.filter(({ verdict }) => isGraver(verdict.atMost, 'roll')).map(({ path }) => path.top);
 }
 
-function unknownKeysIn(configuration: Configuration, supposition: Supposition): string[] {
-  const { evaluation } = configuration;
-  const { propagation } = configuration.plannerOf(evaluation, supposition);
-  return [...evaluation.root.descendants()].flatMap((module) => {
-    const { resources, calls } = module.definition;
-    const expansions = [
-      ...[...resources.keys()].map((key) => [key, module.instancesOf(key)] as const),
-      ...[...calls.values()].map(({ key, name }) => [key, module.callsOf(name)] as const),
-    ];
-    const isUnknown = (source: Value | undefined): boolean =>
-      source !== undefined && propagation.unknownShape(source).some(({ event }) => event !== 'changed');
-    return expansions
-      .filter(([, expansion]) => isUnknown(expansion?.source))
-      .map(([key]) => module.address.qualify(key));
-  });
+function unknownKeysIn(module: ModuleInstance, supposition: Supposition): string[] {
+  const { propagation } = planAgainstItself(module.evaluation, supposition);
+  const { resources, calls } = module.definition;
+  const expansions = [
+    ...[...resources.keys()].map((key) => [key, module.instancesOf(key)] as const),
+    ...[...calls.values()].map(({ key, name }) => [key, module.callsOf(name)] as const),
+  ];
+  const isUnknown = (source: Value | undefined): boolean =>
+    source !== undefined && propagation.unknownShape(source).some(({ event }) => event !== 'changed');
+  return expansions.filter(([, expansion]) => isUnknown(expansion?.source)).map(([key]) => module.address.qualify(key));
 }

@@ -14,7 +14,7 @@ export function waitFor(module: ModuleNode, { groups, evaluation }: Configuratio
     const opaque = source.kind === 'impure' ? undefined : evaluation.calls.get(source.address)?.call;
     return opaque
       ? dependencies.awaitedByCall(opaque.parent.node, opaque.declaration)
-      : reads.flatMap((read) => dependencies.awaitedBy(read.module.node, read.declaration));
+      : reads.flatMap((read) => read.awaited);
   };
   // What waits inside a description is described, and the planner has that.
   const isWanted = ({ resource, through }: Awaited): boolean =>

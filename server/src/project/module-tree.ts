@@ -1,5 +1,5 @@
-import { Address } from '../terraform/address';
-import type { CallDeclaration } from '../terraform/declarations';
+import { Address, printName } from '../terraform/address';
+import type { CallDeclaration, ResourceDeclaration } from '../terraform/declarations';
 import { resourcesOfType, type ModuleDefinition } from '../terraform/module-definition';
 import { isUsersFile, type Place, type Problem } from '../terraform/problem';
 import { LIMITS } from './limits';
@@ -98,6 +98,17 @@ export function nodeAt({ root }: ModuleTree, module: Address): ModuleNode | unde
   return module.segments.reduce<ModuleNode | undefined>((node, { name }) => node?.children.get(name), root);
 }
 
+/** The resource or call at an address, whatever its keys. */
+export function blockAt(
+  tree: ModuleTree,
+  { parent, last }: Address,
+): { readonly module: ModuleNode; readonly declaration: ResourceDeclaration | CallDeclaration } | undefined {
+  const module = nodeAt(tree, parent);
+  const { calls, resources } = module?.definition ?? {};
+  const declaration = last && (last.mode === 'module' ? calls?.get(last.name) : resources?.get(printName(last)));
+  return module && declaration && { module, declaration };
+}
+
 function pastLimit(message: string): Unresolved {
   return { reason: 'past-limit', problem: { kind: 'limit', message } };
 }
@@ -109,3 +120,4 @@ function placeOfCall(from: ModuleNode, call: CallDeclaration, why: Unresolved): 
   const blamed = (why.reason === 'unknown-release' ? attributes.get('version') : undefined) ?? attributes.get('source');
   return { file: blamed?.file ?? call.file, span: blamed?.node.value ?? call.node.type };
 }
+

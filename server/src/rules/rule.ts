@@ -46,8 +46,11 @@ export interface Rule<Detail = unknown> {
   readonly id: string;
   /** One sentence, for lists of rules. */
   readonly summary: string;
-  /** It runs on every keystroke, so whatever only fixes need belongs in `fixes`. */
-  check(context: RuleContext): Iterable<Occurrence<Detail>>;
+  /**
+   * It runs on every keystroke, so whatever only fixes need belongs in `fixes`, and what concerns one group goes
+   * through `inEachGroup`. It gives undefined wherever it may be paused.
+   */
+  check(context: RuleContext): Iterable<Occurrence<Detail> | undefined>;
   /** For one finding, given its occurrences in every root and environment, gravest first. Best fix first. */
   fixes?(occurrences: readonly Occurrence<Detail>[], context: FixContext): readonly Fix[];
   /** Rewrites on offer at an offset of a file, with or without a finding. */

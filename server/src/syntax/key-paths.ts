@@ -9,7 +9,7 @@ export function isHolder(node: Node): node is Holder {
   return node.kind === 'attribute' || node.kind === 'object-item' || node.kind === 'block';
 }
 
-function nameOf(file: SourceFile, holder: Holder): string {
+export function nameOfHolder(file: SourceFile, holder: Holder): string {
   if (holder.kind === 'block') return [holder.type, ...holder.labels].map(({ text }) => text).join(' ');
   if (holder.kind === 'attribute') return holder.name.text;
   return holder.key.kind === 'literal' ? String(holder.key.value) : textOf(file, holder.key);
@@ -19,7 +19,7 @@ function nameOf(file: SourceFile, holder: Holder): string {
 export function keyPathAt(file: SourceFile, offset: number): string[] {
   return nodesAt(file.body, offset)
     .filter(isHolder)
-    .map((holder) => nameOf(file, holder));
+    .map((holder) => nameOfHolder(file, holder));
 }
 
 /** Whatever has that key path. Repeated blocks and the objects of a list share one. */
@@ -28,7 +28,7 @@ export function holdersAt(file: SourceFile, path: readonly string[]): Holder[] {
   let found: Holder[] = itemsOf(file.body);
   for (const [depth, name] of path.entries()) {
     const candidates = depth === 0 ? found : found.flatMap(childrenOf).flatMap(nearest);
-    found = candidates.filter((holder) => nameOf(file, holder) === name);
+    found = candidates.filter((holder) => nameOfHolder(file, holder) === name);
   }
   return found;
 }
@@ -58,7 +58,7 @@ function nameDownTo(file: SourceFile, node: Node): void {
 function nameSiblings(file: SourceFile, parent: string, siblings: readonly Node[]): void {
   const counts = new Map<string, number>();
   for (const sibling of siblings) {
-    const name = isHolder(sibling) ? nameOf(file, sibling) : '';
+    const name = isHolder(sibling) ? nameOfHolder(file, sibling) : '';
     const earlier = counts.get(name) ?? 0;
     counts.set(name, earlier + 1);
     ids.set(sibling, `${parent}\n${name}#${earlier}`);

@@ -46,12 +46,13 @@ export function localNameIn(steps: readonly unknown[]): { name: LocalName; lengt
 
 /** Where an instance of a module or a resource is, from the root down. Compare two with `equals`. */
 export class Address {
-  static readonly ROOT = new Address([], '');
+  static readonly ROOT = new Address([], '', undefined);
 
   private constructor(
     readonly segments: readonly Segment[],
     /** As Terraform prints it. */
     readonly text: string,
+    private readonly holder: Address | undefined,
   ) {}
 
   static of(segments: readonly Segment[]): Address {
@@ -76,7 +77,7 @@ export class Address {
 
   child({ mode, type, name }: LocalName, key?: InstanceKey): Address {
     const segment: Segment = { mode, type, name, key };
-    return new Address([...this.segments, segment], this.qualify(printName(segment) + printKey(key)));
+    return new Address([...this.segments, segment], this.qualify(printName(segment) + printKey(key)), this);
   }
 
   /** A name inside this module, such as `local.x`, with the module's address before it. */
@@ -90,7 +91,7 @@ export class Address {
 
   /** The module instance that holds it. */
   get parent(): Address {
-    return Address.of(this.segments.slice(0, -1));
+    return this.holder ?? this;
   }
 
   /** It stands for instances whose keys cannot be known. */

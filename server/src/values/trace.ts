@@ -3,7 +3,7 @@ import type { Address } from '../terraform/address';
 import { anyOf, type UnknownIf } from './unknown-if';
 import type { Value } from './value';
 
-/** A piece of text in one instance of its module. It holds no evaluation; `nodeId` finds it again after an edit. */
+/** A piece of text in one instance of its module. It holds no evaluation. */
 export interface Site {
   readonly file: SourceFile;
   readonly node: Node;

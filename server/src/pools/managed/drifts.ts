@@ -1,6 +1,6 @@
 // What EKS stores otherwise than it is written. The planner and the rules both take these from here.
 import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
-import type { ResourceInstance } from '../../instances/resource-instance';
+import { cachedByInstance, type ResourceInstance } from '../../instances/resource-instance';
 import { shownBlocks } from '../../plan/body-differences';
 import { withDoubt } from '../../plan/change';
 import { reason } from '../../plan/reason';
@@ -23,16 +23,9 @@ export const SECURITY_GROUPS = 'source_security_group_ids';
 export const TEMPLATE_VERSION = AttributePath.of('launch_template', 0, 'version');
 export const DESIRED_SIZE = AttributePath.of('scaling_config', 0, 'desired_size');
 
-const known = new WeakMap<ResourceInstance, readonly Drift[]>();
-
-export function driftsOf(group: ResourceInstance): readonly Drift[] {
-  let drifts = known.get(group);
-  if (!drifts) {
-    const found = group.lifecycle.damaged ? [] : [...emptyAccess(group), ...aliases(group), ...emptyTypes(group)];
-    known.set(group, (drifts = found));
-  }
-  return drifts;
-}
+export const driftsOf = cachedByInstance((group): readonly Drift[] =>
+  group.lifecycle.damaged ? [] : [...emptyAccess(group), ...aliases(group), ...emptyTypes(group)],
+);
 
 type Symptom = Pick<Drift, 'kind' | 'path' | 'verdict' | 'after' | 'block'>;
 

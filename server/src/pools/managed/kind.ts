@@ -6,7 +6,7 @@ import { reason, type Reason } from '../../plan/reason';
 import { certainly, doubted, isCertain, possibly, surelyChanges } from '../../plan/verdict';
 import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import { isBlank } from '../../values/blanks';
-import { assumeAll, branchesOf } from '../../values/choice';
+import { assumeAll } from '../../values/choice';
 import { restsOnDefault } from '../../values/provenance';
 import type { Value } from '../../values/value';
 import type { PoolKind } from '../pool-kind';
@@ -30,9 +30,6 @@ export const MANAGED_GROUP: PoolKind = {
     // With no key, EKS either keeps nothing of the block or refuses the group.
     stores: (path, block, guard) =>
       path.dotted !== 'remote_access' || !isBlank(assumeAll(argumentOrNull(block, KEY), guard)),
-    followsByName: (argument, before) =>
-      argument === 'launch_template' &&
-      before.blocks(argument).some(({ body }) => branchesOf(body.argument('version')).some(aliasOf)),
     lineUp: (planner, path, before, after, guard) =>
       path.dotted === 'launch_template' ? lineUpTemplates(planner, before, after, guard) : undefined,
     refine,

@@ -1,8 +1,11 @@
 import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
 import type { Evaluation } from '../../instances/evaluation';
 import type { ResourceInstance } from '../../instances/resource-instance';
+import type { Ask } from '../../memo/footprint';
 import type { StoredBody } from '../../plan/prior-state';
 import type { Address } from '../../terraform/address';
+import { cached } from '../../text/caching';
+import { groupBy } from '../../text/grouping';
 import { isBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
 import { termOf } from '../../values/term';
@@ -18,13 +21,28 @@ function templateBehind(evaluation: Evaluation, argument: 'id' | 'name', value: 
     if (instance?.declaration.type === LAUNCH_TEMPLATE_TYPE) return instance;
   }
   if (argument === 'id' || (value.kind !== 'string' && value.kind !== 'unknown')) return undefined;
-  const named = evaluation.instancesOfType(LAUNCH_TEMPLATE_TYPE).filter((template) => {
-    const name = template.body.argument('name');
-    return name && termOf(name) === termOf(value);
-  });
-  // Two templates of one name are in different regions or accounts.
-  return named.length === 1 ? named[0] : undefined;
+  const term = termOf(value);
+  evaluation.observer.note(templatesByName, term, () => askTemplateNamed(term));
+  return templateNamed(evaluation, term);
 }
+
+/** Two templates of one name are in different regions or accounts. */
+function templateNamed(evaluation: Evaluation, term: string): ResourceInstance | undefined {
+  const named = templatesByName(evaluation).get(term);
+  return named?.length === 1 ? named[0] : undefined;
+}
+
+/** A group rests on the template that has its name, and not on the names of all the others. */
+function askTemplateNamed(term: string): Ask<Evaluation> {
+  return (evaluation) => templateNamed(evaluation, term)?.address.text ?? '';
+}
+
+const templatesByName = cached((evaluation: Evaluation) => {
+  const nameOf = ({ body }: ResourceInstance): string => termOf(argumentOrNull(body, 'name'));
+  const index = (): Map<string, ResourceInstance[]> =>
+    new Map(groupBy(evaluation.instancesOfType(LAUNCH_TEMPLATE_TYPE), nameOf).map((alike) => [nameOf(alike[0]), alike]));
+  return evaluation.tracker.track(index).value;
+});
 
 /** A launch template, managed or read by a data source. */
 export interface Template {

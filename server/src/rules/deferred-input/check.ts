@@ -1,6 +1,8 @@
 import type { Link } from '../../plan/change';
 import { UPDATE_ALL } from '../../plan/supposition';
+import type { NodeGroup } from '../../pools/node-group';
 import { offered } from '../../rewrite/fix';
+import { inEachGroup } from '../common/each-group';
 import { isOneSource, reachesOf, type Reach } from '../common/standing';
 import type { Occurrence, Rule } from '../rule';
 import { chainOf, nameOfAwaited, placeOfRead, type DeferredRead } from './chain';
@@ -12,7 +14,13 @@ export const deferredInput: Rule<DeferredRead> = {
 
   *check({ configuration: { groups, evaluation } }) {
     if (groups.length === 0 || evaluation.dependencies.waitsBelow(evaluation.tree.root).length === 0) return;
-    for (const group of groups) {
+    yield* inEachGroup(groups, occurrencesIn);
+  },
+
+  fixes: (occurrences) => offered(directReferenceFix(occurrences.map(({ detail }) => detail))),
+};
+
+function* occurrencesIn(group: NodeGroup): Generator<Occurrence<DeferredRead>> {
       const planner = group.planner(UPDATE_ALL);
       const reaches = reachesOf(
         group,
@@ -31,11 +39,7 @@ export const deferredInput: Rule<DeferredRead> = {
             isOneSource(origin.upstream.source, reach.origin.upstream.source),
         ) === at;
       yield* replacing.filter(isFirst).flatMap(describe);
-    }
-  },
-
-  fixes: (occurrences) => offered(directReferenceFix(occurrences.map(({ detail }) => detail))),
-};
+}
 
 /** Everything is supposed updated, so an update on the way would have happened without the read. */
 function isCarriedOn({ upstream }: Link): boolean {

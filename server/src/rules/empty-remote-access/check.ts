@@ -11,6 +11,7 @@ import { nodesAt } from '../../syntax/walk';
 import { isUsersFile, type Place } from '../../terraform/problem';
 import { isMapping, type Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/blame';
+import { inEachGroup } from '../common/each-group';
 import { emptyAccessFix } from '../common/known-modules/remote-access';
 import { keepsItsName } from '../common/names/naming';
 import { deleteBlock, makeDynamic, requireKey, writtenIn } from '../common/remote-access';
@@ -26,12 +27,7 @@ export const emptyRemoteAccess: Rule<Detail> = {
   id: 'empty-remote-access',
   summary: 'A remote_access block with no key replaces the group on every apply.',
 
-  *check({ configuration }) {
-    for (const group of configuration.groups) {
-      for (const { kind, block, evidence } of group.drifts)
-        if (kind === 'empty-remote-access' && block) yield describe(group, block, evidence);
-    }
-  },
+  check: ({ configuration }) => inEachGroup(configuration.groups, occurrencesIn),
 
   fixes(occurrences, context) {
     const [first] = occurrences;
@@ -53,6 +49,11 @@ export const emptyRemoteAccess: Rule<Detail> = {
     return isGroup && node?.kind === 'block' ? offered(makeDynamic({ file, node }, 'safe')) : [];
   },
 };
+
+function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Detail>> {
+      for (const { kind, block, evidence } of group.drifts)
+        if (kind === 'empty-remote-access' && block) yield describe(group, block, evidence);
+}
 
 function describe(group: NodeGroup, block: BlockInstance, { certain, values }: Evidence): Occurrence<Detail> {
   const key = values[0] as Value;

@@ -1,14 +1,19 @@
+import { wayToGroup } from '../common/blame';
+import { inEachGroup } from '../common/each-group';
+import type { Rule } from '../rule';
 import { ignoredInputFixes } from './fixes';
 import { suspectInputsOf, type GivenInput } from './inputs';
-import type { Rule } from '../rule';
-import { wayToGroup } from '../common/blame';
 
 export const ignoredInput: Rule<GivenInput> = {
   id: 'ignored-input',
   summary: 'A node group input has no effect in this version of the module, or beside these other inputs.',
 
   *check({ configuration }) {
-    const inputs = configuration.groups.flatMap(suspectInputsOf);
+    const inputs: GivenInput[] = [];
+    for (const input of inEachGroup(configuration.groups, suspectInputsOf)) {
+      if (input) inputs.push(input);
+      else yield;
+    }
     // A default that counts for any one group is there for that group.
     const effective = new Set(inputs.filter(({ verdict }) => !verdict).map(({ at }) => at.span));
     for (const input of inputs) {

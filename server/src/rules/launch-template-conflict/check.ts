@@ -7,6 +7,7 @@ import type { NodeGroup } from '../../pools/node-group';
 import { isBlank, isFilled } from '../../values/blanks';
 import { isTrue, type Settled, type Value } from '../../values/value';
 import { wayToGroup, whereNamed } from '../common/blame';
+import { inEachGroup } from '../common/each-group';
 import { refusedAccessFixes } from '../common/known-modules/remote-access';
 import { subjectDoes } from '../common/wording';
 import type { Occurrence, Rule } from '../rule';
@@ -32,14 +33,7 @@ export const launchTemplateConflict: Rule<Conflict> = {
   id: 'launch-template-conflict',
   summary: 'Arguments that pass the plan together, and that EKS refuses when it creates the group.',
 
-  *check({ configuration }) {
-    for (const group of configuration.groups) {
-      for (const suspicion of suspicionsOf(group)) {
-        const occurrence = examine(suspicion);
-        if (occurrence) yield occurrence;
-      }
-    }
-  },
+  check: ({ configuration }) => inEachGroup(configuration.groups, occurrencesIn),
 
   fixes(occurrences, context) {
     const first = occurrences[0]?.detail;
@@ -48,6 +42,13 @@ export const launchTemplateConflict: Rule<Conflict> = {
     return first?.access ? refusedAccessFixes(groups, context) : [];
   },
 };
+
+function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Conflict>> {
+      for (const suspicion of suspicionsOf(group)) {
+        const occurrence = examine(suspicion);
+        if (occurrence) yield occurrence;
+      }
+}
 
 function* suspicionsOf(group: NodeGroup): Generator<Suspicion> {
   const accesses = group.blocks('remote_access').filter(({ body }) => !body.contents.damaged);

@@ -2,6 +2,7 @@ import { argumentOrNull } from '../../instances/body-instance';
 import { headerOf, originOf, usersPath } from '../../instances/places';
 import { templateReferenceOf } from '../../pools/managed/launch-template';
 import { aliasOf } from '../../pools/managed/template-version';
+import type { NodeGroup } from '../../pools/node-group';
 import { unwrap } from '../../rewrite/hcl-text';
 import type { Place } from '../../terraform/problem';
 import { branchesOf } from '../../values/choice';
@@ -9,6 +10,7 @@ import { isSensitive } from '../../values/provenance';
 import { pathOf } from '../../values/trace';
 import type { Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/blame';
+import { inEachGroup } from '../common/each-group';
 import { isOrCanBe, subjectDoes, usersNameOf } from '../common/wording';
 import type { Occurrence, Rule } from '../rule';
 import type { AliasUse } from './alias';
@@ -19,15 +21,7 @@ export const launchTemplateVersionAlias: Rule<AliasUse> = {
   id: 'launch-template-version-alias',
   summary: 'A launch template version of $Latest or $Default shows a diff on every plan.',
 
-  *check({ configuration }) {
-    for (const group of configuration.groups) {
-      for (const { block, evidence } of group.drifts.filter(({ kind }) => kind === 'version-alias')) {
-        const [value] = evidence.values;
-        const alias = aliasOf(value);
-        if (block && value && alias) yield describe({ group, block, alias, value }, evidence.certain);
-      }
-    }
-  },
+  check: ({ configuration }) => inEachGroup(configuration.groups, occurrencesIn),
 
   fixes(occurrences, context) {
     const uses = occurrences.map(({ detail }) => detail);
@@ -39,6 +33,14 @@ export const launchTemplateVersionAlias: Rule<AliasUse> = {
     return all.sort((a, b) => Number(a.safety === 'manual') - Number(b.safety === 'manual'));
   },
 };
+
+function* occurrencesIn(group: NodeGroup): Generator<Occurrence<AliasUse>> {
+      for (const { block, evidence } of group.drifts.filter(({ kind }) => kind === 'version-alias')) {
+        const [value] = evidence.values;
+        const alias = aliasOf(value);
+        if (block && value && alias) yield describe({ group, block, alias, value }, evidence.certain);
+      }
+}
 
 function describe(use: AliasUse, certain: boolean): Occurrence<AliasUse> {
   const { group, block, alias, value } = use;

@@ -14,6 +14,7 @@ import { listed } from '../../text/words';
 import { sourcesOf } from '../../values/unknown';
 import { isTrue, type Value } from '../../values/value';
 import { wayToGroup } from '../common/blame';
+import { inEachGroup } from '../common/each-group';
 import { isEditable } from '../common/sharing';
 import { resourcesBehind } from '../common/values';
 import type { Occurrence, Rule } from '../rule';
@@ -32,18 +33,7 @@ export const moduleDependsOn: Rule<Declaration> = {
   id: 'module-depends-on',
   summary: "depends_on on a module call that creates the node role gets the role's policy attachments replaced.",
 
-  *check({ configuration }) {
-    for (const group of configuration.groups) {
-      if (!isBelowDependsOn(group.module.node)) continue;
-      const exposures = exposuresOf(group);
-      const exposure = exposures.find(({ stopsPlan }) => !stopsPlan) ?? exposures[0];
-      if (!exposure) continue;
-      for (const call of new Set(exposure.waits.map(({ through }) => through.declaration))) {
-        const occurrence = examine(group, exposure, call);
-        if (occurrence) yield occurrence;
-      }
-    }
-  },
+  check: ({ configuration }) => inEachGroup(configuration.groups, occurrencesIn),
 
   fixes([first]) {
     const call = first?.detail;
@@ -54,6 +44,17 @@ export const moduleDependsOn: Rule<Declaration> = {
     return offered(rewrite.toFix('delete-module-depends-on', title, 'manual'));
   },
 };
+
+function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Declaration>> {
+      if (!isBelowDependsOn(group.module.node)) return;
+      const exposures = exposuresOf(group);
+      const exposure = exposures.find(({ stopsPlan }) => !stopsPlan) ?? exposures[0];
+      if (!exposure) return;
+      for (const call of new Set(exposure.waits.map(({ through }) => through.declaration))) {
+        const occurrence = examine(group, exposure, call);
+        if (occurrence) yield occurrence;
+      }
+}
 
 function isBelowDependsOn({ caller }: ModuleNode): boolean {
   return caller !== undefined && (caller.call.contents.attributes.has('depends_on') || isBelowDependsOn(caller.node));
@@ -72,7 +73,7 @@ function exposuresOf(group: NodeGroup): Exposure[] {
       const difference = planner.changeOf(attachment).differences.find(({ path }) => path.top === 'policy_arn');
       const read = difference?.upstream?.find(({ awaited }) => awaited && isByDependsOn(awaited))?.reads?.at(-1);
       if (!difference?.after || !read || !isAttachedTo(role, attachment)) return [];
-      const waits = evaluation.dependencies.awaitedBy(read.module.node, read.declaration).filter(isByDependsOn);
+      const waits = read.awaited.filter(isByDependsOn);
       const stopsPlan = [attachment, ...(difference.upstream ?? []).flatMap(({ reads = [] }) => reads)].some(
         (each) => planner.unknownKeysOf(each)?.event === 'deferred',
       );

@@ -34,8 +34,8 @@ export const nameCollision: Rule<NodeGroup> = {
     );
     const replacements = new Map(colliding?.map((change) => [change.group, change]));
     for (const group of configuration.groups) {
-      const occurrence = examine(group, replacements.get(group));
-      if (occurrence) yield occurrence;
+      const replacement = replacements.get(group);
+      yield replacement ? examine(group, replacement) : group.unlessQuiet(withoutEdit)[0];
     }
   },
 
@@ -45,6 +45,10 @@ export const nameCollision: Rule<NodeGroup> = {
     return offered(first && !first.entry ? prefixFix(first, context) : modulePrefixFix(groups, context));
   },
 };
+
+function withoutEdit(group: NodeGroup): Occurrence<NodeGroup>[] {
+  return [examine(group, undefined) ?? []].flat();
+}
 
 /** A name with a part that another resource computes is made to change; random-name looks into that. */
 function isFixed(group: NodeGroup, name: Settled): boolean {

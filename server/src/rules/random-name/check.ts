@@ -10,6 +10,7 @@ import { referencesIn } from '../../terraform/reference';
 import { listed } from '../../text/words';
 import type { Value } from '../../values/value';
 import { wayToGroup, whereSet } from '../common/blame';
+import { inEachGroup } from '../common/each-group';
 import { inAnyModule } from '../common/known-modules/traits';
 import { reviewKeepers, type KeeperReview } from '../common/names/keepers';
 import { ownRandomsIn } from '../common/names/naming';
@@ -22,20 +23,20 @@ export const randomName: Rule<NodeGroup> = {
   id: 'random-name',
   summary: "The group's name comes from a random resource, whose keepers must track everything that replaces it.",
 
-  *check({ configuration }) {
-    for (const group of configuration.groups) {
-      const occurrence = group.lifecycle.damaged ? undefined : (examine(group, NAME) ?? examine(group, PREFIX));
-      if (occurrence) yield occurrence;
-    }
-  },
+  check: ({ configuration }) => inEachGroup(configuration.groups, occurrencesIn),
 
   fixes: ([first], context) => (first && !first.detail.entry ? offered(prefixFix(first.detail, context)) : []),
 };
 
+function* occurrencesIn(group: NodeGroup): Generator<Occurrence<NodeGroup>> {
+      const occurrence = group.lifecycle.damaged ? undefined : (examine(group, NAME) ?? examine(group, PREFIX));
+      if (occurrence) yield occurrence;
+}
+
 /** Other modules' random names are their authors' design, in the user's copy of a known one too. */
 function isReported(group: NodeGroup, { declaration: { key, file }, module }: ResourceInstance): boolean {
   const isSound = inAnyModule(group, 'soundRandomName').some(
-    ({ resource, variable }) => key === resource && module.definition.variables.has(variable),
+    ({ resource, variable }) => key === resource && module.variableDeclared(variable),
   );
   return (isUsersFile(file) && !isSound) || inAnyModule(group, 'faultyRandomName').includes(key);
 }

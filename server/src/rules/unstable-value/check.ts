@@ -1,7 +1,6 @@
 import { placeOf } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { reason } from '../../plan/reason';
-import { mayCallImpureFunction } from '../../plan/steady-text';
 import { certainly, doubted, gravestFirst, isCertain, type Action, type Verdict } from '../../plan/verdict';
 import type { Evidence } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
@@ -12,10 +11,12 @@ import { restsOnDefault } from '../../values/provenance';
 import type { Value } from '../../values/value';
 import { templatesOfGroup } from '../common/arguments';
 import { wayToGroup, whereSet, whereWritten } from '../common/blame';
+import { inEachGroup } from '../common/each-group';
 import { arrivalOf, reachesOf, type Reach } from '../common/standing';
 import { isOrCanBe, nameOfResource, subjectDoes, subjectIs, usersNameOf } from '../common/wording';
 import type { Occurrence, Rule, Subject } from '../rule';
 import { callOf, emptyTypesFix, unstableFixes } from './fixes';
+import { mayCallImpureFunction } from './impure-calls';
 
 interface Detail {
   readonly group: NodeGroup;
@@ -27,14 +28,9 @@ export const unstableValue: Rule<Detail> = {
   id: 'unstable-value',
   summary: 'A value that differs on each plan, such as timestamp(), changes or replaces the group on every apply.',
 
-  *check({ configuration }) {
-    const mayHaveCalls = configuration.groups.length > 0 && mayCallImpureFunction(configuration.evaluation.tree);
-    for (const group of configuration.groups) {
-      const reaches = mayHaveCalls ? unstableReaches(group) : [];
-      for (const ofOneCall of groupBy(reaches, (reach) => callOf(reach).site.node)) yield* describe(ofOneCall);
-      for (const { kind, evidence } of group.drifts)
-        if (kind === 'empty-instance-types') yield emptyTypes(group, evidence);
-    }
+  *check({ configuration: { groups, evaluation } }) {
+    if (groups.length > 0 && mayCallImpureFunction(evaluation.tree)) yield* inEachGroup(groups, unstableCallsOf);
+    yield* inEachGroup(groups, emptyTypesOf);
   },
 
   fixes(occurrences, context) {
@@ -44,6 +40,14 @@ export const unstableValue: Rule<Detail> = {
     return offered(first && emptyTypesFix(first.detail.group));
   },
 };
+
+function* unstableCallsOf(group: NodeGroup): Generator<Occurrence<Detail>> {
+  for (const ofOneCall of groupBy(unstableReaches(group), (reach) => callOf(reach).site.node)) yield* describe(ofOneCall);
+}
+
+function* emptyTypesOf(group: NodeGroup): Generator<Occurrence<Detail>> {
+  for (const { kind, evidence } of group.drifts) if (kind === 'empty-instance-types') yield emptyTypes(group, evidence);
+}
 
 /** A template that changes on every plan is worth telling even where the group does not follow it. */
 function unstableReaches(group: NodeGroup): Reach[] {

@@ -31,6 +31,8 @@ const NAMING = [NAME, PREFIX, 'cluster_name', 'region'];
 
 export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstance[]): KeeperReview {
   const { resource } = group;
+  // This follows traces into all the text behind a value, of which a fingerprint has only a part.
+  group.evaluation.tracker.noteUnrepeatable();
   const names = [NAME, PREFIX].flatMap((name) => group.argument(name) ?? []);
   const all = argumentsOf(resource.body).map(({ path, value }) => ({
     path,

@@ -1,0 +1,29 @@
+import type { Footprint } from './footprint';
+
+/** What no revision has asked for in this many is forgotten, as is each key that was typed on the way to the last. */
+const REVISIONS_KEPT = 100;
+
+/** By the thing asked about, then by the question. */
+type Records<World> = Map<string, Map<string, Footprint<World>>>;
+
+/**
+ * The questions that had nothing to report in earlier revisions of one configuration, with what each of them read.
+ * Only such answers are kept: any other points at text, which moves with every edit.
+ */
+export class Memory<World> {
+  private recent = new WeakMap<object, Records<World>>();
+  private older = this.recent;
+  private revisions = 0;
+
+  beginRevision(): void {
+    if (++this.revisions % REVISIONS_KEPT === 0) [this.older, this.recent] = [this.recent, new WeakMap()];
+  }
+
+  recordsOf(asker: object, subject: string): Map<string, Footprint<World>> {
+    let subjects = this.recent.get(asker);
+    if (!subjects) this.recent.set(asker, (subjects = new Map()));
+    let records = subjects.get(subject);
+    if (!records) subjects.set(subject, (records = this.older.get(asker)?.get(subject) ?? new Map()));
+    return records;
+  }
+}

@@ -1,0 +1,119 @@
+import { Footprint, Observation, type Ask, type Read } from './footprint';
+import type { Memory } from './memory';
+
+export interface Tracked<World, T> {
+  readonly value: T;
+  readonly footprint: Footprint<World>;
+}
+
+/** Names a question in the Memory. */
+export interface Query {
+  /** Whoever asks. It stands for all that the answer rests on outside the configuration. */
+  readonly asker: object;
+  readonly subject: string;
+  readonly question: string;
+  /** For code that may look at any part of a block that it has touched, and not tell. */
+  readonly readsWidely?: boolean;
+}
+
+const NOTHING = new Footprint<never>([]) as Footprint<unknown>;
+const UNREPEATABLE = new Observation<unknown>(() => undefined, undefined);
+const QUIET: readonly never[] = [];
+
+/** Tells apart all computations and all trackers. */
+let lastId = 0;
+
+/** Notes what each computation over one revision reads, and checks against that revision what earlier ones read. */
+export class Tracker<World> {
+  private readonly id = ++lastId;
+  /** Those of the computation under way, if there is one. */
+  private reads: Read<World>[] | undefined;
+  private computation = 0;
+
+  constructor(
+    private readonly world: World,
+    private readonly memory: Memory<World>,
+  ) {
+    memory.beginRevision();
+  }
+
+  /** False where nobody would hear of a note, so that making one can be spared. */
+  get isListening(): boolean {
+    return this.reads !== undefined;
+  }
+
+  note(read: Read<World>): void {
+    if (!this.reads || read.notedIn === this.computation || read === NOTHING) return;
+    read.notedIn = this.computation;
+    this.reads.push(read);
+  }
+
+  /** The computation under way rests on something that cannot be checked again, so its answer serves only once. */
+  noteUnrepeatable(): void {
+    this.note(UNREPEATABLE as Observation<World>);
+  }
+
+  /** Asks now, and keeps the answer in place of whatever was read to find it. */
+  observe(ask: Ask<World>, within?: Observation<World>): Observation<World> {
+    return new Observation(ask, this.answerTo(ask), within);
+  }
+
+  /** The caller's own footprint gains nothing until it calls `use`. */
+  track<T>(compute: () => T): Tracked<World, T> {
+    const { reads: outer, computation } = this;
+    const reads: Read<World>[] = (this.reads = []);
+    this.computation = ++lastId;
+    try {
+      const value = compute();
+      const only = reads.length > 1 ? undefined : (reads[0] ?? (NOTHING as Footprint<World>));
+      return { value, footprint: only instanceof Footprint ? only : new Footprint(reads.slice()) };
+    } finally {
+      this.reads = outer;
+      this.computation = computation;
+    }
+  }
+
+  use<T>({ value, footprint }: Tracked<World, T>): T {
+    this.note(footprint);
+    return value;
+  }
+
+  /** Whether this revision gives every answer that a footprint has. If so, it counts as read here. */
+  adopt(footprint: Footprint<World>, readsWidely = false): boolean {
+    const holds = this.allHold(footprint.outline) || (!readsWidely && this.allHold(footprint.observations));
+    if (holds) this.note(footprint);
+    return holds;
+  }
+
+  /** What `find` finds. It is not run if it found nothing before, and all that it read then is still so. */
+  unlessQuiet<T>({ asker, subject, question, readsWidely }: Query, find: () => readonly T[]): readonly T[] {
+    const records = this.memory.recordsOf(asker, subject);
+    const earlier = records.get(question);
+    if (earlier && this.adopt(earlier, readsWidely)) return QUIET;
+    const found = this.track(find);
+    if (found.value.length === 0) records.set(question, found.footprint);
+    return this.use(found);
+  }
+
+  private allHold(observations: readonly Observation<World>[]): boolean {
+    for (const observation of observations) {
+      if (observation.checkedIn !== this.id) {
+        const { ask, answer } = observation;
+        observation.held = answer !== undefined && this.answerTo(ask) === answer;
+        observation.checkedIn = this.id;
+      }
+      if (!observation.held) return false;
+    }
+    return true;
+  }
+
+  private answerTo(ask: Ask<World>): string | undefined {
+    const outer = this.reads;
+    this.reads = undefined;
+    try {
+      return ask(this.world);
+    } finally {
+      this.reads = outer;
+    }
+  }
+}
