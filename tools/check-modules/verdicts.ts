@@ -21,7 +21,11 @@ function verdicts(bench: Bench, side: Side, { given, isHedged }: PendingCall, af
   const planner = plan(prior, bench.configure(side, after, EDITED_SURROUNDINGS).evaluation);
   const shown = ({ verdict }: { verdict: Verdict }): string => (isHedged ? verdict.atMost : rangeOf(verdict));
   const found = new Map<string, string>();
-  for (const change of POOL_TYPES.flatMap((type) => planner.changesOfType(type))) {
+  const changes = POOL_TYPES.flatMap((type) => [
+    ...planner.pairing.after.instancesOfType(type).map((group) => planner.changeOf(group)),
+    ...planner.removalsOfType(type),
+  ]);
+  for (const change of changes) {
     const { address, differences, after: group } = change;
     found.set(address.text, shown(change));
     for (const difference of differences) found.set(`${address}.${difference.path.dotted}`, shown(difference));

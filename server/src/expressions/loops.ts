@@ -1,4 +1,5 @@
-import type { For, Splat, TemplateFor } from '../syntax/tree';
+import { traversalsIn } from '../syntax/references';
+import type { Expression, For, Splat, TemplateFor } from '../syntax/tree';
 import { eachBranch, eachCombination } from '../values/choice';
 import { equal } from '../values/conditions';
 import { convert, typeOf, unify } from '../values/convert';
@@ -9,19 +10,7 @@ import { alsoUnknownIf, trace, type Trace } from '../values/trace';
 import { isSequenceType } from '../values/type-relations';
 import { ANY, STRING } from '../values/types';
 import { derived, isNull } from '../values/unknown';
-import {
-  bool,
-  failure,
-  isMapping,
-  isSequence,
-  list,
-  nullOf,
-  object,
-  tuple,
-  type Settled,
-  type Unknown,
-  type Value,
-} from '../values/value';
+import { bool, failure, isMapping, isSequence, list, nullOf, object, tuple, type Settled, type Unknown, type Value } from '../values/value';
 import { bind, cursorAt, type Context, type Cursor } from './context';
 import { evaluate } from './evaluate';
 import { evaluateCondition } from './operators';
@@ -65,21 +54,28 @@ export function evaluateFor(node: For, context: Context): Value {
       return unknownLoop(node.grouped ? 'grouping-for' : 'for', [collection, row.kept, row.key, row.value], at);
     }
     if (!isSequence(collection) && !isMapping(collection)) return failure(`a ${collection.kind} cannot be iterated`);
-    const rows = elementsOf(collection).map((element) => rowFor(node, context, element));
+    const elements = elementsOf(collection);
+    const isSameForAll = node.filter && elements.length > 1 && !readsElement(node, node.filter);
+    const kept = isSameForAll && node.filter ? evaluateCondition(node.filter, context) : undefined;
+    const rows = elements.map((element) => rowFor(node, context, element, kept));
     if (rows.length === 0 && node.filter && context.risks) {
       // Terraform tries the filter even when there is nothing to filter.
       const sample = derived('element', []);
       const kept = evaluateCondition(node.filter, bindElement(node, context, { key: sample, value: sample }));
       if (kept.kind === 'failure') return kept;
     }
-    const influences = [collection.trace, ...(node.filter ? rows.map((row) => row.kept.trace) : [])];
+    const influences = [collection.trace, ...new Set(node.filter ? rows.map((row) => row.kept.trace) : [])];
     return gather(node, rows, at, trace('computed', at.site, undefined, influences));
   });
 }
 
-function rowFor(node: For, outer: Context, element: Element): Row {
+function readsElement({ keyName, valueName }: For, part: Expression): boolean {
+  return traversalsIn(part).some(({ names: [name] }) => name === keyName || name === valueName);
+}
+
+function rowFor(node: For, outer: Context, element: Element, isKept?: Value): Row {
   const context = bindElement(node, outer, element);
-  const kept = node.filter ? evaluateCondition(node.filter, context) : bool(true);
+  const kept = isKept ?? (node.filter ? evaluateCondition(node.filter, context) : bool(true));
   if (kept.kind === 'bool' && !kept.value) return { kept, key: NO_KEY, value: NO_KEY };
   const key = node.key ? convert(evaluate(node.key, context), STRING) : NO_KEY;
   return { kept, key, value: (kept.kind === 'bool' ? evaluate : evaluateApart)(node.value, context) };

@@ -8,10 +8,10 @@ import { ANY_KEY } from '../terraform/address';
 import { contentsOf, generatedType, NO_CONTENTS, type Contents, type Declaration, type Declared } from '../terraform/declarations';
 import { passThrough } from '../values/provenance';
 import { unevaluated } from '../values/unknown';
-import { nullOf, object, type Value } from '../values/value';
+import { nullOf, type Value } from '../values/value';
 import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
-import { ALWAYS, keyedElements, possibleElements, withinInstanceLimit } from './repetition';
+import { ALWAYS, elementAsObject, keyedElements, possibleElements, withinInstanceLimit } from './repetition';
 import type { Aspect } from './text-questions';
 
 /** One nested block, written out or made by a `dynamic`. */
@@ -116,14 +116,9 @@ export class BodyInstance {
     const forEach = this.forEachOf(label, node, context);
     const [content] = blocksOfType(node.body, 'content');
     const contents = content ? contentsOf(file, content.body) : { ...NO_CONTENTS, damaged: true };
-    return possibleElements(forEach, keyedElements).map(({ id, key, value, presence }) => {
-      const element = object(
-        new Map([
-          ['key', key],
-          ['value', value],
-        ]),
-      );
-      const bound = bind(context, iteratorOf(node) ?? type, element);
+    return possibleElements(forEach, keyedElements).map((element) => {
+      const { id, presence } = element;
+      const bound = bind(context, iteratorOf(node) ?? type, elementAsObject(element));
       const body = new BodyInstance(this.module, label, contents, bound);
       return { declared, forEach, presence, standsForMany: id === ANY_KEY, body };
     });

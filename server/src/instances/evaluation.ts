@@ -19,7 +19,8 @@ import { isUsersFile, type Problem } from '../terraform/problem';
 import { trace, type Site } from '../values/trace';
 import { unevaluated } from '../values/unknown';
 import type { Value } from '../values/value';
-import { ModuleInstance, type CallInstance } from './module-instance';
+import type { CallInstance } from './call-instance';
+import { ModuleInstance } from './module-instance';
 import { Observer } from './observer';
 import { ProjectFiles } from './project-files';
 import type { Expansion, Repetition } from './repetition';
@@ -61,6 +62,7 @@ export class Evaluation {
   budget: Budget;
   private queryBudget = new Budget(LIMITS.stepsPerRoot);
   private readonly byType: TrackedCache<Evaluation, string, readonly ResourceInstance[]>;
+  private readonly addressesByType: TrackedCache<Evaluation, string, readonly Address[]>;
   private depth = 0;
 
   constructor(
@@ -75,6 +77,7 @@ export class Evaluation {
     this.tracker = new Tracker<Evaluation>(this, memory);
     this.observer = new Observer(this.tracker);
     this.byType = new TrackedCache(this.tracker);
+    this.addressesByType = new TrackedCache(this.tracker);
     this.budget = this.queryBudget;
     this.inputs = project.root.inputsIn(environment);
     this.problems = [...this.inputs.problems];
@@ -110,13 +113,28 @@ export class Evaluation {
 
   /** Every instance of a type, in every module that can be followed. */
   instancesOfType(type: string, mode: ResourceMode = 'managed'): readonly ResourceInstance[] {
-    return this.byType.get(`${mode} ${type}`, () => {
-      this.observer.note(this.byType, type, () => askBlocksOfType(type));
-      const holders = this.project.tree.nodes.filter(({ definition }) => resourcesOfType(definition, type).length > 0);
-      const onTheWay = new Set(holders.flatMap(callersOf));
-      const modules = [...this.root.descendants((node) => onTheWay.has(node))];
-      return modules.flatMap((module) => module.instancesOfType(type, mode));
-    });
+    return this.byType.get(`${mode} ${type}`, () => this.modulesWith(type).flatMap((module) => module.instancesOfType(type, mode)));
+  }
+
+  /** The same for managed instances, without making those that an edit has left alone. */
+  addressesOfType(type: string): readonly Address[] {
+    return this.addressesByType.get(type, () =>
+      this.modulesWith(type).flatMap((module) => {
+        const query = { asker: Evaluation, subject: module.address.text, question: type };
+        const list = (): Address[] => {
+          module.call?.repetition.noteUse();
+          return module.instancesOfType(type).map(({ address }) => address);
+        };
+        return this.tracker.recall(query, list, () => true);
+      }),
+    );
+  }
+
+  private modulesWith(type: string): ModuleInstance[] {
+    this.observer.note(this.byType, type, () => askBlocksOfType(type));
+    const holders = new Set(this.project.tree.nodes.filter(({ definition }) => resourcesOfType(definition, type).length > 0));
+    const onTheWay = new Set([...holders].flatMap(callersOf));
+    return this.root.descendants((node) => onTheWay.has(node)).filter(({ node }) => holders.has(node));
   }
 
   /** The instances of the module at an address, whatever its keys. */
@@ -158,7 +176,7 @@ export class Evaluation {
   }
 
   repetitionAt(address: Address): Repetition | undefined {
-    return address.last?.mode === 'module' ? this.callAt(address)?.call : this.instanceAt(address)?.repetition;
+    return (address.last?.mode === 'module' ? this.callAt(address) : this.instanceAt(address))?.repetition;
   }
 
   /** All instances of the resource or call at an address, whatever its last key. */
@@ -168,7 +186,8 @@ export class Evaluation {
   }
 
   private made<T>(table: AddressMap<T>, address: Address): T | undefined {
-    return table.get(address) ?? (this.expansionAt(address) && table.get(address));
+    // An instance notes for itself that it is there, so its neighbours do not count as read.
+    return table.get(address) ?? (this.tracker.unheard(() => this.expansionAt(address)) && table.get(address));
   }
 
   /** The scope in which a site of this evaluation's traces was evaluated. */

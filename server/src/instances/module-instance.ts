@@ -5,10 +5,9 @@ import { withoutFailures } from '../expressions/try';
 import type { Ask } from '../memo/footprint';
 import { TrackedCache } from '../memo/tracked-cache';
 import { Dependencies } from '../project/dependencies';
-import type { ModuleNode } from '../project/module-tree';
+import { callsToGroupsIn, type ModuleNode } from '../project/module-tree';
 import type { Attribute, SourceFile } from '../syntax/tree';
 import { Address, printKey, type InstanceKey, type ResourceMode } from '../terraform/address';
-import { AttributePath } from '../terraform/attribute-path';
 import { literalString, type CallDeclaration, type Declaration, type Declared, type ResourceDeclaration } from '../terraform/declarations';
 import { resourcesOfType, type ModuleDefinition } from '../terraform/module-definition';
 import type { Reference } from '../terraform/reference';
@@ -21,31 +20,14 @@ import { NUMBER } from '../values/types';
 import { unevaluated, unknown } from '../values/unknown';
 import { bool, number, type Value } from '../values/value';
 import { BodyInstance } from './body-instance';
+import { CallInstance } from './call-instance';
 import type { Evaluation } from './evaluation';
 import { askSurroundings } from './questions';
-import { ALWAYS, expand, type Expansion, type Repetition } from './repetition';
-import { computedAttribute, ResourceInstance, wholeObject } from './resource-instance';
+import { ALWAYS, expand, type Expansion } from './repetition';
+import { ResourceInstance } from './resource-instance';
 import { pathValue, workspaceValue } from './surroundings';
-import { askBlocksOfType, askOutputNames, type Aspect, type Table } from './text-questions';
+import { askBlocksOfType, askCallsToGroups, askOutputNames, type Aspect, type Table } from './text-questions';
 import { declaredType, undeclaredValue, variableValue } from './variables';
-
-/** One instance of a module call. */
-export interface ModuleCall extends Repetition {
-  readonly parent: ModuleInstance;
-  readonly declaration: CallDeclaration;
-}
-
-/** A call as its caller sees it. `module` is undefined when it cannot be followed. */
-export interface CallInstance {
-  readonly call: ModuleCall;
-  readonly module: ModuleInstance | undefined;
-  readonly value: Value;
-  /** An argument as the caller gives it; undefined when it is not written. */
-  input(name: string): Value | undefined;
-  /** The names of the arguments that are written, Terraform's own included. */
-  inputNames(): string[];
-}
-
 
 export interface ProviderInstance {
   readonly key: InstanceKey;
@@ -56,17 +38,19 @@ export interface ProviderInstance {
 /** A module with its inputs given: the scope in which its expressions are evaluated, each at most once. */
 export class ModuleInstance implements Scope {
   readonly address: Address;
-  readonly presence: Value;
   private readonly cache: TrackedCache<Evaluation, object, unknown>;
 
   constructor(
     readonly evaluation: Evaluation,
     readonly node: ModuleNode,
-    readonly call: ModuleCall | undefined,
+    readonly call: CallInstance | undefined,
   ) {
     this.cache = new TrackedCache(evaluation.tracker);
     this.address = call?.address ?? Address.ROOT;
-    this.presence = call?.presence ?? ALWAYS;
+  }
+
+  get presence(): Value {
+    return this.call?.presence ?? ALWAYS;
   }
 
   /** All of its text. A computation that looks here is run again after any edit, so prefer the methods below. */
@@ -92,7 +76,7 @@ export class ModuleInstance implements Scope {
   }
 
   /** For an installed or described module: the call in the user's own text that leads here. */
-  usersCall(): ModuleCall | undefined {
+  usersCall(): CallInstance | undefined {
     if (this.node.definition.owner === 'user') return undefined;
     return this.call?.parent.usersCall() ?? this.call;
   }
@@ -166,16 +150,26 @@ export class ModuleInstance implements Scope {
 
   /** The instances of every resource of one type in this module. */
   instancesOfType(type: string, mode: ResourceMode = 'managed'): ResourceInstance[] {
+    return this.expansionsOfType(type, mode).flatMap(({ instances }) => instances);
+  }
+
+  expansionsOfType(type: string, mode: ResourceMode = 'managed'): Expansion<ResourceInstance>[] {
     this.evaluation.observer.note(this.node, `type ${type}`, () => askBlocksOfType(type, this.node.address));
     return resourcesOfType(this.node.definition, type)
       .filter((declaration) => declaration.mode === mode)
-      .flatMap((declaration) => this.instancesOf(declaration.key)?.instances ?? []);
+      .flatMap((declaration) => this.instancesOf(declaration.key) ?? []);
+  }
+
+  /** The calls of the modules that declare a node group, or call one that does. */
+  callsToGroups(): Expansion<CallInstance>[] {
+    this.evaluation.observer.note(this.node, 'calls to groups', () => askCallsToGroups(this.node.address));
+    return callsToGroupsIn(this.node).flatMap((name) => this.callsOf(name) ?? []);
   }
 
   callsOf(name: string): Expansion<CallInstance> | undefined {
     const declaration = this.declared('calls', name, 'header');
     if (!declaration) return undefined;
-    return this.once(declaration, () => expand(this, declaration, (each) => this.enter(declaration, each)));
+    return this.once(declaration, () => expand(this, declaration, (each) => new CallInstance(this, declaration, each)));
   }
 
   allCalls(): CallInstance[] {
@@ -195,19 +189,11 @@ export class ModuleInstance implements Scope {
   }
 
   /** This instance and those below it, keeping to the modules that `wanted` accepts. */
-  *descendants(wanted: (node: ModuleNode) => boolean = () => true): Generator<ModuleInstance> {
-    yield this;
-    for (const [name, child] of this.node.children) {
-      if (!wanted(child)) continue;
-      for (const { module } of this.callsOf(name)?.instances ?? []) if (module) yield* module.descendants(wanted);
-    }
-  }
-
-  /** An argument of one of this module's calls, as it is written. */
-  inputOf({ declaration, noteUse }: ModuleCall, name: string): Declared<Attribute> | undefined {
-    noteUse();
-    this.noteText(declaration, { member: name });
-    return declaration.contents.attributes.get(name);
+  descendants(wanted: (node: ModuleNode) => boolean = () => true, found: ModuleInstance[] = []): ModuleInstance[] {
+    found.push(this);
+    for (const [name, child] of this.node.children)
+      if (wanted(child)) for (const { module } of this.callsOf(name)?.instances ?? []) module?.descendants(wanted, found);
+    return found;
   }
 
   /** For one of this module's resources, calls or providers. */
@@ -229,35 +215,6 @@ export class ModuleInstance implements Scope {
   private declared<T extends Table>(table: T, name: string, aspect?: Aspect): ReturnType<ModuleDefinition[T]['get']> {
     this.evaluation.observer.noteText(this.node, table, name, aspect);
     return this.node.definition[table].get(name) as ReturnType<ModuleDefinition[T]['get']>;
-  }
-
-  private enter(declaration: CallDeclaration, repetition: Repetition): CallInstance {
-    const { address } = repetition;
-    const call = { ...repetition, parent: this, declaration };
-    const node = this.node.children.get(declaration.name);
-    const module = node && new ModuleInstance(this.evaluation, node, call);
-    const origin = trace('computed', siteOf(repetition.context, declaration.node));
-    const member = (output: string): Value => {
-      repetition.noteUse();
-      return module?.output(output) ?? computedAttribute(address, AttributePath.of(output), origin);
-    };
-    const { attributes } = declaration.contents;
-    const inputs = new TrackedCache<Evaluation, string, Value>(this.evaluation.tracker);
-    const instance: CallInstance = {
-      call,
-      module,
-      value: wholeObject(address, AttributePath.EMPTY, origin, member),
-      input: (name) => {
-        const attribute = this.inputOf(call, name);
-        return attribute && inputs.get(name, () => this.valueOf(`${address.shortText}.${name}`, attribute, 'input', call.context));
-      },
-      inputNames: () => {
-        this.noteText(declaration, 'names');
-        return [...attributes.keys()];
-      },
-    };
-    this.evaluation.calls.set(address, instance);
-    return instance;
   }
 
   /** Evaluates one of this module's attributes, in `context` if it has `each` or an iterator in scope. */

@@ -3,6 +3,7 @@ import type { Block } from '../syntax/tree';
 import type { Address } from '../terraform/address';
 import type { Declared } from '../terraform/declarations';
 import { isUsersFile, type Place } from '../terraform/problem';
+import { cached } from '../text/caching';
 import { deepTrace } from '../values/provenance';
 import { ancestryOf, pathOf, type Site, type Trace } from '../values/trace';
 import type { Value } from '../values/value';
@@ -84,7 +85,7 @@ export function originOf(value: Value): Site | undefined {
   return pathOf(value.trace).findLast((step) => step.site !== undefined)?.site;
 }
 
-const variableSteps = new WeakMap<Trace, readonly Trace[]>();
+const variableStepsOf = cached((last: Trace) => [...ancestryOf(last)].filter(({ step }) => step === 'variable'));
 
 /** The variables of one module that have a part in a value's top level, and carry all of these marks. */
 export function variablesBehind(
@@ -92,9 +93,7 @@ export function variablesBehind(
   module: { readonly address: Address },
   marks = 0,
 ): string[] {
-  let steps = variableSteps.get(trace);
-  if (!steps) variableSteps.set(trace, (steps = [...ancestryOf(trace)].filter(({ step }) => step === 'variable')));
-  const names = steps.flatMap(({ site, marks: own }) =>
+  const names = variableStepsOf(trace).flatMap(({ site, marks: own }) =>
     site?.node.kind === 'block' && site.module.equals(module.address) && (own & marks) === marks
       ? (site.node.labels[0]?.text ?? [])
       : [],

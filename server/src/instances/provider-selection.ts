@@ -5,7 +5,8 @@ import { ANY_KEY } from '../terraform/address';
 import { stepsOf } from '../terraform/attribute-path';
 import type { Value } from '../values/value';
 import type { BodyInstance } from './body-instance';
-import type { ModuleCall, ModuleInstance } from './module-instance';
+import type { CallInstance } from './call-instance';
+import type { ModuleInstance } from './module-instance';
 import type { ResourceInstance } from './resource-instance';
 
 /** A provider configuration as some text names it: `aws`, `aws.west` or `aws.region["a"]`. */
@@ -32,7 +33,7 @@ export function selectedProvider({ declaration, module, body }: ResourceInstance
   return undefined;
 }
 
-function passedAs(key: string, { declaration, context, parent }: ModuleCall): Selection | undefined {
+function passedAs(key: string, { declaration, context, parent }: CallInstance): Selection | undefined {
   const passed = declaration.contents.attributes.get('providers');
   if (passed?.node.value.kind !== 'object') return undefined;
   const inFile = { ...context, file: passed.file };

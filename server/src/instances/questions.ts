@@ -5,11 +5,10 @@ import { Dependencies, type Awaited } from '../project/dependencies';
 import { blockAt, nodeAt } from '../project/module-tree';
 import type { Address } from '../terraform/address';
 import { cached } from '../text/caching';
-import { fingerprintOf, fingerprintOfShape, joinedPrints } from '../values/fingerprint';
+import { fingerprintOf, fingerprintOfShape } from '../values/fingerprint';
 import { partAt } from '../values/parts';
 import { shorten, termOf } from '../values/term';
 import type { Evaluation } from './evaluation';
-import type { PossibleElement } from './repetition';
 import { pathValue, workspaceValue } from './surroundings';
 
 
@@ -17,7 +16,7 @@ import { pathValue, workspaceValue } from './surroundings';
 export function askElement(instance: Address, extent: 'whole' | 'shape'): Ask<Evaluation> {
   return (evaluation) => {
     const element = evaluation.repetitionAt(instance)?.element;
-    return element && (extent === 'whole' ? printOfElement(element).print : printOf(element, fingerprintOfShape));
+    return element && (extent === 'whole' ? fingerprintOf : fingerprintOfShape)(element.presence, element.key, element.value);
   };
 }
 
@@ -28,17 +27,11 @@ export function askMemberOfElement(instance: Address, name: string): Ask<Evaluat
   };
 }
 
-function printOf({ key, value, presence }: PossibleElement, ofValue: typeof fingerprintOf): string | undefined {
-  return joinedPrints([fingerprintOf(key), fingerprintOf(presence), ofValue(value)]);
-}
-
-const printOfElement = cached((element: PossibleElement) => ({ print: printOf(element, fingerprintOf) }));
-
 /** Which instances a resource or call has. */
 export function askKeys(block: Address): Ask<Evaluation> {
   return (evaluation) => {
-    const expansion = evaluation.expansionAt(block);
-    return expansion && fingerprintOf(expansion.value);
+    const source = evaluation.expansionAt(block)?.source;
+    return source && fingerprintOfShape(source);
   };
 }
 

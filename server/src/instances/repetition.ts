@@ -2,50 +2,113 @@ import { LimitExceeded } from '../expressions/budget';
 import { bind, siteOf, type Context } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
 import { withoutFailures } from '../expressions/try';
-import { Observation } from '../memo/footprint';
+import { Observation, type Footprint, type Tracked } from '../memo/footprint';
 import { LIMITS } from '../project/limits';
 import type { Attribute } from '../syntax/tree';
 import { ANY_KEY, type Address, type InstanceKey } from '../terraform/address';
 import type { CallDeclaration, Declaration, Declared, ResourceDeclaration } from '../terraform/declarations';
-import { eachBranch, outcomes } from '../values/choice';
+import { branchesOf, eachBranch, outcomes } from '../values/choice';
 import { atLeast, branchOn, truthOf } from '../values/conditions';
 import { convert } from '../values/convert';
-import { fingerprintOf } from '../values/fingerprint';
+import { fingerprintOfShape } from '../values/fingerprint';
 import { anyElementOf, elementsOf, keysBehind, type Element } from '../values/iteration';
 import { passThrough, retrace } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { ANY, NUMBER } from '../values/types';
 import { derived, isNull, unevaluated } from '../values/unknown';
-import { bool, failure, isMapping, isSequence, nullOf, number, object, tuple, type Settled, type Unknown, type Value } from '../values/value';
+import { bool, failure, isKnown, isMapping, isSequence, nullOf, number, object, tuple, type Settled, type Unknown, type Value } from '../values/value';
 import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
 import { ElementObserver } from './observer';
 import { askKeys } from './questions';
 
-export interface Repetition {
+/** One instance of a resource, module call or provider. A large `for_each` makes many that nothing looks into. */
+export class Repetition {
   readonly key: InstanceKey;
-  /** True, or a choice of true and false: whether the instance exists. */
-  readonly presence: Value;
-  /** Has `each` or `count` bound. */
-  readonly context: Context;
   readonly address: Address;
-  /** Its own element of a `count` or `for_each`. */
-  readonly element: PossibleElement | undefined;
+  private readonly each: ElementObserver | undefined;
+  private boundContext: Context | undefined;
+  private basis: Footprint<Evaluation> | undefined;
+
+  constructor(
+    private readonly block: RepeatedBlock,
+    /** Its own element of a `count` or `for_each`. */
+    readonly element: PossibleElement | undefined,
+    private readonly ownPresence: Value,
+  ) {
+    const { module, declaration, by } = block;
+    this.key = element?.id;
+    this.address = 'mode' in declaration ? module.address.child(declaration, this.key) : module.address;
+    const isApart = element && by === 'for_each' && 'mode' in declaration;
+    this.each = isApart ? new ElementObserver(module.evaluation.tracker, this.address, element.value) : undefined;
+  }
+
+  /** True, or a choice of true and false: whether the instance exists. */
+  get presence(): Value {
+    return together(this.block.module.presence, this.ownPresence);
+  }
+
+  /** Has `each` or `count` bound. */
+  get context(): Context {
+    if (!this.boundContext) {
+      const { module, declaration, by } = this.block;
+      const { element, each } = this;
+      const context = { ...module.contextIn(declaration.file), each };
+      if (!element) this.boundContext = context;
+      else if (by === 'count') this.boundContext = bind(context, 'count', object(new Map([['index', element.key]])));
+      else this.boundContext = bind(context, 'each', elementAsObject(element));
+    }
+    return this.boundContext;
+  }
+
   /** Notes what it rests on: the meta-arguments of its block and of the calls above, and its being there. */
-  noteUse(): void;
+  noteUse(): void {
+    const { module, declaration, source } = this.block;
+    const { tracker } = module.evaluation;
+    if (!tracker.isListening) return;
+    this.basis ??= tracker.track(() => {
+      module.call?.repetition.noteUse();
+      module.noteText(declaration, 'header');
+      if (this.each) this.each.noteMember();
+      else if (source) tracker.use(source);
+    }).footprint;
+    tracker.note(this.basis);
+  }
 }
 
+/** What all the instances of one block share. */
+interface RepeatedBlock {
+  readonly module: ModuleInstance;
+  readonly declaration: Declaration | ResourceDeclaration | CallDeclaration;
+  readonly by: 'count' | 'for_each' | undefined;
+  /** The value of `count`, `for_each` or `enabled`. */
+  readonly source: Tracked<Evaluation, Value> | undefined;
+}
+
+/** What `each`, or the iterator of a `dynamic` block, stands for. */
+export function elementAsObject({ key, value }: Element): Value {
+  return object(new Map([['key', key], ['value', value]]));
+}
+
+/** All the instances of one block. */
 export class Expansion<T> {
+  private whole: Value | undefined;
+
   constructor(
+    private readonly block: RepeatedBlock,
     readonly instances: readonly T[],
-    /** What a reference to the whole resource or module call gives. */
-    readonly value: Value,
-    private readonly useSource: () => Value | undefined,
+    private readonly gather: () => Value,
   ) {}
+
+  /** What a reference to the whole resource or module call gives. */
+  get value(): Value {
+    return (this.whole ??= this.block.module.evaluation.tracker.unheard(this.gather));
+  }
 
   /** The value of `count`, `for_each` or `enabled`, if there is one. */
   get source(): Value | undefined {
-    return this.useSource();
+    const { module, source } = this.block;
+    return source && module.evaluation.tracker.use(source);
   }
 }
 
@@ -70,6 +133,11 @@ export function possibleElements(
   source: Value,
   elementsIn: (branch: Settled) => Element[] | Unknown,
 ): PossibleElement[] {
+  const plain = isKnown(source) ? elementsIn(source) : undefined;
+  if (Array.isArray(plain)) {
+    const presence = bool(true, source.trace);
+    return plain.map((element, at) => ({ id: idOf(element, at), presence, key: element.key, value: element.value }));
+  }
   const tables = new Map<Settled, Map<PossibleElement['id'], Element>>();
   const tableOf = (branch: Settled): Map<PossibleElement['id'], Element> => {
     let table = tables.get(branch);
@@ -98,8 +166,11 @@ function hasElements(collection: Unknown): Value {
 
 function tabulate(elements: Element[] | Unknown): Map<PossibleElement['id'], Element> {
   if (!Array.isArray(elements)) return new Map([[ANY_KEY, anyElementOf(elements, '')]]);
-  const idOf = ({ key }: Element, position: number): string | number => (key.kind === 'string' ? key.value : position);
   return new Map(elements.map((element, position) => [idOf(element, position), element]));
+}
+
+function idOf({ key }: Element, position: number): string | number {
+  return key.kind === 'string' ? key.value : position;
 }
 
 /** Throws when a `count`, `for_each` or `dynamic` would make too many instances. */
@@ -113,76 +184,48 @@ export function withinInstanceLimit(source: Value, counted: boolean): Value {
   return source;
 }
 
-type Repeated = ResourceDeclaration | CallDeclaration;
-
 /** Multiplies a resource, module call or provider by its `count` or `for_each`. */
 export function expand<T extends { readonly value: Value }>(
   module: ModuleInstance,
-  declaration: Declaration | Repeated,
+  declaration: RepeatedBlock['declaration'],
   create: (repetition: Repetition) => T,
 ): Expansion<T> {
   const { attributes } = declaration.contents;
-  const counted = attributes.has('count');
-  const attribute = attributes.get(counted ? 'count' : 'for_each');
+  const by = attributes.has('count') ? 'count' : 'for_each';
+  const attribute = attributes.get(by);
   if (!attribute) return single(module, declaration, create);
 
   const { tracker } = module.evaluation;
-  const given = tracker.track(() => sourceOf(module, declaration, attribute, counted));
-  const source = asPlanned(given.value);
-  const context = module.contextIn(declaration.file);
-  const byKey = new Map<PossibleElement['id'], T>();
-  for (const element of possibleElements(source, counted ? countedElements : keyedElements)) {
-    const { id, key, value, presence } = element;
-    const address = addressOf(module, declaration, id);
-    const each = !counted && 'mode' in declaration ? new ElementObserver(tracker, address, value) : undefined;
-    const names = counted ? new Map([['index', key]]) : new Map([['key', key], ['value', value]]);
-    const noteUse = (): void => {
-      noteHeader(module, declaration);
-      if (each) each.noteMember();
-      else tracker.use(given);
-    };
-    const bound = bind({ ...context, each }, counted ? 'count' : 'each', object(names));
-    byKey.set(id, create({ key: id, presence: together(module.presence, presence), context: bound, address, element, noteUse }));
-  }
-  const value = eachBranch(source, (branch) => {
-    if (branch.kind === 'unknown') return unknownInstances(branch, byKey.get(ANY_KEY)?.value);
-    const instanceAt = (id: PossibleElement['id']): Value => (byKey.get(id) as T).value;
-    const ids = isMapping(branch) ? [...byKey.keys()].filter((id) => branch.entries.has(id as string)) : idsOf(branch, counted);
-    return counted ? tuple(ids.map(instanceAt), branch.trace) : object(new Map(ids.map((id) => [String(id), instanceAt(id)])), branch.trace);
+  const given = tracker.track(() => sourceOf(module, declaration, attribute));
+  // Whoever lists the instances of a for_each rests on their keys, and not on what each is given.
+  if (by === 'count' || !('mode' in declaration)) tracker.use(given);
+  else tracker.note(new Observation(askKeys(module.address.child(declaration)), fingerprintOfShape(given.value)));
+
+  const [block, source] = [{ module, declaration, by, source: given } as const, asPlanned(given.value)];
+  const elementsIn = by === 'count' ? countedElements : keyedElements;
+  const elements = possibleElements(source, elementsIn);
+  const instances = elements.map((element) => create(new Repetition(block, element, element.presence)));
+  return new Expansion(block, instances, () => {
+    const byKey = new Map(elements.map(({ id }, at) => [id, (instances[at] as T).value]));
+    return eachBranch(source, (branch) => {
+      if (branch.kind === 'unknown') return unknownInstances(branch, byKey.get(ANY_KEY));
+      const pairs = [...tabulate(elementsIn(branch)).keys()].map((id) => [String(id), byKey.get(id) as Value] as const);
+      return by === 'count' ? tuple(pairs.map(([, instance]) => instance), branch.trace) : object(new Map(pairs), branch.trace);
+    });
   });
-  if (counted || !('mode' in declaration)) tracker.use(given);
-  else noteKeys(module, declaration, value);
-  return new Expansion([...byKey.values()], value, () => tracker.use(given));
 }
 
-function idsOf(branch: Settled, counted: boolean): PossibleElement['id'][] {
-  return [...tabulate(counted ? countedElements(branch) : keyedElements(branch)).keys()];
-}
-
-function sourceOf(module: ModuleInstance, declaration: Declaration | Repeated, { file, node }: Declared<Attribute>, counted: boolean): Value {
-  module.noteText(declaration, { member: node.name.text });
-  const site = siteOf(module.contextIn(file), node);
-  return module.evaluation.named(`${node.name.text} of ${module.address.qualify(declaration.key)}`, site, () => {
-    const value = evaluate(node.value, module.contextIn(file));
+function sourceOf(module: ModuleInstance, declaration: Declaration, { file, node }: Declared<Attribute>): Value {
+  const [name, context] = [node.name.text, module.contextIn(file)];
+  const [counted, site] = [name === 'count', siteOf(context, node)];
+  module.noteText(declaration, { member: name });
+  return module.evaluation.named(`${name} of ${module.address.qualify(declaration.key)}`, site, () => {
+    const value = evaluate(node.value, context);
     const valid = eachBranch(counted ? convert(value, NUMBER) : value, counted ? validCount : validForEach);
     const limited = withinInstanceLimit(valid, counted);
-    admit(module, declaration, Math.max(...outcomes(limited).map((each) => sizeOf(each.value))));
+    admit(module, declaration, Math.max(...branchesOf(limited).map(sizeOf)));
     return passThrough(limited, 'argument', site);
   });
-}
-
-/** Whoever lists the instances of a `for_each` rests on their keys, and not on what each is given. */
-function noteKeys({ evaluation, address }: ModuleInstance, declaration: Repeated, instances: Value): void {
-  evaluation.tracker.note(new Observation(askKeys(address.child(declaration)), fingerprintOf(instances)));
-}
-
-function noteHeader(module: ModuleInstance, declaration: Declaration): void {
-  module.call?.noteUse();
-  module.noteText(declaration, 'header');
-}
-
-function addressOf({ address }: ModuleInstance, declaration: Declaration | Repeated, key: InstanceKey): Address {
-  return 'mode' in declaration ? address.child(declaration, key) : address;
 }
 
 /** One instance with no key, which OpenTofu's `enabled` can switch off. */
@@ -191,26 +234,15 @@ function single<T extends { readonly value: Value }>(
   declaration: Declaration,
   create: (repetition: Repetition) => T,
 ): Expansion<T> {
-  const { lifecycle, key, file } = declaration;
+  const { lifecycle, key } = declaration;
   const { tracker } = module.evaluation;
   const enabled = lifecycle.attributes.get('enabled');
-  const given = enabled && tracker.track(() => module.valueOf(`${key}.enabled`, enabled, 'argument'));
-  const useSource = (): Value | undefined => given && tracker.use(given);
-  const source = useSource();
-  const presence = source ? withoutFailures(truthOf(asPlanned(source)), key) : ALWAYS;
-  if (presence.kind === 'bool' && !presence.value) return new Expansion<T>([], nullOf(ANY, presence.trace), useSource);
-  const only = create({
-    key: undefined,
-    presence: together(module.presence, presence),
-    context: module.contextIn(file),
-    address: addressOf(module, declaration, undefined),
-    element: undefined,
-    noteUse() {
-      noteHeader(module, declaration);
-      useSource();
-    },
-  });
-  return new Expansion([only], source ? branchOn(presence, only.value, nullOf()) : only.value, useSource);
+  const source = enabled && tracker.track(() => module.valueOf(`${key}.enabled`, enabled, 'argument'));
+  const block = { module, declaration, by: undefined, source };
+  const presence = source ? withoutFailures(truthOf(asPlanned(tracker.use(source))), key) : ALWAYS;
+  if (presence.kind === 'bool' && !presence.value) return new Expansion<T>(block, [], () => nullOf(ANY, presence.trace));
+  const only = create(new Repetition(block, undefined, presence));
+  return new Expansion(block, [only], () => (source ? branchOn(presence, only.value, nullOf()) : only.value));
 }
 
 /** A plan that does not know which instances there are fails, so one that gets to an instance knows its key. */

@@ -1,13 +1,12 @@
 // What a module's text says under one name. Any revision can be asked, since a module is named by its address.
 import type { Ask } from '../memo/footprint';
-import { nodeAt, type ModuleNode } from '../project/module-tree';
+import { callsToGroupsIn, nodeAt, type ModuleNode } from '../project/module-tree';
 import type { Node } from '../syntax/tree';
 import { textOf } from '../syntax/walk';
 import type { Address } from '../terraform/address';
 import { CALL_META_ARGUMENTS, generatedType, META_ARGUMENTS, type Declaration, type Declared } from '../terraform/declarations';
 import { resourcesOfType } from '../terraform/module-definition';
 import { cached } from '../text/caching';
-import { joinedPrints } from '../values/fingerprint';
 import type { Evaluation } from './evaluation';
 
 
@@ -36,6 +35,13 @@ export function askOutputNames(module: Address): Ask<Evaluation> {
   };
 }
 
+export function askCallsToGroups(module: Address): Ask<Evaluation> {
+  return ({ project }) => {
+    const node = nodeAt(project.tree, module);
+    return node && callsToGroupsIn(node).join();
+  };
+}
+
 /** The blocks of one type of resource: in one module, or without an address in all of them. */
 export function askBlocksOfType(type: string, module?: Address): Ask<Evaluation> {
   return ({ project: { tree } }) =>
@@ -49,7 +55,7 @@ export function askInput(name: string): Ask<Evaluation> {
   return ({ inputs, opened }) => {
     const entry = inputs.entryFor(name) ?? 'absent';
     if (entry === 'doubtful') return undefined;
-    return joinedPrints([String(opened.has(name)), typeof entry === 'string' ? entry : spelled(entry)]);
+    return joined([String(opened.has(name)), typeof entry === 'string' ? entry : spelled(entry)]);
   };
 }
 
@@ -59,11 +65,11 @@ function textIn(node: ModuleNode, table: Table, name: string, aspect: Aspect): s
   if (!declared) return node.definition.damaged ? undefined : 'absent';
   if (!('contents' in declared)) return spelled(declared);
   if (declared.contents.damaged || declared.lifecycle.damaged) return undefined;
-  if (typeof aspect === 'object') return joinedPrints(membersNamed(declared, aspect.member).map(spelled));
+  if (typeof aspect === 'object') return joined(membersNamed(declared, aspect.member).map(spelled));
   const { header, names, all } = spellingsOf(declared);
   if (aspect === 'names') return names;
   if (table !== 'calls') return aspect === 'header' ? header : all();
-  return joinedPrints([header, calleeOf(node, name), aspect === 'whole' ? names : '']);
+  return joined([header, calleeOf(node, name), aspect === 'whole' ? names : '']);
 }
 
 function calleeOf({ children, unfollowed }: ModuleNode, call: string): string {
@@ -81,7 +87,7 @@ const spellingsOf = cached((declaration: Declaration) => {
   const { attributes, blocks } = declaration.contents;
   const names = [...attributes.keys(), ...blocks.map(({ node }) => generatedType(node))];
   const spell = (wanted: readonly string[]): string | undefined =>
-    joinedPrints([
+    joined([
       ...[...new Set(wanted)].flatMap((name) => {
         const isPerInstance = name === 'for_each' && 'mode' in declaration;
         return isPerInstance ? name : membersNamed(declaration, name).map(spelled);
@@ -106,4 +112,8 @@ function isMetaArgument(declaration: Declaration): (name: string) => boolean {
 function spelled({ file, node }: Declared<Node>): string | undefined {
   const isBroken = file.errors.some(({ start, end }) => start <= node.end && node.start <= end);
   return isBroken ? undefined : file.format + textOf(file, node);
+}
+
+function joined(texts: readonly (string | undefined)[]): string | undefined {
+  return texts.includes(undefined) ? undefined : texts.join();
 }

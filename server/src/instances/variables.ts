@@ -68,7 +68,7 @@ class Variable {
   private given(): Value | undefined {
     const { module, declaration } = this;
     if (module.call) {
-      const argument = module.call.parent.inputOf(module.call, declaration.name);
+      const argument = module.call.writtenInput(declaration.name);
       if (!argument) return module.call.declaration.contents.damaged ? this.halfTyped() : undefined;
       const value = written(argument, { ...module.call.context, file: argument.file }, 'input');
       return module.usersCall() === module.call ? sealed(value) : value;

@@ -2,7 +2,9 @@
  * A question about a configuration that any revision of it can answer. It must hold on to plain data only, as it
  * outlives the revision. Undefined is "cannot tell", which equals no other answer.
  */
-export type Ask<World> = (world: World) => string | undefined;
+export type Ask<World> = (world: World) => Answer;
+
+export type Answer = string | number | undefined;
 
 /** One question, and the answer that a computation rested on. */
 export class Observation<World> {
@@ -13,7 +15,7 @@ export class Observation<World> {
 
   constructor(
     readonly ask: Ask<World>,
-    readonly answer: string | undefined,
+    readonly answer: Answer,
     /** A wider observation that settles this one: where that holds, so does this. */
     readonly within?: Observation<World>,
   ) {}
@@ -50,4 +52,9 @@ export class Footprint<World> {
   get outline(): readonly Observation<World>[] {
     return (this.wide ??= [...new Set(this.observations.map((each) => each.within ?? each))]);
   }
+}
+
+export interface Tracked<World, T> {
+  readonly value: T;
+  readonly footprint: Footprint<World>;
 }

@@ -1,14 +1,14 @@
-import type { Footprint } from './footprint';
+import type { Tracked } from './footprint';
 
 /** What no revision has asked for in this many is forgotten, as is each key that was typed on the way to the last. */
 const REVISIONS_KEPT = 100;
 
 /** By the thing asked about, then by the question. */
-type Records<World> = Map<string, Map<string, Footprint<World>>>;
+type Records<World> = Map<string, Map<string, Tracked<World, unknown>>>;
 
 /**
- * The questions that had nothing to report in earlier revisions of one configuration, with what each of them read.
- * Only such answers are kept: any other points at text, which moves with every edit.
+ * Answers from earlier revisions of one configuration, with what each of them read. Most say "nothing to report". A
+ * finding is never kept, since it points at text, which moves with every edit.
  */
 export class Memory<World> {
   private recent = new WeakMap<object, Records<World>>();
@@ -19,7 +19,7 @@ export class Memory<World> {
     if (++this.revisions % REVISIONS_KEPT === 0) [this.older, this.recent] = [this.recent, new WeakMap()];
   }
 
-  recordsOf(asker: object, subject: string): Map<string, Footprint<World>> {
+  recordsOf(asker: object, subject: string): Map<string, Tracked<World, unknown>> {
     let subjects = this.recent.get(asker);
     if (!subjects) this.recent.set(asker, (subjects = new Map()));
     let records = subjects.get(subject);

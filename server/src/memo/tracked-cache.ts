@@ -1,4 +1,5 @@
-import type { Tracked, Tracker } from './tracker';
+import type { Tracked } from './footprint';
+import type { Tracker } from './tracker';
 
 const UNDER_WAY = Symbol('under way');
 

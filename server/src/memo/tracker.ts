@@ -1,10 +1,5 @@
-import { Footprint, Observation, type Ask, type Read } from './footprint';
+import { Footprint, Observation, type Answer, type Ask, type Read, type Tracked } from './footprint';
 import type { Memory } from './memory';
-
-export interface Tracked<World, T> {
-  readonly value: T;
-  readonly footprint: Footprint<World>;
-}
 
 /** Names a question in the Memory. */
 export interface Query {
@@ -18,7 +13,6 @@ export interface Query {
 
 const NOTHING = new Footprint<never>([]) as Footprint<unknown>;
 const UNREPEATABLE = new Observation<unknown>(() => undefined, undefined);
-const QUIET: readonly never[] = [];
 
 /** Tells apart all computations and all trackers. */
 let lastId = 0;
@@ -86,13 +80,29 @@ export class Tracker<World> {
   }
 
   /** What `find` finds. It is not run if it found nothing before, and all that it read then is still so. */
-  unlessQuiet<T>({ asker, subject, question, readsWidely }: Query, find: () => readonly T[]): readonly T[] {
+  unlessQuiet<T>(query: Query, find: () => readonly T[]): readonly T[] {
+    return this.recall(query, find, isEmpty);
+  }
+
+  /** The same for any answer that `isPlain` accepts, which must hold on to nothing of this revision. */
+  recall<T>({ asker, subject, question, readsWidely }: Query, find: () => T, isPlain: (answer: T) => boolean): T {
     const records = this.memory.recordsOf(asker, subject);
     const earlier = records.get(question);
-    if (earlier && this.adopt(earlier, readsWidely)) return QUIET;
+    if (earlier && this.adopt(earlier.footprint, readsWidely)) return earlier.value as T;
     const found = this.track(find);
-    if (found.value.length === 0) records.set(question, found.footprint);
+    if (isPlain(found.value)) records.set(question, found);
     return this.use(found);
+  }
+
+  /** For work whose outcome the caller notes in another way. */
+  unheard<T>(compute: () => T): T {
+    const outer = this.reads;
+    this.reads = undefined;
+    try {
+      return compute();
+    } finally {
+      this.reads = outer;
+    }
   }
 
   private allHold(observations: readonly Observation<World>[]): boolean {
@@ -107,13 +117,11 @@ export class Tracker<World> {
     return true;
   }
 
-  private answerTo(ask: Ask<World>): string | undefined {
-    const outer = this.reads;
-    this.reads = undefined;
-    try {
-      return ask(this.world);
-    } finally {
-      this.reads = outer;
-    }
+  private answerTo(ask: Ask<World>): Answer {
+    return this.reads ? this.unheard(() => ask(this.world)) : ask(this.world);
   }
+}
+
+function isEmpty(found: readonly unknown[]): boolean {
+  return found.length === 0;
 }

@@ -43,7 +43,7 @@ export function blame(planner: Planner, change: ResourceChange, difference: Diff
   const edits = editsIn(planner);
   const instance = origin.change.after as ResourceInstance;
   const upgrade = editedVersion(edits, instance.module);
-  const [tightest] = chain.toReversed().flatMap((link) => edits.behind(link.difference.after));
+  const tightest = edits.tightestBehind(chain.toReversed().map((link) => link.difference.after));
   const edit = upgrade && !isTight(tightest) ? upgrade : tightest;
   if (edit) return { at: placeOfHolder(edit), edit, chain };
   const { after: created, before: removed, address } = origin.upstream?.change ?? {};
@@ -81,7 +81,7 @@ function editedVersion(edits: EditFinder, module: ModuleInstance): EditedText | 
 export function blameRemoval(planner: Planner, stored: StoredInstance, address: Address): Place {
   const { module, declaration, source } = absenceOf(address, planner.pairing.after);
   const edits = editsIn(planner);
-  const edit = edits.behind(source, true)[0] ?? editedVersion(edits, module);
+  const edit = edits.tightestBehind([source], true) ?? editedVersion(edits, module);
   if (edit) return placeOfHolder(edit);
   const holder = module.usersCall()?.declaration ?? declaration;
   const before = asWritten(stored);

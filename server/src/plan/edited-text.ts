@@ -6,7 +6,7 @@ import type { Node, SourceFile } from '../syntax/tree';
 import { childrenOf, textOf } from '../syntax/walk';
 import type { Declared } from '../terraform/declarations';
 import type { Place } from '../terraform/problem';
-import { ancestryOf } from '../values/trace';
+import { ancestryOf, type Site } from '../values/trace';
 import type { Value } from '../values/value';
 
 /** Present text that the baseline does not have, and what stood there. */
@@ -56,15 +56,24 @@ export class EditFinder {
     return this.edits.get(node);
   }
 
-  /** The edits that have a part in a value, tightest first. With `shallow`, in a collection's keys but not its members. */
-  behind(value: Value | undefined, shallow = false): EditedText[] {
-    if (!value) return [];
-    const steps = shallow ? [...ancestryOf(value.trace)].filter(isUsersStep) : usersAncestry(value);
-    const sites = steps
-      .filter(({ step, site }) => step !== 'variable' && (site.node.kind !== 'block' || step === 'written'))
-      .map(({ site }) => site);
-    const edits = new Set(sites.flatMap(({ file, node }) => (isHolder(node) ? (this.of({ file, node }) ?? []) : [])));
-    return [...edits].sort((left, right) => left.node.end - left.node.start - (right.node.end - right.node.start));
+  /**
+   * The smallest edit that has a part in the first of these values that has any. With `shallow`, in a collection's
+   * keys but not its members.
+   */
+  tightestBehind(values: readonly (Value | undefined)[], shallow = false): EditedText | undefined {
+    const lengthOf = ({ node }: Site): number => node.end - node.start;
+    for (const value of values.filter((each) => each !== undefined)) {
+      const steps = shallow ? [...ancestryOf(value.trace)].filter(isUsersStep) : usersAncestry(value);
+      const sites = steps
+        .filter(({ step, site }) => step !== 'variable' && (site.node.kind !== 'block' || step === 'written'))
+        .map(({ site }) => site)
+        .sort((left, right) => lengthOf(left) - lengthOf(right));
+      for (const { file, node } of sites) {
+        const edit = isHolder(node) && this.of({ file, node });
+        if (edit) return edit;
+      }
+    }
+    return undefined;
   }
 }
 

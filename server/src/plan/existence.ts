@@ -34,7 +34,7 @@ export function absenceOf(address: Address, evaluation: Evaluation): Absence {
   let module = evaluation.root;
   for (const segment of address.segments) {
     const calls = segment.mode === 'module' ? module.callsOf(segment.name) : undefined;
-    const next = calls?.instances.find(({ call }) => call.key === segment.key);
+    const next = calls?.instances.find(({ key }) => key === segment.key);
     if (next?.module) {
       module = next.module;
       continue;
@@ -46,7 +46,7 @@ export function absenceOf(address: Address, evaluation: Evaluation): Absence {
     // Whatever a for_each gives, every instance of it has a key.
     const lacksKey = segment.key === undefined && declaration?.contents.attributes.has('for_each');
     const isOpen = segment.key === ANY_KEY || (source !== undefined && mayHoldMore(source));
-    if (next) blindSpot = reason('not-followed', next.call.address);
+    if (next) blindSpot = reason('not-followed', next.address);
     else if (declaration ? declaration.contents.damaged : definition.damaged)
       blindSpot = reason('syntax-error', 'a file of its module');
     else if (declaration && isOpen && !lacksKey) blindSpot = reason('open-instances', module.address.child(segment));

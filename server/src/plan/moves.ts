@@ -58,6 +58,11 @@ export class Moves {
     this.moves.sort((left, right) => depth(right) - depth(left));
   }
 
+  /** There are `moved` blocks. */
+  get areWritten(): boolean {
+    return this.moves.length > 0;
+  }
+
   /** Undefined where the files would suit either. */
   program(): Program | undefined {
     const { loader, root, tree } = this.project;
@@ -68,7 +73,6 @@ export class Moves {
   destination(start: Address): Address {
     const inTofu = this.impliedByOpenTofu(start);
     let address = this.impliedMove(!inTofu.equals(start) && this.program() === 'opentofu' ? inTofu : start);
-    if (this.moves.length === 0) return address;
     // Each block moves an instance at most once, so a circle of them ends.
     for (const unused = new Set(this.moves); ;) {
       const move = [...unused].find((each) => moved(address, each));

@@ -1,7 +1,8 @@
+import type { CallInstance } from '../instances/call-instance';
 import type { Evaluation } from '../instances/evaluation';
-import type { CallInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { TrackedCache } from '../memo/tracked-cache';
+import type { ModuleNode } from '../project/module-tree';
 import { AddressMap, type Address, type ResourceMode } from '../terraform/address';
 import { askDestination, askMoves, Moves } from './moves';
 import type { PriorState, StoredInstance } from './prior-state';
@@ -34,7 +35,7 @@ export class Pairing {
 
   predecessorOf(instance: ResourceInstance): StoredInstance | undefined {
     const { type, mode } = instance.declaration;
-    const stored = this.isUnedited ? instance : this.arrivalsOf(type, mode).get(instance.address)?.stored;
+    const stored = this.isUnedited ? instance : (this.unmoved(this.prior.instanceAt(instance.address)) ?? this.arrivalsOf(type, mode).get(instance.address)?.stored);
     this.noteMove(stored?.address, instance.address);
     return stored;
   }
@@ -44,7 +45,8 @@ export class Pairing {
     if (this.isUnedited) return [];
     return this.gone.get(type, () => {
       this.after.observer.note(Moves, 'blocks', () => askMoves);
-      const present = new Set(this.after.instancesOfType(type).map(({ address }) => address.text));
+      const present = new Set(this.after.addressesOfType(type).map(({ text }) => text));
+      if (!this.moves.areWritten && this.prior.addressesOfType(type).every(({ text }) => present.has(text))) return [];
       return this.arrivalsOf(type, 'managed')
         .values()
         .filter(({ address }) => !present.has(address.text));
@@ -59,8 +61,8 @@ export class Pairing {
   }
 
   predecessorOfCall(instance: CallInstance): CallInstance | undefined {
-    const stored = this.isUnedited ? instance : this.earlierCalls().get(instance.call.address)?.stored;
-    this.noteMove(stored?.call.address, instance.call.address);
+    const stored = this.isUnedited ? instance : (this.unmoved(this.prior.source?.callAt(instance.address)) ?? (this.calls ??= this.callsIn()).get(instance.address)?.stored);
+    this.noteMove(stored?.address, instance.address);
     return stored;
   }
 
@@ -68,17 +70,19 @@ export class Pairing {
   continues(before: Address, after: Address): boolean {
     const [instance, call] = [this.after.instances.get(after), this.after.calls.get(after)];
     return before.equals(
-      instance ? this.predecessorOf(instance)?.address : call && this.predecessorOfCall(call)?.call.address,
+      instance ? this.predecessorOf(instance)?.address : call && this.predecessorOfCall(call)?.address,
     );
   }
 
-  earlierCalls(): AddressMap<Arrival<CallInstance>> {
-    if (!this.calls) {
-      const modules = [...(this.prior.source?.root.descendants() ?? [])];
-      const all = modules.flatMap((module) => module.allCalls());
-      this.calls = this.arrive(all, ({ call }) => call.address);
-    }
-    return this.calls;
+  /** The earlier calls in the modules that `wanted` accepts. */
+  callsIn(wanted?: (node: ModuleNode) => boolean): AddressMap<Arrival<CallInstance>> {
+    const modules = this.prior.source?.root.descendants(wanted) ?? [];
+    return this.arrive(modules.flatMap((module) => module.allCalls()));
+  }
+
+  /** Only a `moved` block takes something away from an address that is still there. */
+  private unmoved<T>(stored: T | undefined): T | undefined {
+    return this.moves.areWritten ? undefined : stored;
   }
 
   private noteMove(from: Address | undefined, to: Address): void {
@@ -90,20 +94,20 @@ export class Pairing {
   private arrivalsOf(type: string, mode: ResourceMode): AddressMap<Arrival<StoredInstance>> {
     let table = this.byType.get(`${mode} ${type}`);
     if (!table) {
-      table = this.arrive(this.prior.instancesOfType(type, mode), ({ address }) => address);
+      table = this.arrive(this.prior.instancesOfType(type, mode));
       this.byType.set(`${mode} ${type}`, table);
     }
     return table;
   }
 
-  private arrive<T>(items: readonly T[], addressOf: (item: T) => Address): AddressMap<Arrival<T>> {
+  private arrive<T extends { readonly address: Address }>(items: readonly T[]): AddressMap<Arrival<T>> {
     const table = new AddressMap<Arrival<T>>();
-    const all = items.map((stored) => ({ stored, address: this.moves.destination(addressOf(stored)) }));
-    const stays = ({ stored, address }: Arrival<T>): boolean => address.equals(addressOf(stored));
+    const all = items.map((stored) => ({ stored, address: this.moves.destination(stored.address) }));
+    const stays = ({ stored, address }: Arrival<T>): boolean => address.equals(stored.address);
     for (const arrival of all.filter(stays)) table.set(arrival.address, arrival);
     for (const { stored, address } of all.filter((each) => !stays(each))) {
       // Terraform moves nothing onto an address that is taken.
-      const free = [address, addressOf(stored)].find((each) => !table.get(each));
+      const free = [address, stored.address].find((each) => !table.get(each));
       if (free) table.set(free, { stored, address: free });
     }
     return table;

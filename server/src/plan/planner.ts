@@ -1,7 +1,8 @@
 import type { Evaluation } from '../instances/evaluation';
 import type { ResourceInstance } from '../instances/resource-instance';
+import type { Steps } from '../memo/steps';
 import { TrackedCache } from '../memo/tracked-cache';
-import type { Tracker } from '../memo/tracker';
+import type { Query, Tracker } from '../memo/tracker';
 import type { ProviderFacts } from '../providers/facts';
 import { isSameName, printName, type Address } from '../terraform/address';
 import type { AttributePath } from '../terraform/attribute-path';
@@ -34,8 +35,8 @@ export interface PlanRequest {
 
 /** Stands in the memory for every planner that holds a configuration against itself. */
 const ITSELF = {};
-/** The question about all of an instance. Others are named for an argument. */
-const WHOLE = '';
+/** The questions about all of an instance. The others are named for an argument. */
+const [PLANNED, LISTED] = ['(planned)', '(listed)'];
 
 /** Predicts what Terraform plans for a configuration, given what exists. It works on demand. */
 export class Planner {
@@ -74,7 +75,7 @@ export class Planner {
     const plan = (): ResourceChange =>
       this.unlessQuiet(
         after,
-        WHOLE,
+        PLANNED,
         (ofPrior, earlier) => isQuiet(ofPrior.changeOf(earlier)),
         () => [this.plan(after)].filter((change) => !isQuiet(change)),
       )[0] ?? unchanged(this.pairing.predecessorOf(after));
@@ -98,8 +99,7 @@ export class Planner {
       const earlier = ofPrior && asWritten(pairing.predecessorOf(after));
       return !!ofPrior && after.address.equals(earlier?.address) && this.isStillTrue(() => isQuietIn(ofPrior, earlier as ResourceInstance));
     };
-    const asker = pairing.isUnedited ? (supposition ?? ITSELF) : (pairing.prior.source ?? pairing.prior);
-    return this.tracker.unlessQuiet({ asker, subject: after.address.text, question }, () => (wasQuiet() ? [] : find()));
+    return this.tracker.unlessQuiet(this.query(after.address, question), () => (wasQuiet() ? [] : find()));
   }
 
   /** Whether all that some work on the prior state's configuration reads is the same now, so that it would end alike. */
@@ -116,10 +116,19 @@ export class Planner {
     return earlier !== undefined && earlier.value && this.tracker.adopt(earlier.footprint);
   }
 
-  /** For each managed instance of a type, present or gone. */
-  changesOfType(type: string): ResourceChange[] {
-    const present = this.pairing.after.instancesOfType(type).map((instance) => this.changeOf(instance));
-    return [...present, ...this.removalsOfType(type)];
+  /** For each managed instance of some types, present or gone, whose plan may differ or whose address does. */
+  *changesOfTypes(types: readonly string[]): Steps<ResourceChange[]> {
+    const { after } = this.pairing;
+    const changes: ResourceChange[] = [];
+    for (const type of types) {
+      for (const address of after.addressesOfType(type)) {
+        const plan = (): ResourceChange[] => [this.changeOf(after.instanceAt(address) as ResourceInstance)].filter(isWorthTelling);
+        changes.push(...this.tracker.unlessQuiet(this.query(address, LISTED), plan));
+        yield;
+      }
+      for (const removal of this.removalsOfType(type)) changes.push(removal);
+    }
+    return changes;
   }
 
   /** The types of managed resource on either side. */
@@ -173,6 +182,11 @@ export class Planner {
     return mode === 'managed' ? this.request.behaviours.get(type) : undefined;
   }
 
+  private query({ text: subject }: Address, question: string): Query {
+    const { isUnedited, prior } = this.pairing;
+    return { asker: isUnedited ? (this.supposition ?? ITSELF) : (prior.source ?? prior), subject, question };
+  }
+
   private plan(after: ResourceInstance): ResourceChange {
     const { address } = after;
     const before = this.pairing.predecessorOf(after);
@@ -198,7 +212,7 @@ export class Planner {
     return { address, before, after, differences, verdict: allOf(differences.map(({ verdict }) => verdict)) };
   }
 
-  private removalsOfType(type: string): ResourceChange[] {
+  removalsOfType(type: string): ResourceChange[] {
     return this.pairing.goneOfType(type).map((gone) => ({
       address: gone.address,
       before: gone.stored,
@@ -207,6 +221,10 @@ export class Planner {
       verdict: removal(this.pairing, gone),
     }));
   }
+}
+
+function isWorthTelling({ verdict, before, address }: ResourceChange): boolean {
+  return verdict.atMost !== 'none' || !address.equals(before?.address);
 }
 
 function isQuiet({ before, differences }: ResourceChange): boolean {

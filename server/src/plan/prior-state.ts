@@ -33,7 +33,8 @@ export interface StoredInstance {
 export interface PriorState {
   managedTypes(): readonly string[];
   instancesOfType(type: string, mode: ResourceMode): readonly StoredInstance[];
-  /** For an address that one of its own values names. */
+  /** Those of the managed instances. */
+  addressesOfType(type: string): readonly Address[];
   instanceAt(address: Address): StoredInstance | undefined;
   /** The configuration that made it, if that is how it is known. */
   readonly source: Evaluation | undefined;
@@ -44,7 +45,8 @@ export function asApplied(source: Evaluation | undefined): PriorState {
   return {
     managedTypes: () => source?.managedTypes() ?? [],
     instancesOfType: (type, mode) => source?.instancesOfType(type, mode) ?? [],
-    instanceAt: (address) => source?.instances.get(address),
+    addressesOfType: (type) => source?.addressesOfType(type) ?? [],
+    instanceAt: (address) => source?.instanceAt(address),
     source,
   };
 }

@@ -1,7 +1,7 @@
 // A change to one resource makes its attributes unknown in the plan, and so changes whatever reads them.
 import { argumentOrNull } from '../instances/body-instance';
+import type { CallInstance } from '../instances/call-instance';
 import type { Evaluation } from '../instances/evaluation';
-import type { CallInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { TrackedCache } from '../memo/tracked-cache';
 import type { Recomputation } from '../providers/overlay';

@@ -1,6 +1,6 @@
 // Data sources, and modules that cannot be followed: what they give is theirs to say, so only their inputs tell.
+import type { CallInstance } from '../instances/call-instance';
 import type { Evaluation } from '../instances/evaluation';
-import type { CallInstance } from '../instances/module-instance';
 import { askAwaited } from '../instances/questions';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { TrackedCache } from '../memo/tracked-cache';
@@ -82,7 +82,7 @@ export class Reads {
   changesOfCall(call: CallInstance, source: Source): Upstream[] {
     return this.once(call, source, () => {
       const isEdited = this.editedInputs(call).length > 0 || this.isOtherModule(call) || this.waitsOf(call).length > 0;
-      return isEdited ? [{ event: 'changed', doubt: reason('inputs-change', call.call.address) }] : [];
+      return isEdited ? [{ event: 'changed', doubt: reason('inputs-change', call.address) }] : [];
     });
   }
 
@@ -126,7 +126,7 @@ export class Reads {
   }
 
   /** The pending changes for which the `depends_on` of a call, or of one above it, defers every read inside. */
-  waitsOf({ call }: CallInstance): Disturbance[] {
+  waitsOf(call: CallInstance): Disturbance[] {
     if (call.parent.node.children.has(call.declaration.name)) return [];
     return call.parent.graphAround(call.declaration, askAwaited)
       .awaitedByCall(call.parent.node, call.declaration)

@@ -33,7 +33,7 @@ export function* newlyBroken(planner: Planner, before: Evaluation): Steps<string
 }
 
 export function usersModules({ root }: Evaluation): ModuleInstance[] {
-  return [...root.descendants(({ definition }) => definition.owner === 'user')];
+  return root.descendants(({ definition }) => definition.owner === 'user');
 }
 
 /** Something with a name in a module, and how to evaluate all of it. */
@@ -78,8 +78,8 @@ function evaluateBody(body: BodyInstance): void {
 }
 
 function evaluateCall(module: ModuleInstance, name: string): void {
-  for (const { input, inputNames } of module.callsOf(name)?.instances ?? [])
-    for (const each of inputNames()) if (!CALL_META_ARGUMENTS.includes(each)) input(each);
+  for (const call of module.callsOf(name)?.instances ?? [])
+    for (const each of call.inputNames()) if (!CALL_META_ARGUMENTS.includes(each)) call.input(each);
 }
 
 function danglingIn(definition: ModuleDefinition): string[] {

@@ -1,5 +1,6 @@
 import { basename } from '../files/paths';
 import type { ResourceInstance } from '../instances/resource-instance';
+import type { Steps } from '../memo/steps';
 import { isReadBy, isStanding, withDoubt, type ResourceChange, type Upstream } from '../plan/change';
 import type { Planner } from '../plan/planner';
 import { asApplied, asWritten, type StoredInstance } from '../plan/prior-state';
@@ -9,8 +10,8 @@ import { blockAt } from '../project/module-tree';
 import { Lifecycle } from '../terraform/lifecycle';
 import { branchesOf } from '../values/choice';
 import { isAmong, type Configuration } from './configuration';
-import { isPoolType, plan, POOL_KINDS, POOL_TYPES } from './kinds';
-import { NodeGroup } from './node-group';
+import { isPoolType, plan, POOL_TYPES } from './kinds';
+import type { NodeGroup } from './node-group';
 
 export interface ComparisonInput {
   /** Undefined when the root or the environment is new since the baseline. */
@@ -46,17 +47,12 @@ export interface Comparison {
 }
 
 /** Yields after each instance, so that a caller can pause it. */
-export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): Generator<void, Comparison> {
+export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): Steps<Comparison> {
   const planner = plan(asApplied(before?.evaluation), after.evaluation);
-  for (const group of after.groups) {
-    if (!group.dormant) planner.changeOf(group.resource);
-    yield;
-  }
   // Half-typed text makes much unknown, and whatever is in doubt then says nothing of the edit.
   const broken = syntaxErrorIn(after, '') ?? (before && syntaxErrorIn(before, "the baseline's "));
   const planned = (by: Planner, changes: readonly ResourceChange[], why: Reason | undefined): PlannedChange[] => {
-    const groupOf = groupFinder(before, after);
-    return changes.filter(isWorthTelling).map((change) => {
+    return changes.map((change) => {
       const { verdict, differences } = change;
       const told =
         broken && !isCertain(verdict)
@@ -66,24 +62,23 @@ export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): 
               differences: [],
             }
           : { ...withDoubt(change, why), differences: differences.map((each) => withDoubt(each, why)) };
-      const group = groupOf(change);
+      const stored = asWritten(change.before);
+      const group = change.after ? after.groupOf(change.after) : stored && before?.groupOf(stored);
       return { ...told, planner: by, group, ...replacement(by, told, group) };
     });
   };
 
   const types = planner.managedTypes().filter((type) => isPoolType(type) || alsoLists(type));
-  for (const type of types.filter((each) => !isPoolType(each)))
-    for (const instance of after.evaluation.instancesOfType(type)) yield void planner.changeOf(instance);
-  const live = types.flatMap((type) => planner.changesOfType(type));
+  const live = yield* planner.changesOfTypes(types);
   const changes = planned(planner, live, doubt);
   // A group that defaults switch off may be live all the same, so its edits are told too.
   const switches = new Set([...after.switches, ...(before?.switches ?? [])]);
   if (before && switches.size > 0) {
     const opened = plan(asApplied(before.opening(switches)), after.opening(switches));
-    const wasLive = isAmong(live.flatMap((change) => change.before?.address ?? []));
+    const wasLive = isAmong(POOL_TYPES.flatMap((type) => before.evaluation.addressesOfType(type)));
     const isDormant = (change: ResourceChange): boolean =>
       change.before !== undefined && !wasLive(change.before.address);
-    const edited = POOL_TYPES.flatMap((type) => opened.changesOfType(type)).filter(
+    const edited = (yield* opened.changesOfTypes(POOL_TYPES)).filter(
       (each) => isDormant(each) && !isStanding(each),
     );
     changes.push(...planned(opened, edited, reason('off-by-default')));
@@ -92,25 +87,9 @@ export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): 
   return { before, after, changes, planner, groupCount };
 }
 
-function groupFinder(
-  before: Configuration | undefined,
-  after: Configuration,
-): (change: ResourceChange) => NodeGroup | undefined {
-  const known = new Map([...after.groups, ...(before?.groups ?? [])].map((group) => [group.resource, group]));
-  return (change) => {
-    const [instance, side] = change.after ? [change.after, after] : [asWritten(change.before), before];
-    const kind = POOL_KINDS.find(({ type }) => type === instance?.declaration.type);
-    return instance && side && kind && (known.get(instance) ?? new NodeGroup(side, kind, instance));
-  };
-}
-
 function syntaxErrorIn({ evaluation }: Configuration, whose: string): Reason | undefined {
   const problem = [...evaluation.tree.problems, ...evaluation.inputs.problems].find(({ kind }) => kind === 'syntax');
   return problem && reason('syntax-error', whose + basename(problem.file.path));
-}
-
-function isWorthTelling({ verdict, before, address }: ResourceChange): boolean {
-  return verdict.atMost !== 'none' || !address.equals(before?.address);
 }
 
 function replacement(

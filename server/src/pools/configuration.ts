@@ -1,6 +1,7 @@
 import { Evaluation, type Memories, type Project } from '../instances/evaluation';
+import type { ModuleInstance } from '../instances/module-instance';
 import { variablesBehind } from '../instances/places';
-import type { Expansion } from '../instances/repetition';
+import type { ResourceInstance } from '../instances/resource-instance';
 import { editedDifferences } from '../plan/change';
 import { supposeEdit } from '../plan/supposition';
 import type { Loader } from '../project/loader';
@@ -8,7 +9,6 @@ import { buildModuleTree, type ModuleTree } from '../project/module-tree';
 import type { Environment, Root } from '../project/root';
 import type { Address } from '../terraform/address';
 import type { Declaration } from '../terraform/declarations';
-import { resourcesOfType } from '../terraform/module-definition';
 import { restsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { nullOf } from '../values/value';
@@ -37,6 +37,7 @@ export class Configuration {
   readonly switches: ReadonlySet<string>;
   /** Dormant ones last. */
   readonly groups: readonly NodeGroup[];
+  private byAddress: ReadonlyMap<string, NodeGroup> | undefined;
   private readonly opened = new Map<string, Evaluation>();
 
   constructor(project: Project, environment: Environment) {
@@ -50,9 +51,8 @@ export class Configuration {
     }
     this.switches = switches;
     const live = this.groupsIn(this.evaluation);
-    const isLive = isAmong(live.map(({ address }) => address));
-    const dormant =
-      switches.size > 0 ? this.groupsIn(this.opening(switches)).filter(({ address }) => !isLive(address)) : [];
+    const isLive = switches.size > 0 && isAmong(live.map(({ address }) => address));
+    const dormant = isLive ? this.groupsIn(this.opening(switches)).filter(({ address }) => !isLive(address)) : [];
     this.groups = [...live, ...dormant];
   }
 
@@ -72,9 +72,17 @@ export class Configuration {
     return evaluation;
   }
 
-  groupsIn(evaluation: Evaluation): NodeGroup[] {
+  /** Undefined for any other resource. */
+  groupOf({ address, module: { evaluation } }: ResourceInstance): NodeGroup | undefined {
+    const kind = POOL_KINDS.find(({ type }) => type === address.last?.type);
+    this.byAddress ??= new Map(this.groups.map((group) => [group.address.text, group]));
+    const listed = this.byAddress.get(address.text);
+    return listed?.evaluation === evaluation ? listed : kind && new NodeGroup(this, kind, evaluation, address);
+  }
+
+  private groupsIn(evaluation: Evaluation): NodeGroup[] {
     return POOL_KINDS.flatMap((kind) =>
-      evaluation.instancesOfType(kind.type).map((resource) => new NodeGroup(this, kind, resource)),
+      evaluation.addressesOfType(kind.type).map((address) => new NodeGroup(this, kind, evaluation, address)),
     );
   }
 
@@ -101,21 +109,27 @@ export function isAmong(addresses: readonly Address[]): (address: Address) => bo
 }
 
 /** The root variables whose defaults leave a group or a module of groups with no instance, or as a flag with fewer. */
-function switchesIn(evaluation: Evaluation): Set<string> {
-  const { root } = evaluation;
-  const switches = new Set<string>();
-  const note = (expansion: Expansion<unknown> | undefined): void => {
-    if (!expansion?.source || !(expansion.source.trace.marks & Mark.rootDefault)) return;
-    for (const name of variablesBehind(expansion.source, root, Mark.rootDefault)) {
+function switchesIn({ root, tracker }: Evaluation): Set<string> {
+  const modules = root.node.leadsToGroups ? root.descendants((node) => node.leadsToGroups) : [];
+  return new Set(
+    modules.flatMap((module) =>
+      tracker.unlessQuiet({ asker: switchesIn, subject: module.address.text, question: '' }, () => switchesOf(module)),
+    ),
+  );
+}
+
+function switchesOf(module: ModuleInstance): string[] {
+  const { root, tracker } = module.evaluation;
+  module.call?.repetition.noteUse();
+  const expansions = [...POOL_TYPES.flatMap((type) => module.expansionsOfType(type)), ...module.callsToGroups()];
+  return expansions.flatMap(({ source, instances }) => {
+    if (!source || !(source.trace.marks & Mark.rootDefault)) return [];
+    // This follows the trace further than a fingerprint does.
+    tracker.noteUnrepeatable();
+    return variablesBehind(source, root, Mark.rootDefault).filter((name) => {
       const value = root.variable(name);
-      const isFlag = value?.kind === 'bool' && !(value.value && expansion.source.kind === 'number');
-      if (restsOnDefault(value ?? nullOf()) && (expansion.instances.length === 0 || isFlag)) switches.add(name);
-    }
-  };
-  for (const module of root.node.leadsToGroups ? root.descendants((node) => node.leadsToGroups) : []) {
-    for (const { key, mode } of POOL_TYPES.flatMap((type) => resourcesOfType(module.definition, type)))
-      if (mode === 'managed') note(module.instancesOf(key));
-    for (const [name, child] of module.node.children) if (child.leadsToGroups) note(module.callsOf(name));
-  }
-  return switches;
+      const isFlag = value?.kind === 'bool' && !(value.value && source.kind === 'number');
+      return restsOnDefault(value ?? nullOf()) && (instances.length === 0 || isFlag);
+    });
+  });
 }

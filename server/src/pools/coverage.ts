@@ -1,5 +1,5 @@
 // Edits of module calls that may reach a node group, and that the planner could not follow to their end.
-import type { CallInstance } from '../instances/module-instance';
+import type { CallInstance } from '../instances/call-instance';
 import { headerOf, type Remark } from '../instances/places';
 import { editsIn, formerPlace } from '../plan/blame';
 import { placeOfHolder } from '../plan/edited-text';
@@ -33,18 +33,18 @@ export function unseenCalls(comparison: Comparison): UnseenCall[] {
   if (![after, prior.source].some((side) => side?.tree.nodes.some(isSuspect))) return [];
 
   return planner.pairing
-    .earlierCalls()
+    .callsIn(({ definition }) => definition.owner !== 'described')
     .values()
     .flatMap(({ address, stored }): UnseenCall | UnseenCall[] => {
       const present = after.callAt(address);
       // What we see on one side only, the planner reports group by group, unless it is the side with no groups.
       const isHidden =
-        [stored, present].some((each) => each && !each.module && soundsLikeGroupCall(each.call.declaration)) &&
+        [stored, present].some((each) => each && !each.module && soundsLikeGroupCall(each.declaration)) &&
         !stored.module?.node.leadsToGroups;
       if (!present) return isHidden ? goneCall(planner, stored, address) : [];
       if (isHidden) return editedCall(planner, stored, present);
       const node = present.module?.node;
-      if (!node?.description || !node.leadsToGroups || present.call.declaration.file.owner === 'described') return [];
+      if (!node?.description || !node.leadsToGroups) return [];
       const edit = { planner, stored, present, node, description: node.description };
       return [...undescribedInputs(edit, comparison.after), ...unknownRelease(edit)];
     });
@@ -68,9 +68,9 @@ function goneCall(planner: Planner, stored: CallInstance, address: Address): Uns
   if (moves.removalOf(address)?.destroys === false) return [];
   const { module, declaration } = absenceOf(address, after);
   const holder = module.usersCall()?.declaration ?? declaration;
-  const message = `${stored.call.address} is gone, and may hold node groups that Steadyplan cannot see. If it was renamed, add a moved block. ${READ_PLAN}.`;
+  const message = `${stored.address} is gone, and may hold node groups that Steadyplan cannot see. If it was renamed, add a moved block. ${READ_PLAN}.`;
   return {
-    ...(holder ? headerOf(holder) : formerPlace(stored.call.declaration, module)),
+    ...(holder ? headerOf(holder) : formerPlace(stored.declaration, module)),
     reason: 'module-not-followed',
     message,
   };
@@ -78,18 +78,17 @@ function goneCall(planner: Planner, stored: CallInstance, address: Address): Uns
 
 function editedCall(planner: Planner, stored: CallInstance, present: CallInstance): UnseenCall | [] {
   const { reads } = planner;
-  const { call } = present;
   const inputs = reads.editedInputs(present);
   const isOther = reads.isOtherModule(present);
   const waits = reads.waitsOf(present).length > 0;
-  const mayGo = planner.relate(stored.call.presence, call.presence) !== 'same';
+  const mayGo = planner.relate(stored.presence, present.presence) !== 'same';
   if (inputs.length === 0 && !isOther && !waits && !mayGo) return [];
-  const causes = [stored, present].map(({ call }) => call.parent.node.unfollowed.get(call.declaration.name)?.reason);
+  const causes = [stored, present].map(({ parent, declaration }) => parent.node.unfollowed.get(declaration.name)?.reason);
   const edits = [...inputs, ...(isOther ? ['the source or version'] : []), ...(mayGo ? ['the count or for_each'] : [])];
   const what =
     edits.length > 0
-      ? `This edit changes ${listed(edits)} of ${call.address}, which`
-      : `This edit changes something that ${call.address} waits for. That module`;
+      ? `This edit changes ${listed(edits)} of ${present.address}, which`
+      : `This edit changes something that ${present.address} waits for. That module`;
   const canBeInstalled = causes.some((cause) => cause === 'not-installed' || cause === 'unknown-release');
   const advice = isOther
     ? `${READ_PLAN}, as the old and the new module cannot both be read`
@@ -118,8 +117,8 @@ function undescribedInputs(edit: DescribedCall, configuration: Configuration): U
   const { planner, stored, present, node, description } = edit;
   // Each side is judged by its own release, which may have other inputs.
   const leftOutBy = (input: string): Description[] =>
-    [stored, present].flatMap(({ call, module }) =>
-      call.declaration.contents.attributes.has(input) && !module?.definition.variables.has(input)
+    [stored, present].flatMap(({ declaration, module }) =>
+      declaration.contents.attributes.has(input) && !module?.definition.variables.has(input)
         ? (module?.node.description ?? [])
         : [],
     );
@@ -134,7 +133,7 @@ function undescribedInputs(edit: DescribedCall, configuration: Configuration): U
       ? `and Steadyplan does not know what ${description.name} does with that`
       : waiter && `for which ${waiter} waits: a read that this defers until apply may replace or roll a node group`;
     if (!why) return [];
-    const message = `This edit changes ${input} of ${present.call.address}, ${why}. ${READ_PLAN}.`;
+    const message = `This edit changes ${input} of ${present.address}, ${why}. ${READ_PLAN}.`;
     return { ...placeOfEdit(planner, present, [input]), reason: 'input-not-described', message };
   });
 }
@@ -161,8 +160,8 @@ function unknownRelease({ planner, stored, present, description }: DescribedCall
 
 /** The edited text behind the first of these arguments that has any, however far away that is written. */
 function placeOfEdit(planner: Planner, instance: CallInstance, names: readonly string[]): Place {
-  const [edit] = names.flatMap((name) => editsIn(planner).behind(instance.input(name)));
-  const { parent, declaration } = instance.call;
+  const edit = editsIn(planner).tightestBehind(names.map((name) => instance.input(name)));
+  const { parent, declaration } = instance;
   return edit ? placeOfHolder(edit) : placeOfArgument(parent.usersCall()?.declaration ?? declaration, names[0] ?? '');
 }
 

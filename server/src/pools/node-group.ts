@@ -19,14 +19,19 @@ import type { Drift, PoolKind } from './pool-kind';
 
 /** One pool of nodes, the same whether a resource or a module declared it. */
 export class NodeGroup {
-  readonly address: Address;
+  private instance: ResourceInstance | undefined;
 
   constructor(
     readonly configuration: Configuration,
     readonly kind: PoolKind,
-    readonly resource: ResourceInstance,
-  ) {
-    this.address = resource.address;
+    /** For a dormant group, not the configuration's main one. */
+    readonly evaluation: Evaluation,
+    readonly address: Address,
+  ) {}
+
+  /** Made on first use, which for most groups never comes in a keystroke. */
+  get resource(): ResourceInstance {
+    return (this.instance ??= this.evaluation.instanceAt(this.address) as ResourceInstance);
   }
 
   /** Undefined for a resource in the user's own text. */
@@ -60,11 +65,6 @@ export class NodeGroup {
 
   get module(): ModuleInstance {
     return this.resource.module;
-  }
-
-  /** For a dormant group, not the configuration's main one. */
-  get evaluation(): Evaluation {
-    return this.module.evaluation;
   }
 
   get lifecycle(): Lifecycle {

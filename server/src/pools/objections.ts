@@ -1,5 +1,6 @@
 // Whether a fix is as harmless as it claims: the configuration with it, planned against the one without.
-import type { CallInstance, ModuleInstance } from '../instances/module-instance';
+import type { CallInstance } from '../instances/call-instance';
+import type { ModuleInstance } from '../instances/module-instance';
 import type { Steps } from '../memo/steps';
 import { editedDifferences, isStanding, type ResourceChange } from '../plan/change';
 import { REPLACE_ALL, UPDATE_ALL, type Supposition } from '../plan/supposition';
@@ -68,7 +69,7 @@ function changeNow(
   const call = usersModules(after.evaluation)
     .flatMap((module) => module.allCalls())
     .find(isEdited);
-  return call && { isFatal: false, cost: `may change something in ${call.call.address}, which cannot be followed` };
+  return call && { isFatal: false, cost: `may change something in ${call.address}, which cannot be followed` };
 }
 
 function* changeLater({ planner, after }: Comparison, before: Configuration): Steps<Objection | undefined> {

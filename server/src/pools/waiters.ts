@@ -11,7 +11,7 @@ import { soundsLikeGroupCall } from './opaque-modules';
 export function waitFor(module: ModuleNode, { groups, evaluation }: Configuration): Awaited | undefined {
   const { dependencies, tree } = evaluation;
   const waitsBehind = ({ reads = [], source }: Upstream): Awaited[] => {
-    const opaque = source.kind === 'impure' ? undefined : evaluation.calls.get(source.address)?.call;
+    const opaque = source.kind === 'impure' ? undefined : evaluation.calls.get(source.address);
     return opaque
       ? dependencies.awaitedByCall(opaque.parent.node, opaque.declaration)
       : reads.flatMap((read) => read.awaited);

@@ -93,6 +93,11 @@ export function callersOf(node: ModuleNode): ModuleNode[] {
   return [node, ...(node.caller ? callersOf(node.caller.node) : [])];
 }
 
+/** The names of the calls that lead to node groups. */
+export function callsToGroupsIn({ children }: ModuleNode): string[] {
+  return [...children].flatMap(([name, { leadsToGroups }]) => (leadsToGroups ? name : []));
+}
+
 /** The module at an address, whatever its keys. */
 export function nodeAt({ root }: ModuleTree, module: Address): ModuleNode | undefined {
   return module.segments.reduce<ModuleNode | undefined>((node, { name }) => node?.children.get(name), root);

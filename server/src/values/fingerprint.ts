@@ -1,81 +1,97 @@
 // A term says what a value is. A fingerprint adds all else by which the planner or a rule could tell two values apart.
+import { Digest } from '../memo/digest';
 import { nameOfHolder } from '../syntax/key-paths';
 import { cached } from '../text/caching';
-import { shorten, termOf } from './term';
 import type { Trace } from './trace';
 import { typeTerm } from './type-relations';
 import type { UnknownIf } from './unknown-if';
-import { cachedByMembers, ingredientsOf, isMapping, membersOf, type Choice, type Unknown, type Value } from './value';
+import { cachedByMembers, ingredientsOf, isMapping, isPrimitive, isSequence, type Choice, type Mapping, type Sequence, type Unknown, type Value } from './value';
 
 
-/** Undefined for a value that may hide a difference, such as one that could not be evaluated. */
-export function fingerprintOf(value: Value): string | undefined {
-  const inside = insideOf(value);
-  return inside === undefined ? undefined : `${value.kind}(${inside})${ofTrace(value.trace)}`;
+/** Undefined for values that may hide a difference, such as one that could not be evaluated. */
+export function fingerprintOf(...values: readonly Value[]): number | undefined {
+  return fingerprint(values, addValue);
 }
 
-/** For a mapping, all but its members' values. Anything else has no parts that could be told apart. */
-export function fingerprintOfShape(value: Value): string | undefined {
-  if (!isMapping(value)) return fingerprintOf(value);
-  return `${value.kind}(${typeTerm(value.element)}${JSON.stringify([...value.entries.keys()])})${ofTrace(value.trace)}`;
+/** Leaves out the values of a mapping's members. Anything else has no parts that could be told apart. */
+export function fingerprintOfShape(...values: readonly Value[]): number | undefined {
+  return fingerprint(values, addShape);
 }
 
-export function joinedPrints(prints: readonly (string | undefined)[]): string | undefined {
-  return prints.includes(undefined) ? undefined : prints.join();
+function fingerprint(values: readonly Value[], add: typeof addShape): number | undefined {
+  const digest = new Digest();
+  try {
+    for (const value of values) add(digest, value);
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+  return digest.result;
 }
 
-function insideOf(value: Value): string | undefined {
-  switch (value.kind) {
-    case 'null':
-      return typeTerm(value.type);
-    case 'bool':
-    case 'number':
-    case 'string':
-      return termOf(value);
-    case 'failure':
-      return undefined;
-    case 'choice':
-      return ofParts(value).print;
-    case 'unknown': {
-      const { cause, member, type, term, partUnknownIf } = value;
-      // A nested block as a whole is read through its resource's text, which nothing here stands for.
-      if (cause?.kind === 'unevaluated' || (member && cause?.kind === 'resource' && cause.path.steps.length > 0))
-        return undefined;
-      return joinedPrints([term, typeTerm(type), cause?.kind ?? '', ofCondition(partUnknownIf), ofParts(value).print]);
-    }
-    default:
-      return joinedPrints([typeTerm(value.element), ofMembers(value).print]);
+function addShape(digest: Digest, value: Value): void {
+  if (value.kind === 'choice') {
+    addValue(digest, value.test.question);
+    for (const branch of [value.whenTrue, value.whenFalse]) addShape(digest, branch);
+  } else if (isMapping(value)) {
+    digest.addText(value.kind).addText(typeTerm(value.element)).add(value.entries.size);
+    for (const key of value.entries.keys()) digest.addText(key);
+  } else return addValue(digest, value);
+  addTrace(digest, value.trace);
+}
+
+/** A value built by doubling has few parts, but very many ways to them. Near the top a cache costs more than it saves. */
+const UNCACHED_DEPTH = 2;
+
+function addValue(digest: Digest, value: Value, depth = 0): void {
+  digest.addText(value.kind);
+  addTrace(digest, value.trace);
+  if (value.kind === 'null') digest.addText(typeTerm(value.type));
+  else if (isPrimitive(value)) digest.addText(String(value.value));
+  else if (value.kind === 'failure') digest.add(undefined);
+  else if (value.kind === 'choice' || value.kind === 'unknown') digest.add(ofOpenValue(value).result);
+  else {
+    digest.addText(typeTerm(value.element));
+    if (depth < UNCACHED_DEPTH) addMembers(digest, value, depth + 1);
+    else digest.add(ofMembers(value).result);
   }
 }
 
-function shortened(print: string | undefined): { readonly print: string | undefined } {
-  return { print: print && shorten(print) };
+function addMembers(digest: Digest, collection: Sequence | Mapping, depth: number): Digest {
+  if (isSequence(collection)) for (const item of collection.items) addValue(digest, item, depth);
+  else for (const [key, member] of collection.entries) addValue(digest.addText(key), member, depth);
+  return digest.add(isSequence(collection) ? collection.items.length : collection.entries.size);
 }
 
-const ofParts = cached((value: Choice | Unknown) => shortened(joinedPrints([...ingredientsOf(value)].map(fingerprintOf))));
+const ofMembers = cachedByMembers((collection) => addMembers(new Digest(), collection, UNCACHED_DEPTH));
 
-const ofMembers = cachedByMembers((collection) => {
-  const keys = isMapping(collection) ? JSON.stringify([...collection.entries.keys()]) : '';
-  return shortened(joinedPrints([keys, ...Array.from(membersOf(collection), fingerprintOf)]));
+const ofOpenValue = cached((value: Choice | Unknown): Digest => {
+  const digest = new Digest();
+  for (const part of ingredientsOf(value)) addValue(digest, part, UNCACHED_DEPTH);
+  if (value.kind === 'choice') return digest;
+  const { cause, member, type, term, partUnknownIf } = value;
+  // A nested block as a whole is read through its resource's text, which nothing here stands for.
+  const isNestedBlock = member && cause?.kind === 'resource' && cause.path.steps.length > 0;
+  if (cause?.kind === 'unevaluated' || isNestedBlock) return digest.add(undefined);
+  return digest.addText(term).addText(typeTerm(type)).addText(cause?.kind ?? '').add(ofCondition(partUnknownIf));
 });
 
 /** Rules ask whether the user wrote a value, and under which names. Where it stands in the file, they only report. */
-function ofTrace(last: Trace): string {
-  let print = `${last.marks}${ofCondition(last.unknownIf)}`;
+function addTrace(digest: Digest, last: Trace): void {
+  digest.add(last.marks).add(ofCondition(last.unknownIf));
   for (let step: Trace | undefined = last; step; step = step.previous) {
     if (step.site?.file.owner !== 'user') continue;
     const { node, file } = step.site;
-    print += node.kind === 'attribute' || node.kind === 'object-item' ? `<${nameOfHolder(file, node)}` : '<';
+    digest.addText(node.kind === 'attribute' || node.kind === 'object-item' ? nameOfHolder(file, node) : '');
   }
-  return print;
 }
 
-function ofCondition(condition: UnknownIf): string {
-  if (!condition) return '';
-  if ('parts' in condition) return ofCombination(condition).print;
-  return condition.kind === 'impure' ? condition.name : `${condition.kind} ${condition.address}.${condition.path}`;
+function ofCondition(condition: UnknownIf): number | undefined {
+  return condition ? ofSomeCondition(condition).result : 0;
 }
 
-const ofCombination = cached(({ kind, parts }: Extract<UnknownIf, { parts: unknown }>) => ({
-  print: shorten(`${kind}(${parts.map(ofCondition).join()})`),
-}));
+const ofSomeCondition = cached((condition: NonNullable<UnknownIf>): Digest => {
+  const digest = new Digest().addText(condition.kind);
+  if ('parts' in condition) return condition.parts.reduce((sum, part) => sum.add(ofCondition(part)), digest);
+  return digest.addText(condition.kind === 'impure' ? condition.name : `${condition.address} ${condition.path}`);
+});

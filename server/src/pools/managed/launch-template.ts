@@ -41,7 +41,7 @@ const templatesByName = cached((evaluation: Evaluation) => {
   const nameOf = ({ body }: ResourceInstance): string => termOf(argumentOrNull(body, 'name'));
   const index = (): Map<string, ResourceInstance[]> =>
     new Map(groupBy(evaluation.instancesOfType(LAUNCH_TEMPLATE_TYPE), nameOf).map((alike) => [nameOf(alike[0]), alike]));
-  return evaluation.tracker.track(index).value;
+  return evaluation.tracker.unheard(index);
 });
 
 /** A launch template, managed or read by a data source. */

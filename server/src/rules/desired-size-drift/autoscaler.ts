@@ -77,8 +77,8 @@ function* signsIn(module: ModuleInstance): Generator<AutoscalerSign> {
     const source = literalString(declaration.contents, 'source') ?? '';
     const isItsModule = ITS_NAME.test(source) && !/iam|irsa|role|polic/.test(source);
     const flag = declaration.contents.attributes.get(isItsModule ? 'enabled' : 'enable_cluster_autoscaler');
-    for (const { call, input } of isItsModule || flag ? (module.callsOf(declaration.name)?.instances ?? []) : []) {
-      const enabled = (flag && input(flag.node.name.text)) ?? call.presence;
+    for (const call of isItsModule || flag ? (module.callsOf(declaration.name)?.instances ?? []) : []) {
+      const enabled = (flag && call.input(flag.node.name.text)) ?? call.presence;
       if (branchesOf(enabled).some(isTrue))
         yield installing(declaration, isSure(call.presence) ? enabled : call.presence);
     }

@@ -18,9 +18,7 @@ export const desiredSizeDrift: Rule<NodeGroup> = {
   summary: 'Terraform and the Cluster Autoscaler both set desired_size, so each apply undoes the scaling.',
 
   *check({ configuration }) {
-    const exposed = configuration.groups.filter(
-      (group) => !group.lifecycle.ignores(DESIRED_SIZE) && !group.lifecycle.damaged,
-    );
+    const exposed = configuration.groups.flatMap((group) => group.unlessQuiet(ifExposed));
     const sign = exposed.length > 0 ? autoscalerSignIn(configuration.evaluation) : undefined;
     if (!sign) return;
     for (const group of exposed.filter(canBeScaled)) {
@@ -51,6 +49,10 @@ export const desiredSizeDrift: Rule<NodeGroup> = {
     return offered(rewrite?.toFix('ignore-desired-size', 'Ignore changes to desired_size', 'review'));
   },
 };
+
+function ifExposed(group: NodeGroup): NodeGroup[] {
+  return group.lifecycle.ignores(DESIRED_SIZE) || group.lifecycle.damaged ? [] : [group];
+}
 
 function canBeScaled(group: NodeGroup): boolean {
   const optsOut = branchesOf(group.argument('tags'))

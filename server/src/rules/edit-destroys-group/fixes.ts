@@ -117,7 +117,7 @@ function companionsOf(rename: Rename, { planner }: Comparison): Rename[] {
       const later = upstream?.event === 'created' ? upstream.change?.after : undefined;
       if (!later || !earlierValue || found.some((each) => each.after === later)) continue;
       const gone = planner
-        .changesOfType(later.declaration.type)
+        .removalsOfType(later.declaration.type)
         .filter(({ verdict }) => effectOf(verdict) === 'destroy');
       const read = resourcesBehind(before.module.evaluation, earlierValue);
       const earlier = read.find((instance) => gone.some((change) => change.before === instance));

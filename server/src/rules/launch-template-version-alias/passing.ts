@@ -1,6 +1,7 @@
 // Hands the version to a module whose caller has the template.
 import { argumentOrNull } from '../../instances/body-instance';
-import type { ModuleCall, ModuleInstance } from '../../instances/module-instance';
+import type { CallInstance } from '../../instances/call-instance';
+import type { ModuleInstance } from '../../instances/module-instance';
 import { variablesBehind } from '../../instances/places';
 import { aliasOf, resolvesAlias } from '../../pools/managed/template-version';
 import { blockText, quote, unwrap } from '../../rewrite/hcl-text';
@@ -58,7 +59,7 @@ interface Carrier {
 /** A variable that the call leaves out, and whose value would take the alias's place and no other. */
 function existingVariable(
   { group, value, alias }: AliasUse,
-  call: ModuleCall,
+  call: CallInstance,
   below: readonly Attachment[],
 ): Carrier | undefined {
   for (const variable of candidateVariables(value, group.module)) {

@@ -46,7 +46,7 @@ function spreadFrom(group: NodeGroup): Spread {
     .flatMap(({ value }) => sourcesOf(value))
     .flatMap(({ cause }) => (cause.kind === 'resource' ? (calls.get(cause.address) ?? []) : []))
     .filter(({ module }) => !module)
-    .map(({ call }) => call.address.withKey(undefined).text);
+    .map((call) => call.address.withKey(undefined).text);
   return { fixedNames, unseen };
 }
 
