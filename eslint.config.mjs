@@ -20,7 +20,7 @@ const CORE = [
 /** What each folder of server/src may import besides itself. docs/architecture.md gives the reasons. */
 const LAYERS = {
   ...Object.fromEntries(CORE.map((layer, at) => [layer, CORE.slice(0, at)])),
-  rewrite: ['syntax'],
+  rewrite: ['text', 'syntax'],
   rules: [...CORE, 'rewrite'],
   analysis: [...CORE, 'rewrite', 'rules'],
   host: ['files', 'syntax', 'terraform'],

@@ -3,7 +3,7 @@ import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../../server/src/analysis';
 import { block, file, group, IN_MODULE, localCall, namedGroup, variable } from '../rules/hcl';
-import { analyse, splitFiles, withFix } from '../support/fixture';
+import { analyse, splitFiles, withFix, fixesFor } from '../support/fixture';
 
 const EMPTY = 'remote_access {}';
 const RULE = 'empty-remote-access';
@@ -114,6 +114,6 @@ describe('a suppression comment', () => {
     const files = splitFiles(file(group(ignore(`random-nam,${RULE}`), EMPTY)));
     const { analysis, findings } = analyse(files);
     expect(findings[0]!.message).toContain('no rule called random-nam');
-    expect(withFix(files, analysis.fixesFor(findings[0]!)[0]!)['main.tf']).toContain(ignore());
+    expect(withFix(files, fixesFor(analysis, findings[0]!)[0]!)['main.tf']).toContain(ignore());
   });
 });

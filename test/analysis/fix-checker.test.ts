@@ -1,14 +1,14 @@
 // Fixes that look harmless to their rule, and that the planner must stop.
 import { expect, test } from 'vitest';
 import { attached, block, CREATE_FIRST, file, group, IN_MODULE, namedGroup, resource, template } from '../rules/hcl';
-import { analyse, splitFiles } from '../support/fixture';
+import { analyse, splitFiles, fixesFor } from '../support/fixture';
 
 /** The fixes that `--fix` or fix on save could apply. */
 function bulkFixes(rule: string, ...blocks: string[]) {
   const { analysis, findings } = analyse(splitFiles(file(...blocks)));
   const found = findings.filter((finding) => finding.rule === rule);
   expect(found).not.toEqual([]);
-  return found.flatMap((finding) => analysis.fixesFor(finding)).filter(({ safety }) => safety !== 'manual');
+  return found.flatMap((finding) => fixesFor(analysis, finding)).filter(({ safety }) => safety !== 'manual');
 }
 
 const locals = (...lines: string[]) => block('locals', ...lines);

@@ -110,7 +110,7 @@ test('Restricted Mode never asks git', async () => {
 
 test('a failing root or request is logged, and the server lives on', async () => {
   control.before = (call, path) => {
-    if (call === 'hoverAt' || call === 'fixesForAll' || (call === 'report' && path.endsWith('/bad')))
+    if (call === 'hoverAt' || call === 'findFixes' || (call === 'report' && path.endsWith('/bad')))
       throw new Error(`${call} broke`);
   };
   const editor = await Editor.on({ 'bad/main.tf': EMPTY_ACCESS, 'good/main.tf': EMPTY_ACCESS });
@@ -120,7 +120,7 @@ test('a failing root or request is logged, and the server lives on', async () =>
   expect(await editor.rules()).toEqual({ 'good/main.tf': FOUND });
   expect(editor.status!.failures).toBe(1);
   expect(new Set(editor.errors.map((error) => /\w+ broke/.exec(error)?.[0]))).toEqual(
-    new Set(['report broke', 'hoverAt broke', 'fixesForAll broke']),
+    new Set(['report broke', 'hoverAt broke', 'findFixes broke']),
   );
 
   control.before = () => {};

@@ -1,6 +1,6 @@
 // What an edit of a known module's call does to its group, release by release.
 import { describe, expect, test } from 'vitest';
-import { analyse, splitFiles, withFix } from '../support/fixture';
+import { analyse, splitFiles, withFix, fixesFor } from '../support/fixture';
 import { cloudPosse, eks, eksWith, QUEUE, submodule, TEMPLATE } from './calls';
 
 /** The effects on the groups, such as "replace" or "maybe roll"; "none" when nothing changes. */
@@ -218,7 +218,7 @@ describe('the fix for a new key', () => {
   const renamed = (version: string, settings: string) => {
     const [before, after] = ['blue', 'green'].map((key) => splitFiles(eksWith(version, { [key]: settings })));
     const { analysis, findings } = analyse(after!, before);
-    const fixes = findings.flatMap((finding) => analysis.fixesFor(finding));
+    const fixes = findings.flatMap((finding) => fixesFor(analysis, finding));
     const fix = fixes.find(({ id }) => id === 'add-moved-block');
     return { before: before!['main.tf']!, fixed: fix && withFix(after!, fix)['main.tf']!.replace(/ +/g, ' ') };
   };

@@ -1,6 +1,6 @@
 // Three public bug reports against terraform-aws-modules/eks, as calls of the module.
 import { expect, test } from 'vitest';
-import { analyse, splitFiles, withFix } from '../support/fixture';
+import { analyse, splitFiles, withFix, fixesFor } from '../support/fixture';
 import { eks, submodule, TEMPLATE } from './calls';
 
 function findingsOf(code: string, baseline?: string): string[] {
@@ -35,7 +35,7 @@ pool = { own_template = false }
   expect(findings).toMatchObject([
     { rule: 'launch-template-version-alias', certain: true, range: { start: { line: 1 } } },
   ]);
-  const fixed = withFix(files, analysis.fixesFor(findings[0]!)[0]!);
+  const fixed = withFix(files, fixesFor(analysis, findings[0]!)[0]!);
   expect(fixed['main.tf']).toContain('launch_template_version = aws_launch_template.own.default_version');
   expect(analyse(fixed).findings).toEqual([]);
 });

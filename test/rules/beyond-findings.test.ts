@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { LineIndex } from '../../server/src/syntax/positions';
-import { analyse, FOLDER, withFix } from '../support/fixture';
+import { analyse, FOLDER, withFix, fixesFor } from '../support/fixture';
 import {
   attached,
   block,
@@ -14,11 +14,12 @@ import {
   template,
   variable,
 } from './hcl';
+import { finish } from '../../server/src/analysis';
 
 describe('the refactoring of remote_access', () => {
   function offeredOn(text: string, word = 'ec2_ssh_key') {
     const position = new LineIndex(text).positionAt(text.indexOf(word));
-    const fixes = analyse({ 'main.tf': text }).analysis.refactoringsAt(`${FOLDER}/main.tf`, position);
+    const fixes = finish(analyse({ 'main.tf': text }).analysis.findRefactorings(`${FOLDER}/main.tf`, position));
     return fixes.map((fix) => withFix({}, fix)['main.tf']);
   }
   const withKey = (key: string) => file(variable('key'), group(block('remote_access', `ec2_ssh_key = ${key}`)));
@@ -41,7 +42,7 @@ describe('the refactoring of remote_access', () => {
 test('a bulk fix deletes a random resource with the last group that used it', () => {
   const named = (name: string) => namedGroup(name, `node_group_name = "${name}-\${random_pet.p.id}"`);
   const { analysis } = analyse({ 'main.tf': file(resource('random_pet', 'p'), named('a'), named('b')) });
-  const [fixed] = analysis.fixAll({ level: 'review', roots: analysis.roots() }).files;
+  const [fixed] = finish(analysis.fixAll({ level: 'review', roots: analysis.roots() })).files;
   expect(fixed!.after).not.toContain('random_pet');
 });
 
@@ -62,7 +63,7 @@ describe('half-typed text', () => {
       'main.tf': file(group('node_group_name = "w"', 'disk_si', CREATE_FIRST)),
     });
     expect(findings.map(({ rule }) => rule)).toEqual(['name-collision']);
-    expect(analysis.fixesFor(findings[0]!).filter(({ id }) => id !== 'suppress')).toEqual([]);
+    expect(fixesFor(analysis, findings[0]!).filter(({ id }) => id !== 'suppress')).toEqual([]);
   });
 });
 
@@ -78,7 +79,10 @@ test('creating first through a shared default says that it replaces the other gr
     ),
   });
   const { analysis, findings } = analyse(sized('b'), sized('a'));
-  const [fix] = analysis.fixesFor(findings.find(({ rule }) => rule === 'edit-replaces-group')!);
+  const [fix] = fixesFor(
+    analysis,
+    findings.find(({ rule }) => rule === 'edit-replaces-group')!,
+  );
   expect(fix!.id).toBe('create-first');
   expect(fix!.title).toContain('replaces all 2 groups');
 });

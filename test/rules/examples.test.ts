@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { analyse, pathOf } from '../support/fixture';
 import { checkEveryFix } from '../support/rules';
+import { finish } from '../../server/src/analysis';
 
 const FOLDER = new URL('../../examples/', import.meta.url);
 const names = readdirSync(FOLDER).filter((name) => /\.tf(vars)?$/.test(name));
@@ -19,7 +20,7 @@ test('examples/ shows four findings', async () => {
 
 test('a bulk fix mends them all', () => {
   const { analysis } = analyse(files);
-  const fixed = analysis.fixAll({ level: 'review', roots: analysis.roots() }).files;
+  const fixed = finish(analysis.fixAll({ level: 'review', roots: analysis.roots() })).files;
   const after = { ...files, ...Object.fromEntries(fixed.map(({ path, after }) => [pathOf({ file: path }), after])) };
   expect(analyse(after).findings).toEqual([]);
 });

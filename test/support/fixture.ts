@@ -1,6 +1,6 @@
 import { editedTexts } from '../../server/src/rewrite/apply';
 import type { Fix } from '../../server/src/rewrite/fix';
-import { createAnalysis, mergeReports, type Report } from '../../server/src/analysis';
+import { createAnalysis, finish, mergeReports, type Analysis, type Report } from '../../server/src/analysis';
 import type { Change, Finding } from '../../server/src/analysis/results';
 import type { AnalysisOptions } from '../../server/src/analysis/service';
 import { readData } from '../../server/src/host/data';
@@ -80,6 +80,10 @@ export function analyse(files: Files, baseline?: Files, options: Options = {}) {
   );
   const problems = reports.flatMap((report) => report.problems);
   return { analysis, reports, findings, problems, changes: reports.flatMap((report) => report.changes) };
+}
+
+export function fixesFor(analysis: Analysis, finding: Finding): readonly Fix[] {
+  return finish(analysis.findFixes([finding]))[0]!;
 }
 
 /** One side of a fixture in which each `«old→new»` is an edit. A file that is empty on one side is added or deleted. */

@@ -5,9 +5,22 @@ import { describe, expect, test } from 'vitest';
 import type { Finding, Severity } from '../../server/src/analysis/results';
 import type { Fix, Safety } from '../../server/src/rewrite/fix';
 import type { FixId } from '../../server/src/rewrite/kinds';
+import { RULES } from '../../server/src/rules';
 import { parseFile } from '../../server/src/syntax/parse';
-import { analyse, mapTexts, marked, pathOf, splitFiles, unmarked, withFix, type Files, type Options } from './fixture';
+import {
+  analyse,
+  mapTexts,
+  marked,
+  pathOf,
+  splitFiles,
+  unmarked,
+  withFix,
+  type Files,
+  type Options,
+  fixesFor,
+} from './fixture';
 import { TEXT_FORMS } from './text-forms';
+import { finish } from '../../server/src/analysis';
 
 export interface ExpectedFinding {
   is: Severity;
@@ -73,7 +86,7 @@ async function checkCase(rule: string, { code, baseline: baselineCode, options, 
     messages,
   ).toEqual(finds.map((expected) => `${expected.is} ${expected.rule ?? rule}`));
   expect(marked(files, findings), messages).toEqual(markedFiles);
-  findings.forEach((finding, index) => checkFinding(files, finding, analysis.fixesFor(finding), finds[index]!));
+  findings.forEach((finding, index) => checkFinding(files, finding, fixesFor(analysis, finding), finds[index]!));
   await checkEveryFix(files, baseline, options);
 }
 
@@ -82,6 +95,8 @@ function checkFinding(files: Files, finding: Finding, offered: readonly Fix[], e
   if (expected.certain !== undefined) expect(finding.certain, finding.message).toBe(expected.certain);
   if (expected.instances) expect(finding.instances).toHaveLength(expected.instances);
   const fixes = offered.filter(({ id }) => id !== 'suppress');
+  if (RULES.find(({ id }) => id === finding.rule)?.fixesAreManual)
+    expect(fixes.filter(({ safety }) => safety !== 'manual')).toEqual([]);
   expect(
     fixes.map(({ safety, id }) => `${safety} ${id}`),
     finding.message,
@@ -140,7 +155,7 @@ export async function checkEveryFix(files: Files, baseline?: Files, options?: Op
 export function fixOutcomes(files: Files, baseline: Files | undefined, options: Options | undefined) {
   const { analysis, findings } = analyse(files, baseline, options);
   return findings.flatMap((finding) =>
-    analysis.fixesFor(finding).map((fix) => ({ finding, fix, after: withFix(files, fix) })),
+    fixesFor(analysis, finding).map((fix) => ({ finding, fix, after: withFix(files, fix) })),
   );
 }
 
@@ -148,7 +163,7 @@ export function fixOutcomes(files: Files, baseline: Files | undefined, options: 
 async function checkBulkFix(files: Files, baseline: Files | undefined, options: Options | undefined): Promise<void> {
   const fixAll = (texts: Files): Files => {
     const { analysis } = analyse(texts, baseline, options);
-    const fixed = analysis.fixAll({ level: 'review', roots: analysis.roots() }).files;
+    const fixed = finish(analysis.fixAll({ level: 'review', roots: analysis.roots() })).files;
     return Object.fromEntries(fixed.map(({ path, after }) => [pathOf({ file: path }), after]));
   };
   const fixed = fixAll(files);

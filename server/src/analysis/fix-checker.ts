@@ -1,11 +1,18 @@
-// A rule proposes a grade for its fix, and the planner has the last word.
+// A rule proposes a fix and its grade, and the planner has the last word.
 import { MemoryFiles } from '../files/memory-files';
-import { finish } from '../memo/steps';
+import { Evaluation } from '../instances/evaluation';
+import type { Steps } from '../memo/steps';
+import type { ResourceChange } from '../plan/change';
+import type { Planner } from '../plan/planner';
+import { plan } from '../pools/kinds';
 import { objectionTo, type Objection } from '../pools/objections';
 import type { Loader } from '../project/loader';
 import { editedTexts } from '../rewrite/apply';
-import type { Edit, Fix } from '../rewrite/fix';
+import type { Fix } from '../rewrite/fix';
 import { FIX_KINDS } from '../rewrite/kinds';
+import type { ProposedFix, Trial } from '../rules/rule';
+import { cached } from '../text/caching';
+import { batched, halvesOf } from './fix-batches';
 import type { RootModel } from './root-model';
 
 export interface FixCheckerHost {
@@ -17,77 +24,108 @@ export interface FixCheckerHost {
 }
 
 export class FixChecker {
+  /** For each fix that was planned together with others, and found harmless: all of them. */
+  private readonly harmlessAmong = new WeakMap<Fix, readonly Fix[]>();
+
   constructor(private readonly host: FixCheckerHost) {}
 
   /**
-   * Each list with its `safe` and `review` fixes checked. One that the planner objects to gives way to its fallback, or
-   * else becomes `manual` and says why, or else is dropped.
+   * Each list with its fixes tried, and the `safe` and `review` ones planned. One that the planner objects to gives way
+   * to its fallback, or else becomes `manual` and says why, or else is dropped.
    */
-  checked(lists: readonly (readonly Fix[])[]): Fix[][] {
-    const objections = new Map<Fix, Objection>();
-    const bisect = (fixes: readonly Fix[]): void => {
-      const objection = this.objectionTo(fixes);
-      if (objection && fixes.length === 1) objections.set(fixes[0] as Fix, objection);
-      else if (objection) for (const half of halvesOf(fixes)) bisect(half);
-    };
-    // Planning costs as much for one fix as for many, and most are harmless.
-    for (const batch of batchesOf(
-      lists.flat().filter(({ id, safety }) => safety !== 'manual' && FIX_KINDS[id].affectsPlan),
-    ))
-      bisect(batch);
+  *checked(proposed: readonly (readonly ProposedFix[])[]): Steps<Fix[][]> {
+    const outcomes = yield* this.tried(proposed.flat().filter(({ trials }) => trials));
+    const lists = proposed.map((fixes) => fixes.flatMap((fix) => (fix.trials ? (outcomes.get(fix) ?? []) : fix)));
+    const graded = lists.flat().filter(({ id, safety }) => safety !== 'manual' && FIX_KINDS[id].affectsPlan);
+    const substitutes = new Map<Fix, Fix | []>();
+    const pending = yield* batched(graded);
+    for (const batch of pending) {
+      const objection = yield* this.objectionTo(batch);
+      const [only] = batch;
+      if (objection && batch.length > 1) pending.push(...halvesOf(batch));
+      else if (objection && only)
+        substitutes.set(only, (yield* this.harmlessFallback(only)) ?? demoted(only, objection));
+    }
     return lists.map((fixes) =>
       fixes
-        .flatMap((fix) => {
-          const objection = objections.get(fix);
-          return objection ? (this.harmlessFallback(fix) ?? demoted(fix, objection)) : fix;
-        })
+        .flatMap((fix) => substitutes.get(fix) ?? fix)
         .sort((left, right) => Number(left.safety === 'manual') - Number(right.safety === 'manual')),
     );
   }
 
   /** To all of these at once, in every root and environment that reads a file they edit. */
-  objectionTo(fixes: readonly Fix[]): Objection | undefined {
-    const texts = editedTexts(fixes.flatMap(({ edits }) => edits));
-    const loader = this.host.loader.over(new MemoryFiles(texts, this.host.loader.files));
+  *objectionTo(fixes: readonly Fix[]): Steps<Objection | undefined> {
+    const planned = fixes[0] && this.harmlessAmong.get(fixes[0]);
+    if (planned?.length === fixes.length && fixes.every((fix) => this.harmlessAmong.get(fix) === planned))
+      return undefined;
+    const { paths, loader } = this.applied(fixes);
     const mayDeleteLogical = fixes.some(({ safety }) => safety === 'review');
-    for (const before of new Set([...texts.keys()].flatMap((path) => this.host.modelsUsing(path)))) {
+    for (const before of new Set(paths.flatMap((path) => this.host.modelsUsing(path)))) {
       const after = this.host.modelOf(before.beginQuery().project.root.id, loader);
-      for (const environment of before.environments) {
-        const objection =
-          after && finish(objectionTo(before.configuration(environment), after.configuration(environment), mayDeleteLogical));
+      for (const environment of after ? before.environments : []) {
+        yield;
+        const objection = yield* objectionTo(
+          before.configuration(environment),
+          (after as RootModel).configuration(environment),
+          mayDeleteLogical,
+        );
         if (objection) return objection;
       }
     }
+    for (const fix of fixes) this.harmlessAmong.set(fix, fixes);
     return undefined;
   }
 
-  private harmlessFallback(fix: Fix): Fix | undefined {
-    const next = fix.fallback?.();
-    return next && (next.safety !== 'manual' && !this.objectionTo([next]) ? next : this.harmlessFallback(next));
+  /** For each of these, the first of itself and its fallbacks that passes its trials, if one does. */
+  private *tried(fixes: readonly ProposedFix[]): Steps<Map<Fix, ProposedFix>> {
+    const passed = new Map<Fix, ProposedFix>();
+    for (let round = new Map(fixes.map((fix) => [fix, fix])); round.size > 0;) {
+      const next = new Map<ProposedFix, ProposedFix>();
+      for (const batch of yield* batched([...round.keys()])) {
+        const changeFor = this.changesWith(batch);
+        for (const fix of batch) {
+          yield;
+          const [first, passes] = [
+            round.get(fix) as Fix,
+            fix.trials?.every((trial) => trial.isPassedBy(changeFor(trial))),
+          ];
+          const fallback = passes ? undefined : fix.fallback?.();
+          if (passes) passed.set(first, fix);
+          else if (fallback) next.set(fallback, first);
+        }
+      }
+      round = next;
+    }
+    return passed;
+  }
+
+  /** Plans only the instances that are on trial. */
+  private changesWith(fixes: readonly Fix[]): (trial: Trial) => ResourceChange | undefined {
+    const { loader } = this.applied(fixes);
+    const again = cached(({ pairing: { prior, after } }: Planner): { readonly planner?: Planner } => {
+      const project = this.host.modelOf(after.project.root.id, loader)?.project;
+      prior.source?.beginQuery();
+      return { planner: project && plan(prior, new Evaluation(project, after.environment, after.opened)) };
+    });
+    return (trial) => {
+      const { planner } = again(trial.planner);
+      const instance = planner?.pairing.after.instanceAt(trial.address);
+      return instance && planner?.changeOf(instance);
+    };
+  }
+
+  private applied(fixes: readonly Fix[]): { readonly paths: string[]; readonly loader: Loader } {
+    const texts = editedTexts(fixes.flatMap(({ edits }) => edits));
+    return { paths: [...texts.keys()], loader: this.host.loader.over(new MemoryFiles(texts, this.host.loader.files)) };
+  }
+
+  private *harmlessFallback(fix: Fix): Steps<Fix | undefined> {
+    for (let next = fix.fallback?.(); next; next = next.fallback?.())
+      if (next.safety !== 'manual' && !(yield* this.objectionTo([next]))) return next;
+    return undefined;
   }
 }
 
 function demoted({ id, title, edits }: Fix, { isFatal, cost }: Objection): Fix | [] {
   return isFatal ? [] : { id, title: `${title} (${cost})`, safety: 'manual', edits };
-}
-
-export function halvesOf<T>(items: readonly T[]): [T[], T[]] {
-  return [items.slice(0, items.length >> 1), items.slice(items.length >> 1)];
-}
-
-/** Sets of fixes of one grade whose edits do not meet. */
-function batchesOf(fixes: readonly Fix[]): Fix[][] {
-  const batches: { fixes: Fix[]; edits: Edit[] }[] = [];
-  const meet = (left: Edit, right: Edit): boolean =>
-    left.start <= right.end && right.start <= left.end && left.file.path === right.file.path;
-  for (const fix of fixes) {
-    let batch = batches.find(
-      ({ fixes: [first], edits }) =>
-        first?.safety === fix.safety && !fix.edits.some((edit) => edits.some((other) => meet(edit, other))),
-    );
-    if (!batch) batches.push((batch = { fixes: [], edits: [] }));
-    batch.fixes.push(fix);
-    batch.edits.push(...fix.edits);
-  }
-  return batches.map((batch) => batch.fixes);
 }

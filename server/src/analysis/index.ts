@@ -15,6 +15,7 @@ export {
 } from '../terraform/file-kinds';
 export { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
 export type { BaselineFiles } from '../files/baseline-files';
+export { finish, type Steps } from '../memo/steps';
 export { MemoryFiles } from '../files/memory-files';
 export * as paths from '../files/paths';
 export { explainType, type ExplainResult, type TypeExplanation } from './explain';

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { FileSource } from '../files/file-source';
 import { dirname, isInside } from '../files/paths';
 import type { Memories } from '../instances/evaluation';
-import { finish } from '../memo/steps';
+import { finish, type Steps } from '../memo/steps';
 import type { Loader } from '../project/loader';
 import { Baselines } from './baselines';
 import { foldersThatReach } from './environments';
@@ -21,7 +21,7 @@ import { mayHoldGroups, variablesOf } from './unseen/group-inputs';
 import { suppressionUse, type SuppressionUse } from './unused-suppressions';
 
 /** A run holds its root's trees and values, so only those of the roots being worked on are kept. */
-const KEPT_RUNS = 4;
+const KEPT_ROOTS = 4;
 
 /** What is remembered of every root: plain data, which holds on to no tree. */
 export interface RootResult {
@@ -38,35 +38,58 @@ export interface RootResult {
   readonly baseline: FileSource | undefined;
 }
 
+export type FileKind = 'configuration' | 'var-file' | 'other';
+
+/** What is kept of a root that is being worked on. */
+interface Work {
+  readonly memories: Memories;
+  /** The latest, and the revision that it was made at. */
+  model?: RootModel;
+  revision?: number;
+  /** The last that came to its end. */
+  run?: RootRun;
+  /** The files that have changed since. Undefined once any of them is no var file. */
+  editedVarFiles?: Set<string>;
+}
+
 /** Runs roots, and remembers each result until something that it rests on changes. */
 export class RootCache {
   readonly baselines: Baselines;
   /** Counts changes of any file, so that a run which was paused across one can tell. */
   private revision = 0;
   private readonly results = new Map<string, RootResult>();
-  private readonly runs = new LRUCache<string, RootRun>({ max: KEPT_RUNS });
-  private M: Memories = new Map();
+  private readonly work = new LRUCache<string, Work>({ max: KEPT_ROOTS });
   private held: Map<string, RootRun> | undefined;
 
   constructor(
     private readonly loader: Loader,
     private readonly settings: SettingsFinder,
     private readonly options: AnalysisOptions,
+    private readonly original?: RootCache,
   ) {
-    this.baselines = new Baselines(loader, options);
+    this.baselines = original?.baselines ?? new Baselines(loader, options);
   }
 
   result(root: string): RootResult | undefined {
     // Asking for a report counts as a use, so that the background scan does not push out the open root's run.
-    if (this.isCurrent(root)) this.runs.get(root);
+    if (this.isCurrent(root)) this.work.get(root);
     else this.run(root);
     return this.results.get(root);
   }
 
-  /** Keeps every run that `work` asks for until it ends: it may compare what two looks at one root gave it. */
-  holding<T>(work: () => T): T {
+  /** Keeps every run that some steps ask for until they end: they may compare what two looks at one root gave them. */
+  *holding<T>(steps: Steps<T>): Steps<T> {
+    const held = new Map<string, RootRun>();
+    for (;;) {
+      const step = this.whileHolding(held, () => steps.next());
+      if (step.done) return step.value;
+      yield;
+    }
+  }
+
+  private whileHolding<T>(held: Map<string, RootRun>, work: () => T): T {
     const outer = this.held;
-    this.held = outer ?? new Map();
+    this.held = held;
     try {
       return work();
     } finally {
@@ -75,19 +98,32 @@ export class RootCache {
   }
 
   run(root: string): RootRun | undefined {
-    const run = (this.isCurrent(root) && (this.runs.get(root) ?? this.held?.get(root))) || finish(this.stepsOf(root));
-    if (run && !this.held?.has(root)) run.model.beginQuery();
+    const held = this.held?.get(root);
+    if (held) return held;
+    const run = (this.isCurrent(root) && this.work.get(root)?.run) || finish(this.stepsOf(root));
+    run?.model.beginQuery();
     if (run) this.held?.set(root, run);
     return run;
   }
 
-  noteChange(path: string, isParsedFile: boolean): void {
+  /** For what needs a root's values and not its findings, and so need not wait for a run that is under way. */
+  model(root: string): RootModel | undefined {
+    const work = this.held || this.isCurrent(root) ? undefined : this.work.get(root);
+    return work?.revision === this.revision ? work.model?.beginQuery() : this.run(root)?.model;
+  }
+
+  noteChange(path: string, kind: FileKind): void {
     this.revision++;
-    this.baselines.invalidate(path, isParsedFile);
+    // A copy's edits are to the text alone, of which a baseline borrows nothing new.
+    if (!this.original) this.baselines.invalidate(path, kind !== 'other');
+    for (const work of this.work.values()) {
+      if (kind === 'var-file') work.editedVarFiles?.add(path);
+      else work.editedVarFiles = undefined;
+    }
   }
 
   /** Runs a root in short steps, and starts over if a file changes between two of them. */
-  *prepare(root: string): Generator<void, void> {
+  *prepare(root: string): Steps<void> {
     while (!this.isCurrent(root)) {
       const [steps, revision] = [this.stepsOf(root), this.revision];
       while (revision === this.revision && !this.isCurrent(root)) {
@@ -97,12 +133,20 @@ export class RootCache {
     }
   }
 
-  private *stepsOf(root: string): Generator<void, RootRun | undefined> {
+  private *stepsOf(root: string): Steps<RootRun | undefined> {
     this.forget(root);
     yield* this.loader.parseAhead(root);
     const settings = this.settings.for(root);
-    const model = RootModel.at(root, this.loader, settings, this.options, this.M);
+    const work: Work = this.work.get(root) ?? { memories: this.original?.work.peek(root)?.memories ?? new Map() };
+    const { memories, editedVarFiles } = work;
+    // The last run holds all of the root's old values, which only an edit of var files leaves of any use.
+    if (!editedVarFiles) work.run = undefined;
+    const model =
+      editedVarFiles && work.run
+        ? work.run.model.afterEditsOf(editedVarFiles)
+        : RootModel.at(root, this.loader, settings, this.options, memories);
     if (!model) return undefined;
+    this.work.set(root, Object.assign(work, { model, revision: this.revision }));
     yield;
     const source = this.options.baselineOf?.(root);
     const earlier =
@@ -111,6 +155,7 @@ export class RootCache {
     yield;
     const run = yield* RootRun.perform({
       model,
+      earlier: work.run,
       baseline,
       settings,
       scope: this.options.scope ?? 'node-groups',
@@ -125,7 +170,9 @@ export class RootCache {
         accepts: (edit) => isAccepted(edit, this.loader, baseline?.model?.loader, earlierFiles),
       },
     );
-    this.runs.set(root, run);
+    work.run = run;
+    work.editedVarFiles = new Set();
+    this.work.set(root, work);
     this.results.set(root, {
       // A slice of a string keeps the whole file's text alive; a copy does not.
       ...structuredClone({
@@ -149,11 +196,10 @@ export class RootCache {
 
   forget(root: string): void {
     this.results.delete(root);
-    this.runs.delete(root);
   }
 
   /** The roots, among those that have run, whose results rest on a path. */
-  rootsReading(path: string, kind: 'configuration' | 'var-file' | 'other'): string[] {
+  rootsReading(path: string, kind: FileKind): string[] {
     const folders = kind === 'var-file' ? foldersThatReach(path) : [dirname(path)];
     const reads = ({ inputs }: RootResult): boolean =>
       inputs.has(path) ||

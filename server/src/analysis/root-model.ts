@@ -4,7 +4,6 @@ import type { Loader } from '../project/loader';
 import type { ModuleTree } from '../project/module-tree';
 import { folderRoot, type Environment } from '../project/root';
 import type { SourceFile } from '../syntax/tree';
-import type { ModuleDefinition } from '../terraform/module-definition';
 import { isUsersFile, type Problem } from '../terraform/problem';
 import { environmentsOf, NO_ENVIRONMENT, type Search } from './environments';
 import type { AnalysisOptions } from './service';
@@ -12,7 +11,7 @@ import type { Settings } from './settings-file';
 
 /** One root module at one revision, evaluated in each of its environments on demand. */
 export class RootModel {
-  readonly project: Project;
+  readonly loader: Loader;
   readonly tree: ModuleTree;
   /** Never empty. */
   readonly environments: readonly Environment[];
@@ -20,21 +19,32 @@ export class RootModel {
   private readonly evaluated = new Map<Environment, Configuration>();
 
   /** Undefined for a folder that holds no module. */
-  static at(folder: string, loader: Loader, settings: Settings, options: AnalysisOptions, memories?: Memories): RootModel | undefined {
+  static at(
+    folder: string,
+    loader: Loader,
+    settings: Settings,
+    options: AnalysisOptions,
+    memories?: Memories,
+  ): RootModel | undefined {
     const definition = loader.module(folder);
-    return definition && new RootModel(loader, definition, settings, options, memories);
+    if (!definition) return undefined;
+    const readableFolders = [...options.folders, ...(options.readableFolders ?? [])];
+    return new RootModel(
+      projectOf(folderRoot(loader, definition), loader, readableFolders, memories),
+      settings,
+      options,
+    );
   }
 
   private constructor(
-    readonly loader: Loader,
-    definition: ModuleDefinition,
-    settings: Settings,
+    readonly project: Project,
+    private readonly settings: Settings,
     private readonly options: AnalysisOptions,
-    memories: Memories | undefined,
   ) {
-    const readableFolders = [...options.folders, ...(options.readableFolders ?? [])];
-    this.project = projectOf(folderRoot(loader, definition), loader, readableFolders, memories);
-    this.tree = this.project.tree;
+    const { loader, tree } = project;
+    const { definition } = tree.root;
+    this.loader = loader;
+    this.tree = tree;
     const { varFiles = [] } = options;
     const named = environmentsOf(loader, definition, settings, this.search);
     if (varFiles.length === 0) this.environments = named.length > 0 ? named : [NO_ENVIRONMENT];
@@ -42,6 +52,27 @@ export class RootModel {
       const chosen = named.find(({ name }) => name === options.environment) ?? NO_ENVIRONMENT;
       this.environments = [{ ...chosen, varFiles: [...chosen.varFiles, ...varFiles] }];
     }
+  }
+
+  /** The same root once some var files have changed. An environment that reads none of them keeps its values. */
+  afterEditsOf(varFiles: ReadonlySet<string>): RootModel {
+    const next = new RootModel(this.project, this.settings, this.options);
+    const kept = new Map([...this.evaluated].map(([environment, each]) => [JSON.stringify(environment), each]));
+    const isUnaffected = ({ evaluations, evaluation: { inputs, environment } }: Configuration): boolean => {
+      const now = this.project.root.inputsIn(environment);
+      const [before, after] = [inputs.files, now.files];
+      return (
+        inputs.problems.length + now.problems.length === 0 &&
+        before.length === after.length &&
+        before.every((file, at) => file === after[at]) &&
+        evaluations.every(({ files }) => ![...varFiles].some((path) => files.pathsRead.has(path)))
+      );
+    };
+    for (const environment of next.environments) {
+      const configuration = kept.get(JSON.stringify(environment));
+      if (configuration && isUnaffected(configuration)) next.evaluated.set(environment, configuration);
+    }
+    return next.beginQuery();
   }
 
   /** Those that the options leave to analyse. */

@@ -1,8 +1,9 @@
-import type { Edit, Fix, Safety } from '../rewrite/fix';
 import type { BaselineFiles } from '../files/baseline-files';
 import type { ReadData } from '../files/data';
-import type { Position } from '../syntax/positions';
 import type { FileSource } from '../files/file-source';
+import type { Steps } from '../memo/steps';
+import type { Edit, Fix, Safety } from '../rewrite/fix';
+import type { Position } from '../syntax/positions';
 import type { Finding, Hover, Report } from './results';
 import type { Secrets } from './secrets';
 
@@ -46,7 +47,10 @@ export interface BulkFixOptions {
   readonly mayEdit?: (path: string) => boolean;
 }
 
-/** The one facade that the editor and the command line call. It is synchronous, and does no I/O of its own. */
+/**
+ * The one facade that the editor and the command line call. It is synchronous, and does no I/O of its own.
+ * Long work comes as `Steps`, between which anything may be called. Abandon those of a fix once a file has changed.
+ */
 export interface Analysis {
   /** Finds the modules under `folders` and who calls whom. It yields after each folder, so a caller can pause it. */
   scan(): Generator<string, void>;
@@ -62,18 +66,19 @@ export interface Analysis {
   report(root: string): Report;
   /** The unseen edits that no root's report has: files that none of these roots read, and roots that are gone. */
   reportBeyond(roots: readonly string[]): Report;
-  /** Does the work of `report` in short steps. Anything may be called between them, and it may be abandoned. */
-  prepare(root: string): Generator<void, void>;
+  /** Does the work of `report` in short steps. It starts over by itself when a file changes. */
+  prepare(root: string): Steps<void>;
   /** The names of a root's environments, configured or found. */
   environmentsOf(root: string): readonly string[];
-  /** Best first, with the suppression comment last. The planner has checked each `safe` or `review` one that can affect a plan. */
-  fixesFor(finding: Finding): readonly Fix[];
-  /** The same for many findings, at little more than the cost of one. */
-  fixesForAll(findings: readonly Finding[]): readonly (readonly Fix[])[];
+  /**
+   * For each finding, its fixes of one grade or better: best first, with the suppression comment last. The planner has
+   * checked each `safe` or `review` one that can affect a plan. Many findings cost little more than one.
+   */
+  findFixes(findings: readonly Finding[], level?: Safety): Steps<readonly (readonly Fix[])[]>;
   /** Rewrites on offer at a place that need have no finding. */
-  refactoringsAt(path: string, position: Position): readonly Fix[];
+  findRefactorings(path: string, position: Position): Steps<readonly Fix[]>;
   /** Applies fixes in memory until none is left. It changes neither the files nor this analysis. */
-  fixAll(options: BulkFixOptions): BulkFix;
+  fixAll(options: BulkFixOptions): Steps<BulkFix>;
   hoverAt(path: string, position: Position): Hover | undefined;
   /** Which text must not be printed, as the files are now. Nothing is worked out until it is asked for. */
   secrets(): Secrets;

@@ -1,18 +1,14 @@
 import type { FileSource } from '../files/file-source';
-import { MemoryFiles } from '../files/memory-files';
 import { basename, dirname, isInside, relative } from '../files/paths';
-import type { Comparison } from '../pools/comparison';
+import type { Steps } from '../memo/steps';
 import type { Configuration } from '../pools/configuration';
+import type { Objection } from '../pools/objections';
 import { Loader } from '../project/loader';
-import { editedTexts } from '../rewrite/apply';
-import type { Fix } from '../rewrite/fix';
-import { RULES } from '../rules';
-import type { FixContext } from '../rules/rule';
+import type { Fix, Safety } from '../rewrite/fix';
 import { linesOf, type Position } from '../syntax/positions';
 import type { SourceFile } from '../syntax/tree';
 import {
   isConfigurationFile,
-  isHclFile,
   isInstalled,
   isSkippedFolder,
   isVarFile,
@@ -21,23 +17,19 @@ import {
 } from '../terraform/file-kinds';
 import { isUsersFile } from '../terraform/problem';
 import { foldersThatReach } from './environments';
-import { bySeverity, findingKey } from './findings';
 import { fixAll, type Workbench } from './fix-all';
-import { FixChecker } from './fix-checker';
+import { Fixer } from './fixer';
 import { hoverAt } from './hover';
-import { locationKey, noteOf } from './locations';
+import { noteOf } from './locations';
 import { ModuleIndex } from './module-index';
 import { NO_REPORT, type Finding, type Hover, type Report } from './results';
 import { RootCache } from './root-cache';
 import { RootModel } from './root-model';
-import { EDIT_NOT_COMPARED, UNUSED_SUPPRESSION } from './rule-list';
 import { Secrets } from './secrets';
 import type { Analysis, AnalysisOptions, BulkFix, BulkFixOptions } from './service';
 import { SettingsFinder } from './settings-finder';
-import { removeSuppressionFix, suppressFix } from './suppression-fixes';
-import { suppressionsIn } from './suppressions';
 import { Survey } from './unseen/survey';
-import { unusedRules, unusedSuppressionFinding, type SuppressionUse } from './unused-suppressions';
+import { unusedSuppressionFinding, type SuppressionUse } from './unused-suppressions';
 
 export function createAnalysis(options: AnalysisOptions): Analysis {
   return new WorkspaceAnalysis(options);
@@ -50,24 +42,33 @@ export function isRelevantFile(path: string): boolean {
   return isConfigurationFile(name) || isVarFile(name) || isSupporting;
 }
 
-class WorkspaceAnalysis implements Analysis {
+class WorkspaceAnalysis implements Analysis, Workbench {
   private readonly loader: Loader;
   private readonly settings: SettingsFinder;
   private readonly index: ModuleIndex;
   private readonly cache: RootCache;
-  private readonly checker: FixChecker;
+  private readonly fixer: Fixer;
   private readonly survey: Survey;
-  private readonly fixContext: FixContext;
 
-  constructor(private readonly options: AnalysisOptions) {
-    this.loader = new Loader(options.files, options.readData);
+  /** A copy shares the trees, baselines and memories of its `original`. */
+  constructor(
+    private readonly options: AnalysisOptions,
+    original?: WorkspaceAnalysis,
+  ) {
+    this.loader = new Loader(options.files, options.readData, original?.loader);
     this.settings = new SettingsFinder(this.loader);
     this.index = new ModuleIndex(this.loader, this.settings);
-    this.cache = new RootCache(this.loader, this.settings, options);
-    this.checker = new FixChecker({
+    if (original) this.index.copyFrom(original.index);
+    this.cache = new RootCache(this.loader, this.settings, options, original?.cache);
+    this.fixer = new Fixer({
       loader: this.loader,
+      cache: this.cache,
+      rootsOf: (path) => this.rootsOf(path),
       modelsUsing: (path) => this.modelsUsing(path),
       modelOf: (root, loader) => this.modelOf(root, loader),
+      configurationsUsing: (path) => this.configurationsUsing(path),
+      sourceFile: (path) => this.sourceFile(path),
+      suppressionUses: (path) => this.suppressionUses(path),
     });
     this.survey = new Survey({
       options,
@@ -76,10 +77,6 @@ class WorkspaceAnalysis implements Analysis {
       index: this.index,
       cache: this.cache,
     });
-    this.fixContext = {
-      configurationsUsing: (path) => this.configurationsUsing(path),
-      changesAfter: (fix, configuration) => this.changesAfter(fix, configuration),
-    };
   }
 
   *scan(): Generator<string, void> {
@@ -121,7 +118,7 @@ class WorkspaceAnalysis implements Analysis {
     const changed = name === SETTINGS_FILE ? dirname(path) : path;
     this.loader.invalidate(path);
     this.survey.invalidate(path);
-    this.cache.noteChange(path, kind !== 'other');
+    this.cache.noteChange(path, kind);
     if (kind === 'other') this.settings.clear();
 
     const stale = new Set(this.cache.rootsReading(changed, kind));
@@ -179,7 +176,7 @@ class WorkspaceAnalysis implements Analysis {
       .flatMap((folder) => this.index.rootsAbove(folder));
   }
 
-  *prepare(root: string): Generator<void, void> {
+  *prepare(root: string): Steps<void> {
     if (this.index.isRoot(root)) yield* this.cache.prepare(root);
   }
 
@@ -208,69 +205,38 @@ class WorkspaceAnalysis implements Analysis {
     return this.cache.result(root)?.environments ?? [];
   }
 
-  fixesFor(finding: Finding): readonly Fix[] {
-    return this.fixesForAll([finding])[0] ?? [];
+  findFixes(findings: readonly Finding[], level: Safety = 'manual'): Steps<Fix[][]> {
+    return this.fixer.fixesFor(findings, level);
   }
 
-  fixesForAll(findings: readonly Finding[]): readonly (readonly Fix[])[] {
-    return this.cache.holding(() => this.checker.checked(findings.map((finding) => this.proposedFixes(finding))));
-  }
-
-  private fixesForUnseen({ rule, file: path, range }: Finding): Fix[] {
-    const file = isHclFile(basename(path)) ? this.sourceFile(path) : undefined;
-    const fix = file && suppressFix(rule, file, linesOf(file).offsetAt(range.start));
-    return fix ? [fix] : [];
-  }
-
-  private proposedFixes(finding: Finding): Fix[] {
-    if (finding.rule === UNUSED_SUPPRESSION) return this.fixesForUnused(finding);
-    if (finding.rule === EDIT_NOT_COMPARED) return this.fixesForUnseen(finding);
-    const key = findingKey(finding.rule, finding);
-    const roots = new Set([...finding.instances.map(({ root }) => root), ...this.rootsOf(finding.file)]);
-    const found = [...roots].flatMap((root) => this.cache.run(root)?.occurrences.get(key) ?? []);
-    const occurrences = found.map(({ occurrence }) => occurrence).sort(bySeverity);
-    const [rule, file] = [found[0]?.rule, this.sourceFile(finding.file)];
-    if (!rule || !file) return [];
-    const suppress = suppressFix(rule.id, file, linesOf(file).offsetAt(finding.range.start));
-    return [...(rule.fixes?.(occurrences, this.fixContext) ?? []), ...(suppress ? [suppress] : [])];
-  }
-
-  private fixesForUnused(finding: Finding): Fix[] {
-    const [file, uses] = [this.sourceFile(finding.file), this.suppressionUses(finding.file)];
-    const idle = uses.flatMap((use) => use.idle).find((each) => locationKey(each) === locationKey(finding));
-    const suppression =
-      file && suppressionsIn(file).find(({ comment }) => comment.start === linesOf(file).offsetAt(finding.range.start));
-    const fix = idle && suppression && removeSuppressionFix(suppression, unusedRules(idle, uses));
-    return fix ? [fix] : [];
-  }
-
-  refactoringsAt(path: string, position: Position): readonly Fix[] {
+  *findRefactorings(path: string, position: Position): Steps<Fix[]> {
     const file = this.sourceFile(path);
-    if (!file || !isUsersFile(file)) return [];
-    const offset = linesOf(file).offsetAt(position);
-    const proposed = (): Fix[] => RULES.flatMap((rule) => rule.refactorings?.(path, offset, this.fixContext) ?? []);
-    return this.cache.holding(() => this.checker.checked([proposed()]).flat());
+    return file && isUsersFile(file) ? yield* this.fixer.refactoringsAt(file, linesOf(file).offsetAt(position)) : [];
   }
 
-  fixAll(options: BulkFixOptions): BulkFix {
-    const analyse = (files: FileSource): Workbench => {
-      const copy = new WorkspaceAnalysis({ ...this.options, files });
-      copy.index.copyFrom(this.index);
-      return { analysis: copy, areHarmless: (fixes) => !copy.cache.holding(() => copy.checker.objectionTo(fixes)) };
-    };
-    return fixAll(this.options.files, analyse, options);
+  fixAll(options: BulkFixOptions): Steps<BulkFix> {
+    return fixAll(this.options.files, this, options);
+  }
+
+  objectionTo(fixes: readonly Fix[]): Steps<Objection | undefined> {
+    return this.fixer.objectionTo(fixes);
+  }
+
+  copyOver(files: FileSource): Workbench {
+    return new WorkspaceAnalysis({ ...this.options, files }, this);
   }
 
   hoverAt(path: string, position: Position): Hover | undefined {
     const file = this.sourceFile(path);
     if (!file) return undefined;
+    let configurations: Configuration[] | undefined;
     const context = {
       file,
       facts: this.loader.facts,
       loader: this.loader,
-      configurations: () => this.configurationsUsing(path),
+      configurations: () => (configurations ??= this.configurationsUsing(path)),
     };
-    return this.cache.holding(() => hoverAt(context, linesOf(file).offsetAt(position)));
+    return hoverAt(context, linesOf(file).offsetAt(position));
   }
 
   secrets(): Secrets {
@@ -286,20 +252,12 @@ class WorkspaceAnalysis implements Analysis {
   }
 
   private modelsUsing(path: string): RootModel[] {
-    return this.rootsOf(path).flatMap((root) => this.cache.run(root)?.model ?? []);
+    return this.rootsOf(path).flatMap((root) => this.cache.model(root) ?? []);
   }
 
   private configurationsUsing(path: string): Configuration[] {
     // An edit must be right for the environments that this run leaves out, too.
     return this.modelsUsing(path).flatMap((model) => model.environments.map((each) => model.configuration(each)));
-  }
-
-  private changesAfter(fix: Fix, { root, environment }: Configuration): Comparison['changes'] | undefined {
-    const copy = new WorkspaceAnalysis({
-      ...this.options,
-      files: new MemoryFiles(editedTexts(fix.edits), this.options.files),
-    });
-    return copy.cache.run(root)?.comparisons.find(({ after }) => after.environment === environment)?.changes;
   }
 
   private sourceFile(path: string): SourceFile | undefined {

@@ -1,6 +1,6 @@
 // `check --fix`: plans the fixes, leaves out every file that could come to harm, and writes the rest.
 import { uniqueBy } from '../text/grouping';
-import type { BulkFix, BulkFixOptions, FixedFile, InputProblem } from '../analysis';
+import { finish, type BulkFix, type BulkFixOptions, type FixedFile, type InputProblem } from '../analysis';
 import { whyBytesWouldChange } from '../host/decode';
 import { replaceFiles, UnwritableFile, whyUnwritable, withoutInterruption } from '../host/replace-files';
 import { problemWith } from './problems';
@@ -20,12 +20,14 @@ export async function planFixes(
 ): Promise<FixRun> {
   const refused = new Map<string, string>();
   for (;;) {
-    const plan = selection.analysis.fixAll({
-      level,
-      roots: selection.roots,
-      wants: (finding) => selection.isWanted(finding.instances, [finding.file]),
-      mayEdit: (path) => !refused.has(path),
-    });
+    const plan = finish(
+      selection.analysis.fixAll({
+        level,
+        roots: selection.roots,
+        wants: (finding) => selection.isWanted(finding.instances, [finding.file]),
+        mayEdit: (path) => !refused.has(path),
+      }),
+    );
     const known = refused.size;
     const sharing = sharedFiles(plan, selection.sources);
     for (const file of plan.files) {

@@ -10,7 +10,19 @@ import { alsoUnknownIf, trace, type Trace } from '../values/trace';
 import { isSequenceType } from '../values/type-relations';
 import { ANY, STRING } from '../values/types';
 import { derived, isNull } from '../values/unknown';
-import { bool, failure, isMapping, isSequence, list, nullOf, object, tuple, type Settled, type Unknown, type Value } from '../values/value';
+import {
+  bool,
+  failure,
+  isMapping,
+  isSequence,
+  list,
+  nullOf,
+  object,
+  tuple,
+  type Settled,
+  type Unknown,
+  type Value,
+} from '../values/value';
 import { bind, cursorAt, type Context, type Cursor } from './context';
 import { evaluate } from './evaluate';
 import { evaluateCondition } from './operators';

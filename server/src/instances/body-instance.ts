@@ -5,7 +5,14 @@ import { iteratorOf } from '../syntax/references';
 import type { Attribute, Block, Expression } from '../syntax/tree';
 import { attributeNamed, blocksOfType } from '../syntax/walk';
 import { ANY_KEY } from '../terraform/address';
-import { contentsOf, generatedType, NO_CONTENTS, type Contents, type Declaration, type Declared } from '../terraform/declarations';
+import {
+  contentsOf,
+  generatedType,
+  NO_CONTENTS,
+  type Contents,
+  type Declaration,
+  type Declared,
+} from '../terraform/declarations';
 import { passThrough } from '../values/provenance';
 import { unevaluated } from '../values/unknown';
 import { nullOf, type Value } from '../values/value';
@@ -89,7 +96,9 @@ export class BodyInstance {
     const instantiateAll = (): BlockInstance[] => {
       const attribute = this.written.attributes.get(type);
       const written = this.written.blocks.filter(({ node }) => generatedType(node) === type);
-      return [...written, ...(attribute ? blocksInJson(attribute) : [])].flatMap((block) => this.instantiate(type, block));
+      return [...written, ...(attribute ? blocksInJson(attribute) : [])].flatMap((block) =>
+        this.instantiate(type, block),
+      );
     };
     return this.nested.get(type, instantiateAll, () => []);
   }

@@ -71,6 +71,9 @@ export class CallInstance {
     const { parent, address } = this;
     const attribute = this.writtenInput(name);
     this.inputs ??= new TrackedCache(parent.evaluation.tracker);
-    return attribute && this.inputs.get(name, () => parent.valueOf(`${address.shortText}.${name}`, attribute, 'input', this.context));
+    return (
+      attribute &&
+      this.inputs.get(name, () => parent.valueOf(`${address.shortText}.${name}`, attribute, 'input', this.context))
+    );
   }
 }

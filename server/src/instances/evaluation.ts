@@ -16,6 +16,7 @@ import type { SourceFile } from '../syntax/tree';
 import { AddressMap, printName, type Address, type ResourceMode } from '../terraform/address';
 import { resourcesOfType } from '../terraform/module-definition';
 import { isUsersFile, type Problem } from '../terraform/problem';
+import { obtain } from '../text/caching';
 import { trace, type Site } from '../values/trace';
 import { unevaluated } from '../values/unknown';
 import type { Value } from '../values/value';
@@ -72,9 +73,10 @@ export class Evaluation {
     readonly opened: ReadonlySet<string> = new Set(),
   ) {
     const key = JSON.stringify([environment.name, ...[...opened].sort()]);
-    const memory = project.memories.get(key) ?? new Memory();
-    project.memories.set(key, memory);
-    this.tracker = new Tracker<Evaluation>(this, memory);
+    this.tracker = new Tracker<Evaluation>(
+      this,
+      obtain(project.memories, key, () => new Memory()),
+    );
     this.observer = new Observer(this.tracker);
     this.byType = new TrackedCache(this.tracker);
     this.addressesByType = new TrackedCache(this.tracker);
@@ -113,7 +115,9 @@ export class Evaluation {
 
   /** Every instance of a type, in every module that can be followed. */
   instancesOfType(type: string, mode: ResourceMode = 'managed'): readonly ResourceInstance[] {
-    return this.byType.get(`${mode} ${type}`, () => this.modulesWith(type).flatMap((module) => module.instancesOfType(type, mode)));
+    return this.byType.get(`${mode} ${type}`, () =>
+      this.modulesWith(type).flatMap((module) => module.instancesOfType(type, mode)),
+    );
   }
 
   /** The same for managed instances, without making those that an edit has left alone. */
@@ -132,7 +136,9 @@ export class Evaluation {
 
   private modulesWith(type: string): ModuleInstance[] {
     this.observer.note(this.byType, type, () => askBlocksOfType(type));
-    const holders = new Set(this.project.tree.nodes.filter(({ definition }) => resourcesOfType(definition, type).length > 0));
+    const holders = new Set(
+      this.project.tree.nodes.filter(({ definition }) => resourcesOfType(definition, type).length > 0),
+    );
     const onTheWay = new Set([...holders].flatMap(callersOf));
     return this.root.descendants((node) => onTheWay.has(node)).filter(({ node }) => holders.has(node));
   }

@@ -8,7 +8,13 @@ import { Dependencies } from '../project/dependencies';
 import { callsToGroupsIn, type ModuleNode } from '../project/module-tree';
 import type { Attribute, SourceFile } from '../syntax/tree';
 import { Address, printKey, type InstanceKey, type ResourceMode } from '../terraform/address';
-import { literalString, type CallDeclaration, type Declaration, type Declared, type ResourceDeclaration } from '../terraform/declarations';
+import {
+  literalString,
+  type CallDeclaration,
+  type Declaration,
+  type Declared,
+  type ResourceDeclaration,
+} from '../terraform/declarations';
 import { resourcesOfType, type ModuleDefinition } from '../terraform/module-definition';
 import type { Reference } from '../terraform/reference';
 import { releaseNumber } from '../terraform/versions';
@@ -192,7 +198,8 @@ export class ModuleInstance implements Scope {
   descendants(wanted: (node: ModuleNode) => boolean = () => true, found: ModuleInstance[] = []): ModuleInstance[] {
     found.push(this);
     for (const [name, child] of this.node.children)
-      if (wanted(child)) for (const { module } of this.callsOf(name)?.instances ?? []) module?.descendants(wanted, found);
+      if (wanted(child))
+        for (const { module } of this.callsOf(name)?.instances ?? []) module?.descendants(wanted, found);
     return found;
   }
 
@@ -206,7 +213,10 @@ export class ModuleInstance implements Scope {
   }
 
   /** The graph, for a caller that takes from it only the answer to one question about one of this module's blocks. */
-  graphAround(block: ResourceDeclaration | CallDeclaration, question: (block: Address) => Ask<Evaluation>): Dependencies {
+  graphAround(
+    block: ResourceDeclaration | CallDeclaration,
+    question: (block: Address) => Ask<Evaluation>,
+  ): Dependencies {
     const { observer, project } = this.evaluation;
     observer.note(question, this.node.address.qualify(block.key), () => question(this.node.address.child(block)));
     return Dependencies.of(project.tree);

@@ -3,6 +3,7 @@ import type { Ask, Observation } from '../memo/footprint';
 import type { Tracker } from '../memo/tracker';
 import type { ModuleNode } from '../project/module-tree';
 import type { Address } from '../terraform/address';
+import { obtain } from '../text/caching';
 import { isMapping, type Value } from '../values/value';
 import type { Evaluation } from './evaluation';
 import { askElement, askMemberOfElement } from './questions';
@@ -35,11 +36,11 @@ export class Observer {
   }
 
   private observed(owner: object, key: string, observe: () => Observation<Evaluation>): Observation<Evaluation> {
-    let known = this.observations.get(owner);
-    if (!known) this.observations.set(owner, (known = new Map()));
-    let observation = known.get(key);
-    if (!observation) known.set(key, (observation = observe()));
-    return observation;
+    return obtain(
+      obtain(this.observations, owner, () => new Map()),
+      key,
+      observe,
+    );
   }
 }
 
@@ -64,10 +65,8 @@ export class ElementObserver implements EachObserver {
     if (!tracker.isListening) return;
     tracker.note((this.shape ??= tracker.observe(askElement(instance, 'shape'), this.observeWhole())));
     if (name === undefined || !isMapping(value) || !value.entries.has(name)) return;
-    const members = (this.members ??= new Map<string, Observation<Evaluation>>());
-    let member = members.get(name);
-    if (!member) members.set(name, (member = tracker.observe(askMemberOfElement(instance, name), this.whole)));
-    tracker.note(member);
+    this.members ??= new Map();
+    tracker.note(obtain(this.members, name, () => tracker.observe(askMemberOfElement(instance, name), this.whole)));
   }
 
   private observeWhole(): Observation<Evaluation> {

@@ -11,12 +11,13 @@ import { shorten, termOf } from '../values/term';
 import type { Evaluation } from './evaluation';
 import { pathValue, workspaceValue } from './surroundings';
 
-
 /** Whether an instance of a `for_each` is there, with all of its element or only the shape of that. */
 export function askElement(instance: Address, extent: 'whole' | 'shape'): Ask<Evaluation> {
   return (evaluation) => {
     const element = evaluation.repetitionAt(instance)?.element;
-    return element && (extent === 'whole' ? fingerprintOf : fingerprintOfShape)(element.presence, element.key, element.value);
+    return (
+      element && (extent === 'whole' ? fingerprintOf : fingerprintOfShape)(element.presence, element.key, element.value)
+    );
   };
 }
 
@@ -68,7 +69,13 @@ export function askAwaited(block: Address): Ask<Evaluation> {
         ? dependencies.awaitedByCall(module, declaration)
         : dependencies.awaitedBy(module, declaration);
     const describe = ({ target, kind, through }: Awaited): string =>
-      [target, kind, nodeAt(tree, target) !== undefined, through.declaration.key, through.declaration.file.owner].join();
+      [
+        target,
+        kind,
+        nodeAt(tree, target) !== undefined,
+        through.declaration.key,
+        through.declaration.file.owner,
+      ].join();
     return shorten(awaited.map(describe).join());
   };
 }

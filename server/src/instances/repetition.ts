@@ -16,7 +16,20 @@ import { passThrough, retrace } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { ANY, NUMBER } from '../values/types';
 import { derived, isNull, unevaluated } from '../values/unknown';
-import { bool, failure, isKnown, isMapping, isSequence, nullOf, number, object, tuple, type Settled, type Unknown, type Value } from '../values/value';
+import {
+  bool,
+  failure,
+  isKnown,
+  isMapping,
+  isSequence,
+  nullOf,
+  number,
+  object,
+  tuple,
+  type Settled,
+  type Unknown,
+  type Value,
+} from '../values/value';
 import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
 import { ElementObserver } from './observer';
@@ -87,7 +100,12 @@ interface RepeatedBlock {
 
 /** What `each`, or the iterator of a `dynamic` block, stands for. */
 export function elementAsObject({ key, value }: Element): Value {
-  return object(new Map([['key', key], ['value', value]]));
+  return object(
+    new Map([
+      ['key', key],
+      ['value', value],
+    ]),
+  );
 }
 
 /** All the instances of one block. */
@@ -210,7 +228,12 @@ export function expand<T extends { readonly value: Value }>(
     return eachBranch(source, (branch) => {
       if (branch.kind === 'unknown') return unknownInstances(branch, byKey.get(ANY_KEY));
       const pairs = [...tabulate(elementsIn(branch)).keys()].map((id) => [String(id), byKey.get(id) as Value] as const);
-      return by === 'count' ? tuple(pairs.map(([, instance]) => instance), branch.trace) : object(new Map(pairs), branch.trace);
+      return by === 'count'
+        ? tuple(
+            pairs.map(([, instance]) => instance),
+            branch.trace,
+          )
+        : object(new Map(pairs), branch.trace);
     });
   });
 }
@@ -240,7 +263,8 @@ function single<T extends { readonly value: Value }>(
   const source = enabled && tracker.track(() => module.valueOf(`${key}.enabled`, enabled, 'argument'));
   const block = { module, declaration, by: undefined, source };
   const presence = source ? withoutFailures(truthOf(asPlanned(tracker.use(source))), key) : ALWAYS;
-  if (presence.kind === 'bool' && !presence.value) return new Expansion<T>(block, [], () => nullOf(ANY, presence.trace));
+  if (presence.kind === 'bool' && !presence.value)
+    return new Expansion<T>(block, [], () => nullOf(ANY, presence.trace));
   const only = create(new Repetition(block, undefined, presence));
   return new Expansion(block, [only], () => (source ? branchOn(presence, only.value, nullOf()) : only.value));
 }

@@ -187,6 +187,8 @@ export class ResourceInstance {
 
 /** Works something out once for each instance, and hides nothing of what that read. */
 export function cachedByInstance<T>(compute: (instance: ResourceInstance) => T): typeof compute {
-  const tracked = cached((instance: ResourceInstance) => instance.module.evaluation.tracker.track(() => compute(instance)));
+  const tracked = cached((instance: ResourceInstance) =>
+    instance.module.evaluation.tracker.track(() => compute(instance)),
+  );
   return (instance) => instance.module.evaluation.tracker.use(tracked(instance));
 }

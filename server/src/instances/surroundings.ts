@@ -6,7 +6,6 @@ import { isNull, unknown } from '../values/unknown';
 import { string, type Value } from '../values/value';
 import type { Evaluation } from './evaluation';
 
-
 const WORKSPACE = 'terraform.workspace';
 
 export function pathValue({ project }: Evaluation, { definition }: ModuleNode, name: string): Value | undefined {

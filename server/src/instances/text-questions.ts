@@ -4,11 +4,16 @@ import { callsToGroupsIn, nodeAt, type ModuleNode } from '../project/module-tree
 import type { Node } from '../syntax/tree';
 import { textOf } from '../syntax/walk';
 import type { Address } from '../terraform/address';
-import { CALL_META_ARGUMENTS, generatedType, META_ARGUMENTS, type Declaration, type Declared } from '../terraform/declarations';
+import {
+  CALL_META_ARGUMENTS,
+  generatedType,
+  META_ARGUMENTS,
+  type Declaration,
+  type Declared,
+} from '../terraform/declarations';
 import { resourcesOfType } from '../terraform/module-definition';
 import { cached } from '../text/caching';
 import type { Evaluation } from './evaluation';
-
 
 export type Table = 'variables' | 'locals' | 'outputs' | 'providers' | 'resources' | 'calls';
 

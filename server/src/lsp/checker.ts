@@ -1,13 +1,13 @@
-import type { Analysis, Report } from '../analysis';
+import type { CancellationToken } from 'vscode-languageserver';
+import type { Analysis, Report, Steps } from '../analysis';
 import { guardedReport } from './guarded-report';
 import { attempt, type Log } from './log';
 import type { Status } from './protocol';
 import { Reports } from './reports';
+import { runInSlices, runSlice, SLICE_MS, TURN_MS } from './slices';
 
-/** How long background work runs before it lets a message in. */
-const SCAN_SLICE_MS = 4;
-/** The library takes several turns of the event loop to read or write a message; this pause lets it finish. */
-const TURN_MS = 1;
+/** The root of an open file gets longer slices, so that a usual keystroke is checked in one. */
+const URGENT_SLICE_MS = 30;
 /** Background work keeps out of the way for this long after a message, as more tend to follow. */
 const COURTESY_MS = 15;
 /** The first pass over the workspace pushes the open root's trees out of memory, so it waits for the user to pause… */
@@ -57,6 +57,8 @@ export class Checker {
   private plainRoots = new Map<string, boolean>();
   private readonly waiters = new Set<() => void>();
   private underWay?: { readonly root: string; readonly steps: Generator<void, void> };
+  /** Counts the changes that put work on the present text out of date. */
+  private revision = 0;
   private timer?: NodeJS.Timeout;
   private lastMessageAt = -Infinity;
   private lastBackgroundStepAt = 0;
@@ -104,6 +106,7 @@ export class Checker {
 
   fileChanged(path: string): void {
     this.changed.add(path);
+    this.revision++;
     this.plainRoots = new Map();
     this.isBeyondDue = true;
     this.focusMoved = true;
@@ -119,6 +122,7 @@ export class Checker {
 
   /** Asks for every report again, as after a change of baseline. The analysis knows which of them still hold. */
   recheck(): void {
+    this.revision++;
     for (const root of this.reports.roots) this.pending.add(root);
     this.isBeyondDue = true;
     this.focusMoved = true;
@@ -153,6 +157,15 @@ export class Checker {
     });
   }
 
+  /** Does a request's work in slices. Undefined once it is cancelled, or the text that it is about has changed. */
+  perform<T>(work: (analysis: Analysis) => Steps<T>, token?: CancellationToken): Promise<T | undefined> {
+    const { revision } = this;
+    return runInSlices(work(this.analysis), () => {
+      this.lastMessageAt = performance.now();
+      return token?.isCancellationRequested === true || revision !== this.revision || !this.current;
+    });
+  }
+
   private wake(delayMs: number): void {
     clearTimeout(this.timer);
     if (!this.current) return;
@@ -177,7 +190,7 @@ export class Checker {
     const root = urgent ?? (this.scan ? undefined : this.pending.values().next().value);
     if (root === undefined && !this.scan) return this.isBeyondDue ? this.lookBeyond(analysis) : undefined;
     if (urgent === undefined) return this.stepInBackground(analysis, root);
-    this.check(analysis, urgent);
+    if (this.advance(analysis, urgent, URGENT_SLICE_MS)) this.check(analysis, urgent);
     return TURN_MS;
   }
 
@@ -211,23 +224,20 @@ export class Checker {
       const [active] = this.focus;
       if (active !== undefined)
         guardedReport(() => analysis.report(active), active, this.host.log, this.reports.of(active));
-      if (this.advance(analysis, root)) this.check(analysis, root);
+      if (this.advance(analysis, root, SLICE_MS)) this.check(analysis, root);
     }
     this.lastBackgroundStepAt = performance.now();
     return TURN_MS;
   }
 
   /** Works on a root for one slice of time. True once its report is ready, or has failed, which `check` then logs. */
-  private advance(analysis: Analysis, root: string): boolean {
+  private advance(analysis: Analysis, root: string, timeMs: number): boolean {
     if (!this.isWanted(root)) return true;
     if (this.underWay?.root !== root) this.underWay = { root, steps: analysis.prepare(root) };
     const { steps } = this.underWay;
-    for (const until = performance.now() + SCAN_SLICE_MS; performance.now() < until;) {
-      if (attempt(this.host.log, `Checking ${root}`, () => steps.next().done) === false) continue;
-      this.underWay = undefined;
-      return true;
-    }
-    return false;
+    if (attempt(this.host.log, `Checking ${root}`, () => runSlice(steps, timeMs) === undefined)) return false;
+    this.underWay = undefined;
+    return true;
   }
 
   private refocus(): void {
@@ -261,7 +271,7 @@ export class Checker {
   }
 
   private advanceScan(analysis: Analysis): void {
-    const until = performance.now() + SCAN_SLICE_MS;
+    const until = performance.now() + SLICE_MS;
     for (;;) {
       const folder = attempt(this.host.log, 'Scanning the workspace', () => this.scan?.next().value);
       if (typeof folder !== 'string') break;

@@ -1,11 +1,17 @@
-import { CodeActionKind, type CodeAction, type CodeActionParams, type Range } from 'vscode-languageserver';
-import { paths, type Edit, type Fix } from '../analysis';
+import {
+  CodeActionKind,
+  type CancellationToken,
+  type CodeAction,
+  type CodeActionParams,
+  type Range,
+} from 'vscode-languageserver';
+import { paths, type Analysis, type Edit, type Fix, type Steps } from '../analysis';
 import { whyBytesWouldChange } from '../host/decode';
 import type { OpenFile } from './buffers';
 import { overlap } from './coordinates';
 import { diagnosticOf } from './diagnostics';
 import { FIX_ALL, fixAllAction } from './fix-all';
-import { attempt } from './log';
+import { describeError } from './log';
 import { ASK, isAcceptable, type AskParams } from './protocol';
 import type { Session } from './session';
 
@@ -26,18 +32,22 @@ interface Offer extends Pick<CodeAction, 'kind' | 'diagnostics' | 'isPreferred'>
   readonly range: Range;
 }
 
-export async function codeActions(session: Session, params: CodeActionParams): Promise<CodeAction[]> {
+export async function codeActions(
+  session: Session,
+  params: CodeActionParams,
+  token: CancellationToken,
+): Promise<CodeAction[]> {
   const file = await freshFile(session, params.textDocument.uri);
   if (!file) return [];
   const { only } = params.context;
   const wants = (kind: string): boolean => !only || only.some((asked) => `${kind}.`.startsWith(asked && `${asked}.`));
 
-  const fixes = wants(CodeActionKind.QuickFix) ? quickFixes(session, file, params.range) : [];
-  const rewrites = wants(CodeActionKind.RefactorRewrite) ? refactorings(session, file, params.range) : [];
+  const fixes = wants(CodeActionKind.QuickFix) ? await quickFixes(session, file, params.range, token) : [];
+  const rewrites = wants(CodeActionKind.RefactorRewrite) ? await refactorings(session, file, params.range, token) : [];
   const offers = [...fixes, ...rewrites.filter((rewrite) => !fixes.some(({ fix }) => hasSameEdits(fix, rewrite.fix)))];
   const actions = offers.flatMap((offer) => actionOf(session, file, offer) ?? []);
   // Clients ask at every move of the cursor, and a bulk fix is too much work to do unbidden.
-  const fixAll = only && wants(FIX_ALL) ? await fixAllAction(session, file) : undefined;
+  const fixAll = only && wants(FIX_ALL) ? await fixAllAction(session, file, token) : undefined;
   return fixAll ? [...actions, fixAll] : actions;
 }
 
@@ -46,7 +56,9 @@ export async function answerQuestion(session: Session, asked: AskedFix): Promise
   const { connection } = session;
   const fixNow = async (): Promise<Fix | undefined> => {
     const file = await freshFile(session, asked.uri);
-    const offers = file ? [...quickFixes(session, file, asked.range), ...refactorings(session, file, asked.range)] : [];
+    const offers = file
+      ? [...(await quickFixes(session, file, asked.range)), ...(await refactorings(session, file, asked.range))]
+      : [];
     return offers.find(({ fix }) => fix.title === asked.title)?.fix;
   };
   const refuse = (reason: string): null => {
@@ -80,10 +92,11 @@ async function freshFile({ buffers, checker }: Session, uri: string): Promise<Op
   return checker.isFresh(path) ? buffers.get(uri) : undefined;
 }
 
-function quickFixes({ checker, coordinates, log }: Session, file: OpenFile, range: Range): Offer[] {
+async function quickFixes(session: Session, file: OpenFile, range: Range, token?: CancellationToken): Promise<Offer[]> {
+  const { checker, coordinates } = session;
   const { findings } = checker.reports.forFile(file.path);
   const near = findings.filter((finding) => overlap(coordinates.range(finding.range, file), range));
-  const offered = attempt(log, `Fixing ${near[0]?.rule}`, () => checker.analysis.fixesForAll(near));
+  const offered = await tryTo(session, `Fixing ${near[0]?.rule}`, (analysis) => analysis.findFixes(near), token);
   return near.flatMap((finding, at) => {
     const diagnostic = diagnosticOf(finding, coordinates, file);
     const fixes = offered?.[at] ?? [];
@@ -98,10 +111,35 @@ function quickFixes({ checker, coordinates, log }: Session, file: OpenFile, rang
   });
 }
 
-function refactorings({ checker, coordinates, log }: Session, file: OpenFile, range: Range): Offer[] {
-  const position = coordinates.positionIn(file, range.start);
-  const fixes = attempt(log, 'Finding refactorings', () => checker.analysis.refactoringsAt(file.path, position));
+async function refactorings(
+  session: Session,
+  file: OpenFile,
+  range: Range,
+  token?: CancellationToken,
+): Promise<Offer[]> {
+  const position = session.coordinates.positionIn(file, range.start);
+  const fixes = await tryTo(
+    session,
+    'Finding refactorings',
+    (analysis) => analysis.findRefactorings(file.path, position),
+    token,
+  );
   return (fixes ?? []).map((fix) => ({ fix, range, kind: CodeActionKind.RefactorRewrite }));
+}
+
+/** One kind of action that fails leaves the others on offer. */
+async function tryTo<T>(
+  { checker, log }: Session,
+  activity: string,
+  work: (analysis: Analysis) => Steps<T>,
+  token: CancellationToken | undefined,
+): Promise<T | undefined> {
+  try {
+    return await checker.perform(work, token);
+  } catch (error) {
+    log.error(`${activity} failed: ${describeError(error)}`);
+    return undefined;
+  }
 }
 
 function actionOf(session: Session, file: OpenFile, { fix, range, ...rest }: Offer): CodeAction | undefined {

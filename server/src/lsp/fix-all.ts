@@ -1,6 +1,6 @@
 import { diffLines } from 'diff';
-import type { CodeAction } from 'vscode-languageserver';
-import type { Edit, FixedFile } from '../analysis';
+import type { CancellationToken, CodeAction } from 'vscode-languageserver';
+import type { BulkFixOptions, Edit, FixedFile } from '../analysis';
 import { whyBytesWouldChange } from '../host/decode';
 import { checkSyntax, closeSyntaxChecker } from '../host/hcl2json';
 import type { OpenFile } from './buffers';
@@ -16,20 +16,19 @@ const IDLE_MS = 120_000;
 let idle: NodeJS.Timeout | undefined;
 
 /** The safe fixes of one file that edit no other, if they lose no bytes and HashiCorp's parser accepts the result. */
-export async function fixAllAction(session: Session, { path }: OpenFile): Promise<CodeAction | undefined> {
-  const { analysis, reports } = session.checker;
-  const hasSafeFix = analysis
-    .fixesForAll(reports.forFile(path).findings)
-    .flat()
-    .some(({ safety }) => safety === 'safe');
-  if (!hasSafeFix) return undefined;
-
-  const [fixed] = analysis.fixAll({
+export async function fixAllAction(
+  session: Session,
+  { path }: OpenFile,
+  token: CancellationToken,
+): Promise<CodeAction | undefined> {
+  const { checker } = session;
+  const options: BulkFixOptions = {
     level: 'safe',
-    roots: reports.rootsMentioning(path),
+    roots: checker.reports.rootsMentioning(path),
     wants: (finding) => finding.file === path,
     mayEdit: (other) => other === path,
-  }).files;
+  };
+  const [fixed] = (await checker.perform((analysis) => analysis.fixAll(options), token))?.files ?? [];
   if (!fixed) return undefined;
   const objection = whyBytesWouldChange(path, fixed.before, session.buffers) ?? (await whyParserRejects(fixed));
   if (objection) {

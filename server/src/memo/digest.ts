@@ -26,7 +26,7 @@ export class Digest {
     const low = Math.imul(this.low ^ word, 0x9e3779b1);
     const high = Math.imul(this.high ^ word, 0x85ebca77);
     this.low = low ^ (low >>> 15);
-    this.high = (high ^ (high >>> 13)) + this.low | 0;
+    this.high = ((high ^ (high >>> 13)) + this.low) | 0;
     return this;
   }
 }

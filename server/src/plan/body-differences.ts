@@ -59,7 +59,8 @@ export class BodyDifferences {
     const linedUp = this.behaviour?.lineUp(this.planner, around, before, holder, guard);
     if (linedUp)
       return linedUp.flatMap(
-        ([name, earlier, later]) => this.arguments.of({ path: around.child(name), before: earlier, after: later, holder, guard }) ?? [],
+        ([name, earlier, later]) =>
+          this.arguments.of({ path: around.child(name), before: earlier, after: later, holder, guard }) ?? [],
       );
 
     const aliases = this.aliasesAt(around);
@@ -83,7 +84,10 @@ export class BodyDifferences {
       (this.planner.factOf(this.after, path)?.isBlock && holder.blocks(name).length + before.blocks(name).length > 0);
     if (isBlock) return this.inBlocks(path, before, holder, guard);
 
-    const older = path.steps.length === 1 ? this.aliasesAt(AttributePath.EMPTY).find(([, newer]) => newer === name)?.[0] : undefined;
+    const older =
+      path.steps.length === 1
+        ? this.aliasesAt(AttributePath.EMPTY).find(([, newer]) => newer === name)?.[0]
+        : undefined;
     const valueIn = (body: StoredBody): Value | undefined => body.argument(name) ?? body.argument(older ?? name);
     const difference = this.arguments.of({ path, before: valueIn(before), after: valueIn(holder), holder, guard });
     return difference ? [difference] : [];

@@ -76,8 +76,7 @@ export function removal({ moves, after }: Pairing, { stored, address }: Arrival<
   if (block?.destroys === false || program === 'opentofu') return certainly('forget');
   if (block && block.destroys === undefined && !program) return possibly('destroy', reason('either-program'), 'forget');
 
-  const declared =
-    blockAt(after.tree, address)?.declaration;
+  const declared = blockAt(after.tree, address)?.declaration;
   if (declared && Lifecycle.of(declared).forgets) return oneSided(certainly('forget'), stored, absence);
   const mayBeKept = !declared && !block && stored.lifecycle.forgets;
   return oneSided(

@@ -136,7 +136,9 @@ export class Moves {
 export const askMoves: Ask<Evaluation> = ({ project: { tree } }) =>
   tree.nodes
     .flatMap(({ address, definition }) =>
-      definition.otherBlocks.flatMap(({ file, node }) => (node.type.text === 'moved' ? address.qualify(textOf(file, node)) : [])),
+      definition.otherBlocks.flatMap(({ file, node }) =>
+        node.type.text === 'moved' ? address.qualify(textOf(file, node)) : [],
+      ),
     )
     .join();
 

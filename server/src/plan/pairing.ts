@@ -35,7 +35,10 @@ export class Pairing {
 
   predecessorOf(instance: ResourceInstance): StoredInstance | undefined {
     const { type, mode } = instance.declaration;
-    const stored = this.isUnedited ? instance : (this.unmoved(this.prior.instanceAt(instance.address)) ?? this.arrivalsOf(type, mode).get(instance.address)?.stored);
+    const stored = this.isUnedited
+      ? instance
+      : (this.unmoved(this.prior.instanceAt(instance.address)) ??
+        this.arrivalsOf(type, mode).get(instance.address)?.stored);
     this.noteMove(stored?.address, instance.address);
     return stored;
   }
@@ -61,7 +64,10 @@ export class Pairing {
   }
 
   predecessorOfCall(instance: CallInstance): CallInstance | undefined {
-    const stored = this.isUnedited ? instance : (this.unmoved(this.prior.source?.callAt(instance.address)) ?? (this.calls ??= this.callsIn()).get(instance.address)?.stored);
+    const stored = this.isUnedited
+      ? instance
+      : (this.unmoved(this.prior.source?.callAt(instance.address)) ??
+        (this.calls ??= this.callsIn()).get(instance.address)?.stored);
     this.noteMove(stored?.address, instance.address);
     return stored;
   }

@@ -71,7 +71,13 @@ export class Planner {
   }
 
   changeOf(after: ResourceInstance): ResourceChange {
-    const unchanged = (before: StoredInstance | undefined): ResourceChange => ({ address: after.address, before, after, differences: [], verdict: NO_CHANGE });
+    const unchanged = (before: StoredInstance | undefined): ResourceChange => ({
+      address: after.address,
+      before,
+      after,
+      differences: [],
+      verdict: NO_CHANGE,
+    });
     const plan = (): ResourceChange =>
       this.unlessQuiet(
         after,
@@ -93,11 +99,19 @@ export class Planner {
     isQuietIn: (ofPrior: Planner, earlier: ResourceInstance) => boolean,
     find: () => readonly T[],
   ): readonly T[] {
-    const { pairing, supposition, request: { ofPrior } } = this;
+    const {
+      pairing,
+      supposition,
+      request: { ofPrior },
+    } = this;
     if (supposition?.kind === 'edit') return find();
     const wasQuiet = (): boolean => {
       const earlier = ofPrior && asWritten(pairing.predecessorOf(after));
-      return !!ofPrior && after.address.equals(earlier?.address) && this.isStillTrue(() => isQuietIn(ofPrior, earlier as ResourceInstance));
+      return (
+        !!ofPrior &&
+        after.address.equals(earlier?.address) &&
+        this.isStillTrue(() => isQuietIn(ofPrior, earlier as ResourceInstance))
+      );
     };
     return this.tracker.unlessQuiet(this.query(after.address, question), () => (wasQuiet() ? [] : find()));
   }
@@ -122,7 +136,8 @@ export class Planner {
     const changes: ResourceChange[] = [];
     for (const type of types) {
       for (const address of after.addressesOfType(type)) {
-        const plan = (): ResourceChange[] => [this.changeOf(after.instanceAt(address) as ResourceInstance)].filter(isWorthTelling);
+        const plan = (): ResourceChange[] =>
+          [this.changeOf(after.instanceAt(address) as ResourceInstance)].filter(isWorthTelling);
         changes.push(...this.tracker.unlessQuiet(this.query(address, LISTED), plan));
         yield;
       }

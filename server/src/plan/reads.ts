@@ -65,7 +65,8 @@ export class Reads {
   pendingAt(awaited: Awaited, waiter: Address): Disturbance[] {
     const { target } = awaited;
     // Whether the target can be followed is part of what the waiter has noted of its waits.
-    if (!awaited.resource && !nodeAt(this.planner.pairing.after.project.tree, target)) return this.pendingInCall(awaited);
+    if (!awaited.resource && !nodeAt(this.planner.pairing.after.project.tree, target))
+      return this.pendingInCall(awaited);
     const changes = awaited.resource ? this.planner.changesAt(target) : this.planner.removalsBelow(target);
     // Inside one module, a data source waits only for the resources of its own instance of that module.
     const isOwnModule = target.parent.equals(waiter.withoutKeys()) && awaited.resource !== undefined;
@@ -91,9 +92,7 @@ export class Reads {
     const [before, after] = [this.planner.pairing.predecessorOfCall(call)?.module, call.module];
     if (!before || !after) return this.changesOfCall(call, source);
     return this.once(after, source, () => {
-      const edited = after.outputNames().find((name) =>
-        this.differs(before.output(name), after.output(name)),
-      );
+      const edited = after.outputNames().find((name) => this.differs(before.output(name), after.output(name)));
       return edited === undefined
         ? []
         : [{ event: 'changed', doubt: reason('output-changes', after.address.qualify(edited)) }];
@@ -128,7 +127,8 @@ export class Reads {
   /** The pending changes for which the `depends_on` of a call, or of one above it, defers every read inside. */
   waitsOf(call: CallInstance): Disturbance[] {
     if (call.parent.node.children.has(call.declaration.name)) return [];
-    return call.parent.graphAround(call.declaration, askAwaited)
+    return call.parent
+      .graphAround(call.declaration, askAwaited)
       .awaitedByCall(call.parent.node, call.declaration)
       .flatMap((awaited) => this.pendingAt(awaited, call.address));
   }

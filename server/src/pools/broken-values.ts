@@ -9,7 +9,6 @@ import { CALL_META_ARGUMENTS, META_ARGUMENTS } from '../terraform/declarations';
 import { isDeclared, type ModuleDefinition } from '../terraform/module-definition';
 import { referencesIn } from '../terraform/reference';
 
-
 /** A value of the user's that now fails in some branch, or a reference to something that is no longer declared. */
 export function* newlyBroken(planner: Planner, before: Evaluation): Steps<string | undefined> {
   const { after } = planner.pairing;
@@ -59,10 +58,16 @@ export function isAsBefore(planner: Planner, earlier: ModuleInstance | undefined
 
 function partsOf({ definition: { locals, outputs, resources, calls } }: ModuleInstance): Part[] {
   return [
-    ...[...locals.keys()].map((name): Part => ({ name: `local.${name}`, evaluateIn: (module) => void module.local(name) })),
+    ...[...locals.keys()].map((name): Part => ({
+      name: `local.${name}`,
+      evaluateIn: (module) => void module.local(name),
+    })),
     ...[...outputs.keys()].map(outputNamed),
     ...[...resources.keys()].map((name): Part => ({ name, evaluateIn: (module) => evaluateResource(module, name) })),
-    ...[...calls.values()].map(({ key, name }): Part => ({ name: key, evaluateIn: (module) => evaluateCall(module, name) })),
+    ...[...calls.values()].map(({ key, name }): Part => ({
+      name: key,
+      evaluateIn: (module) => evaluateCall(module, name),
+    })),
   ];
 }
 

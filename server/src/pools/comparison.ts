@@ -78,9 +78,7 @@ export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): 
     const wasLive = isAmong(POOL_TYPES.flatMap((type) => before.evaluation.addressesOfType(type)));
     const isDormant = (change: ResourceChange): boolean =>
       change.before !== undefined && !wasLive(change.before.address);
-    const edited = (yield* opened.changesOfTypes(POOL_TYPES)).filter(
-      (each) => isDormant(each) && !isStanding(each),
-    );
+    const edited = (yield* opened.changesOfTypes(POOL_TYPES)).filter((each) => isDormant(each) && !isStanding(each));
     changes.push(...planned(opened, edited, reason('off-by-default')));
   }
   const groupCount = after.groups.length + changes.filter((change) => change.group && !change.after).length;
@@ -121,8 +119,7 @@ export function failureOf(change: PlannedChange): { readonly certain: boolean; r
     const message = `the plan ${keys.doubt ? 'may fail' : 'fails'}, as a count or for_each is not known until apply`;
     return { certain: !keys.doubt, message };
   }
-  const declared =
-    blockAt(planner.pairing.after.tree, address)?.declaration;
+  const declared = blockAt(planner.pairing.after.tree, address)?.declaration;
   if (declared && Lifecycle.of(declared).preventDestroy && ['replace', 'destroy'].includes(effectOf(verdict)))
     return { certain, message: 'prevent_destroy stops the plan' };
   return group && createsFirst && keepsName ? { certain, message: group.kind.nameTaken } : undefined;

@@ -22,7 +22,12 @@ export function treeOf({ module, resolver }: Root): ModuleTree {
   return buildModuleTree(module, resolver, POOL_TYPES);
 }
 
-export function projectOf(root: Root, loader: Loader, readableFolders: readonly string[], memories: Memories = new Map()): Project {
+export function projectOf(
+  root: Root,
+  loader: Loader,
+  readableFolders: readonly string[],
+  memories: Memories = new Map(),
+): Project {
   return { root, tree: treeOf(root), loader, facts: loader.facts, readableFolders, memories };
 }
 

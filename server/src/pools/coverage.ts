@@ -83,7 +83,9 @@ function editedCall(planner: Planner, stored: CallInstance, present: CallInstanc
   const waits = reads.waitsOf(present).length > 0;
   const mayGo = planner.relate(stored.presence, present.presence) !== 'same';
   if (inputs.length === 0 && !isOther && !waits && !mayGo) return [];
-  const causes = [stored, present].map(({ parent, declaration }) => parent.node.unfollowed.get(declaration.name)?.reason);
+  const causes = [stored, present].map(
+    ({ parent, declaration }) => parent.node.unfollowed.get(declaration.name)?.reason,
+  );
   const edits = [...inputs, ...(isOther ? ['the source or version'] : []), ...(mayGo ? ['the count or for_each'] : [])];
   const what =
     edits.length > 0

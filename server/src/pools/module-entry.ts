@@ -49,7 +49,12 @@ function askEntry(call: Address, block: Address, key: string): Ask<Evaluation> {
 }
 
 /** What the inputs of a call give under one key of a block's `for_each`. */
-function entryIn(evaluation: Evaluation, call: Address, block: Address, key: string): { readonly input: string; readonly value: Value } | undefined {
+function entryIn(
+  evaluation: Evaluation,
+  call: Address,
+  block: Address,
+  key: string,
+): { readonly input: string; readonly value: Value } | undefined {
   const [callee, source] = [evaluation.moduleAt(call), evaluation.expansionAt(block)?.source];
   for (const input of source && callee ? variablesBehind(source, callee) : []) {
     for (const given of branchesOf(callee?.variable(input))) {

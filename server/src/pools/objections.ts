@@ -84,12 +84,12 @@ function* changeLater({ planner, after }: Comparison, before: Configuration): St
   }
   for (const supposition of [UPDATE_ALL, REPLACE_ALL]) {
     for (const module of after.evaluation.root.descendants()) {
-    yield;
-    const unknown = unknownKeysIn(module, supposition);
-    const earlier = unknown.length > 0 ? before.evaluation.moduleAt(module.address) : undefined;
-    const block = unknown.find((name) => !earlier || !unknownKeysIn(earlier, supposition).includes(name));
-    if (block) return { isFatal: false, cost: `a later plan could then fail on the count or for_each of ${block}` };
-}
+      yield;
+      const unknown = unknownKeysIn(module, supposition);
+      const earlier = unknown.length > 0 ? before.evaluation.moduleAt(module.address) : undefined;
+      const block = unknown.find((name) => !earlier || !unknownKeysIn(earlier, supposition).includes(name));
+      if (block) return { isFatal: false, cost: `a later plan could then fail on the count or for_each of ${block}` };
+    }
   }
   return undefined;
 }

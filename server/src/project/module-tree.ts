@@ -125,4 +125,3 @@ function placeOfCall(from: ModuleNode, call: CallDeclaration, why: Unresolved): 
   const blamed = (why.reason === 'unknown-release' ? attributes.get('version') : undefined) ?? attributes.get('source');
   return { file: blamed?.file ?? call.file, span: blamed?.node.value ?? call.node.type };
 }
-

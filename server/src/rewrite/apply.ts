@@ -1,4 +1,6 @@
 import type { Span } from '../syntax/tree';
+import { cached } from '../text/caching';
+import { lastIndexWhere } from '../text/searching';
 import type { Edit } from './fix';
 
 export interface TextEdit extends Span {
@@ -31,7 +33,7 @@ export function editedTexts(edits: readonly Edit[]): Map<string, string> {
   return new Map([...files].map(([path, text]) => [path, applyEdits(text, editsOf(path))]));
 }
 
-const blockEnds = new WeakMap<Edit['file'], readonly number[]>();
+const blockEndsIn = cached(({ text }: Edit['file']) => Array.from(text.matchAll(/\n\}/g), ({ index }) => index));
 
 /**
  * Names the top-level blocks that edits touch. Two fixes that share one must wait for separate rounds. Not overlapping
@@ -39,9 +41,8 @@ const blockEnds = new WeakMap<Edit['file'], readonly number[]>();
  */
 export function blocksTouchedBy(edits: readonly Edit[]): string[] {
   return edits.flatMap(({ file, start, end }) => {
-    let ends = blockEnds.get(file);
-    if (!ends) blockEnds.set(file, (ends = Array.from(file.text.matchAll(/\n\}/g), ({ index }) => index)));
-    const [first, last] = [ends.findLastIndex((at) => at + 2 <= start), ends.findLastIndex((at) => at < end)];
+    const ends = blockEndsIn(file);
+    const [first, last] = [lastIndexWhere(ends, (at) => at + 2 <= start), lastIndexWhere(ends, (at) => at < end)];
     return Array.from({ length: last - first + 1 }, (_, offset) => `block ${first + offset} of ${file.path}`);
   });
 }

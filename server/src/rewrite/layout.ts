@@ -1,4 +1,6 @@
 // Restores the layout of `terraform fmt` (hclwrite/format.go) around edits, wherever the text had it before them.
+import { cached } from '../text/caching';
+import { lastIndexWhere } from '../text/searching';
 import { inOrder, type TextEdit } from './apply';
 import { Draft } from './draft';
 import { beforeSpaces, indentationUnit, scanLines, startOfLine, startOfNextLine, startsLine, type Line } from './lines';
@@ -6,18 +8,47 @@ import { beforeSpaces, indentationUnit, scanLines, startOfLine, startOfNextLine,
 type Cell = 'equals' | 'comment';
 
 /** The same change as edits that do not overlap, with blank lines, indentation and alignment put right. */
-export function layOut(text: string, edits: readonly TextEdit[]): TextEdit[] {
+export function layOut(file: { readonly text: string }, edits: readonly TextEdit[]): TextEdit[] {
+  const { lines, unit, levels } = layoutOf(file);
+  const [first, last] = surroundingsOf(lines, edits);
+  const start = lines[first]?.start ?? 0;
+  const text = file.text.slice(start, lines[last + 1]?.start);
   const draft = new Draft(text);
-  const oldLines = scanLines(text);
-  draft.apply(withoutOverlaps(edits));
+  draft.apply(withoutOverlaps(shifted(edits, -start)));
   draft.apply(withoutOverlaps(spareBlankLines(draft)));
   draft.apply(spareFinalLineEnd(draft));
-  const unit = indentationUnit(text);
-  if (indentationEdits(text, oldLines, unit).length === 0) {
-    draft.apply(indentationEdits(draft.text, scanLines(draft.text), unit));
-  }
+  const around = levels?.[first];
+  if (around) draft.apply(indentationEdits(draft.text, scanLines(draft.text), unit, around));
+  const oldLines = scanLines(text);
   for (const cell of ['equals', 'comment'] as const) draft.apply(realignment(draft, oldLines, cell));
-  return draft.changes().map(({ start, end, text }) => ({ start, end, text }));
+  return shifted(draft.changes(), start);
+}
+
+/** `levels` has what is open at each line, unless the file is not indented as `terraform fmt` would. */
+export const layoutOf = cached(({ text }: { readonly text: string }) => {
+  const [lines, unit] = [scanLines(text), indentationUnit(text)];
+  return {
+    lines,
+    unit,
+    levels: indentationEdits(text, lines, unit, []).length === 0 ? levelsOf(lines, []) : undefined,
+  };
+});
+
+/** The first and last line that edits can affect. Laying out a whole file for each of its fixes would be slow. */
+function surroundingsOf(lines: readonly Line[], edits: readonly TextEdit[]): [first: number, last: number] {
+  const lineAt = (offset: number): number => lastIndexWhere(lines, ({ start }) => start <= offset);
+  // Such a line ends every run of aligned cells, and of blank lines.
+  const isBoundary = (line: Line | undefined): boolean =>
+    !line || (line.content < line.end && line.equals === undefined && line.comment === undefined);
+  let first = lineAt(Math.min(...edits.map(({ start }) => start))) - 1;
+  let last = lineAt(Math.max(...edits.map(({ end }) => end))) + 1;
+  while (!isBoundary(lines[first])) first--;
+  while (!isBoundary(lines[last])) last++;
+  return [Math.max(first, 0), last];
+}
+
+function shifted(edits: readonly TextEdit[], by: number): TextEdit[] {
+  return edits.map(({ start, end, text }) => ({ start: start + by, end: end + by, text }));
 }
 
 /** A deletion gives way to what other edits write inside it. Other overlaps stay, for `applyEdits` to refuse. */
@@ -53,21 +84,31 @@ function spareFinalLineEnd({ text, original }: Draft): TextEdit[] {
   return last && text.slice(last.start, last.end).includes('\n') ? [] : [{ start, end: text.length, text: '' }];
 }
 
-/** A line that opens brackets indents what follows by one level, however many it opens. */
-function indentationEdits(text: string, lines: readonly Line[], unit: string): TextEdit[] {
-  const edits: TextEdit[] = [];
-  const levels: number[] = [];
-  for (const { start, content, end, opens } of lines) {
-    for (let closing = -opens; closing > 0 && levels.length > 0;) {
-      const open = levels.pop() ?? 0;
-      if (open > closing) levels.push(open - closing);
-      closing -= open;
-    }
-    const wanted = unit.repeat(levels.length);
-    if (content < end && text.slice(start, content) !== wanted) edits.push({ start, end: content, text: wanted });
-    if (opens > 0) levels.push(opens);
-  }
-  return edits;
+/** For each level of indentation, how many brackets the line that began it left open. */
+type Levels = readonly number[];
+
+/** Those at the start of each line. A line that opens brackets indents what follows by one level, however many. */
+function levelsOf(lines: readonly Line[], around: Levels): Levels[] {
+  let levels = around;
+  return lines.map(({ opens }) => {
+    const atStart = levels;
+    levels = opens > 0 ? [...levels, opens] : closed(levels, -opens);
+    return atStart;
+  });
+}
+
+function closed(levels: Levels, brackets: number): Levels {
+  const open = levels.at(-1);
+  if (brackets <= 0 || open === undefined) return levels;
+  return open > brackets ? levels.with(-1, open - brackets) : closed(levels.slice(0, -1), brackets - open);
+}
+
+function indentationEdits(text: string, lines: readonly Line[], unit: string, around: Levels): TextEdit[] {
+  const levels = levelsOf(lines, around);
+  return lines.flatMap(({ start, content, end, opens }, at) => {
+    const wanted = unit.repeat(closed(levels[at] ?? [], -opens).length);
+    return content < end && text.slice(start, content) !== wanted ? { start, end: content, text: wanted } : [];
+  });
 }
 
 /** Aligns each run of cells unless one of them comes from a run that its author had left unaligned. */

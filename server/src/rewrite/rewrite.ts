@@ -1,11 +1,12 @@
 import { endOfLine } from '../syntax/native/characters';
 import type { Attribute, Block, Expression, Node, ObjectItem, SourceFile, Span, Tuple } from '../syntax/tree';
 import { attributeNamed } from '../syntax/walk';
+import { lastIndexWhere } from '../text/searching';
 import type { TextEdit } from './apply';
 import type { Edit, Fix, Question, Safety } from './fix';
 import { keyText, needsParentheses } from './hcl-text';
 import type { FixId } from './kinds';
-import { layOut } from './layout';
+import { layOut, layoutOf } from './layout';
 import { beforeSpaces, indentationOfLine, indentationUnit, scanLines, startOfLine, startsLine } from './lines';
 import { memberEdits, membersOf, spreadOut, type Container, type MemberChanges } from './members';
 import { afterLineOf, commentsIn, fitted, insertedLines, insertion, linesAbove, ownLinesOf, rescued } from './spacing';
@@ -88,7 +89,8 @@ export class Rewrite {
 
   /** Puts `# text` above the line that holds an offset, or above the heredoc that holds it. */
   commentAbove(file: SourceFile, offset: number, text: string): this {
-    const line = scanLines(file.text).findLast(({ start }) => start <= offset);
+    const { lines } = layoutOf(file);
+    const line = lines[lastIndexWhere(lines, ({ start }) => start <= offset)];
     return this.edit(file, linesAbove(file, line?.start ?? 0, commentText(text)));
   }
 
@@ -143,7 +145,7 @@ export class Rewrite {
     return this.files().flatMap((file) => {
       const changed = [...this.containers].filter(([, changes]) => changes.file === file);
       const edits = [...(this.direct.get(file) ?? []), ...changed.flatMap((entry) => memberEdits(...entry))];
-      return layOut(file.text, edits).map((edit) => ({ ...edit, file }));
+      return layOut(file, edits).map((edit) => ({ ...edit, file }));
     });
   }
 

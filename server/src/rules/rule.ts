@@ -1,4 +1,6 @@
 import type { Remark } from '../instances/places';
+import type { ResourceChange } from '../plan/change';
+import type { Planner } from '../plan/planner';
 import type { Comparison } from '../pools/comparison';
 import type { Configuration } from '../pools/configuration';
 import type { Fix } from '../rewrite/fix';
@@ -38,8 +40,25 @@ export interface RuleContext {
 export interface FixContext {
   /** Every root and environment that reads a file. An edit there has to be right for all of them. */
   configurationsUsing(path: string): readonly Configuration[];
-  /** What a root and environment would do to the baseline once a fix is applied. */
-  changesAfter(fix: Fix, configuration: Configuration): Comparison['changes'] | undefined;
+}
+
+/** What a fix that answers an edit has to achieve for one instance, against the same baseline. */
+export interface Trial {
+  /** The one that found the fault. */
+  readonly planner: Planner;
+  readonly address: Address;
+  /** Undefined if the fixed text has no such instance. */
+  isPassedBy(change: ResourceChange | undefined): boolean;
+}
+
+/** A fix that fails one of its trials gives way to its fallback, or else is dropped. */
+export interface ProposedFix extends Fix {
+  readonly trials?: readonly Trial[];
+}
+
+export function withTrials(fix: Fix, trials: readonly Trial[]): ProposedFix {
+  // Spreading the fix would lay out its edits.
+  return Object.assign(fix, { trials });
 }
 
 export interface Rule<Detail = unknown> {
@@ -52,7 +71,9 @@ export interface Rule<Detail = unknown> {
    */
   check(context: RuleContext): Iterable<Occurrence<Detail> | undefined>;
   /** For one finding, given its occurrences in every root and environment, gravest first. Best fix first. */
-  fixes?(occurrences: readonly Occurrence<Detail>[], context: FixContext): readonly Fix[];
+  fixes?(occurrences: readonly Occurrence<Detail>[], context: FixContext): readonly ProposedFix[];
+  /** A bulk fix then has no need to work them out. */
+  readonly fixesAreManual?: boolean;
   /** Rewrites on offer at an offset of a file, with or without a finding. */
   refactorings?(path: string, offset: number, context: FixContext): readonly Fix[];
 }

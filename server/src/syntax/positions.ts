@@ -1,4 +1,5 @@
 import { cached } from '../text/caching';
+import { lastIndexWhere } from '../text/searching';
 import type { Span } from './tree';
 
 /** Lines and columns start at 1, and columns count UTF-16 units. */
@@ -21,14 +22,11 @@ export class LineIndex {
   }
 
   positionAt(offset: number): Position {
-    let low = 0;
-    let high = this.starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (this.startOf(middle) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low + 1, column: offset - this.startOf(low) + 1 };
+    const line = Math.max(
+      lastIndexWhere(this.starts, (start) => start <= offset),
+      0,
+    );
+    return { line: line + 1, column: offset - this.startOf(line) + 1 };
   }
 
   offsetAt({ line, column }: Position): number {

@@ -7,3 +7,10 @@ export function cached<Key extends object, Result extends object>(compute: (key:
     return result;
   };
 }
+
+/** A table's entry, which is made if it is not there yet. */
+export function obtain<Key, Entry extends object>(table: Map<Key, Entry>, key: Key, make: () => Entry): Entry {
+  let entry = table.get(key);
+  if (!entry) table.set(key, (entry = make()));
+  return entry;
+}

@@ -5,8 +5,18 @@ import { cached } from '../text/caching';
 import type { Trace } from './trace';
 import { typeTerm } from './type-relations';
 import type { UnknownIf } from './unknown-if';
-import { cachedByMembers, ingredientsOf, isMapping, isPrimitive, isSequence, type Choice, type Mapping, type Sequence, type Unknown, type Value } from './value';
-
+import {
+  cachedByMembers,
+  ingredientsOf,
+  isMapping,
+  isPrimitive,
+  isSequence,
+  type Choice,
+  type Mapping,
+  type Sequence,
+  type Unknown,
+  type Value,
+} from './value';
 
 /** Undefined for values that may hide a difference, such as one that could not be evaluated. */
 export function fingerprintOf(...values: readonly Value[]): number | undefined {
@@ -73,7 +83,11 @@ const ofOpenValue = cached((value: Choice | Unknown): Digest => {
   // A nested block as a whole is read through its resource's text, which nothing here stands for.
   const isNestedBlock = member && cause?.kind === 'resource' && cause.path.steps.length > 0;
   if (cause?.kind === 'unevaluated' || isNestedBlock) return digest.add(undefined);
-  return digest.addText(term).addText(typeTerm(type)).addText(cause?.kind ?? '').add(ofCondition(partUnknownIf));
+  return digest
+    .addText(term)
+    .addText(typeTerm(type))
+    .addText(cause?.kind ?? '')
+    .add(ofCondition(partUnknownIf));
 });
 
 /** Rules ask whether the user wrote a value, and under which names. Where it stands in the file, they only report. */

@@ -17,6 +17,7 @@ import { manual, ruleProofs, safe, type Example, type Fault } from '../support/r
 import { effects } from '../support/site';
 import { analyse, fileOf, withFix } from '../support/steadyplan';
 import { replacedOnEveryApply as symptom } from '../support/symptoms';
+import { finish } from '../../../server/src/analysis';
 
 const access = (key: string, ...lines: string[]) => block('remote_access', `ec2_ssh_key = ${key}`, ...lines);
 const dynamic = (forEach: string) =>
@@ -142,7 +143,9 @@ const refactoring: Proof = {
   async run(site) {
     await site.write(config(key('"ops"', 'sensitive = true'), group(access('var.key')))).apply();
     const line = site.files['main.tf']!.split('\n').findIndex((text) => text.includes('remote_access'));
-    const [rewrite] = analyse(site.files).analysis.refactoringsAt(fileOf('main.tf'), { line: line + 1, column: 5 });
+    const [rewrite] = finish(
+      analyse(site.files).analysis.findRefactorings(fileOf('main.tf'), { line: line + 1, column: 5 }),
+    );
     expect(rewrite).toMatchObject({ id: 'guard-remote-access', safety: 'safe' });
     expect(effects(await site.write(withFix(site.files, rewrite!)).plan())).toEqual({});
   },

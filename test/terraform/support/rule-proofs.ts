@@ -9,6 +9,7 @@ import type { Needs, Proof } from './proof';
 import { cloudEffects, effects, groupEffects, type Configuration, type Site } from './site';
 import { analyse, withFix } from './steadyplan';
 import type { Symptom } from './symptoms';
+import { fixesFor } from '../../support/fixture';
 
 export interface ExpectedFix {
   readonly id: FixId;
@@ -127,7 +128,7 @@ export function addressesIn(findings: readonly Finding[]): string[] {
 
 export function plannedFixes({ analysis }: ReturnType<typeof analyse>, finding: Finding): Fix[] {
   expect(finding, 'the finding to fix').toBeDefined();
-  return analysis.fixesFor(finding).filter(({ id }) => FIX_KINDS[id].affectsPlan);
+  return fixesFor(analysis, finding).filter(({ id }) => FIX_KINDS[id].affectsPlan);
 }
 
 export function expectOffer(offered: readonly Fix[], expected: readonly Pick<Fix, 'id' | 'safety'>[]): void {

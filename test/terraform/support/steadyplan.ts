@@ -1,6 +1,6 @@
 // What the product says of a proof's files, through the facade that the editor and the command line use.
 import assert from 'node:assert/strict';
-import { createAnalysis } from '../../../server/src/analysis';
+import { createAnalysis, finish } from '../../../server/src/analysis';
 import type { AnalysisOptions, BulkFixOptions, Fix } from '../../../server/src/analysis/service';
 import { editedTexts } from '../../../server/src/rewrite/apply';
 import { readData } from '../../../server/src/host/data';
@@ -33,7 +33,7 @@ export function withFix(files: Files, fix: Fix, answer = fix.question?.example ?
 
 /** The files after `--fix` at that level. */
 export function withAllFixes(files: Files, level: BulkFixOptions['level']): Files {
-  const fixed = analyse(files).analysis.fixAll({ level, roots: [ROOT] }).files;
+  const fixed = finish(analyse(files).analysis.fixAll({ level, roots: [ROOT] })).files;
   return { ...files, ...Object.fromEntries(fixed.map(({ path, after }) => [path.slice(ROOT.length + 1), after])) };
 }
 

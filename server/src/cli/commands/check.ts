@@ -1,4 +1,4 @@
-import type { Finding, Fix, Severity } from '../../analysis';
+import { finish, type Finding, type Fix, type Severity } from '../../analysis';
 import { type OptionsOf, parseArguments, UsageError } from '../arguments';
 import { gitBaseline } from '../baseline';
 import { distinctFiles, type FixRun, planFixes, writeFixes } from '../fixing';
@@ -72,7 +72,7 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
 
 /** Every finding can be suppressed, so listing that as a fix would only be noise. */
 function remediesFor(findings: readonly Finding[], { analysis, secrets }: Selection): Map<Finding, Fix[]> {
-  const offered = analysis.fixesForAll(findings);
+  const offered = finish(analysis.findFixes(findings));
   return new Map(
     findings.map((finding, at) => {
       const fixes = (offered[at] ?? []).filter(({ id }) => id !== 'suppress');

@@ -40,7 +40,9 @@ function askTemplateNamed(term: string): Ask<Evaluation> {
 const templatesByName = cached((evaluation: Evaluation) => {
   const nameOf = ({ body }: ResourceInstance): string => termOf(argumentOrNull(body, 'name'));
   const index = (): Map<string, ResourceInstance[]> =>
-    new Map(groupBy(evaluation.instancesOfType(LAUNCH_TEMPLATE_TYPE), nameOf).map((alike) => [nameOf(alike[0]), alike]));
+    new Map(
+      groupBy(evaluation.instancesOfType(LAUNCH_TEMPLATE_TYPE), nameOf).map((alike) => [nameOf(alike[0]), alike]),
+    );
   return evaluation.tracker.unheard(index);
 });
 

@@ -1,4 +1,5 @@
 // Who else an edit would reach. One text may serve many instances, callers and environments.
+import type { Configuration } from '../../pools/configuration';
 import { isPoolType } from '../../pools/kinds';
 import type { NodeGroup } from '../../pools/node-group';
 import type { ModuleNode } from '../../project/module-tree';
@@ -8,6 +9,7 @@ import type { Declaration, Declared } from '../../terraform/declarations';
 import type { ModuleDefinition } from '../../terraform/module-definition';
 import { isUsersFile } from '../../terraform/problem';
 import { referencesIn, type WrittenReference } from '../../terraform/reference';
+import { cached, obtain } from '../../text/caching';
 import { groupBy, uniqueBy } from '../../text/grouping';
 import type { FixContext } from '../rule';
 
@@ -23,18 +25,33 @@ export function isWithin(inner: Declared<Node>, outer: Declared<Node>): boolean 
 
 /** The first of each set of items that stand for one piece of text. */
 export function onePerText<T>(items: readonly T[], textOf: (item: T) => Declared<Node>): T[] {
-  const keyOf = ({ file, node }: Declared<Node>): string => `${node.start}:${node.end}:${file.path}`;
   return uniqueBy(items, (item) => keyOf(textOf(item)));
 }
 
-/** Every group of every root and environment that reads a file. */
-export function groupsUsing(file: SourceFile, context: FixContext): NodeGroup[] {
-  return context.configurationsUsing(file.path).flatMap((configuration) => configuration.groups);
+function keyOf({ file, node }: Declared<Node>): string {
+  return `${node.start}:${node.end}:${file.path}`;
 }
 
+/** Finds, in every root and environment, the groups for which `textsOf` names some piece of text. */
+export function groupFinder(
+  textsOf: (group: NodeGroup) => readonly Declared<Node>[],
+): (text: Declared<Node>, context: FixContext) => NodeGroup[] {
+  // A search of all the groups for each finding would grow with the square of their number.
+  const indexOf = cached(({ groups }: Configuration) => {
+    const index = new Map<string, NodeGroup[]>();
+    for (const group of groups)
+      for (const key of new Set(textsOf(group).map(keyOf))) obtain(index, key, () => []).push(group);
+    return index;
+  });
+  return (text, context) =>
+    context.configurationsUsing(text.file.path).flatMap((each) => indexOf(each).get(keyOf(text)) ?? []);
+}
+
+const groupsDeclaredBy = groupFinder(({ resource }) => [resource.declaration]);
+
 /** Every group that the same resource block makes, this one included. */
-export function siblingsOf({ resource: { declaration } }: NodeGroup, context: FixContext): NodeGroup[] {
-  return groupsUsing(declaration.file, context).filter(({ resource }) => isSameNode(resource.declaration, declaration));
+export function siblingsOf({ resource }: NodeGroup, context: FixContext): NodeGroup[] {
+  return groupsDeclaredBy(resource.declaration, context);
 }
 
 /** The user's own, whole, and in one place: with an override file, the text that counts is partly elsewhere. */

@@ -21,24 +21,19 @@ export const deferredInput: Rule<DeferredRead> = {
 };
 
 function* occurrencesIn(group: NodeGroup): Generator<Occurrence<DeferredRead>> {
-      const planner = group.planner(UPDATE_ALL);
-      const reaches = reachesOf(
-        group,
-        planner,
-        planner.changeOf(group.resource),
-        ({ awaited }) => awaited !== undefined,
-      );
-      const replacing = reaches.filter(
-        ({ chain }) => chain[0].difference.verdict.atMost === 'replace' && chain.every(isCarriedOn),
-      );
-      // One read may wait for many things, and the first says enough.
-      const isFirst = (reach: Reach, at: number): boolean =>
-        replacing.findIndex(
-          ({ origin }) =>
-            origin.difference === reach.origin.difference &&
-            isOneSource(origin.upstream.source, reach.origin.upstream.source),
-        ) === at;
-      yield* replacing.filter(isFirst).flatMap(describe);
+  const planner = group.planner(UPDATE_ALL);
+  const reaches = reachesOf(group, planner, planner.changeOf(group.resource), ({ awaited }) => awaited !== undefined);
+  const replacing = reaches.filter(
+    ({ chain }) => chain[0].difference.verdict.atMost === 'replace' && chain.every(isCarriedOn),
+  );
+  // One read may wait for many things, and the first says enough.
+  const isFirst = (reach: Reach, at: number): boolean =>
+    replacing.findIndex(
+      ({ origin }) =>
+        origin.difference === reach.origin.difference &&
+        isOneSource(origin.upstream.source, reach.origin.upstream.source),
+    ) === at;
+  yield* replacing.filter(isFirst).flatMap(describe);
 }
 
 /** Everything is supposed updated, so an update on the way would have happened without the read. */

@@ -23,6 +23,7 @@ export const editDestroysGroup: Rule<GroupRename | undefined> = {
     }
   },
 
+  fixesAreManual: true,
   fixes(occurrences, context) {
     const renames = occurrences.flatMap(({ detail }) => detail ?? []);
     return renames.length > 0 ? offered(movedFix(renames, context)) : [];

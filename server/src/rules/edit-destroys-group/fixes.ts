@@ -4,7 +4,6 @@ import { editedDifferences } from '../../plan/change';
 import { effectOf, isGraver } from '../../plan/verdict';
 import type { Comparison } from '../../pools/comparison';
 import type { NodeGroup } from '../../pools/node-group';
-import type { Fix } from '../../rewrite/fix';
 import { blockText, quote } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
 import type { Block } from '../../syntax/tree';
@@ -15,7 +14,7 @@ import { indexText } from '../common/expression-text';
 import { pinKeyedInputs } from '../common/known-modules/names';
 import { isEditable } from '../common/sharing';
 import { resourcesBehind } from '../common/values';
-import type { FixContext } from '../rule';
+import { withTrials, type FixContext, type ProposedFix, type Trial } from '../rule';
 import type { Rename } from './renames';
 
 interface Move {
@@ -32,7 +31,7 @@ export interface GroupRename {
 }
 
 /** Adds the `moved` blocks for renamed groups, and for what was renamed with them. */
-export function movedFix(renames: readonly GroupRename[], context: FixContext): Fix | undefined {
+export function movedFix(renames: readonly GroupRename[], context: FixContext): ProposedFix | undefined {
   const rewrite = new Rewrite();
   const moves = new Map<string, Move>();
   const pinned = new Set<string>();
@@ -60,16 +59,14 @@ export function movedFix(renames: readonly GroupRename[], context: FixContext): 
   }
   const title = `It was renamed: add a moved block${hasPins ? ', and keep the names that the old key gave' : ''}`;
   const fix = rewrite.toFix('add-moved-block', title, 'manual');
-  return fix && renames.every((rename) => survives(rename, fix, context)) ? fix : undefined;
+  return fix && withTrials(fix, renames.map(survivalOf));
 }
 
 /** Trading a destruction for a replacement would be no fix. */
-function survives({ comparison, successor }: GroupRename, fix: Fix, context: FixContext): boolean {
-  const changes = context.changesAfter(fix, comparison.after);
-  const change = changes?.find(({ after }) => successor.address.equals(after?.address));
-  return (
-    change?.before !== undefined && editedDifferences(change).every(({ verdict }) => !isGraver(verdict.atMost, 'roll'))
-  );
+function survivalOf({ comparison: { planner }, successor: { address } }: GroupRename): Trial {
+  const isPassedBy: Trial['isPassedBy'] = (change) =>
+    change?.before !== undefined && editedDifferences(change).every(({ verdict }) => !isGraver(verdict.atMost, 'roll'));
+  return { planner, address, isPassedBy };
 }
 
 function printed(address: readonly Segment[]): string {

@@ -17,8 +17,9 @@ export const editReplacesGroup: Rule<EditDetail> = {
     }
   },
 
+  fixesAreManual: true,
   fixes([first], context) {
-    return first ? offered(createFirstFix(first.detail.change, context), restoreFix(first.detail, context)) : [];
+    return first ? offered(createFirstFix(first.detail.change, context), restoreFix(first.detail)) : [];
   },
 };
 

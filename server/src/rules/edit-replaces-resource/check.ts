@@ -17,5 +17,6 @@ export const editReplacesResource: Rule<EditDetail> = {
     }
   },
 
-  fixes: ([first], context) => offered(first && restoreFix(first.detail, context)),
+  fixesAreManual: true,
+  fixes: ([first]) => offered(first && restoreFix(first.detail)),
 };

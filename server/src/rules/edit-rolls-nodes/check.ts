@@ -24,5 +24,6 @@ export const editRollsNodes: Rule<EditDetail> = {
     }
   },
 
-  fixes: ([first], context) => offered(first && restoreFix(first.detail, context)),
+  fixesAreManual: true,
+  fixes: ([first]) => offered(first && restoreFix(first.detail)),
 };

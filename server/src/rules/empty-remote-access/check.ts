@@ -51,8 +51,8 @@ export const emptyRemoteAccess: Rule<Detail> = {
 };
 
 function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Detail>> {
-      for (const { kind, block, evidence } of group.drifts)
-        if (kind === 'empty-remote-access' && block) yield describe(group, block, evidence);
+  for (const { kind, block, evidence } of group.drifts)
+    if (kind === 'empty-remote-access' && block) yield describe(group, block, evidence);
 }
 
 function describe(group: NodeGroup, block: BlockInstance, { certain, values }: Evidence): Occurrence<Detail> {

@@ -44,10 +44,10 @@ export const launchTemplateConflict: Rule<Conflict> = {
 };
 
 function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Conflict>> {
-      for (const suspicion of suspicionsOf(group)) {
-        const occurrence = examine(suspicion);
-        if (occurrence) yield occurrence;
-      }
+  for (const suspicion of suspicionsOf(group)) {
+    const occurrence = examine(suspicion);
+    if (occurrence) yield occurrence;
+  }
 }
 
 function* suspicionsOf(group: NodeGroup): Generator<Suspicion> {

@@ -35,11 +35,11 @@ export const launchTemplateVersionAlias: Rule<AliasUse> = {
 };
 
 function* occurrencesIn(group: NodeGroup): Generator<Occurrence<AliasUse>> {
-      for (const { block, evidence } of group.drifts.filter(({ kind }) => kind === 'version-alias')) {
-        const [value] = evidence.values;
-        const alias = aliasOf(value);
-        if (block && value && alias) yield describe({ group, block, alias, value }, evidence.certain);
-      }
+  for (const { block, evidence } of group.drifts.filter(({ kind }) => kind === 'version-alias')) {
+    const [value] = evidence.values;
+    const alias = aliasOf(value);
+    if (block && value && alias) yield describe({ group, block, alias, value }, evidence.certain);
+  }
 }
 
 function describe(use: AliasUse, certain: boolean): Occurrence<AliasUse> {

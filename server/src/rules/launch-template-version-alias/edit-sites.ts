@@ -3,6 +3,7 @@ import { argumentOrNull } from '../../instances/body-instance';
 import type { ModuleInstance } from '../../instances/module-instance';
 import { originOf } from '../../instances/places';
 import { aliasOf, resolvesAlias } from '../../pools/managed/template-version';
+import type { NodeGroup } from '../../pools/node-group';
 import { applyEdits } from '../../rewrite/apply';
 import { isCopyable, operandOf, quote, unwrap } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
@@ -15,7 +16,7 @@ import { deepTrace } from '../../values/provenance';
 import { ancestryOf, pathOf, type Trace } from '../../values/trace';
 import type { Settled, Value } from '../../values/value';
 import {
-  groupsUsing,
+  groupFinder,
   isEditable,
   isSameNode,
   isWithin,
@@ -49,6 +50,18 @@ function comesFrom(value: Value, literal: Declared<Node>): boolean {
   return written !== undefined && isSameNode(written, literal);
 }
 
+function shownValuesOf(group: NodeGroup): Value[] {
+  return [group.argument('tags') ?? [], group.argument('labels') ?? []].flat().flatMap(leavesOf);
+}
+
+/** The groups in whose tags, labels or template version a literal has a part. */
+const groupsMeeting = groupFinder((group) => {
+  const versions = attachmentsOf(group).flatMap(({ block }) => branchesOf(block.body.argument('version')));
+  const steps = versions.flatMap((version) => (version.kind === 'unknown' ? [...ancestryOf(deepTrace(version))] : []));
+  const sites = [...[...shownValuesOf(group), ...versions].map(originOf), ...steps.map(({ site }) => site)];
+  return sites.flatMap((site) => (site?.node.kind === 'literal' ? site : []));
+});
+
 /** The literal itself, outside the `version` argument: in a local, a module call, a default or a var file. */
 export function whereWrittenSite({ group, alias, value, block }: AliasUse, context: FixContext): EditSite | undefined {
   const [literal, origin] = [literalBehind(value), originOf(value)];
@@ -62,11 +75,9 @@ export function whereWrittenSite({ group, alias, value, block }: AliasUse, conte
       : top?.kind === 'block' && item && onlyGroupsSee(scope.node, top, item);
   if (!isPrivate) return undefined;
 
-  const groups = groupsUsing(literal.file, context);
+  const groups = groupsMeeting(literal, context);
   const isTheLiteral = (each: Value): boolean => comesFrom(each, literal);
-  const shownElsewhere = groups
-    .flatMap((each) => [each.argument('tags') ?? [], each.argument('labels') ?? []].flat())
-    .flatMap(leavesOf);
+  const shownElsewhere = groups.flatMap(shownValuesOf);
   const attachments = (groups.length > 0 ? groups : [group]).flatMap(attachmentsOf);
   const reached = attachments.filter((each) => versionCases(each).some(({ version: used }) => isTheLiteral(used)));
   if (shownElsewhere.some(isTheLiteral) || attachments.some((each) => isComparedWith(each, literal))) return undefined;

@@ -10,7 +10,7 @@ import { blocksOfType } from '../../syntax/walk';
 import { deepTrace } from '../../values/provenance';
 import { termOf } from '../../values/term';
 import { string, type Value } from '../../values/value';
-import { groupsUsing, isEditable, isSameNode, onlyGroupsRead } from '../common/sharing';
+import { groupFinder, isEditable, isSameNode, onlyGroupsRead } from '../common/sharing';
 import { trial } from '../common/trial';
 import type { FixContext } from '../rule';
 import { attachmentsOf, versionCases, type AliasUse, type Attachment } from './alias';
@@ -20,14 +20,14 @@ const NEW_VARIABLE = 'launch_template_version';
 /** Stands for the caller's version, to see where it would go. */
 const PROBE = string('987654321');
 
+const groupsMadeBy = groupFinder(({ module }) => (module.call ? [module.call.declaration] : []));
+
 /** The call's own arguments, where the module has or can be given a variable for the version. */
 export function callSite(use: AliasUse, context: FixContext): EditSite | undefined {
   const { call } = use.group.module;
   if (!call || use.group.description || !isEditable(call.declaration)) return undefined;
   const { file, node, contents } = call.declaration;
-  const below = groupsUsing(file, context)
-    .filter(({ module }) => module.call && isSameNode(module.call.declaration, call.declaration))
-    .flatMap(attachmentsOf);
+  const below = groupsMadeBy(call.declaration, context).flatMap(attachmentsOf);
   const carrier = existingVariable(use, call, below) ?? newVariable(use, below);
   if (!carrier) return undefined;
 

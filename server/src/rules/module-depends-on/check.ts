@@ -46,14 +46,14 @@ export const moduleDependsOn: Rule<Declaration> = {
 };
 
 function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Declaration>> {
-      if (!isBelowDependsOn(group.module.node)) return;
-      const exposures = exposuresOf(group);
-      const exposure = exposures.find(({ stopsPlan }) => !stopsPlan) ?? exposures[0];
-      if (!exposure) return;
-      for (const call of new Set(exposure.waits.map(({ through }) => through.declaration))) {
-        const occurrence = examine(group, exposure, call);
-        if (occurrence) yield occurrence;
-      }
+  if (!isBelowDependsOn(group.module.node)) return;
+  const exposures = exposuresOf(group);
+  const exposure = exposures.find(({ stopsPlan }) => !stopsPlan) ?? exposures[0];
+  if (!exposure) return;
+  for (const call of new Set(exposure.waits.map(({ through }) => through.declaration))) {
+    const occurrence = examine(group, exposure, call);
+    if (occurrence) yield occurrence;
+  }
 }
 
 function isBelowDependsOn({ caller }: ModuleNode): boolean {

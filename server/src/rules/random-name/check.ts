@@ -29,8 +29,8 @@ export const randomName: Rule<NodeGroup> = {
 };
 
 function* occurrencesIn(group: NodeGroup): Generator<Occurrence<NodeGroup>> {
-      const occurrence = group.lifecycle.damaged ? undefined : (examine(group, NAME) ?? examine(group, PREFIX));
-      if (occurrence) yield occurrence;
+  const occurrence = group.lifecycle.damaged ? undefined : (examine(group, NAME) ?? examine(group, PREFIX));
+  if (occurrence) yield occurrence;
 }
 
 /** Other modules' random names are their authors' design, in the user's copy of a known one too. */

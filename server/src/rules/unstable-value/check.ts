@@ -42,7 +42,8 @@ export const unstableValue: Rule<Detail> = {
 };
 
 function* unstableCallsOf(group: NodeGroup): Generator<Occurrence<Detail>> {
-  for (const ofOneCall of groupBy(unstableReaches(group), (reach) => callOf(reach).site.node)) yield* describe(ofOneCall);
+  for (const ofOneCall of groupBy(unstableReaches(group), (reach) => callOf(reach).site.node))
+    yield* describe(ofOneCall);
 }
 
 function* emptyTypesOf(group: NodeGroup): Generator<Occurrence<Detail>> {

@@ -2,9 +2,9 @@ import { dirname } from '../../../files/paths';
 import type { Evaluation } from '../../../instances/evaluation';
 import { usersPath } from '../../../instances/places';
 import { editsIn } from '../../../plan/blame';
-import type { Difference } from '../../../plan/change';
+import type { Difference, ResourceChange } from '../../../plan/change';
 import type { EditedText } from '../../../plan/edited-text';
-import type { Fix } from '../../../rewrite/fix';
+import { withFallback } from '../../../rewrite/fix';
 import { isCopyable, sourceOf } from '../../../rewrite/hcl-text';
 import { entryNamed, Rewrite, type EntryContainer } from '../../../rewrite/rewrite';
 import { holdersAt, isHolder, keyPathAt, type Holder } from '../../../syntax/key-paths';
@@ -13,19 +13,24 @@ import { childrenOf, nodesAt, textOf } from '../../../syntax/walk';
 import type { Declared } from '../../../terraform/declarations';
 import { isDeclared } from '../../../terraform/module-definition';
 import { referencesIn, type Reference } from '../../../terraform/reference';
-import type { FixContext } from '../../rule';
+import { withTrials, type ProposedFix, type Trial } from '../../rule';
 import type { EditDetail } from './occurrences';
 
 /** Undoes the edit that a finding sits on. Of the ways to do that, the smallest that a trial shows to work is offered. */
-export function restoreFix(detail: EditDetail, context: FixContext): Fix | undefined {
-  for (const rewrite of waysBack(detail)) {
+export function restoreFix(detail: EditDetail): ProposedFix | undefined {
+  const { planner, address } = detail.change;
+  const trial: Trial = { planner, address, isPassedBy: (remaining) => isRestored(remaining, detail) };
+  const ways = waysBack(detail);
+  const nextWay = (): ProposedFix | undefined => {
+    const { done, value: rewrite } = ways.next();
     const fix = rewrite?.toFix('restore-baseline-value', "Restore the baseline's value", 'manual');
-    if (fix && works(fix, detail, context)) return fix;
-  }
-  return undefined;
+    if (fix) return withTrials(withFallback(fix, nextWay), [trial]);
+    return done ? undefined : nextWay();
+  };
+  return nextWay();
 }
 
-function* waysBack({ comparison, blame: { edit, chain } }: EditDetail): Generator<Rewrite | undefined> {
+function* waysBack({ comparison, blame: { edit, chain } }: EditDetail): Generator<Rewrite | undefined, undefined> {
   const { evaluation } = comparison.after;
   const { before } = (chain.at(-1) ?? chain[0]).difference;
   const earlier = (before ? usersPath(before) : []).flatMap(({ site: { file, node } }) =>
@@ -45,14 +50,11 @@ function* waysBack({ comparison, blame: { edit, chain } }: EditDetail): Generato
 }
 
 /** The argument no longer differs, and nothing else now differs. */
-function works(fix: Fix, { comparison, change, blame }: EditDetail, context: FixContext): boolean {
+function isRestored(remaining: ResourceChange | undefined, { change, blame }: EditDetail): boolean {
   const isOld = (found: Difference): boolean =>
     change.differences.some(
       (each) => each.path.dotted === found.path.dotted && Boolean(each.standing) === Boolean(found.standing),
     );
-  const remaining = context
-    .changesAfter(fix, comparison.after)
-    ?.find(({ after }) => change.address.equals(after?.address));
   const blamed = blame.chain[0].difference;
   return (remaining?.differences ?? []).every((each) =>
     each.standing ? blamed.before !== undefined || isOld(each) : each.path.top !== blamed.path.top && isOld(each),

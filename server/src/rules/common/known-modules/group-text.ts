@@ -9,9 +9,10 @@ import { unwrap } from '../../../rewrite/hcl-text';
 import { entryNamed, type Entry } from '../../../rewrite/rewrite';
 import type { Block, Node, ObjectConstructor, SourceFile } from '../../../syntax/tree';
 import { attributeNamed, textOf } from '../../../syntax/walk';
+import { obtain } from '../../../text/caching';
 import { isMapping, type Value } from '../../../values/value';
 import type { FixContext } from '../../rule';
-import { groupsUsing, isEditable, isSameNode, onlyGroupsRead } from '../sharing';
+import { groupFinder, isEditable, isSameNode, onlyGroupsRead } from '../sharing';
 
 /** A module call, or an object whose keys are a group's inputs. */
 export interface GroupText {
@@ -76,19 +77,14 @@ export function isOnlySetting(group: NodeGroup, name: string, { holder }: Settin
 }
 
 /** Every group, in any root or environment, that one holder sets up. */
-export function groupsHeldBy(holder: GroupText, context: FixContext): NodeGroup[] {
-  return groupsUsing(holder.file, context).filter((group) => {
-    const other = holderOf(group);
-    return other !== undefined && isSameNode(other, holder);
-  });
-}
+export const groupsHeldBy = groupFinder((group) => [holderOf(group) ?? []].flat());
+
+const takersByInput = new Map<string, typeof groupsHeldBy>();
 
 /** Every group, in any root or environment, that takes an input from one entry. */
 export function groupsTaking(name: string, { holder }: Setting, context: FixContext): NodeGroup[] {
-  return groupsUsing(holder.file, context).filter((group) => {
-    const other = settingOf(group, name);
-    return other !== undefined && isSameNode(other.holder, holder);
-  });
+  const find = obtain(takersByInput, name, () => groupFinder((group) => [settingOf(group, name)?.holder ?? []].flat()));
+  return find(holder, context);
 }
 
 /** `collection` is the map that the object is taken from, whose own way to the module counts too. */
