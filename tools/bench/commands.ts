@@ -23,15 +23,21 @@ function run([program, ...args]: Command, folder: string): string {
   return stderr;
 }
 
+/** In milliseconds of wall time. */
+export function timeOf(command: Command, folder: string): number {
+  const start = performance.now();
+  run(command, folder);
+  return performance.now() - start;
+}
+
 /** The median wall time of each command in milliseconds. They take turns, so that a busy moment hits all alike. */
 export function medianTimes(runs: number, ...jobs: (readonly [Command, folder: string])[]): number[] {
   const samples = jobs.map((): number[] => []);
   for (let round = 0; round <= runs; round++) {
     for (const [index, job] of jobs.entries()) {
-      const start = performance.now();
-      run(...job);
+      const time = timeOf(...job);
       // The first round only fills the disk cache.
-      if (round > 0) samples[index]?.push(performance.now() - start);
+      if (round > 0) samples[index]?.push(time);
     }
   }
   return samples.map((times) => percentile(times, 0.5));

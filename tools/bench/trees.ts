@@ -12,12 +12,17 @@ export interface RootShape {
   readonly calls?: number;
   /** Entries in one call of terraform-aws-modules/eks. */
   readonly moduleEntries?: number;
+  /** With these, each has a var file that holds the entries. */
+  readonly environments?: number;
+  /** Which groups have a finding with a safe fix: one in ten by default. */
+  readonly faultEvery?: number;
 }
 
 export type Files = Map<string, string>;
 
-/** The file that the benchmark edits, and the text in it that each edit replaces. */
+/** The files that the benchmark edits, and the text in them that each edit replaces. */
 export const EDITED_FILE = 'groups-0.tf';
+export const EDITED_VAR_FILE = 'envs/env-0.tfvars';
 export const EDITED_TEXT = '"m5.large"';
 
 const GROUPS_PER_FILE = 10;
@@ -65,7 +70,7 @@ resource "aws_eks_cluster" "main" {
 `;
 
 // tflint publishes diagnostics only for a file that has some, hence the variable that nothing uses.
-const group = (index: number): string => `variable "unused_${index}" {
+const group = (index: number, faultEvery: number): string => `variable "unused_${index}" {
   type    = string
   default = null
 }
@@ -101,7 +106,7 @@ resource "aws_eks_node_group" "pool_${index}" {
 
   launch_template {
     id      = aws_launch_template.pool_${index}.id
-    version = ${index % 10 === 9 ? '"$Latest"' : `aws_launch_template.pool_${index}.latest_version`}
+    version = ${(index + 1) % faultEvery === 0 ? '"$Latest"' : `aws_launch_template.pool_${index}.latest_version`}
   }
 
   scaling_config {
@@ -172,7 +177,13 @@ resource "aws_eks_node_group" "this" {
 }
 `;
 
-const eksCall = (entries: number): string => `variable "unused" {
+const entryMap = (entries: number, indent: string): string =>
+  `{\n${times(entries, (index) => `  pool_${index} = {\n    instance_types = [${EDITED_TEXT}]\n    labels         = { pool = "${index}" }\n  }`)}\n}`.replaceAll(
+    '\n',
+    `\n${indent}`,
+  );
+
+const eksCall = (entries: string): string => `variable "unused" {
   type = string
 }
 
@@ -183,18 +194,21 @@ module "eks" {
   cluster_name = "shop"
   subnet_ids   = [for subnet in aws_subnet.private : subnet.id]
 
-  eks_managed_node_groups = {
-${times(entries, (index) => `    pool_${index} = {\n      instance_types = [${EDITED_TEXT}]\n      labels         = { pool = "${index}" }\n    }`)}
-  }
+  eks_managed_node_groups = ${entries}
 }
 `;
 
-export function generateRoot({ lines, groups, calls = 0, moduleEntries = 0 }: RootShape): Files {
+export function generateRoot(shape: RootShape): Files {
+  const { lines, groups, calls = 0, moduleEntries = 0, environments = 0, faultEvery = 10 } = shape;
   const files: Files = new Map([['main.tf', CLUSTER]]);
   for (let first = 0; first < groups; first += GROUPS_PER_FILE) {
-    files.set(`groups-${first / GROUPS_PER_FILE}.tf`, times(Math.min(GROUPS_PER_FILE, groups - first), group, first));
+    files.set(
+      `groups-${first / GROUPS_PER_FILE}.tf`,
+      times(Math.min(GROUPS_PER_FILE, groups - first), (index) => group(index, faultEvery), first),
+    );
   }
-  if (moduleEntries > 0) files.set(EDITED_FILE, eksCall(moduleEntries));
+  if (environments > 0) files.set(EDITED_FILE, `variable "groups" {}\n\n${eksCall('var.groups')}`);
+  else if (moduleEntries > 0) files.set(EDITED_FILE, eksCall(entryMap(moduleEntries, '  ')));
   if (calls > 0) files.set('calls.tf', times(calls, call)).set('modules/pool/main.tf', POOL_MODULE);
   const services = Math.ceil((lines - linesIn(files)) / service(0).split('\n').length);
   for (let first = 0; first < services; first += SERVICES_PER_FILE) {
@@ -203,7 +217,24 @@ export function generateRoot({ lines, groups, calls = 0, moduleEntries = 0 }: Ro
       times(Math.min(SERVICES_PER_FILE, services - first), service, first),
     );
   }
+  for (let index = 0; index < environments; index++)
+    files.set(`envs/env-${index}.tfvars`, `groups = ${entryMap(moduleEntries, '')}\n`);
   return files;
+}
+
+/** Every group of a root, moved into the edited file. */
+export function inOneFile(files: Files): Files {
+  const isOfGroups = ([path]: [string, string]): boolean => path.startsWith('groups-');
+  const text = [...files]
+    .filter(isOfGroups)
+    .map(([, each]) => each)
+    .join('\n');
+  return new Map([...[...files].filter((file) => !isOfGroups(file)), [EDITED_FILE, text]]);
+}
+
+/** As a search and replace leaves it. */
+export function withEveryGroupEdited(text: string): string {
+  return text.replaceAll(EDITED_TEXT, '"m6i.large"');
 }
 
 export function below(folder: string, files: Files): Files {

@@ -25,8 +25,9 @@ export class Typist {
     [program, ...args]: Command,
     private readonly workspace: string,
     root: string,
+    file = EDITED_FILE,
   ) {
-    const path = join(root, EDITED_FILE);
+    const path = join(root, file);
     this.uri = pathToFileURL(path).href;
     this.text = readFileSync(path, 'utf8');
     this.server = spawn(program, args, { cwd: workspace, env: ENVIRONMENT, stdio: ['pipe', 'pipe', 'ignore'] });
@@ -52,10 +53,10 @@ export class Typist {
   }
 
   /** Milliseconds from each edit to its diagnostics. Each edit gives the first group an instance type that is new. */
-  async type(edits: number, pauseMs: number): Promise<number[]> {
+  async type(edits: number, pauseMs: number, restyle = (text: string): string => text): Promise<number[]> {
     const times: number[] = [];
     while (times.length < edits) {
-      const text = this.text.replace(EDITED_TEXT, `"m${++this.version}.xlarge"`);
+      const text = restyle(this.text.replace(EDITED_TEXT, `"m${++this.version}.xlarge"`));
       const published = this.awaited((done) => (this.onDiagnostics = done));
       const start = performance.now();
       const textDocument = { uri: this.uri, version: this.version };
@@ -72,17 +73,32 @@ export class Typist {
     let isScanning = true;
     const scanned = this.open(true).finally(() => (isScanning = false));
     await this.awaited((done) => (this.onDiagnostics = done));
-    const line = this.text.slice(0, this.text.indexOf(EDITED_TEXT)).split('\n').length - 1;
-    const hover = { textDocument: { uri: this.uri }, position: { line, character: 4 } };
     const times: number[] = [];
     while (isScanning) {
-      const start = performance.now();
-      if (!(await this.connection.sendRequest('textDocument/hover', hover))) throw new Error('There was no hover.');
-      times.push(performance.now() - start);
+      times.push(await this.hover());
       await sleep(pauseMs);
     }
     await scanned;
     return times;
+  }
+
+  /** Milliseconds for a hover on the first group's instance types. */
+  async hover(): Promise<number> {
+    const lines = this.text.slice(0, this.text.indexOf('instance_types')).split('\n');
+    const position = { line: lines.length - 1, character: lines.at(-1)?.length };
+    const start = performance.now();
+    if (!(await this.connection.sendRequest('textDocument/hover', { textDocument: { uri: this.uri }, position })))
+      throw new Error('There was no hover.');
+    return performance.now() - start;
+  }
+
+  /** Milliseconds for the code actions of one kind over the whole file, and how many there are. */
+  async codeActions(kind: string): Promise<{ time: number; count: number }> {
+    const range = { start: { line: 0, character: 0 }, end: { line: this.text.split('\n').length, character: 0 } };
+    const params = { textDocument: { uri: this.uri }, range, context: { diagnostics: [], only: [kind] } };
+    const start = performance.now();
+    const actions = await this.connection.sendRequest<unknown[]>('textDocument/codeAction', params);
+    return { time: performance.now() - start, count: actions.length };
   }
 
   residentMegabytes(): number {

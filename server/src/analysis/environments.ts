@@ -23,6 +23,16 @@ export function foldersThatReach(varFile: string): string[] {
   return ancestors(dirname(varFile)).slice(0, FOLDER_DEPTH + 1);
 }
 
+/** Whether the search for a root's environments can come upon a var file. */
+export function isSearchedFrom(root: string, varFile: string): boolean {
+  const starts = [root, ...siblingsOf(root)];
+  return foldersThatReach(varFile).some((folder) => starts.includes(folder));
+}
+
+function siblingsOf(root: string): string[] {
+  return SIBLING_FOLDERS.map((name) => child(dirname(root), name)).filter((folder) => folder !== root);
+}
+
 /** What a search leaves behind: the folders that it listed, and why a likely var file was passed over. */
 export interface Search {
   readonly searched: Set<string>;
@@ -54,12 +64,14 @@ export function environmentsOf(
       ...folders.flatMap((name) => below(child(folder, name), depth + 1)),
     ];
   };
-  const siblings = SIBLING_FOLDERS.map((name) => child(dirname(root.folder), name)).filter(
-    (folder) => folder !== root.folder,
-  );
   const isWanted = (path: string): boolean => !settings.excludes(path);
   const own = below(root.folder, 0).filter(isWanted);
-  const paths = [...own, ...siblings.flatMap((folder) => below(folder, 1)).filter(isWanted)]
+  const paths = [
+    ...own,
+    ...siblingsOf(root.folder)
+      .flatMap((folder) => below(folder, 1))
+      .filter(isWanted),
+  ]
     .filter((path) => setsOnlyVariablesOf(root, loader, path))
     .sort();
   notices.push(...own.flatMap((path) => strayKeyIn(root, loader, path)));

@@ -19,6 +19,7 @@ export class ModuleIndex {
   /** Folders that could not be listed. They count as roots, so that someone reports them. */
   private readonly unlisted = new Map<string, Problem>();
   private readonly withSuppressions = new Set<string>();
+  private readonly linksByFolder = new Map<string, readonly string[]>();
 
   constructor(
     private readonly loader: Loader,
@@ -54,6 +55,8 @@ export class ModuleIndex {
       this.callees.set(folder, new Set());
       return [];
     }
+    const links = entries.filter(({ isLink }) => isLink).map(({ name }) => child(folder, name));
+    if (links.length > 0) this.linksByFolder.set(folder, links);
     const namesOf = (kind: string): string[] => entries.filter((entry) => entry.kind === kind).map(({ name }) => name);
     const files = configurationFiles(namesOf('file'));
     if (files.length > 0) {
@@ -78,6 +81,7 @@ export class ModuleIndex {
     this.callees.delete(folder);
     this.unlisted.delete(folder);
     this.withSuppressions.delete(folder);
+    this.linksByFolder.delete(folder);
   }
 
   has(folder: string): boolean {
@@ -97,6 +101,11 @@ export class ModuleIndex {
     const found = new Set([start]);
     for (const folder of found) for (const callee of this.calleesOf(folder)) found.add(callee);
     return [...found];
+  }
+
+  /** The symbolic links in the folders that have been read. */
+  links(): string[] {
+    return [...this.linksByFolder.values()].flat();
   }
 
   hasSuppressions(folder: string): boolean {

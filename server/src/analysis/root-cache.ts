@@ -208,6 +208,10 @@ export class RootCache {
     return [...this.results].filter(([, result]) => reads(result)).map(([root]) => root);
   }
 
+  hasRun(root: string): boolean {
+    return this.results.has(root);
+  }
+
   private isCurrent(root: string): boolean {
     const result = this.results.get(root);
     return result !== undefined && result.baseline === this.options.baselineOf?.(root);

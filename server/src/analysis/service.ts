@@ -64,6 +64,8 @@ export interface Analysis {
   invalidate(path: string): readonly string[];
   /** Cached until `invalidate` returns the root or its baseline changes. Empty for a folder that is no root. */
   report(root: string): Report;
+  /** Those of some roots that the edits since the baseline can reach. It runs only those that may read an edited file. */
+  reachedByEdits(roots: readonly string[]): readonly string[];
   /** The unseen edits that no root's report has: files that none of these roots read, and roots that are gone. */
   reportBeyond(roots: readonly string[]): Report;
   /** Does the work of `report` in short steps. It starts over by itself when a file changes. */

@@ -16,6 +16,8 @@ import {
   SETTINGS_FILE,
 } from '../terraform/file-kinds';
 import { isUsersFile } from '../terraform/problem';
+import { lazy } from '../text/caching';
+import { rootsReachedByEdits } from './edit-reach';
 import { foldersThatReach } from './environments';
 import { fixAll, type Workbench } from './fix-all';
 import { Fixer } from './fixer';
@@ -30,6 +32,7 @@ import type { Analysis, AnalysisOptions, BulkFix, BulkFixOptions } from './servi
 import { SettingsFinder } from './settings-finder';
 import { Survey } from './unseen/survey';
 import { unusedSuppressionFinding, type SuppressionUse } from './unused-suppressions';
+import type { Workspace } from './workspace';
 
 export function createAnalysis(options: AnalysisOptions): Analysis {
   return new WorkspaceAnalysis(options);
@@ -49,6 +52,7 @@ class WorkspaceAnalysis implements Analysis, Workbench {
   private readonly cache: RootCache;
   private readonly fixer: Fixer;
   private readonly survey: Survey;
+  private readonly workspace: Workspace;
 
   /** A copy shares the trees, baselines and memories of its `original`. */
   constructor(
@@ -70,13 +74,8 @@ class WorkspaceAnalysis implements Analysis, Workbench {
       sourceFile: (path) => this.sourceFile(path),
       suppressionUses: (path) => this.suppressionUses(path),
     });
-    this.survey = new Survey({
-      options,
-      loader: this.loader,
-      settings: this.settings,
-      index: this.index,
-      cache: this.cache,
-    });
+    this.workspace = { options, loader: this.loader, settings: this.settings, index: this.index, cache: this.cache };
+    this.survey = new Survey(this.workspace);
   }
 
   *scan(): Generator<string, void> {
@@ -193,6 +192,10 @@ class WorkspaceAnalysis implements Analysis, Workbench {
     return { ...result.report, findings: [...result.report.findings, ...unused] };
   }
 
+  reachedByEdits(roots: readonly string[]): string[] {
+    return rootsReachedByEdits(this.workspace, roots);
+  }
+
   reportBeyond(roots: readonly string[]): Report {
     return this.survey.report(roots);
   }
@@ -229,12 +232,11 @@ class WorkspaceAnalysis implements Analysis, Workbench {
   hoverAt(path: string, position: Position): Hover | undefined {
     const file = this.sourceFile(path);
     if (!file) return undefined;
-    let configurations: Configuration[] | undefined;
     const context = {
       file,
       facts: this.loader.facts,
       loader: this.loader,
-      configurations: () => (configurations ??= this.configurationsUsing(path)),
+      configurations: lazy(() => this.configurationsUsing(path)),
     };
     return hoverAt(context, linesOf(file).offsetAt(position));
   }

@@ -1,6 +1,7 @@
 const SELECTION = `\
   --env NAME          Evaluate this environment alone. By default, each is evaluated.
-  --var-file FILE     Load a var file last, as terraform plan does. Repeatable; needs a single root module.`;
+  --var-file FILE     Load a var file last, as terraform plan does. Repeatable; needs a single root module.
+  --only-changed      Report only on the root modules that the edits since the baseline can reach.`;
 
 export const OVERVIEW = `\
 Steadyplan finds Terraform that replaces an EKS node group or shows a perpetual diff. It needs no credentials.

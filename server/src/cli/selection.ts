@@ -18,17 +18,19 @@ import { listed } from '../text/words';
 import { UsageError } from './arguments';
 import type { Baseline } from './baseline';
 import { problemWith } from './problems';
+import type { Outcome } from './reporters/outcome';
 import { Sources } from './sources';
 import { rewordSyntaxErrors } from './syntax-errors';
 import { findTargets, type Targets } from './targets';
 
-export const SELECTION_OPTIONS = { env: 'value', 'var-file': 'values' } as const;
+export const SELECTION_OPTIONS = { env: 'value', 'var-file': 'values', 'only-changed': 'switch' } as const;
 
 export interface SelectionOptions {
   readonly cwd: string;
   readonly operands: readonly string[];
   readonly env?: string;
   readonly 'var-file'?: readonly string[];
+  readonly 'only-changed'?: boolean;
   readonly 'base-dir'?: string;
   readonly scope?: AnalysisOptions['scope'];
 }
@@ -41,7 +43,9 @@ export class Selection {
   readonly varFiles: readonly string[];
   readonly analysis: Analysis;
   readonly secrets: Secrets;
-  readonly roots: readonly string[];
+  /** Those to report on. */
+  roots: readonly string[];
+  private readonly allRoots: readonly string[];
   private baseline: Baseline | undefined;
   private readonly baselineProblems: InputProblem[] = [];
 
@@ -65,16 +69,24 @@ export class Selection {
     this.secrets = this.analysis.secrets();
     Array.from(this.analysis.scan());
     const scanned = this.analysis.roots().filter((root) => !this.isInEarlierCopy(root));
-    this.roots = [...new Set([...scanned, ...files.flatMap((file) => this.rootsOf(file))])].sort();
+    this.roots = this.allRoots = [...new Set([...scanned, ...files.flatMap((file) => this.rootsOf(file))])].sort();
     this.refuseVarFilesForSeveralRoots();
-    if (options.env !== undefined) this.refuseUnknownEnvironment(options.env);
+    if (!options['only-changed']) this.refuseUnknownEnvironment();
   }
 
+  /** Throws UsageError. */
   async compareWith(baseline: Baseline): Promise<void> {
     this.baseline = baseline;
     for (const [root, reason] of await baseline.load(this.targets.folders, this.roots)) {
       this.baselineProblems.push(problemWith(root, `There is no baseline to compare with: ${reason}.`));
     }
+    if (!this.options['only-changed']) return;
+    this.roots = this.analysis.reachedByEdits(this.allRoots);
+    this.refuseUnknownEnvironment();
+  }
+
+  get rootCounts(): Pick<Outcome, 'rootCount' | 'skippedRoots'> {
+    return { rootCount: this.allRoots.length, skippedRoots: this.allRoots.length - this.roots.length };
   }
 
   /** Everything found in the targets, with the problems met on the way. */
@@ -99,7 +111,7 @@ export class Selection {
   }
 
   private reportBeyondRoots(): Report {
-    const report = this.analysis.reportBeyond(this.roots);
+    const report = this.analysis.reportBeyond(this.allRoots);
     const isKept = ({ file }: Note): boolean => !this.isInEarlierCopy(file) && this.isWanted([], [file]);
     return { ...report, unseen: report.unseen.filter(isKept), findings: report.findings.filter(isKept) };
   }
@@ -150,9 +162,11 @@ export class Selection {
     );
   }
 
-  private refuseUnknownEnvironment(name: string): void {
-    const known = [...new Set(this.roots.flatMap((root) => this.analysis.environmentsOf(root)))].sort();
-    if (known.includes(name) || this.roots.length === 0) return;
+  private refuseUnknownEnvironment(): void {
+    const { env: name } = this.options;
+    const hasIt = (root: string): boolean => this.analysis.environmentsOf(root).some((each) => each === name);
+    if (name === undefined || this.roots.length === 0 || [...this.roots, ...this.allRoots].some(hasIt)) return;
+    const known = [...new Set(this.allRoots.flatMap((root) => this.analysis.environmentsOf(root)))].sort();
     const choices = known.length > 0 ? `The environments are: ${known.join(', ')}.` : 'None is configured or found.';
     throw new UsageError(`There is no environment ${JSON.stringify(name)}. ${choices}`);
   }

@@ -16,6 +16,8 @@ export interface FileSource {
 export interface FolderEntry {
   readonly name: string;
   readonly kind: 'file' | 'folder';
+  /** It is a symbolic link, where the source can tell at no cost. */
+  readonly isLink?: true;
 }
 
 /** The message names the cause, such as "permission denied" or "it is a loop of symbolic links". */

@@ -34,7 +34,11 @@ export class DiskFiles implements FileSource {
   list(folder: string): readonly FolderEntry[] | undefined {
     try {
       return readdirSync(folder, { withFileTypes: true })
-        .map((entry) => ({ name: entry.name, kind: kindOf(folder, entry) }))
+        .map((entry) => ({
+          name: entry.name,
+          kind: kindOf(folder, entry),
+          ...(entry.isSymbolicLink() && { isLink: true as const }),
+        }))
         .sort(byName);
     } catch (error) {
       return absentOrUnreadable(error);

@@ -14,3 +14,9 @@ export function obtain<Key, Entry extends object>(table: Map<Key, Entry>, key: K
   if (!entry) table.set(key, (entry = make()));
   return entry;
 }
+
+/** Works a result out the first time that it is asked for. */
+export function lazy<Result extends object>(compute: () => Result): typeof compute {
+  let result: Result | undefined;
+  return () => (result ??= compute());
+}

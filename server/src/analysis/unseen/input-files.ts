@@ -21,9 +21,9 @@ export function unreadInputsIn(path: string, scene: Scene): Unseen[] {
   if (!isVarFile(name) && !isDataFile(name) && !isScript(name)) return [];
   // Most files name no variable of any root, and so need no parsing.
   const words = scene.remember(path, 'words', () => wordsOf(textsOf(path, scene)));
-  const mentioned = [...words].filter((word) => scene.variables.has(word));
+  const mentioned = [...words].filter((word) => scene.variables().has(word));
   if (mentioned.length === 0) return [];
-  const roots = scene.roots.filter(({ variables }) => mentioned.some((word) => variables.has(word)));
+  const roots = scene.roots().filter(({ variables }) => mentioned.some((word) => variables.has(word)));
 
   const isInChart = scene.loaders.after.namesIn(dirname(path), 'file').includes('Chart.yaml');
   const entries = scene.remember(path, 'entries', () =>

@@ -13,9 +13,10 @@ export interface Scene {
   readonly loaders: Sides<Loader>;
   /** The workspace's folders. */
   readonly folders: readonly string[];
-  readonly roots: readonly GroupRoot[];
+  /** Asking for these runs every root. */
+  roots(): readonly GroupRoot[];
   /** The plain names of all their variables. */
-  readonly variables: ReadonlySet<string>;
+  variables(): ReadonlySet<string>;
   readonly edited: readonly string[];
   /** Remembers what `work` makes of a file, or of the files directly in a folder, until one changes. */
   remember<T>(path: string, what: string, work: () => T): T;

@@ -12,13 +12,12 @@ import {
   mayFeedRoot,
   SETTINGS_FILE,
 } from '../../terraform/file-kinds';
+import { lazy } from '../../text/caching';
 import { distinctNotes } from '../locations';
-import type { ModuleIndex } from '../module-index';
 import { NO_REPORT, type Report, type Unseen } from '../results';
-import type { RootCache, RootResult } from '../root-cache';
+import type { RootResult } from '../root-cache';
 import { RootModel } from '../root-model';
-import type { AnalysisOptions } from '../service';
-import type { SettingsFinder } from '../settings-finder';
+import type { Workspace } from '../workspace';
 import { isAccepted } from './acceptance';
 import { withUnseenFindings } from './findings';
 import { goneRoot } from './gone-roots';
@@ -30,14 +29,6 @@ import { isInWorkspace, type Scene } from './scene';
 import { stackEditsIn } from './stacks';
 import { terragruntEditsIn } from './terragrunt';
 import { workspaceVariablesIn } from './workspace-variables';
-
-export interface Workspace {
-  readonly options: AnalysisOptions;
-  readonly loader: Loader;
-  readonly settings: SettingsFinder;
-  readonly index: ModuleIndex;
-  readonly cache: RootCache;
-}
 
 export class Survey {
   private memories = new Map<FileSource, Memory>();
@@ -78,26 +69,25 @@ export class Survey {
     if (edited.length === 0) return [];
     memory.noteEdited(edited.filter(isTerragruntFile));
 
-    const results = roots.flatMap((root) => cache.result(root) ?? []);
-    const groupRoots = roots.flatMap((root) => this.groupRootOf(root) ?? []);
+    // Most edits are of Terraform files, and need no look at any other root.
+    const groupRoots = lazy(() => roots.flatMap((root) => this.groupRootOf(root) ?? []));
     const scene: Scene = {
       loaders,
       folders: options.folders,
       edited,
       roots: groupRoots,
-      variables: new Set(groupRoots.flatMap(({ variables }) => [...variables.keys()])),
+      variables: lazy(() => new Set(groupRoots().flatMap(({ variables }) => [...variables.keys()]))),
       remember: (path, what, work) => memory.recall(path, what, work),
     };
     const foldersOf = (isWanted: (name: string) => boolean): string[] => [
       ...new Set(edited.filter((path) => isWanted(basename(path))).map(dirname)),
     ];
-    const unread = edited.filter((path) => !this.isRead(path, results, scene));
+    const unread = edited.filter((path) => !this.isRead(path, roots, scene));
     const named = unread.filter((path) => !this.isAnotherModules(path)).flatMap((path) => unreadInputsIn(path, scene));
     const others = unread.filter((path) => !named.some(({ file }) => file === path));
-    const withVariables =
-      scene.roots.length > 0 ? foldersOf((name) => isConfigurationFile(name) || isVarFile(name)) : [];
+    const withVariables = foldersOf((name) => isConfigurationFile(name) || isVarFile(name));
     const touched = new Set(foldersOf(isConfigurationFile).flatMap((folder) => [folder, ...index.calleesOf(folder)]));
-    const moved = new Set(results.map(({ movedFrom }) => movedFrom));
+    const moved = new Set(roots.filter((root) => touched.has(root)).map((root) => cache.result(root)?.movedFrom));
     const perhapsGone = [...touched].filter((folder) => isInWorkspace(folder, options.folders) && !moved.has(folder));
     return [
       ...perhapsGone.flatMap((folder) => goneRoot(folder, index, cache.earlierRoots(source), scene, options)),
@@ -121,12 +111,17 @@ export class Survey {
   }
 
   /** A root with no groups may read a file only to pass it on, so its reading counts for var files alone. */
-  private isRead(path: string, results: readonly RootResult[], { loaders }: Scene): boolean {
+  private isRead(path: string, roots: readonly string[], { loaders }: Scene): boolean {
     const name = basename(path);
     if (isConfigurationFile(name) || name === SETTINGS_FILE) return true;
     const isBesideModule = (loader: Loader): boolean => holdsModule(loader, dirname(path));
     if (automaticVarFiles([name]).length > 0 && [loaders.after, loaders.before].some(isBesideModule)) return true;
-    return results.some(({ filesRead, groupVariables }) => filesRead.has(path) && (isVarFile(name) || groupVariables));
+    const { cache } = this.workspace;
+    const isReadBy = (root: string): boolean => {
+      const result = cache.result(root);
+      return !!result?.filesRead.has(path) && (isVarFile(name) || !!result.groupVariables);
+    };
+    return roots.filter((root) => cache.hasRun(root)).some(isReadBy) || roots.some(isReadBy);
   }
 
   /** Outside the folders that were searched, a file near a module is taken to be that module's. */

@@ -10,7 +10,7 @@ import type { ModuleDefinition } from '../../terraform/module-definition';
 import { NO_ENVIRONMENT } from '../environments';
 import type { Unseen } from '../results';
 import { VARIABLE_PREFIX } from './data-entries';
-import { mapSides, type Entry } from './entries';
+import { changedEntries, mapSides, type Entry } from './entries';
 import { entriesOf, memberOf, type Resolve } from './hcl-entries';
 import { changedInputs } from './named-inputs';
 import { locationOf, nameOfFolder, type Scene } from './scene';
@@ -29,7 +29,8 @@ export function workspaceVariablesIn(folder: string, scene: Scene): Unseen[] {
   const entries = scene.remember(folder, 'variables', () =>
     mapSides(scene.loaders, (loader) => settingsIn(loader, folder)),
   );
-  const others = scene.roots.filter((root) => root.folder !== folder);
+  if (changedEntries(entries).length === 0) return [];
+  const others = scene.roots().filter((root) => root.folder !== folder);
   return changedInputs(entries, others, true).map(({ name, root, entry }) => ({
     ...locationOf(entry),
     reason: 'workspace-variable',

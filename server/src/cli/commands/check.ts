@@ -35,6 +35,7 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
   for (const name of ['fix-level', 'dry-run'] as const) {
     if (options[name] && !options.fix) throw new UsageError(`--${name} needs --fix.`);
   }
+  if (options['only-changed'] && options.base === undefined) throw new UsageError('--only-changed needs --base.');
   const open = async (): Promise<Selection> => {
     const selection = new Selection({ ...options, operands, cwd: terminal.cwd });
     if (options.base !== undefined) await selection.compareWith(gitBaseline(selection.sources, options.base));
@@ -52,7 +53,7 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
     report = await selection.report();
   }
 
-  const { sources, secrets, roots } = selection;
+  const { sources, secrets } = selection;
   const patch = fixes && options['dry-run'] ? patchOf(distinctFiles(fixes.files, sources), selection) : undefined;
   report = { ...report, problems: [...report.problems, ...(fixes?.problems ?? [])] };
   const remedies = remediesFor(report.findings, selection);
@@ -60,7 +61,7 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
     report,
     sources,
     secrets,
-    rootCount: roots.length,
+    ...selection.rootCounts,
     hasBase: options.base !== undefined,
     fixesFor: (finding) => remedies.get(finding) ?? [],
     fixing: fixes && { applied: fixes.applied, patch },

@@ -33,7 +33,7 @@ export async function diff(args: readonly string[], terminal: Terminal): Promise
   if (base !== undefined && baseDir !== undefined) throw new UsageError('Give --base or --base-dir, not both.');
 
   const selection = new Selection({ ...options, scope, operands, cwd: terminal.cwd });
-  const { sources, roots } = selection;
+  const { sources } = selection;
   const baseline = baseDir === undefined ? gitBaseline(sources, base) : folderBaseline(selection, baseDir);
   await selection.compareWith(baseline);
   const report = await selection.report();
@@ -41,7 +41,7 @@ export async function diff(args: readonly string[], terminal: Terminal): Promise
     report,
     sources,
     secrets: selection.secrets,
-    rootCount: roots.length,
+    ...selection.rootCounts,
     base: baseline.describe(),
     scope,
   };

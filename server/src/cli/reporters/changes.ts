@@ -3,6 +3,7 @@ import { EFFECTS_BY_HARM, type Change, type Effect } from '../../analysis';
 import { comparedSentence, describeCompared } from '../../text/coverage';
 import { counted } from '../../text/words';
 import type { DiffOutcome } from './outcome';
+import { skippedRootsOf } from './text';
 
 const EFFECTS: Readonly<Record<Effect, { readonly will: string; readonly may: string; readonly tally: string }>> = {
   destroy: { will: 'is destroyed', may: 'may be destroyed', tally: 'to destroy' },
@@ -80,12 +81,17 @@ export function summaryOf(outcome: DiffOutcome, quote: (text: string) => string)
   const { changes, unseen, compared } = report;
   if (unseen.length > 0) tallies.push(`${counted(unseen.length, 'edit')} not compared`);
   const others = scope === 'all' ? ', and no other resource is replaced' : '';
+  const reach = skippedRootsOf(outcome);
+  const isNoneReached = outcome.skippedRoots === rootCount && rootCount > 0;
+  if (isNoneReached && tallies.length === 0)
+    return `Against ${against}: the edits reach none of ${counted(rootCount, 'root module')}.`;
   if (tallies.length === 0 && compared.groups === 0)
-    return `Against ${against}: found ${describeCompared(compared)}${others}.`;
+    return [`Against ${against}: found ${describeCompared(compared)}${others}.`, ...reach].join(' ');
   const accepted = [...changes, ...unseen].filter((each) => each.accepted).length;
   return [
     `Against ${against}: ${tallies.join(', ') || `no node group changes${others}`}.`,
     ...(accepted > 0 ? [`${counted(accepted, 'change')} accepted.`] : []),
-    comparedSentence(compared),
+    ...(isNoneReached ? [] : [comparedSentence(compared)]),
+    ...reach,
   ].join(' ');
 }

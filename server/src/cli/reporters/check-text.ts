@@ -5,7 +5,7 @@ import { counted, listed } from '../../text/words';
 import { asLines, type Paint, type Style } from '../terminal';
 import { Excerpts } from './excerpts';
 import type { CheckOutcome } from './outcome';
-import { incompleteness, placeOf, placeOfNote } from './text';
+import { incompleteness, placeOf, placeOfNote, skippedRootsOf } from './text';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue' };
 const MAX_NAMES = 6;
@@ -62,10 +62,11 @@ function summaryOf(outcome: CheckOutcome, offers: readonly (readonly Fix[])[], p
     const count = report.findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? paint(SEVERITY_STYLES[severity], counted(count, severity)) : [];
   });
-  const found = `${counts.join(', ') || 'No findings'} in ${counted(rootCount, 'root module')}.`;
+  const found = `${counts.join(', ') || 'No findings'} in ${counted(rootCount - outcome.skippedRoots, 'root module')}.`;
   const lines = [
     rootCount > 0 || counts.length > 0 ? found : 'No Terraform modules found.',
     ...(outcome.hasBase && report.compared.roots > 0 ? [comparedSentence(report.compared)] : []),
+    ...skippedRootsOf(outcome),
     ...incompleteness(outcome),
   ];
   if (fixing) {

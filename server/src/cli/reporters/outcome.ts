@@ -8,6 +8,8 @@ export interface Outcome {
   readonly sources: Sources;
   readonly secrets: Secrets;
   readonly rootCount: number;
+  /** Those of them that `--only-changed` leaves out. */
+  readonly skippedRoots: number;
 }
 
 export interface CheckOutcome extends Outcome {

@@ -41,3 +41,10 @@ export function incompleteness({ report }: Outcome): string[] {
   const count = report.problems.length;
   return count > 0 ? [`${counted(count, 'input error')} ${count === 1 ? 'leaves' : 'leave'} this run incomplete.`] : [];
 }
+
+/** What `--only-changed` left out, as a sentence. */
+export function skippedRootsOf({ rootCount, skippedRoots }: Outcome): string[] {
+  if (skippedRoots === 0) return [];
+  const reached = skippedRoots === rootCount ? 'none' : rootCount - skippedRoots;
+  return [`The edits reach ${reached} of ${counted(rootCount, 'root module')}.`];
+}

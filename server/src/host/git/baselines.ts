@@ -1,6 +1,7 @@
 import type { BaselineFiles } from '../../files/baseline-files';
 import type { FileSource } from '../../files/file-source';
 import { basename, isInside } from '../../files/paths';
+import { mayFeedRoot } from '../../terraform/file-kinds';
 import { editedFiles } from './edits';
 import { repositoryAround, resolveRevision, type Revision, type WatchPattern, watchPatternsOf } from './revision';
 import { RevisionFiles } from './revision-files';
@@ -61,7 +62,7 @@ export class GitBaselines {
   /** Undefined until `load` has covered the root, and where there is no baseline. */
   readonly baselineOf = (root: string): BaselineFiles | undefined => this.repositoryOf(root)?.edition;
 
-  /** The files that may differ from a folder's baseline and may feed a root, as git last saw them. */
+  /** The files that may differ from a folder's baseline, as git last saw them. */
   readonly editedFilesOf = (folder: string): readonly string[] => this.repositoryOf(folder)?.edited ?? [];
 
   /** After files changed on disk. True when `editedFilesOf` or a baseline is now another. */
@@ -184,12 +185,12 @@ async function watch({ watched }: Repository, top: string): Promise<void> {
   if (patterns) watched.set(top, patterns);
 }
 
-/** The files are fetched at once, so that reading one of them renews nothing. True when anything is now another. */
+/** Those that may feed a root are fetched at once, so that reading one of them renews nothing. True when anything is now another. */
 async function listEdits(repository: Repository): Promise<boolean> {
   const { top, status, files, edited: before = [] } = repository;
   if (status.kind !== 'ready' || !files) return false;
   const edited = await editedFiles(top, status.commit, files.snapshot.repositories);
-  const wasWrong = await files.expect(edited);
+  const wasWrong = await files.expect(edited.filter(mayFeedRoot));
   if (wasWrong) renew(repository);
   repository.edited = edited;
   return wasWrong || edited.join('\0') !== before.join('\0');

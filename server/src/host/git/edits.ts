@@ -1,11 +1,10 @@
 import { child } from '../../files/paths';
-import { mayFeedRoot } from '../../terraform/file-kinds';
 import { gitRecords } from './run';
 
 const SUBMODULE_MODE = ':160000';
 
 /**
- * The files that may feed a root and may differ from a commit: edited, added or deleted. It can name one that was only
+ * The files that may differ from a commit: edited, added or deleted. It can name one that was only
  * touched, since `git diff`, which would tell, locks the index against the user's own commands. Rejects with GitError.
  */
 export async function editedFiles(
@@ -25,5 +24,5 @@ export async function editedFiles(
     if (mode !== SUBMODULE_MODE || !submodules.includes(path)) paths.push(path);
     else for (const inner of await editedFiles(path, earlier, submodules)) paths.push(inner);
   }
-  return [...new Set(paths.filter(mayFeedRoot))].sort();
+  return [...new Set(paths)].sort();
 }

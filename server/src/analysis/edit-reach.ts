@@ -1,0 +1,126 @@
+// Which roots the edits since the baseline can reach. Most are ruled out by where the edited files lie.
+import type { FileSource } from '../files/file-source';
+import { ancestors, basename, child, dirname, isInside } from '../files/paths';
+import {
+  automaticVarFiles,
+  configurationFiles,
+  isConfigurationFile,
+  isVarFile,
+  LOCK_FILE,
+  SETTINGS_FILE,
+} from '../terraform/file-kinds';
+import { obtain } from '../text/caching';
+import { groupBy } from '../text/grouping';
+import { isSearchedFrom } from './environments';
+import { ModuleIndex } from './module-index';
+import { textAt } from './unseen/reading';
+import type { Workspace } from './workspace';
+
+/** A function that reads a file, or a path that is handed to a module. */
+const MAY_READ_FILES = /\b(?:file\w*|templatefile)\s*\(|\bpath\.(?:module|root|cwd)\b|_(?:path|file)"?\s*[=:]/;
+
+/** Those of `roots` that an edit reaches, or of which there is no telling. */
+export function rootsReachedByEdits(workspace: Workspace, roots: readonly string[]): string[] {
+  const { options, loader, settings, index } = workspace;
+  // The search for roots leaves out the modules that lie outside its folders, or are excluded.
+  const calls = new ModuleIndex(loader, settings);
+  calls.copyFrom(index);
+  const folders = new Set(roots);
+  for (const folder of folders) {
+    if (!calls.has(folder)) calls.update(folder);
+    for (const callee of calls.calleesOf(folder)) folders.add(callee);
+  }
+  return groupBy(roots, (root) => options.baselineOf?.(root))
+    .flatMap((alike) => {
+      const source = options.baselineOf?.(alike[0]);
+      // What a baseline lacks may be the edit.
+      if (!source || source.gaps?.length) return alike;
+      const reach = new Reach(workspace, calls, source, alike);
+      return alike.filter((root) => reach.includes(root));
+    })
+    .sort();
+}
+
+class Reach {
+  /** The folders with an edited Terraform file that is loaded by its name alone. */
+  private readonly editedFolders = new Set<string>();
+  private readonly editedSettings: string[] = [];
+  /** Only evaluating a root tells whether it reads one of these. */
+  private readonly others: string[] = [];
+  private readonly readsFiles = new Map<string, { readonly may: boolean }>();
+
+  /** With no list of the edited files, every root is run to see what it reads. */
+  private readonly isListed: boolean;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly calls: ModuleIndex,
+    private readonly source: FileSource,
+    roots: readonly [string, ...string[]],
+  ) {
+    const { options, loader, index, cache } = workspace;
+    const listed = options.editedFilesOf?.(roots[0]);
+    this.isListed = listed !== undefined;
+    const inModules = (): string[] =>
+      [...new Set(roots.flatMap((root) => [...ancestors(root), ...calls.reachedFrom(root)]))].flatMap((folder) =>
+        [loader, cache.baselines.loaderOf(source)].flatMap((side) =>
+          side.namesIn(folder, 'file').map((name) => child(folder, name)),
+        ),
+      );
+    const targets = [...index.links(), ...calls.links()].map((link) => [link, loader.files.realPath(link)] as const);
+    for (const path of new Set(listed ?? inModules())) {
+      const viaLinks = targets.flatMap(([link, target]) =>
+        isInside(target, path) ? link + path.slice(target.length) : [],
+      );
+      for (const each of [path, ...viaLinks]) this.take(each);
+    }
+  }
+
+  includes(root: string): boolean {
+    const folders = this.calls.reachedFrom(root);
+    if (folders.some((folder) => this.editedFolders.has(folder))) return true;
+    if (this.editedSettings.some((folder) => isInside(folder, root))) return true;
+    const filesRead = (): ReadonlySet<string> => this.workspace.cache.result(root)?.filesRead ?? new Set();
+    if (!this.isListed) return [...filesRead()].some((path) => this.differs(path));
+    // A submodule that was added or removed is listed as one path.
+    if (this.others.some((path) => folders.some((folder) => isInside(path, folder)))) return true;
+    const mayRead = (path: string): boolean =>
+      this.mayBeVarFileOf(root, path) || folders.some((folder) => this.mayReadFiles(folder));
+    return this.others.some((path) => mayRead(path) && filesRead().has(path) && this.differs(path));
+  }
+
+  private take(path: string): void {
+    const name = basename(path);
+    const isLoadedByName = isConfigurationFile(name) || name === LOCK_FILE || automaticVarFiles([name]).length > 0;
+    if ((isLoadedByName || name === SETTINGS_FILE) && !this.differs(path)) return;
+    if (name === SETTINGS_FILE) this.editedSettings.push(dirname(path));
+    if (isLoadedByName) this.editedFolders.add(dirname(path));
+    if (!isConfigurationFile(name)) this.others.push(path);
+  }
+
+  /** Git also lists a file that was only touched. */
+  private differs(path: string): boolean {
+    const { loader, cache } = this.workspace;
+    const [before, after] = [cache.baselines.loaderOf(this.source).bytes(path), loader.bytes(path)];
+    return before && after ? Buffer.compare(before, after) !== 0 : before !== null || after !== null;
+  }
+
+  private mayBeVarFileOf(root: string, path: string): boolean {
+    const { settings, options } = this.workspace;
+    const named = [options, ...(settings.for(root).environments.get(root) ?? [])].flatMap(
+      ({ varFiles = [] }) => varFiles,
+    );
+    return (
+      named.some((each) => [each, options.files.realPath(each)].includes(path)) ||
+      (isVarFile(basename(path)) && isSearchedFrom(root, path))
+    );
+  }
+
+  private mayReadFiles(folder: string): boolean {
+    const { loader } = this.workspace;
+    const mentionsOne = (name: string): boolean => MAY_READ_FILES.test(textAt(loader, child(folder, name)) ?? '');
+    return obtain(this.readsFiles, folder, () => ({
+      may: configurationFiles(loader.namesIn(folder, 'file')).some(mentionsOne),
+    })).may;
+  }
+}
