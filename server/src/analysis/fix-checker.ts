@@ -1,6 +1,5 @@
 // A rule proposes a fix and its grade, and the planner has the last word.
-import { MemoryFiles } from '../files/memory-files';
-import { Evaluation } from '../instances/evaluation';
+import type { Evaluation } from '../instances/evaluation';
 import type { Steps } from '../memo/steps';
 import type { ResourceChange } from '../plan/change';
 import type { Planner } from '../plan/planner';
@@ -21,6 +20,8 @@ export interface FixCheckerHost {
   modelsUsing(path: string): readonly RootModel[];
   /** The same root over other files. */
   modelOf(root: string, loader: Loader): RootModel | undefined;
+  /** The same root and environment with other texts in some files. */
+  evaluationsWith(texts: ReadonlyMap<string, string>): (evaluation: Evaluation) => Evaluation | undefined;
 }
 
 export class FixChecker {
@@ -58,9 +59,10 @@ export class FixChecker {
     const planned = fixes[0] && this.harmlessAmong.get(fixes[0]);
     if (planned?.length === fixes.length && fixes.every((fix) => this.harmlessAmong.get(fix) === planned))
       return undefined;
-    const { paths, loader } = this.applied(fixes);
+    const texts = textsAfter(fixes);
+    const loader = this.host.loader.withTexts(texts);
     const mayDeleteLogical = fixes.some(({ safety }) => safety === 'review');
-    for (const before of new Set(paths.flatMap((path) => this.host.modelsUsing(path)))) {
+    for (const before of new Set([...texts.keys()].flatMap((path) => this.host.modelsUsing(path)))) {
       const after = this.host.modelOf(before.beginQuery().project.root.id, loader);
       for (const environment of after ? before.environments : []) {
         yield;
@@ -101,11 +103,11 @@ export class FixChecker {
 
   /** Plans only the instances that are on trial. */
   private changesWith(fixes: readonly Fix[]): (trial: Trial) => ResourceChange | undefined {
-    const { loader } = this.applied(fixes);
-    const again = cached(({ pairing: { prior, after } }: Planner): { readonly planner?: Planner } => {
-      const project = this.host.modelOf(after.project.root.id, loader)?.project;
+    const fixed = this.host.evaluationsWith(textsAfter(fixes));
+    const again = cached(({ pairing: { prior, after } }: Planner) => {
+      const evaluation = fixed(after);
       prior.source?.beginQuery();
-      return { planner: project && plan(prior, new Evaluation(project, after.environment, after.opened)) };
+      return { planner: evaluation && plan(prior, evaluation) };
     });
     return (trial) => {
       const { planner } = again(trial.planner);
@@ -114,16 +116,15 @@ export class FixChecker {
     };
   }
 
-  private applied(fixes: readonly Fix[]): { readonly paths: string[]; readonly loader: Loader } {
-    const texts = editedTexts(fixes.flatMap(({ edits }) => edits));
-    return { paths: [...texts.keys()], loader: this.host.loader.over(new MemoryFiles(texts, this.host.loader.files)) };
-  }
-
   private *harmlessFallback(fix: Fix): Steps<Fix | undefined> {
     for (let next = fix.fallback?.(); next; next = next.fallback?.())
       if (next.safety !== 'manual' && !(yield* this.objectionTo([next]))) return next;
     return undefined;
   }
+}
+
+function textsAfter(fixes: readonly Fix[]): Map<string, string> {
+  return editedTexts(fixes.flatMap(({ edits }) => edits));
 }
 
 function demoted({ id, title, edits }: Fix, { isFatal, cost }: Objection): Fix | [] {

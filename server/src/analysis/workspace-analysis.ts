@@ -1,5 +1,6 @@
 import type { FileSource } from '../files/file-source';
 import { basename, dirname, isInside, relative } from '../files/paths';
+import { Evaluation } from '../instances/evaluation';
 import type { Steps } from '../memo/steps';
 import type { Configuration } from '../pools/configuration';
 import type { Objection } from '../pools/objections';
@@ -16,7 +17,7 @@ import {
   SETTINGS_FILE,
 } from '../terraform/file-kinds';
 import { isUsersFile } from '../terraform/problem';
-import { lazy } from '../text/caching';
+import { cached, lazy } from '../text/caching';
 import { rootsReachedByEdits } from './edit-reach';
 import { foldersThatReach } from './environments';
 import { fixAll, type Workbench } from './fix-all';
@@ -70,6 +71,7 @@ class WorkspaceAnalysis implements Analysis, Workbench {
       rootsOf: (path) => this.rootsOf(path),
       modelsUsing: (path) => this.modelsUsing(path),
       modelOf: (root, loader) => this.modelOf(root, loader),
+      evaluationsWith: (texts) => this.evaluationsWith(texts),
       configurationsUsing: (path) => this.configurationsUsing(path),
       sourceFile: (path) => this.sourceFile(path),
       suppressionUses: (path) => this.suppressionUses(path),
@@ -236,6 +238,7 @@ class WorkspaceAnalysis implements Analysis, Workbench {
       file,
       facts: this.loader.facts,
       loader: this.loader,
+      evaluationsWith: (texts: ReadonlyMap<string, string>) => this.evaluationsWith(texts),
       configurations: lazy(() => this.configurationsUsing(path)),
     };
     return hoverAt(context, linesOf(file).offsetAt(position));
@@ -251,6 +254,15 @@ class WorkspaceAnalysis implements Analysis, Workbench {
   /** A root over other files than the working ones. */
   private modelOf(root: string, loader: Loader): RootModel | undefined {
     return RootModel.at(root, loader, this.settings.for(root), this.options);
+  }
+
+  private evaluationsWith(texts: ReadonlyMap<string, string>): (evaluation: Evaluation) => Evaluation | undefined {
+    const loader = this.loader.withTexts(texts);
+    const again = cached(({ project: { root }, environment, opened }: Evaluation) => {
+      const project = this.modelOf(root.id, loader)?.project;
+      return { evaluation: project && new Evaluation(project, environment, opened) };
+    });
+    return (evaluation) => again(evaluation).evaluation;
   }
 
   private modelsUsing(path: string): RootModel[] {

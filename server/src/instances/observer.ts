@@ -11,7 +11,8 @@ import { askText, type Aspect, type Table } from './text-questions';
 
 /** Tells an evaluation's tracker what is read of the text. Each question is asked once, and its answer shared. */
 export class Observer {
-  private readonly observations = new Map<object, Map<string, Observation<Evaluation>>>();
+  private readonly texts = new Map<ModuleNode, Tables>();
+  private readonly others = new Map<object, Observations>();
 
   constructor(private readonly tracker: Tracker<Evaluation>) {}
 
@@ -23,26 +24,32 @@ export class Observer {
 
   /** `key` tells the question from the others about `owner`. `question` is called only the first time. */
   note(owner: object, key: string, question: () => Ask<Evaluation>): void {
-    if (this.tracker.isListening) this.tracker.note(this.observed(owner, key, () => this.tracker.observe(question())));
+    const { tracker } = this;
+    if (tracker.isListening)
+      tracker.note(obtain(obtain(this.others, owner, newObservations), key, () => tracker.observe(question())));
   }
 
+  /** This is the hottest path of tracking, so it makes no key and no closure for a question that it knows. */
   private text(module: ModuleNode, table: Table, name: string, aspect: Aspect): Observation<Evaluation> {
-    const isMember = typeof aspect === 'object';
-    return this.observed(module, `${table} ${name} ${isMember ? `.${aspect.member}` : aspect}`, () => {
-      const isApart = aspect === 'whole' || (isMember && (table === 'calls' || aspect.member === 'for_each'));
+    const tables = obtain(this.texts, module, newTables);
+    const { whole, members } = obtain((tables[table] ??= new Map()), name, newAspects);
+    const [known, key] = typeof aspect === 'object' ? [members, aspect.member] : [whole, aspect];
+    let observation = known.get(key);
+    if (!observation) {
+      const isApart = known === whole ? key === 'whole' : table === 'calls' || key === 'for_each';
       const within = isApart ? undefined : this.text(module, table, name, 'whole');
-      return this.tracker.observe(askText(module.address, table, name, aspect), within);
-    });
-  }
-
-  private observed(owner: object, key: string, observe: () => Observation<Evaluation>): Observation<Evaluation> {
-    return obtain(
-      obtain(this.observations, owner, () => new Map()),
-      key,
-      observe,
-    );
+      known.set(key, (observation = this.tracker.observe(askText(module.address, table, name, aspect), within)));
+    }
+    return observation;
   }
 }
+
+type Observations = Map<string, Observation<Evaluation>>;
+type Tables = Partial<Record<Table, Map<string, { readonly whole: Observations; readonly members: Observations }>>>;
+
+const newTables = (): Tables => ({});
+const newAspects = (): { whole: Observations; members: Observations } => ({ whole: new Map(), members: new Map() });
+const newObservations = (): Observations => new Map();
 
 /** Notes what one instance of a `for_each` reads of its own element, so that it does not rest on the others. */
 export class ElementObserver implements EachObserver {

@@ -1,17 +1,17 @@
 // What a module's text says under one name. Any revision can be asked, since a module is named by its address.
 import type { Ask } from '../memo/footprint';
-import { callsToGroupsIn, nodeAt, type ModuleNode } from '../project/module-tree';
+import { blocksOfTypeIn, callsToGroupsIn, nodeAt, type ModuleNode } from '../project/module-tree';
 import type { Node } from '../syntax/tree';
 import { textOf } from '../syntax/walk';
 import type { Address } from '../terraform/address';
 import {
   CALL_META_ARGUMENTS,
+  contentsOf,
   generatedType,
   META_ARGUMENTS,
   type Declaration,
   type Declared,
 } from '../terraform/declarations';
-import { resourcesOfType } from '../terraform/module-definition';
 import { cached } from '../text/caching';
 import type { Evaluation } from './evaluation';
 
@@ -50,9 +50,7 @@ export function askCallsToGroups(module: Address): Ask<Evaluation> {
 /** The blocks of one type of resource: in one module, or without an address in all of them. */
 export function askBlocksOfType(type: string, module?: Address): Ask<Evaluation> {
   return ({ project: { tree } }) =>
-    (module ? [nodeAt(tree, module) ?? []].flat() : tree.nodes)
-      .flatMap(({ address, definition }) => resourcesOfType(definition, type).map(({ key }) => address.qualify(key)))
-      .join();
+    blocksOfTypeIn(module ? [nodeAt(tree, module) ?? []].flat() : tree.nodes, type).join();
 }
 
 /** What the var files give a root variable. */
@@ -70,11 +68,10 @@ function textIn(node: ModuleNode, table: Table, name: string, aspect: Aspect): s
   if (!declared) return node.definition.damaged ? undefined : 'absent';
   if (!('contents' in declared)) return spelled(declared);
   if (declared.contents.damaged || declared.lifecycle.damaged) return undefined;
-  if (typeof aspect === 'object') return joined(membersNamed(declared, aspect.member).map(spelled));
-  const { header, names, all } = spellingsOf(declared);
-  if (aspect === 'names') return names;
-  if (table !== 'calls') return aspect === 'header' ? header : all();
-  return joined([header, calleeOf(node, name), aspect === 'whole' ? names : '']);
+  if (typeof aspect === 'object') return spelledMember(declared, aspect.member);
+  if (aspect === 'names') return namesIn(declared).join();
+  if (table !== 'calls') return aspect === 'header' ? headerOf(declared).text : allOf(declared).text;
+  return joined([headerOf(declared).text, calleeOf(node, name), aspect === 'whole' ? namesIn(declared).join() : '']);
 }
 
 function calleeOf({ children, unfollowed }: ModuleNode, call: string): string {
@@ -83,40 +80,43 @@ function calleeOf({ children, unfollowed }: ModuleNode, call: string): string {
   return [unfollowed.get(call)?.reason, child?.definition.owner, file, oldest, newest, doubt].join();
 }
 
-function membersNamed({ contents }: Declaration, name: string): Declared<Node>[] {
-  const blocks = contents.blocks.filter(({ node }) => generatedType(node) === name);
-  return [contents.attributes.get(name) ?? [], blocks].flat();
+function namesIn({ contents: { attributes, blocks } }: Declaration): string[] {
+  return [...new Set([...attributes.keys(), ...blocks.map(({ node }) => generatedType(node))])];
 }
 
-const spellingsOf = cached((declaration: Declaration) => {
-  const { attributes, blocks } = declaration.contents;
-  const names = [...attributes.keys(), ...blocks.map(({ node }) => generatedType(node))];
-  const spell = (wanted: readonly string[]): string | undefined =>
-    joined([
-      ...[...new Set(wanted)].flatMap((name) => {
-        const isPerInstance = name === 'for_each' && 'mode' in declaration;
-        return isPerInstance ? name : membersNamed(declaration, name).map(spelled);
-      }),
-      // An override file sets these one by one.
-      ...[...declaration.lifecycle.attributes.values()].map(spelled),
-    ]);
-  let all: string | undefined;
-  return {
-    header: spell(names.filter(isMetaArgument(declaration))),
-    names: names.join(),
-    all: (): string | undefined => (all ??= spell(names)),
-  };
+function spelledMember({ contents: { attributes, blocks } }: Declaration, name: string): string | undefined {
+  const attribute = attributes.get(name);
+  let text = attribute ? spelled(attribute) : '';
+  for (const block of blocks) if (generatedType(block.node) === name) text = joined([text, spelled(block)]);
+  return text;
+}
+
+const headerOf = cached((declaration: Declaration) => {
+  const isCall = declaration.node.type.text === 'module';
+  const isMeta = (name: string): boolean => (isCall ? CALL_META_ARGUMENTS.includes(name) : META_ARGUMENTS.has(name));
+  return { text: spelledParts(declaration, namesIn(declaration).filter(isMeta)) };
 });
 
-function isMetaArgument(declaration: Declaration): (name: string) => boolean {
-  const isCall = declaration.node.type.text === 'module';
-  return (name) => (isCall ? name === 'lifecycle' || CALL_META_ARGUMENTS.includes(name) : META_ARGUMENTS.has(name));
+const allOf = cached((declaration: Declaration) => {
+  const { file, node, contents } = declaration;
+  // Unless an override file has a part in it.
+  const isOnePiece = contents === contentsOf(file, node.body) && !contents.attributes.has('for_each');
+  return { text: isOnePiece ? spelled(declaration) : spelledParts(declaration, namesIn(declaration)) };
+});
+
+function spelledParts(declaration: Declaration, names: readonly string[]): string | undefined {
+  const isPerInstance = (name: string): boolean => name === 'for_each' && 'mode' in declaration;
+  return joined([
+    ...names.map((name) => (isPerInstance(name) ? name : spelledMember(declaration, name))),
+    // An override file sets these one by one.
+    ...[...declaration.lifecycle.attributes.values()].map(spelled),
+  ]);
 }
 
 /** The same text may be read otherwise where the parser had to recover. */
 function spelled({ file, node }: Declared<Node>): string | undefined {
-  const isBroken = file.errors.some(({ start, end }) => start <= node.end && node.start <= end);
-  return isBroken ? undefined : file.format + textOf(file, node);
+  for (const { start, end } of file.errors) if (start <= node.end && node.start <= end) return undefined;
+  return textOf(file, node);
 }
 
 function joined(texts: readonly (string | undefined)[]): string | undefined {

@@ -10,8 +10,14 @@ export class Digest {
   }
 
   addText(text: string): this {
-    this.addWord(text.length);
-    for (let at = 0; at < text.length; at++) this.addWord(text.charCodeAt(at));
+    let { low, high } = this;
+    for (let at = -1; at < text.length; at++) {
+      const word = at < 0 ? text.length : text.charCodeAt(at);
+      low = mixed(low ^ word, 0x9e3779b1);
+      high = mixed((high ^ word) + low, 0x85ebca77);
+    }
+    this.low = low;
+    this.high = high;
     return this;
   }
 
@@ -23,10 +29,13 @@ export class Digest {
   }
 
   private addWord(word: number): this {
-    const low = Math.imul(this.low ^ word, 0x9e3779b1);
-    const high = Math.imul(this.high ^ word, 0x85ebca77);
-    this.low = low ^ (low >>> 15);
-    this.high = ((high ^ (high >>> 13)) + this.low) | 0;
+    this.low = mixed(this.low ^ word, 0x9e3779b1);
+    this.high = mixed((this.high ^ word) + this.low, 0x85ebca77);
     return this;
   }
+}
+
+function mixed(word: number, multiplier: number): number {
+  const product = Math.imul(word, multiplier);
+  return product ^ (product >>> 15);
 }

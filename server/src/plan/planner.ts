@@ -101,10 +101,8 @@ export class Planner {
   ): readonly T[] {
     const {
       pairing,
-      supposition,
       request: { ofPrior },
     } = this;
-    if (supposition?.kind === 'edit') return find();
     const wasQuiet = (): boolean => {
       const earlier = ofPrior && asWritten(pairing.predecessorOf(after));
       return (
@@ -131,17 +129,17 @@ export class Planner {
   }
 
   /** For each managed instance of some types, present or gone, whose plan may differ or whose address does. */
-  *changesOfTypes(types: readonly string[]): Steps<ResourceChange[]> {
+  *changesOfTypes(types: readonly string[], isWanted: (address: Address) => boolean): Steps<ResourceChange[]> {
     const { after } = this.pairing;
     const changes: ResourceChange[] = [];
     for (const type of types) {
-      for (const address of after.addressesOfType(type)) {
+      for (const address of after.addressesOfType(type).filter(isWanted)) {
         const plan = (): ResourceChange[] =>
           [this.changeOf(after.instanceAt(address) as ResourceInstance)].filter(isWorthTelling);
         changes.push(...this.tracker.unlessQuiet(this.query(address, LISTED), plan));
         yield;
       }
-      for (const removal of this.removalsOfType(type)) changes.push(removal);
+      for (const removal of this.removalsOfType(type)) if (isWanted(removal.address)) changes.push(removal);
     }
     return changes;
   }

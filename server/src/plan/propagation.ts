@@ -13,7 +13,7 @@ import { pathOf } from '../values/trace';
 import { typeOf } from '../values/type-relations';
 import { sourcesOf } from '../values/unknown';
 import type { ResourceSource, UnknownIf } from '../values/unknown-if';
-import { ingredientsOf, isWhollyKnown, nullOf, tuple, type Unknown, type Value } from '../values/value';
+import { ingredientsOf, isKnown, isWhollyKnown, nullOf, tuple, type Unknown, type Value } from '../values/value';
 import { isStandingUpstream, type Difference, type Upstream } from './change';
 import type { Planner } from './planner';
 import { isBlind, reason, type Reason } from './reason';
@@ -52,7 +52,8 @@ export class Propagation {
 
   /** What keeps the plan from knowing a collection's keys. Those of a set are its members. */
   unknownShape(value: Value): readonly Upstream[] {
-    return this.answer((typeOf(value).kind === 'set' ? deepTrace(value) : value.trace).unknownIf);
+    const isSet = isKnown(value) ? value.kind === 'set' : typeOf(value).kind === 'set';
+    return this.answer((isSet ? deepTrace(value) : value.trace).unknownIf);
   }
 
   /** What gives a value another answer, which the plan knows and we do not. */

@@ -8,14 +8,17 @@ import { referringPartsOf } from '../project/dependencies';
 import { CALL_META_ARGUMENTS, META_ARGUMENTS } from '../terraform/declarations';
 import { isDeclared, type ModuleDefinition } from '../terraform/module-definition';
 import { referencesIn } from '../terraform/reference';
+import { reaches, type Downstream } from './downstream';
 
 /** A value of the user's that now fails in some branch, or a reference to something that is no longer declared. */
-export function* newlyBroken(planner: Planner, before: Evaluation): Steps<string | undefined> {
+export function* newlyBroken(planner: Planner, before: Evaluation, only: Downstream): Steps<string | undefined> {
   const { after } = planner.pairing;
   const edited = new Map<ModuleDefinition, ModuleDefinition | undefined>();
-  for (const module of usersModules(after)) {
+  const danglingOf = (definition: ModuleDefinition): string[] =>
+    danglingIn(definition, definition.folder === after.root.definition.folder ? only : () => true);
+  for (const module of usersModules(after, only)) {
     const earlier = before.moduleAt(module.address);
-    for (const part of partsOf(module)) {
+    for (const part of partsOf(module, only)) {
       if (!isAsBefore(planner, earlier, part)) part.evaluateIn(module);
       yield;
     }
@@ -24,15 +27,16 @@ export function* newlyBroken(planner: Planner, before: Evaluation): Steps<string
   const failing = (): string | undefined => [...after.failing].find((name) => !before.failing.has(name));
   // Only what has been evaluated is known to fail.
   if (failing() !== undefined)
-    for (const module of usersModules(before)) for (const part of partsOf(module)) yield part.evaluateIn(module);
+    for (const module of usersModules(before, only))
+      for (const part of partsOf(module, only)) yield part.evaluateIn(module);
   const dangling = [...edited].flatMap(([later, earlier]) =>
-    later === earlier ? [] : danglingIn(later).filter((name) => !earlier || !danglingIn(earlier).includes(name)),
+    later === earlier ? [] : danglingOf(later).filter((name) => !earlier || !danglingOf(earlier).includes(name)),
   );
   return failing() ?? dangling[0];
 }
 
-export function usersModules({ root }: Evaluation): ModuleInstance[] {
-  return root.descendants(({ definition }) => definition.owner === 'user');
+export function usersModules({ root }: Evaluation, only: Downstream): ModuleInstance[] {
+  return root.descendants(({ definition, address }) => definition.owner === 'user' && reaches(only, address));
 }
 
 /** Something with a name in a module, and how to evaluate all of it. */
@@ -56,8 +60,11 @@ export function isAsBefore(planner: Planner, earlier: ModuleInstance | undefined
   return planner.readsAsBefore(() => earlier.evaluation.tracker.unlessQuiet(query, evaluate));
 }
 
-function partsOf({ definition: { locals, outputs, resources, calls } }: ModuleInstance): Part[] {
-  return [
+function partsOf(
+  { definition: { locals, outputs, resources, calls }, call }: ModuleInstance,
+  only: Downstream,
+): Part[] {
+  const all = [
     ...[...locals.keys()].map((name): Part => ({
       name: `local.${name}`,
       evaluateIn: (module) => void module.local(name),
@@ -69,6 +76,7 @@ function partsOf({ definition: { locals, outputs, resources, calls } }: ModuleIn
       evaluateIn: (module) => evaluateCall(module, name),
     })),
   ];
+  return all.filter(({ name }) => call || only(name));
 }
 
 function evaluateResource(module: ModuleInstance, key: string): void {
@@ -87,10 +95,13 @@ function evaluateCall(module: ModuleInstance, name: string): void {
     for (const each of call.inputNames()) if (!CALL_META_ARGUMENTS.includes(each)) call.input(each);
 }
 
-function danglingIn(definition: ModuleDefinition): string[] {
+function danglingIn(definition: ModuleDefinition, only: Downstream): string[] {
   const { resources, calls, outputs, locals } = definition;
-  const parts = [resources, calls, outputs].flatMap((table) => [...table.values()]).flatMap(referringPartsOf);
-  return [...parts, ...[...locals.values()].map(({ node }) => node)]
+  const parts = [resources, calls, outputs]
+    .flatMap((table) => [...table.values()])
+    .filter(({ key }) => only(key))
+    .flatMap(referringPartsOf);
+  return [...parts, ...[...locals].flatMap(([name, { node }]) => (only(`local.${name}`) ? node : []))]
     .flatMap(referencesIn)
     .filter((reference) => !isDeclared(definition, reference))
     .map(({ key }) => `a reference to ${key}`);

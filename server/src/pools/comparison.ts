@@ -6,10 +6,12 @@ import type { Planner } from '../plan/planner';
 import { asApplied, asWritten, type StoredInstance } from '../plan/prior-state';
 import { isBlind, reason, type Reason } from '../plan/reason';
 import { effectOf, isCertain, isGraver, possibly } from '../plan/verdict';
-import { blockAt } from '../project/module-tree';
+import { blockAt, blocksOfTypeIn } from '../project/module-tree';
+import type { Address } from '../terraform/address';
 import { Lifecycle } from '../terraform/lifecycle';
 import { branchesOf } from '../values/choice';
 import { isAmong, type Configuration } from './configuration';
+import { reaches, type Downstream } from './downstream';
 import { isPoolType, plan, POOL_TYPES } from './kinds';
 import type { NodeGroup } from './node-group';
 
@@ -19,6 +21,8 @@ export interface ComparisonInput {
   readonly after: Configuration;
   /** Which types of resource to list besides node groups. */
   readonly alsoLists: (type: string) => boolean;
+  /** Leaves out the blocks that an edit is known not to reach. */
+  readonly only?: Downstream;
   /** Why no verdict can be certain. */
   readonly doubt?: Reason | undefined;
 }
@@ -47,8 +51,9 @@ export interface Comparison {
 }
 
 /** Yields after each instance, so that a caller can pause it. */
-export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): Steps<Comparison> {
+export function* compare({ before, after, alsoLists, only, doubt }: ComparisonInput): Steps<Comparison> {
   const planner = plan(asApplied(before?.evaluation), after.evaluation);
+  const isWanted = (address: Address): boolean => !only || reaches(only, address);
   // Half-typed text makes much unknown, and whatever is in doubt then says nothing of the edit.
   const broken = syntaxErrorIn(after, '') ?? (before && syntaxErrorIn(before, "the baseline's "));
   const planned = (by: Planner, changes: readonly ResourceChange[], why: Reason | undefined): PlannedChange[] => {
@@ -68,8 +73,10 @@ export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): 
     });
   };
 
-  const types = planner.managedTypes().filter((type) => isPoolType(type) || alsoLists(type));
-  const live = yield* planner.changesOfTypes(types);
+  const hasWanted = (type: string): boolean =>
+    !only || [before, after].some((side) => blocksOfTypeIn(side?.evaluation.tree.nodes ?? [], type).some(isWanted));
+  const types = planner.managedTypes().filter((type) => (isPoolType(type) || alsoLists(type)) && hasWanted(type));
+  const live = yield* planner.changesOfTypes(types, isWanted);
   const changes = planned(planner, live, doubt);
   // A group that defaults switch off may be live all the same, so its edits are told too.
   const switches = new Set([...after.switches, ...(before?.switches ?? [])]);
@@ -78,7 +85,9 @@ export function* compare({ before, after, alsoLists, doubt }: ComparisonInput): 
     const wasLive = isAmong(POOL_TYPES.flatMap((type) => before.evaluation.addressesOfType(type)));
     const isDormant = (change: ResourceChange): boolean =>
       change.before !== undefined && !wasLive(change.before.address);
-    const edited = (yield* opened.changesOfTypes(POOL_TYPES)).filter((each) => isDormant(each) && !isStanding(each));
+    const edited = (yield* opened.changesOfTypes(POOL_TYPES, isWanted)).filter(
+      (each) => isDormant(each) && !isStanding(each),
+    );
     changes.push(...planned(opened, edited, reason('off-by-default')));
   }
   const groupCount = after.groups.length + changes.filter((change) => change.group && !change.after).length;

@@ -1,10 +1,12 @@
 import type { CallInstance } from '../instances/call-instance';
 import type { Evaluation } from '../instances/evaluation';
+import type { ModuleInstance } from '../instances/module-instance';
 import { isUsersStep, variablesBehind } from '../instances/places';
 import { cachedByInstance } from '../instances/resource-instance';
 import { Digest } from '../memo/digest';
 import type { Ask } from '../memo/footprint';
 import type { Address } from '../terraform/address';
+import { cached } from '../text/caching';
 import { branchesOf } from '../values/choice';
 import { fingerprintOf } from '../values/fingerprint';
 import { partAt } from '../values/parts';
@@ -48,6 +50,9 @@ function askEntry(call: Address, block: Address, key: string): Ask<Evaluation> {
   };
 }
 
+/** The same for every entry. */
+const inputsBehind = cached((source: Value) => cached((callee: ModuleInstance) => variablesBehind(source, callee)));
+
 /** What the inputs of a call give under one key of a block's `for_each`. */
 function entryIn(
   evaluation: Evaluation,
@@ -56,7 +61,7 @@ function entryIn(
   key: string,
 ): { readonly input: string; readonly value: Value } | undefined {
   const [callee, source] = [evaluation.moduleAt(call), evaluation.expansionAt(block)?.source];
-  for (const input of source && callee ? variablesBehind(source, callee) : []) {
+  for (const input of source && callee ? inputsBehind(source)(callee) : []) {
     for (const given of branchesOf(callee?.variable(input))) {
       // Up to v20 the EKS module takes a list too, and keys its groups by position.
       const value = partAt(given, [isSequence(given) ? Number(key) : key]);

@@ -6,10 +6,12 @@ import { editedDifferences, isStanding, type ResourceChange } from '../plan/chan
 import { REPLACE_ALL, UPDATE_ALL, type Supposition } from '../plan/supposition';
 import { allOf, effectOf, gravestFirst, isCertain, isGraver } from '../plan/verdict';
 import { isLogical } from '../providers/inert';
-import { nullOf, type Value } from '../values/value';
+import type { CallDeclaration, ResourceDeclaration } from '../terraform/declarations';
+import { nullOf } from '../values/value';
 import { isAsBefore, newlyBroken, outputNamed, usersModules } from './broken-values';
 import { compare, type Comparison } from './comparison';
 import type { Configuration } from './configuration';
+import { downstreamOfEdits, reaches, type Downstream } from './downstream';
 import { planAgainstItself } from './kinds';
 import type { NodeGroup } from './node-group';
 
@@ -26,15 +28,17 @@ export function* objectionTo(
   after: Configuration,
   mayDeleteLogical: boolean,
 ): Steps<Objection | undefined> {
-  const comparison = yield* compare({ before, after, alsoLists: () => true });
-  const broken = yield* newlyBroken(comparison.planner, before.evaluation);
+  const only = downstreamOfEdits(before.evaluation, after.evaluation);
+  const comparison = yield* compare({ before, after, alsoLists: () => true, only });
+  const broken = yield* newlyBroken(comparison.planner, before.evaluation, only);
   if (broken !== undefined) return { isFatal: true, cost: `${broken} would fail` };
-  return changeNow(comparison, before, mayDeleteLogical) ?? (yield* changeLater(comparison, before));
+  return changeNow(comparison, before, only, mayDeleteLogical) ?? (yield* changeLater(comparison, before, only));
 }
 
 function changeNow(
   { changes, planner, after }: Comparison,
   before: Configuration,
+  only: Downstream,
   mayDeleteLogical: boolean,
 ): Objection | undefined {
   const isExcused = (change: ResourceChange): boolean =>
@@ -51,7 +55,8 @@ function changeNow(
   }
   const [earlier, later] = [before.evaluation.root, after.evaluation.root];
   const output = [...later.definition.outputs.keys()].find((name) => {
-    if (isAsBefore(planner, earlier, outputNamed(name))) return false;
+    const part = outputNamed(name);
+    if (!only(part.name) || isAsBefore(planner, earlier, part)) return false;
     const [was, is] = [earlier.output(name), later.output(name)];
     return was && is && planner.relate(was, is) !== 'same';
   });
@@ -66,15 +71,19 @@ function changeNow(
         planner.reads.waitsOf(call).some(({ change }) => change && !isStanding(change)))
     );
   };
-  const call = usersModules(after.evaluation)
+  const call = usersModules(after.evaluation, only)
     .flatMap((module) => module.allCalls())
-    .find(isEdited);
+    .find((each) => reaches(only, each.address) && isEdited(each));
   return call && { isFatal: false, cost: `may change something in ${call.address}, which cannot be followed` };
 }
 
-function* changeLater({ planner, after }: Comparison, before: Configuration): Steps<Objection | undefined> {
+function* changeLater(
+  { planner, after }: Comparison,
+  before: Configuration,
+  only: Downstream,
+): Steps<Objection | undefined> {
   const earlierGroups = new Map(before.groups.map((group) => [group.address.text, group]));
-  for (const group of after.groups) {
+  for (const group of after.groups.filter(({ address }) => reaches(only, address))) {
     const earlier = earlierGroups.get(group.address.text);
     yield;
     if (!earlier || planner.readsAsBefore(() => replacingOnUpdate(earlier))) continue;
@@ -83,11 +92,11 @@ function* changeLater({ planner, after }: Comparison, before: Configuration): St
       return { isFatal: false, cost: `a later update of what ${added} reads would then replace ${group.address}` };
   }
   for (const supposition of [UPDATE_ALL, REPLACE_ALL]) {
-    for (const module of after.evaluation.root.descendants()) {
+    for (const module of after.evaluation.root.descendants(({ address }) => reaches(only, address))) {
       yield;
-      const unknown = unknownKeysIn(module, supposition);
+      const unknown = unknownKeysIn(module, supposition, only);
       const earlier = unknown.length > 0 ? before.evaluation.moduleAt(module.address) : undefined;
-      const block = unknown.find((name) => !earlier || !unknownKeysIn(earlier, supposition).includes(name));
+      const block = unknown.find((name) => !earlier || !unknownKeysIn(earlier, supposition, only).includes(name));
       if (block) return { isFatal: false, cost: `a later plan could then fail on the count or for_each of ${block}` };
     }
   }
@@ -100,14 +109,14 @@ function replacingOnUpdate(group: NodeGroup): string[] {
   return differences.filter(({ verdict }) => isGraver(verdict.atMost, 'roll')).map(({ path }) => path.top);
 }
 
-function unknownKeysIn(module: ModuleInstance, supposition: Supposition): string[] {
+function unknownKeysIn(module: ModuleInstance, supposition: Supposition, only: Downstream): string[] {
   const { propagation } = planAgainstItself(module.evaluation, supposition);
   const { resources, calls } = module.definition;
-  const expansions = [
-    ...[...resources.keys()].map((key) => [key, module.instancesOf(key)] as const),
-    ...[...calls.values()].map(({ key, name }) => [key, module.callsOf(name)] as const),
-  ];
-  const isUnknown = (source: Value | undefined): boolean =>
-    source !== undefined && propagation.unknownShape(source).some(({ event }) => event !== 'changed');
-  return expansions.filter(([, expansion]) => isUnknown(expansion?.source)).map(([key]) => module.address.qualify(key));
+  const isUnknown = (block: ResourceDeclaration | CallDeclaration): boolean => {
+    const source = (block.mode === 'module' ? module.callsOf(block.name) : module.instancesOf(block.key))?.source;
+    return source !== undefined && propagation.unknownShape(source).some(({ event }) => event !== 'changed');
+  };
+  return [...resources.values(), ...calls.values()]
+    .filter((block) => (module.call || only(block.key)) && isUnknown(block))
+    .map(({ key }) => module.address.qualify(key));
 }

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { ReadData } from '../files/data';
 import { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
+import { MemoryFiles } from '../files/memory-files';
 import { child, dirname, isInside } from '../files/paths';
 import { ProviderFacts } from '../providers/facts';
 import { parseFile } from '../syntax/parse';
@@ -38,6 +39,11 @@ export class Loader {
   /** A loader for other files, which shares this one's trees. */
   over(files: FileSource): Loader {
     return new Loader(files, this.readData, this);
+  }
+
+  /** A loader for the same files, but with other texts in some. */
+  withTexts(texts: Iterable<readonly [path: string, text: string]>): Loader {
+    return this.over(new MemoryFiles(texts, this.files));
   }
 
   /** Forgets a file, or a folder and all below it. */

@@ -93,6 +93,12 @@ export function callersOf(node: ModuleNode): ModuleNode[] {
   return [node, ...(node.caller ? callersOf(node.caller.node) : [])];
 }
 
+export function blocksOfTypeIn(nodes: readonly ModuleNode[], type: string): Address[] {
+  return nodes.flatMap(({ address, definition }) =>
+    resourcesOfType(definition, type).map((each) => address.child(each)),
+  );
+}
+
 /** The names of the calls that lead to node groups. */
 export function callsToGroupsIn({ children }: ModuleNode): string[] {
   return [...children].flatMap(([name, { leadsToGroups }]) => (leadsToGroups ? name : []));

@@ -1,4 +1,5 @@
 // Names for pieces of text that stay the same when lines move.
+import { cached, obtain } from '../text/caching';
 import type { Attribute, Block, Node, ObjectItem, SourceFile } from './tree';
 import { childrenOf, itemsOf, nodesAt, textOf } from './walk';
 
@@ -23,15 +24,23 @@ export function keyPathAt(file: SourceFile, offset: number): string[] {
 }
 
 /** Whatever has that key path. Repeated blocks and the objects of a list share one. */
-export function holdersAt(file: SourceFile, path: readonly string[]): Holder[] {
-  const nearest = (node: Node): Holder[] => (isHolder(node) ? [node] : childrenOf(node).flatMap(nearest));
-  let found: Holder[] = itemsOf(file.body);
-  for (const [depth, name] of path.entries()) {
-    const candidates = depth === 0 ? found : found.flatMap(childrenOf).flatMap(nearest);
-    found = candidates.filter((holder) => nameOfHolder(file, holder) === name);
-  }
-  return found;
+export function holdersAt(file: SourceFile, path: readonly string[]): readonly Holder[] {
+  const inside = (around: SourceFile | Holder, name: string): Holder[] => holdersIn(file)(around).get(name) ?? [];
+  const [first, ...rest] = path;
+  if (first === undefined) return itemsOf(file.body);
+  return rest.reduce((found, name) => found.flatMap((holder) => inside(holder, name)), inside(file, first));
 }
+
+/** By name, since each finding in a large map looks for its own entry. */
+const holdersIn = cached((file: SourceFile) =>
+  cached((around: SourceFile | Holder) => {
+    const nearest = (node: Node): Holder[] => (isHolder(node) ? [node] : childrenOf(node).flatMap(nearest));
+    const byName = new Map<string, Holder[]>();
+    for (const holder of 'kind' in around ? childrenOf(around).flatMap(nearest) : itemsOf(around.body))
+      obtain(byName, nameOfHolder(file, holder), () => []).push(holder);
+    return byName;
+  }),
+);
 
 const ids = new WeakMap<Node, string>();
 

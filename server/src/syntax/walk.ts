@@ -2,9 +2,9 @@ import { cached } from '../text/caching';
 import type { Attribute, Block, Body, Node, Span } from './tree';
 
 /** A body's attributes and blocks, in the order they are written. */
-export function itemsOf(body: Body): (Attribute | Block)[] {
-  return [...body.attributes, ...body.blocks].sort((a, b) => a.start - b.start);
-}
+export const itemsOf = cached((body: Body): readonly (Attribute | Block)[] =>
+  [...body.attributes, ...body.blocks].sort((a, b) => a.start - b.start),
+);
 
 /** The nodes directly inside `node`, in the order they are written. */
 export function childrenOf(node: Node): readonly Node[] {

@@ -135,7 +135,8 @@ export function outcomes(value: Value, guard: Guard = []): Outcome[] {
 }
 
 export function branchesOf(value: Value | undefined): Settled[] {
-  return value ? outcomes(value).map((outcome) => outcome.value) : [];
+  if (value?.kind !== 'choice') return value ? [value] : [];
+  return outcomes(value).map((outcome) => outcome.value);
 }
 
 /** One consistent way for several values to turn out. */

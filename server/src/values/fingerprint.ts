@@ -4,6 +4,7 @@ import { nameOfHolder } from '../syntax/key-paths';
 import { cached } from '../text/caching';
 import type { Trace } from './trace';
 import { typeTerm } from './type-relations';
+import { ANY } from './types';
 import type { UnknownIf } from './unknown-if';
 import {
   cachedByMembers,
@@ -50,10 +51,10 @@ function addShape(digest: Digest, value: Value): void {
   addTrace(digest, value.trace);
 }
 
-/** A value built by doubling has few parts, but very many ways to them. Near the top a cache costs more than it saves. */
+/** Small collections inside another are cheaper to walk than to look up. Deeper down, doubling may make them many. */
 const UNCACHED_DEPTH = 2;
 
-function addValue(digest: Digest, value: Value, depth = 0): void {
+function addValue(digest: Digest, value: Value, depth = UNCACHED_DEPTH): void {
   digest.addText(value.kind);
   addTrace(digest, value.trace);
   if (value.kind === 'null') digest.addText(typeTerm(value.type));
@@ -61,7 +62,7 @@ function addValue(digest: Digest, value: Value, depth = 0): void {
   else if (value.kind === 'failure') digest.add(undefined);
   else if (value.kind === 'choice' || value.kind === 'unknown') digest.add(ofOpenValue(value).result);
   else {
-    digest.addText(typeTerm(value.element));
+    if (value.element !== ANY) digest.addText(typeTerm(value.element));
     if (depth < UNCACHED_DEPTH) addMembers(digest, value, depth + 1);
     else digest.add(ofMembers(value).result);
   }
@@ -69,15 +70,15 @@ function addValue(digest: Digest, value: Value, depth = 0): void {
 
 function addMembers(digest: Digest, collection: Sequence | Mapping, depth: number): Digest {
   if (isSequence(collection)) for (const item of collection.items) addValue(digest, item, depth);
-  else for (const [key, member] of collection.entries) addValue(digest.addText(key), member, depth);
+  else collection.entries.forEach((member, key) => addValue(digest.addText(key), member, depth));
   return digest.add(isSequence(collection) ? collection.items.length : collection.entries.size);
 }
 
-const ofMembers = cachedByMembers((collection) => addMembers(new Digest(), collection, UNCACHED_DEPTH));
+const ofMembers = cachedByMembers((collection) => addMembers(new Digest(), collection, 0));
 
 const ofOpenValue = cached((value: Choice | Unknown): Digest => {
   const digest = new Digest();
-  for (const part of ingredientsOf(value)) addValue(digest, part, UNCACHED_DEPTH);
+  for (const part of ingredientsOf(value)) addValue(digest, part);
   if (value.kind === 'choice') return digest;
   const { cause, member, type, term, partUnknownIf } = value;
   // A nested block as a whole is read through its resource's text, which nothing here stands for.
@@ -92,7 +93,7 @@ const ofOpenValue = cached((value: Choice | Unknown): Digest => {
 
 /** Rules ask whether the user wrote a value, and under which names. Where it stands in the file, they only report. */
 function addTrace(digest: Digest, last: Trace): void {
-  digest.add(last.marks).add(ofCondition(last.unknownIf));
+  if (last.marks !== 0 || last.unknownIf) digest.add(last.marks).add(ofCondition(last.unknownIf));
   for (let step: Trace | undefined = last; step; step = step.previous) {
     if (step.site?.file.owner !== 'user') continue;
     const { node, file } = step.site;

@@ -187,10 +187,20 @@ export function cachedByMembers<T>(compute: (collection: Sequence | Mapping) => 
   };
 }
 
+const FEW = 8;
+
 const hasKnownMembers = cachedByMembers((collection) => [...membersOf(collection)].every(isWhollyKnown));
 
 export function isWhollyKnown(value: Value): boolean {
-  return isPrimitive(value) || (isKnown(value) && hasKnownMembers(value));
+  if (!isSequence(value) && !isMapping(value)) return isPrimitive(value);
+  return hasFewPrimitives(value) || hasKnownMembers(value);
+}
+
+/** Most collections are such, and a look at them costs less than a cache's entry. */
+function hasFewPrimitives(collection: Sequence | Mapping): boolean {
+  let count = 0;
+  for (const member of membersOf(collection)) if (++count > FEW || !isPrimitive(member)) return false;
+  return true;
 }
 
 /** What a value is directly made of: its members, its operands, or its question and branches. */

@@ -1,7 +1,8 @@
-import type { ProviderFacts } from '../../providers/facts';
+import type { Evaluation } from '../../instances/evaluation';
 import type { Configuration } from '../../pools/configuration';
-import type { SourceFile } from '../../syntax/tree';
 import type { Loader } from '../../project/loader';
+import type { ProviderFacts } from '../../providers/facts';
+import type { SourceFile } from '../../syntax/tree';
 
 export interface HoverContext {
   readonly file: SourceFile;
@@ -9,4 +10,6 @@ export interface HoverContext {
   readonly loader: Loader;
   /** Every root and environment that reads the file. It may have to evaluate them. */
   readonly configurations: () => readonly Configuration[];
+  /** The same root and environment with other texts in some files. */
+  readonly evaluationsWith: (texts: ReadonlyMap<string, string>) => (evaluation: Evaluation) => Evaluation | undefined;
 }

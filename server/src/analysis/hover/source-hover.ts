@@ -6,6 +6,7 @@ import type { Configuration } from '../../pools/configuration';
 import type { NodeGroup } from '../../pools/node-group';
 import { code } from '../../text/markdown';
 import { render } from '../../values/render';
+import { bystandersOf } from './bystanders';
 import type { HoverContext } from './context';
 import { groupNamer } from './group-names';
 import { bullets, firstFew, paragraphs } from './markdown';
@@ -25,12 +26,15 @@ const MAX_ARGUMENTS = 4;
 export function sourceHover(context: HoverContext, target: SourceTarget): string | undefined {
   const configurations = context.configurations();
   const supposition = supposeEdit((step) => isStepThrough(target, step));
+  const isBystander = bystandersOf(context, target);
   const all = configurations.flatMap(({ groups }) =>
-    groups.flatMap((group) =>
-      editedDifferences(group.planner(supposition).changeOf(group.resource))
-        .filter(({ verdict }) => verdict.reasons.every(({ kind }) => kind !== 'syntax-error'))
-        .map((difference) => ({ group, difference })),
-    ),
+    groups
+      .filter((group) => !isBystander(group))
+      .flatMap((group) =>
+        editedDifferences(group.planner(supposition).changeOf(group.resource))
+          .filter(({ verdict }) => verdict.reasons.every(({ kind }) => kind !== 'syntax-error'))
+          .map((difference) => ({ group, difference })),
+      ),
   );
   const section = (outcome: Outcome, feeds = all): string | undefined =>
     sectionOn(

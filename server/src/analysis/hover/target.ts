@@ -22,6 +22,8 @@ export interface SourceTarget {
   /** Equal to `siteKey` of the steps that a value takes through it. */
   readonly key: string;
   readonly inModuleCall: boolean;
+  /** The value, where the name is that of an argument or an entry. */
+  readonly written?: Span | undefined;
 }
 
 const NAMED_STEPS: readonly Step[] = [
@@ -102,6 +104,7 @@ export function sourceTargetAt(file: SourceFile, offset: number): SourceTarget |
         span,
         key: siteKey(file, node, topType === 'locals' && depth === 1),
         inModuleCall: topType === 'module',
+        written: node.kind === 'attribute' || node.kind === 'object-item' ? node.value : undefined,
       };
     }
   }

@@ -57,6 +57,7 @@ function secretArguments(file: SourceFile, block: Block, module: ModuleNode, fac
 }
 
 function sensitiveIn(body: Body, prefix: string, paths: readonly string[]): Attribute[] {
+  if (paths.length === 0) return [];
   return itemsOf(body).flatMap((item) => {
     const path = prefix + (item.kind === 'block' ? generatedType(item) : item.name.text);
     if (!holdsSensitive(path, paths)) return [];

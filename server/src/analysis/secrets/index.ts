@@ -1,4 +1,3 @@
-import { MemoryFiles } from '../../files/memory-files';
 import { basename } from '../../files/paths';
 import type { Loader } from '../../project/loader';
 import { editedTexts } from '../../rewrite/apply';
@@ -46,7 +45,7 @@ export class Secrets {
 
   /** The same answers for other texts of some files. */
   after(texts: Iterable<readonly [path: string, text: string]>): Secrets {
-    return new Secrets(this.loader.over(new MemoryFiles(texts, this.loader.files)), this.context);
+    return new Secrets(this.loader.withTexts(texts), this.context);
   }
 
   /** A finding or cause that lies on a secret loses the values that it quotes from there. */

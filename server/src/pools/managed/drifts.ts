@@ -24,8 +24,14 @@ export const TEMPLATE_VERSION = AttributePath.of('launch_template', 0, 'version'
 export const DESIRED_SIZE = AttributePath.of('scaling_config', 0, 'desired_size');
 
 export const driftsOf = cachedByInstance((group): readonly Drift[] =>
-  group.lifecycle.damaged ? [] : [...emptyAccess(group), ...aliases(group), ...emptyTypes(group)],
+  group.module.evaluation.tracker.unlessQuiet({ asker: findDrifts, subject: group.address.text, question: '' }, () =>
+    findDrifts(group),
+  ),
 );
+
+function findDrifts(group: ResourceInstance): Drift[] {
+  return group.lifecycle.damaged ? [] : [...emptyAccess(group), ...aliases(group), ...emptyTypes(group)];
+}
 
 type Symptom = Pick<Drift, 'kind' | 'path' | 'verdict' | 'after' | 'block'>;
 

@@ -6,7 +6,8 @@ export function* inEachGroup<T>(
   find: (group: NodeGroup) => Iterable<T>,
 ): Generator<T | undefined> {
   for (const group of groups) {
-    yield* group.unlessQuiet(find);
-    yield;
+    const found = group.unlessQuiet(find);
+    if (found.length > 0) yield* found;
+    else yield;
   }
 }

@@ -3,14 +3,13 @@ import type { Configuration } from '../../pools/configuration';
 import { isPoolType } from '../../pools/kinds';
 import type { NodeGroup } from '../../pools/node-group';
 import type { ModuleNode } from '../../project/module-tree';
-import type { Block, Node, SourceFile } from '../../syntax/tree';
-import { itemsOf } from '../../syntax/walk';
+import type { Block, Node } from '../../syntax/tree';
 import type { Declaration, Declared } from '../../terraform/declarations';
-import type { ModuleDefinition } from '../../terraform/module-definition';
 import { isUsersFile } from '../../terraform/problem';
-import { referencesIn, type WrittenReference } from '../../terraform/reference';
+import { referencesIn } from '../../terraform/reference';
+import { usesOf } from '../../terraform/uses';
 import { cached, obtain } from '../../text/caching';
-import { groupBy, uniqueBy } from '../../text/grouping';
+import { uniqueBy } from '../../text/grouping';
 import type { FixContext } from '../rule';
 
 export function isSameNode(a: Declared<Node>, b: Declared<Node>): boolean {
@@ -63,31 +62,6 @@ export function isEditable(declaration: Declaration): boolean {
 
 export function isHalfTyped({ file, node, contents }: Declaration): boolean {
   return contents.damaged || file.errors.some(({ start }) => start >= node.start && start <= node.end);
-}
-
-export interface Use extends WrittenReference {
-  readonly file: SourceFile;
-  readonly block: Block;
-  /** The argument or nested block of `block` that holds the reference. */
-  readonly item: Node;
-}
-
-const uses = new WeakMap<ModuleDefinition, Map<string, Use[]>>();
-
-/** Every reference in a module to `var.x`, `local.x` or `TYPE.NAME`. */
-export function usesOf(definition: ModuleDefinition, key: string): readonly Use[] {
-  let byKey = uses.get(definition);
-  if (!byKey) {
-    const sets = groupBy(definition.files.flatMap(usesIn), (use) => use.key);
-    uses.set(definition, (byKey = new Map(sets.map((set) => [set[0].key, set]))));
-  }
-  return byKey.get(key) ?? [];
-}
-
-function usesIn(file: SourceFile): Use[] {
-  return file.body.blocks.flatMap((block) =>
-    itemsOf(block.body).flatMap((item) => referencesIn(item).map((reference) => ({ ...reference, file, block, item }))),
-  );
 }
 
 /** Whether nothing but node groups can see the value of `var.x` or `local.x`. */

@@ -33,7 +33,8 @@ export const moduleDependsOn: Rule<Declaration> = {
   id: 'module-depends-on',
   summary: "depends_on on a module call that creates the node role gets the role's policy attachments replaced.",
 
-  check: ({ configuration }) => inEachGroup(configuration.groups, occurrencesIn),
+  check: ({ configuration: { groups, evaluation } }) =>
+    evaluation.tree.nodes.some(isBelowDependsOn) ? inEachGroup(groups, occurrencesIn) : [],
 
   fixes([first]) {
     const call = first?.detail;

@@ -5,12 +5,13 @@ import { functionsCalledIn } from '../../syntax/walk';
 import { cached } from '../../text/caching';
 
 /** A template may call an impure function in its turn. */
-function mayBeUnstable(name: string): boolean {
-  return Object.hasOwn(IMPURE, name) || name === 'templatefile' || name === 'templatestring';
-}
+const UNSTABLE = [...Object.keys(IMPURE), 'templatefile', 'templatestring'];
 
 const unstableCallsIn = cached((file: SourceFile) =>
-  file.body.blocks.flatMap((block) => [...functionsCalledIn(block)].filter(mayBeUnstable)),
+  // Most files spell none of the names, and need no walk.
+  file.format === 'json' || UNSTABLE.some((name) => file.text.includes(name))
+    ? file.body.blocks.flatMap((block) => [...functionsCalledIn(block)].filter((name) => UNSTABLE.includes(name)))
+    : [],
 );
 
 /** False where no value can differ from one plan to the next, which spares evaluating every argument to find one. */
