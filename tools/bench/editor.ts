@@ -57,27 +57,27 @@ export async function benchEntries(): Promise<void> {
 export async function benchActions(): Promise<void> {
   const folder = repository(generateRoot(EKS_ROOT));
   await withTypist(new Typist(SERVER, folder, folder), async (typist) => {
+    const keystroke = percentile(await typist.type(EDITS.ours, PAUSE_MS), 0.5);
     const kinds = [
       ['Fix on save', FIX_ALL, 0],
       ['Code actions over the whole file', 'quickfix', 100],
     ] as const;
     for (const [measure, kind, expected] of kinds) {
-      const [keystrokes, requests, waits]: [number[], number[], number[]] = [[], [], []];
+      const [requests, waits]: [number[], number[]] = [[], []];
       for (let edit = 0; edit < EDITS.beforeActions; edit++) {
-        keystrokes.push(...(await typist.type(1, PAUSE_MS, withEveryGroupEdited)));
+        await typist.type(1, PAUSE_MS, withEveryGroupEdited);
         const { time, count } = await typist.codeActions(kind);
         if (count !== expected) throw new Error(`${measure} gave ${count} actions, not ${expected}.`);
         requests.push(time);
 
         await typist.type(1, PAUSE_MS, withEveryGroupEdited);
         const pending = typist.codeActions(kind);
-        await sleep(time / 2);
-        waits.push(await typist.hover());
+        await sleep((time * edit) / EDITS.beforeActions);
+        waits.push(await typist.hoverOnNothing());
         await pending;
       }
-      const keystroke = percentile(keystrokes, 0.5);
-      atMost(`${measure}, with 50 findings, against a keystroke there`, percentile(requests, 0.5), keystroke, 5);
-      atMost('A hover meanwhile, against the same', percentile(waits, 0.5), keystroke, 1);
+      atMost(`${measure}, with 50 findings, against a keystroke`, percentile(requests, 0.5), keystroke, 5);
+      atMost("A hover's wait meanwhile, p95, against a keystroke", percentile(waits, 0.95), keystroke, 1);
     }
   });
 }

@@ -92,6 +92,14 @@ export class Typist {
     return performance.now() - start;
   }
 
+  /** Milliseconds for a hover that takes no work, which is how long any hover waits for its turn. */
+  async hoverOnNothing(): Promise<number> {
+    const position = { line: this.text.split('\n').indexOf(''), character: 0 };
+    const start = performance.now();
+    await this.connection.sendRequest('textDocument/hover', { textDocument: { uri: this.uri }, position });
+    return performance.now() - start;
+  }
+
   /** Milliseconds for the code actions of one kind over the whole file, and how many there are. */
   async codeActions(kind: string): Promise<{ time: number; count: number }> {
     const range = { start: { line: 0, character: 0 }, end: { line: this.text.split('\n').length, character: 0 } };

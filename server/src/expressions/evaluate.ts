@@ -5,21 +5,10 @@ import { eachBranch, eachCombination } from '../values/choice';
 import { convert } from '../values/convert';
 import { inexact } from '../values/numbers';
 import { passThrough, takenFrom } from '../values/provenance';
-import { trace } from '../values/trace';
+import { trace, type Trace } from '../values/trace';
 import { ANY, STRING } from '../values/types';
 import { derived, unevaluated } from '../values/unknown';
-import {
-  bool,
-  failure,
-  isSequence,
-  nullOf,
-  number,
-  object,
-  string,
-  tuple,
-  type Unknown,
-  type Value,
-} from '../values/value';
+import { bool, failure, isSequence, nullOf, number, object, string, tuple, type Unknown, type Value } from '../values/value';
 import { index, member } from './access';
 import { evaluateConditional } from './conditional';
 import { boundValue, cursorAt, siteOf, type Context, type Cursor } from './context';
@@ -120,19 +109,27 @@ function referenceNames({ object: left, name }: Member, context: Context): strin
 function evaluateObject(node: ObjectConstructor, at: Cursor): Value {
   const { context } = at;
   if (node.damaged) return opaque('it has a syntax error', at);
-  const keys = node.items.map((item) => convert(evaluate(item.key, context), STRING));
+  const names = node.items.map(({ key }) => nameIn(key));
+  const keys = names.includes(undefined) ? node.items.map((item) => convert(evaluate(item.key, context), STRING)) : undefined;
   const values = node.items.map((item) => passThrough(evaluate(item.value, context), 'entry', siteOf(context, item)));
+  // Nearly every key is a plain name, which needs no evaluating.
+  if (!keys) return unlessFailed(values, (all) => objectOf(names as string[], all, trace('written', at.site)));
   return unlessFailed(values, (all) =>
     eachCombination(keys, (settled) => {
       const failed = settled.find((key) => key.kind === 'failure' || key.kind === 'null');
       if (failed) return failure('a key is not a string', failed.trace);
-      const names = settled.flatMap((key) => (key.kind === 'string' ? [key.value] : []));
-      if (names.length < settled.length) return noteRisk(context, derived('object', [...settled, ...all]));
+      const known = settled.flatMap((key) => (key.kind === 'string' ? [key.value] : []));
+      if (known.length < settled.length) return noteRisk(context, derived('object', [...settled, ...all]));
       const computedKeys = settled.filter((key) => key.trace.step !== 'written').map((key) => key.trace);
-      const entries = new Map(names.map((name, position) => [name, all[position] as Value]));
-      return object(entries, trace('written', at.site, undefined, computedKeys));
+      return objectOf(known, all, trace('written', at.site, undefined, computedKeys));
     }),
   );
+}
+
+function objectOf(names: readonly string[], values: readonly Value[], origin: Trace): Value {
+  const entries = new Map<string, Value>();
+  names.forEach((name, position) => entries.set(name, values[position] as Value));
+  return object(entries, origin);
 }
 
 function evaluateCall(node: Call, at: Cursor): Value {

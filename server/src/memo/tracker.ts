@@ -85,13 +85,22 @@ export class Tracker<World> {
   }
 
   /** The same for any answer that `isPlain` accepts, which must hold on to nothing of this revision. */
-  recall<T>({ asker, subject, question, readsWidely }: Query, find: () => T, isPlain: (answer: T) => boolean): T {
-    const records = this.memory.recordsOf(asker, subject);
-    const earlier = records.get(question);
-    if (earlier && this.adopt(earlier.footprint, readsWidely)) return earlier.value as T;
+  recall<T>(query: Query, find: () => T, isPlain: (answer: T) => boolean): T {
+    const earlier = this.recalled<T>(query);
+    if (earlier) return earlier.value;
     const found = this.track(find);
-    if (isPlain(found.value)) records.set(question, found);
+    if (isPlain(found.value)) this.remember(query, found);
     return this.use(found);
+  }
+
+  /** An earlier answer, if all that it read is still so. */
+  recalled<T>({ asker, subject, question, readsWidely }: Query): Tracked<World, T> | undefined {
+    const earlier = this.memory.recordsOf(asker, subject).get(question);
+    return earlier && this.adopt(earlier.footprint, readsWidely) ? (earlier as Tracked<World, T>) : undefined;
+  }
+
+  remember({ asker, subject, question }: Query, answer: Tracked<World, unknown>): void {
+    this.memory.recordsOf(asker, subject).set(question, answer);
   }
 
   /** For work whose outcome the caller notes in another way. */

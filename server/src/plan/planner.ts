@@ -134,9 +134,11 @@ export class Planner {
     const changes: ResourceChange[] = [];
     for (const type of types) {
       for (const address of after.addressesOfType(type).filter(isWanted)) {
+        const query = this.query(address, LISTED);
+        if (this.tracker.recalled(query)) continue;
         const plan = (): ResourceChange[] =>
           [this.changeOf(after.instanceAt(address) as ResourceInstance)].filter(isWorthTelling);
-        changes.push(...this.tracker.unlessQuiet(this.query(address, LISTED), plan));
+        changes.push(...this.tracker.unlessQuiet(query, plan));
         yield;
       }
       for (const removal of this.removalsOfType(type)) if (isWanted(removal.address)) changes.push(removal);

@@ -16,10 +16,12 @@ import type { Configuration } from './configuration';
 import { planAgainstItself } from './kinds';
 import { entryOf, type ModuleEntry } from './module-entry';
 import type { Drift, PoolKind } from './pool-kind';
+import { QuietChecks } from './quiet-checks';
 
 /** One pool of nodes, the same whether a resource or a module declared it. */
 export class NodeGroup {
   private instance: ResourceInstance | undefined;
+  private quietChecks: QuietChecks | undefined;
 
   constructor(
     readonly configuration: Configuration,
@@ -39,13 +41,8 @@ export class NodeGroup {
     return entryOf(this.resource);
   }
 
-  /**
-   * What `find` finds of it. That is nothing, without a look, if all that `find` read when it last found nothing is
-   * still so. Only a function that is the same from one revision to the next gains by this.
-   */
-  unlessQuiet<T>(find: (group: NodeGroup) => Iterable<T>): readonly T[] {
-    const query = { asker: find, subject: this.address.text, question: '', readsWidely: true };
-    return this.evaluation.tracker.unlessQuiet(query, () => [...find(this)]);
+  get checks(): QuietChecks {
+    return (this.quietChecks ??= new QuietChecks(this));
   }
 
   /** It exists only if a root variable is given something other than its default. */

@@ -20,8 +20,9 @@ export function bystandersOf(context: HoverContext, { written }: SourceTarget): 
   const text = applyEdits(file.text, [{ start: written.start, end: written.end, text: OTHER_VALUE }]);
   const edited = context.evaluationsWith(new Map([[file.path, text]]));
   return (group) => {
-    const { evaluation } = group;
-    const { footprint } = evaluation.tracker.track(() => group.unlessQuiet(differencesWithNoEdit));
+    const { evaluation, address } = group;
+    const query = { asker: NO_EDIT, subject: address.text, question: '(hovered)' };
+    const { footprint } = evaluation.tracker.track(() => evaluation.tracker.unlessQuiet(query, () => differencesWithNoEdit(group)));
     return edited(evaluation)?.tracker.adopt(footprint) ?? false;
   };
 }

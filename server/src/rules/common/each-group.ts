@@ -1,13 +1,11 @@
 import type { NodeGroup } from '../../pools/node-group';
+import type { GroupCheck } from '../../pools/quiet-checks';
 
-/** What `find` finds of each group, with a pause after each. A group that an edit cannot have touched is passed over. */
-export function* inEachGroup<T>(
-  groups: readonly NodeGroup[],
-  find: (group: NodeGroup) => Iterable<T>,
-): Generator<T | undefined> {
-  for (const group of groups) {
-    const found = group.unlessQuiet(find);
-    if (found.length > 0) yield* found;
-    else yield;
+/** What a check finds in each group, with a pause after each. A group that no edit has touched is passed over. */
+export function* inEachGroup<T>(groups: readonly NodeGroup[], check: GroupCheck<T>): Generator<T | undefined> {
+  for (const { checks } of groups) {
+    if (checks.has(check)) continue;
+    yield* checks.run(check);
+    yield;
   }
 }

@@ -35,7 +35,8 @@ export const nameCollision: Rule<NodeGroup> = {
     const replacements = new Map(colliding?.map((change) => [change.group, change]));
     for (const group of configuration.groups) {
       const replacement = replacements.get(group);
-      yield replacement ? examine(group, replacement) : group.unlessQuiet(withoutEdit)[0];
+      if (replacement) yield examine(group, replacement);
+      else if (!group.checks.has(withoutEdit)) yield group.checks.run(withoutEdit)[0];
     }
   },
 

@@ -1,0 +1,144 @@
+import fc from 'fast-check';
+import { afterEach, expect, test, vi } from 'vitest';
+import { createAnalysis, finish, LineIndex, MemoryFiles, type Analysis } from '../../server/src/analysis';
+import { readData } from '../../server/src/host/data';
+import { ResourceInstance } from '../../server/src/instances/resource-instance';
+import { Tracker } from '../../server/src/memo/tracker';
+import type { Files } from '../support/fixture';
+import { filesFor, PLACES } from './living-root';
+
+afterEach(() => void vi.restoreAllMocks());
+
+const sourceOf = (texts: Files) => new MemoryFiles(Object.entries(texts).map(([name, text]) => [`/w/${name}`, text]));
+
+function open(files: MemoryFiles, baseline: MemoryFiles): Analysis {
+  const analysis = createAnalysis({ files, readData, folders: ['/w'], baselineOf: () => baseline });
+  Array.from(analysis.scan());
+  return analysis;
+}
+
+/** Nothing that was read before counts as still so, which makes every question be worked out. */
+function withoutMemo<T>(work: () => T): T {
+  const { adopt } = Tracker.prototype;
+  Tracker.prototype.adopt = () => false;
+  try {
+    return work();
+  } finally {
+    Tracker.prototype.adopt = adopt;
+  }
+}
+
+function offersOf(analysis: Analysis, texts: Files) {
+  const { findings } = analysis.report('/w');
+  const hoverOn = (name: string, word: string) =>
+    analysis.hoverAt(`/w/${name}`, new LineIndex(texts[name]!).positionAt(texts[name]!.indexOf(word)))?.markdown;
+  return {
+    fixes: finish(analysis.findFixes(findings)).map((fixes) => fixes.map(({ safety, title }) => `${safety}: ${title}`)),
+    hovers: [hoverOn('eks.tf', 'instance_types'), hoverOn('main.tf', 'disk ='), hoverOn('main.tf', 'types =')],
+  };
+}
+
+const edit = fc.record({ place: fc.nat(PLACES.length - 1), choice: fc.nat(11) }, { noNullPrototype: true });
+const edits = (length: number) => fc.noBias(fc.array(edit, { minLength: length, maxLength: length }));
+
+test('over long runs of edits, results with the memo equal results without it', { timeout: 300_000 }, () => {
+  const property = fc.property(edits(12), edits(40), (committed, typed) => {
+    const choices = PLACES.map(() => 0);
+    for (const { place, choice } of committed) choices[place] = choice;
+    const [baseline, files] = [sourceOf(filesFor(choices)), sourceOf(filesFor(choices))];
+    const analysis = open(files, baseline);
+    analysis.report('/w');
+    // Taking the oldest edit back keeps most groups quiet, which is when the memo answers.
+    const undone: { place: number; choice: number }[] = [];
+    const set = (place: number, choice: number) => {
+      choices[place] = choice;
+      files.set(`/w/${PLACES[place]}`, filesFor(choices)[PLACES[place]!]!);
+      analysis.invalidate(`/w/${PLACES[place]}`);
+    };
+    for (const [step, { place, choice }] of typed.entries()) {
+      const oldest = undone.length >= 3 ? undone.shift() : undefined;
+      if (oldest) set(oldest.place, oldest.choice);
+      undone.push({ place, choice: choices[place]! });
+      set(place, choices[place]! + 1 + choice);
+      const texts = filesFor(choices);
+      const report = analysis.report('/w');
+      expect(report.problems.filter(({ kind }) => kind === 'internal')).toEqual([]);
+      const plain = open(files, baseline);
+      const expected = withoutMemo(() => plain.report('/w'));
+      // Only what a value read can show that it is unedited when it cannot be evaluated.
+      const restsOnReads = /cannot be evaluated|syntax error/.test(JSON.stringify(expected.changes));
+      const reference = restsOnReads ? open(files, baseline) : plain;
+      expect(report).toEqual(reference.report('/w'));
+      if (step % 8 !== 0) continue;
+      const offers = () => offersOf(reference, texts);
+      expect(offersOf(analysis, texts)).toEqual(restsOnReads ? offers() : withoutMemo(offers));
+    }
+  });
+  const [seed, numRuns] = [Number(process.env.MEMO_SEED ?? 11), Number(process.env.MEMO_RUNS ?? 4)];
+  fc.assert(property, { seed, numRuns, endOnFailure: true });
+});
+
+/** The keys of the groups whose arguments are looked at while a report is made. */
+function groupsLookedAt(analysis: Analysis): string[] {
+  const body = vi.spyOn(ResourceInstance.prototype, 'body', 'get');
+  analysis.report('/w');
+  const addresses = (body.mock.contexts as ResourceInstance[]).map(({ address }) => address.text);
+  body.mockRestore();
+  const keys = addresses.flatMap((address) => /\["(\w+)"\].*aws_eks_node_group|aws_eks_node_group.*\["(\w+)"\]/.exec(address)?.slice(1) ?? []);
+  return [...new Set(keys.filter(Boolean))].sort();
+}
+
+const entries = (type: string) => `{\n a = { instance_types = ["${type}"] }\n b = { instance_types = ["m5.large"] }\n}`;
+const eks = (groups: string) => `module "eks" {
+  source = "terraform-aws-modules/eks/aws"
+  version = "20.37.2"
+  cluster_name = "shop"
+  subnet_ids = ["subnet-1"]
+  eks_managed_node_groups = ${groups}
+}
+`;
+const resource = (groups: string) => `resource "aws_eks_node_group" "g" {
+  for_each = ${groups}
+  cluster_name = "shop"
+  instance_types = each.value.instance_types
+}
+`;
+
+test.each([
+  ['an entry of the EKS module', 'main.tf', eks(entries('m5.large')), eks(entries('m6i.large')), ['a']],
+  ['an element of a for_each', 'main.tf', resource(entries('m5.large')), resource(entries('m6i.large')), ['a']],
+  ['a new entry', 'main.tf', eks(entries('m5.large')), eks(entries('m5.large').replace('{', '{\n c = {}')), ['c']],
+  ['a comment in the map', 'main.tf', eks(entries('m5.large')), eks(entries('m5.large').replace('{', '{ # note')), []],
+  ['a half-typed entry', 'main.tf', eks(entries('m5.large')), eks(entries('m5.large').replace('["m5.large"]', '')), ['a']],
+])('%s costs only the groups that it changes', (_, name, before, after, looked) => {
+  const files = sourceOf({ [name]: before });
+  const analysis = open(files, sourceOf({ [name]: before }));
+  expect(groupsLookedAt(analysis)).toEqual(['a', 'b']);
+  files.set(`/w/${name}`, after);
+  analysis.invalidate(`/w/${name}`);
+  expect(groupsLookedAt(analysis)).toEqual(looked);
+});
+
+test("an edit of one environment's var file leaves the others' findings as they are", () => {
+  const texts = {
+    'main.tf': `variable "groups" {}\n${eks('var.groups')}`,
+    'envs/dev.tfvars': 'groups = { dev = {} }',
+    'envs/prod.tfvars': 'groups = { prod = { disk_size = 50 } }',
+  };
+  const files = sourceOf(texts);
+  const analysis = open(files, sourceOf(texts));
+  expect(groupsLookedAt(analysis)).toEqual(['dev', 'prod']);
+  files.set('/w/envs/dev.tfvars', 'groups = { dev = { capacity_type = "SPOT" } }');
+  analysis.invalidate('/w/envs/dev.tfvars');
+  expect(groupsLookedAt(analysis)).toEqual(['dev']);
+  expect(analysis.report('/w').findings.map(({ rule }) => rule).sort()).toEqual(['edit-replaces-group', 'ignored-input']);
+});
+
+test('a value that cannot be evaluated is in doubt only when the text behind it is edited', () => {
+  const text = (broken: string, other: string) =>
+    `locals {\n role = [][${broken}]\n other = ${other}\n}\nresource "aws_eks_node_group" "g" {\n node_role_arn = local.role\n}\n`;
+  const effectsOf = (after: string) =>
+    open(sourceOf({ 'main.tf': after }), sourceOf({ 'main.tf': text('0', '1') })).report('/w').changes.map(({ effect }) => effect);
+  expect(effectsOf(text('0', '2'))).toEqual([]);
+  expect(effectsOf(text('1', '1'))).toEqual(['unknown']);
+});
