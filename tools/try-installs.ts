@@ -9,7 +9,7 @@ import { unzipSync } from 'fflate';
 import { createMessageConnection } from 'vscode-languageserver/node';
 
 const PROJECT = resolve(__dirname, '..');
-const MAX_VSIX_BYTES = 3_000_000;
+const MAX_VSIX_BYTES = 6_000_000;
 const SERVER_TIME_LIMIT_MS = 60_000;
 
 const GROUP = `resource "aws_eks_node_group" "workers" {

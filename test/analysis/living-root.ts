@@ -146,7 +146,8 @@ output "id" { value = aws_eks_node_group.this.id }
   'boot.sh': 'echo ‹one¦two›\n',
   'terraform.tfvars': '‹¦size = "r5.large"¦on = false¦size =›\n',
   'envs/dev.tfvars': 'key = ‹"ops"¦null¦""›\n',
-  'envs/prod.tfvars': 'key = "ops"\n‹¦size = "x1.large"¦pools = { e = { types = ["t3.nano"], key = null, disk = 20 } }›\n',
+  'envs/prod.tfvars':
+    'key = "ops"\n‹¦size = "x1.large"¦pools = { e = { types = ["t3.nano"], key = null, disk = 20 } }›\n',
 };
 
 const PLACE = /‹([^‹›]*)›/g;

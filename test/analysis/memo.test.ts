@@ -84,7 +84,9 @@ function groupsLookedAt(analysis: Analysis): string[] {
   analysis.report('/w');
   const addresses = (body.mock.contexts as ResourceInstance[]).map(({ address }) => address.text);
   body.mockRestore();
-  const keys = addresses.flatMap((address) => /\["(\w+)"\].*aws_eks_node_group|aws_eks_node_group.*\["(\w+)"\]/.exec(address)?.slice(1) ?? []);
+  const keys = addresses.flatMap(
+    (address) => /\["(\w+)"\].*aws_eks_node_group|aws_eks_node_group.*\["(\w+)"\]/.exec(address)?.slice(1) ?? [],
+  );
   return [...new Set(keys.filter(Boolean))].sort();
 }
 
@@ -109,7 +111,13 @@ test.each([
   ['an element of a for_each', 'main.tf', resource(entries('m5.large')), resource(entries('m6i.large')), ['a']],
   ['a new entry', 'main.tf', eks(entries('m5.large')), eks(entries('m5.large').replace('{', '{\n c = {}')), ['c']],
   ['a comment in the map', 'main.tf', eks(entries('m5.large')), eks(entries('m5.large').replace('{', '{ # note')), []],
-  ['a half-typed entry', 'main.tf', eks(entries('m5.large')), eks(entries('m5.large').replace('["m5.large"]', '')), ['a']],
+  [
+    'a half-typed entry',
+    'main.tf',
+    eks(entries('m5.large')),
+    eks(entries('m5.large').replace('["m5.large"]', '["m5.large"]\n ami_ty\n')),
+    ['a'],
+  ],
 ])('%s costs only the groups that it changes', (_, name, before, after, looked) => {
   const files = sourceOf({ [name]: before });
   const analysis = open(files, sourceOf({ [name]: before }));
@@ -131,14 +139,21 @@ test("an edit of one environment's var file leaves the others' findings as they 
   files.set('/w/envs/dev.tfvars', 'groups = { dev = { capacity_type = "SPOT" } }');
   analysis.invalidate('/w/envs/dev.tfvars');
   expect(groupsLookedAt(analysis)).toEqual(['dev']);
-  expect(analysis.report('/w').findings.map(({ rule }) => rule).sort()).toEqual(['edit-replaces-group', 'ignored-input']);
+  expect(
+    analysis
+      .report('/w')
+      .findings.map(({ rule }) => rule)
+      .sort(),
+  ).toEqual(['edit-replaces-group', 'ignored-input']);
 });
 
 test('a value that cannot be evaluated is in doubt only when the text behind it is edited', () => {
   const text = (broken: string, other: string) =>
     `locals {\n role = [][${broken}]\n other = ${other}\n}\nresource "aws_eks_node_group" "g" {\n node_role_arn = local.role\n}\n`;
   const effectsOf = (after: string) =>
-    open(sourceOf({ 'main.tf': after }), sourceOf({ 'main.tf': text('0', '1') })).report('/w').changes.map(({ effect }) => effect);
+    open(sourceOf({ 'main.tf': after }), sourceOf({ 'main.tf': text('0', '1') }))
+      .report('/w')
+      .changes.map(({ effect }) => effect);
   expect(effectsOf(text('0', '2'))).toEqual([]);
   expect(effectsOf(text('1', '1'))).toEqual(['unknown']);
 });

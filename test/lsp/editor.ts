@@ -205,9 +205,9 @@ export class Editor {
     return Object.fromEntries(files.map(([name, found]) => [name, found.map(({ code }) => code ?? 'problem')]));
   }
 
-  actions(name: string, at: string, only?: string[]): Promise<lsp.CodeAction[]> {
+  actions(name: string, at: string, only?: string[], token = lsp.CancellationToken.None): Promise<lsp.CodeAction[]> {
     const params = { textDocument: { uri: this.uri(name) }, range: this.rangeOf(name, at) };
-    return this.client.sendRequest('textDocument/codeAction', { ...params, context: { diagnostics: [], only } });
+    return this.client.sendRequest('textDocument/codeAction', { ...params, context: { diagnostics: [], only } }, token);
   }
 
   hover(name: string, at: string): Promise<(lsp.Hover & { contents: lsp.MarkupContent }) | null> {

@@ -1,12 +1,18 @@
 import { renameSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { beforeEach, expect, test, vi } from 'vitest';
+import { CancellationTokenSource, type CancellationToken } from 'vscode-languageserver';
 import { GitBaselines } from '../../server/src/host/git/baselines';
 import { Editor, eventually } from './editor';
 import { callWithKey, EMPTY_ACCESS, group, KEY_FROM_VARIABLE, keyVariable, SIZED } from './samples';
 
 /** The real analysis, with a scan that lasts as long as a test likes and calls that a test can watch or break. */
-const control = vi.hoisted(() => ({ holdScan: false, before: (() => {}) as (call: string, path: string) => void }));
+const control = vi.hoisted(() => ({
+  holdScan: false,
+  holdFixes: false,
+  fixSteps: 0,
+  before: (() => {}) as (call: string, path: string) => void,
+}));
 vi.mock('../../server/src/analysis', async (original) => {
   const real = await original<typeof import('../../server/src/analysis')>();
   const createAnalysis = (options) => {
@@ -18,11 +24,20 @@ vi.mock('../../server/src/analysis', async (original) => {
     const watched =
       (name) =>
       (...args) => (control.before(name, args[0]), analysis[name](...args));
-    return new Proxy({}, { get: (_, name) => (name === 'scan' ? scan : watched(name)) });
+    function* held(steps) {
+      for (; control.holdFixes; control.fixSteps++) yield;
+      return yield* steps;
+    }
+    const slow =
+      (name) =>
+      (...args) =>
+        held(watched(name)(...args));
+    const isSlow = (name) => name === 'findFixes' || name === 'fixAll';
+    return new Proxy({}, { get: (_, name) => (name === 'scan' ? scan : isSlow(name) ? slow(name) : watched(name)) });
   };
   return { ...real, createAnalysis };
 });
-beforeEach(() => void Object.assign(control, { holdScan: false, before: () => {} }));
+beforeEach(() => void Object.assign(control, { holdScan: false, holdFixes: false, fixSteps: 0, before: () => {} }));
 
 const FOUND = ['empty-remote-access'];
 const BACKEND = 'terraform {\n  backend "s3" {}\n}\n';
@@ -99,6 +114,35 @@ test('a burst of keystrokes is not analysed one by one', async () => {
   expect(editor.published.at(-1)!.version).toBe(201);
   expect(reports).toBeLessThan(100);
 });
+
+test.each(['quickfix', 'source.fixAll'])(
+  'a long %s lets a hover in, and ends on a cancellation or an edit',
+  async (kind) => {
+    const editor = await Editor.on({ 'main.tf': EMPTY_ACCESS });
+    editor.open('main.tf');
+    await editor.settle();
+    const start = async (token?: CancellationToken) => {
+      Object.assign(control, { holdFixes: true, fixSteps: 0 });
+      const actions = editor.actions('main.tf', 'remote_access', [kind], token);
+      await eventually(() => expect(control.fixSteps).toBeGreaterThan(0));
+      return { actions };
+    };
+
+    const cancellation = new CancellationTokenSource();
+    const cancelled = await start(cancellation.token);
+    expect(await editor.hover('main.tf', 'subnet_ids')).not.toBeNull();
+    cancellation.cancel();
+    expect(await cancelled.actions).toEqual([]);
+
+    const outdated = await start();
+    editor.type('main.tf', 'resource', '\nresource');
+    expect(await outdated.actions).toEqual([]);
+
+    const finished = await start();
+    control.holdFixes = false;
+    expect(await finished.actions).not.toEqual([]);
+  },
+);
 
 test('Restricted Mode never asks git', async () => {
   const load = vi.spyOn(GitBaselines.prototype, 'load');

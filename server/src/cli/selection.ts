@@ -81,7 +81,8 @@ export class Selection {
       this.baselineProblems.push(problemWith(root, `There is no baseline to compare with: ${reason}.`));
     }
     if (!this.options['only-changed']) return;
-    this.roots = this.analysis.reachedByEdits(this.allRoots);
+    do this.roots = this.analysis.reachedByEdits(this.allRoots);
+    while (await baseline.settle());
     this.refuseUnknownEnvironment();
   }
 

@@ -7,8 +7,19 @@ import { inexact } from '../values/numbers';
 import { passThrough, takenFrom } from '../values/provenance';
 import { trace, type Trace } from '../values/trace';
 import { ANY, STRING } from '../values/types';
-import { derived, unevaluated } from '../values/unknown';
-import { bool, failure, isSequence, nullOf, number, object, string, tuple, type Unknown, type Value } from '../values/value';
+import { derived, SYNTAX_ERROR, unevaluated } from '../values/unknown';
+import {
+  bool,
+  failure,
+  isSequence,
+  nullOf,
+  number,
+  object,
+  string,
+  tuple,
+  type Unknown,
+  type Value,
+} from '../values/value';
 import { index, member } from './access';
 import { evaluateConditional } from './conditional';
 import { boundValue, cursorAt, siteOf, type Context, type Cursor } from './context';
@@ -73,7 +84,7 @@ export function evaluate(node: Expression, context: Context): Value {
     case 'parenthesized':
       return evaluate(node.inner, context);
     case 'invalid':
-      return opaque('it has a syntax error', at);
+      return opaque(SYNTAX_ERROR, at);
   }
 }
 
@@ -108,9 +119,11 @@ function referenceNames({ object: left, name }: Member, context: Context): strin
 
 function evaluateObject(node: ObjectConstructor, at: Cursor): Value {
   const { context } = at;
-  if (node.damaged) return opaque('it has a syntax error', at);
+  if (node.damaged) return opaque(SYNTAX_ERROR, at);
   const names = node.items.map(({ key }) => nameIn(key));
-  const keys = names.includes(undefined) ? node.items.map((item) => convert(evaluate(item.key, context), STRING)) : undefined;
+  const keys = names.includes(undefined)
+    ? node.items.map((item) => convert(evaluate(item.key, context), STRING))
+    : undefined;
   const values = node.items.map((item) => passThrough(evaluate(item.value, context), 'entry', siteOf(context, item)));
   // Nearly every key is a plain name, which needs no evaluating.
   if (!keys) return unlessFailed(values, (all) => objectOf(names as string[], all, trace('written', at.site)));

@@ -15,7 +15,7 @@ import { anyElementOf, elementsOf, keysBehind, type Element } from '../values/it
 import { passThrough, retrace } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { ANY, NUMBER } from '../values/types';
-import { derived, isNull, unevaluated } from '../values/unknown';
+import { derived, isNull, SYNTAX_ERROR, unevaluated } from '../values/unknown';
 import {
   bool,
   failure,
@@ -59,6 +59,15 @@ export class Repetition {
   /** True, or a choice of true and false: whether the instance exists. */
   get presence(): Value {
     return together(this.block.module.presence, this.ownPresence);
+  }
+
+  /** Its block, its element or a call above it has a syntax error, so that any of its values may be missing. */
+  get isHalfTyped(): boolean {
+    this.noteUse();
+    const { module, declaration } = this.block;
+    const cause = this.element?.value.kind === 'unknown' ? this.element.value.cause : undefined;
+    const hasBrokenElement = cause?.kind === 'unevaluated' && cause.reason === SYNTAX_ERROR;
+    return declaration.contents.damaged || hasBrokenElement || (module.call?.repetition.isHalfTyped ?? false);
   }
 
   /** Has `each` or `count` bound. */

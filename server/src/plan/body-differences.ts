@@ -50,7 +50,8 @@ export class BodyDifferences {
 
   private inBody(before: StoredBody, holder: BodyInstance, around: AttributePath, guard: Guard): Difference[] {
     const isTop = around.steps.length === 0;
-    if (before.damaged || holder.damaged) {
+    // Comparing a module's every argument, each of them unknown, would take long and say no more.
+    if (before.damaged || holder.damaged || (isTop && this.after.repetition.isHalfTyped)) {
       const path = isTop ? AttributePath.of(this.after.declaration.key) : around;
       return [
         { path, before: undefined, after: undefined, verdict: possibly('replace', reason('syntax-error', 'its text')) },

@@ -55,6 +55,9 @@ export function unsupported(reason: string, operation: Operation, operands: read
   return { ...derived(operation, operands, type), cause: { kind: 'unsupported', reason } };
 }
 
+/** The reason why half-typed text is `unevaluated`. */
+export const SYNTAX_ERROR = 'it has a syntax error';
+
 /** Stands for something whose value we failed to work out. */
 export function unevaluated(reason: string, name: string, origin = NO_TRACE): Unknown {
   return unknown({ kind: 'unevaluated', reason }, `!${name}`, ANY, origin);

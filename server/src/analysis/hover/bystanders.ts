@@ -22,7 +22,9 @@ export function bystandersOf(context: HoverContext, { written }: SourceTarget): 
   return (group) => {
     const { evaluation, address } = group;
     const query = { asker: NO_EDIT, subject: address.text, question: '(hovered)' };
-    const { footprint } = evaluation.tracker.track(() => evaluation.tracker.unlessQuiet(query, () => differencesWithNoEdit(group)));
+    const { footprint } = evaluation.tracker.track(() =>
+      evaluation.tracker.unlessQuiet(query, () => differencesWithNoEdit(group)),
+    );
     return edited(evaluation)?.tracker.adopt(footprint) ?? false;
   };
 }
