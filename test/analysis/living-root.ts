@@ -152,12 +152,19 @@ output "id" { value = aws_eks_node_group.this.id }
 
 const PLACE = /‹([^‹›]*)›/g;
 
-/** For each place, its file. */
-export const PLACES = Object.entries(FILES).flatMap(([name, text]) => Array.from(text.matchAll(PLACE), () => name));
+/** For each place, its file and how many spellings it has. */
+export const PLACES = Object.entries(FILES).flatMap(([name, text]) =>
+  Array.from(text.matchAll(PLACE), ([, all]) => ({ name, spellings: all!.split('¦') })),
+);
 
-/** The files, with one choice for each place. Any whole number will do. */
+/** Every way to leave the first spelling of a place. */
+export const EDITS = PLACES.flatMap(({ spellings }, place) =>
+  spellings.flatMap((spelling, choice) => (spellings.indexOf(spelling) === choice && choice > 0 ? { place, choice } : [])),
+);
+
+/** The files, with one choice for each place. */
 export function filesFor(choices: readonly number[]): Record<string, string> {
   let place = 0;
-  const choose = (_: string, all: string) => all.split('¦')[choices[place++]! % all.split('¦').length]!;
+  const choose = (_: string, all: string) => all.split('¦')[choices[place++]!]!;
   return Object.fromEntries(Object.entries(FILES).map(([name, text]) => [name, text.replace(PLACE, choose)]));
 }

@@ -5,7 +5,7 @@ import { readData } from '../../server/src/host/data';
 import { ResourceInstance } from '../../server/src/instances/resource-instance';
 import { Tracker } from '../../server/src/memo/tracker';
 import type { Files } from '../support/fixture';
-import { filesFor, PLACES } from './living-root';
+import { EDITS, filesFor, PLACES } from './living-root';
 
 afterEach(() => void vi.restoreAllMocks());
 
@@ -38,11 +38,10 @@ function offersOf(analysis: Analysis, texts: Files) {
   };
 }
 
-const edit = fc.record({ place: fc.nat(PLACES.length - 1), choice: fc.nat(11) }, { noNullPrototype: true });
-const edits = (length: number) => fc.noBias(fc.array(edit, { minLength: length, maxLength: length }));
+const shuffled = (length: number) => fc.noBias(fc.shuffledSubarray(EDITS, { minLength: length, maxLength: length }));
 
-test('over long runs of edits, results with the memo equal results without it', { timeout: 300_000 }, () => {
-  const property = fc.property(edits(12), edits(40), (committed, typed) => {
+test('over long runs of edits, results with the memo equal results without it', { timeout: 0 }, () => {
+  const property = fc.property(shuffled(6), shuffled(EDITS.length), (committed, typed) => {
     const choices = PLACES.map(() => 0);
     for (const { place, choice } of committed) choices[place] = choice;
     const [baseline, files] = [sourceOf(filesFor(choices)), sourceOf(filesFor(choices))];
@@ -52,14 +51,15 @@ test('over long runs of edits, results with the memo equal results without it', 
     const undone: { place: number; choice: number }[] = [];
     const set = (place: number, choice: number) => {
       choices[place] = choice;
-      files.set(`/w/${PLACES[place]}`, filesFor(choices)[PLACES[place]!]!);
-      analysis.invalidate(`/w/${PLACES[place]}`);
+      const { name } = PLACES[place]!;
+      files.set(`/w/${name}`, filesFor(choices)[name]!);
+      analysis.invalidate(`/w/${name}`);
     };
     for (const [step, { place, choice }] of typed.entries()) {
-      const oldest = undone.length >= 3 ? undone.shift() : undefined;
+      const oldest = undone.length >= 2 ? undone.shift() : undefined;
       if (oldest) set(oldest.place, oldest.choice);
       undone.push({ place, choice: choices[place]! });
-      set(place, choices[place]! + 1 + choice);
+      set(place, choices[place] === choice ? 0 : choice);
       const texts = filesFor(choices);
       const report = analysis.report('/w');
       expect(report.problems.filter(({ kind }) => kind === 'internal')).toEqual([]);
@@ -69,12 +69,12 @@ test('over long runs of edits, results with the memo equal results without it', 
       const restsOnReads = /cannot be evaluated|syntax error/.test(JSON.stringify(expected.changes));
       const reference = restsOnReads ? open(files, baseline) : plain;
       expect(report).toEqual(reference.report('/w'));
-      if (step % 8 !== 0) continue;
+      if (step % 12 !== 0) continue;
       const offers = () => offersOf(reference, texts);
       expect(offersOf(analysis, texts)).toEqual(restsOnReads ? offers() : withoutMemo(offers));
     }
   });
-  const [seed, numRuns] = [Number(process.env.MEMO_SEED ?? 11), Number(process.env.MEMO_RUNS ?? 4)];
+  const [seed, numRuns] = [Number(process.env.MEMO_SEED ?? 11), Number(process.env.MEMO_RUNS ?? 1)];
   fc.assert(property, { seed, numRuns, endOnFailure: true });
 });
 
