@@ -159,7 +159,9 @@ export const PLACES = Object.entries(FILES).flatMap(([name, text]) =>
 
 /** Every way to leave the first spelling of a place. */
 export const EDITS = PLACES.flatMap(({ spellings }, place) =>
-  spellings.flatMap((spelling, choice) => (spellings.indexOf(spelling) === choice && choice > 0 ? { place, choice } : [])),
+  spellings.flatMap((spelling, choice) =>
+    spellings.indexOf(spelling) === choice && choice > 0 ? { place, choice } : [],
+  ),
 );
 
 /** The files, with one choice for each place. */

@@ -4,7 +4,8 @@ import { createAnalysis, finish, LineIndex, MemoryFiles, type Analysis } from '.
 import { readData } from '../../server/src/host/data';
 import { ResourceInstance } from '../../server/src/instances/resource-instance';
 import { Tracker } from '../../server/src/memo/tracker';
-import type { Files } from '../support/fixture';
+import { block, file, namedGroup } from '../rules/hcl';
+import { analyseEdit, sideOf, type Files } from '../support/fixture';
 import { EDITS, filesFor, PLACES } from './living-root';
 
 afterEach(() => void vi.restoreAllMocks());
@@ -78,6 +79,63 @@ test('over long runs of edits, results with the memo equal results without it', 
   fc.assert(property, { seed, numRuns, endOnFailure: true });
 });
 
+const inFile = (name: string, ...blocks: string[]) => file(`//- ${name}`, ...blocks);
+const ONE_MODULE = block('module "m"', 'source = "./m"');
+const QUEUE = 'resource "aws_sqs_queue" "q" {}';
+const workspace = (name: string) => JSON.stringify({ roots: { '.': { environments: { main: { workspace: name } } } } });
+
+// In each of these the group's own text stays, and so does that of everything it names.
+test.each([
+  [
+    'a resource joins a module that a read waits for',
+    ONE_MODULE,
+    block('data "aws_iam_role" "r"', 'name = "nodes"', 'depends_on = [module.m]'),
+    namedGroup('g', 'node_role_arn = data.aws_iam_role.r.arn'),
+    inFile('m/main.tf', 'locals {}', `«→${QUEUE}»`),
+  ],
+  [
+    'a template takes the name that a group asks for',
+    namedGroup('g', 'instance_types = ["m5.large"]', block('launch_template', 'name = "nodes"', 'version = "1"')),
+    block('resource "aws_launch_template" "t"', 'name = "«other→nodes»"', 'instance_type = "m5.large"'),
+  ],
+  ['a second group is declared', namedGroup('g'), `«→${namedGroup('h', 'remote_access {}')}»`],
+  [
+    'a module that is read whole gains an output',
+    ONE_MODULE,
+    namedGroup('g', 'labels = { all = jsonencode(module.m) }'),
+    inFile('m/main.tf', 'locals {\n  at = timestamp()\n}', '«→output "at" { value = local.at }»'),
+  ],
+  [
+    'a call that a default switches off is added',
+    'variable "on" { default = false }',
+    namedGroup('g'),
+    `«→${block('module "m"', 'source = "./m"', 'count = var.on ? 1 : 0')}»`,
+    inFile('m/main.tf', namedGroup('h', 'remote_access {}')),
+  ],
+  [
+    'the settings name another workspace',
+    namedGroup('g', block('remote_access', 'ec2_ssh_key = terraform.workspace == "prod" ? "ops" : null')),
+    inFile('.steadyplan.json', `«${workspace('prod')}→${workspace('test')}»`),
+  ],
+  [
+    'an edit stands beside a value that is past a limit',
+    'locals {\n  big = length(setproduct(range(1000), range(1000)))\n}',
+    namedGroup('g', block('remote_access', 'ec2_ssh_key = "key-${local.big}"')),
+    `«→${namedGroup('h')}»`,
+  ],
+])('the memo gives way when %s', (_, ...blocks) => {
+  const [before, after] = (['before', 'after'] as const).map((side) => sideOf(file(...blocks), side)) as [Files, Files];
+  const [baseline, files] = [sourceOf(before), sourceOf(before)];
+  const analysis = open(files, baseline);
+  const first = analysis.report('/w');
+  for (const name of Object.keys(after).filter((each) => after[each] !== before[each])) {
+    files.set(`/w/${name}`, after[name]!);
+    analysis.invalidate(`/w/${name}`);
+  }
+  expect(analysis.report('/w')).not.toEqual(first);
+  expect(analysis.report('/w')).toEqual(withoutMemo(() => open(files, baseline).report('/w')));
+});
+
 /** The keys of the groups whose arguments are looked at while a report is made. */
 function groupsLookedAt(analysis: Analysis): string[] {
   const body = vi.spyOn(ResourceInstance.prototype, 'body', 'get');
@@ -90,7 +148,14 @@ function groupsLookedAt(analysis: Analysis): string[] {
   return [...new Set(keys.filter(Boolean))].sort();
 }
 
-const entries = (type: string) => `{\n a = { instance_types = ["${type}"] }\n b = { instance_types = ["m5.large"] }\n}`;
+const entries = (type: string) => `{
+    a = {
+      instance_types = ["${type}"]
+    }
+    b = {
+      instance_types = ["m5.large"]
+    }
+  }`;
 const eks = (groups: string) => `module "eks" {
   source = "terraform-aws-modules/eks/aws"
   version = "20.37.2"
@@ -109,13 +174,13 @@ const resource = (groups: string) => `resource "aws_eks_node_group" "g" {
 test.each([
   ['an entry of the EKS module', 'main.tf', eks(entries('m5.large')), eks(entries('m6i.large')), ['a']],
   ['an element of a for_each', 'main.tf', resource(entries('m5.large')), resource(entries('m6i.large')), ['a']],
-  ['a new entry', 'main.tf', eks(entries('m5.large')), eks(entries('m5.large').replace('{', '{\n c = {}')), ['c']],
+  ['a new entry', 'main.tf', eks(entries('m5.large')), eks(entries('m5.large').replace('{', '{\n    c = {}')), ['c']],
   ['a comment in the map', 'main.tf', eks(entries('m5.large')), eks(entries('m5.large').replace('{', '{ # note')), []],
   [
     'a half-typed entry',
     'main.tf',
     eks(entries('m5.large')),
-    eks(entries('m5.large').replace('["m5.large"]', '["m5.large"]\n ami_ty\n')),
+    eks(entries('m5.large').replace('["m5.large"]', '["m5.large"]\n      ami_ty')),
     ['a'],
   ],
 ])('%s costs only the groups that it changes', (_, name, before, after, looked) => {
@@ -156,4 +221,16 @@ test('a value that cannot be evaluated is in doubt only when the text behind it 
       .changes.map(({ effect }) => effect);
   expect(effectsOf(text('0', '2'))).toEqual([]);
   expect(effectsOf(text('1', '1'))).toEqual(['unknown']);
+});
+
+test('nor is it in doubt because it is realigned, or a read beside it waits for more that has no change pending', () => {
+  const { changes } = analyseEdit(
+    file(
+      QUEUE,
+      block('data "aws_partition" "p"', 'depends_on = [local.first]'),
+      'locals {\n  broken «→   »= [][0]\n  first = [«→aws_sqs_queue.q»]\n}',
+      namedGroup('g', 'node_role_arn = "${data.aws_partition.p.id}${local.broken}"'),
+    ),
+  );
+  expect(changes).toEqual([]);
 });

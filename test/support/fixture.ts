@@ -87,7 +87,7 @@ export function fixesFor(analysis: Analysis, finding: Finding): readonly Fix[] {
 }
 
 /** One side of a fixture in which each `«old→new»` is an edit. A file that is empty on one side is added or deleted. */
-function sideOf(fixture: string, side: 'before' | 'after'): Files {
+export function sideOf(fixture: string, side: 'before' | 'after'): Files {
   const text = fixture.replace(/«([^→]*)→([^»]*)»/g, side === 'before' ? '$1' : '$2');
   return Object.fromEntries(Object.entries(splitFiles(text)).filter(([, each]) => each.trim()));
 }

@@ -103,6 +103,12 @@ export class BodyInstance {
     return this.nested.get(type, instantiateAll, () => []);
   }
 
+  /** Evaluates all of one argument or type of nested block, for the sake of what that reads or finds failing. */
+  evaluateMember(name: string): void {
+    this.argument(name);
+    for (const { body } of this.blocks(name)) for (const inner of body.names()) body.evaluateMember(inner);
+  }
+
   /** The `for_each` of every `dynamic` of a type, whether or not it makes any block. */
   forEachsOf(type: string): Value[] {
     this.noteText({ member: type });

@@ -64,8 +64,8 @@ export function askInput(name: string): Ask<Evaluation> {
 
 function textIn(node: ModuleNode, table: Table, name: string, aspect: Aspect): string | undefined {
   const declared = node.definition[table].get(name);
-  // In half-typed text, what looks absent may be there.
-  if (!declared) return node.definition.damaged ? undefined : 'absent';
+  // In half-typed text, what a reference names may be there after all. Nothing takes a provider block to be.
+  if (!declared) return node.definition.damaged && table !== 'providers' ? undefined : 'absent';
   if (!('contents' in declared)) return spelled(declared);
   if (declared.contents.damaged || declared.lifecycle.damaged) return undefined;
   if (typeof aspect === 'object') return spelledMember(declared, aspect.member);
@@ -116,7 +116,8 @@ function spelledParts(declaration: Declaration, names: readonly string[]): strin
 /** The same text may be read otherwise where the parser had to recover. */
 function spelled({ file, node }: Declared<Node>): string | undefined {
   for (const { start, end } of file.errors) if (start <= node.end && node.start <= end) return undefined;
-  return textOf(file, node);
+  // `terraform fmt` moves every `=` of a block when it gains a longer name.
+  return node.kind === 'attribute' ? `${node.name.text}=${textOf(file, node.value)}` : textOf(file, node);
 }
 
 function joined(texts: readonly (string | undefined)[]): string | undefined {

@@ -18,7 +18,7 @@ import {
 } from './argument-verdict';
 import { isStandingUpstream, type Difference } from './change';
 import type { Planner } from './planner';
-import type { StoredInstance } from './prior-state';
+import { asWritten, type StoredInstance } from './prior-state';
 import { isBlind, reason } from './reason';
 import { allOf, certainly, doubted, isCertain, NO_CHANGE, oneOf, surelyChanges, type Verdict } from './verdict';
 
@@ -72,7 +72,7 @@ export class ArgumentDifferences {
     if (own) return { ...shown, verdict: own };
     // What could not be evaluated then or now may still have been edited.
     const failure = isWhollyKnown(later) ? undefined : failureBetween(later, later);
-    if (failure && planner.isTextEdited) return { ...shown, verdict: possibleChange(fact, failure) };
+    if (failure && this.mayBeEdited(path)) return { ...shown, verdict: possibleChange(fact, failure) };
     return this.marksDiffer(path, earlier, later)
       ? { ...shown, verdict: certainly('update'), onlyMarks: true }
       : undefined;
@@ -90,6 +90,13 @@ export class ArgumentDifferences {
     const isStillIgnored = (steps: readonly PathStep[]): boolean =>
       this.after.lifecycle.ignores(AttributePath.of(...path.steps, ...steps));
     return !this.before.lifecycle.ignoredInside(path).every(isStillIgnored);
+  }
+
+  /** Whether any of the text behind an argument differs. */
+  private mayBeEdited({ top }: AttributePath): boolean {
+    const { planner } = this;
+    const earlier = asWritten(this.before);
+    return planner.isTextEdited && !(earlier && planner.readsAsBefore(() => earlier.body.evaluateMember(top)));
   }
 
   private ownChange(path: AttributePath, earlier: Value, later: Value, guard: Guard): Verdict | undefined {

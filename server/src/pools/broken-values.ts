@@ -1,5 +1,4 @@
 // What an edit leaves failing or dangling, where no plan would get as far as a difference.
-import type { BodyInstance } from '../instances/body-instance';
 import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
 import type { Steps } from '../memo/steps';
@@ -80,14 +79,8 @@ function partsOf(
 }
 
 function evaluateResource(module: ModuleInstance, key: string): void {
-  for (const { body } of module.instancesOf(key)?.instances ?? []) evaluateBody(body);
-}
-
-function evaluateBody(body: BodyInstance): void {
-  for (const name of body.names().filter((each) => !META_ARGUMENTS.has(each))) {
-    body.argument(name);
-    for (const block of body.blocks(name)) evaluateBody(block.body);
-  }
+  for (const { body } of module.instancesOf(key)?.instances ?? [])
+    for (const name of body.names()) if (!META_ARGUMENTS.has(name)) body.evaluateMember(name);
 }
 
 function evaluateCall(module: ModuleInstance, name: string): void {
