@@ -192,6 +192,20 @@ test.each([
   expect(groupsLookedAt(analysis)).toEqual(looked);
 });
 
+test('an edit of a file that one entry reads costs only that entry', () => {
+  const texts = {
+    'main.tf': eks('{\n a = { pre_bootstrap_user_data = file("boot.sh") }\n b = {}\n}'),
+    'boot.sh': 'one',
+  };
+  const files = sourceOf(texts);
+  const analysis = open(files, sourceOf(texts));
+  analysis.report('/w');
+  files.set('/w/boot.sh', 'two');
+  analysis.invalidate('/w/boot.sh');
+  expect(groupsLookedAt(analysis)).toEqual(['a']);
+  expect(analysis.report('/w').changes).toMatchObject([{ name: 'a', effect: 'roll' }]);
+});
+
 test("an edit of one environment's var file leaves the others' findings as they are", () => {
   const texts = {
     'main.tf': `variable "groups" {}\n${eks('var.groups')}`,

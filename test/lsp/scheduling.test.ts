@@ -139,6 +139,8 @@ test.each(['quickfix', 'source.fixAll'])(
     expect(await outdated.actions).toEqual([]);
 
     const finished = await start();
+    editor.open('other.tf', '# Another file has no say in whether the answer is wanted.\n');
+    await editor.hover('main.tf', 'subnet_ids');
     control.holdFixes = false;
     expect(await finished.actions).not.toEqual([]);
   },

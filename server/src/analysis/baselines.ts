@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { FileSource } from '../files/file-source';
+import type { Memories } from '../instances/evaluation';
 import type { Loader } from '../project/loader';
 import { RootModel } from './root-model';
 import type { AnalysisOptions } from './service';
@@ -22,11 +23,11 @@ export class Baselines {
     private readonly options: AnalysisOptions,
   ) {}
 
-  modelOf(source: FileSource, root: string, settings: Settings): RootModel | undefined {
+  modelOf(source: FileSource, root: string, settings: Settings, memories: Memories): RootModel | undefined {
     const { loader, models } = this.revisionOf(source);
     let model = models.get(root);
     if (!model) {
-      model = RootModel.at(root, loader, settings, this.options);
+      model = RootModel.at(root, loader, settings, this.options, memories);
       if (model) models.set(root, model);
     }
     return model?.beginQuery();

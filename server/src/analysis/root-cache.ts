@@ -137,7 +137,7 @@ export class RootCache {
     this.forget(root);
     yield* this.loader.parseAhead(root);
     const settings = this.settings.for(root);
-    const work: Work = this.work.get(root) ?? { memories: this.original?.work.peek(root)?.memories ?? new Map() };
+    const work: Work = this.work.get(root) ?? { memories: this.memoriesOf(root) };
     const { memories, editedVarFiles } = work;
     // The last run holds all of the root's old values, which only an edit of var files leaves of any use.
     if (!editedVarFiles) work.run = undefined;
@@ -150,7 +150,7 @@ export class RootCache {
     yield;
     const source = this.options.baselineOf?.(root);
     const earlier =
-      source && earlierSelf(root, settings, this.loader, source, this.baselines, this.earlierRoots(source));
+      source && earlierSelf(root, settings, this.loader, source, this.baselines, this.earlierRoots(source), memories);
     const baseline = earlier && { model: earlier.model };
     yield;
     const run = yield* RootRun.perform({
@@ -187,6 +187,11 @@ export class RootCache {
       baseline: source,
     });
     return run;
+  }
+
+  /** What is remembered says what it read, so it serves the baseline and any other text of the root as well. */
+  memoriesOf(root: string): Memories {
+    return this.work.peek(root)?.memories ?? this.original?.memoriesOf(root) ?? new Map();
   }
 
   earlierRoots(source: FileSource): EarlierRoots {

@@ -253,7 +253,7 @@ class WorkspaceAnalysis implements Analysis, Workbench {
 
   /** A root over other files than the working ones. */
   private modelOf(root: string, loader: Loader): RootModel | undefined {
-    return RootModel.at(root, loader, this.settings.for(root), this.options);
+    return RootModel.at(root, loader, this.settings.for(root), this.options, this.cache.memoriesOf(root));
   }
 
   private evaluationsWith(texts: ReadonlyMap<string, string>): (evaluation: Evaluation) => Evaluation | undefined {

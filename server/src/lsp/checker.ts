@@ -1,11 +1,14 @@
-import type { CancellationToken } from 'vscode-languageserver';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Analysis, Report, Steps } from '../analysis';
 import { guardedReport } from './guarded-report';
 import { attempt, type Log } from './log';
 import type { Status } from './protocol';
 import { Reports } from './reports';
-import { runInSlices, runSlice, SLICE_MS, TURN_MS } from './slices';
 
+/** How long work runs before it lets a message in. */
+const SLICE_MS = 4;
+/** The library takes several turns of the event loop to read or write a message; this pause lets it finish. */
+const TURN_MS = 1;
 /** The root of an open file gets longer slices, so that a usual keystroke is checked in one. */
 const URGENT_SLICE_MS = 30;
 /** Background work keeps out of the way for this long after a message, as more tend to follow. */
@@ -16,6 +19,8 @@ const FIRST_PASS_COURTESY_MS = 400;
 const LONGEST_WAIT_MS = 3000;
 /** Edits beyond the roots are looked for once typing has paused for this long. */
 const BEYOND_COURTESY_MS = 250;
+/** A request gives up on a workspace whose files keep changing. */
+const MAX_STARTS = 3;
 
 export interface CheckerHost {
   readonly log: Log;
@@ -157,13 +162,18 @@ export class Checker {
     });
   }
 
-  /** Does a request's work in slices. Undefined once it is cancelled, or the text that it is about has changed. */
-  perform<T>(work: (analysis: Analysis) => Steps<T>, token?: CancellationToken): Promise<T | undefined> {
-    const { revision } = this;
-    return runInSlices(work(this.analysis), () => {
-      this.lastMessageAt = performance.now();
-      return token?.isCancellationRequested === true || revision !== this.revision || !this.current;
-    });
+  /** Does a request's work in slices, and starts over if some file changes meanwhile. Undefined if it gives up. */
+  async perform<T>(work: (analysis: Analysis) => Steps<T>, isWanted: () => boolean): Promise<T | undefined> {
+    for (let start = 0; start < MAX_STARTS && this.current && isWanted(); start++) {
+      const [steps, revision] = [work(this.analysis), this.revision];
+      while (revision === this.revision && this.current && isWanted()) {
+        this.lastMessageAt = performance.now();
+        const end = runSlice(steps, SLICE_MS);
+        if (end) return end.value;
+        await sleep(TURN_MS);
+      }
+    }
+    return undefined;
   }
 
   private wake(delayMs: number): void {
@@ -304,4 +314,14 @@ export class Checker {
     const roots = attempt(this.host.log, `Placing ${folder}`, () => analysis.rootsOfModule(folder));
     return roots?.includes(folder) ?? true;
   }
+}
+
+/** Takes steps for some time. Undefined if they have not come to their end. */
+function runSlice<T>(steps: Iterator<unknown, T>, timeMs: number): { readonly value: T } | undefined {
+  const until = performance.now() + timeMs;
+  do {
+    const step = steps.next();
+    if (step.done) return step;
+  } while (performance.now() < until);
+  return undefined;
 }

@@ -40,14 +40,19 @@ export async function codeActions(
   const file = await freshFile(session, params.textDocument.uri);
   if (!file) return [];
   const { only } = params.context;
+  const { version } = file.document;
+  const isWanted = (): boolean =>
+    !token.isCancellationRequested && session.buffers.get(params.textDocument.uri)?.document.version === version;
   const wants = (kind: string): boolean => !only || only.some((asked) => `${kind}.`.startsWith(asked && `${asked}.`));
 
-  const fixes = wants(CodeActionKind.QuickFix) ? await quickFixes(session, file, params.range, token) : [];
-  const rewrites = wants(CodeActionKind.RefactorRewrite) ? await refactorings(session, file, params.range, token) : [];
+  const fixes = wants(CodeActionKind.QuickFix) ? await quickFixes(session, file, params.range, isWanted) : [];
+  const rewrites = wants(CodeActionKind.RefactorRewrite)
+    ? await refactorings(session, file, params.range, isWanted)
+    : [];
   const offers = [...fixes, ...rewrites.filter((rewrite) => !fixes.some(({ fix }) => hasSameEdits(fix, rewrite.fix)))];
   const actions = offers.flatMap((offer) => actionOf(session, file, offer) ?? []);
   // Clients ask at every move of the cursor, and a bulk fix is too much work to do unbidden.
-  const fixAll = only && wants(FIX_ALL) ? await fixAllAction(session, file, token) : undefined;
+  const fixAll = only && wants(FIX_ALL) ? await fixAllAction(session, file, isWanted) : undefined;
   return fixAll ? [...actions, fixAll] : actions;
 }
 
@@ -57,7 +62,10 @@ export async function answerQuestion(session: Session, asked: AskedFix): Promise
   const fixNow = async (): Promise<Fix | undefined> => {
     const file = await freshFile(session, asked.uri);
     const offers = file
-      ? [...(await quickFixes(session, file, asked.range)), ...(await refactorings(session, file, asked.range))]
+      ? [
+          ...(await quickFixes(session, file, asked.range, () => true)),
+          ...(await refactorings(session, file, asked.range, () => true)),
+        ]
       : [];
     return offers.find(({ fix }) => fix.title === asked.title)?.fix;
   };
@@ -92,11 +100,11 @@ async function freshFile({ buffers, checker }: Session, uri: string): Promise<Op
   return checker.isFresh(path) ? buffers.get(uri) : undefined;
 }
 
-async function quickFixes(session: Session, file: OpenFile, range: Range, token?: CancellationToken): Promise<Offer[]> {
+async function quickFixes(session: Session, file: OpenFile, range: Range, isWanted: () => boolean): Promise<Offer[]> {
   const { checker, coordinates } = session;
   const { findings } = checker.reports.forFile(file.path);
   const near = findings.filter((finding) => overlap(coordinates.range(finding.range, file), range));
-  const offered = await tryTo(session, `Fixing ${near[0]?.rule}`, (analysis) => analysis.findFixes(near), token);
+  const offered = await tryTo(session, `Fixing ${near[0]?.rule}`, (analysis) => analysis.findFixes(near), isWanted);
   return near.flatMap((finding, at) => {
     const diagnostic = diagnosticOf(finding, coordinates, file);
     const fixes = offered?.[at] ?? [];
@@ -111,18 +119,13 @@ async function quickFixes(session: Session, file: OpenFile, range: Range, token?
   });
 }
 
-async function refactorings(
-  session: Session,
-  file: OpenFile,
-  range: Range,
-  token?: CancellationToken,
-): Promise<Offer[]> {
+async function refactorings(session: Session, file: OpenFile, range: Range, isWanted: () => boolean): Promise<Offer[]> {
   const position = session.coordinates.positionIn(file, range.start);
   const fixes = await tryTo(
     session,
     'Finding refactorings',
     (analysis) => analysis.findRefactorings(file.path, position),
-    token,
+    isWanted,
   );
   return (fixes ?? []).map((fix) => ({ fix, range, kind: CodeActionKind.RefactorRewrite }));
 }
@@ -132,10 +135,10 @@ async function tryTo<T>(
   { checker, log }: Session,
   activity: string,
   work: (analysis: Analysis) => Steps<T>,
-  token: CancellationToken | undefined,
+  isWanted: () => boolean,
 ): Promise<T | undefined> {
   try {
-    return await checker.perform(work, token);
+    return await checker.perform(work, isWanted);
   } catch (error) {
     log.error(`${activity} failed: ${describeError(error)}`);
     return undefined;

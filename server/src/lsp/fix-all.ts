@@ -1,5 +1,5 @@
 import { diffLines } from 'diff';
-import type { CancellationToken, CodeAction } from 'vscode-languageserver';
+import type { CodeAction } from 'vscode-languageserver';
 import type { BulkFixOptions, Edit, FixedFile } from '../analysis';
 import { whyBytesWouldChange } from '../host/decode';
 import { checkSyntax, closeSyntaxChecker } from '../host/hcl2json';
@@ -19,7 +19,7 @@ let idle: NodeJS.Timeout | undefined;
 export async function fixAllAction(
   session: Session,
   { path }: OpenFile,
-  token: CancellationToken,
+  isWanted: () => boolean,
 ): Promise<CodeAction | undefined> {
   const { checker } = session;
   const options: BulkFixOptions = {
@@ -28,7 +28,7 @@ export async function fixAllAction(
     wants: (finding) => finding.file === path,
     mayEdit: (other) => other === path,
   };
-  const [fixed] = (await checker.perform((analysis) => analysis.fixAll(options), token))?.files ?? [];
+  const [fixed] = (await checker.perform((analysis) => analysis.fixAll(options), isWanted))?.files ?? [];
   if (!fixed) return undefined;
   const objection = whyBytesWouldChange(path, fixed.before, session.buffers) ?? (await whyParserRejects(fixed));
   if (objection) {

@@ -1,4 +1,5 @@
 import type { FileSource } from '../../files/file-source';
+import type { Memories } from '../../instances/evaluation';
 import type { Loader } from '../../project/loader';
 import type { Environment } from '../../project/root';
 import type { Baselines } from '../baselines';
@@ -27,6 +28,7 @@ export function earlierSelf(
   source: FileSource,
   baselines: Baselines,
   earlierRoots: EarlierRoots,
+  memories: Memories,
 ): EarlierSelf {
   const sharingState = earlierRoots.sharingStateWith(root, working);
   const [only] = sharingState;
@@ -39,7 +41,7 @@ export function earlierSelf(
   const earlierSettings = new SettingsFinder(baselines.loaderOf(source)).for(folder);
   return {
     // The present settings hold for both sides, so that listing a root's var files is no edit.
-    model: baselines.modelOf(source, folder, hasMoved ? earlierSettings : settings),
+    model: baselines.modelOf(source, folder, hasMoved ? earlierSettings : settings, memories),
     movedFrom: hasMoved ? only : undefined,
     sharingState,
     configured: earlierSettings.environments.get(folder),
