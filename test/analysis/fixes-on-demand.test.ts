@@ -29,6 +29,20 @@ test('the fixes of many findings are tried on one copy of the root, and are thos
   expect(together[0]).toContain('restore-baseline-value');
 });
 
+test("a fix does not pass its trial on another fix's work", () => {
+  const side = (shared: string, own: string) => ({
+    'main.tf': file(
+      block('locals', `size = "${shared}"`),
+      namedGroup('g', 'instance_types = [local.size]'),
+      namedGroup('h', `instance_types = [local.size, "${own}"]`),
+    ),
+  });
+  const { analysis, findings } = analyse(side('m6i.large.with.a.long.name.to.be.blamed.last', 'c6'), side('m5', 'c5'));
+  const isRestored = (fixes) => fixes.some(({ id }) => id === 'restore-baseline-value');
+  expect(findings.map((finding) => isRestored(fixesFor(analysis, finding)))).toEqual([true, false]);
+  expect(finish(analysis.findFixes(findings)).map(isRestored)).toEqual([true, false]);
+});
+
 test('only fixes of the grade asked for, or a better one, are given', () => {
   const { analysis, findings } = analyse(groups(block('remote_access', 'source_security_group_ids = var.groups')));
   const gradesAt = (level: 'safe' | 'review' | 'manual') =>

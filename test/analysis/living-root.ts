@@ -21,6 +21,7 @@ variable "key" {
   ‹¦¦default = null¦default = "ops"¦nullable = false›
   ‹¦validation {\n condition = var.key != ""\n error_message = "no"\n}›
 }
+variable "open" {}
 variable "pools" { default = {} }
 locals {
   size    = ‹var.size¦"c5.large"¦upper(var.size)¦var.missing›
@@ -29,6 +30,7 @@ locals {
   pools = {
     a = { types = [‹"t3.small"¦"t3.large"¦local.size›], key = ‹null¦"ops"¦var.key›, disk = ‹20¦30› }
     ‹b¦c› = { types = ‹["t3.small"]¦[]›, key = "ops", disk = 20‹¦, extra = 1› }
+    f = var.open ? { types = [‹"t3.small"¦"t3.large"›], key = "ops", disk = 20 } : { types = ["t3.nano"], key = ‹"ops"¦null›, disk = 20 }
     ‹¦d = { types = ["t3.small"], key = null, disk = 20 }›
   }
 }
@@ -136,8 +138,9 @@ output "id" { value = aws_eks_node_group.this.id }
     }
     ‹jobs¦jobs¦batch› = {
       instance_types = ["m5.large"]
-      ‹¦pre_bootstrap_user_data = file("boot.sh")¦labels = { a = "b" }¦key_name = var.key›
+      ‹¦pre_bootstrap_user_data = file("boot.sh")¦user_data_template_path = "boot.sh"\n      enable_bootstrap_user_data = true\n      ami_id = "ami-1"¦labels = { a = "b" }¦key_name = var.key›
     }
+    either = var.open ? { capacity_type = ‹"SPOT"¦"ON_DEMAND"› } : { capacity_type = "SPOT" }
     ‹¦spare = {}›
   }
 }

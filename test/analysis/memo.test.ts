@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { createAnalysis, finish, LineIndex, MemoryFiles, type Analysis } from '../../server/src/analysis';
+import { createAnalysis, finish, LineIndex, MemoryFiles, type Analysis, type Change } from '../../server/src/analysis';
 import { readData } from '../../server/src/host/data';
 import { ResourceInstance } from '../../server/src/instances/resource-instance';
 import { Tracker } from '../../server/src/memo/tracker';
@@ -67,12 +67,15 @@ test('over long runs of edits, results with the memo equal results without it', 
       const plain = open(files, baseline);
       const expected = withoutMemo(() => plain.report('/w'));
       // Only what a value read can show that it is unedited when it cannot be evaluated.
-      const restsOnReads = /cannot be evaluated|syntax error/.test(JSON.stringify(expected.changes));
-      const reference = restsOnReads ? open(files, baseline) : plain;
+      const inDoubt = expected.changes.filter(({ reason }) => /cannot be evaluated|syntax error/.test(reason ?? ''));
+      const isClear = (change: Change) =>
+        !inDoubt.some(({ address, environment }) => address === change.address && environment === change.environment);
+      expect(report.changes.filter(isClear)).toEqual(expected.changes.filter(isClear));
+      const reference = inDoubt.length > 0 ? open(files, baseline) : plain;
       expect(report).toEqual(reference.report('/w'));
       if (step % 12 !== 0) continue;
       const offers = () => offersOf(reference, texts);
-      expect(offersOf(analysis, texts)).toEqual(restsOnReads ? offers() : withoutMemo(offers));
+      expect(offersOf(analysis, texts)).toEqual(inDoubt.length > 0 ? offers() : withoutMemo(offers));
     }
   });
   const [seed, numRuns] = [Number(process.env.MEMO_SEED ?? 11), Number(process.env.MEMO_RUNS ?? 1)];
@@ -84,7 +87,6 @@ const ONE_MODULE = block('module "m"', 'source = "./m"');
 const QUEUE = 'resource "aws_sqs_queue" "q" {}';
 const workspace = (name: string) => JSON.stringify({ roots: { '.': { environments: { main: { workspace: name } } } } });
 
-// In each of these the group's own text stays, and so does that of everything it names.
 test.each([
   [
     'a resource joins a module that a read waits for',
@@ -97,6 +99,58 @@ test.each([
     'a template takes the name that a group asks for',
     namedGroup('g', 'instance_types = ["m5.large"]', block('launch_template', 'name = "nodes"', 'version = "1"')),
     block('resource "aws_launch_template" "t"', 'name = "«other→nodes»"', 'instance_type = "m5.large"'),
+  ],
+  [
+    'one branch of a conditional element is edited',
+    'variable "big" {}',
+    namedGroup(
+      'g',
+      'for_each = var.big ? { a = { size = "«m5→m6»" } } : { a = { size = "t3" } }',
+      'instance_types = [each.value.size]',
+    ),
+  ],
+  [
+    'a template that an entry names is edited',
+    block(
+      'module "eks"',
+      'source = "terraform-aws-modules/eks/aws"',
+      'version = "20.37.2"',
+      'cluster_name = "shop"',
+      'subnet_ids = ["subnet-1"]',
+      'eks_managed_node_groups = { a = { ami_id = "ami-1", enable_bootstrap_user_data = true, user_data_template_path = "boot.sh" } }',
+    ),
+    inFile('boot.sh', 'echo «one→two»'),
+  ],
+  [
+    'what a known module waits for is edited',
+    block('resource "aws_sqs_queue" "q"', 'delay_seconds = «1→2»'),
+    block(
+      'module "eks"',
+      'source = "terraform-aws-modules/eks/aws"',
+      'version = "20.37.2"',
+      'cluster_name = "shop"',
+      'subnet_ids = ["subnet-1"]',
+      'eks_managed_node_groups = { a = { ami_type = "AL2_x86_64", use_latest_ami_release_version = true } }',
+      'depends_on = [aws_sqs_queue.q]',
+    ),
+  ],
+  [
+    'an input changes behind an output that a description does not list',
+    block(
+      'module "eks"',
+      'source = "terraform-aws-modules/eks/aws"',
+      'version = "20.37.2"',
+      'cluster_name = "shop"',
+      'enable_irsa = «true→false»',
+    ),
+    block(
+      'module "nodes"',
+      'source = "terraform-aws-modules/eks/aws//modules/eks-managed-node-group"',
+      'version = "20.37.2"',
+      'name = "web"',
+      'cluster_name = "shop"',
+      'subnet_ids = [module.eks.oidc_provider]',
+    ),
   ],
   ['a second group is declared', namedGroup('g'), `«→${namedGroup('h', 'remote_access {}')}»`],
   [

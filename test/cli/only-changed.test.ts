@@ -103,6 +103,34 @@ test('an edit reaches a root through a symbolic link, and through the settings a
   expect((await json(repo, 'diff', '--only-changed')).compared.roots).toBe(2);
 });
 
+test.each([
+  ['a folder of var files', 'live/a/envs', FROM_VARIABLE, 'prod.tfvars', (size: string) => `size = "${size}"\n`],
+  ['a folder that file() reads', 'live/a/data', sized('file("data/size")'), 'size', (size: string) => size],
+])('a link to %s reaches its root when it is pointed elsewhere', async (_, link, main, name, text) => {
+  const repo = repository({
+    'live/a/main.tf': main,
+    [`v1/${name}`]: text('m5.large'),
+    [`v2/${name}`]: text('m6i.large'),
+  });
+  repo.link(link, '../../v1');
+  repo.commit();
+  repo.remove(link);
+  repo.link(link, '../../v2');
+  expect(outcomeOf(await json(repo, 'diff', 'live', '--only-changed')).changes).toEqual(['replace live/a']);
+});
+
+test('an edit reaches a root through a linked var file beside it, outside PATH', async () => {
+  const repo = repository({
+    'live/a/main.tf': FROM_VARIABLE,
+    'live/envs/.keep': '',
+    'far/a/b/prod.tfvars': 'size = "a"\n',
+  });
+  repo.link('live/envs/prod.tfvars', '../../far/a/b/prod.tfvars');
+  repo.commit();
+  repo.write({ 'far/a/b/prod.tfvars': 'size = "b"\n' });
+  expect(outcomeOf(await json(repo, 'diff', 'live/a', '--only-changed')).changes).toEqual(['replace live/a']);
+});
+
 test('--fix leaves alone the roots that are not reached', async () => {
   const repo = repository(FILES).write({ 'live/plain/main.tf': EMPTY_ACCESS });
   const { fixed } = await json(repo, 'check', '--base', 'HEAD', '--only-changed', '--fix');

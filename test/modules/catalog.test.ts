@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readData } from '../../server/src/host/data';
+import { looksBeyondText } from '../../server/src/plan/module-boundary';
 import { ModuleCatalog, type Description } from '../../server/src/project/module-catalog';
 import { parseFile } from '../../server/src/syntax/parse';
 import { traversalsIn } from '../../server/src/syntax/references';
@@ -125,6 +126,10 @@ describe.each(
 )('the description %s', (path) => {
   const file = parseFile(path, readData(`modules/${path}`)!);
   const blocks = (type: string) => file.body.blocks.filter((block) => block.type.text === type);
+
+  test('reads files only in locals, which is where the planner looks for that', () => {
+    expect(file.body.blocks.filter((block) => block.type.text !== 'locals' && looksBeyondText(block))).toEqual([]);
+  });
 
   test('parses, and declares exactly the variables and locals that it reads', () => {
     expect(file.errors).toEqual([]);

@@ -11,7 +11,7 @@ import {
 } from '../terraform/file-kinds';
 import { obtain } from '../text/caching';
 import { groupBy } from '../text/grouping';
-import { isSearchedFrom } from './environments';
+import { isSearchedFrom, varFilesNear } from './environments';
 import { ModuleIndex } from './module-index';
 import { textAt } from './unseen/reading';
 import type { Workspace } from './workspace';
@@ -47,6 +47,7 @@ class Reach {
   private readonly editedSettings: string[] = [];
   /** Only evaluating a root tells whether it reads one of these. */
   private readonly others: string[] = [];
+  private readonly varFiles = new Map<string, readonly string[]>();
   private readonly readsFiles = new Map<string, { readonly may: boolean }>();
 
   /** With no list of the edited files, every root is run to see what it reads. */
@@ -85,8 +86,15 @@ class Reach {
     // A submodule that was added or removed is listed as one path.
     if (this.others.some((path) => folders.some((folder) => isInside(path, folder)))) return true;
     const mayRead = (path: string): boolean =>
-      this.mayBeVarFileOf(root, path) || folders.some((folder) => this.mayReadFiles(folder));
-    return this.others.some((path) => mayRead(path) && filesRead().has(path) && this.differs(path));
+      this.mayHoldVarFileOf(root, path) || folders.some((folder) => this.mayReadFiles(folder));
+    // A listed path may be a link to a folder, or a submodule. A file that was read may be a link to a listed path.
+    const isBehind = (path: string, read: string): boolean =>
+      isInside(path, read) || isInside(path, this.realPathOf(read));
+    const suspects = this.others.filter(mayRead);
+    return (
+      suspects.length > 0 &&
+      [...filesRead()].some((read) => suspects.some((path) => isBehind(path, read)) && this.differs(read))
+    );
   }
 
   private take(path: string): void {
@@ -105,15 +113,21 @@ class Reach {
     return before && after ? Buffer.compare(before, after) !== 0 : before !== null || after !== null;
   }
 
-  private mayBeVarFileOf(root: string, path: string): boolean {
-    const { settings, options } = this.workspace;
+  private mayHoldVarFileOf(root: string, path: string): boolean {
+    const { settings, options, loader } = this.workspace;
     const named = [options, ...(settings.for(root).environments.get(root) ?? [])].flatMap(
       ({ varFiles = [] }) => varFiles,
     );
+    // The search for environments may have found it, in either revision, or a link may lead to it.
+    const found = obtain(this.varFiles, root, () => varFilesNear(root, loader));
     return (
-      named.some((each) => [each, options.files.realPath(each)].includes(path)) ||
-      (isVarFile(basename(path)) && isSearchedFrom(root, path))
+      [...named, ...found].some((each) => isInside(path, each) || isInside(path, this.realPathOf(each))) ||
+      ((isVarFile(basename(path)) || loader.bytes(path) === null) && isSearchedFrom(root, path))
     );
+  }
+
+  private realPathOf(path: string): string {
+    return this.workspace.loader.files.realPath(path);
   }
 
   private mayReadFiles(folder: string): boolean {

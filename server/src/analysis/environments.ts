@@ -23,10 +23,10 @@ export function foldersThatReach(varFile: string): string[] {
   return ancestors(dirname(varFile)).slice(0, FOLDER_DEPTH + 1);
 }
 
-/** Whether the search for a root's environments can come upon a var file. */
+/** Whether the search for a root's environments can come upon a var file, or a folder of them. */
 export function isSearchedFrom(root: string, varFile: string): boolean {
   const starts = [root, ...siblingsOf(root)];
-  return foldersThatReach(varFile).some((folder) => starts.includes(folder));
+  return [varFile, ...foldersThatReach(varFile)].some((folder) => starts.includes(folder));
 }
 
 function siblingsOf(root: string): string[] {
@@ -50,20 +50,8 @@ export function environmentsOf(
   if (configured) return configured;
   if (root.variables.size === 0) return [];
 
-  const below = (folder: string, depth: number): string[] => {
-    searched.add(folder);
-    const names = loader.namesIn(folder, 'file');
-    const isRoot = folder === root.folder;
-    if (!isRoot && names.some(isConfigurationFile)) return [];
-    const automatic = isRoot ? automaticVarFiles(names) : [];
-    const own = names.filter((name) => isVarFile(name) && !name.startsWith('.') && !automatic.includes(name));
-    const folders =
-      depth < FOLDER_DEPTH ? loader.namesIn(folder, 'folder').filter((name) => !isSkippedFolder(name)) : [];
-    return [
-      ...own.map((name) => child(folder, name)),
-      ...folders.flatMap((name) => below(child(folder, name), depth + 1)),
-    ];
-  };
+  const below = (folder: string, depth: number): string[] =>
+    varFilesBelow(loader, root.folder, folder, depth, searched);
   const isWanted = (path: string): boolean => !settings.excludes(path);
   const own = below(root.folder, 0).filter(isWanted);
   const paths = [
@@ -76,6 +64,27 @@ export function environmentsOf(
     .sort();
   notices.push(...own.flatMap((path) => strayKeyIn(root, loader, path)));
   return namesFor(paths, root.folder).map((name, at) => ({ name, varFiles: [paths[at] as string] }));
+}
+
+/** Every var file that the search for a root's environments comes upon, whatever it sets. */
+export function varFilesNear(root: string, loader: Loader): string[] {
+  return [root, ...siblingsOf(root)].flatMap((folder) =>
+    varFilesBelow(loader, root, folder, Number(folder !== root), new Set()),
+  );
+}
+
+function varFilesBelow(loader: Loader, root: string, folder: string, depth: number, searched: Set<string>): string[] {
+  searched.add(folder);
+  const names = loader.namesIn(folder, 'file');
+  const isRoot = folder === root;
+  if (!isRoot && names.some(isConfigurationFile)) return [];
+  const automatic = isRoot ? automaticVarFiles(names) : [];
+  const own = names.filter((name) => isVarFile(name) && !name.startsWith('.') && !automatic.includes(name));
+  const folders = depth < FOLDER_DEPTH ? loader.namesIn(folder, 'folder').filter((name) => !isSkippedFolder(name)) : [];
+  return [
+    ...own.map((name) => child(folder, name)),
+    ...folders.flatMap((name) => varFilesBelow(loader, root, child(folder, name), depth + 1, searched)),
+  ];
 }
 
 /** A file that cannot be read counts too, so that it is reported and its root is not judged on defaults alone. */

@@ -1,10 +1,12 @@
 import type { Steps } from '../memo/steps';
 import type { Edit, Safety } from '../rewrite/fix';
-import type { ProposedFix } from '../rules/rule';
+import type { ProposedFix, Trial } from '../rules/rule';
+import type { Node, Span } from '../syntax/tree';
+import type { Declared } from '../terraform/declarations';
 
 /**
- * Sets of fixes of one grade that can be applied at once. Planning costs much the same for one fix as for many. Two
- * fixes that are on trial for one instance stay apart, so that neither passes on the other's work.
+ * Sets of fixes of one grade that can be applied at once. Planning costs much the same for one fix as for many. Fixes
+ * on trial stay apart where one could pass on the other's work.
  */
 export function* batched<T extends ProposedFix>(fixes: readonly T[]): Steps<T[][]> {
   const batches: Batch<T>[] = [];
@@ -25,37 +27,40 @@ class Batch<T extends ProposedFix> {
   readonly fixes: T[] = [];
   private readonly edits: Edit[] = [];
   private readonly tried = new Set<string>();
+  private readonly restsOn: Declared<Node>[] = [];
 
   constructor(private readonly safety: Safety) {}
 
   takes(fix: T): boolean {
+    const { safety, edits, trials } = fix;
     // Blocks that are added at one place, such as `moved` blocks, may follow each other in any order.
-    const goTogether = (left: Edit, right: Edit): boolean =>
-      left.end < right.start ||
-      right.end < left.start ||
-      left.file.path !== right.file.path ||
-      (fix.trials !== undefined && left.start === left.end && right.start === right.end);
+    const clash = (left: Edit, right: Edit): boolean =>
+      meets(left, right.file.path, right) && !(trials && left.start === left.end && right.start === right.end);
+    const touches = (some: readonly Edit[], texts: readonly Declared<Node>[]): boolean =>
+      some.some((edit) => texts.some(({ file, node }) => meets(edit, file.path, node)));
     return (
-      fix.safety === this.safety &&
-      !instancesTriedBy(fix).some((each) => this.tried.has(each)) &&
-      fix.edits.every((edit) => this.edits.every((other) => goTogether(edit, other)))
+      safety === this.safety &&
+      !edits.some((edit) => this.edits.some((other) => clash(edit, other))) &&
+      !touches(edits, this.restsOn) &&
+      !trials?.some((trial) => this.tried.has(instanceOf(trial)) || touches(this.edits, trial.restsOn))
     );
   }
 
   add(fix: T): void {
     this.fixes.push(fix);
     this.edits.push(...fix.edits);
-    for (const instance of instancesTriedBy(fix)) this.tried.add(instance);
+    for (const trial of fix.trials ?? []) {
+      this.tried.add(instanceOf(trial));
+      this.restsOn.push(...trial.restsOn);
+    }
   }
 }
 
-function instancesTriedBy({ trials = [] }: ProposedFix): string[] {
-  return trials.map(
-    ({
-      planner: {
-        pairing: { after },
-      },
-      address,
-    }) => JSON.stringify([after.project.root.id, after.environment.name, address.text]),
-  );
+function meets(edit: Edit, path: string, { start, end }: Span): boolean {
+  return edit.start <= end && start <= edit.end && edit.file.path === path;
+}
+
+function instanceOf({ planner, address }: Trial): string {
+  const { project, environment } = planner.pairing.after;
+  return JSON.stringify([project.root.id, environment.name, address.text]);
 }

@@ -8,6 +8,7 @@ import { ANY_KEY } from '../terraform/address';
 import {
   contentsOf,
   generatedType,
+  namesIn,
   NO_CONTENTS,
   type Contents,
   type Declaration,
@@ -78,8 +79,7 @@ export class BodyInstance {
   /** The names of the arguments and of the types of nested block that are written. */
   names(): string[] {
     this.noteText('names');
-    const { attributes, blocks } = this.written;
-    return [...new Set([...attributes.keys(), ...blocks.map(({ node }) => generatedType(node))])];
+    return namesIn(this.written);
   }
 
   blockTypes(): string[] {

@@ -36,8 +36,8 @@ export class Observer {
     const [known, key] = typeof aspect === 'object' ? [members, aspect.member] : [whole, aspect];
     let observation = known.get(key);
     if (!observation) {
-      const isApart = known === whole ? key === 'whole' : table === 'calls' || key === 'for_each';
-      const within = isApart ? undefined : this.text(module, table, name, 'whole');
+      const isOutsideWhole = known === whole ? key === 'whole' : table === 'calls' || key === 'for_each';
+      const within = isOutsideWhole ? undefined : this.text(module, table, name, 'whole');
       known.set(key, (observation = this.tracker.observe(askText(module.address, table, name, aspect), within)));
     }
     return observation;
@@ -71,6 +71,8 @@ export class ElementObserver implements EachObserver {
     const { tracker, instance, value } = this;
     if (!tracker.isListening) return;
     tracker.note((this.shape ??= tracker.observe(askElement(instance, 'shape'), this.observeWhole())));
+    // Each branch of a conditional has members of its own.
+    if (name !== undefined && value.kind === 'choice') this.noteWhole();
     if (name === undefined || !isMapping(value) || !value.entries.has(name)) return;
     this.members ??= new Map();
     tracker.note(obtain(this.members, name, () => tracker.observe(askMemberOfElement(instance, name), this.whole)));

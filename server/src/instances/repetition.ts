@@ -52,8 +52,10 @@ export class Repetition {
     const { module, declaration, by } = block;
     this.key = element?.id;
     this.address = 'mode' in declaration ? module.address.child(declaration, this.key) : module.address;
-    const isApart = element && by === 'for_each' && 'mode' in declaration;
-    this.each = isApart ? new ElementObserver(module.evaluation.tracker, this.address, element.value) : undefined;
+    const observesElement = element && by === 'for_each' && 'mode' in declaration;
+    this.each = observesElement
+      ? new ElementObserver(module.evaluation.tracker, this.address, element.value)
+      : undefined;
   }
 
   /** True, or a choice of true and false: whether the instance exists. */

@@ -9,6 +9,7 @@ import {
   contentsOf,
   generatedType,
   META_ARGUMENTS,
+  namesIn,
   type Declaration,
   type Declared,
 } from '../terraform/declarations';
@@ -69,19 +70,19 @@ function textIn(node: ModuleNode, table: Table, name: string, aspect: Aspect): s
   if (!('contents' in declared)) return spelled(declared);
   if (declared.contents.damaged || declared.lifecycle.damaged) return undefined;
   if (typeof aspect === 'object') return spelledMember(declared, aspect.member);
-  if (aspect === 'names') return namesIn(declared).join();
+  if (aspect === 'names') return namesIn(declared.contents).join();
   if (table !== 'calls') return aspect === 'header' ? headerOf(declared).text : allOf(declared).text;
-  return joined([headerOf(declared).text, calleeOf(node, name), aspect === 'whole' ? namesIn(declared).join() : '']);
+  return joined([
+    headerOf(declared).text,
+    calleeOf(node, name),
+    aspect === 'whole' ? namesIn(declared.contents).join() : '',
+  ]);
 }
 
 function calleeOf({ children, unfollowed }: ModuleNode, call: string): string {
   const child = children.get(call);
   const { file, oldest, newest, doubt } = child?.description ?? {};
   return [unfollowed.get(call)?.reason, child?.definition.owner, file, oldest, newest, doubt].join();
-}
-
-function namesIn({ contents: { attributes, blocks } }: Declaration): string[] {
-  return [...new Set([...attributes.keys(), ...blocks.map(({ node }) => generatedType(node))])];
 }
 
 function spelledMember({ contents: { attributes, blocks } }: Declaration, name: string): string | undefined {
@@ -94,14 +95,14 @@ function spelledMember({ contents: { attributes, blocks } }: Declaration, name: 
 const headerOf = cached((declaration: Declaration) => {
   const isCall = declaration.node.type.text === 'module';
   const isMeta = (name: string): boolean => (isCall ? CALL_META_ARGUMENTS.includes(name) : META_ARGUMENTS.has(name));
-  return { text: spelledParts(declaration, namesIn(declaration).filter(isMeta)) };
+  return { text: spelledParts(declaration, namesIn(declaration.contents).filter(isMeta)) };
 });
 
 const allOf = cached((declaration: Declaration) => {
   const { file, node, contents } = declaration;
   // Unless an override file has a part in it.
   const isOnePiece = contents === contentsOf(file, node.body) && !contents.attributes.has('for_each');
-  return { text: isOnePiece ? spelled(declaration) : spelledParts(declaration, namesIn(declaration)) };
+  return { text: isOnePiece ? spelled(declaration) : spelledParts(declaration, namesIn(declaration.contents)) };
 });
 
 function spelledParts(declaration: Declaration, names: readonly string[]): string | undefined {

@@ -12,7 +12,7 @@ import { ArgumentDifferences } from './argument-differences';
 import { certainChange, possibleChange } from './argument-verdict';
 import type { ResourceBehaviour } from './behaviour';
 import { acrossCases, isStandingUpstream, withDoubt, type Difference } from './change';
-import type { Planner } from './planner';
+import type { Planner, Proof } from './planner';
 import type { StoredBlock, StoredBody, StoredInstance } from './prior-state';
 import { isBlind, reason } from './reason';
 import { allOf, doubted, possibly, surelyChanges, type Verdict } from './verdict';
@@ -43,9 +43,9 @@ export class BodyDifferences {
     const { planner, before, after } = this;
     const compare = (): Difference[] => this.inMember(before.body, after.body, AttributePath.of(name), []);
     if (!this.areOne) return compare();
-    const isQuiet = (ofPrior: Planner, earlier: ResourceInstance): boolean =>
-      new BodyDifferences(ofPrior, earlier, earlier, true).inOwnMember(name).length === 0;
-    return planner.unlessQuiet(after, name, isQuiet, compare);
+    const isQuiet: Proof = (priorPlanner, earlier) =>
+      new BodyDifferences(priorPlanner, earlier, earlier, true).inOwnMember(name).length === 0;
+    return planner.unlessQuiet(after, name, [isQuiet], compare);
   }
 
   private inBody(before: StoredBody, holder: BodyInstance, around: AttributePath, guard: Guard): Difference[] {

@@ -4,7 +4,7 @@ import { headerOf, isUsersStep, usersAncestry } from '../instances/places';
 import { holdersAt, isHolder, keyPathAt, type Holder } from '../syntax/key-paths';
 import type { Node, SourceFile } from '../syntax/tree';
 import { childrenOf, textOf } from '../syntax/walk';
-import type { Declared } from '../terraform/declarations';
+import { isWithin, type Declared } from '../terraform/declarations';
 import type { Place } from '../terraform/problem';
 import { ancestryOf, type Site } from '../values/trace';
 import type { Value } from '../values/value';
@@ -61,19 +61,28 @@ export class EditFinder {
    * keys but not its members.
    */
   tightestBehind(values: readonly (Value | undefined)[], shallow = false): EditedText | undefined {
-    const lengthOf = ({ node }: Site): number => node.end - node.start;
-    for (const value of values.filter((each) => each !== undefined)) {
-      const steps = shallow ? [...ancestryOf(value.trace)].filter(isUsersStep) : usersAncestry(value);
-      const sites = steps
-        .filter(({ step, site }) => step !== 'variable' && (site.node.kind !== 'block' || step === 'written'))
-        .map(({ site }) => site)
-        .sort((left, right) => lengthOf(left) - lengthOf(right));
-      for (const { file, node } of sites) {
-        const edit = isHolder(node) && this.of({ file, node });
-        if (edit) return edit;
-      }
-    }
+    for (const value of values) for (const edit of value ? this.behind(value, shallow) : []) return edit;
     return undefined;
+  }
+
+  /** The edits that have a part in these values, but for those that only hold another of them. */
+  innermostBehind(values: readonly Value[]): EditedText[] {
+    const all = [...new Set(values.flatMap((value) => [...this.behind(value, false)]))];
+    return all.filter((outer) => !all.some((inner) => inner !== outer && isWithin(inner, outer)));
+  }
+
+  /** Smallest first. Telling whether a large map is edited takes time, which most callers can spare. */
+  private *behind(value: Value, shallow: boolean): Generator<EditedText> {
+    const lengthOf = ({ node }: Site): number => node.end - node.start;
+    const steps = shallow ? [...ancestryOf(value.trace)].filter(isUsersStep) : usersAncestry(value);
+    const sites = steps
+      .filter(({ step, site }) => step !== 'variable' && (site.node.kind !== 'block' || step === 'written'))
+      .map(({ site }) => site)
+      .sort((left, right) => lengthOf(left) - lengthOf(right));
+    for (const { file, node } of sites) {
+      const edit = isHolder(node) && this.of({ file, node });
+      if (edit) yield edit;
+    }
   }
 }
 

@@ -12,6 +12,7 @@ import type { ResourceBehaviour } from './behaviour';
 import { BodyDifferences } from './body-differences';
 import { withDoubt, type Difference, type ResourceChange, type Upstream } from './change';
 import { creation, doubtAboutPresence, presenceDifference, removal } from './existence';
+import { ModuleBoundary } from './module-boundary';
 import { Pairing } from './pairing';
 import { asWritten, type PriorState, type StoredInstance } from './prior-state';
 import { Propagation, surestFirst } from './propagation';
@@ -30,13 +31,16 @@ export interface PlanRequest {
   readonly behaviours: ReadonlyMap<string, ResourceBehaviour>;
   readonly supposition?: Supposition | undefined;
   /** Plans against itself the configuration that made the prior state, where that is another one. */
-  readonly ofPrior?: Planner | undefined;
+  readonly priorPlanner?: Planner | undefined;
 }
 
+/** Shows that the prior state's configuration, planned against itself, has nothing to report of an instance. */
+export type Proof = (priorPlanner: Planner, earlier: ResourceInstance) => boolean;
+
 /** Stands in the memory for every planner that holds a configuration against itself. */
-const ITSELF = {};
+const AGAINST_ITSELF = {};
 /** The questions about all of an instance. The others are named for an argument. */
-const [PLANNED, LISTED] = ['(planned)', '(listed)'];
+const [PLANNED, LISTED, BOUNDED] = ['(planned)', '(listed)', '(bounded)'];
 
 /** Predicts what Terraform plans for a configuration, given what exists. It works on demand. */
 export class Planner {
@@ -45,6 +49,7 @@ export class Planner {
   readonly supposition: Supposition | undefined;
   readonly propagation: Propagation;
   readonly reads: Reads;
+  private readonly boundary: ModuleBoundary;
   private readonly tracker: Tracker<Evaluation>;
   private readonly changes: TrackedCache<Evaluation, ResourceInstance, ResourceChange>;
   private readonly changesByBlock: TrackedCache<Evaluation, string, readonly ResourceChange[]>;
@@ -58,6 +63,7 @@ export class Planner {
     this.tracker = configuration.tracker;
     this.propagation = new Propagation(this);
     this.reads = new Reads(this);
+    this.boundary = new ModuleBoundary(this);
     this.changes = new TrackedCache(this.tracker);
     this.changesByBlock = new TrackedCache(this.tracker);
   }
@@ -78,13 +84,13 @@ export class Planner {
       differences: [],
       verdict: NO_CHANGE,
     });
+    const proofs: Proof[] = [
+      (priorPlanner, earlier) => priorPlanner.isQuietByBoundary(earlier),
+      (priorPlanner, earlier) => isQuiet(priorPlanner.changeOf(earlier)),
+    ];
+    const find = (): ResourceChange[] => [this.plan(after)].filter((change) => !isQuiet(change));
     const plan = (): ResourceChange =>
-      this.unlessQuiet(
-        after,
-        PLANNED,
-        (ofPrior, earlier) => isQuiet(ofPrior.changeOf(earlier)),
-        () => [this.plan(after)].filter((change) => !isQuiet(change)),
-      )[0] ?? unchanged(this.pairing.predecessorOf(after));
+      this.unlessQuiet(after, PLANNED, proofs, find)[0] ?? unchanged(this.pairing.predecessorOf(after));
     // Terraform refuses a cycle; here it must only end.
     return this.changes.get(after, plan, () => unchanged(after));
   }
@@ -96,20 +102,14 @@ export class Planner {
   unlessQuiet<T>(
     after: ResourceInstance,
     question: string,
-    isQuietIn: (ofPrior: Planner, earlier: ResourceInstance) => boolean,
+    proofs: readonly Proof[],
     find: () => readonly T[],
   ): readonly T[] {
-    const {
-      pairing,
-      request: { ofPrior },
-    } = this;
+    const { priorPlanner } = this.request;
     const wasQuiet = (): boolean => {
-      const earlier = ofPrior && asWritten(pairing.predecessorOf(after));
-      return (
-        !!ofPrior &&
-        after.address.equals(earlier?.address) &&
-        this.isStillTrue(() => isQuietIn(ofPrior, earlier as ResourceInstance))
-      );
+      const earlier = priorPlanner && asWritten(this.pairing.predecessorOf(after));
+      if (!priorPlanner || !earlier?.address.equals(after.address)) return false;
+      return proofs.some((proof) => this.isStillTrue(() => proof(priorPlanner, earlier)));
     };
     return this.tracker.unlessQuiet(this.query(after.address, question), () => (wasQuiet() ? [] : find()));
   }
@@ -197,9 +197,22 @@ export class Planner {
     return mode === 'managed' ? this.request.behaviours.get(type) : undefined;
   }
 
+  /** Against itself: an instance in a description has no differences in its arguments, if all is calm around that. */
+  private isQuietByBoundary(instance: ResourceInstance): boolean {
+    const isQuietNow = (): boolean => {
+      const stored = this.pairing.predecessorOf(instance) ?? instance;
+      return (
+        this.boundary.isCalm(instance.module) &&
+        !this.behaviourOf(instance)?.drifts(instance).length &&
+        [...providerDifferences(this, stored, instance), ...presenceDifference(this, stored, instance)].length === 0
+      );
+    };
+    return this.tracker.recall(this.query(instance.address, BOUNDED), isQuietNow, (answer) => answer);
+  }
+
   private query({ text: subject }: Address, question: string): Query {
     const { isUnedited, prior } = this.pairing;
-    return { asker: isUnedited ? (this.supposition ?? ITSELF) : (prior.source ?? prior), subject, question };
+    return { asker: isUnedited ? (this.supposition ?? AGAINST_ITSELF) : (prior.source ?? prior), subject, question };
   }
 
   private plan(after: ResourceInstance): ResourceChange {

@@ -18,8 +18,8 @@ export function isPoolType(type: string | undefined): boolean {
 
 /** The one planner, with what it has to know of pools. */
 export function plan(prior: PriorState, configuration: Evaluation): Planner {
-  const ofPrior = prior.source && planAgainstItself(prior.source);
-  return new Planner({ prior, configuration, behaviours: BEHAVIOURS, ofPrior });
+  const priorPlanner = prior.source && planAgainstItself(prior.source);
+  return new Planner({ prior, configuration, behaviours: BEHAVIOURS, priorPlanner });
 }
 
 const ownPlanners = cached<Evaluation, WeakMap<object, Planner>>(() => new WeakMap());

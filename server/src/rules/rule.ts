@@ -4,7 +4,9 @@ import type { Planner } from '../plan/planner';
 import type { Comparison } from '../pools/comparison';
 import type { Configuration } from '../pools/configuration';
 import type { Fix } from '../rewrite/fix';
+import type { Node } from '../syntax/tree';
 import type { Address } from '../terraform/address';
+import type { Declared } from '../terraform/declarations';
 import type { Place } from '../terraform/problem';
 
 export type Severity = 'error' | 'warning' | 'info';
@@ -47,6 +49,8 @@ export interface Trial {
   /** The one that found the fault. */
   readonly planner: Planner;
   readonly address: Address;
+  /** The edited text that has a say in the outcome. No other fix that touches it is tried at the same time. */
+  readonly restsOn: readonly Declared<Node>[];
   /** Undefined if the fixed text has no such instance. */
   isPassedBy(change: ResourceChange | undefined): boolean;
 }

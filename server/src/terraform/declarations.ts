@@ -1,11 +1,17 @@
-import type { LocalName, ResourceMode } from './address';
+import type { Attribute, Block, Body, Node, SourceFile } from '../syntax/tree';
 import { blocksOfType } from '../syntax/walk';
-import type { Attribute, Block, Body, SourceFile } from '../syntax/tree';
+import type { LocalName, ResourceMode } from './address';
 
 /** A node and the file it stands in. Override files make one block's parts come from several files. */
 export interface Declared<T> {
   readonly file: SourceFile;
   readonly node: T;
+}
+
+export function isWithin(inner: Declared<Node>, outer: Declared<Node>): boolean {
+  return (
+    inner.file.path === outer.file.path && inner.node.start >= outer.node.start && inner.node.end <= outer.node.end
+  );
 }
 
 /** A block's contents, with any overrides applied. */
@@ -85,6 +91,11 @@ export function declare(file: SourceFile, node: Block, key: string): Declaration
 /** The type of block that a nested block makes: its own, or the label of a `dynamic`. */
 export function generatedType(block: Block): string {
   return block.type.text === 'dynamic' ? (block.labels[0]?.text ?? '') : block.type.text;
+}
+
+/** The names of the arguments and of the types of nested block that are written. */
+export function namesIn({ attributes, blocks }: Contents): string[] {
+  return [...new Set([...attributes.keys(), ...blocks.map(({ node }) => generatedType(node))])];
 }
 
 /** Terraform's merge: arguments one by one, nested blocks type by type, and `lifecycle` argument by argument. */

@@ -24,7 +24,7 @@ export function fingerprintOf(...values: readonly Value[]): number | undefined {
   return fingerprint(values, addValue);
 }
 
-/** Leaves out the values of a mapping's members. Anything else has no parts that could be told apart. */
+/** Leaves out the values of a mapping's members, in each branch of a choice too. Anything else counts whole. */
 export function fingerprintOfShape(...values: readonly Value[]): number | undefined {
   return fingerprint(values, addShape);
 }

@@ -4,7 +4,7 @@ import { isPoolType } from '../../pools/kinds';
 import type { NodeGroup } from '../../pools/node-group';
 import type { ModuleNode } from '../../project/module-tree';
 import type { Block, Node } from '../../syntax/tree';
-import type { Declaration, Declared } from '../../terraform/declarations';
+import { isWithin, type Declaration, type Declared } from '../../terraform/declarations';
 import { isUsersFile } from '../../terraform/problem';
 import { referencesIn } from '../../terraform/reference';
 import { usesOf } from '../../terraform/uses';
@@ -14,12 +14,6 @@ import type { FixContext } from '../rule';
 
 export function isSameNode(a: Declared<Node>, b: Declared<Node>): boolean {
   return a.file.path === b.file.path && a.node.start === b.node.start && a.node.end === b.node.end;
-}
-
-export function isWithin(inner: Declared<Node>, outer: Declared<Node>): boolean {
-  return (
-    inner.file.path === outer.file.path && inner.node.start >= outer.node.start && inner.node.end <= outer.node.end
-  );
 }
 
 /** The first of each set of items that stand for one piece of text. */

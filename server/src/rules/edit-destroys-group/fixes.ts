@@ -66,7 +66,7 @@ export function movedFix(renames: readonly GroupRename[], context: FixContext): 
 function survivalOf({ comparison: { planner }, successor: { address } }: GroupRename): Trial {
   const isPassedBy: Trial['isPassedBy'] = (change) =>
     change?.before !== undefined && editedDifferences(change).every(({ verdict }) => !isGraver(verdict.atMost, 'roll'));
-  return { planner, address, isPassedBy };
+  return { planner, address, restsOn: [], isPassedBy };
 }
 
 function printed(address: readonly Segment[]): string {

@@ -5,6 +5,7 @@ import type { NodeGroup } from '../../pools/node-group';
 import { offered, type Fix } from '../../rewrite/fix';
 import { isCopyable, sourceOf } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
+import { isWithin } from '../../terraform/declarations';
 import { usesOf } from '../../terraform/uses';
 import { isBlank, isFilled } from '../../values/blanks';
 import { branchesOf, casesOf } from '../../values/choice';
@@ -12,7 +13,7 @@ import { isTrue, type Settled, type Value } from '../../values/value';
 import { templatesOfGroup } from '../common/arguments';
 import { isPerInstance } from '../common/expression-text';
 import { deleteBlock, requireKey, writtenIn } from '../common/remote-access';
-import { isEditable, isSameNode, isWithin, siblingsOf } from '../common/sharing';
+import { isEditable, isSameNode, siblingsOf } from '../common/sharing';
 import type { FixContext } from '../rule';
 
 export interface Conflict {

@@ -9,21 +9,13 @@ import { isCopyable, operandOf, quote, unwrap } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
 import type { Expression, Node } from '../../syntax/tree';
 import { nodesAt, textOf } from '../../syntax/walk';
-import type { Declared } from '../../terraform/declarations';
+import { isWithin, type Declared } from '../../terraform/declarations';
 import { isUsersFile } from '../../terraform/problem';
 import { branchesOf } from '../../values/choice';
 import { deepTrace } from '../../values/provenance';
 import { ancestryOf, pathOf, type Trace } from '../../values/trace';
 import type { Settled, Value } from '../../values/value';
-import {
-  groupFinder,
-  isEditable,
-  isSameNode,
-  isWithin,
-  onlyGroupsRead,
-  onlyGroupsSee,
-  siblingsOf,
-} from '../common/sharing';
+import { groupFinder, isEditable, isSameNode, onlyGroupsRead, onlyGroupsSee, siblingsOf } from '../common/sharing';
 import { trial } from '../common/trial';
 import { leavesOf } from '../common/values';
 import type { FixContext } from '../rule';

@@ -13,13 +13,15 @@ import { childrenOf, nodesAt, textOf } from '../../../syntax/walk';
 import type { Declared } from '../../../terraform/declarations';
 import { isDeclared } from '../../../terraform/module-definition';
 import { referencesIn, type Reference } from '../../../terraform/reference';
+import type { Value } from '../../../values/value';
 import { withTrials, type ProposedFix, type Trial } from '../../rule';
 import type { EditDetail } from './occurrences';
 
 /** Undoes the edit that a finding sits on. Of the ways to do that, the smallest that a trial shows to work is offered. */
 export function restoreFix(detail: EditDetail): ProposedFix | undefined {
   const { planner, address } = detail.change;
-  const trial: Trial = { planner, address, isPassedBy: (remaining) => isRestored(remaining, detail) };
+  const restsOn = editsIn(planner).innermostBehind(valuesBehind(detail.change.differences));
+  const trial: Trial = { planner, address, restsOn, isPassedBy: (remaining) => isRestored(remaining, detail) };
   const ways = waysBack(detail);
   const nextWay = (): ProposedFix | undefined => {
     const { done, value: rewrite } = ways.next();
@@ -28,6 +30,14 @@ export function restoreFix(detail: EditDetail): ProposedFix | undefined {
     return done ? undefined : nextWay();
   };
   return nextWay();
+}
+
+/** The present values of some differences, and of all those upstream that cause them. */
+function valuesBehind(differences: readonly Difference[]): Value[] {
+  const all = new Set(differences);
+  for (const { upstream = [] } of all)
+    for (const cause of upstream.flatMap(({ causes = [] }) => causes)) all.add(cause);
+  return [...all].flatMap(({ after }) => after ?? []);
 }
 
 function* waysBack({ comparison, blame: { edit, chain } }: EditDetail): Generator<Rewrite | undefined, undefined> {

@@ -4,13 +4,13 @@ import type { ResourceInstance } from '../../../instances/resource-instance';
 import type { Supposition } from '../../../plan/supposition';
 import type { Expression, Node } from '../../../syntax/tree';
 import { textOf } from '../../../syntax/walk';
+import { isWithin } from '../../../terraform/declarations';
 import { referencesIn } from '../../../terraform/reference';
 import { uniqueBy } from '../../../text/grouping';
 import { render } from '../../../values/render';
 import type { Step } from '../../../values/trace';
 import { sourcesOf } from '../../../values/unknown';
 import type { Unknown, Value } from '../../../values/value';
-import { isWithin } from '../sharing';
 import { usersNameOf } from '../wording';
 
 export interface Origin {
