@@ -84,6 +84,24 @@ test('over long runs of edits, results with the memo equal results without it', 
 
 const inFile = (name: string, ...blocks: string[]) => file(`//- ${name}`, ...blocks);
 const ONE_MODULE = block('module "m"', 'source = "./m"');
+const eksCall = (...inputs: string[]) =>
+  block(
+    'module "eks"',
+    'source = "terraform-aws-modules/eks/aws"',
+    'version = "20.37.2"',
+    'cluster_name = "shop"',
+    'subnet_ids = ["subnet-1"]',
+    ...inputs,
+  );
+const nodesCall = (subnet: string) =>
+  block(
+    'module "nodes"',
+    'source = "terraform-aws-modules/eks/aws//modules/eks-managed-node-group"',
+    'version = "20.37.2"',
+    'name = "web"',
+    'cluster_name = "shop"',
+    `subnet_ids = [${subnet}]`,
+  );
 const QUEUE = 'resource "aws_sqs_queue" "q" {}';
 const workspace = (name: string) => JSON.stringify({ roots: { '.': { environments: { main: { workspace: name } } } } });
 
@@ -111,12 +129,7 @@ test.each([
   ],
   [
     'a template that an entry names is edited',
-    block(
-      'module "eks"',
-      'source = "terraform-aws-modules/eks/aws"',
-      'version = "20.37.2"',
-      'cluster_name = "shop"',
-      'subnet_ids = ["subnet-1"]',
+    eksCall(
       'eks_managed_node_groups = { a = { ami_id = "ami-1", enable_bootstrap_user_data = true, user_data_template_path = "boot.sh" } }',
     ),
     inFile('boot.sh', 'echo «one→two»'),
@@ -124,34 +137,22 @@ test.each([
   [
     'what a known module waits for is edited',
     block('resource "aws_sqs_queue" "q"', 'delay_seconds = «1→2»'),
-    block(
-      'module "eks"',
-      'source = "terraform-aws-modules/eks/aws"',
-      'version = "20.37.2"',
-      'cluster_name = "shop"',
-      'subnet_ids = ["subnet-1"]',
+    eksCall(
       'eks_managed_node_groups = { a = { ami_type = "AL2_x86_64", use_latest_ami_release_version = true } }',
       'depends_on = [aws_sqs_queue.q]',
     ),
   ],
   [
     'an input changes behind an output that a description does not list',
-    block(
-      'module "eks"',
-      'source = "terraform-aws-modules/eks/aws"',
-      'version = "20.37.2"',
-      'cluster_name = "shop"',
-      'enable_irsa = «true→false»',
-    ),
-    block(
-      'module "nodes"',
-      'source = "terraform-aws-modules/eks/aws//modules/eks-managed-node-group"',
-      'version = "20.37.2"',
-      'name = "web"',
-      'cluster_name = "shop"',
-      'subnet_ids = [module.eks.oidc_provider]',
-    ),
+    eksCall('enable_irsa = «true→false»'),
+    nodesCall('module.eks.oidc_provider'),
   ],
+  ...['input', 'output'].map((attribute) => [
+    `the same output is read from the ${attribute} of a resource that holds the whole module`,
+    eksCall('enable_irsa = «true→false»'),
+    block('resource "terraform_data" "d"', 'input = module.eks'),
+    nodesCall(`terraform_data.d.${attribute}.oidc_provider`),
+  ]),
   ['a second group is declared', namedGroup('g'), `«→${namedGroup('h', 'remote_access {}')}»`],
   [
     'a module that is read whole gains an output',

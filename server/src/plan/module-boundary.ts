@@ -17,8 +17,7 @@ import type { ModuleDefinition } from '../terraform/module-definition';
 import { referencesIn } from '../terraform/reference';
 import { cached } from '../text/caching';
 import { uniqueBy } from '../text/grouping';
-import { sourcesOf } from '../values/unknown';
-import { UNSET, type Unknown, type Value } from '../values/value';
+import { UNSET, type Value } from '../values/value';
 import type { Planner } from './planner';
 
 /** For a planner that holds a configuration against itself. */
@@ -69,12 +68,7 @@ export class ModuleBoundary {
   }
 
   private areCalm(values: readonly Value[]): boolean {
-    // Which of a module's outputs are read is not known here, and one that it does not declare rests on all its inputs.
-    const isWholeModule = ({ cause, member }: Unknown): boolean =>
-      member !== undefined && cause?.kind === 'resource' && cause.address.last?.mode === 'module';
-    return values.every(
-      (value) => !sourcesOf(value).some(isWholeModule) && this.planner.propagation.behind(value).length === 0,
-    );
+    return values.every((value) => this.planner.propagation.behind(value).length === 0);
   }
 }
 

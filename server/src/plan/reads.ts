@@ -91,12 +91,15 @@ export class Reads {
   changesOfOutputs(call: CallInstance, source: Source): Upstream[] {
     const [before, after] = [this.planner.pairing.predecessorOfCall(call)?.module, call.module];
     if (!before || !after) return this.changesOfCall(call, source);
-    return this.once(after, source, () => {
+    const found = this.once(after, source, () => {
       const edited = after.outputNames().find((name) => this.differs(before.output(name), after.output(name)));
       return edited === undefined
         ? []
         : [{ event: 'changed', doubt: reason('output-changes', after.address.qualify(edited)) }];
     });
+    // A description lists only some outputs, and the others may rest on any input.
+    const hasMore = after.usersCall() === call && after.node.description !== undefined;
+    return found.length === 0 && hasMore ? this.changesOfCall(call, source) : found;
   }
 
   /**
