@@ -50,7 +50,7 @@ export async function codeActions(
     ? await refactorings(session, file, params.range, isWanted)
     : [];
   const offers = [...fixes, ...rewrites.filter((rewrite) => !fixes.some(({ fix }) => hasSameEdits(fix, rewrite.fix)))];
-  const actions = offers.flatMap((offer) => actionOf(session, file, offer) ?? []);
+  const actions = (await session.checker.perform(() => actionsOf(session, file, offers), isWanted)) ?? [];
   // Clients ask at every move of the cursor, and a bulk fix is too much work to do unbidden.
   const fixAll = only && wants(FIX_ALL) ? await fixAllAction(session, file, isWanted) : undefined;
   return fixAll ? [...actions, fixAll] : actions;
@@ -143,6 +143,16 @@ async function tryTo<T>(
     log.error(`${activity} failed: ${describeError(error)}`);
     return undefined;
   }
+}
+
+function* actionsOf(session: Session, file: OpenFile, offers: readonly Offer[]): Steps<CodeAction[]> {
+  const actions: CodeAction[] = [];
+  for (const offer of offers) {
+    const action = actionOf(session, file, offer);
+    if (action) actions.push(action);
+    yield;
+  }
+  return actions;
 }
 
 function actionOf(session: Session, file: OpenFile, { fix, range, ...rest }: Offer): CodeAction | undefined {

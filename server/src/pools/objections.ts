@@ -86,7 +86,9 @@ function* changeLater(
   for (const group of after.groups.filter(({ address }) => reaches(only, address))) {
     const earlier = earlierGroups.get(group.address.text);
     yield;
-    if (!earlier || planner.readsAsBefore(() => replacingOnUpdate(earlier))) continue;
+    // A block with one instance was reached by the fix. Of many instances, most were not.
+    const isOneOfMany = group.address.segments.some(({ key }) => key !== undefined);
+    if (!earlier || (isOneOfMany && planner.readsAsBefore(() => replacingOnUpdate(earlier)))) continue;
     const added = replacingOnUpdate(group).find((argument) => !replacingOnUpdate(earlier).includes(argument));
     if (added)
       return { isFatal: false, cost: `a later update of what ${added} reads would then replace ${group.address}` };
