@@ -48,5 +48,5 @@ export function faster(measure: string, ours: number, theirs: number, target: nu
 
 export function atMost(measure: string, time: number, reference: number, factor: number): void {
   const result = `${ms(time)} against ${ms(reference)}: ${(time / reference).toFixed(2)} times`;
-  row(measure, result, `at most ${factor} times`, time <= factor * reference);
+  row(measure, result, factor === 1 ? 'no longer' : `at most ${factor} times`, time <= factor * reference);
 }

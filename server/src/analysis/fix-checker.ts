@@ -84,7 +84,7 @@ export class FixChecker {
     for (let round = new Map(fixes.map((fix) => [fix, fix])); round.size > 0;) {
       const next = new Map<ProposedFix, ProposedFix>();
       for (const batch of yield* batched([...round.keys()])) {
-        const changeFor = this.changesWith(batch);
+        const changeFor = yield* this.changesWith(batch);
         for (const fix of batch) {
           yield;
           const [first, passes] = [
@@ -102,13 +102,14 @@ export class FixChecker {
   }
 
   /** Plans only the instances that are on trial. */
-  private changesWith(fixes: readonly Fix[]): (trial: Trial) => ResourceChange | undefined {
+  private *changesWith(fixes: readonly ProposedFix[]): Steps<(trial: Trial) => ResourceChange | undefined> {
     const fixed = this.host.evaluationsWith(textsAfter(fixes));
     const again = cached(({ pairing: { prior, after } }: Planner) => {
       const evaluation = fixed(after);
       prior.source?.beginQuery();
       return { planner: evaluation && plan(prior, evaluation) };
     });
+    for (const { planner } of fixes.flatMap(({ trials = [] }) => trials)) yield void again(planner);
     return (trial) => {
       const { planner } = again(trial.planner);
       const instance = planner?.pairing.after.instanceAt(trial.address);

@@ -205,7 +205,8 @@ export class ModuleInstance implements Scope {
 
   /** For one of this module's resources, calls or providers. */
   noteText(declaration: Declaration, aspect: Aspect): void {
-    const { observer } = this.evaluation;
+    const { observer, tracker } = this.evaluation;
+    if (!tracker.isListening) return;
     const kind = declaration.node.type.text;
     if (kind === 'module') observer.noteText(this.node, 'calls', declaration.name, aspect);
     else if (kind === 'provider') observer.noteText(this.node, 'providers', declaration.key);

@@ -9,6 +9,8 @@ import { Reports } from './reports';
 const SLICE_MS = 4;
 /** The library takes several turns of the event loop to read or write a message; this pause lets it finish. */
 const TURN_MS = 1;
+/** A message that arrives during a request takes several turns to answer, and waits for a slice in each. */
+const REQUEST_SLICE_MS = 2;
 /** The root of an open file gets longer slices, so that a usual keystroke is checked in one. */
 const URGENT_SLICE_MS = 30;
 /** Background work keeps out of the way for this long after a message, as more tend to follow. */
@@ -168,7 +170,7 @@ export class Checker {
       const [steps, revision] = [work(this.analysis), this.revision];
       while (revision === this.revision && this.current && isWanted()) {
         this.lastMessageAt = performance.now();
-        const end = runSlice(steps, SLICE_MS);
+        const end = runSlice(steps, REQUEST_SLICE_MS);
         if (end) return end.value;
         await sleep(TURN_MS);
       }

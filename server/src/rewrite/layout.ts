@@ -18,7 +18,10 @@ export function layOut(file: { readonly text: string }, edits: readonly TextEdit
   draft.apply(withoutOverlaps(spareBlankLines(draft)));
   draft.apply(spareFinalLineEnd(draft));
   const around = levels?.[first];
-  if (around) draft.apply(indentationEdits(draft.text, scanLines(draft.text), unit, around));
+  if (around) {
+    const edited = scanLines(draft.text);
+    draft.apply(indentationEdits(draft.text, edited, unit, levelsOf(edited, around)));
+  }
   const oldLines = scanLines(text);
   for (const cell of ['equals', 'comment'] as const) draft.apply(realignment(draft, oldLines, cell));
   return shifted(draft.changes(), start);
@@ -27,11 +30,8 @@ export function layOut(file: { readonly text: string }, edits: readonly TextEdit
 /** `levels` has what is open at each line, unless the file is not indented as `terraform fmt` would. */
 export const layoutOf = cached(({ text }: { readonly text: string }) => {
   const [lines, unit] = [scanLines(text), indentationUnit(text)];
-  return {
-    lines,
-    unit,
-    levels: indentationEdits(text, lines, unit, []).length === 0 ? levelsOf(lines, []) : undefined,
-  };
+  const levels = levelsOf(lines, []);
+  return { lines, unit, levels: indentationEdits(text, lines, unit, levels).length === 0 ? levels : undefined };
 });
 
 /** The first and last line that edits can affect. Laying out a whole file for each of its fixes would be slow. */
@@ -103,8 +103,7 @@ function closed(levels: Levels, brackets: number): Levels {
   return open > brackets ? levels.with(-1, open - brackets) : closed(levels.slice(0, -1), brackets - open);
 }
 
-function indentationEdits(text: string, lines: readonly Line[], unit: string, around: Levels): TextEdit[] {
-  const levels = levelsOf(lines, around);
+function indentationEdits(text: string, lines: readonly Line[], unit: string, levels: readonly Levels[]): TextEdit[] {
   return lines.flatMap(({ start, content, end, opens }, at) => {
     const wanted = unit.repeat(closed(levels[at] ?? [], -opens).length);
     return content < end && text.slice(start, content) !== wanted ? { start, end: content, text: wanted } : [];

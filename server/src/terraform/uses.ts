@@ -1,6 +1,7 @@
 import type { Block, Node, SourceFile } from '../syntax/tree';
 import { itemsOf } from '../syntax/walk';
-import { cached, obtain } from '../text/caching';
+import { cached } from '../text/caching';
+import { lastIndexWhere } from '../text/searching';
 import type { ModuleDefinition } from './module-definition';
 import { referencesIn, type WrittenReference } from './reference';
 
@@ -14,17 +15,26 @@ export interface Use extends WrittenReference {
 /** Every reference in a module to `var.x`, `local.x`, `module.x` or `TYPE.NAME`. */
 export function usesOf({ files }: ModuleDefinition, key: string): Use[] {
   const name = key.slice(key.lastIndexOf('.') + 1);
-  // Most files do not spell the name, and need no walk. JSON can spell it with escapes.
   return files.flatMap((file) =>
-    file.format === 'json' || file.text.includes(name) ? (usesIn(file).get(key) ?? []) : [],
+    blocksSpelling(name, file).flatMap((block) => usesIn(file)(block).filter((use) => use.key === key)),
   );
 }
 
-const usesIn = cached((file: SourceFile) => {
-  const byKey = new Map<string, Use[]>();
-  for (const block of file.body.blocks)
-    for (const item of itemsOf(block.body))
-      for (const reference of referencesIn(item))
-        obtain(byKey, reference.key, () => []).push({ ...reference, file, block, item });
-  return byKey;
-});
+/** Most blocks do not spell a name, and need no walk. JSON can spell it with escapes. */
+function blocksSpelling(name: string, { format, text, body: { blocks } }: SourceFile): readonly Block[] {
+  if (format === 'json') return blocks;
+  const found: Block[] = [];
+  for (let at = text.indexOf(name); at !== -1 && at < text.length;) {
+    const block = blocks[lastIndexWhere(blocks, ({ start }) => start <= at)];
+    const isInside = block !== undefined && at < block.end;
+    if (isInside) found.push(block);
+    at = text.indexOf(name, isInside ? block.end : at + 1);
+  }
+  return found;
+}
+
+const usesIn = cached((file: SourceFile) =>
+  cached((block: Block): readonly Use[] =>
+    itemsOf(block.body).flatMap((item) => referencesIn(item).map((reference) => ({ ...reference, file, block, item }))),
+  ),
+);
