@@ -35,6 +35,7 @@ const outcome = (report: Partial<Report>): DiffOutcome => ({
   report: { ...NO_REPORT, ...report },
   sources: new Sources('/repo'),
   rootCount: 1,
+  skippedRoots: 0,
   base: { kind: 'dir', path: 'old' },
   scope: 'node-groups',
 });
