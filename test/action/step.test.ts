@@ -153,6 +153,17 @@ describe('a pull request', () => {
     expect([step.status, step.outputs.replaces]).toEqual([status, undefined]);
   });
 
+  it('advises a comment for the rule that fails the step, and not for one that is only told', async () => {
+    const text = (release: string, disk: number) =>
+      group(`release_version = "${release}"`) +
+      `module "nodes" {\n  source = "acme/eks-node-group/aws"\n  disk_size = ${disk}\n}\n`;
+    const github = await GitHub.start({ 'main.tf': text('1.33.0-20250620', 20) });
+    const event = github.pullRequest({ 'main.tf': text('1.33.0-20250704', 50) });
+    const summaryFor = async (level: string) => (await runStep(github, event, { 'fail-on': level })).summary;
+    expect(await summaryFor('roll')).toContain('# steadyplan:ignore edit-rolls-nodes -- reason');
+    expect(await summaryFor('unknown')).toContain('# steadyplan:ignore RULE -- reason');
+  });
+
   it('fails for what fail-on names', async () => {
     const github = await GitHub.start({ 'main.tf': group('release_version = "1.33.0-20250620"') });
     const event = github.pullRequest({ 'main.tf': group('release_version = "1.33.0-20250704"') });

@@ -192,6 +192,11 @@ test.each([
   ['one of two images', `variable "open" {}\n${group('ami_type = var.open ? local.shared : "CUSTOM"')}`],
   ['the largest size', SIZED.replace(/(max_size *= )3/, '$1local.shared')],
   ["a cluster's version", 'resource "aws_eks_cluster" "main" {\n  version = local.shared\n}\n'],
+  ["a cluster's name", `resource "aws_eks_cluster" "main" {\n  name = local.shared\n}\n${SIZED}`],
+  [
+    "the cluster in a self-managed group's tag",
+    'resource "aws_autoscaling_group" "nodes" {\n  tag {\n    key   = "kubernetes.io/cluster/${local.shared}"\n    value = "owned"\n  }\n}\n',
+  ],
 ])('%s is not shown if its text also feeds a password', async (_, main) => {
   const shared = 'locals {\n  shared = "7771"\n}\n';
   const database = 'resource "aws_db_instance" "main" {\n  password = local.shared\n}\n';
@@ -205,6 +210,17 @@ test.each([
     );
     expect([status, out.includes('7771')]).toEqual([0, false]);
   }
+});
+
+test('a value is not shown if its file is too broken to tell where its secrets are', async () => {
+  const database = 'resource "aws_db_instance" "main" {\n  password = local.shared\n}\n';
+  const folder = scratch({
+    'main.tf': database + group('release_version = local.shared'),
+    'locals.tf': 'locals {\n  shared = "7771"\n}\nlocals {\n  half =\n}\n',
+  });
+  const { out } = await steadyplan(folder, 'list');
+  expect(out).toContain('aws_eks_node_group.workers');
+  expect(out).not.toContain('7771');
 });
 
 test('a file that cannot be parsed fails the run, and the other roots are still listed', async () => {

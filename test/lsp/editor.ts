@@ -71,10 +71,7 @@ export class Editor extends Scratch {
 
   /** With these files committed on `main`, and no server yet. */
   static inRepository(files: Files) {
-    const editor = new Editor();
-    editor.git('init', '--initial-branch=main');
-    editor.commit(files);
-    return editor;
+    return new Editor().startRepository(files);
   }
 
   /** Starts a server on some files, and waits until it has checked them. */

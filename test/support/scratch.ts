@@ -54,6 +54,13 @@ export class Scratch {
     }).trim();
   }
 
+  /** Makes it a repository whose branch `main` has one commit, of these files. */
+  startRepository(files: Files) {
+    this.git('init', '--initial-branch=main');
+    this.commit(files);
+    return this;
+  }
+
   /** Commits everything, and gives the commit's id. */
   commit(files: Files = {}) {
     this.write(files).git('add', '--all');
@@ -66,12 +73,8 @@ export function scratch(files: Files = {}) {
   return new Scratch().write(files);
 }
 
-/** A repository whose branch `main` has one commit, of these files. */
 export function repository(files: Files) {
-  const folder = scratch();
-  folder.git('init', '--initial-branch=main');
-  folder.commit(files);
-  return folder;
+  return scratch().startRepository(files);
 }
 
 function temporaryFolder() {

@@ -1,6 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isEditRule, problemWith, type Finding, type InputProblem, type Report } from '../analysis';
+import {
+  EDIT_NOT_COMPARED,
+  instanceKey,
+  isEditRule,
+  problemWith,
+  type Finding,
+  type InputProblem,
+  type Report,
+} from '../analysis';
 import { gitBaseline } from '../cli/baseline';
 import { hasFindings, remediesFor } from '../cli/commands/check';
 import { fails } from '../cli/commands/diff';
@@ -18,6 +26,7 @@ import type { EventBaseline } from './baseline';
 import type { Inputs } from './inputs';
 import { reviewMarkdown } from './markdown';
 import { log, sendCommands, temporaryFolder } from './runner';
+import { indexBy } from '../text/grouping';
 
 export interface Review {
   readonly status: ExitStatus;
@@ -97,18 +106,23 @@ async function fetchModules({ path, environment }: Inputs, cwd: string, base: st
   return (await fetch(args, { cwd, out: log, err: log, hasColour: () => false })) === EXIT.clean;
 }
 
-function statusOf(report: Report, { findings, changes }: Inputs['failOn']): ExitStatus {
+function statusOf(report: Report, failOn: Inputs['failOn']): ExitStatus {
   if (report.problems.length > 0) return EXIT.trouble;
-  const isFailing =
-    findings.some((level) => hasFindings(report, level)) || changes.some((level) => fails(report, level));
-  return isFailing ? EXIT.found : EXIT.clean;
+  return isFailing(report, failOn) ? EXIT.found : EXIT.clean;
 }
 
-/** A roll or an unknown effect is only an info, but may fail the step as a change. */
-function failingIn(report: Report, { findings, changes }: Inputs['failOn']): Finding[] {
-  const hasFailingInfo =
-    findings.includes('info') || changes.some((level) => level !== 'replace' && fails(report, level));
-  return report.findings.filter(({ severity }) => hasFailingInfo || severity !== 'info');
+function isFailing(report: Report, { findings, changes }: Inputs['failOn']): boolean {
+  return findings.some((level) => hasFindings(report, level)) || changes.some((level) => fails(report, level));
+}
+
+/** A finding fails the step by its own severity, or by the change that it tells of. */
+function failingIn(report: Report, failOn: Inputs['failOn']): Finding[] {
+  const changesAt = indexBy(report.changes, instanceKey);
+  return report.findings.filter((finding) => {
+    const changes = finding.instances.flatMap((instance) => changesAt.get(instanceKey(instance)) ?? []);
+    const unseen = finding.rule === EDIT_NOT_COMPARED ? report.unseen : [];
+    return isFailing({ ...report, findings: [finding], changes, unseen }, failOn);
+  });
 }
 
 /** A later step may apply on the strength of "false", so any doubt leaves it unsaid. */

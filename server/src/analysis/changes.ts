@@ -16,6 +16,7 @@ import { cached } from '../text/caching';
 import { groupBy } from '../text/grouping';
 import { isRedacted, isSensitive } from '../values/provenance';
 import { KNOWN_AFTER_APPLY, render, SENSITIVE } from '../values/render';
+import { isLookedUp } from '../values/unknown';
 import type { Value } from '../values/value';
 import { distinctNotes, locate, noteOf } from './locations';
 import type { Change, ChangeCause, Effect, Location, Note } from './results';
@@ -127,9 +128,7 @@ function causesOf(change: PlannedChange): ChangeCause[] {
 
 /** The provider marks every SSM parameter, and modules unmark AWS's public ones. Terraform then shows them. */
 function isSecretValue(value: Value): boolean {
-  const isLookup =
-    value.kind === 'unknown' && value.cause?.kind === 'resource' && value.cause.address.last?.mode === 'data';
-  return isSensitive(value) && (isRedacted(value) || !isLookup);
+  return isSensitive(value) && (isRedacted(value) || !isLookedUp(value));
 }
 
 /** The way through someone else's module is in names that the user has never seen. */

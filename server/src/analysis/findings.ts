@@ -10,7 +10,7 @@ import { withClusters } from '../text/coverage';
 import { groupBy, uniqueBy } from '../text/grouping';
 import { counted, listed } from '../text/words';
 import { lostClustersFirst } from './harm';
-import { byLocation, distinctNotes, locate, locationKey, noteOf } from './locations';
+import { byLocation, distinctNotes, instanceKey, locate, locationKey, noteOf } from './locations';
 import type { Compared, Finding, InstanceId, Report, Severity } from './results';
 
 /** An occurrence, with who found it and where. */
@@ -99,7 +99,7 @@ function distinct(texts: readonly string[]): string[] {
 }
 
 function distinctInstances(instances: readonly InstanceId[]): InstanceId[] {
-  return uniqueBy(instances, ({ root, environment, address }) => JSON.stringify([root, environment, address]));
+  return uniqueBy(instances, instanceKey);
 }
 
 function subjectOf(found: readonly RuleOccurrence[]): Subject {

@@ -4,6 +4,7 @@ import type { Edit, Fix, Safety } from '../rewrite/fix';
 import type { ProposedFix, Trial } from '../rules/rule';
 import type { Node, Span } from '../syntax/tree';
 import type { Declared } from '../terraform/declarations';
+import { instanceKey } from './locations';
 
 /**
  * Sets of fixes of one grade that can be applied at once. Planning costs much the same for one fix as for many. Fixes
@@ -67,5 +68,5 @@ function meets(edit: Edit, path: string, { start, end }: Span): boolean {
 
 function instanceOf({ planner, address }: Trial): string {
   const { project, environment } = planner.pairing.after;
-  return JSON.stringify([project.root.id, environment.name, address.text]);
+  return instanceKey({ root: project.root.id, environment: environment.name, address: address.text });
 }

@@ -26,7 +26,7 @@ export { bySeverity, mergeReports } from './findings';
 export { byHarm, EFFECTS_BY_HARM, losesCluster } from './harm';
 export { anchorOf, gapRows, outlineOf, rowSummaryOf, type Row } from './inventory/outline';
 export type * from './inventory/types';
-export { isWholeFile, locationKey, problemWith } from './locations';
+export { instanceKey, isWholeFile, locationKey, problemWith } from './locations';
 export { NO_REPORT } from './results';
 export type * from './results';
 export { EDIT_NOT_COMPARED, isChangeRule, RULE_LIST as RULES } from './rule-list';

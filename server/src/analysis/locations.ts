@@ -2,7 +2,7 @@ import type { Remark } from '../instances/places';
 import { linesOf } from '../syntax/positions';
 import { wholeFile, type Place, type Problem } from '../terraform/problem';
 import { uniqueBy } from '../text/grouping';
-import type { Report, InputProblem, Location, Note } from './results';
+import type { Report, InputProblem, Location, Note, InstanceId } from './results';
 
 export function locate({ file, span }: Place): Location {
   return { file: file.path, range: linesOf(file).rangeOf(span) };
@@ -14,6 +14,10 @@ export function noteOf(remark: Remark): Note {
 
 export function locationKey({ file, range: { start, end } }: Location): string {
   return `${start.line}:${start.column}-${end.line}:${end.column} ${file}`;
+}
+
+export function instanceKey({ root, environment, address }: InstanceId): string {
+  return JSON.stringify([root, environment, address]);
 }
 
 export function byLocation(left: Location, right: Location): number {

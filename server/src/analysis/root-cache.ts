@@ -18,7 +18,7 @@ import type { AnalysisOptions } from './service';
 import type { Settings } from './settings-file';
 import type { SettingsFinder } from './settings-finder';
 import { States } from './states';
-import { isAccepted, isAcceptedByDigest } from './unseen/acceptance';
+import { isAccepted } from './unseen/acceptance';
 import { withBaselineGaps } from './unseen/baseline-gaps';
 import { EarlierRoots } from './unseen/earlier-roots';
 import { earlierSelf, type EarlierSelf } from './unseen/earlier-self';
@@ -181,9 +181,13 @@ export class RootCache {
       {
         settingsOf: () => settings,
         accepts: (edit) =>
-          isAcceptedByDigest(edit, this.loader, source && this.baselines.loaderOf(source), used, () =>
-            run.claimsAt(EDIT_NOT_COMPARED, edit),
-          ) || isAccepted(edit, this.loader, baseline?.model?.loader, earlierFiles),
+          isAccepted(edit, {
+            working: this.loader,
+            baseline: source && this.baselines.loaderOf(source),
+            used,
+            earlierFiles,
+            claimsOf: (at) => run.claimsAt(EDIT_NOT_COMPARED, at),
+          }),
       },
     );
     work.run = run;

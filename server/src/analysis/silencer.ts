@@ -2,16 +2,13 @@ import { isEditRule, type Rule } from '../rules/rule';
 import type { SourceFile } from '../syntax/tree';
 import type { Place } from '../terraform/problem';
 import { lazy } from '../text/caching';
-import { digestsIn } from './acceptance/claim';
+import { spentIn, isSpent } from './acceptance/spent';
 import type { RootModel } from './root-model';
 import { isCovering, suppressionsIn, type Suppression } from './suppressions';
 
-/** The comments in one root's files. One accepts an edit only if it is new since the baseline. */
+/** The comments in one root's files, as they bear on what the rules find. */
 export class Silencer {
-  readonly spent = lazy(() => digestsIn(this.baseline?.usersFiles() ?? []));
-  private readonly old = lazy(
-    () => new Set(this.baseline?.usersFiles().flatMap((file) => suppressionsIn(file).map(({ identity }) => identity))),
-  );
+  readonly spent = lazy(() => spentIn(this.baseline?.usersFiles() ?? []));
 
   constructor(
     private readonly files: ReadonlyMap<string, SourceFile>,
@@ -26,15 +23,13 @@ export class Silencer {
         (each) => each.rules.some((id) => id === rule.id || id === rule.formerly) && isCovering(each, span.start),
       );
     });
-    return isEditRule(rule.id)
-      ? covering.filter(({ digests, identity }) => !digests && !this.old().has(identity))
-      : covering;
+    return isEditRule(rule.id) ? covering.filter((each) => !each.digests && !isSpent(each, this.spent())) : covering;
   }
 
   /** Those that are tied to a change, and that the baseline has not used up. */
   acceptancesOf(rule: string): Suppression[] {
     return [...this.files.values()]
       .flatMap(suppressionsIn)
-      .filter(({ rules, digests }) => rules.includes(rule) && digests?.some((digest) => !this.spent().has(digest)));
+      .filter((each) => each.digests && each.rules.includes(rule) && !isSpent(each, this.spent()));
   }
 }

@@ -7,13 +7,15 @@ import { isUsersFile } from '../terraform/problem';
 import { functionCall, isOneToOne } from '../values/operation';
 import { deepTrace, restsOnDefault } from '../values/provenance';
 import { ancestryOf, Mark, pathOf, type Site, type Trace } from '../values/trace';
-import { isMapping, isSequence, membersOf, type Value } from '../values/value';
+import { sourcesOf } from '../values/unknown';
+import { isMapping, isSequence, membersOf, type Unknown, type Value } from '../values/value';
+import type { SupposedValue } from './supposition';
 
 /** Besides the one-to-one functions, those whose result shows all that they are given. */
 const SHOWING = new Set(['format', 'formatlist', 'join', 'sort', 'tonumber', 'tostring', 'toset', 'yamlencode']);
 
 /** Supposes another value at the steps that `isEdited` accepts. Of a collection, any part may be the one that differs. */
-export class SupposedEdit {
+export class SupposedEdit implements SupposedValue {
   readonly kind = 'edit';
   /** The edited steps that the values asked about so far have passed through. */
   readonly steps = new Set<Trace>();
@@ -60,6 +62,11 @@ export class SupposedEdit {
     );
     return edited.some((step) => deciding.has(step)) ? 'perhaps' : undefined;
   }
+}
+
+/** Supposes another value for some unknowns. They have no text to follow, so whatever is made from one changes with it. */
+export function supposeOtherUnknown(isChanged: (source: Unknown) => boolean): SupposedValue {
+  return { kind: 'edit', reach: (value) => (sourcesOf(value).some(isChanged) ? 'surely' : undefined) };
 }
 
 /** The steps whose values a value holds, so that it differs if one of them does. */

@@ -5,10 +5,16 @@ import type { Value } from '../values/value';
 import type { Difference } from './change';
 import { certainly } from './verdict';
 
+/** Some value is edited. `supposed-edit.ts` makes these. */
+export interface SupposedValue {
+  readonly kind: 'edit';
+  /** Whether another value changes with it. */
+  reach(value: Value): 'surely' | 'perhaps' | undefined;
+}
+
 /** A change that is not in the text, to see what it would do. */
 export type Supposition =
-  /** Some value is edited. `reach` says whether another value changes with it. */
-  | { readonly kind: 'edit'; readonly reach: (value: Value) => 'surely' | 'perhaps' | undefined }
+  | SupposedValue
   /** Every resource that can be is updated in place, in some argument that nothing reads. */
   | { readonly kind: 'update-all' }
   | { readonly kind: 'replace-all' };

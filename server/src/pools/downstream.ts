@@ -4,6 +4,7 @@ import { unitCallOf, type ModuleNode } from '../project/module-tree';
 import type { Block, Node, SourceFile } from '../syntax/tree';
 import { spanText } from '../syntax/walk';
 import { printName, type Address } from '../terraform/address';
+import { keyOfBlock } from '../terraform/declarations';
 import { usesOf } from '../terraform/uses';
 
 /** Tells by its key, such as `local.x` or `module.x`, whether something in the root module may be affected. */
@@ -64,10 +65,8 @@ function partsOf(file: SourceFile): [text: string, key: string][] {
   ];
 }
 
-function keyOf({ type, labels }: Block, item: Node): string {
-  const names = labels.map(({ text }) => text);
-  if (type.text === 'locals' && item.kind === 'attribute') return `local.${item.name.text}`;
-  if (type.text === 'resource' || type.text === 'variable')
-    return (type.text === 'variable' ? ['var', ...names] : names).join('.');
-  return ['data', 'module', 'output', 'check'].includes(type.text) ? [type.text, ...names].join('.') : EVERYTHING;
+function keyOf(block: Block, item: Node): string {
+  if (block.type.text === 'locals' && item.kind === 'attribute') return `local.${item.name.text}`;
+  // A check reaches nothing.
+  return keyOfBlock(block) ?? (block.type.text === 'check' ? 'check' : EVERYTHING);
 }

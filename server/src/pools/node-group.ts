@@ -6,7 +6,6 @@ import { headerOf } from '../instances/places';
 import type { ResourceInstance } from '../instances/resource-instance';
 import type { Planner } from '../plan/planner';
 import type { Supposition } from '../plan/supposition';
-import type { GraphResource } from '../project/dependencies';
 import type { Description } from '../project/module-catalog';
 import { isUnitCall, type Address, type InstanceKey } from '../terraform/address';
 import type { Lifecycle } from '../terraform/lifecycle';
@@ -103,7 +102,4 @@ export class NodeGroup {
   }
 
   /** The resource whose `create_before_destroy` it has: itself, or one that depends on it. */
-  get createsFirstBecauseOf(): GraphResource | undefined {
-    return this.resource.createsFirstBecauseOf;
-  }
 }

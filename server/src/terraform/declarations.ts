@@ -2,7 +2,7 @@ import { strayNamesIn } from '../syntax/strays';
 import type { Attribute, Block, Body, Node, SourceFile } from '../syntax/tree';
 import { blocksOfType } from '../syntax/walk';
 import { obtain } from '../text/caching';
-import type { LocalName, ResourceMode } from './address';
+import { localNameIn, printName, type LocalName, type ResourceMode } from './address';
 
 /** A node and the file it stands in. Override files make one block's parts come from several files. */
 export interface Declared<T> {
@@ -87,6 +87,15 @@ export function contentsOf(file: SourceFile, body: Body): Contents {
     damaged: body.damaged,
     strays: body.damaged ? strayNamesIn(file, body) : undefined,
   }));
+}
+
+/** A top-level block's `key`. Undefined for one that nothing refers to by name, such as `provider` or `moved`. */
+export function keyOfBlock({ type, labels }: Block): string | undefined {
+  const names = [type.text, ...labels.map(({ text }) => text)];
+  if (type.text === 'variable' || type.text === 'output')
+    return `${type.text === 'variable' ? 'var' : 'output'}.${names[1]}`;
+  const local = ['resource', 'data', 'module'].includes(type.text) ? localNameIn(names) : undefined;
+  return local && printName(local.name);
 }
 
 export function declare(file: SourceFile, node: Block, key: string): Declaration {

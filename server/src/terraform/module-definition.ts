@@ -1,10 +1,10 @@
 import { basename } from '../files/paths';
 import type { Attribute, Block, Owner, SourceFile } from '../syntax/tree';
 import { cached } from '../text/caching';
-import { printName } from './address';
 import {
   contentsOf,
   declare,
+  keyOfBlock,
   literalString,
   overridden,
   type CallDeclaration,
@@ -136,18 +136,17 @@ const declarationsIn = cached((file: SourceFile): FileDeclarations => {
   for (const block of file.body.blocks) {
     const kind = block.type.text;
     const [first = '', second = ''] = block.labels.map((label) => label.text);
+    const declared = (key = keyOfBlock(block) ?? ''): Declaration => declare(file, block, key);
     if (kind === 'locals') {
       for (const node of block.body.attributes) own.locals.push({ file, node });
     } else if ((kind === 'resource' || kind === 'data') && second) {
-      const name = { mode: kind === 'data' ? 'data' : 'managed', type: first, name: second } as const;
-      own.resources.push({ ...declare(file, block, printName(name)), ...name });
-    } else if (kind === 'variable' && first) own.variables.push(declare(file, block, `var.${first}`));
-    else if (kind === 'module' && first)
-      own.calls.push({ ...declare(file, block, `module.${first}`), mode: 'module', type: '' });
-    else if (kind === 'output' && first) own.outputs.push(declare(file, block, `output.${first}`));
+      own.resources.push({ ...declared(), mode: kind === 'data' ? 'data' : 'managed', type: first, name: second });
+    } else if (kind === 'variable' && first) own.variables.push(declared());
+    else if (kind === 'module' && first) own.calls.push({ ...declared(), mode: 'module', type: '' });
+    else if (kind === 'output' && first) own.outputs.push(declared());
     else if (kind === 'provider' && first) {
       const alias = literalString(contentsOf(file, block.body), 'alias');
-      own.providers.push(declare(file, block, alias ? `${first}.${alias}` : first));
+      own.providers.push(declared(alias ? `${first}.${alias}` : first));
     } else own.otherBlocks.push({ file, node: block });
   }
   return own;

@@ -88,6 +88,11 @@ export function sourcesOf(value: Value): (Unknown & { readonly cause: Cause })[]
   return [...sources.values()];
 }
 
+/** Whether it is an attribute of a data source, as it stands. */
+export function isLookedUp(value: Value): boolean {
+  return value.kind === 'unknown' && value.cause?.kind === 'resource' && value.cause.address.last?.mode === 'data';
+}
+
 export function restsOnSyntaxError(value: Value): boolean {
   return (
     !isPrimitive(value) &&

@@ -26,6 +26,10 @@ export default {
       ),
       finds: fixed('node_group_name_prefix'),
     },
+    'a group that is never destroyed, so that its successor comes while it has the name': {
+      code: file(group(NAME, lifecycle('destroy = false'))),
+      finds: [{ ...fixed('node_group_name_prefix')[0]!, says: 'destroy = false makes the new group while' }],
+    },
     'a one-line lifecycle': {
       code: file(group(NAME, 'lifecycle { create_before_destroy = true }')),
       finds: fixed('ignore_changes = [node_group_name_prefix]'),

@@ -1,12 +1,12 @@
 // What an acceptance is tied to: all that one finding says in one root and environment.
 import { dirname, relative } from '../../files/paths';
 import type { Alteration } from '../../plan/alterations';
-import type { SourceFile } from '../../syntax/tree';
 import { isSensitive } from '../../values/provenance';
 import type { Value } from '../../values/value';
 import type { Unseen } from '../results';
 import type { Secrets } from '../secrets';
-import { suppressionsIn, type Suppression } from '../suppressions';
+import { type Suppression } from '../suppressions';
+import { type Spent, isSpent } from './spent';
 import { hashOf, valueDigests } from './value-digest';
 
 const DIGEST_LENGTH = 6;
@@ -19,8 +19,7 @@ export interface Claim {
   /** Of the groups, for the reader of the comment. */
   readonly labels: readonly string[];
   readonly alterations: readonly Alteration[];
-  /** The digests in the baseline's comments, which accept nothing any more. */
-  readonly spent: ReadonlySet<string>;
+  readonly spent: Spent;
 }
 
 /** An unseen edit that a root's run found, with its values where they are known. */
@@ -28,15 +27,12 @@ export interface UnseenInRun extends Unseen {
   readonly alterations?: () => readonly Alteration[];
 }
 
-export function digestsIn(files: readonly SourceFile[]): Set<string> {
-  return new Set(files.flatMap(suppressionsIn).flatMap(({ digests = [] }) => digests));
-}
-
 /** Whether a comment has the digest of a claim, with its values or without. */
-export function accepts({ file, rules, digests = [] }: Suppression, claim: Claim): boolean {
+export function accepts(comment: Suppression, claim: Claim): boolean {
+  const { file, rules, digests = [] } = comment;
   return (
     rules.includes(claim.rule) &&
-    digests.some((digest) => !claim.spent.has(digest)) &&
+    !isSpent(comment, claim.spent) &&
     [true, false].some((withValues) => digests.includes(digestOf(claim, file.path, withValues)))
   );
 }

@@ -13,7 +13,8 @@ import { EDIT_NOT_COMPARED } from '../rule-list';
 import { changedEntries, type FlatEntry } from '../unseen/entries';
 import { hclEntries } from '../unseen/hcl-entries';
 import { parseAt } from '../unseen/reading';
-import { digestsIn, type Claim } from './claim';
+import { type Claim } from './claim';
+import { spentIn } from './spent';
 
 export interface TextClaim extends Claim {
   /** The keys of the present entries whose values it has. */
@@ -46,7 +47,7 @@ export function textClaim(edit: Location, file: SourceFile, baseline: Loader | u
       ...was.map((entry) => ({ name: nameOf(entry), before: string(entry.value) })),
       ...is.map((entry) => ({ name: nameOf(entry), after: string(entry.value) })),
     ],
-    spent: digestsIn(earlier ? [earlier] : []),
+    spent: spentIn(earlier ? [earlier] : []),
     places: is.map(({ at }) => at),
   };
 }

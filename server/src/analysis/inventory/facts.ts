@@ -8,7 +8,7 @@ import { isAlwaysBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
 import { isSensitive } from '../../values/provenance';
 import { render, SENSITIVE } from '../../values/render';
-import { sourcesOf } from '../../values/unknown';
+import { isLookedUp, sourcesOf } from '../../values/unknown';
 import { isPrimitive, isSequence, isWhollyKnown, type Value } from '../../values/value';
 import { locate } from '../locations';
 import type { Location } from '../results';
@@ -82,17 +82,18 @@ function plainText(value: Value): string | undefined {
 
 /** For a value that is not plain. It names no resource inside someone else's module. */
 function wordsFor(value: Value): string {
-  const causes = sourcesOf(value).map(({ cause }) => cause);
-  const isLookedUp = causes.some((cause) => cause.kind === 'resource' && cause.address.last?.mode === 'data');
-  // The provider marks every SSM parameter as sensitive, AWS's public images too.
-  if (isSensitive(value)) return isLookedUp ? LOOKED_UP : SENSITIVE;
+  const sources = sourcesOf(value);
+  const causes = sources.map(({ cause }) => cause);
+  const lookup = sources.some(isLookedUp) ? LOOKED_UP : undefined;
+  // That it is looked up gives nothing away.
+  if (isSensitive(value)) return lookup ?? SENSITIVE;
   if (branchesOf(value).every(isWhollyKnown)) return render(value, LONGEST_FACT);
   const [only] = causes;
   const isNamed = only?.kind === 'input' || (only?.kind === 'out-of-sight' && isNamedByUser(only.path));
   if (causes.length === 1 && isNamed) return `${NOT_KNOWN} (${printable(only.path)})`;
   const isOwn = only?.kind === 'resource' && causes.length === 1 && only.address.parent.equals(Address.ROOT);
   if (isOwn) return `from ${printable(only.address.text)}`;
-  return isLookedUp ? LOOKED_UP : NOT_KNOWN;
+  return lookup ?? NOT_KNOWN;
 }
 
 /** Where the user wrote it. */

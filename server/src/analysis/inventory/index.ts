@@ -10,7 +10,7 @@ import type { Profile } from '../../pools/profile';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { isUsersFile, type Place } from '../../terraform/problem';
 import { cached } from '../../text/caching';
-import { markDeeply } from '../../values/provenance';
+import { isSensitive, markDeeply } from '../../values/provenance';
 import { Mark } from '../../values/trace';
 import { isTrue, string, type Value } from '../../values/value';
 import { distinctNotes, locate } from '../locations';
@@ -34,7 +34,7 @@ export function* takeInventory(model: RootModel, secrets?: Secrets): Steps<Inven
       yield;
       const found = { group, profile: guarded(group.kind.profileOf(group.resource), guard) };
       profiled.push(found);
-      groups.push(listedGroup(found));
+      groups.push(listedGroup(found, guard));
     }
   }
   const { tree, project } = model;
@@ -67,18 +67,22 @@ function guarded(profile: Profile, guard: Guard): Profile {
   };
 }
 
+function guardedLabel(cluster: ResourceInstance, guard: Guard): string {
+  return labelOfCluster(cluster, (name) => isSensitive(guard(name)));
+}
+
 function listedCluster(cluster: ResourceInstance, { root, environment }: Configuration, guard: Guard): ListedCluster {
   return {
     root,
     environment,
     address: cluster.address.text,
-    name: labelOfCluster(cluster),
+    name: guardedLabel(cluster, guard),
     version: textFact(guard(argumentOrNull(cluster.body, 'version'))),
     ...locate(declarationOf(cluster)),
   };
 }
 
-function listedGroup({ group, profile }: Profiled): ListedGroup {
+function listedGroup({ group, profile }: Profiled, guard: Guard): ListedGroup {
   const { root, environment } = group.configuration;
   return {
     kind: group.kind.id,
@@ -88,7 +92,7 @@ function listedGroup({ group, profile }: Profiled): ListedGroup {
     environment,
     ...locate(ownPlaceOf(group)),
     doubt: doubtAbout(group),
-    cluster: clusterOf(profile),
+    cluster: clusterOf(profile, guard),
     facts: factsOf(group, profile),
   };
 }
@@ -99,9 +103,9 @@ function ownPlaceOf({ entry, module: { call }, label, declaredAt }: NodeGroup): 
   return isNamedByCall && isUsersFile(call.declaration.file) ? headerOf(call.declaration) : declaredAt;
 }
 
-function clusterOf({ cluster }: Profile): ListedGroup['cluster'] {
+function clusterOf({ cluster }: Profile, guard: Guard): ListedGroup['cluster'] {
   if (!('address' in cluster)) return { name: textFact(cluster, 'not known'), address: null };
-  return { name: textFact(string(labelOfCluster(cluster))), address: cluster.address.text };
+  return { name: textFact(string(guardedLabel(cluster, guard))), address: cluster.address.text };
 }
 
 function doubtAbout({ dormant, address, resource, evaluation }: NodeGroup): string | undefined {

@@ -72,12 +72,15 @@ export class Secrets {
     };
   }
 
-  /** Whether a value, marked or not, is made from text that becomes a secret somewhere. */
+  /** Whether a value, marked or not, is made from text that becomes a secret somewhere, or of which there is no telling. */
   isBehind(value: Value): boolean {
     return usersAncestry(value)
       .map(({ site }) => placeOf(site))
-      .some(({ file, span }) =>
-        this.spansIn(file.path)?.some(({ start, end }) => start <= span.start && span.end <= end),
+      .some(
+        ({ file, span }) =>
+          // A baseline's value may come from a file that is gone.
+          this.spansIn(file.path)?.some(({ start, end }) => start <= span.start && span.end <= end) ??
+          this.loader.text(file.path) !== undefined,
       );
   }
 

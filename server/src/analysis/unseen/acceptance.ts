@@ -1,4 +1,4 @@
-// A comment accepts an unseen edit as it does any other: only while the baseline lacks that comment.
+// The comments that accept an unseen edit. Unlike a rule's finding, that may lie in a file of any format.
 import { basename } from '../../files/paths';
 import type { Loader } from '../../project/loader';
 import { directiveIn } from '../../syntax/directive';
@@ -6,6 +6,7 @@ import { parseFile } from '../../syntax/parse';
 import { linesOf } from '../../syntax/positions';
 import { isHclFile } from '../../terraform/file-kinds';
 import { accepts, type Claim } from '../acceptance/claim';
+import { type Marked, spentBy, isSpent } from '../acceptance/spent';
 import { textClaim } from '../acceptance/text-claim';
 import { isWholeFile } from '../locations';
 import type { Location } from '../results';
@@ -16,9 +17,23 @@ import { parseAt, textAt } from './reading';
 /** A string may hold one of these too, so each on a line is tried. */
 const COMMENT_START = /(?<!\S)(?:#|\/\/)/g;
 
-interface Acceptance {
-  readonly identity: string;
+interface PlainComment extends Marked {
   readonly covers: (line: number) => boolean;
+}
+
+export interface AcceptanceContext {
+  readonly working: Loader;
+  readonly baseline: Loader | undefined;
+  /** Takes the usage key of each comment that accepts by a digest. */
+  readonly used: Set<string>;
+  /** Other files in which the baseline may hold the same comment. */
+  readonly earlierFiles?: readonly string[];
+  /** Those of a run that knows the edit's values. */
+  readonly claimsOf?: (edit: Location) => readonly Claim[];
+}
+
+export function isAccepted(edit: Location, context: AcceptanceContext): boolean {
+  return isAcceptedByDigest(edit, context) || isAcceptedByPlace(edit, context);
 }
 
 /** The comments of a file that are tied to an unseen edit. */
@@ -27,39 +42,28 @@ export function tiedCommentsIn(loader: Loader, path: string): Suppression[] {
   return file ? suppressionsIn(file).filter(({ rules, digests }) => digests && rules.includes(EDIT_NOT_COMPARED)) : [];
 }
 
-/** Whether such comments accept all that an edit claims. `evaluated` gives the claims of a run that knows its values. */
-export function isAcceptedByDigest(
-  edit: Location,
-  working: Loader,
-  baseline: Loader | undefined,
-  used: Set<string>,
-  evaluated: () => readonly Claim[] = () => [],
-): boolean {
+/** Whether such comments accept all that an edit claims. */
+function isAcceptedByDigest(edit: Location, { working, baseline, used, claimsOf }: AcceptanceContext): boolean {
   const comments = tiedCommentsIn(working, edit.file);
   if (!comments[0]) return false;
-  const known = evaluated();
+  const known = claimsOf?.(edit) ?? [];
   const claims = known.length > 0 ? known : [textClaim(edit, comments[0].file, baseline)];
   const accepting = claims.map((claim) => comments.filter((comment) => accepts(comment, claim)));
   for (const comment of accepting.flat()) used.add(usageKey(comment, EDIT_NOT_COMPARED));
   return accepting.every((some) => some.length > 0);
 }
 
-/** By a comment with no digest. `earlierFiles` are where the baseline may hold the same comment. */
-export function isAccepted(
-  edit: Location,
-  working: Loader,
-  baseline: Loader | undefined,
-  earlierFiles: readonly string[],
-): boolean {
+/** By a comment with no digest. */
+function isAcceptedByPlace(edit: Location, { working, baseline, earlierFiles = [] }: AcceptanceContext): boolean {
   const { file, range } = edit;
   // What has no place of its own, such as a removed key, is accepted by a comment anywhere in its file.
-  const covering = acceptancesIn(working, file).filter(({ covers }) => isWholeFile(edit) || covers(range.start.line));
+  const covering = plainCommentsIn(working, file).filter(({ covers }) => isWholeFile(edit) || covers(range.start.line));
   if (covering.length === 0 || !baseline) return covering.length > 0;
-  const old = [file, ...earlierFiles].flatMap((path) => acceptancesIn(baseline, path)).map(({ identity }) => identity);
-  return covering.some(({ identity }) => !old.includes(identity));
+  const spent = spentBy([file, ...earlierFiles].flatMap((path) => plainCommentsIn(baseline, path)));
+  return covering.some((comment) => !isSpent(comment, spent));
 }
 
-function acceptancesIn(loader: Loader, path: string): Acceptance[] {
+function plainCommentsIn(loader: Loader, path: string): PlainComment[] {
   const text = textAt(loader, path);
   if (!text?.includes(EDIT_NOT_COMPARED)) return [];
   if (!isHclFile(basename(path))) return lineComments(text);
@@ -73,10 +77,10 @@ function acceptancesIn(loader: Loader, path: string): Acceptance[] {
 }
 
 /** In YAML, a script or our settings, a comment covers its line or the next, and what is indented below that. */
-function lineComments(text: string): Acceptance[] {
+function lineComments(text: string): PlainComment[] {
   const lines = text.split('\n');
   const indentOf = (line: string): number => (/^\s*(?:#|\/\/|$)/.test(line) ? Infinity : line.search(/\S/));
-  return lines.flatMap((line, at): Acceptance | [] => {
+  return lines.flatMap((line, at): PlainComment | [] => {
     const comment = Array.from(line.matchAll(COMMENT_START), ({ index }) => line.slice(index).trim()).find(directiveIn);
     const directive = comment && directiveIn(comment);
     if (!directive || directive.digests || !directive.rules.includes(EDIT_NOT_COMPARED)) return [];

@@ -1,7 +1,7 @@
 // An unseen edit is found by a root or by the survey, so only after both can a comment be said to accept none.
 import { dirname } from '../../files/paths';
 import type { Loader } from '../../project/loader';
-import { digestsIn } from '../acceptance/claim';
+import { spentIn, isSpent } from '../acceptance/spent';
 import { locate } from '../locations';
 import type { Finding } from '../results';
 import { EDIT_NOT_COMPARED } from '../rule-list';
@@ -22,7 +22,7 @@ export function staleAcceptancesIn(
   const comments = tiedCommentsIn(loader, path);
   if (comments.length === 0) return [];
   const earlier = parseAt(baseline, path);
-  const spent = digestsIn(earlier ? [earlier] : []);
+  const spent = spentIn(earlier ? [earlier] : []);
   // A notice is the very reason for many an unseen edit, and hides none.
   const uses = roots.flatMap((root): SuppressionUse | [] => {
     const result = cache.result(root);
@@ -33,15 +33,9 @@ export function staleAcceptancesIn(
     };
   });
   return comments.flatMap((suppression) => {
-    const { file, comment, digests = [] } = suppression;
+    const { file, comment } = suppression;
     const key = usageKey(suppression, EDIT_NOT_COMPARED);
-    if (
-      used.has(key) ||
-      file.errors.length > 0 ||
-      isTolerated(suppression) ||
-      digests.every((digest) => spent.has(digest))
-    )
-      return [];
+    if (used.has(key) || file.errors.length > 0 || isTolerated(suppression) || isSpent(suppression, spent)) return [];
     const idle = { ...locate({ file, span: comment }), listsNoRule: false, rules: [{ id: EDIT_NOT_COMPARED, key }] };
     return unusedSuppressionFinding(idle, uses, settings.for(dirname(path)));
   });

@@ -23,7 +23,7 @@ import { NO_REPORT, type Report, type Unseen } from '../results';
 import type { RootResult } from '../root-cache';
 import { RootModel } from '../root-model';
 import { readableIn, type Workspace } from '../workspace';
-import { isAccepted, isAcceptedByDigest } from './acceptance';
+import { isAccepted } from './acceptance';
 import { withUnseenFindings } from './findings';
 import { goneRoot } from './gone-roots';
 import { GroupRoot } from './group-root';
@@ -63,8 +63,7 @@ export class Survey {
       { ...NO_REPORT, unseen: distinctNotes([...earlier.keys()]) },
       {
         settingsOf: ({ file }) => settings.for(dirname(file)),
-        accepts: (edit) =>
-          isAcceptedByDigest(edit, loader, earlier.get(edit), used) || isAccepted(edit, loader, earlier.get(edit), []),
+        accepts: (edit) => isAccepted(edit, { working: loader, baseline: earlier.get(edit), used }),
       },
     );
     const stale = [...editedFiles].flatMap(([path, baseline]) =>

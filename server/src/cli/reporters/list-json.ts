@@ -1,4 +1,4 @@
-import type { InstanceId, Location } from '../../analysis';
+import { instanceKey, type InstanceId, type Location } from '../../analysis';
 import { printableJson } from '../../text/printable';
 import { problemsJson } from './check-json';
 import { changeToJson, unseenToJson } from './diff-json';
@@ -6,8 +6,7 @@ import { noteToJson, type ListOutcome } from './outcome';
 
 export function listJson(outcome: ListOutcome): string {
   const { inventories, report, sources, base, baselineProblems } = outcome;
-  const idOf = ({ root, environment, address }: InstanceId): string => JSON.stringify([root, environment, address]);
-  const effects = new Map(report.changes.map((change) => [idOf(change), change.effect]));
+  const effects = new Map(report.changes.map((change) => [instanceKey(change), change.effect]));
   const placed = ({ address, root, environment, file, range }: InstanceId & Location): object => {
     return { address, root: sources.relative(root), environment, file: sources.relative(file), range };
   };
@@ -24,7 +23,7 @@ export function listJson(outcome: ListOutcome): string {
         certain: group.doubt === undefined,
         reason: group.doubt,
         ...Object.fromEntries(Object.entries(group.facts).map(([name, { value }]) => [name, value])),
-        effect: effects.get(idOf(group)) ?? null,
+        effect: effects.get(instanceKey(group)) ?? null,
       })),
     clusters: inventories
       .flatMap(({ clusters }) => clusters)

@@ -27,9 +27,9 @@ export function endangersCluster(change: ResourceChange): boolean {
 }
 
 /** Its name in EKS where the text gives that; otherwise the name of the call that makes it, or its label. */
-export function labelOfCluster(cluster: ResourceInstance): string {
+export function labelOfCluster(cluster: ResourceInstance, isSecret = isSensitive): string {
   const name = cluster.body.argument('name');
-  if (name?.kind === 'string' && name.value !== '' && !isSensitive(name)) return name.value;
+  if (name?.kind === 'string' && name.value !== '' && !isSecret(name)) return name.value;
   const call = cluster.module.call?.declaration;
   return (call && !isUnitCall(call) ? call : cluster.declaration).name;
 }

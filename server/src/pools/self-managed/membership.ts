@@ -8,7 +8,7 @@ import { spanText } from '../../syntax/walk';
 import { cached } from '../../text/caching';
 import { allPartsOf } from '../../values/parts';
 import { isSensitive } from '../../values/provenance';
-import { isMapping, knownText, type Value } from '../../values/value';
+import { isMapping, knownText, string, type Value } from '../../values/value';
 import { LAUNCH_TEMPLATE_TYPE, templateBlocksOf, templatesOf } from '../templates/launch-template';
 
 /** The tag that EKS and eksctl write, the names of EKS images, and the ways in which those are told to join. */
@@ -19,16 +19,18 @@ const CLUSTER_TAG = /kubernetes\.io\/cluster\//;
 const OTHER_KUBERNETES = /kops\.k8s\.io|\b(?:kubeadm|rke2|k3s|talos)\b/i;
 
 /** The arguments and blocks that may hold a sign, for each type that leads from a group to its image or user data. */
-const TELLING: Readonly<Record<string, readonly string[]>> = {
-  aws_autoscaling_group: ['tag', 'tags', 'launch_configuration'],
-  [LAUNCH_TEMPLATE_TYPE]: ['image_id', 'user_data', 'tag_specifications'],
-  aws_launch_configuration: ['image_id', 'user_data', 'user_data_base64'],
-  aws_ami: ['filter', 'name_regex'],
-  aws_ssm_parameter: ['name'],
-  cloudinit_config: ['part'],
-  template_cloudinit_config: ['part'],
-  template_file: ['template'],
-};
+const TELLING: ReadonlyMap<string, readonly string[]> = new Map(
+  Object.entries({
+    aws_autoscaling_group: ['tag', 'tags', 'launch_configuration'],
+    [LAUNCH_TEMPLATE_TYPE]: ['image_id', 'user_data', 'tag_specifications'],
+    aws_launch_configuration: ['image_id', 'user_data', 'user_data_base64'],
+    aws_ami: ['filter', 'name_regex'],
+    aws_ssm_parameter: ['name'],
+    cloudinit_config: ['part'],
+    template_cloudinit_config: ['part'],
+    template_file: ['template'],
+  }),
+);
 
 export function joinsCluster(group: ResourceInstance): boolean {
   const { node, evaluation } = group.module;
@@ -50,10 +52,10 @@ export function isTaggedAsJoining(group: StoredBody): boolean {
 }
 
 /** The name of the cluster in a group's tags, where the text gives it. */
-export function clusterTagOf(group: StoredBody): string | undefined {
+export function clusterTagOf(group: StoredBody): Value | undefined {
   const keys = group.blocks('tag').flatMap(({ body }) => body.argument('key') ?? []);
   const key = keys.find((each) => CLUSTER_TAG.test(knownText(each) ?? '') && !isSensitive(each));
-  return knownText(key)?.split('/').at(-1);
+  return key && string(knownText(key)?.split('/').at(-1) ?? '', key.trace);
 }
 
 export function showsCluster(texts: ReadonlySet<string>): boolean {
@@ -68,24 +70,23 @@ function textsBehind(group: ResourceInstance): Set<string> {
   const { evaluation } = group.module;
   const templates = templateBlocksOf(group.body).flatMap((block) => templatesOf(evaluation, block));
   const [resources, texts] = [new Set([group, ...templates]), new Set<string>()];
-  const takeValue = (whole: Value): void => {
-    for (const value of allPartsOf(whole)) {
+  for (const { body, declaration } of resources) {
+    for (const value of allPartsOf(...valuesIn(body, TELLING.get(declaration.type) ?? []))) {
       if (value.kind === 'string') texts.add(value.value).add(Buffer.from(value.value, 'base64').toString());
       if (isMapping(value)) for (const key of value.entries.keys()) texts.add(key);
       const source = attributeBehind(evaluation, value);
       if (source) resources.add(source.instance);
     }
-  };
-  const takeBody = (body: BodyInstance, names: readonly string[]): void => {
-    for (const name of names) {
-      takeValue(argumentOrNull(body, name));
-      body.forEachsOf(name).forEach(takeValue);
-      for (const block of body.blocks(name)) takeBody(block.body, block.body.names());
-    }
-  };
-  for (const { body, declaration } of resources)
-    takeBody(body, (Object.hasOwn(TELLING, declaration.type) && TELLING[declaration.type]) || []);
+  }
   return texts;
+}
+
+function valuesIn(body: BodyInstance, names: readonly string[]): Value[] {
+  return names.flatMap((name) => [
+    argumentOrNull(body, name),
+    ...body.forEachsOf(name),
+    ...body.blocks(name).flatMap((block) => valuesIn(block.body, block.body.names())),
+  ]);
 }
 
 const hasSign = (text: string): boolean => EKS_SIGN.test(text) || CLUSTER_TAG.test(text);

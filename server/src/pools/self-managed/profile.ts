@@ -3,7 +3,7 @@ import { attributeBehind, type ResourceInstance } from '../../instances/resource
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { isAlwaysBlank } from '../../values/blanks';
 import { outOfSight } from '../../values/unknown';
-import { knownText, string, tuple, UNSET, type Value } from '../../values/value';
+import { knownText, tuple, UNSET, type Value } from '../../values/value';
 import { clusterNamed } from '../cluster/membership';
 import { followingOf } from '../managed/template-contents';
 import type { Profile } from '../profile';
@@ -47,8 +47,7 @@ function launcherOf({ body, module: { evaluation } }: ResourceInstance): Resourc
 /** The cluster that its tag names, or that the same call of a known module makes. */
 function joinedCluster(group: ResourceInstance): Profile['cluster'] {
   const { module } = group;
-  const [name, call] = [clusterTagOf(group.body), module.node.description && module.usersCall()];
-  const named = name === undefined ? undefined : string(name);
+  const [named, call] = [clusterTagOf(group.body), module.node.description && module.usersCall()];
   const [own, another] = module.evaluation
     .instancesOfType(CLUSTER_TYPE)
     .filter((each) => call && each.module.usersCall() === call);

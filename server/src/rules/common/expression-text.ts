@@ -46,7 +46,7 @@ export function isPlainName(text: string): boolean {
 
 /** The same but for white space outside strings, and parentheses around the whole. */
 export function isSameText(a: string, b: string): boolean {
-  return withoutLayout({ text: a }, parsed(a)) === withoutLayout({ text: b }, parsed(b));
+  return a === b || withoutLayout({ text: a }, parsed(a)) === withoutLayout({ text: b }, parsed(b));
 }
 
 /** The opposite of a test. */

@@ -6,7 +6,6 @@ import { evidenceFor } from '../../pools/evidence';
 import { NAME } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
-import type { GraphResource } from '../../project/dependencies';
 import { isLogical } from '../../providers/inert';
 import { offered } from '../../rewrite/fix';
 import { isEntry, keyOfEntry } from '../../syntax/key-paths';
@@ -65,20 +64,21 @@ function isFixed(group: NodeGroup, name: Settled): boolean {
 function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occurrence<NodeGroup> | undefined {
   const written = group.argument(NAME);
   if (!written || isBlank(written)) return undefined;
-  const giver = group.createsFirstBecauseOf;
   const collides = (name: Settled | undefined): boolean =>
     name !== undefined &&
     name.kind !== 'failure' &&
     isSteady(name) &&
     (replacement !== undefined || isFixed(group, name));
-  const evidence = giver && evidenceFor(group.resource, [written], ([name]) => collides(name));
+  const evidence = group.resource.createsFirst
+    ? evidenceFor(group.resource, [written], ([name]) => collides(name))
+    : undefined;
   const [name] = evidence?.values ?? [];
   if (!evidence || !name) return undefined;
 
   const certain = replacement ? isCertain(replacement.verdict) : evidence.certain && isFilled(name);
   const at = switchOf(group, name) ?? whereSet(group, NAME, name);
-  const inherited = giver.declaration === group.resource.declaration ? '' : `, inherited from ${giver.address},`;
-  const cause = `create_before_destroy${inherited} makes the new group while the old one still has the name.`;
+  const { words, remark } = orderingOf(group);
+  const cause = `${words} makes the new group while the old one still has the name.`;
   const edits = listed(replacement ? replacingPaths(replacement).map(({ dotted }) => dotted) : []);
   return {
     about: group,
@@ -89,7 +89,7 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
       replacement
         ? `This apply ${certain ? 'fails' : 'may fail'} with a 409: ${edits ? `the change to ${edits}` : 'this edit'} replaces ${subject.names}, and ${cause}`
         : `${subjectDoes(subject, certain, 'fail')} with a 409 on any replacement that keeps the name: ${cause}`,
-    related: wayToGroup(group, at, name, [remarkOn(giver)]),
+    related: wayToGroup(group, at, name, [remark]),
     detail: group,
   };
 }
@@ -104,8 +104,13 @@ function switchOf(group: NodeGroup, name: Value): Place | undefined {
   return step && placeOf(step.site);
 }
 
-function remarkOn({ declaration }: GraphResource): Remark {
-  const setting = declaration.lifecycle.attributes.get('create_before_destroy');
+/** The setting that makes a group's successor come first. */
+function orderingOf({ resource }: NodeGroup): { words: string; remark: Remark } {
+  const giver = resource.createsFirstBecauseOf;
+  const { declaration } = giver ?? resource;
+  const [name, said] = giver ? ['create_before_destroy', 'create_before_destroy'] : ['destroy', 'destroy = false'];
+  const setting = declaration.lifecycle.attributes.get(name);
   const place = setting ? { file: setting.file, span: setting.node } : headerOf(declaration);
-  return { ...place, message: 'create_before_destroy is set here.' };
+  const inherited = giver && declaration !== resource.declaration ? `, inherited from ${giver.address},` : '';
+  return { words: said + inherited, remark: { ...place, message: `${said} is set here.` } };
 }

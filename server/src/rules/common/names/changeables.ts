@@ -1,7 +1,8 @@
 // The things that a user could change, and that a value rests on. The planner then says what changing one does.
 import { nameOfStep, usersAncestry } from '../../../instances/places';
 import type { ResourceInstance } from '../../../instances/resource-instance';
-import type { Supposition } from '../../../plan/supposition';
+import { SupposedEdit, supposeOtherUnknown } from '../../../plan/supposed-edit';
+import type { SupposedValue } from '../../../plan/supposition';
 import { spanText } from '../../../syntax/walk';
 import { isWithinDotted } from '../../../terraform/attribute-path';
 import { isWithin } from '../../../terraform/declarations';
@@ -19,7 +20,7 @@ export interface Changeable {
   readonly id: unknown;
   /** What the user would call it, such as `var.role`. */
   readonly name: string;
-  readonly isIn: (value: Value) => boolean;
+  readonly edit: SupposedValue;
 }
 
 const NAMING_STEPS: readonly Step[] = ['default', 'var-file', 'input', 'local', 'entry'];
@@ -30,8 +31,8 @@ export function changeablesIn(value: Value, owner: ResourceInstance): Changeable
     const { node } = step.site;
     const isNamed = NAMING_STEPS.includes(step.step) && step.previous?.step === 'written';
     if (!isNamed || referencesIn(node).length > 0 || isWithin(step.site, owner.declaration)) return [];
-    const isIn = (other: Value): boolean => usersAncestry(other).some(({ site }) => site.node === node);
-    return { id: node, name: nameOfStep(step) ?? usersNameOf(value) ?? 'a value', isIn };
+    const edit = new SupposedEdit(({ site }) => site?.node === node);
+    return { id: node, name: nameOfStep(step) ?? usersNameOf(value) ?? 'a value', edit };
   });
   const unknown = sourcesOf(value).flatMap((source) => changeablesInUnknown(source, owner));
   return uniqueBy([...written, ...unknown], ({ id }) => id);
@@ -41,7 +42,7 @@ function changeablesInUnknown(source: Unknown, owner: ResourceInstance): Changea
   const { cause, term } = source;
   const { evaluation } = owner.module;
   const readBy = (accepts: (other: Unknown) => boolean): Changeable[] => [
-    { id: term, name: render(source), isIn: (other) => sourcesOf(other).some(accepts) },
+    { id: term, name: render(source), edit: supposeOtherUnknown(accepts) },
   ];
   if (cause?.kind === 'resource') {
     const instance = evaluation.instances.get(cause.address);
@@ -59,10 +60,6 @@ function changeablesInUnknown(source: Unknown, owner: ResourceInstance): Changea
   return path === undefined
     ? []
     : readBy(({ cause: other }) => other !== undefined && 'path' in other && isWithinDotted(path, String(other.path)));
-}
-
-export function supposeChanged({ isIn }: Changeable): Supposition {
-  return { kind: 'edit', reach: (value) => (isIn(value) ? 'surely' : undefined) };
 }
 
 /** The keys that a value takes from an input by name, whether or not they are there: `each.value.a`, `lookup(var.x, "a")`. */

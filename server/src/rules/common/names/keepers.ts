@@ -8,10 +8,10 @@ import type { NodeGroup } from '../../../pools/node-group';
 import { isAlwaysBlank } from '../../../values/blanks';
 import { entriesOf, leavesOf } from '../../../values/parts';
 import { render } from '../../../values/render';
-import { sourcesOf } from '../../../values/unknown';
-import type { Unknown, Value } from '../../../values/value';
+import { isLookedUp, sourcesOf } from '../../../values/unknown';
+import type { Value } from '../../../values/value';
 import { argumentsOf } from '../arguments';
-import { changeablesIn, keysTakenBy, supposeChanged } from './changeables';
+import { changeablesIn, keysTakenBy } from './changeables';
 import { NAME_ARGUMENTS } from './naming';
 
 export interface KeeperReview {
@@ -39,13 +39,14 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
     effect: resource.factOf(path)?.effect,
     changeables: changeablesIn(value, resource).map((changeable) => ({
       changeable,
-      planner: group.planner(supposeChanged(changeable)),
+      planner: group.planner(changeable.edit),
     })),
   }));
   type WhatIf = (typeof all)[number]['changeables'][number];
   const renewsRandom = ({ planner }: WhatIf): boolean =>
     randoms.some((each) => planner.changeOf(each).verdict.atMost !== 'none');
-  const renames = (whatIf: WhatIf): boolean => names.some(whatIf.changeable.isIn) || renewsRandom(whatIf);
+  const renames = (whatIf: WhatIf): boolean =>
+    names.some((name) => whatIf.changeable.edit.reach(name)) || renewsRandom(whatIf);
 
   const replacing = all.filter(({ effect }) => effect === 'replace');
   const keepers = randoms.map((random) => argumentOrNull(random.body, 'keepers'));
@@ -80,7 +81,7 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
     if (changeables.length > 0) return changeables.some(({ id }) => !accounted.has(id));
     // An instance's own key never changes.
     const isOwn = (text: string): boolean => !copied.has(text) && text !== String(random.key);
-    return sourcesOf(keeper).some(isRead) || plainText(keeper).some(isOwn);
+    return sourcesOf(keeper).some(isLookedUp) || plainText(keeper).some(isOwn);
   };
 
   const unknowns = keepers.flatMap((value) => group.planner(UPDATE_ALL).propagation.behind(value));
@@ -94,10 +95,6 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
       ),
     ),
   };
-}
-
-function isRead({ cause }: Unknown): boolean {
-  return cause?.kind === 'resource' && cause.address.last?.mode === 'data';
 }
 
 function plainText(value: Value): string[] {

@@ -9,7 +9,7 @@ import { costFor } from '../costs';
 
 /** As clauses of a fix's title. */
 export function costsOfCreatingFirst(groups: readonly NodeGroup[]): string[] {
-  const newly = groups.filter((group) => !group.createsFirstBecauseOf);
+  const newly = groups.filter((group) => !group.resource.createsFirstBecauseOf);
   const [fixedNames, unseen] = [newly.flatMap(fixedNamesUpstream), newly.flatMap(unseenModulesRead)];
   return [
     ...costFor(
