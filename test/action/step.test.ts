@@ -164,6 +164,12 @@ describe('a pull request', () => {
     expect(await summaryFor('unknown')).toContain('# steadyplan:ignore RULE -- reason');
   });
 
+  it.each(['docs', 'outputs.tf'])('does not say that nothing is replaced after looking only at %s', async (path) => {
+    const github = await GitHub.start({ 'main.tf': HEALTHY, 'outputs.tf': '', 'docs/a.md': 'a' });
+    const step = await runStep(github, github.pullRequest({ 'main.tf': REPLACED }), { path });
+    expect([step.status, step.outputs.replaces]).toEqual([0, undefined]);
+  });
+
   it('fails for what fail-on names', async () => {
     const github = await GitHub.start({ 'main.tf': group('release_version = "1.33.0-20250620"') });
     const event = github.pullRequest({ 'main.tf': group('release_version = "1.33.0-20250704"') });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import { describe, expect, test } from 'vitest';
-import { RULES } from '../../server/src/analysis';
+import { RULE_LIST } from '../../server/src/analysis';
 import { block, file, group, IN_MODULE, localCall, namedGroup, variable } from '../rules/hcl';
 import { analyse, splitFiles, withFix, fixesFor } from '../support/fixture';
 
@@ -69,7 +69,7 @@ describe('.steadyplan.json', () => {
   });
 
   test('has a schema that knows every rule', () => {
-    expect(Object.keys(schema.properties.rules.properties)).toEqual(RULES.map(({ id }) => id).sort());
+    expect(Object.keys(schema.properties.rules.properties)).toEqual(RULE_LIST.map(({ id }) => id).sort());
   });
 });
 

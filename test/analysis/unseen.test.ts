@@ -291,6 +291,12 @@ describe('environments', () => {
       listed('"prod": {"varFiles": ["prod.tfvars"], "workspace": "«a→b»"}'),
       ['environment-changed'],
     ],
+    ['another value of a variable', listed('"prod": {"variables": {"n": "«1→0»"}}'), ['environment-changed']],
+    [
+      'not its variables in another order',
+      listed('"prod": {"variables": {«"n": "1", "m": "2"→"m": "2", "n": "1"»}}'),
+      [],
+    ],
     ['not another name', listed(prod.replace('prod', '«prod→live»')), []],
     ['not one more', listed(`${prod}«→, ${qa}»`), []],
     ['not the first settings', listed(prod).replace(/\n(.*)/, '\n«→$1»'), []],

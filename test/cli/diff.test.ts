@@ -176,3 +176,10 @@ test('a root that is gone is named, and a called module that has moved is not', 
     unseen: [{ file: 'old', reason: 'root-gone' }],
   });
 });
+
+test('a comparison of one file does not read as an all-clear for the others', async () => {
+  const folder = repository({ 'main.tf': group('disk_size = 20'), 'outputs.tf': 'output "a" {\n  value = 1\n}\n' });
+  expect((await steadyplan(folder, 'diff', 'outputs.tf')).out).toContain('no node group changes');
+  const { out } = await steadyplan(folder.write({ 'main.tf': group('disk_size = 50') }), 'diff', 'outputs.tf');
+  expect(out).toContain(': 1 change in other files, not listed.');
+});

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { redact } from '../../server/src/analysis';
 import { Selection } from '../../server/src/cli/selection';
 import { repository, scratch } from '../support/scratch';
@@ -204,4 +204,31 @@ test("diff --scope all does not print a database's password", async () => {
     expect(out).toMatch(/username[^]*new/);
     expect(out).not.toContain('hunter');
   }
+});
+
+describe('a value that is not marked, and also feeds a password', () => {
+  const text = (value: string, ...more: string[]) =>
+    [
+      `locals {\n  shared = "${value}"\n}\n`,
+      'resource "aws_db_instance" "main" {\n  password = local.shared\n}\n',
+      ...more,
+    ].join('');
+  const labelled = group('labels = { a = local.shared }');
+
+  test.each([
+    ['why an update fails', text('before', labelled), text('hunter 2!', labelled)],
+    ['why a creation fails', text('hunter 2!'), text('hunter 2!', labelled)],
+    [
+      'a cause in a file with a syntax error',
+      text('before', labelled),
+      text('hunter2', labelled, 'locals {\n  half =\n}\n'),
+    ],
+  ])('is not in %s', async (_, before, after) => {
+    const folder = repository({ 'main.tf': before }).write({ 'main.tf': after });
+    for (const format of ['text', 'json', 'markdown']) {
+      const { out } = await steadyplan(folder, 'diff', '--format', format);
+      expect(out).toContain('sensitive');
+      expect(out).not.toContain('hunter');
+    }
+  });
 });

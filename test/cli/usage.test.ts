@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { RULES } from '../../server/src/analysis';
+import { RULE_LIST } from '../../server/src/analysis';
 import { repository, scratch } from '../support/scratch';
 import { EMPTY_ACCESS, HEALTHY, json, steadyplan } from './support';
 
@@ -52,7 +52,7 @@ test.each(['check', 'diff', 'list', 'why'])('the manual has every option in the 
   expect(options.filter((option) => !manual.includes(`| \`${option.trim()}`))).toEqual([]);
 });
 
-test.each(RULES.map(({ id }) => id))('explain %s prints its page', async (rule) => {
+test.each(RULE_LIST.map(({ id }) => id))('explain %s prints its page', async (rule) => {
   const { out: page, ...rest } = await steadyplan(scratch(), 'explain', rule);
   expect(rest).toEqual({ status: 0, err: '' });
   const unlinked = readFileSync(`docs/rules/${rule}.md`, 'utf8').replace(/\[([^[\]]*)\]\((?!https:)[^)]*\)/g, '$1');

@@ -68,6 +68,8 @@ describe('a call that cannot be followed and may hold groups', () => {
     expect(compared(opaque('size = 1', { source }), opaque('size = 2', { source })).messages[0]).toMatch(
       /terraform init/,
     );
+    const [first, second] = ['A', 'B'].map((version) => opaque('', { source: `${source}?version=${version}` }));
+    expect(compared(first!, second!).messages[0]).toMatch(/changes the source or version/);
     const bumped = opaque('', { source: source.replace('-1', '-2') });
     expect(compared(opaque('', { source }), bumped).messages[0]).toMatch(/cannot both be read/);
   });

@@ -38,6 +38,15 @@ describe.each([
     ['an argument that is now set to its live value', file(group('«→disk_size = 20»')), [liveGroup()], []],
     ['or to another', file(group('«→disk_size = 50»')), [liveGroup()], ['replace']],
     ['an edit that is committed and not applied', file(group('disk_size = 50')), [liveGroup()], ['replace']],
+    [
+      'a keeper that gained a line end, committed and not applied',
+      file(resource('random_pet', 'p', 'keepers = { v = "1\\n" }'), group('node_group_name = random_pet.p.id')),
+      [
+        { at: 'random_pet.p', values: { id: 'pet', length: 2, separator: '-', keepers: { v: '1' } } },
+        liveGroup({ node_group_name: 'pet' }),
+      ],
+      ['replace'],
+    ],
     ['an edit that is applied already', file(group('disk_size = «50→20»')), [liveGroup()], []],
     [
       'an argument that is no longer ignored',

@@ -318,6 +318,59 @@ describe('what has too many branches, or is only sometimes there', () => {
       [variable('v', 'type = string'), group('version = «var.v→tonumber(var.v)»')],
       ['may roll'],
     ],
+    'tonumber() goes around a lookup, which may be text': [
+      [
+        block('data "aws_ssm_parameter" "v"', 'name = "v"'),
+        group('version = «data.aws_ssm_parameter.v.insecure_value→tonumber(data.aws_ssm_parameter.v.insecure_value)»'),
+      ],
+      ['may roll'],
+    ],
+    'a variable that is given such a lookup becomes a number': [
+      [
+        block('data "aws_ssm_parameter" "v"', 'name = "v"'),
+        localCall('n', 'v = data.aws_ssm_parameter.v.insecure_value'),
+        IN_MODULE,
+        variable('v', 'type = «string→number»'),
+        group('version = var.v'),
+      ],
+      ['may roll'],
+    ],
+    "tonumber() goes around a template's version": [
+      [
+        template(),
+        group(
+          attached('«aws_launch_template.nodes.latest_version→tonumber(aws_launch_template.nodes.latest_version)»'),
+        ),
+      ],
+      [],
+    ],
+    'the lists in an open map become sets, which have another order': [
+      [variable('m', 'type = map(«list→set»(string))'), group('for_each = var.m', 'instance_types = each.value')],
+      ['may unknown'],
+    ],
+    'such a map is encoded': [
+      [
+        variable('m', 'type = map(«list→set»(string))'),
+        template('user_data = base64encode(jsonencode(var.m))'),
+        group(attached()),
+      ],
+      ['may roll'],
+    ],
+    'an edit under sha512() shows, as under any digest': [
+      [variable('v', 'type = string'), group('labels = { a = sha512("${var.v}«1→2»") }')],
+      ['update'],
+    ],
+    "the condition of a provider's role is turned round": [
+      [
+        variable('on', 'type = bool'),
+        block(
+          'provider "aws"',
+          dynamic('assume_role', '«var.on→!var.on» ? [1] : []', 'role_arn = "arn:aws:iam::111122223333:role/ci"'),
+        ),
+        group(),
+      ],
+      ['may unknown'],
+    ],
     'tonumber() goes around what is a number anyway': [
       [variable('v', 'type = string'), group('disk_size = «var.v→tonumber(var.v)»')],
       [],
@@ -403,4 +456,38 @@ test('a name is not taken in another region', () => {
   );
   const [change] = analyseEdit(file(moving)).changes;
   expect([change?.effect, change?.failure]).toEqual(['replace', undefined]);
+});
+
+describe('which template a group gets', () => {
+  const NAMED = attached('"$Latest"', 'name = aws_launch_template.nodes.name');
+  table({
+    'the one that it refers to, among two of one name': [
+      [
+        localCall('a', 'image = "«ami-1→ami-2»"'),
+        localCall('b', 'image = "ami-1"', 'providers = { aws = aws.west }'),
+        IN_MODULE,
+        variable('image'),
+        template('name = "nodes"', 'image_id = var.image'),
+        group(NAMED),
+      ],
+      ['may roll', 'roll'],
+    ],
+    'no new version for other tags and another default version': [
+      [template('tags = { a = "«1→2»" }', 'default_version = «1→2»'), group(attached())],
+      ['may roll'],
+    ],
+  });
+});
+
+test('an edited data file is not called harmless behind a value that is too costly to work out', () => {
+  const costly = '[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : a]]]';
+  const code = (type: string) =>
+    file(
+      block('locals', `types = [yamldecode(file("nodes.yaml")).type, length(${costly})]`),
+      group('instance_types = [local.types[0]]'),
+      '//- nodes.yaml',
+      `type: ${type}`,
+    );
+  expect(analyseEdit(code('«m5.large→m6i.large»')).changes.map(verdictOf)).toEqual(['may unknown']);
+  expect(analyseEdit(code('m5.large')).changes).toEqual([]);
 });

@@ -1,7 +1,7 @@
 // Whatever Steadyplan claims about a plan needs a proof. A new rule, fix or hover sentence fails here until it has one.
 import { expect, test } from 'vitest';
 import { EDIT_NOT_COMPARED, RULE_LIST, UNUSED_SUPPRESSION } from '../../server/src/analysis/rule-list';
-import { FIX_KINDS } from '../../server/src/rewrite/kinds';
+import { PLANNED_FIXES } from '../../server/src/rewrite/kinds';
 import { NODE_GROUP_ARGUMENTS } from '../../server/src/providers/eks-node-group';
 import { PROOFS } from './proofs';
 
@@ -34,8 +34,7 @@ test.each(['fault', 'near-miss'])('every rule has a proven %s', (kind) => {
 
 test('every kind of fix that affects a plan is proven', () => {
   const proven = claims.flatMap((claim) => (claim.kind === 'fix' ? [claim.id] : []));
-  const kinds = Object.entries(FIX_KINDS).flatMap(([id, { affectsPlan }]) => (affectsPlan ? [id] : []));
-  expect(new Set(proven)).toEqual(new Set(kinds));
+  expect(new Set(proven)).toEqual(new Set(PLANNED_FIXES));
 });
 
 test("every argument's effect is proven", () => {

@@ -196,3 +196,30 @@ describe('a stack', () => {
     ],
   ]);
 });
+
+describe('a file whose name has only a known start', () => {
+  const reading = unit('inputs = read_terragrunt_config("${get_repo_root()}/cfg/${run_cmd("env")}").inputs');
+  table([['one that it may name', reading + at('cfg/blue', `inputs = { type = "${TYPE}" }`), UNSEEN]]);
+});
+
+describe('generated text with an unknown part', () => {
+  const generating = (userData: string) =>
+    unit(
+      block(
+        'generate "more"',
+        'path = "more.tf"',
+        'if_exists = "overwrite"',
+        `contents = <<EOF\n${resource('aws_eks_node_group', 'more', 'disk_size = ${run_cmd("size")}', `labels = { a = ${userData} }`)}\nEOF`,
+      ),
+    );
+  table([
+    ['a space inside a string inside a template', generating('"$${join("« →»", var.owner)}"'), UNSEEN],
+    ['not a space between words', generating('join("-",« →  »var.owner)'), QUIET],
+  ]);
+});
+
+test('a merge with an unknown part that is marked as a whole keeps its entries secret', () => {
+  const inputs = `inputs = sensitive(merge(jsondecode(run_cmd("more")), { type = "${TYPE}" }))`;
+  const { changes } = analyseEdit(unit(inputs));
+  expect(changes.flatMap(({ causes }) => causes.map(({ after }) => after))).toEqual(['(sensitive)']);
+});

@@ -2,7 +2,7 @@
 import type { Evaluation } from '../../server/src/instances/evaluation';
 import { asApplied } from '../../server/src/plan/prior-state';
 import { effectOf, endsInstance, isCertain } from '../../server/src/plan/verdict';
-import { plan } from '../../server/src/pools/kinds';
+import { plannerFor } from '../../server/src/pools/kinds';
 import { CLUSTER_TYPE } from '../../server/src/providers/eks-cluster';
 import type { Bench } from './bench';
 import { printed, type Family } from './calls';
@@ -30,7 +30,7 @@ export function* clusterDifferences(bench: Bench, { clusters }: Family, tally: T
 
 /** By address: the cluster's effect, if it may end, and its order. A description leaves out what only updates it. */
 function losses(before: Evaluation, after: Evaluation): Map<string, string> {
-  const planner = plan(asApplied(before), after);
+  const planner = plannerFor(asApplied(before), after);
   const changes = after.instancesOfType(CLUSTER_TYPE).map((cluster) => planner.changeOf(cluster));
   return new Map(
     [...changes, ...planner.removalsOfType(CLUSTER_TYPE)]

@@ -2,7 +2,7 @@
 import { asApplied } from '../../server/src/plan/prior-state';
 import type { Verdict } from '../../server/src/plan/verdict';
 import { LAUNCH_TEMPLATE_TYPE } from '../../server/src/pools/templates/launch-template';
-import { plan, POOL_TYPES } from '../../server/src/pools/kinds';
+import { plannerFor, POOL_TYPES } from '../../server/src/pools/kinds';
 import { satisfies } from '../../server/src/terraform/versions';
 import type { Bench, Side } from './bench';
 import { EDITED_SURROUNDINGS, printed, type PendingCall, type Settings } from './calls';
@@ -19,7 +19,7 @@ export function* verdictDifferences(bench: Bench, call: PendingCall, tally: Tall
 /** By address: the range of each verdict, each argument of a group that differs, and whether the plan fails. */
 function verdicts(bench: Bench, side: Side, { given, isHedged }: PendingCall, after: Settings): Map<string, string> {
   const prior = asApplied(bench.configure(side, given).evaluation);
-  const planner = plan(prior, bench.configure(side, after, EDITED_SURROUNDINGS).evaluation);
+  const planner = plannerFor(prior, bench.configure(side, after, EDITED_SURROUNDINGS).evaluation);
   const shown = ({ verdict }: { verdict: Verdict }): string => (isHedged ? verdict.atMost : rangeOf(verdict));
   const found = new Map<string, string>();
   const changes = POOL_TYPES.flatMap((type) => [

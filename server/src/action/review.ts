@@ -5,12 +5,13 @@ import {
   instanceKey,
   isEditRule,
   problemWith,
+  shownFixesFor,
   type Finding,
   type InputProblem,
   type Report,
 } from '../analysis';
-import { gitBaseline } from '../cli/baseline';
-import { hasFindings, remediesFor } from '../cli/commands/check';
+import { gitBaseline, noBaseline } from '../cli/baseline';
+import { hasFindings } from '../cli/commands/check';
 import { fails } from '../cli/commands/diff';
 import { fetch } from '../cli/commands/fetch';
 import { checkText } from '../cli/reporters/check-text';
@@ -22,11 +23,11 @@ import { checkSarif } from '../cli/reporters/sarif';
 import { problemsText } from '../cli/reporters/text';
 import { Selection } from '../cli/selection';
 import { EXIT, type ExitStatus, type Paint } from '../cli/terminal';
+import { indexBy } from '../text/grouping';
 import type { EventBaseline } from './baseline';
 import type { Inputs } from './inputs';
 import { reviewMarkdown } from './markdown';
 import { log, sendCommands, temporaryFolder } from './runner';
-import { indexBy } from '../text/grouping';
 
 export interface Review {
   readonly status: ExitStatus;
@@ -84,18 +85,18 @@ async function analyse(inputs: Inputs, cwd: string, baseline: EventBaseline): Pr
   const report = await selection.report();
   const problems: InputProblem[] = [];
   const complain = (message: string): unknown => problems.push(problemWith(sources.absolute(inputs.path), message));
-  if (baseline.kind === 'lost') complain(`There is no baseline to compare with: ${baseline.reason}.`);
+  if (baseline.kind === 'lost') complain(noBaseline(baseline.reason));
   if (baseline.kind === 'none' && inputs.failOn.changes.length > 0)
     complain('The input fail-on asks about changes, but this event has no baseline. Name one with the input base.');
   if (!hasModules) complain('Not every remote module could be fetched. The log says why.');
-  const remedies = remediesFor(report.findings, selection);
+  const shownFixes = shownFixesFor(report.findings, selection.analysis, selection.secrets);
   return {
     report: { ...report, problems: [...problems, ...report.problems] },
     sources,
     secrets,
-    ...selection.rootCounts,
+    ...selection.counts,
     hasBase: base !== undefined,
-    fixesFor: (finding) => remedies.get(finding) ?? [],
+    fixesFor: (finding) => shownFixes.get(finding) ?? [],
     base: { kind: 'git', ref: base?.name ?? null, commit: base?.commit ?? null, mergeBase: base?.isMergeBase ?? false },
     scope: 'node-groups',
   };
@@ -126,9 +127,10 @@ function failingIn(report: Report, failOn: Inputs['failOn']): Finding[] {
 }
 
 /** A later step may apply on the strength of "false", so any doubt leaves it unsaid. */
-function replaces({ report, hasBase }: CheckOutcome): 'true' | 'false' | undefined {
+function replaces({ report, hasBase, rootCount, changesLeftOut }: CheckOutcome): 'true' | 'false' | undefined {
   if (fails(report, 'replace')) return 'true';
   const unknown = report.changes.filter(({ effect }) => effect === 'unknown');
-  const isInDoubt = !hasBase || report.problems.length > 0 || fails({ ...report, changes: unknown }, 'unknown');
+  const isWhole = hasBase && rootCount > 0 && changesLeftOut === 0 && report.problems.length === 0;
+  const isInDoubt = !isWhole || fails({ ...report, changes: unknown }, 'unknown');
   return isInDoubt ? undefined : 'false';
 }

@@ -3,9 +3,12 @@ import type { FileSource } from '../files/file-source';
 import type { Memories } from '../instances/evaluation';
 import type { Loader } from '../project/loader';
 import type { Forms } from '../project/module-resolver';
+import { obtain } from '../text/caching';
 import { RootModel } from './root-model';
 import type { AnalysisOptions } from './service';
 import type { Settings } from './settings-file';
+import { EarlierRoots } from './unseen/earlier-roots';
+import { readableIn } from './workspace';
 
 const KEPT_REVISIONS = 4;
 /** A model holds its root's trees and values, so only those of the roots being worked on are kept. */
@@ -14,11 +17,12 @@ export const KEPT_ROOTS = 4;
 interface Revision {
   readonly loader: Loader;
   readonly models: LRUCache<string, RootModel>;
+  readonly roots: EarlierRoots;
 }
 
 /** The same loader and model over a second FileSource, kept so that an edit evaluates only the present text. */
 export class BaselineModels {
-  private readonly revisions = new Map<FileSource, Revision>();
+  private readonly revisions = new LRUCache<FileSource, Revision>({ max: KEPT_REVISIONS });
 
   constructor(
     private readonly working: Loader,
@@ -46,6 +50,10 @@ export class BaselineModels {
     return this.revisionOf(source).loader;
   }
 
+  rootsOf(source: FileSource): EarlierRoots {
+    return this.revisionOf(source).roots;
+  }
+
   /** A baseline borrows what git does not track from the working files, so it can change with them. */
   invalidate(path: string, isParsedFile: boolean): void {
     for (const { loader, models } of this.revisions.values()) {
@@ -56,13 +64,13 @@ export class BaselineModels {
   }
 
   private revisionOf(source: FileSource): Revision {
-    let revision = this.revisions.get(source);
-    if (!revision) {
-      const [oldest] = this.revisions.keys();
-      if (oldest && this.revisions.size >= KEPT_REVISIONS) this.revisions.delete(oldest);
+    return obtain<FileSource, Revision>(this.revisions, source, () => {
       const loader = this.working.over(source);
-      this.revisions.set(source, (revision = { loader, models: new LRUCache({ max: KEPT_ROOTS }) }));
-    }
-    return revision;
+      return {
+        loader,
+        models: new LRUCache({ max: KEPT_ROOTS }),
+        roots: new EarlierRoots(loader, readableIn(this.options)),
+      };
+    });
   }
 }

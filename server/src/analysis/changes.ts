@@ -8,7 +8,7 @@ import { labelOf, type Comparison, type PlannedChange } from '../pools/compariso
 import type { Configuration } from '../pools/configuration';
 import { failureOf } from '../pools/failure';
 import type { NodeGroup } from '../pools/node-group';
-import { causeClause, remarksOnLink } from '../rules/common/edits/occurrences';
+import { causeClause, remarksOnLink } from '../rules/common/edits/causes';
 import { successorsIn } from '../rules/common/edits/renames';
 import { isTerragruntFile } from '../terraform/file-kinds';
 import type { Place } from '../terraform/problem';
@@ -61,7 +61,6 @@ export function describeWith(
     spared && `it reaches new nodes only, as ${spared}`,
     standing && 'every plan shows this, with or without the edit',
     doubt && wordsFor(doubt),
-    failure?.message,
   ];
   const reason = notes.filter(Boolean).join('; ');
   return {

@@ -3,6 +3,7 @@ import type { Evaluation } from '../instances/evaluation';
 import type { Steps } from '../memo/steps';
 import { outcomeOfCopies, type CopiesOutcome, type Original } from '../rules/common/edits/copies';
 import type { ProposedFix } from '../rules/rule';
+import { overlaps } from '../syntax/spans';
 import { groupBy } from '../text/grouping';
 import { listed } from '../text/words';
 import { halvesOf, textsAfter } from './fix-batches';
@@ -18,6 +19,11 @@ export interface TrialHost {
   /** The same root and environment with other texts in some files. */
   evaluationsWith(texts: ReadonlyMap<string, string>): Fixed;
   secrets(): Secrets;
+}
+
+/** The roots in which a fix that leaves these texts has to be right. */
+export function modelsReading(host: TrialHost, texts: ReadonlyMap<string, string>): RootModel[] {
+  return [...new Set([...texts.keys()].flatMap((path) => host.modelsUsing(path)))];
 }
 
 const RELABELLED = 'its labels or taints follow the new name, so check what selects its nodes';
@@ -67,7 +73,7 @@ function* outcomeOf(host: TrialHost, fixes: readonly ProposedFix[], given: Fixed
   // Most fixes that fail do so where the group is.
   const isOwn = ({ project }: RootModel): number =>
     Number(originals.some(({ present }) => present.configuration.root === project.root.id));
-  const models = [...new Set([...texts.keys()].flatMap((path) => host.modelsUsing(path)))];
+  const models = modelsReading(host, texts);
   for (const model of models.sort((left, right) => isOwn(right) - isOwn(left))) {
     for (const environment of model.beginQuery().environments) {
       const { root, environment: name, evaluation } = model.configuration(environment);
@@ -96,6 +102,6 @@ function quotesSecret(host: TrialHost, fixes: readonly ProposedFix[]): boolean {
       .secrets()
       .after([[path, text]])
       .spansIn(path);
-    return inFile.some(({ node }) => spans?.some(({ start, end }) => start < node.end && node.start < end) ?? true);
+    return inFile.some(({ node }) => spans?.some((secret) => overlaps(secret, node)) ?? true);
   });
 }

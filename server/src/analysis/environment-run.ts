@@ -13,12 +13,12 @@ import { isEditRule, type Occurrence, type Rule } from '../rules/rule';
 import type { Place } from '../terraform/problem';
 import { cached, lazy, obtain } from '../text/caching';
 import { accepts, type Claim, type UnseenInRun } from './acceptance/claim';
-import { claimsAmong, type RuleClaims, type ClaimContext } from './acceptance/rule-claims';
+import { claimsAmong, type ClaimContext, type RuleClaims } from './acceptance/rule-claims';
 import { describeChange } from './changes';
 import type { RuleOccurrence } from './findings';
 import { locationKey, noteOf, problemWith } from './locations';
 import type { Change, InputProblem, Location } from './results';
-import { EDIT_NOT_COMPARED, isChangeRule, STANDING_RULES } from './rule-list';
+import { EDIT_NOT_COMPARED, isChangeRule, rulesExplaining } from './rule-list';
 import type { ComparedScope } from './service';
 import type { Settings } from './settings-file';
 import type { Silencer } from './silencer';
@@ -52,7 +52,10 @@ export class EnvironmentRun {
   /** With the state where there is one, and otherwise the same. */
   prediction: Comparison | undefined;
   /** By address: each rule that found something there, and the comments that silence it. */
-  private readonly verdicts = new Map<string, { readonly rule: string; readonly comments: readonly Suppression[] }[]>();
+  private readonly silencings = new Map<
+    string,
+    { readonly rule: string; readonly comments: readonly Suppression[] }[]
+  >();
   /** By `edit-*` rule: the claims of what no plain comment silences. */
   private readonly claims = new Map<string, () => RuleClaims>();
 
@@ -119,8 +122,8 @@ export class EnvironmentRun {
     for (const [occurrence, comments] of silenced) {
       for (const comment of comments) this.usedSuppressions.add(usageKey(comment, rule.id));
       if (comments.length === 0) this.occurrences.push({ rule, configuration, occurrence });
-      const verdicts = obtain(this.verdicts, occurrence.about.address.text, () => []);
-      verdicts.push({ rule: rule.id, comments });
+      const silencings = obtain(this.silencings, occurrence.about.address.text, () => []);
+      silencings.push({ rule: rule.id, comments });
     }
   }
 
@@ -140,8 +143,10 @@ export class EnvironmentRun {
     }
     for (const change of prediction.changes) {
       yield;
-      const isAboutIt = isStanding(change) ? (rule: string): boolean => STANDING_RULES.includes(rule) : isChangeRule;
-      const own = this.verdicts.get(change.address.text)?.filter(({ rule }) => isAboutIt(rule)) ?? [];
+      const isAboutIt = isStanding(change)
+        ? (rule: string): boolean => rulesExplaining(['standing']).includes(rule)
+        : isChangeRule;
+      const own = this.silencings.get(change.address.text)?.filter(({ rule }) => isAboutIt(rule)) ?? [];
       const accepted = own.length > 0 && own.every(({ comments }) => comments.length > 0);
       const isTied =
         accepted && own.some(({ rule, comments }) => isEditRule(rule) && comments.some(({ digests }) => digests));

@@ -4,14 +4,16 @@ import { reason, wordsFor, type Reason } from '../plan/reason';
 import type { Configuration } from '../pools/configuration';
 import { NodeGroup } from '../pools/node-group';
 import { editReplacesCluster } from '../rules/edit-replaces-cluster/check';
-import { isEditRule, type Occurrence, type Rule, type Subject } from '../rules/rule';
+import { isEditRule, SEVERITIES, type Occurrence, type Rule, type Subject } from '../rules/rule';
+import { contains } from '../syntax/spans';
 import type { Place } from '../terraform/problem';
 import { withClusters } from '../text/coverage';
-import { groupBy, uniqueBy } from '../text/grouping';
+import { groupBy, indexBy, uniqueBy } from '../text/grouping';
 import { counted, listed } from '../text/words';
 import { lostClustersFirst } from './harm';
 import { byLocation, distinctNotes, instanceKey, locate, locationKey, noteOf } from './locations';
-import type { Compared, Finding, InstanceId, Report, Severity } from './results';
+import type { Compared, Finding, Location, InstanceId, Report, Severity } from './results';
+import type { Settings } from './settings-file';
 
 /** An occurrence, with who found it and where. */
 export interface RuleOccurrence {
@@ -20,12 +22,19 @@ export interface RuleOccurrence {
   readonly occurrence: Occurrence;
 }
 
-const RANK: Readonly<Record<Severity, number>> = { error: 0, warning: 1, info: 2 };
 const MAX_NAMES = 3;
 const MAX_RELATED = 12;
 
 export function bySeverity(left: Pick<Finding, 'severity' | 'certain'>, right: typeof left): number {
-  return RANK[left.severity] - RANK[right.severity] || Number(right.certain) - Number(left.certain);
+  return (
+    SEVERITIES.indexOf(left.severity) - SEVERITIES.indexOf(right.severity) ||
+    Number(right.certain) - Number(left.certain)
+  );
+}
+
+/** By `findingKey`. */
+export function byFinding(occurrences: readonly RuleOccurrence[]): Map<string, RuleOccurrence[]> {
+  return indexBy(occurrences, ({ rule, occurrence }) => findingKey(rule.id, locate(occurrence.at)));
 }
 
 export function findingKey(rule: string, location: Pick<Finding, 'file' | 'range'>): string {
@@ -80,7 +89,7 @@ function howToSettle({ rule, configuration, occurrence }: RuleOccurrence): strin
   const isInDefault = ({ file, span }: Place): boolean =>
     [...project.tree.root.definition.variables.values()].some(({ contents }) => {
       const written = contents.attributes.get('default');
-      return written?.file.path === file.path && written.node.start <= span.start && span.end <= written.node.end;
+      return written?.file.path === file.path && contains(written.node, span);
     });
   const onDefault = (): Reason | undefined => {
     if (about instanceof NodeGroup && about.dormant) return reason('off-by-default');
@@ -155,4 +164,14 @@ export function mergeReports(reports: readonly Report[]): Report {
       ...withClusters(total('clusters')),
     },
   };
+}
+
+/** A finding that is about no instance. It is an info unless the settings say otherwise. */
+export function findingAt(
+  { file, range }: Location,
+  { rule, certain, message }: Pick<Finding, 'rule' | 'certain' | 'message'>,
+  { rules }: Settings,
+): Finding | [] {
+  const severity = rules.get(rule) ?? 'info';
+  return severity === 'off' ? [] : { rule, severity, certain, message, instances: [], file, range, related: [] };
 }

@@ -52,13 +52,13 @@ function* chooseFixes(
   const isWritable = ({ file }: Edit): boolean => mayEdit(file.path) && !broken.has(file.path);
   const wanted = findings.filter(wants);
   const offered = yield* bench.findFixes(wanted, level);
-  const claims = new Set<string>();
+  const locks = new Set<string>();
   let chosen = wanted.flatMap((finding, at) => {
     const fix = offered[at]?.[0];
     if (!fix || fix.edits.length === 0 || !fix.edits.every(isWritable)) return [];
-    const own = [...blocksTouchedBy(fix.edits), ...(fix.claims ?? [])];
-    if (own.some((claim) => claims.has(claim))) return [];
-    for (const claim of own) claims.add(claim);
+    const own = [...blocksTouchedBy(fix.edits), ...(fix.locks ?? [])];
+    if (own.some((lock) => locks.has(lock))) return [];
+    for (const lock of own) locks.add(lock);
     return { finding, fix };
   });
   // What is harmless among some fixes need not be among others. Those left out get their turn in a later round.

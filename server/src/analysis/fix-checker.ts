@@ -2,15 +2,15 @@
 import type { Steps } from '../memo/steps';
 import type { ResourceChange } from '../plan/change';
 import type { Planner } from '../plan/planner';
-import { plan } from '../pools/kinds';
+import { plannerFor } from '../pools/kinds';
 import { objectionTo, type Objection } from '../pools/objections';
 import type { Loader } from '../project/loader';
 import { extended, type Fix } from '../rewrite/fix';
-import { FIX_KINDS } from '../rewrite/kinds';
+import { affectsPlan } from '../rewrite/kinds';
 import { withCosts } from '../rules/common/costs';
 import type { ProposedFix, Trial } from '../rules/rule';
 import { cached } from '../text/caching';
-import { triedCopies, warningsOf, type Fixed, type TrialHost } from './copy-trials';
+import { modelsReading, triedCopies, warningsOf, type Fixed, type TrialHost } from './copy-trials';
 import { batched, halvesOf, textsAfter } from './fix-batches';
 import type { RootModel } from './root-model';
 
@@ -33,7 +33,7 @@ export class FixChecker {
   *checked(proposed: readonly (readonly ProposedFix[])[]): Steps<Fix[][]> {
     const outcomes = yield* this.tried(proposed.flat().filter(({ trials }) => trials));
     const lists = proposed.map((fixes) => fixes.flatMap((fix) => (fix.trials ? (outcomes.get(fix) ?? []) : fix)));
-    const graded = lists.flat().filter(({ id, safety }) => safety !== 'manual' && FIX_KINDS[id].affectsPlan);
+    const graded = lists.flat().filter(({ id, safety }) => safety !== 'manual' && affectsPlan(id));
     const substitutes = new Map<Fix, Fix | []>();
     const pending = yield* batched(graded);
     for (const batch of pending) {
@@ -58,13 +58,14 @@ export class FixChecker {
     const texts = textsAfter(fixes);
     const loader = this.host.loader.withTexts(texts);
     const mayDeleteLogical = fixes.some(({ safety }) => safety === 'review');
-    for (const before of new Set([...texts.keys()].flatMap((path) => this.host.modelsUsing(path)))) {
+    for (const before of modelsReading(this.host, texts)) {
       const after = this.host.modelOf(before.beginQuery().project.root.id, loader);
-      for (const environment of after ? before.environments : []) {
+      if (!after) return { isFatal: true, cost: 'leaves a root that cannot be read' };
+      for (const environment of before.environments) {
         yield;
         const objection = yield* objectionTo(
           before.configuration(environment),
-          (after as RootModel).configuration(environment),
+          after.configuration(environment),
           mayDeleteLogical,
         );
         if (objection) return objection;
@@ -114,7 +115,7 @@ export class FixChecker {
     const again = cached(({ pairing: { prior, after } }: Planner) => {
       const evaluation = fixed(after);
       prior.source?.beginQuery();
-      return { planner: evaluation && (prior.live?.replan(evaluation) ?? plan(prior, evaluation)) };
+      return { planner: evaluation && (prior.live?.replan(evaluation) ?? plannerFor(prior, evaluation)) };
     });
     for (const { planner } of fixes.flatMap(({ trials = [] }) => trials)) yield void again(planner);
     return (trial) => {

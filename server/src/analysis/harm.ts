@@ -1,4 +1,4 @@
-import type { Change, Effect } from './results';
+import type { Change, ChangeCause, Effect } from './results';
 
 /** For lists that people read. A group that leaves the state matters more to them than one that is updated. */
 export const EFFECTS_BY_HARM: readonly Effect[] = [
@@ -29,4 +29,10 @@ export function byHarm<T extends Change>(changes: readonly T[]): T[] {
       EFFECTS_BY_HARM.indexOf(effect),
     );
   return lostClustersFirst(changes.toSorted((left, right) => rankOf(left) - rankOf(right)));
+}
+
+/** A tag that changes beside an instance type is not why the group is replaced. */
+export function decisiveCauses({ causes, effect }: Change): readonly ChangeCause[] {
+  const decisive = causes.filter((cause) => cause.effect === effect);
+  return decisive.length > 0 ? decisive : causes;
 }

@@ -1,7 +1,7 @@
 // Everything that the language server and the command line may use.
 export { applyEdits } from '../rewrite/apply';
 export { promptsOf, type Question } from '../rewrite/fix';
-export { isEditRule } from '../rules/rule';
+export { isEditRule, SEVERITIES } from '../rules/rule';
 export { LineIndex, linesOf, type Position, type Range } from '../syntax/positions';
 export type * from '../syntax/tree';
 export {
@@ -12,6 +12,7 @@ export {
   isVarFile,
   mayFeedRoot,
   SETTINGS_FILE,
+  settingsPathsFor,
   TERRAGRUNT_UNIT,
 } from '../terraform/file-kinds';
 export { recordsFolder } from '../terraform/module-cache';
@@ -23,17 +24,28 @@ export * as paths from '../files/paths';
 export { awsMajorIn, explainType, type ExplainResult, type TypeExplanation } from './explain';
 export { foldersThatReach } from './environments/var-files';
 export { bySeverity, mergeReports } from './findings';
-export { byHarm, EFFECTS_BY_HARM, losesCluster } from './harm';
+export { byHarm, decisiveCauses, EFFECTS_BY_HARM, losesCluster } from './harm';
 export { anchorOf, gapRows, outlineOf, rowSummaryOf, type Row } from './inventory/outline';
 export type * from './inventory/types';
 export { instanceKey, isWholeFile, locationKey, problemWith } from './locations';
 export { NO_REPORT } from './results';
 export type * from './results';
-export { EDIT_NOT_COMPARED, isChangeRule, RULE_LIST as RULES } from './rule-list';
+export { EDIT_NOT_COMPARED, isChangeRule, RULE_LIST } from './rule-list';
 export type { Secrets } from './secrets';
 export { redact } from './secrets/hiding';
 export type * from './service';
 export { isJsonSyntaxError } from './settings-file';
 export { settingsText } from './settings-text';
-export { consequenceOf, describeCause, describeEffect, editOf, qualifiersOf, remarksOn, verbOf } from './wording';
+export { shownFixesFor } from './shown-fixes';
+export {
+  consequenceOf,
+  plansNothing,
+  remarksOnArgument,
+  describeCause,
+  describeEffect,
+  editOf,
+  qualifiersOf,
+  remarksOn,
+  verbOf,
+} from './wording';
 export { createAnalysis, isRelevantFile } from './workspace-analysis';

@@ -13,7 +13,7 @@ export interface RemoteCall extends Download {
   readonly call: Location | undefined;
 }
 
-export function remoteCallsOf({ options, loader, settings, cache }: Workspace, root: string): RemoteCall[] {
+export function remoteCallsOf({ options, loader, settings }: Workspace, root: string): RemoteCall[] {
   const own = settings.for(root);
   const model = RootModel.at(root, loader, own, options);
   if (!model) return [];
@@ -21,7 +21,7 @@ export function remoteCallsOf({ options, loader, settings, cache }: Workspace, r
   const source = options.baselineOf?.(root);
   // The models that are kept may be from before a fetch.
   const baselines = new BaselineModels(loader, options);
-  const earlier = source && earlierSelf(model, own, source, baselines, cache.earlierRoots(source), new Map());
+  const earlier = source && earlierSelf(model, own, source, baselines, new Map());
   return [...present.nodes, ...(earlier?.model?.tree.nodes ?? [])].flatMap((node) =>
     [...node.definition.calls.keys()].flatMap((name) => {
       const { download } = node.children.get(name) ?? node.unfollowed.get(name) ?? {};

@@ -94,7 +94,7 @@ export interface Change extends InstanceId {
   /** Only with `replace`. */
   readonly order?: 'create-first' | 'destroy-first';
   readonly causes: readonly ChangeCause[];
-  /** Why the verdict is not certain, or why the apply will fail. */
+  /** Why the verdict is not certain, or what else is to be said of it. */
   readonly reason?: string;
   /** Every plan has this effect, with or without the edit. */
   readonly standing: boolean;

@@ -20,12 +20,10 @@ import type { SettingsFinder } from './settings-finder';
 import { States } from './states';
 import { isAccepted } from './unseen/acceptance';
 import { withBaselineGaps } from './unseen/baseline-gaps';
-import { EarlierRoots } from './unseen/earlier-roots';
 import { earlierSelf, type EarlierSelf } from './unseen/earlier-self';
 import { environmentEdits } from './unseen/environment-edits';
 import { withUnseenFindings } from './unseen/findings';
 import { suppressionUse, type SuppressionUse } from './unused-suppressions';
-import { readableIn } from './workspace';
 
 /** What is remembered of every root: plain data, which holds on to no tree. */
 export interface RootResult {
@@ -215,7 +213,7 @@ export class RootCache {
 
   /** A root and its earlier self. Both read a known module in one form: its description, if either has no more. */
   private beside(source: FileSource, own: RootModel, settings: Settings, memories: Memories): Sides {
-    const earlier = earlierSelf(own, settings, source, this.baselines, this.earlierRoots(source), memories);
+    const earlier = earlierSelf(own, settings, source, this.baselines, memories);
     const forms = !own.forms && earlier.model && formsToGiveWayTo(own.tree, earlier.model.tree);
     const described = forms && RootModel.at(own.project.root.id, this.loader, settings, this.options, memories, forms);
     return described ? this.beside(source, described, settings, memories) : { model: own, earlier };
@@ -237,10 +235,6 @@ export class RootCache {
   modelOver(loader: Loader, root: string): RootModel | undefined {
     const forms = this.work.peek(root)?.model?.forms;
     return RootModel.at(root, loader, this.settings.for(root), this.options, this.memoriesOf(root), forms);
-  }
-
-  earlierRoots(source: FileSource): EarlierRoots {
-    return EarlierRoots.of(this.baselines.loaderOf(source), readableIn(this.options));
   }
 
   forget(root: string): void {

@@ -23,7 +23,7 @@ export class RootModel {
   /** Never empty. */
   readonly environments: readonly Environment[];
   /** The name of the environment whose own var file the options give. */
-  readonly standsFor: string | null;
+  readonly nameOfGivenVarFile: string | null;
   /** Where environments were looked for. */
   private readonly searched = new Set<string>();
   private readonly evaluated = new Map<Environment, Configuration>();
@@ -58,7 +58,7 @@ export class RootModel {
     this.tree = tree;
     const { varFiles = [] } = options;
     const named = environmentsOf(project, settings, this.searched, options.environment);
-    this.standsFor = named.findLast((each) => varFiles.includes(each.varFiles.at(-1) ?? ''))?.name ?? null;
+    this.nameOfGivenVarFile = named.findLast((each) => varFiles.includes(each.varFiles.at(-1) ?? ''))?.name ?? null;
     this.environments = withVarFiles(named, options);
   }
 

@@ -8,12 +8,11 @@ import { blocksOfTypeIn } from '../project/module-tree';
 import type { Environment } from '../project/root';
 import { CLUSTER_TYPE } from '../providers/eks-cluster';
 import type { SourceFile } from '../syntax/tree';
-import { obtain } from '../text/caching';
 import { withClusters } from '../text/coverage';
 import type { Claim } from './acceptance/claim';
 import { EnvironmentRun, internalProblem, type EnvironmentInput } from './environment-run';
-import { findingKey, findingsFrom, withStates, type RuleOccurrence } from './findings';
-import { notesOf, distinctNotes, locate, noteOf } from './locations';
+import { byFinding, findingsFrom, withStates, type RuleOccurrence } from './findings';
+import { distinctNotes, noteOf, notesOf } from './locations';
 import { assumptionsOnProvider } from './provider-assumptions';
 import type { InputProblem, Location, Report } from './results';
 import type { RootModel } from './root-model';
@@ -42,7 +41,7 @@ function renamedFrom(before: readonly Environment[], after: readonly Environment
 /** The runs of all of a root's environments, as one report. */
 export class RootRun {
   /** By `findingKey`. */
-  readonly occurrences = new Map<string, RuleOccurrence[]>();
+  readonly occurrences: ReadonlyMap<string, RuleOccurrence[]>;
   /** By `usageKey`. */
   readonly usedSuppressions: ReadonlySet<string>;
   /** One for each environment, when there is a baseline. */
@@ -55,7 +54,7 @@ export class RootRun {
     for (const environment of model.selectedEnvironments()) {
       try {
         const configuration = model.configuration(environment);
-        againstOf.set(configuration, baseline && counterpartOf(environment, model, baseline.model));
+        againstOf.set(configuration, baseline && earlierEnvironmentOf(environment, model, baseline.model));
       } catch (error) {
         failures.push(internalProblem(model.project, 'evaluating the module', error));
       }
@@ -69,7 +68,7 @@ export class RootRun {
       const same = lastRun?.runs.find(
         (run) => run.configuration === configuration && isSameCounterpart(run.against, against) && !state && !run.state,
       );
-      const name = configuration.environment ?? model.standsFor;
+      const name = configuration.environment ?? model.nameOfGivenVarFile;
       runs.push(
         same ?? (yield* EnvironmentRun.perform({ configuration, name, against, state, settings, scope, silencer })),
       );
@@ -85,8 +84,7 @@ export class RootRun {
     settings: Settings,
     failures: readonly InputProblem[],
   ) {
-    for (const found of runs.flatMap((run) => run.occurrences))
-      obtain(this.occurrences, findingKey(found.rule.id, locate(found.occurrence.at)), () => []).push(found);
+    this.occurrences = byFinding(runs.flatMap((run) => run.occurrences));
     this.usedSuppressions = new Set(runs.flatMap((run) => [...run.usedSuppressions]));
     this.comparisons = runs.flatMap((run) => run.comparison ?? []);
     const all = [...settings.problems, ...model.problems()].filter(({ file }) => !settings.excludes(file.path));
@@ -103,9 +101,12 @@ export class RootRun {
       ]),
       notices: distinctNotes([...notices, ...ofStates.flatMap((each) => each.notices ?? [])]),
       changes: runs.flatMap((run) => run.changes),
-      unseen: distinctNotes(runs.flatMap((run) => run.unseen).filter(({ file }) => !settings.excludes(file))).map(
-        ({ file, range, message, reason }) => ({ file, range, message, reason }),
-      ),
+      unseen: distinctNotes(runs.flatMap((run) => run.unseen)).map(({ file, range, message, reason }) => ({
+        file,
+        range,
+        message,
+        reason,
+      })),
       assumptions: distinctNotes([
         ...predictions.flatMap((each) => [...assumptionsOf(each), ...assumptionsOnProvider(each)]).map(noteOf),
         ...ofStates.flatMap((each) => each.assumptions ?? []),
@@ -135,7 +136,7 @@ function holdingsOf({ tree }: RootModel, runs: readonly EnvironmentRun[]): Pick<
 }
 
 /** What an environment is compared with. */
-export function counterpartOf(
+export function earlierEnvironmentOf(
   environment: Environment,
   model: RootModel,
   baseline: RootModel | undefined,

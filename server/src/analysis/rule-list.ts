@@ -1,6 +1,6 @@
 import { RULES } from '../rules';
 import { editHasNoEffect } from '../rules/edit-has-no-effect/check';
-import { isEditRule } from '../rules/rule';
+import { isEditRule, type Symptom } from '../rules/rule';
 
 export const UNUSED_SUPPRESSION = 'unused-suppression';
 export const EDIT_NOT_COMPARED = 'edit-not-compared';
@@ -14,10 +14,11 @@ export const RULE_LIST: readonly { readonly id: string; readonly summary: string
 
 export const RULE_IDS = RULE_LIST.map(({ id }) => id);
 
-/** These report what an edit does to an instance, so silencing them accepts that change. */
+/** The `edit-*` rules that stand for a change or an unseen edit in `diff`, so that silencing one accepts that. */
 export function isChangeRule(id: string): boolean {
   return isEditRule(id) && id !== editHasNoEffect.id;
 }
 
-/** These report what every plan shows, edit or no edit. */
-export const STANDING_RULES = ['empty-remote-access', 'launch-template-version-alias', 'unstable-value'];
+export function rulesExplaining(symptoms: readonly Symptom[]): string[] {
+  return RULES.filter(({ explains }) => explains?.some((each) => symptoms.includes(each))).map(({ id }) => id);
+}

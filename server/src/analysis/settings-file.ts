@@ -3,12 +3,15 @@ import picomatch from 'picomatch';
 import { dirname, relative, resolve } from '../files/paths';
 import type { ModuleSetting } from '../project/module-resolver';
 import type { Environment } from '../project/root';
+import { SEVERITIES } from '../rules/rule';
 import type { Problem } from '../terraform/problem';
 import { suggestion } from '../text/spelling';
 import type { InputProblem, Severity } from './results';
 
 /** What a `.steadyplan.json` says. */
 export interface Settings {
+  /** Absent where there is no such file. */
+  readonly path?: string;
   readonly rules: ReadonlyMap<string, Severity | 'off'>;
   readonly excludes: (path: string) => boolean;
   /** By the root's folder. */
@@ -25,7 +28,7 @@ export const NO_SETTINGS: Settings = {
   problems: [],
 };
 
-const LEVELS = ['error', 'warning', 'info', 'off'] as const;
+const LEVELS = [...SEVERITIES, 'off'] as const;
 const NOT_JSON = 'This is not valid JSON';
 
 /** What any editor for JSON reports too. */
@@ -35,7 +38,7 @@ export function isJsonSyntaxError({ kind, message }: InputProblem): boolean {
 
 /** A wrong entry is reported and left out; the rest still counts. */
 export function parseSettings(path: string, text: string, ruleIds: readonly string[]): Settings {
-  return new SettingsReader({ path, text, owner: 'user' }, ruleIds).read();
+  return { ...new SettingsReader({ path, text, owner: 'user' }, ruleIds).read(), path };
 }
 
 class SettingsReader {

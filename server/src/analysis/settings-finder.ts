@@ -23,7 +23,7 @@ export class SettingsFinder {
     const path = child(folder, SETTINGS_FILE);
     const text = this.loader.text(path);
     if (typeof text === 'string') return parseSettings(path, text, RULE_IDS);
-    if (text) return { ...NO_SETTINGS, problems: [text] };
+    if (text) return { ...NO_SETTINGS, path, problems: [text] };
     const parent = dirname(folder);
     return parent === folder || parent === '' ? NO_SETTINGS : this.for(parent);
   }

@@ -1,5 +1,6 @@
 import { directiveIn, IGNORE } from '../syntax/directive';
 import { keyPathAt } from '../syntax/key-paths';
+import { touches } from '../syntax/spans';
 import type { Comment, Node, SourceFile, Span } from '../syntax/tree';
 import { nodesAt } from '../syntax/walk';
 import { cached } from '../text/caching';
@@ -54,7 +55,7 @@ function skipBlanks(text: string, from: number): number {
 }
 
 export function isCovering({ covers }: Suppression, offset: number): boolean {
-  return covers.start <= offset && offset <= covers.end;
+  return touches(covers, offset);
 }
 
 /** Names one rule of one comment across the roots that share its file. */

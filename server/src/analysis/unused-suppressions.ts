@@ -1,6 +1,7 @@
 import { editReplacesResource } from '../rules/edit-replaces-resource/check';
 import { isEditRule } from '../rules/rule';
 import { suggestion } from '../text/spelling';
+import { findingAt } from './findings';
 import { locate } from './locations';
 import type { Finding, Location } from './results';
 import type { RootRun } from './root-run';
@@ -84,12 +85,9 @@ export function unusedSuppressionFinding(
   uses: readonly SuppressionUse[],
   settings: Settings,
 ): Finding | [] {
-  const level = settings.rules.get(UNUSED_SUPPRESSION) ?? 'info';
   const unused = unusedRules(idle, uses);
-  if (level === 'off' || (unused.length === 0 && !idle.listsNoRule)) return [];
-  const message = messageFor(unused);
-  const { file, range } = idle;
-  return { rule: UNUSED_SUPPRESSION, severity: level, certain: true, message, instances: [], file, range, related: [] };
+  if (unused.length === 0 && !idle.listsNoRule) return [];
+  return findingAt(idle, { rule: UNUSED_SUPPRESSION, certain: true, message: messageFor(unused) }, settings);
 }
 
 function messageFor(unused: readonly string[]): string {

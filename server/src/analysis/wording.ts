@@ -1,6 +1,8 @@
 // Sentences that the editor and the command line both give.
-import type { ArgumentEffect } from '../providers/argument';
+import type { ArgumentEffect, ArgumentFact } from '../providers/argument';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
+import { LOSS_VERBS } from '../rules/common/wording';
+import { isWithinDotted } from '../terraform/attribute-path';
 import { losesCluster } from './harm';
 import type { Change, ChangeCause, Effect } from './results';
 
@@ -21,8 +23,7 @@ const CONSEQUENCES: Readonly<Record<Effect, readonly [brief: string, foretold: s
 };
 /** The same with the edit as the subject, for a code lens. */
 const VERBS: Readonly<Record<Exclude<Effect, 'none'>, readonly [certain: string, uncertain: string]>> = {
-  destroy: ['destroys', 'may destroy'],
-  replace: ['replaces', 'may replace'],
+  ...LOSS_VERBS,
   roll: ['rolls nodes', 'may roll nodes'],
   unknown: ['effect unknown', 'effect unknown'],
   forget: ['forgets', 'may forget'],
@@ -59,11 +60,8 @@ export function qualifiersOf({ kind, order, atLeast = 'none' }: Change): string[
 }
 
 /** Why a verdict is not certain, and why the plan or the apply fails. */
-export function remarksOn({ reason = '', certain, failure, planned }: Change): string[] {
+export function remarksOn({ reason: doubt, certain, failure, planned }: Change): string[] {
   const sentence = (label: string, clause: string): string => `${label}: ${clause.replace(/\.$/, '')}.`;
-  // `reason` ends with the failure, for programs that read only that field.
-  const doubt =
-    failure && reason.endsWith(failure.message) ? reason.slice(0, -failure.message.length).replace(/; $/, '') : reason;
   return [
     ...(doubt ? [sentence(certain ? 'Note' : 'Not certain', doubt)] : []),
     ...(failure ? [sentence(failure.certain ? 'Fails' : 'May fail', failure.message)] : []),
@@ -101,4 +99,21 @@ export function editOf({ isBlock, required, optionalComputed, effect, whenAdded 
 } {
   if (whenAdded) return { verb: 'Adding', effect: whenAdded };
   return { verb: !isBlock || required ? 'Changing' : optionalComputed ? 'Adding' : 'Adding or removing', effect };
+}
+
+/** The provider's facts call a change of a timeout an update, but no plan shows one. */
+export function plansNothing(path: string): boolean {
+  return isWithinDotted(path, 'timeouts');
+}
+
+/** Sentences on an argument's order and on leaving it out. `quote` marks a value. */
+export function remarksOnArgument(
+  { isSet, optionalComputed, providerDefault }: Partial<ArgumentFact>,
+  quote: (text: string) => string = String,
+): string[] {
+  return [
+    isSet && 'It is a set, so the order makes no difference.',
+    optionalComputed && 'Left out, it usually keeps its live value.',
+    providerDefault !== undefined && `Left out, it is ${quote(JSON.stringify(providerDefault))}.`,
+  ].filter((each) => typeof each === 'string');
 }

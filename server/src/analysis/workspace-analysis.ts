@@ -1,5 +1,5 @@
 import type { FileSource } from '../files/file-source';
-import { basename, dirname, isInside, isInsideAny, relative } from '../files/paths';
+import { basename, dirname, isInside, isInsideAny } from '../files/paths';
 import { Evaluation } from '../instances/evaluation';
 import type { Steps } from '../memo/steps';
 import type { Configuration } from '../pools/configuration';
@@ -9,15 +9,7 @@ import { Loader } from '../project/loader';
 import type { Environment } from '../project/root';
 import type { Fix, Safety } from '../rewrite/fix';
 import { linesOf, type Position } from '../syntax/positions';
-import {
-  isConfigurationFile,
-  isInstalled,
-  isReadByName,
-  isSkippedFolder,
-  isTerragruntFile,
-  isVarFile,
-  SETTINGS_FILE,
-} from '../terraform/file-kinds';
+import { isConfigurationFile, isReadByName, isTerragruntFile, isVarFile, SETTINGS_FILE } from '../terraform/file-kinds';
 import { isUsersFile } from '../terraform/problem';
 import { cached, lazy } from '../text/caching';
 import { rootsReachedByEdits } from './edit-reach';
@@ -39,7 +31,7 @@ import { SettingsFinder } from './settings-finder';
 import { Survey } from './unseen/survey';
 import { unusedSuppressionFinding, type SuppressionUse } from './unused-suppressions';
 import { explainPlan } from './why';
-import { readableIn, type Workspace } from './workspace';
+import { isLeftOut, readableIn, type Workspace } from './workspace';
 
 export function createAnalysis(options: AnalysisOptions): Analysis {
   return new WorkspaceAnalysis(options);
@@ -182,9 +174,7 @@ class WorkspaceAnalysis implements Analysis, Workbench {
   }
 
   private mayIndex(folder: string): boolean {
-    const top = this.options.folders.find((each) => isInside(each, folder));
-    const isSkipped = top ? relative(top, folder).split('/').some(isSkippedFolder) : isInstalled(folder);
-    return !isSkipped && !this.settings.for(folder).excludes(folder);
+    return !isLeftOut({ options: this.options, settings: this.settings }, folder);
   }
 
   /** The roots that share with this one a local module that holds suppression comments. */

@@ -1,4 +1,6 @@
+import { isInside, relative } from '../files/paths';
 import type { Loader } from '../project/loader';
+import { isInstalled, isSkippedFolder } from '../terraform/file-kinds';
 import type { ModuleIndex } from './module-index';
 import type { RootCache } from './root-cache';
 import type { AnalysisOptions } from './service';
@@ -16,4 +18,15 @@ export interface Workspace {
 /** Where `file()` and Terragrunt's functions may read. */
 export function readableIn({ folders, readableFolders = [] }: AnalysisOptions): string[] {
   return [...folders, ...readableFolders];
+}
+
+/** Whether a file or folder is excluded, or lies where no search looks. `folder` is the one whose settings count. */
+export function isLeftOut(
+  { options, settings }: Pick<Workspace, 'options' | 'settings'>,
+  path: string,
+  folder = path,
+): boolean {
+  const top = options.folders.find((each) => isInside(each, path));
+  const isSkipped = top ? relative(top, path).split('/').some(isSkippedFolder) : isInstalled(path);
+  return isSkipped || settings.for(folder).excludes(path);
 }

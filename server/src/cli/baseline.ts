@@ -66,3 +66,7 @@ export function folderBaseline({ sources, targets, varFiles }: Selection, typed:
     describe: () => ({ kind: 'dir', path: sources.relative(copy) }),
   };
 }
+
+export function noBaseline(reason: string): string {
+  return `There is no baseline to compare with: ${reason}.`;
+}

@@ -1,4 +1,4 @@
-// What `check` and `diff` share: from paths and options to an analysis, and from that to one report.
+// What the commands and the action share: from paths and options to an analysis, and from that to one report.
 import {
   createAnalysis,
   foldersThatReach,
@@ -20,7 +20,7 @@ import { repositoryAround } from '../host/git/revision';
 import { readRecord, readRecordFile } from '../host/records';
 import { listed } from '../text/words';
 import { UsageError } from './arguments';
-import type { Baseline } from './baseline';
+import { noBaseline, type Baseline } from './baseline';
 import type { CommandOutcome } from './reporters/outcome';
 import { Sources } from './sources';
 import { rewordSyntaxErrors } from './syntax-errors';
@@ -55,7 +55,10 @@ export class Selection {
   roots: readonly string[];
   private readonly allRoots: readonly string[];
   private baseline: Baseline | undefined;
+  /** Why some roots have no baseline: where they need one, and where they do not. */
   readonly baselineProblems: InputProblem[] = [];
+  readonly baselineNotes: Note[] = [];
+  private changesLeftOut = 0;
 
   /** Finds the root modules. Throws UsageError. */
   constructor(private readonly options: SelectionOptions) {
@@ -90,42 +93,52 @@ export class Selection {
     if (!options['only-changed']) this.refuseUnknownEnvironment();
   }
 
-  /** Throws UsageError. */
-  async compareWith(baseline: Baseline): Promise<void> {
+  /** With `if-asked`, the command can do without a baseline that no option asks for. Throws UsageError. */
+  async compareWith(baseline: Baseline, need: 'always' | 'if-asked' = 'always'): Promise<void> {
     this.baseline = baseline;
     const missing = await baseline.load(this.targets.folders, this.roots);
-    // A state is enough to compare with.
     const { state, base, 'only-changed': onlyChanged } = this.options;
-    for (const [root, reason] of state && base === undefined && !onlyChanged ? [] : missing)
-      this.baselineProblems.push(problemWith(root, `There is no baseline to compare with: ${reason}.`));
-    if (!this.options['only-changed']) return;
-    do this.roots = this.analysis.reachedByEdits(this.allRoots);
-    while (await baseline.settle());
+    const isAsked = base !== undefined || onlyChanged;
+    const told = isAsked || need === 'always' ? this.baselineProblems : this.baselineNotes;
+    // A state is enough to compare with.
+    for (const [root, reason] of state && !isAsked ? [] : missing) told.push(problemWith(root, noBaseline(reason)));
+    if (!onlyChanged) return;
+    this.roots = await this.settled(() => this.analysis.reachedByEdits(this.allRoots));
     this.refuseUnknownEnvironment();
   }
 
-  get rootCounts(): Pick<CommandOutcome, 'rootCount' | 'skippedRoots'> {
-    return { rootCount: this.allRoots.length, skippedRoots: this.allRoots.length - this.roots.length };
+  /** Does some work again until the baseline has every file that it asked for. */
+  async settled<T>(work: () => T): Promise<T> {
+    for (;;) {
+      const result = work();
+      if (!(await this.baseline?.settle())) return result;
+    }
+  }
+
+  get counts(): Pick<CommandOutcome, 'rootCount' | 'skippedRoots' | 'changesLeftOut'> {
+    const { allRoots, roots, changesLeftOut } = this;
+    return { rootCount: allRoots.length, skippedRoots: allRoots.length - roots.length, changesLeftOut };
   }
 
   /** Everything found in the targets, with the problems met on the way. */
   async report(): Promise<Report> {
-    const evaluate = (): Report =>
-      mergeReports([...this.roots.map((root) => this.analysis.report(root)), this.reportBeyondRoots()]);
-    let report = evaluate();
-    while (await this.baseline?.settle()) report = evaluate();
+    const whole = await this.settled(() =>
+      mergeReports([...this.roots.map((root) => this.analysis.report(root)), this.reportBeyondRoots()]),
+    );
     this.refuseSeveralEnvironments();
-    report = this.secrets.hideIn(report);
+    const report = this.secrets.hideIn(whole);
+    const changes = report.changes.filter((change) =>
+      this.isWanted(
+        [change],
+        [change.declaration, ...change.causes].map((place) => place?.file),
+      ),
+    );
+    this.changesLeftOut = report.changes.length - changes.length;
     const problems = await rewordSyntaxErrors(report.problems, this.sources);
     return {
       ...report,
       findings: report.findings.filter((finding) => this.isWanted(finding.instances, [finding.file])),
-      changes: report.changes.filter((change) =>
-        this.isWanted(
-          [change],
-          [change.declaration, ...change.causes].map((place) => place?.file),
-        ),
-      ),
+      changes,
       problems: [...this.targets.problems, ...this.baselineProblems, ...problems],
     };
   }

@@ -136,7 +136,7 @@ export function partOf(collection: Unknown, key: Settled, context?: Context): Va
   if (intact) return intact;
   const type = typeOfPart(collection.type, key);
   if (!type) return failure('there is no such member');
-  if (!isCertainlyThere(collection, key)) context?.risks?.push(hasMember(collection, key).question);
+  context?.risks?.push(hasMember(collection, key).question);
   // A default is a part of the value wherever the attribute is left out.
   const fallback =
     collection.type.kind === 'object' && key.kind === 'string' && collection.type.optional?.get(key.value);

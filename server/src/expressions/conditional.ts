@@ -4,7 +4,7 @@ import { convert, hasOpenType } from '../values/convert';
 import { passThrough } from '../values/provenance';
 import { perhapsKnown } from '../values/refinements';
 import { termOf } from '../values/term';
-import { hasAny, isCollectionType, partsOf, sameType, typeOf, unify } from '../values/type-relations';
+import { hasAny, isCollectionType, partTypesOf, sameType, typeOf, unify } from '../values/type-relations';
 import { ANY, type Type } from '../values/types';
 import { derived } from '../values/unknown';
 import { failure, isWhollyKnown, type Value } from '../values/value';
@@ -67,8 +67,9 @@ function mayClash(branch: Value, other: Value): boolean {
  */
 function isFragile(own: Type, others: Type, shared: Type): boolean {
   if (!isCollectionType(shared) || own.kind === 'any' || others.kind === 'any') return false;
-  if (hasAny(shared) && [own, others].some((type) => !isCollectionType(type) && partsOf(type).length > 1)) return true;
-  const parts = partsOf(own);
+  if (hasAny(shared) && [own, others].some((type) => !isCollectionType(type) && partTypesOf(type).length > 1))
+    return true;
+  const parts = partTypesOf(own);
   const common = unify(parts) ?? ANY;
   return isCollectionType(others) && parts.some((part) => !sameType(part, common)) && !sameType(common, shared.element);
 }

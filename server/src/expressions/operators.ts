@@ -1,4 +1,5 @@
 import type { Binary, Conditional, Unary } from '../syntax/tree';
+import { isDescription } from '../terraform/problem';
 import { eachBranch, eachCombination } from '../values/choice';
 import { asCompared, atLeast, equal, isLength, negate, truthOf } from '../values/conditions';
 import { convert } from '../values/convert';
@@ -71,8 +72,7 @@ function evaluateLogical(node: Binary, context: Context): Value {
   // A side with a mark or a plan's unknown behind it settles the result only if the other cannot.
   const settlesPlainly = (side: Value): boolean => settles(side) && side.trace.marks === 0 && !side.trace.unknownIf;
   // A description's guards spare much work this way, and hide nothing sensitive.
-  if (settlesPlainly(left) && !context.risks && context.file.owner === 'described')
-    return computedFrom([left], site, left);
+  if (settlesPlainly(left) && !context.risks && isDescription(context.file)) return computedFrom([left], site, left);
   const givenRight = evaluateApart(node.right, context);
   const right = truthOf(givenRight);
   if (

@@ -213,8 +213,7 @@ export class Evaluation {
 
   /** All instances of the resource or call at an address, whatever its last key. */
   expansionAt({ parent, last }: Address): Expansion<ResourceInstance | CallInstance> | undefined {
-    const module = this.moduleAt(parent);
-    return last && (last.mode === 'module' ? module?.callsOf(last.name) : module?.instancesOf(printName(last)));
+    return last && this.moduleAt(parent)?.expansionOf(last);
   }
 
   private made<T>(table: AddressMap<T>, address: Address): T | undefined {

@@ -9,7 +9,14 @@ import { Dependencies } from '../project/dependencies';
 import { isSince } from '../project/module-catalog';
 import { callsToGroupsIn, type ModuleNode } from '../project/module-tree';
 import type { Attribute, SourceFile } from '../syntax/tree';
-import { Address, printKey, type InstanceKey, type ResourceMode } from '../terraform/address';
+import {
+  Address,
+  printKey,
+  printName,
+  type InstanceKey,
+  type LocalName,
+  type ResourceMode,
+} from '../terraform/address';
 import {
   isDeclaredSensitive,
   type CallDeclaration,
@@ -222,7 +229,12 @@ export class ModuleInstance implements Scope {
     else observer.noteText(this.node, 'resources', declaration.key, aspect);
   }
 
-  /** The graph, for a caller that takes from it only the answer to one question about one of this module's blocks. */
+  /** All instances of one of its resources or calls. */
+  expansionOf(block: LocalName): Expansion<ResourceInstance | CallInstance> | undefined {
+    return block.mode === 'module' ? this.callsOf(block.name) : this.instancesOf(printName(block));
+  }
+
+  /** The whole graph. The memo observes only `question` about the block, so the caller may take no more from it. */
   graphAround(
     block: ResourceDeclaration | CallDeclaration,
     question: (block: Address) => Ask<Evaluation>,

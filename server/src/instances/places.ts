@@ -1,5 +1,6 @@
 // The places in the user's text that a finding can point at: those of a declaration, and those on a value's way.
 import { isEntry, keyOfEntry, type Entry, type Holder } from '../syntax/key-paths';
+import { contains } from '../syntax/spans';
 import type { Block } from '../syntax/tree';
 import { spanText } from '../syntax/walk';
 import type { Address } from '../terraform/address';
@@ -29,7 +30,7 @@ export function headerOf({ file, node }: Declared<Block>): Place {
 
 /** Whether one place holds the other, or is the header or key of what does. */
 export function surrounds({ file, span, whole = span }: Place, inner: Place): boolean {
-  return file.path === inner.file.path && whole.start <= inner.span.start && inner.span.end <= whole.end;
+  return file.path === inner.file.path && contains(whole, inner.span);
 }
 
 /** An expression itself, the value of an attribute or object item, or a block's header. */

@@ -2,7 +2,7 @@ import type { ReadableFiles } from '../expressions/context';
 import { FolderFiles } from '../project/folder-files';
 import type { Project } from './evaluation';
 import type { Observer } from './observer';
-import { askFile, askMatchingFiles } from './questions';
+import { askFile, askMatchingFiles, printOfFile } from './questions';
 
 /** The files that one evaluation reads through `file()` and its kin. */
 export class ProjectFiles extends FolderFiles {
@@ -16,6 +16,11 @@ export class ProjectFiles extends FolderFiles {
   override read(written: string): ReturnType<ReadableFiles['read']> {
     this.observer.note(askFile, written, () => askFile(written));
     return super.read(written);
+  }
+
+  /** Whether another evaluation finds something else in a file that this one has read. */
+  differFrom(other: ProjectFiles): boolean {
+    return this.pathsAsWritten.some((path) => printOfFile(this, path) !== printOfFile(other, path));
   }
 
   override matching(start: string, end: string): readonly string[] {

@@ -1,10 +1,11 @@
 // Questions whose answers are worked out from the text. An edit that leaves an answer as it was stops there.
-import { sha256Hex } from '../expressions/functions/encodings';
+import type { ReadableFiles } from '../expressions/context';
 import type { Ask } from '../memo/footprint';
 import { Dependencies, type Awaited } from '../project/dependencies';
 import { blockAt, nodeAt } from '../project/module-tree';
 import type { Address } from '../terraform/address';
 import { cached } from '../text/caching';
+import { sha256Hex } from '../text/sha256';
 import { fingerprintOf, fingerprintOfShape } from '../values/fingerprint';
 import { partAt } from '../values/parts';
 import { shorten, termOf } from '../values/term';
@@ -37,10 +38,12 @@ export function askKeys(block: Address): Ask<Evaluation> {
 }
 
 export function askFile(path: string): Ask<Evaluation> {
-  return ({ files }) => {
-    const file = files.read(path);
-    return file ? digestOf(file).print : String(file);
-  };
+  return ({ files }) => printOfFile(files, path);
+}
+
+export function printOfFile(files: ReadableFiles, path: string): string {
+  const file = files.read(path);
+  return file ? digestOf(file).print : String(file);
 }
 
 const digestOf = cached(({ bytes }: { readonly bytes: Uint8Array }) => ({ print: sha256Hex(bytes) }));

@@ -20,7 +20,7 @@ import { atLeast, branchOn, truthOf } from '../values/conditions';
 import { convert } from '../values/convert';
 import { fingerprintOfShape } from '../values/fingerprint';
 import { intactOf, withIntact } from '../values/intact';
-import { anyElementOf, elementsOf, keysBehind, type Element } from '../values/iteration';
+import { anyElementOf, elementsOf, lengthOfUnknown, type Element } from '../values/iteration';
 import { passThrough, retrace } from '../values/provenance';
 import { unredacted } from '../values/trace';
 import { ANY, NUMBER } from '../values/types';
@@ -209,7 +209,7 @@ export function possibleElements(
 }
 
 function hasElements(collection: Unknown): Value {
-  const size = collection.type.kind === 'number' ? collection : derived('length()', [keysBehind(collection)], NUMBER);
+  const size = collection.type.kind === 'number' ? collection : lengthOfUnknown(collection);
   return atLeast(size, number(1));
 }
 

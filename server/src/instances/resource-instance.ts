@@ -12,6 +12,7 @@ import { isBlank } from '../values/blanks';
 import { eachBranch, eachCombination } from '../values/choice';
 import { withPart } from '../values/parts';
 import { markDeeply, passThrough } from '../values/provenance';
+import { VERSION_ATTRIBUTES } from '../values/refinements';
 import { termOf } from '../values/term';
 import { pathOf, SECRET, trace, unknownOnlyIf, type Trace } from '../values/trace';
 import { ANY, STRING, type Type } from '../values/types';
@@ -28,7 +29,7 @@ import type { Repetition } from './repetition';
 /** Attributes that a provider always fills in, when the resource has them at all. */
 const NEVER_BLANK: ReadonlyMap<string, Type> = new Map([
   ...['id', 'arn', 'name', 'key_name'].map((name) => [name, STRING] as const),
-  ...['latest_version', 'default_version'].map((name) => [name, ANY] as const),
+  ...VERSION_ATTRIBUTES.map((name) => [name, ANY] as const),
 ]);
 
 /** An attribute that only the provider knows, or an output that cannot be seen. */
@@ -134,6 +135,14 @@ export class ResourceInstance {
   /** Whether a value is its `id` or its `name`. */
   isNamedBy(value: Value): boolean {
     return ['id', 'name'].some((name) => termOf(this.attribute(name)) === termOf(value));
+  }
+
+  /** The one among some that it finds under a name. Another region or account may have a namesake. */
+  findByName(candidates: readonly ResourceInstance[], ...names: readonly Value[]): ResourceInstance | undefined {
+    const [found, another] = candidates.filter(
+      (each) => each.provider.key === this.provider.key && names.some((name) => each.isNamedBy(name)),
+    );
+    return another ? undefined : found;
   }
 
   private used<T>(part: T): T {

@@ -3,6 +3,7 @@ import type { CodeLens, CodeLensParams, Range } from 'vscode-languageserver';
 import {
   anchorOf,
   byHarm,
+  decisiveCauses,
   describeCause,
   losesCluster,
   mergeReports,
@@ -153,12 +154,6 @@ function whatGoes(alike: readonly Listed[]): string {
     listed([...new Set(all.map(({ name }) => JSON.stringify(name)))]);
   const successors = alike.flatMap(({ successor }) => successor ?? []);
   return ` ${named(alike)}${successors.length > 0 ? `, and creates ${named(successors)}` : ''}`;
-}
-
-/** A tag that changes beside an instance type is not why the group is replaced. */
-function decisiveCauses({ causes, effect }: Listed): readonly ChangeCause[] {
-  const decisive = causes.filter((cause) => cause.effect === effect);
-  return decisive.length > 0 ? decisive : causes;
 }
 
 /** Which instances a lens speaks of, where its declaration may have several. */

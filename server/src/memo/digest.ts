@@ -10,6 +10,7 @@ export class Digest {
   }
 
   addText(text: string): this {
+    // `addWord` on locals: all of a file's text passes through here.
     let { low, high } = this;
     for (let at = -1; at < text.length; at++) {
       const word = at < 0 ? text.length : text.charCodeAt(at);

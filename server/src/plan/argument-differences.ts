@@ -15,7 +15,7 @@ import { asWritten, type StoredInstance } from './prior-state';
 import { inDoubt } from './propagation';
 import { reason } from './reason';
 import { blindSpotIn, beforeOperations } from './relation';
-import { byTheValues } from './value-verdict';
+import { verdictByValues } from './value-verdict';
 import {
   allOf,
   certainly,
@@ -135,7 +135,7 @@ export class ArgumentDifferences {
               after,
               this.planner.relate(before, after, how),
             );
-      if (verdict) return byTheValues(this.planner.facts, edit, verdict);
+      if (verdict) return verdictByValues(this.planner.facts, edit, verdict);
       return countsNulls ? changeOfNullEntries(before, after) : undefined;
     });
     if (verdicts.every((each) => each === undefined)) return undefined;

@@ -5,7 +5,7 @@ import { isRandom } from '../providers/inert';
 import type { Address } from '../terraform/address';
 import type { AttributePath } from '../terraform/attribute-path';
 import { branchesOf } from '../values/choice';
-import { isOneToOne, type Operation } from '../values/operation';
+import { holdsOperands } from '../values/operation';
 import { sourcesOf } from '../values/unknown';
 import type { Source } from '../values/unknown-if';
 import { ingredientsOf, isWhollyKnown, type Cause, type Value } from '../values/value';
@@ -79,7 +79,19 @@ export function editedDifferences({ differences }: ResourceChange): Difference[]
   return differences.filter(({ standing }) => !standing);
 }
 
-/** The paths of those that point to a replacement. */
+/** The differences of other resources that bring one about. */
+export function causesUpstream({ upstream = [] }: Difference): Difference[] {
+  return upstream.flatMap(({ causes = [] }) => causes);
+}
+
+/** Some differences, and all those upstream that cause them. */
+export function differencesBehind(differences: readonly Difference[]): Difference[] {
+  const all = new Set(differences);
+  for (const difference of all) for (const cause of causesUpstream(difference)) all.add(cause);
+  return [...all];
+}
+
+/** The paths of the edit's differences that point to a replacement. */
 export function replacingPaths(change: ResourceChange): AttributePath[] {
   return editedDifferences(change).flatMap(({ path, verdict }) => (effectOf(verdict) === 'replace' ? path : []));
 }
@@ -149,7 +161,7 @@ export function passesOn(upstream: Upstream, value: Value | undefined, seen = ne
   seen.add(value);
   if (value.kind === 'unknown' && value.cause && isSource(upstream.source, value.cause))
     return isMoved(upstream, value.cause);
-  const holdsParts = value.kind !== 'unknown' || isOneToOne(value.operation) || HOLDING.includes(value.operation);
+  const holdsParts = value.kind !== 'unknown' || holdsOperands(value.operation);
   return holdsParts && [...ingredientsOf(value)].some((part) => passesOn(upstream, part, seen));
 }
 
@@ -168,15 +180,6 @@ function mayComeOutAsBefore({ event, source, change }: Upstream): boolean {
   if (isEcho) return true;
   return source.path.top !== 'id' && !isRandom(declaration.type);
 }
-
-const HOLDING: readonly (Operation | undefined)[] = [
-  'template',
-  'convert',
-  'index',
-  'picked',
-  'tostring()',
-  'tonumber()',
-];
 
 function isSource(source: Source, cause: Cause): boolean {
   if (source.kind === 'impure') return cause.kind === 'impure';

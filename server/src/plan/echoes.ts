@@ -38,7 +38,7 @@ export function echoed(planner: Planner, value: Settled, side: 'before' | 'after
   const read = address.last?.mode === 'data' ? asWritten(instance) : undefined;
   const twin = read && twinOf(read, path.top);
   if (twin) return twin.attribute(path.top);
-  const echo = facts.echoedBy(address.last?.type ?? '', path.top);
+  const echo = facts.echoedBy(address.type, path.top);
   const repeated = echo && instance?.attribute(echo.argument);
   if (repeated) return echo.asText ? convert(repeated, TEXT_MAP) : repeated;
   return (present && keptValue(planner, present, path)) ?? value;
@@ -54,17 +54,12 @@ function keptValue(planner: Planner, instance: ResourceInstance, path: Attribute
 }
 
 /** The managed resource of the same module that a data source looks up, if both have the attribute alike. */
-export function twinOf(
-  { module, declaration, body }: ResourceInstance,
-  attribute: string,
-): ResourceInstance | undefined {
+export function twinOf(read: ResourceInstance, attribute: string): ResourceInstance | undefined {
+  const { module, declaration, body } = read;
   const { shared = [], foundBy = [] } = TWINS.get(declaration.type) ?? {};
-  if (!shared.includes(attribute) || declaration.contents.attributes.has('provider')) return undefined;
-  const sought = foundBy.flatMap((name) => body.argument(name) ?? []);
-  const twins = module
-    .instancesOfType(declaration.type)
-    .filter(
-      (twin) => !twin.declaration.contents.attributes.has('provider') && sought.some((each) => twin.isNamedBy(each)),
-    );
-  return twins.length === 1 ? twins[0] : undefined;
+  if (!shared.includes(attribute)) return undefined;
+  return read.findByName(
+    module.instancesOfType(declaration.type),
+    ...foundBy.flatMap((name) => body.argument(name) ?? []),
+  );
 }

@@ -41,7 +41,7 @@ export function absenceOf(address: Address, evaluation: Evaluation): Absence {
     }
     const { definition } = module;
     const declaration = calls ? definition.calls.get(segment.name) : definition.resources.get(printName(segment));
-    const source = (calls ?? module.instancesOf(printName(segment)))?.source;
+    const source = module.expansionOf(segment)?.source;
     let blindSpot: Reason | undefined;
     // Whatever a for_each gives, every instance of it has a key.
     const lacksKey = segment.key === undefined && declaration?.contents.attributes.has('for_each');
@@ -76,14 +76,13 @@ export function removal({ moves, after }: Pairing, { stored, address }: Arrival<
   if (!moves.impliedByOpenTofu(address).equals(address) && !moves.program())
     return possibly('destroy', reason('moved-by-opentofu'));
   const absence = absenceOf(address, after);
-  const block = moves.removalOf(address);
-  const program = block && block.destroys === undefined ? moves.program() : undefined;
-  if (block?.destroys === false || program === 'opentofu') return certainly('forget');
-  if (block && block.destroys === undefined && !program) return possibly('destroy', reason('either-program'), 'forget');
+  const forgets = moves.forgets(address);
+  if (forgets) return certainly('forget');
+  if (forgets === undefined) return possibly('destroy', reason('either-program'), 'forget');
 
   const declared = blockAt(after.tree, address)?.declaration;
   if (declared && Lifecycle.of(declared).forgets) return oneSided(certainly('forget'), stored, absence);
-  const mayBeKept = !declared && !block && stored.lifecycle.forgets;
+  const mayBeKept = !declared && !moves.removalOf(address) && stored.lifecycle.forgets;
   return oneSided(
     mayBeKept ? possibly('destroy', reason('may-be-kept'), 'forget') : certainly('destroy'),
     stored,

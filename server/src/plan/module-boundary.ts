@@ -77,7 +77,7 @@ export class ModuleBoundary {
 /** Whether it calls a function that reads a file or differs on each plan. A template may call either. */
 export function looksBeyondText(node: Node): boolean {
   return [...functionsCalledIn(node)].some(
-    (name) => Object.hasOwn(IMPURE, name) || name === 'templatestring' || FUNCTIONS.get(name)?.pathsRead,
+    (name) => Object.hasOwn(IMPURE, name) || name === 'templatestring' || FUNCTIONS.get(name)?.pathEnds,
   );
 }
 

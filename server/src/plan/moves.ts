@@ -2,7 +2,6 @@ import type { Evaluation, Project } from '../instances/evaluation';
 import type { Ask } from '../memo/footprint';
 import { blockAt, type ModuleTree } from '../project/module-tree';
 import { programOf, type Program } from '../project/toolchain';
-import { parseExpression } from '../syntax/fragments';
 import { attributeNamed, spanText } from '../syntax/walk';
 import { Address, ANY_KEY, isSameName, type Segment } from '../terraform/address';
 import { declare, literalString, type Declaration } from '../terraform/declarations';
@@ -40,8 +39,9 @@ export class Moves {
         const [from, to] = ['from', 'to'].map((name) => {
           const written = attributeNamed(node.body, name)?.value;
           // JSON syntax has no other way to write an address than in a string.
-          const expression = written?.kind === 'literal' ? parseExpression(String(written.value)).expression : written;
-          return expression && Address.parse(expression);
+          return written?.kind === 'literal'
+            ? Address.fromText(String(written.value))
+            : written && Address.parse(written);
         });
         const kind = node.type.text;
         const destroy = kind === 'removed' ? literalString(declare(file, node, kind).lifecycle, 'destroy') : undefined;
@@ -49,7 +49,7 @@ export class Moves {
           this.removals.push({ module, from, destroys: destroy === undefined ? undefined : destroy !== 'false' });
         if (kind === 'moved' && from && to) this.moves.push({ module, from, to });
         // What comes from another type of resource is as little known as what is imported.
-        if (to && (kind === 'import' || (kind === 'moved' && from && from.last?.type !== to.last?.type)))
+        if (to && (kind === 'import' || (kind === 'moved' && from && from.type !== to.type)))
           this.adoptions.push({ module, from: to });
       }
     }
@@ -97,6 +97,14 @@ export class Moves {
       const rest = address.below(module);
       return rest && from.segments.every((segment, at) => isSameName(segment, rest[at]));
     });
+  }
+
+  /** Whether a `removed` block leaves it running. With no `destroy` OpenTofu does and Terraform does not, so: undefined if either may be in use. */
+  forgets(address: Address): boolean | undefined {
+    const block = this.removalOf(address);
+    if (!block || block.destroys !== undefined) return block?.destroys === false;
+    const program = this.program();
+    return program && program === 'opentofu';
   }
 
   /** It takes over something that already exists. */

@@ -27,7 +27,7 @@ import { allOf, byGravity, effectOf, isCertain, NO_CHANGE } from './verdict';
 
 export interface PlanRequest {
   readonly prior: PriorState;
-  readonly configuration: Evaluation;
+  readonly evaluation: Evaluation;
   /** By type of resource. */
   readonly behaviours: ReadonlyMap<string, ResourceBehaviour>;
   readonly supposition?: Supposition | undefined;
@@ -67,12 +67,12 @@ export class Planner {
   private hasOtherTexts: boolean | undefined;
 
   constructor(private readonly request: PlanRequest) {
-    const { prior, configuration, supposition } = request;
-    this.pairing = new Pairing(prior, configuration);
-    this.facts = configuration.project.facts;
-    this.majorChange = MajorChange.between(prior.source?.project, configuration.project);
+    const { prior, evaluation, supposition } = request;
+    this.pairing = new Pairing(prior, evaluation);
+    this.facts = evaluation.project.facts;
+    this.majorChange = MajorChange.between(prior.source?.project, evaluation.project);
     this.supposition = supposition;
-    this.tracker = configuration.tracker;
+    this.tracker = evaluation.tracker;
     this.propagation = new Propagation(this);
     this.reads = new Reads(this);
     this.boundary = new ModuleBoundary(this);
@@ -94,7 +94,8 @@ export class Planner {
     const { isUnedited, prior, after } = this.pairing;
     if (isUnedited) return false;
     this.tracker.noteUnrepeatable();
-    return (this.hasOtherTexts ??= !haveSameTexts(prior.source, after));
+    this.hasOtherTexts ??= !haveSameTexts(prior.source, after);
+    return this.hasOtherTexts || (prior.source !== undefined && after.files.differFrom(prior.source.files));
   }
 
   changeOf(after: ResourceInstance): ResourceChange {

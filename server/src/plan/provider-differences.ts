@@ -3,7 +3,8 @@ import { DEFAULT_TAGS_TYPE } from '../instances/default-tags';
 import type { SelectedProvider } from '../instances/provider-selection';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { AttributePath } from '../terraform/attribute-path';
-import { string, UNSET, type Value } from '../values/value';
+import { eachBranch } from '../values/choice';
+import { isFalse, isTrue, string, UNSET, type Value } from '../values/value';
 import type { Difference } from './change';
 import type { Planner } from './planner';
 import type { StoredBody, StoredInstance } from './prior-state';
@@ -44,7 +45,7 @@ export function relocations(planner: Planner, sides: readonly [Provider, Provide
     ...compare('region', 'region', ({ body }) => argumentOrNull(body, 'region')),
     ...compare('provider', 'profile', ({ body }) => argumentOrNull(body, 'profile')),
     ...compare('provider', 'account', ({ body }) =>
-      accountOf(argumentOrNull(body?.blocks('assume_role').at(-1)?.body, 'role_arn')),
+      eachBranch(settingIn(body, 'assume_role', 'role_arn') ?? UNSET, accountOf),
     ),
   ];
 }
@@ -61,7 +62,15 @@ function differing(
 /** What its `provider` block gives a resource for an argument, if anything. */
 export function givenByProvider({ body }: Provider, argument: string): Value | undefined {
   if (argument === 'region') return body?.argument('region');
-  return argument === 'tags_all' ? body?.blocks('default_tags').at(-1)?.body.argument('tags') : undefined;
+  return argument === 'tags_all' ? settingIn(body, 'default_tags', 'tags') : undefined;
+}
+
+/** An argument of the last block of a type that is there, which may rest on a `dynamic`'s condition. */
+function settingIn(body: StoredBody | undefined, type: string, name: string): Value | undefined {
+  return body?.blocks(type).reduce<Value | undefined>((earlier, { presence, body: inner }) => {
+    if (isTrue(presence)) return inner.argument(name);
+    return eachBranch(presence, (isThere) => (isFalse(isThere) ? (earlier ?? UNSET) : argumentOrNull(inner, name)));
+  }, undefined);
 }
 
 /** Another role of the same account finds the same resources. */

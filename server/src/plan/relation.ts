@@ -1,5 +1,5 @@
 import { outcomes } from '../values/choice';
-import { ignoresTypeAt, isOneToOne, type Operation } from '../values/operation';
+import { CONVERTING, ignoresTypeAt, isOneToOne, REORDERING, type Operation } from '../values/operation';
 import { isSensitive } from '../values/provenance';
 import { isText } from '../values/refinements';
 import { templatePieces } from '../values/template';
@@ -40,16 +40,6 @@ const UNSURE = reason('not-comparable');
 /** Values built by doubling could take for ever to walk. */
 const MAX_STEPS = 20_000;
 
-const REORDERING: readonly (Operation | undefined)[] = [
-  'sort()',
-  'distinct()',
-  'reverse()',
-  'tolist()',
-  'toset()',
-  'convert',
-];
-/** A provider makes these conversions itself, or they keep the text. `tonumber` does not: it turns "1.30" into 1.3. */
-const CONVERTING: readonly (Operation | undefined)[] = ['tostring()', 'tobool()', 'tolist()', 'tomap()'];
 function combined(relations: readonly Relation[]): Relation {
   if (relations.includes('different')) return 'different';
   const doubts = relations.filter((each) => typeof each === 'object');

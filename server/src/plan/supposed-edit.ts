@@ -1,18 +1,16 @@
 // Follows an edit that is not in the text along the traces of values, to tell which of them would change with it.
 import { originOf } from '../instances/places';
 import { isEntry } from '../syntax/key-paths';
+import { contains } from '../syntax/spans';
 import type { Expression, Node } from '../syntax/tree';
 import { nodesIn } from '../syntax/walk';
 import { isUsersFile } from '../terraform/problem';
-import { functionCall, isOneToOne } from '../values/operation';
+import { functionCall, showsArguments } from '../values/operation';
 import { deepTrace, restsOnDefault } from '../values/provenance';
 import { ancestryOf, Mark, pathOf, type Site, type Trace } from '../values/trace';
 import { sourcesOf } from '../values/unknown';
 import { isMapping, isSequence, membersOf, type Unknown, type Value } from '../values/value';
 import type { SupposedValue } from './supposition';
-
-/** Besides the one-to-one functions, those whose result shows all that they are given. */
-const SHOWING = new Set(['format', 'formatlist', 'join', 'sort', 'tonumber', 'tostring', 'toset', 'yamlencode']);
 
 /** Supposes another value at the steps that `isEdited` accepts. Of a collection, any part may be the one that differs. */
 export class SupposedEdit implements SupposedValue {
@@ -91,13 +89,13 @@ function heldFrom(traces: readonly Trace[]): Set<Trace> {
 function showsOperands(node: Node): boolean {
   if (node.kind === 'binary') return node.operator === '+' || node.operator === '-';
   if (node.kind !== 'call') return node.kind === 'template';
-  return SHOWING.has(node.name.text) || isOneToOne(functionCall(node.name.text));
+  return showsArguments(functionCall(node.name.text));
 }
 
 /** Whether a step is written inside a collection of the user's. */
 function isPartOf({ file, node }: Site, { site }: Trace): boolean {
   if (site?.file !== file || !isUsersFile(file) || node.kind === 'block') return false;
-  return node.start <= site.node.start && site.node.end <= node.end;
+  return contains(node, site.node);
 }
 
 /** A block is a variable with no value in sight. */

@@ -23,7 +23,7 @@ export interface ArgumentEdit {
 }
 
 /** `verdict` is what the argument's effect alone gives. Undefined where the provider plans nothing. */
-export function byTheValues(facts: ProviderFacts, edit: ArgumentEdit, verdict: Verdict): Verdict | undefined {
+export function verdictByValues(facts: ProviderFacts, edit: ArgumentEdit, verdict: Verdict): Verdict | undefined {
   const { instance, path } = edit;
   const { type } = instance.declaration;
   const fact = instance.factOf(path);
@@ -34,7 +34,7 @@ export function byTheValues(facts: ProviderFacts, edit: ArgumentEdit, verdict: V
       ? { policy: true }
       : {};
   const always = TOLERANCES.filter((each) => tolerances[each]);
-  if (isIgnored(edit, fact, always)) return undefined;
+  if (isTolerated(edit, fact, always)) return undefined;
 
   const outcome = fact?.effect === 'may-replace' ? byCondition(facts, edit, verdict) : verdict;
   const atTimes = TOLERANCES.filter((each) => each in tolerances);
@@ -44,11 +44,11 @@ export function byTheValues(facts: ProviderFacts, edit: ArgumentEdit, verdict: V
     [edit.before, edit.after].every((value) => value.kind !== 'null') &&
     ![edit.before, edit.after].every(isWhollyKnown);
   const isInDoubt =
-    surelyChanges(outcome) && endsInstance(outcome.atMost) && (isHidden || isIgnored(edit, fact, atTimes));
+    surelyChanges(outcome) && endsInstance(outcome.atMost) && (isHidden || isTolerated(edit, fact, atTimes));
   return doubted(outcome, isInDoubt ? reason('provider-may-ignore') : undefined);
 }
 
-function isIgnored({ before, after }: ArgumentEdit, fact: Fact, ignored: readonly Tolerance[]): boolean {
+function isTolerated({ before, after }: ArgumentEdit, fact: Fact, ignored: readonly Tolerance[]): boolean {
   if (ignored.length === 0) return false;
   if (after.kind === 'null' || (isNullOrEmptyText(after) && fact?.providerDefault === undefined))
     return ignored.includes('removal');

@@ -15,7 +15,7 @@ import type { Value } from '../values/value';
 import { CLUSTER_NAMING, endangersCluster, isCluster, labelOfChanged } from './cluster/change';
 import { isAmong, type Configuration } from './configuration';
 import { reaches, type Downstream } from './downstream';
-import { kindOfStored, plan, POOL_TYPES } from './kinds';
+import { kindOfStored, plannerFor, POOL_TYPES } from './kinds';
 import type { NodeGroup } from './node-group';
 import type { Naming, PoolKind } from './pool-kind';
 
@@ -71,7 +71,7 @@ export function* compare(input: ComparisonInput): Steps<Comparison> {
     alsoLists,
     only,
     doubt,
-    planner = plan(asApplied(before?.evaluation), after.evaluation),
+    planner = plannerFor(asApplied(before?.evaluation), after.evaluation),
   } = input;
   const isWanted = (address: Address): boolean => !only || reaches(only, address);
   // A doubt that comes from half-typed text says nothing of the edit.
@@ -82,8 +82,7 @@ export function* compare(input: ComparisonInput): Steps<Comparison> {
       const earlier = stored && before?.groupOf(stored);
       const group = change.after ? after.groupOf(change.after, earlier?.kind) : earlier;
       const kind = group?.kind ?? (change.before && !stored && !change.after ? kindOfStored(change.before) : undefined);
-      const isListed =
-        kind || alsoLists(change.address.last?.type ?? '') || (isCluster(change) && endangersCluster(change));
+      const isListed = kind || alsoLists(change.address.type) || (isCluster(change) && endangersCluster(change));
       if (!isListed) return [];
       const { verdict, differences } = change;
       const told =
@@ -103,15 +102,15 @@ export function* compare(input: ComparisonInput): Steps<Comparison> {
   const types = planner
     .managedTypes()
     .filter((type) => (WATCHED_TYPES.includes(type) || alsoLists(type)) && hasWanted(type));
-  const live = yield* planner.changesOfTypes(types, isWanted);
-  const changes = planned(planner, live, doubt);
+  const active = yield* planner.changesOfTypes(types, isWanted);
+  const changes = planned(planner, active, doubt);
   // A group or cluster that defaults switch off may be live all the same, so its edits are told too.
   const switches = new Set([...after.switches, ...(before?.switches ?? [])]);
   if (before && switches.size > 0) {
-    const opened = plan(asApplied(before.opening(switches)), after.opening(switches));
-    const wasLive = isAmong(WATCHED_TYPES.flatMap((type) => before.evaluation.addressesOfType(type)));
+    const opened = plannerFor(asApplied(before.opening(switches)), after.opening(switches));
+    const wasActive = isAmong(WATCHED_TYPES.flatMap((type) => before.evaluation.addressesOfType(type)));
     const isDormant = (change: ResourceChange): boolean =>
-      change.before !== undefined && !wasLive(change.before.address);
+      change.before !== undefined && !wasActive(change.before.address);
     const edited = (yield* opened.changesOfTypes(WATCHED_TYPES, isWanted)).filter(
       (each) => isDormant(each) && !isStanding(each),
     );

@@ -61,11 +61,11 @@ export class Configuration {
     // A state tells which groups exist.
     const switches = liveValues ? new Set<string>() : this.switchesFoundBy(switchesIn);
     this.switches = switches;
-    const live = this.groupsIn(this.evaluation);
-    const isLive = lazy(() => isAmong(live.map(({ address }) => address)));
+    const active = this.groupsIn(this.evaluation);
+    const isActive = lazy(() => isAmong(active.map(({ address }) => address)));
     const opened = switches.size > 0 ? this.groupsIn(this.opening(switches)) : [];
-    const dormant = opened.filter(({ address }) => !isLive()(address));
-    this.groups = [...live, ...dormant];
+    const dormant = opened.filter(({ address }) => !isActive()(address));
+    this.groups = [...active, ...dormant];
   }
 
   /** Equal for one root and environment, in any revision. */
@@ -141,10 +141,10 @@ export class Configuration {
   }
 }
 
-/** An address with an open key stands for every instance of its block. */
+/** Whether an address is one of some, or by an open key stands for one. */
 export function isAmong(addresses: readonly Address[]): (address: Address) => boolean {
-  const texts = new Set(addresses.flatMap((address) => [address.text, `any ${address.withoutKeys()}`]));
-  return (address) => texts.has(address.isOpen ? `any ${address.withoutKeys()}` : address.text);
+  const texts = new Set(addresses.map(({ text }) => text));
+  return (address) => texts.has(address.text) || (address.isOpen && addresses.some((each) => address.standsFor(each)));
 }
 
 /** The root variables whose defaults leave out all instances of a group or a module of groups, or as flags may leave out some. */

@@ -83,7 +83,7 @@ function bumpedCheckout(planner: Planner, stored: CallInstance, present: CallIns
 
 function goneCall(planner: Planner, stored: CallInstance, address: Address): UnseenCall | [] {
   const { moves, after } = planner.pairing;
-  if (moves.removalOf(address)?.destroys === false) return [];
+  if (moves.forgets(address)) return [];
 
   const message = `${stored.address} is gone, and may hold node groups that Steadyplan cannot see. If it was renamed, add a moved block. ${READ_PLAN}.`;
   return {

@@ -11,29 +11,31 @@ export interface ApplyFailure {
   readonly message: string;
 }
 
-const PREVENTED = 'prevent_destroy stops the plan';
-
 /** It holds for an instance that is gone too, as long as its block is there. */
 function isPrevented({ planner, address, verdict }: PlannedChange): boolean {
   const declared = blockAt(planner.pairing.after.tree, address)?.declaration;
   return declared !== undefined && Lifecycle.of(declared).preventDestroy && pointsToEnd(verdict);
 }
 
-/** The sentence on what comes of an instance's end, unless the plan never gets there. */
-export function unlessPrevented(change: PlannedChange, aftermath: string): string {
-  return isPrevented(change) ? `${PREVENTED}.` : aftermath;
-}
-
-/** Why the plan or the apply does not get through a change. */
-export function failureOf(change: PlannedChange): ApplyFailure | undefined {
-  const { verdict, after, group, createsFirst, keepsName, planner } = change;
-  const certain = isCertain(verdict);
+/** Why there is no plan to apply. */
+export function planFailureOf(change: PlannedChange): ApplyFailure | undefined {
+  const { verdict, after, planner } = change;
   const keys = after && planner.unknownKeysOf(after);
   if (keys && !(keys.doubt && isBlind(keys.doubt))) {
     const message = `the plan ${keys.doubt ? 'may fail' : 'fails'}, as a count or for_each is not known until apply`;
     return { certain: !keys.doubt, message };
   }
-  if (isPrevented(change)) return { certain, message: PREVENTED };
+  return isPrevented(change) ? { certain: isCertain(verdict), message: 'prevent_destroy stops the plan' } : undefined;
+}
+
+/** Why the plan or the apply does not get through a change. */
+export function failureOf(change: PlannedChange): ApplyFailure | undefined {
+  return planFailureOf(change) ?? refusalOf(change);
+}
+
+function refusalOf(change: PlannedChange): ApplyFailure | undefined {
+  const { verdict, group, createsFirst, keepsName } = change;
+  const certain = isCertain(verdict);
   const naming = createsFirst && keepsName ? namingOf(change, group?.kind) : undefined;
   const taken = naming && { certain, message: naming.nameTaken };
   if (isCluster(change)) return taken ?? failureOfCluster(change);

@@ -3,19 +3,22 @@ import type { ResourceInstance } from '../instances/resource-instance';
 import { applies, type ResourceBehaviour } from '../plan/behaviour';
 import type { Difference } from '../plan/change';
 import { Planner, type RecordedChanges } from '../plan/planner';
-import { asApplied, type PriorState, type StoredInstance } from '../plan/prior-state';
+import { asApplied, type PriorState, type StoredBody, type StoredInstance } from '../plan/prior-state';
 import type { Supposition } from '../plan/supposition';
 import type { UnfinishedNode } from '../project/module-tree';
 import { CLUSTER_TYPE } from '../providers/eks-cluster';
+import { Address } from '../terraform/address';
 import type { ResourceDeclaration } from '../terraform/declarations';
 import { resourcesOfType } from '../terraform/module-definition';
 import { cached, obtain } from '../text/caching';
+import { textsIn } from '../values/parts';
+import type { Value } from '../values/value';
 import { CLUSTER_BEHAVIOUR } from './cluster/behaviour';
 import { MANAGED_GROUP } from './managed/kind';
-import { LAUNCH_TEMPLATE_TYPE } from './templates/launch-template';
 import { TEMPLATE_BEHAVIOUR } from './managed/template-behaviour';
 import type { PoolKind } from './pool-kind';
 import { SELF_MANAGED_GROUP } from './self-managed/kind';
+import { LAUNCH_TEMPLATE_TYPE } from './templates/launch-template';
 
 export const POOL_KINDS: readonly PoolKind[] = [MANAGED_GROUP, SELF_MANAGED_GROUP];
 
@@ -36,8 +39,19 @@ export function kindOf(resource: ResourceInstance): PoolKind | undefined {
 }
 
 /** The same for one whose text is gone. */
-export function kindOfStored({ address: { last }, body }: StoredInstance): PoolKind | undefined {
-  return POOL_KINDS.find(({ type, isStoredAsPool }) => type === last?.type && (isStoredAsPool?.(body) ?? true));
+export function kindOfStored({ address, body }: StoredInstance): PoolKind | undefined {
+  return kindShownBy(address, () => textsIn(...storedValues(body)));
+}
+
+/** The same by the strings that a state or a plan has of it. */
+export function kindShownBy(address: Address, texts: () => readonly string[]): PoolKind | undefined {
+  return POOL_KINDS.find(({ type, isShownBy }) => type === address.type && (isShownBy?.(new Set(texts())) ?? true));
+}
+
+function storedValues(body: StoredBody): Value[] {
+  return body
+    .names()
+    .flatMap((name) => body.argument(name) ?? body.blocks(name).flatMap((block) => storedValues(block.body)));
 }
 
 /** What every plan shows of a resource because of how it is stored. */
@@ -55,25 +69,21 @@ export function poolsDeclaredIn(module: UnfinishedNode): ResourceDeclaration[] {
 }
 
 /** The one planner, with what it has to know of pools. */
-export function plan(prior: PriorState, configuration: Evaluation): Planner {
-  const priorPlanner = prior.live ? undefined : prior.source && planAgainstItself(prior.source);
-  return new Planner({ prior, configuration, behaviours: BEHAVIOURS, priorPlanner });
+export function plannerFor(prior: PriorState, evaluation: Evaluation): Planner {
+  const priorPlanner = prior.live ? undefined : prior.source && plannerAgainstItself(prior.source);
+  return new Planner({ prior, evaluation, behaviours: BEHAVIOURS, priorPlanner });
 }
 
 /** The same planner over a real plan's changes. With no baseline, the text stands for its own past. */
-export function planAsRecorded(
-  recorded: RecordedChanges,
-  configuration: Evaluation,
-  baseline = configuration,
-): Planner {
-  return new Planner({ prior: asApplied(baseline), configuration, behaviours: BEHAVIOURS, recorded });
+export function plannerAsRecorded(recorded: RecordedChanges, evaluation: Evaluation, baseline = evaluation): Planner {
+  return new Planner({ prior: asApplied(baseline), evaluation, behaviours: BEHAVIOURS, recorded });
 }
 
 const ownPlanners = cached<Evaluation, WeakMap<object, Planner>>(() => new WeakMap());
 
 /** As it stands, or with something supposed. */
-export function planAgainstItself(configuration: Evaluation, supposition?: Supposition): Planner {
+export function plannerAgainstItself(evaluation: Evaluation, supposition?: Supposition): Planner {
   const make = (): Planner =>
-    new Planner({ prior: asApplied(configuration), configuration, behaviours: BEHAVIOURS, supposition });
-  return obtain(ownPlanners(configuration), supposition ?? configuration, make);
+    new Planner({ prior: asApplied(evaluation), evaluation, behaviours: BEHAVIOURS, supposition });
+  return obtain(ownPlanners(evaluation), supposition ?? evaluation, make);
 }

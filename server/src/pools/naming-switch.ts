@@ -14,8 +14,8 @@ export function switchesNaming(
     value !== undefined &&
     !restsOnDefault(value) &&
     (value.kind === 'string' ? value.value !== '' : value.kind === 'unknown' && value.operation === 'template');
-  const isSettled = !lifecycle.ignores(nameArgument) && !lifecycle.ignores(prefixArgument);
-  if (!isSettled || (earlier?.kind ?? 'null') !== 'null' || !isNamed(after)) return false;
+  const isHeeded = !lifecycle.ignores(nameArgument) && !lifecycle.ignores(prefixArgument);
+  if (!isHeeded || (earlier?.kind ?? 'null') !== 'null' || !isNamed(after)) return false;
   if (path.dotted === prefixArgument) return isNamed(body.argument(nameArgument));
   const prefix = path.dotted === nameArgument ? body.argument(prefixArgument) : undefined;
   return (

@@ -13,7 +13,7 @@ import { resourcesOfType } from '../terraform/module-definition';
 import type { Place } from '../terraform/problem';
 import type { Value } from '../values/value';
 import type { Configuration } from './configuration';
-import { planAgainstItself } from './kinds';
+import { plannerAgainstItself } from './kinds';
 import { moduleEntryOf, type ModuleEntry } from './module-entry';
 import type { Drift, PoolKind } from './pool-kind';
 import { QuietChecks } from './quiet-checks';
@@ -57,7 +57,7 @@ export class NodeGroup {
 
   /** Plans its configuration against itself: as it stands, or with something supposed. */
   planner(supposition?: Supposition): Planner {
-    return planAgainstItself(this.evaluation, supposition);
+    return plannerAgainstItself(this.evaluation, supposition);
   }
 
   get module(): ModuleInstance {

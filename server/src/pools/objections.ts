@@ -13,7 +13,7 @@ import { isAsBefore, newlyBroken, outputNamed, usersModules } from './broken-val
 import { compare, type Comparison } from './comparison';
 import type { Configuration } from './configuration';
 import { downstreamOfEdits, reaches, type Downstream } from './downstream';
-import { planAgainstItself } from './kinds';
+import { plannerAgainstItself } from './kinds';
 import type { NodeGroup } from './node-group';
 
 export interface Objection {
@@ -45,7 +45,7 @@ function changeNow(
   const isExcused = (change: ResourceChange): boolean =>
     change.before && change.after
       ? editedDifferences(change).length === 0
-      : mayDeleteLogical && !change.after && isLogical(change.address.last?.type ?? '');
+      : mayDeleteLogical && !change.after && isLogical(change.address.type);
   const [gravest] = changes.filter((change) => !isExcused(change)).sort(byGravity);
   if (gravest) {
     const edited = editedDifferences(gravest).map(({ verdict }) => verdict);
@@ -115,10 +115,10 @@ function replacingOnUpdate(group: NodeGroup): string[] {
 }
 
 function unknownKeysIn(module: ModuleInstance, supposition: Supposition, only: Downstream): string[] {
-  const { propagation } = planAgainstItself(module.evaluation, supposition);
+  const { propagation } = plannerAgainstItself(module.evaluation, supposition);
   const { resources, calls } = module.definition;
   const isUnknown = (block: ResourceDeclaration | CallDeclaration): boolean => {
-    const source = (block.mode === 'module' ? module.callsOf(block.name) : module.instancesOf(block.key))?.source;
+    const source = module.expansionOf(block)?.source;
     return source !== undefined && propagation.unknownShape(source).some(makesUnknown);
   };
   return [...resources.values(), ...calls.values()]

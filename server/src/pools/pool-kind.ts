@@ -2,7 +2,6 @@ import type { BlockInstance } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import type { ResourceBehaviour } from '../plan/behaviour';
 import type { Difference } from '../plan/change';
-import type { StoredBody } from '../plan/prior-state';
 import type { UnfinishedNode } from '../project/module-tree';
 import type { AttributePath } from '../terraform/attribute-path';
 import type { PlannedChange } from './comparison';
@@ -29,8 +28,8 @@ export interface PoolKind extends Naming {
   readonly behaviour: ResourceBehaviour<Drift>;
   /** Whether the text alone suggests that a module's resources of the type are pools. By default they all are. */
   readonly isLikelyIn?: (module: UnfinishedNode) => boolean;
-  /** The same for a resource that only a state has. */
-  readonly isStoredAsPool?: (body: StoredBody) => boolean;
+  /** The same by the strings that a state or a plan has of a resource. */
+  readonly isShownBy?: (texts: ReadonlySet<string>) => boolean;
   /** What a roll does to the nodes, as a clause. */
   readonly rolling: string;
   /** The size that an autoscaler moves, and the start of the command that sets it on a live pool. */

@@ -26,12 +26,12 @@ export interface Update {
 export function rollBack(what: 'group' | 'cluster', difference: Difference | undefined): UpdateRefusal | undefined {
   const step = minorIn(difference?.after) - minorIn(difference?.before);
   if (!difference || !(step < 0)) return undefined;
-  const cause = `EKS takes a ${what} back only by one minor, within 7 days of an upgrade, and this goes from ${moveIn(difference)}`;
+  const cause = `EKS takes a ${what} back only by one minor, within 7 days of an upgrade, and this goes from ${fromAndTo(difference)}`;
   return { difference, certain: step < -1, cause };
 }
 
 /** For a difference that has both values. */
-export function moveIn({ before, after }: Difference): string {
+export function fromAndTo({ before, after }: Difference): string {
   return `${render(before as Value)} to ${render(after as Value)}`;
 }
 
@@ -45,7 +45,7 @@ export function updateIn(change: ResourceChange): Update | undefined {
 }
 
 /** A replacement would get round it, and a difference that may not come about asks nothing of EKS. */
-export function settled(refusal: UpdateRefusal, { verdict }: ResourceChange): UpdateRefusal {
+export function certainIfSent(refusal: UpdateRefusal, { verdict }: ResourceChange): UpdateRefusal {
   const isSent = refusal.difference !== undefined && isCertain(refusal.difference.verdict);
   return { ...refusal, certain: refusal.certain && isSent && !endsInstance(verdict.atMost) };
 }

@@ -1,10 +1,13 @@
 // Puts the files of our descriptions of known modules together. docs/module-descriptions.md has the format.
-import type { ReadData } from '../files/data';
+import { jsonReader, missingData, type ReadData } from '../files/data';
 import { resolve } from '../files/paths';
 import { parseFile } from '../syntax/parse';
 import type { SourceFile } from '../syntax/tree';
 import { defineModule, type ModuleDefinition } from '../terraform/module-definition';
+import { DESCRIPTION_PREFIX } from '../terraform/problem';
 import { obtain } from '../text/caching';
+
+const PARTS = 'modules/parts.json';
 
 /** A file that a description has beside its main.tf. */
 interface Part {
@@ -36,7 +39,7 @@ export class Descriptions {
 
   /** Below `data/`, in loading order. */
   pathsOf(folder: string, isSet: (input: string) => boolean): string[] {
-    this.parts ??= JSON.parse(this.readData('modules/parts.json') ?? '{}') as Parts;
+    this.parts ??= jsonReader(this.readData)<Parts>(PARTS) ?? missingData(PARTS);
     const parts = (this.parts[folder] ?? []).filter(({ forInputs }) => forInputs?.some(isSet) ?? true);
     return ['main.tf', ...parts.map(({ file }) => file)].map((file) => resolve(folder, file));
   }
@@ -44,7 +47,7 @@ export class Descriptions {
   private file(path: string): SourceFile | null {
     return obtain(this.files, path, () => {
       const text = this.readData(path);
-      return text === undefined ? null : parseFile(`described:${path}`, text, 'described');
+      return text === undefined ? null : parseFile(DESCRIPTION_PREFIX + path, text, 'described');
     });
   }
 }

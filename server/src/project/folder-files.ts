@@ -22,6 +22,11 @@ export class FolderFiles implements ReadableFiles {
     readonly pathsRead = new Set<string>(),
   ) {}
 
+  /** Those that have been read. */
+  protected get pathsAsWritten(): string[] {
+    return [...this.contents.keys()];
+  }
+
   read(written: string): ReturnType<ReadableFiles['read']> {
     if (!this.contents.has(written)) {
       const tried = this.allowed(written).map((path) => ({ path, bytes: this.loader.bytes(path) }));

@@ -1,4 +1,4 @@
-import type { ReadData } from '../files/data';
+import { jsonReader, missingData, type ReadData } from '../files/data';
 import { basename } from '../files/paths';
 import { CALL_META_ARGUMENTS } from '../terraform/declarations';
 import { parseSource, type RemoteSource } from '../terraform/module-source';
@@ -76,10 +76,12 @@ const LEAST_SHARE_OF_UPSTREAM_INPUTS = 0.8;
 
 /** Says which of our descriptions stands for a call of a public module. */
 export class ModuleCatalog {
-  private readonly files = new Map<string, unknown>();
+  private readonly readJson: ReturnType<typeof jsonReader>;
   private readonly answers = new Map<string, Answer>();
 
-  constructor(private readonly readData: ReadData) {}
+  constructor(readData: ReadData) {
+    this.readJson = jsonReader(readData);
+  }
 
   /** Undefined when the call is not of a module that we know to bear on node groups. */
   describe(call: ModuleCallSite): Answer {
@@ -179,12 +181,7 @@ export class ModuleCatalog {
   }
 
   private read<T>(name: string): T {
-    if (!this.files.has(name)) {
-      const text = this.readData(`modules/${name}`);
-      if (text === undefined) throw new Error(`data/modules/${name} is missing from this installation.`);
-      this.files.set(name, JSON.parse(text));
-    }
-    return this.files.get(name) as T;
+    return this.readJson<T>(`modules/${name}`) ?? missingData(`modules/${name}`);
   }
 }
 

@@ -52,7 +52,7 @@ export function buildModuleTree(
         call,
         address.segments.map(({ name }) => name),
       );
-      const callee = 'reason' in found ? found : (refusalOf(node, call, found.definition) ?? found);
+      const callee = 'reason' in found ? found : (whyNotFollowed(node, call, found.definition) ?? found);
       if ('reason' in callee) {
         unfollowed.set(call.name, callee);
         if (callee.problem) problems.push({ ...placeOfCall(node, call, callee), ...callee.problem });
@@ -66,7 +66,7 @@ export function buildModuleTree(
     return node;
   }
 
-  function refusalOf(from: ModuleNode, call: CallDeclaration, callee: ModuleDefinition): Unresolved | undefined {
+  function whyNotFollowed(from: ModuleNode, call: CallDeclaration, callee: ModuleDefinition): Unresolved | undefined {
     if (
       callersOf(from).some(
         ({ definition: { folder, calls } }) => folder === callee.folder && !calls.has(UNIT_CALL.name),

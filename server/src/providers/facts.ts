@@ -1,4 +1,4 @@
-import type { ReadData } from '../files/data';
+import { jsonReader, type ReadData } from '../files/data';
 import type { ResourceMode } from '../terraform/address';
 import { isWithinDotted } from '../terraform/attribute-path';
 import { obtain } from '../text/caching';
@@ -42,7 +42,7 @@ export class ProviderFacts {
   constructor(
     private readonly readData: ReadData,
     readonly awsMajor: AwsMajor = NEWEST_AWS_MAJOR,
-    private readonly files = new Map<string, unknown>(),
+    private readonly read = jsonReader(readData),
     private readonly byMajor = new Map<AwsMajor, ProviderFacts>(),
   ) {
     byMajor.set(awsMajor, this);
@@ -51,7 +51,7 @@ export class ProviderFacts {
   /** The facts of the nearest major that has some. */
   ofAwsMajor(major: number): ProviderFacts {
     const nearest = nearestAwsMajor(major);
-    return obtain(this.byMajor, nearest, () => new ProviderFacts(this.readData, nearest, this.files, this.byMajor));
+    return obtain(this.byMajor, nearest, () => new ProviderFacts(this.readData, nearest, this.read, this.byMajor));
   }
 
   /** Undefined for a type that Terraform itself provides, or that we do not know. */
@@ -178,13 +178,5 @@ export class ProviderFacts {
 
   private index(folder: DataFolder): ProviderIndex | undefined {
     return this.read<ProviderIndex>(indexFile(folder));
-  }
-
-  private read<T>(name: string): T | undefined {
-    if (!this.files.has(name)) {
-      const text = this.readData(name);
-      this.files.set(name, text === undefined ? undefined : JSON.parse(text));
-    }
-    return this.files.get(name) as T | undefined;
   }
 }

@@ -2,7 +2,7 @@
 import { Digest } from '../memo/digest';
 import type { ProviderFacts } from '../providers/facts';
 import type { LocalName } from '../terraform/address';
-import { isWithinDotted } from '../terraform/attribute-path';
+import { isWithinDotted, type PathStep } from '../terraform/attribute-path';
 import { isObject, type Json } from './document';
 import { isUserData } from './user-data';
 
@@ -75,18 +75,21 @@ export function readAttributes(
       marked === true || isUserData(dotted, json) || sensitive.some((path) => isWithinDotted(dotted, path));
     if (depth > MAX_DEPTH) return new Secret(null);
     if (isSecret && depth > 0) return new Secret(json);
-    // A mark on a whole resource holds for each attribute.
-    const markOf = (key: string | number): Json | undefined =>
-      marked === true || (typeof marked === 'object' && marked ? (marked as Record<string, Json>)[key] : undefined);
-    if (Array.isArray(json)) return json.map((item: Json, at) => read(item, markOf(at), dotted, depth + 1));
+    if (Array.isArray(json)) return json.map((item: Json, at) => read(item, markAt(marked, at), dotted, depth + 1));
     if (!isObject(json)) return json as Recorded;
     return new Map(
       Object.entries(json).map(([key, item = null]) => [
         key,
-        read(item, markOf(key), dotted ? `${dotted}.${key}` : key, depth + 1),
+        read(item, markAt(marked, key), dotted ? `${dotted}.${key}` : key, depth + 1),
       ]),
     );
   };
   const attributes = read(values ?? null, marks, '', 0);
   return isAttributes(attributes) ? attributes : new Map();
+}
+
+/** What Terraform's tree of marks has under one step. A mark on the whole holds for each part. */
+export function markAt(marks: Json | undefined, step: PathStep): Json | undefined {
+  if (typeof marks !== 'object' || marks === null) return marks;
+  return Object.hasOwn(marks, step) ? (marks as Record<PathStep, Json>)[step] : undefined;
 }

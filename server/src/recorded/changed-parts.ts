@@ -1,7 +1,7 @@
 // Which arguments and blocks of a resource a plan changes, by the plan alone.
 import type { ArgumentFact } from '../providers/argument';
 import { AttributePath, type PathStep } from '../terraform/attribute-path';
-import { isAttributes, isEmpty, isList, recordedAt, Secret, type Recorded } from './attributes';
+import { isAttributes, isEmpty, isList, markAt, recordedAt, Secret, type Recorded } from './attributes';
 import { isObject, type Json } from './document';
 import type { RecordedChange } from './plan-file';
 
@@ -89,11 +89,6 @@ function stepsIn(...sides: readonly (Recorded | Json | undefined)[]): PathStep[]
 
 function partOf(recorded: Recorded, step: PathStep): Recorded {
   return recordedAt(recorded, [step]) ?? null;
-}
-
-function markAt(marks: Json | undefined, step: PathStep): Json | undefined {
-  if (typeof marks !== 'object' || marks === null) return marks;
-  return Object.hasOwn(marks, step) ? (marks as Record<PathStep, Json>)[step] : undefined;
 }
 
 function hasUnknown(marks: Json | undefined): boolean {

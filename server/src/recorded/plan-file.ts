@@ -1,6 +1,5 @@
 // A plan, from `terraform show -json PLAN`.
 import type { ProviderFacts } from '../providers/facts';
-import { parseExpression } from '../syntax/fragments';
 import { Address, type LocalName } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
 import { readAttributes, recordedAt, Secret, type Attributes, type Recorded } from './attributes';
@@ -39,7 +38,7 @@ export interface RecordedChange {
 export interface PlanFile {
   /** By the text of each address, as is `drift`. */
   readonly changes: ReadonlyMap<string, RecordedChange>;
-  readonly drift: ReadonlyMap<string, RecordedChange>;
+  readonly changedOutside: ReadonlyMap<string, RecordedChange>;
   /** Objects that an earlier replacement left behind, and that this plan destroys. */
   readonly deposed: readonly RecordedChange[];
   /** After the refresh, so a data source has its new answer here. */
@@ -61,7 +60,7 @@ export function readPlan(text: string, facts: ProviderFacts): PlanFile {
   const root = objectIn(objectIn(json.configuration).root_module);
   return {
     changes: byAddress(changes),
-    drift: byAddress(objectsIn(json.resource_drift)),
+    changedOutside: byAddress(objectsIn(json.resource_drift)),
     deposed: read(changes.filter(({ deposed }) => deposed)),
     priorState: readShownState(objectIn(json.prior_state), facts),
     variables: variablesIn(objectIn(json.variables), objectIn(root.variables), facts),
@@ -97,7 +96,7 @@ function changeIn(entry: JsonObject, address: Address, facts: ProviderFacts): Re
   const paths: readonly Json[] = Array.isArray(change.replace_paths) ? change.replace_paths : [];
   return {
     address,
-    previousAddress: typeof previous === 'string' ? Address.parse(parseExpression(previous).expression) : undefined,
+    previousAddress: typeof previous === 'string' ? Address.fromText(previous) : undefined,
     actions,
     reason: typeof reason === 'string' ? reason : undefined,
     action,

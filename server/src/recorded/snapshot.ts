@@ -1,7 +1,6 @@
 // A state, from `terraform state pull` or `terraform show -json`.
 import { providerOf } from '../providers/data-files';
 import type { ProviderFacts } from '../providers/facts';
-import { parseExpression } from '../syntax/fragments';
 import { Address, type InstanceKey } from '../terraform/address';
 import { obtain } from '../text/caching';
 import { readAttributes, type Attributes } from './attributes';
@@ -87,7 +86,7 @@ export function addressReader(): (module: Json | undefined, resource: JsonObject
   const refuse = (): never => {
     throw new RecordError('It is damaged: a resource has no valid address. Have Terraform write it again.');
   };
-  const parse = (text: string): Address => Address.parse(parseExpression(text).expression) ?? refuse();
+  const parse = (text: string): Address => Address.fromText(text) ?? refuse();
   return (module, { mode, type, name }, key) => {
     if (typeof type !== 'string' || typeof name !== 'string') return refuse();
     const parent = typeof module === 'string' && module ? obtain(modules, module, () => parse(module)) : Address.ROOT;

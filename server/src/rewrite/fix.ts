@@ -20,8 +20,8 @@ export interface Fix {
   /** They do not overlap. Empty when the fix first has to ask something. Laid out on first use, which takes time. */
   readonly edits: readonly Edit[];
   readonly question?: Question;
-  /** Names what it leaves alone only because other text still uses it. Fixes with a claim in common take turns. */
-  readonly claims?: readonly string[] | undefined;
+  /** Names what it leaves alone only because other text still uses it. Fixes with a lock in common take turns. */
+  readonly locks?: readonly string[] | undefined;
   /** Another way to the same end, for where the planner objects to this one. */
   readonly fallback?: () => Fix | undefined;
 }

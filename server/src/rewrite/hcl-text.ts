@@ -72,6 +72,17 @@ export function operandOf(file: Pick<SourceFile, 'text'>, expression: Expression
   return isCompound(inner) || hadParentheses ? `(${text})` : text;
 }
 
+/** A copy of an expression that can stand as an argument's value: in parentheses only if its lines need them. */
+export function standalone(file: Pick<SourceFile, 'text'>, expression: Expression): string {
+  const text = sourceOf(file, expression);
+  return text.includes('\n') ? operandOf(file, expression) : text;
+}
+
+/** Whether it is one string, number, bool or null as written, so that no input is lost by overwriting it. */
+export function isLiteral(expression: Expression): boolean {
+  return unwrap(expression).kind === 'literal';
+}
+
 /** The node directly around another. Undefined at a file's top level. */
 export function parentOf({ file, node }: NodeInFile): Node | undefined {
   return nodesAt(file.body, node.start).find((each) => childrenOf(each).includes(node));

@@ -2,6 +2,7 @@
 // commas and line breaks that each needs depend on the others.
 import { directiveIn } from '../syntax/directive';
 import { isEntry } from '../syntax/key-paths';
+import { contains } from '../syntax/spans';
 import type { Block, Comment, Node, ObjectConstructor, SourceFile, Span, Tuple } from '../syntax/tree';
 import { itemsOf } from '../syntax/walk';
 import type { TextEdit } from './apply';
@@ -48,8 +49,7 @@ export function memberEdits(container: Container, changes: MemberChanges): TextE
   if (!('kind' in container)) return [...removals, ...linesAdded(changes, kept, file.text.length, '')];
 
   const inside = container.kind === 'block' ? container.body : { start: container.start + 1, end: container.end - 1 };
-  const goes = (comment: Span): boolean =>
-    removals.some(({ start, end }) => start <= comment.start && comment.end <= end);
+  const goes = (comment: Span): boolean => removals.some((each) => contains(each, comment));
   const isVacated =
     kept.length === 0 && commentsIn(file, inside).every(goes) && removals.every(({ text }) => text === '');
   if (isVacated && added.length === 0) return [{ start: inside.start, end: inside.end, text: '' }];

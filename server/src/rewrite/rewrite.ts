@@ -1,5 +1,6 @@
 import { keyOfEntry, type Entry } from '../syntax/key-paths';
 import { endOfLine } from '../syntax/native/characters';
+import { contains } from '../syntax/spans';
 import type { Attribute, Block, Comment, Expression, Node, SourceFile, Span, Tuple } from '../syntax/tree';
 import { attributeNamed, spanText } from '../syntax/walk';
 import { lazy, obtain } from '../text/caching';
@@ -128,13 +129,6 @@ export class Rewrite {
     return this.edit(file, { start, end, text: fitted(file, start, text, indentationOfLine(file.text, start)) });
   }
 
-  /** Adds `# text` as the last line of a body, so that it heads whatever is added to the body next. */
-  addComment(file: SourceFile, block: Block, text: string): this {
-    const after = block.body.attributes.at(-1);
-    this.changesTo(file, block).added.push({ text: commentText(text), after });
-    return this;
-  }
-
   /** Puts `# text` above the line that holds an offset, or above the heredoc that holds it. */
   commentAbove(file: SourceFile, offset: number, text: string): this {
     const { lines } = layoutOf(file);
@@ -173,7 +167,7 @@ export class Rewrite {
   }
 
   /** Undefined when there is nothing to do, or when a file is not the user's own or is in JSON syntax. */
-  toFix(id: FixId, title: string, safety: Safety, claims?: readonly string[]): Fix | undefined {
+  toFix(id: FixId, title: string, safety: Safety, locks?: readonly string[]): Fix | undefined {
     const files = this.files();
     if (files.length === 0 || files.some(({ format, owner }) => format === 'json' || owner !== 'user'))
       return undefined;
@@ -182,7 +176,7 @@ export class Rewrite {
       id,
       title,
       safety,
-      claims,
+      locks,
       get edits() {
         return edits();
       },
@@ -268,7 +262,7 @@ export function askingFix(
 
 /** If an expression has to be wrapped, one edit takes the place of those within it. */
 function withWrapped(file: SourceFile, edits: TextEdit[], { start, end }: Span): TextEdit[] {
-  const within = edits.filter((edit) => start <= edit.start && edit.end <= end);
+  const within = edits.filter((edit) => contains({ start, end }, edit));
   const moved = within.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
   const line = applyEdits(spanText(file, { start, end }), moved);
   const text = wrapped(columnOf(file, start), line);

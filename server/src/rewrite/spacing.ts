@@ -1,6 +1,7 @@
 // Edits that place new text in a file's own indentation and line ends, and remove text.
 import { directiveIn } from '../syntax/directive';
 import { endOfLine } from '../syntax/native/characters';
+import { contains } from '../syntax/spans';
 import type { Comment, SourceFile, Span } from '../syntax/tree';
 import type { TextEdit } from './apply';
 import {
@@ -44,7 +45,7 @@ export function linesAbove(file: SourceFile, offset: number, text: string): Text
 }
 
 export function commentsIn(file: SourceFile, span: Span): Comment[] {
-  return file.comments.filter((comment) => comment.start >= span.start && comment.end <= span.end);
+  return file.comments.filter((comment) => contains(span, comment));
 }
 
 /** Puts comments that an edit would take with it on lines of their own, above an offset. */

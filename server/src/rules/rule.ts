@@ -13,7 +13,9 @@ import type { Declared } from '../terraform/declarations';
 import type { Place } from '../terraform/problem';
 import type { NameFault, Original } from './common/edits/copies';
 
-export type Severity = 'error' | 'warning' | 'info';
+/** Gravest first. */
+export const SEVERITIES = ['error', 'warning', 'info'] as const;
+export type Severity = (typeof SEVERITIES)[number];
 
 /** Those that a merged finding is about, ready for a sentence: `"a"`, `"a" and "b"`, or `"a", "b" and 3 more`. */
 export interface Subject {
@@ -80,10 +82,15 @@ export interface Copies {
   readonly renamedFor: (fault: NameFault) => ProposedFix | undefined;
 }
 
+/** Something in a plan that has its cause in the text, edit or no edit. `standing` is a change that every plan shows. */
+export type Symptom = 'standing' | 'deferred-read' | 'new-random' | 'name-taken' | 'refusal' | 'resize';
+
 export interface Rule<Detail = unknown> {
   readonly id: string;
   /** One sentence, for lists of rules. */
   readonly summary: string;
+  /** A plan that has one of these is explained by the rule's findings on the same group. */
+  readonly explains?: readonly Symptom[];
   /** The released rule that reported the same, and whose suppression comments therefore count for this one too. */
   readonly formerly?: string;
   /**

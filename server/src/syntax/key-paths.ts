@@ -1,5 +1,6 @@
 // Names for pieces of text that stay the same when lines move.
 import { cached, obtain } from '../text/caching';
+import { contains } from './spans';
 import type { Attribute, Block, Node, ObjectItem, SourceFile, Span } from './tree';
 import { childrenOf, itemsOf, nodesAt, spanText } from './walk';
 
@@ -64,7 +65,7 @@ function nameDownTo(file: SourceFile, node: Node): void {
   let parent = file.path;
   let siblings: readonly Node[] = itemsOf(file.body);
   for (;;) {
-    const step = siblings.find(({ start, end }) => start <= node.start && node.end <= end);
+    const step = siblings.find((each) => contains(each, node));
     if (!step) return;
     if (!ids.has(step)) nameSiblings(file, parent, siblings);
     if (step === node) return;

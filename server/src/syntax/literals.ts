@@ -1,3 +1,4 @@
+import { fitsDouble } from './decimals';
 import type { Invalid, Literal } from './tree';
 
 /** Text below the combining marks is always in normal form. */
@@ -23,12 +24,8 @@ export function numberLiteral(digits: string, start: number, end: number): Liter
   const value = Number(digits);
   if (Number.isNaN(value)) return undefined;
   const plainlyExact = digits.length <= SAFE_DIGITS && !/e/i.test(digits);
-  if (plainlyExact || (Number.isFinite(value) && significand(digits) === significand(value.toExponential()))) {
+  if (plainlyExact || fitsDouble(digits)) {
     return literal(value, start, end);
   }
   return { kind: 'literal', start, end, value, inexact: true };
-}
-
-function significand(number: string): string {
-  return /[1-9](?:\d*[1-9])?/.exec(number.replace(/e.*|\./gi, ''))?.[0] ?? '';
 }

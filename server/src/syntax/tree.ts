@@ -197,7 +197,11 @@ export interface Invalid extends Span {
 
 export type Node = Expression | ObjectItem | Attribute | Block;
 
-/** Only the user's own text is shown, blamed or edited. The rest is installed by Terraform, or describes a known module. */
+/**
+ * Only the user's own text is shown, blamed or edited.
+ * `installed` is someone else's or generated. `described` is in no file that the user could open, as a known module's
+ * description or the text of `-var`.
+ */
 export type Owner = 'user' | 'installed' | 'described';
 
 /** A parsed file. `path` is absolute, with forward slashes; `text` has no byte order mark. */

@@ -1,4 +1,5 @@
 import { cached } from '../text/caching';
+import { touches } from './spans';
 import type { Attribute, Block, Body, Node, Span } from './tree';
 
 /** A body's attributes and blocks, in the order they are written. */
@@ -52,7 +53,7 @@ export function childrenOf(node: Node): readonly Node[] {
 export function nodesAt(body: Body, offset: number): Node[] {
   const path: Node[] = [];
   for (let nodes: readonly Node[] = itemsOf(body); ;) {
-    const node = nodes.findLast(({ start, end }) => start <= offset && offset <= end);
+    const node = nodes.findLast((each) => touches(each, offset));
     if (!node) return path;
     path.push(node);
     nodes = childrenOf(node);

@@ -1,4 +1,5 @@
 import type { Expression } from '../syntax/tree';
+import { parseExpression } from '../syntax/fragments';
 import { stepsOf } from './attribute-path';
 
 /** The key of the one instance that stands for all those of a `count` or `for_each` that cannot be known. */
@@ -83,6 +84,11 @@ export class Address {
     return written && Address.of(segments);
   }
 
+  /** As Terraform prints it. */
+  static fromText(text: string): Address | undefined {
+    return Address.parse(parseExpression(text).expression);
+  }
+
   child({ mode, type, name }: LocalName, key?: InstanceKey): Address {
     const segment: Segment = { mode, type, name, key };
     return new Address([...this.segments, segment], this.qualify(printName(segment) + printKey(key)), this);
@@ -95,6 +101,11 @@ export class Address {
 
   get last(): Segment | undefined {
     return this.segments.at(-1);
+  }
+
+  /** The type of its resource; empty for a module. */
+  get type(): string {
+    return this.last?.type ?? '';
   }
 
   /** The module instance that holds it. */
@@ -130,6 +141,13 @@ export class Address {
   below(module: Address): readonly Segment[] | undefined {
     const isInside = module.segments.every((segment, at) => isSameName(segment, this.segments[at]));
     return isInside ? this.segments.slice(module.segments.length) : undefined;
+  }
+
+  /** Whether it is the other, given that an open key may be any. A unit's call, which no plan shows, is passed over. */
+  standsFor(other: Address): boolean {
+    const keys = other.segments.map(({ key }) => key);
+    const fits = this.segments.slice(-keys.length).every(({ key }, at) => key === ANY_KEY || key === keys[at]);
+    return fits && this.withoutKeys().equals(other.withoutKeys());
   }
 
   equals(other: Address | undefined): boolean {

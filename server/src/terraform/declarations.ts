@@ -1,3 +1,4 @@
+import { contains } from '../syntax/spans';
 import { strayNamesIn } from '../syntax/strays';
 import type { Attribute, Block, Body, Node, SourceFile } from '../syntax/tree';
 import { blocksOfType } from '../syntax/walk';
@@ -11,9 +12,7 @@ export interface Declared<T> {
 }
 
 export function isWithin(inner: Declared<Node>, outer: Declared<Node>): boolean {
-  return (
-    inner.file.path === outer.file.path && inner.node.start >= outer.node.start && inner.node.end <= outer.node.end
-  );
+  return inner.file.path === outer.file.path && contains(outer.node, inner.node);
 }
 
 /** A block's contents, with any overrides applied. */

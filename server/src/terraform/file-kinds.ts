@@ -1,5 +1,5 @@
 // Which files Terraform and OpenTofu load, and in what order.
-import { basename } from '../files/paths';
+import { ancestors, basename, child } from '../files/paths';
 
 /** For an editor, which selects files by glob. */
 export const MODULE_GLOB = '**/{*.tf,*.tofu,*.tf.json,*.tofu.json,terragrunt.hcl,terragrunt.stack.hcl}';
@@ -10,6 +10,8 @@ export const TERRAGRUNT_STACK = 'terragrunt.stack.hcl';
 
 /** Fetched modules lie below a folder of this name, so that they are known for what they are wherever the cache is. */
 export const FETCHED_FOLDER = '.steadyplan-modules';
+/** Where Terragrunt writes the units of a stack. */
+export const GENERATED_STACK = '.terragrunt-stack';
 
 const SKIPPED_FOLDERS = new Set([
   '.git',
@@ -17,7 +19,7 @@ const SKIPPED_FOLDERS = new Set([
   FETCHED_FOLDER,
   'node_modules',
   '.terragrunt-cache',
-  '.terragrunt-stack',
+  GENERATED_STACK,
 ]);
 const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;
 
@@ -120,5 +122,10 @@ export function automaticVarFiles(names: readonly string[]): string[] {
 
 /** What `terraform init` or `steadyplan fetch` installs is not the user's text, and belongs to no revision. */
 export function isInstalled(path: string): boolean {
-  return /\/\.(?:terraform|steadyplan-modules)(?:\/|$)/.test(path);
+  return ['.terraform', FETCHED_FOLDER].some((name) => `${path}/`.includes(`/${name}/`));
+}
+
+/** Where a folder's settings may be, nearest first. Only the nearest file counts. */
+export function settingsPathsFor(folder: string): string[] {
+  return ancestors(folder).map((each) => child(each, SETTINGS_FILE));
 }

@@ -6,7 +6,7 @@ import { literalString, type Declaration } from './declarations';
 
 /** The constants of a resource's `lifecycle` block. */
 export class Lifecycle {
-  /** Its own setting. Dependencies.createsFirstBecauseOf tells whether it inherits one. */
+  /** As written. `Dependencies.createsFirstBecauseOf` adds what it inherits, and what a description sets by release. */
   readonly createBeforeDestroy: boolean;
   readonly preventDestroy: boolean;
   /** `destroy = false`: the object is left running where it would be destroyed. */

@@ -1,8 +1,8 @@
 // The layout of the cache that `steadyplan fetch` writes and the resolver reads. A package is a folder named for its
 // content, and never changes. A record says which package a source and version stood for when it was fetched.
-import { sha256 } from '@noble/hashes/sha2';
 import { child } from '../files/paths';
 import { locationOf, type ModuleLocation, type RemoteModule } from './module-location';
+import { sha256Hex } from '../text/sha256';
 
 export interface FetchRecord {
   /** The name of the package's folder. */
@@ -22,7 +22,7 @@ export interface FetchRecord {
 export const DIGEST_LENGTH = 32;
 
 function digestOf(text: string): string {
-  return Array.from(sha256(text).subarray(0, DIGEST_LENGTH / 2), (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return sha256Hex(text).slice(0, DIGEST_LENGTH);
 }
 
 export function recordsFolder(cache: string): string {

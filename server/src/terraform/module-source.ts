@@ -17,6 +17,8 @@ const REGISTRY = /^(?:([\w-]+(?:\.[\w-]+)+(?::\d+)?)\/)?([\w-]+\/[\w-]+\/\w+)$/;
 const REPOSITORY = /^(?:[^@/]+@)?(?:www\.)?([^/:]*)(?::\d+(?=\/))?[:/]?(.*)$/s;
 const DEFAULT_REGISTRY = 'registry.terraform.io';
 const PUBLIC_REGISTRIES = [DEFAULT_REGISTRY, 'registry.opentofu.org'];
+/** The parts of a query that have no say in what is fetched. */
+const HOW_TO_FETCH = ['depth', 'sshkey', 'archive', 'aws_profile'];
 /** On these, whatever follows the owner and the repository is a folder. */
 export const SHORTHAND_HOSTS = ['github.com', 'bitbucket.org'];
 
@@ -78,5 +80,11 @@ function joined(paths: readonly string[]): string {
 
 /** Terraform records sources in full, so two spellings can name one thing. */
 export function isSameSource(left: string, right: string): boolean {
-  return JSON.stringify(parseSource(left)) === JSON.stringify(parseSource(right));
+  return identityOf(left) === identityOf(right);
+}
+
+/** Besides `ref`, a query may pick an archive's version or a Mercurial revision. */
+function identityOf(source: string): string {
+  const query = [...new URLSearchParams(splitSource(source).query)].filter(([name]) => !HOW_TO_FETCH.includes(name));
+  return JSON.stringify([parseSource(source), query.sort()]);
 }

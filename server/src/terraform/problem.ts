@@ -22,3 +22,10 @@ export function wholeFile(path: string): Place {
 export function isUsersFile(file: Place['file']): boolean {
   return file.owner === 'user';
 }
+
+export const DESCRIPTION_PREFIX = 'described:';
+
+/** Our account of a known module, apart from other text that is in no file of the user's. */
+export function isDescription({ path }: SourceFile): boolean {
+  return path.startsWith(DESCRIPTION_PREFIX);
+}

@@ -145,13 +145,13 @@ export class Config implements Scope {
     const own = terragruntFunction(name, this);
     const definition = own ?? FUNCTIONS.get(name);
     const folder = own ? this.position.folder : this.folder;
-    if (definition?.pathsRead) this.reading.notePath(folder, args[0]);
-    if (!definition || !(own || (definition.pathsRead && this.supposesFiles))) return undefined;
+    if (definition?.pathEnds) this.reading.notePath(folder, args[0]);
+    if (!definition || !(own || (definition.pathEnds && this.supposesFiles))) return undefined;
     const result = apply(name, definition, args, { context: { scope: this, file: this.file }, site });
     const path = this.supposesFiles && result.kind === 'failure' ? knownText(args[0]) : undefined;
     const isMissing =
       path !== undefined &&
-      (name === 'find_in_parent_folders' || (definition.pathsRead && !this.reading.exists(resolve(folder, path))));
+      (name === 'find_in_parent_folders' || (definition.pathEnds && !this.reading.exists(resolve(folder, path))));
     return isMissing ? derived(functionCall(name), args) : result;
   }
 

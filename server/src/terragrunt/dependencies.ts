@@ -5,7 +5,7 @@ import { markDeeply } from '../values/provenance';
 import { shorten, termOf } from '../values/term';
 import { Mark } from '../values/trace';
 import { isNull, outOfSight } from '../values/unknown';
-import { isTrue, object, UNSET, type Unknown, type Value } from '../values/value';
+import { isFalse, isTrue, object, UNSET, type Unknown, type Value } from '../values/value';
 import type { Config, Written } from './config';
 import { deepMerge } from './merging';
 
@@ -33,7 +33,7 @@ function outputsOf(unit: Config, label: string): Value {
   const blocks = blocksOf(unit, label);
   const all = (name: string): Value[] => blocks.flatMap(({ config, node }) => config.argument(node, name) ?? []);
   const last = (name: string): Value => all(name).at(-1) ?? UNSET;
-  const isSkipped = isTrue(last('skip_outputs')) || termOf(last('enabled')) === 'false';
+  const isSkipped = isTrue(last('skip_outputs')) || isFalse(last('enabled'));
   const mocks = isSkipped ? all('mock_outputs') : [];
   if (mocks.length > 0) return mocks.reduceRight((stronger, weaker) => deepMerge(weaker, stronger));
   const path = last('config_path');

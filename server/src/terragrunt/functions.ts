@@ -39,7 +39,7 @@ const DEFINITIONS: Readonly<Record<string, (config: Config) => Definition>> = {
     nullableFrom: 1,
     needs: 'nothing',
     picks: true,
-    pathsRead: onePath,
+    pathEnds: onePath,
     run([written, fallback], call) {
       if (written?.kind !== 'string') return call.unknown();
       const path = resolve(config.position.folder, written.value);
@@ -55,9 +55,9 @@ const DEFINITIONS: Readonly<Record<string, (config: Config) => Definition>> = {
       reading.encoded.set(encodeJson(values), values);
       return encodeJson(values);
     }),
-    pathsRead: onePath,
+    pathEnds: onePath,
   }),
-  sops_decrypt_file: () => ({ ...ofText((_path, call) => markDeeply(call.unknown(), SECRET)), pathsRead: onePath }),
+  sops_decrypt_file: () => ({ ...ofText((_path, call) => markDeeply(call.unknown(), SECRET)), pathEnds: onePath }),
   get_env: ({ reading }) => ({
     parameters: [STRING],
     rest: STRING,

@@ -2,7 +2,8 @@
 import { basename } from '../files/paths';
 import type { LeftOut } from '../project/left-out';
 import type { Attribute, Block, SourceFile } from '../syntax/tree';
-import { spanText } from '../syntax/walk';
+import { spanText, withoutLayout } from '../syntax/walk';
+import { keyOfBlock } from '../terraform/declarations';
 import { isConfigurationFile, isVarFile } from '../terraform/file-kinds';
 import { referencesIn } from '../terraform/reference';
 import { outcomes } from '../values/choice';
@@ -16,13 +17,6 @@ type Part = Omit<LeftOut, 'why' | 'at'>;
 
 /** Nothing refers to these, and they make nothing. */
 const IDLE_BLOCKS = ['terraform', 'output', 'check'];
-/** What comes before a block's labels in a reference to it. */
-const KEY_STARTS = new Map([
-  ['resource', []],
-  ['data', ['data']],
-  ['module', ['module']],
-  ['variable', ['var']],
-]);
 
 /** `present` are the names of the files that are there already. */
 export function generatedRest(unit: Config, present: readonly string[]): LeftOut[] {
@@ -58,19 +52,18 @@ function declaredIn(file: SourceFile, isWanted: (node: Block | Attribute) => boo
   ];
 }
 
-function keyOf({ type, labels }: Block): string | undefined {
-  const key = KEY_STARTS.get(type.text)
-    ?.concat(labels.map(({ text }) => text))
-    .join('.');
+function keyOf(block: Block): string | undefined {
+  const key = keyOfBlock(block);
   return key === undefined || hasGap(key) ? undefined : key;
 }
 
-/** Without comments and layout. The tree will not do, as a gap can make it lose text. */
-function spelling(file: SourceFile, { start, end }: Block | Attribute): string {
-  const comments = file.comments.filter((each) => start <= each.start && each.end <= end);
-  const starts = [start, ...comments.map((each) => each.end)];
-  const text = starts.map((from, at) => file.text.slice(from, comments[at]?.start ?? end)).join(' ');
-  return text.match(/"(?:[^"\\\n]|\\.)*"|[\w-]+|\S/g)?.join(' ') ?? '';
+/** Without comments, and without layout too unless a gap has made the tree lose text. */
+function spelling(file: SourceFile, node: Block | Attribute): string {
+  const text = file.comments.reduce(
+    (rest, { start, end }) => rest.slice(0, start) + ' '.repeat(end - start) + rest.slice(end),
+    file.text,
+  );
+  return file.errors.length === 0 ? withoutLayout({ text }, node) : spanText({ text }, node).replace(/\s*\n/g, '\n');
 }
 
 /** A gap between the declarations may stand for any number of them. */

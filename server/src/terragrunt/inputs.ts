@@ -26,6 +26,7 @@ export function unitInputs({ config: unit, source, home }: Unit, command: 'plan'
   const found = (name: string): string | undefined =>
     folders.map((folder) => resolve(folder, name)).findLast((path) => reading.exists(path));
   const valuesAt = (path: Value, isOptional: boolean): Value | undefined => {
+    // Unlike `anyFileAt`, this leaves the files to the search for unseen edits, which can tell one variable from another.
     if (path.kind !== 'string') return derived('file()', [path]);
     const written = generated.get(normalize(path.value));
     if (written) return written;

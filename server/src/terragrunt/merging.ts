@@ -1,7 +1,7 @@
 // A unit's `inputs`, merged with those of the files that it includes.
 import { eachCombination } from '../values/choice';
 import { intactOf } from '../values/intact';
-import { takenFrom } from '../values/provenance';
+import { entriesOver, mergedIn } from '../values/parts';
 import { trace } from '../values/trace';
 import { derived } from '../values/unknown';
 import {
@@ -40,17 +40,9 @@ export function inputsAsValue(unit: Config): Value | undefined {
 /** A `merge()` with an argument that is not known still shows the others, and a half-typed map its finished entries. */
 export function layersIn(inputs: Value | undefined): Value[] {
   if (!inputs || inputs.kind === 'null') return [];
-  if (isOpenMerge(inputs)) return inputs.operands.flatMap(layersIn);
+  if (isOpenMerge(inputs)) return mergedIn(inputs).flatMap(layersIn);
   const intact = intactOf(inputs);
   return intact ? [inputs, intact] : [inputs];
-}
-
-function entriesOver(layers: readonly Value[]): Map<string, Value> {
-  return new Map(
-    layers
-      .filter(isMapping)
-      .flatMap((layer) => [...layer.entries].map(([key, member]) => [key, takenFrom(layer, member)])),
-  );
 }
 
 function deeplyOver(weaker: readonly Value[], stronger: readonly Value[]): Value[] {

@@ -1,6 +1,6 @@
 import { Budget } from '../expressions/budget';
 import type { ReadableFiles } from '../expressions/context';
-import { onePath } from '../expressions/functions/file-paths';
+import { onePath, pathsBetween } from '../expressions/functions/file-paths';
 import { ancestors, basename, child, dirname, isInside, isInsideAny, relative, resolve } from '../files/paths';
 import { FolderFiles } from '../project/folder-files';
 import { LIMITS } from '../project/limits';
@@ -124,7 +124,10 @@ export class Reading {
     const above = ancestors(folder)
       .filter((each) => start === '' && this.mayRead(each))
       .flatMap((each) => this.loader.namesIn(this.original(each), 'file').map((name) => child(each, name)));
-    const named = end === '' ? [] : [...files.matching(start, end), ...above.filter((each) => each.endsWith(end))];
+    const named = [
+      ...pathsBetween({ start, end }, [path], files),
+      ...above.filter((each) => end !== '' && each.endsWith(end)),
+    ];
     const texts = named
       .filter((each) => resolve(folder, each) !== child(folder, TERRAGRUNT_UNIT))
       .map((each) => string(new TextDecoder().decode(files.read(each)?.bytes)));

@@ -1,13 +1,12 @@
 // The units that `terragrunt stack generate` would make from a `terragrunt.stack.hcl`. Nothing is written.
 import { child, resolve } from '../files/paths';
-import { TERRAGRUNT_STACK, TERRAGRUNT_UNIT } from '../terraform/file-kinds';
+import { GENERATED_STACK, TERRAGRUNT_STACK, TERRAGRUNT_UNIT } from '../terraform/file-kinds';
 import { withGaps } from '../values/gaps';
 import { isTrue, knownText, UNSET, type Value } from '../values/value';
 import { Config, type Written } from './config';
 import type { Reading } from './reading';
 import { callSourceOf } from './source';
 
-const GENERATED = '.terragrunt-stack';
 /** Stacks inside stacks. It also ends one that holds itself. */
 const MAX_DEPTH = 4;
 const FILE_OF = new Map([
@@ -45,7 +44,7 @@ export function stackOf(reading: Reading): Stack {
       const local = source === undefined ? undefined : callSourceOf(source, stack.folder).folder;
       const template = local && reading.original(local);
       const isInPlace = isTrue(config.argument(node, 'no_dot_terragrunt_stack'));
-      const folder = resolve(isInPlace ? stack.folder : child(stack.folder, GENERATED), withGaps(path).text);
+      const folder = resolve(isInPlace ? stack.folder : child(stack.folder, GENERATED_STACK), withGaps(path).text);
       const isTooDeep = ownFile === TERRAGRUNT_STACK && depth >= MAX_DEPTH;
       if (!template || !reading.exists(child(template, ownFile)) || folder === stack.folder || isTooDeep) {
         found.unfollowed.push({ config, node });

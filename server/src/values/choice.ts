@@ -29,7 +29,7 @@ export function choose(test: Test, whenTrue: Value, whenFalse: Value): Value {
   const no = assume(whenFalse, { test, holds: false });
   if (isSame(whenTrue, whenFalse)) return standingForBoth(whenTrue, whenFalse);
   if (isSame(yes, no)) return standingForBoth(yes, no);
-  const leafCount = leavesIn(yes) + leavesIn(no);
+  const leafCount = countLeaves(yes) + countLeaves(no);
   if (leafCount > MAX_BRANCHES) return derived('if', [test.question, yes, no]);
   // Each branch knows whether the question makes it unknown. It need not, as for the length of a list that holds it.
   const ofQuestion = perhaps(test.question.trace.unknownIf);
@@ -50,7 +50,7 @@ function standingForBoth(kept: Value, twin: Value): Value {
   return retrace(kept, (old) => unknownOnlyIf(trace('selected', undefined, old, [twin.trace]), unknownIf));
 }
 
-function leavesIn(value: Value): number {
+function countLeaves(value: Value): number {
   return value.kind === 'choice' ? value.leafCount : 1;
 }
 

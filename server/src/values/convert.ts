@@ -5,6 +5,7 @@ import { formatNumber, inexact, parseNumber } from './numbers';
 import { functionCall } from './operation';
 import { inSetOrder } from './order';
 import { deepTrace, passThrough } from './provenance';
+import { mayBeText } from './refinements';
 import { sizeOf } from './size';
 import { termOf } from './term';
 import { NO_TRACE, trace, type Trace } from './trace';
@@ -15,7 +16,7 @@ import {
   isCollectionType,
   isPrimitiveType,
   mayConvert,
-  partsOf,
+  partTypesOf,
   sameType,
   typeOf,
   typeTerm,
@@ -113,13 +114,13 @@ function mismatch(value: Value, type: Type): Value {
 function resultType(from: Type, to: Type): Type {
   if (to.kind === 'any') return from;
   if (from.kind === 'any' || !hasAny(to) || sameType(from, to)) return withoutOptional(to);
-  if (isCollectionType(to)) return { kind: to.kind, element: resultType(unify(partsOf(from)) ?? ANY, to.element) };
+  if (isCollectionType(to)) return { kind: to.kind, element: resultType(unify(partTypesOf(from)) ?? ANY, to.element) };
   if (to.kind === 'tuple') {
-    return { kind: 'tuple', elements: to.elements.map((part, at) => resultType(partsOf(from)[at] ?? ANY, part)) };
+    return { kind: 'tuple', elements: to.elements.map((part, at) => resultType(partTypesOf(from)[at] ?? ANY, part)) };
   }
   if (to.kind !== 'object') return to;
   const sourceOf = (name: string): Type =>
-    (from.kind === 'object' ? from.attributes.get(name) : partsOf(from)[0]) ?? ANY;
+    (from.kind === 'object' ? from.attributes.get(name) : partTypesOf(from)[0]) ?? ANY;
   return {
     kind: 'object',
     attributes: new Map([...to.attributes].map(([name, part]) => [name, resultType(sourceOf(name), part)])),
@@ -132,7 +133,9 @@ function convertUnknown(given: Unknown, type: Type): Value {
   // One member that is unknown in the plan leaves a set without an order.
   const value = given.type.kind === 'set' && type.kind === 'list' ? { ...given, trace: deepTrace(given) } : given;
   const target = resultType(value.type, type);
-  if (!hasDefaults(type) && keepsValue(value.type, target)) {
+  // An untyped input that is used as a number is taken to be one.
+  const mayLoseText = type.kind === 'number' && value.cause?.kind === 'resource' && mayBeText(value);
+  if (!hasDefaults(type) && !mayLoseText && keepsValue(value.type, target)) {
     return sameType(value.type, target) ? value : { ...value, type: target };
   }
   const result =
@@ -147,7 +150,9 @@ function keepsValue(from: Type, to: Type): boolean {
   if (to.kind === 'any' || sameType(from, to)) return true;
   if (from.kind === 'any') return to.kind !== 'set';
   if (isCollectionType(to))
-    return (to.kind !== 'set' || from.kind === 'set') && partsOf(from).every((part) => keepsValue(part, to.element));
+    return (
+      (to.kind !== 'set' || from.kind === 'set') && partTypesOf(from).every((part) => keepsValue(part, to.element))
+    );
   return false;
 }
 

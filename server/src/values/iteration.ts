@@ -1,15 +1,17 @@
 import { sortedEntries } from './order';
-import { shorten } from './term';
+import { inputTerm } from './term';
 import { takenFrom } from './provenance';
 import { pathOf, trace, type Trace } from './trace';
 import { ANY, NUMBER, STRING } from './types';
-import { derived, isNull, sourcesOf } from './unknown';
+import { derived, excluding, isNull, sourcesOf } from './unknown';
 import {
   isMapping,
   isSequence,
   isTrue,
+  nullOf,
   number,
   string,
+  tuple,
   type Mapping,
   type Sequence,
   type Unknown,
@@ -50,7 +52,7 @@ export function anyElementOf(collection: Unknown, label: string): Element {
   let value: Unknown = derived('element', [collection, string(label)], elementType);
   if (collection.cause?.kind === 'input') {
     const cause = { kind: 'input', path: `${collection.cause.path}[*]` } as const;
-    value = { ...value, term: shorten(`${collection.term}[*${label}]`), operands: [], cause };
+    value = { ...value, term: inputTerm(`${collection.term}[*${label}]`, elementType), operands: [], cause };
   }
   if (type.kind === 'set') return { key: value, value };
   const keyType = { list: NUMBER, tuple: NUMBER, map: STRING, object: STRING }[type.kind as string] ?? ANY;
@@ -95,4 +97,9 @@ export function keysBehind(collection: Unknown): Unknown {
     'for',
     deciding.filter((each) => each !== undefined),
   );
+}
+
+export function lengthOfUnknown(source: Unknown): Unknown {
+  const isFilled = source.type.kind === 'set' || source.operation === 'concat()' ? source.excludes?.(tuple([])) : false;
+  return excluding(derived('length()', [keysBehind(source)], NUMBER), isFilled ? [nullOf(), number(0)] : [nullOf()]);
 }

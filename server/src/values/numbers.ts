@@ -1,3 +1,4 @@
+import { significand, DECIMAL, fitsDouble } from '../syntax/decimals';
 import type { Operation } from './operation';
 import { NUMBER } from './types';
 import { unsupported } from './unknown';
@@ -9,7 +10,6 @@ type Fraction = readonly [numerator: bigint, denominator: bigint];
 
 /** The bits that Terraform keeps of a number. */
 const PRECISION = 512;
-const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?$/;
 
 const ON_DOUBLES: Record<ArithmeticOperator, (left: number, right: number) => number> = {
   '+': (left, right) => left + right,
@@ -93,18 +93,5 @@ export function formatNumber(value: number): string {
 export function parseNumber(text: string): number | 'inexact' | undefined {
   if (!DECIMAL.test(text)) return /^[+-]?([iI]nf|(?=\.?\d)\d*(\.\d*)?[pP][+-]?\d+)$/.test(text) ? 'inexact' : undefined;
   const value = Number(text);
-  if (!Number.isFinite(value)) return 'inexact';
-  const [written, kept] = [significand(text), significand(String(value))];
-  return written.digits === kept.digits && (value === 0 || written.point === kept.point) ? value : 'inexact';
-}
-
-/** A decimal's digits without zeros at either end, and how many places stand before its point. */
-export function significand(decimal: string): { digits: string; point: number } {
-  const [, , whole = '', fraction = '', exponent = '0'] = DECIMAL.exec(decimal) ?? [];
-  const all = whole + fraction;
-  const start = all.search(/[1-9]/);
-  if (start < 0) return { digits: '', point: 0 };
-  let end = all.length;
-  while (all[end - 1] === '0') end--;
-  return { digits: all.slice(start, end), point: whole.length - start + Number(exponent) };
+  return fitsDouble(text) ? value : 'inexact';
 }

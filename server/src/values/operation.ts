@@ -34,8 +34,33 @@ const CONTAINERS: readonly Operation[] = [
 
 const ONE_TO_ONE: readonly (Operation | undefined)[] = [
   ...(['jsonencode()', 'base64encode()', 'base64gzip()'] as const),
-  ...(['md5()', 'sha1()', 'sha256()'] as const),
+  ...(['md5()', 'sha1()', 'sha256()', 'sha512()', 'base64sha256()', 'base64sha512()'] as const),
 ];
+
+const HOLDERS: readonly (Operation | undefined)[] = [
+  'template',
+  'convert',
+  'index',
+  'picked',
+  'tostring()',
+  'tonumber()',
+];
+const SHOWING: readonly Operation[] = [
+  ...(['format()', 'formatlist()', 'join()', 'yamlencode()'] as const),
+  ...(['sort()', 'tonumber()', 'tostring()', 'toset()'] as const),
+];
+
+/** They make no difference to a set. */
+export const REORDERING: readonly (Operation | undefined)[] = [
+  'sort()',
+  'distinct()',
+  'reverse()',
+  'tolist()',
+  'toset()',
+  'convert',
+];
+/** A provider makes these conversions itself, or they keep the text. `tonumber` does not: it turns "1.30" into 1.3. */
+export const CONVERTING: readonly (Operation | undefined)[] = ['tostring()', 'tobool()', 'tolist()', 'tomap()'];
 
 export function functionCall(name: string): FunctionCall {
   return `${name}()`;
@@ -52,6 +77,16 @@ export function isLoop(operation: Operation | undefined): operation is Loop {
 /** It gives another result for another operand. */
 export function isOneToOne(operation: Operation | undefined): boolean {
   return ONE_TO_ONE.includes(operation);
+}
+
+/** An unknown that it makes differs if a real resource's attribute in an operand does. */
+export function holdsOperands(operation: Operation | undefined): boolean {
+  return isOneToOne(operation) || HOLDERS.includes(operation);
+}
+
+/** Its result shows all that it is given, so an ordinary edit of an argument shows too. */
+export function showsArguments(call: FunctionCall): boolean {
+  return isOneToOne(call) || SHOWING.includes(call);
 }
 
 /** It looks at a collection's keys or length, and at none of its members. */

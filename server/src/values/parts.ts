@@ -1,5 +1,6 @@
 import type { PathStep } from '../terraform/attribute-path';
 import { branchesOf, eachBranch } from './choice';
+import { deepTrace, markDeeply, takenFrom } from './provenance';
 import { derived } from './unknown';
 import {
   ingredientsOf,
@@ -11,6 +12,7 @@ import {
   knownText,
   membersOf,
   type Settled,
+  type Unknown,
   type Value,
 } from './value';
 
@@ -56,7 +58,7 @@ export function leavesOf(value: Value): Settled[] {
 export function entriesOf(value: Value): (readonly [key: string | undefined, value: Value])[] {
   return branchesOf(value).flatMap((branch) => {
     if (isMapping(branch)) return [...branch.entries];
-    return isOpenMerge(branch) ? branch.operands.flatMap(entriesOf) : [[undefined, branch] as const];
+    return isOpenMerge(branch) ? mergedIn(branch).flatMap(entriesOf) : [[undefined, branch] as const];
   });
 }
 
@@ -70,4 +72,18 @@ export function allPartsOf(...values: readonly Value[]): Value[] {
 /** Every string among those. */
 export function textsIn(...values: readonly Value[]): string[] {
   return allPartsOf(...values).flatMap((part) => knownText(part) ?? []);
+}
+
+/** The arguments of a `merge()` that is not wholly known, each with the marks that the merge got as a whole. */
+export function mergedIn({ operands, trace }: Unknown): readonly Value[] {
+  const own = operands.reduce((marks, operand) => marks & ~deepTrace(operand).marks, trace.marks);
+  return own ? operands.map((operand) => markDeeply(operand, own)) : operands;
+}
+
+/** The entries of known maps, the later over the earlier. */
+export function entriesOver(maps: readonly Value[]): Map<string, Value> {
+  const entries = new Map<string, Value>();
+  for (const source of maps.filter(isMapping))
+    for (const [key, member] of source.entries) entries.set(key, takenFrom(source, member));
+  return entries;
 }

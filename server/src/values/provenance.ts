@@ -126,8 +126,8 @@ export function restsOnDefault(value: Value): boolean {
 }
 
 /** The same for a value apart from its members, as for the keys of a `for_each`. */
-export function shapeRestsOnDefault({ trace: { marks } }: Value): boolean {
-  return (marks & Mark.rootDefault) !== 0;
+export function shapeRestsOnDefault(value: Value): boolean {
+  return hasMark(value, Mark.rootDefault);
 }
 
 /** Of a value apart from its members. */

@@ -34,7 +34,7 @@ export function mayBeRefined(topic: Topic, value: Settled): boolean {
   }
   if (value.cause?.kind !== 'resource') return true;
   const { address, path: attribute } = value.cause;
-  if (address.last?.type === 'terraform_data' && attribute.top === TOLD_BY_TERRAFORM_DATA[topic]) return true;
+  if (address.type === 'terraform_data' && attribute.top === TOLD_BY_TERRAFORM_DATA[topic]) return true;
   return path.some(tookUnknown);
 }
 
@@ -46,4 +46,12 @@ export function mayDifferInType(subject: Settled, other: Settled): boolean {
 
 export function isText({ type, cause }: Unknown): boolean {
   return type.kind === 'string' || (cause?.kind === 'resource' && /(^|_)(id|arn|name)$/.test(cause.path.dotted));
+}
+
+/** A launch template's numbers. They are left untyped, so that to write one as text makes no other value. */
+export const VERSION_ATTRIBUTES: readonly string[] = ['latest_version', 'default_version'];
+
+/** Text need not survive as a number: "1.30" comes out as 1.3. */
+export function mayBeText({ type, cause }: Unknown): boolean {
+  return type.kind === 'any' && !(cause?.kind === 'resource' && VERSION_ATTRIBUTES.includes(cause.path.dotted));
 }

@@ -1,6 +1,8 @@
 import { isIdentifier } from '../syntax/native/characters';
 import { Address } from '../terraform/address';
+import { uniqueBy } from '../text/grouping';
 import { printable } from '../text/printable';
+import { branchesOf } from './choice';
 import { formatNumber } from './numbers';
 import { functionNameOf } from './operation';
 import { sortedEntries } from './order';
@@ -77,14 +79,9 @@ function* mappingPieces(mapping: Mapping, style: Style): Pieces {
   yield ' }';
 }
 
-function endsOf(value: Value): Value[] {
-  return value.kind === 'choice' ? [...endsOf(value.whenTrue), ...endsOf(value.whenFalse)] : [value];
-}
-
 function* alternatives(choice: Choice, style: Style): Pieces {
-  const leaves = endsOf(choice).filter((leaf) => leaf.kind !== 'failure');
-  const distinct = new Map(leaves.map((leaf) => [termOf(leaf), leaf]));
-  for (const [at, leaf] of [...distinct.values()].entries()) {
+  const leaves = branchesOf(choice).filter((leaf) => leaf.kind !== 'failure');
+  for (const [at, leaf] of uniqueBy(leaves, termOf).entries()) {
     if (at > 0) yield ' or ';
     yield* piecesOf(leaf, style);
   }

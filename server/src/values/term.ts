@@ -1,4 +1,4 @@
-import { hasObject, typeTerm } from './type-relations';
+import { reshapes, typeTerm } from './type-relations';
 import type { Type } from './types';
 import { cachedByMembers, isSequence, type Value } from './value';
 
@@ -16,8 +16,7 @@ export function termOf(value: Value): string {
     case 'string':
       return shorten(JSON.stringify(value.value));
     case 'unknown':
-      // An object's type decides which attributes it has, and what their defaults are.
-      return hasObject(value.type) ? shorten(`${value.term}:${typeTerm(value.type)}`) : value.term;
+      return reshapes(value.type) ? shorten(`${value.term}:${typeTerm(value.type)}`) : value.term;
     case 'failure':
       return '!failure';
     case 'choice':

@@ -67,21 +67,27 @@ export function isPrimitiveType(type: Type): boolean {
   return type.kind === 'string' || type.kind === 'number' || type.kind === 'bool';
 }
 
-export function partsOf(type: Type): readonly Type[] {
+export function partTypesOf(type: Type): readonly Type[] {
   if (isCollectionType(type)) return [type.element];
   if (type.kind === 'tuple') return type.elements;
   return type.kind === 'object' ? [...type.attributes.values()] : [];
 }
 
-export const hasAny: (type: Type) => boolean = cached((type) => type.kind === 'any' || partsOf(type).some(hasAny));
+export const hasAny: (type: Type) => boolean = cached((type) => type.kind === 'any' || partTypesOf(type).some(hasAny));
 
 export const hasObject: (type: Type) => boolean = cached(
-  (type) => type.kind === 'object' || partsOf(type).some(hasObject),
+  (type) => type.kind === 'object' || partTypesOf(type).some(hasObject),
 );
+
+const hasSet: (type: Type) => boolean = cached((type) => type.kind === 'set' || partTypesOf(type).some(hasSet));
+
+/** Whether one given value comes out otherwise in it than in its like: with other attributes, or with a part in another order. */
+export const reshapes: (type: Type) => boolean = cached((type) => hasObject(type) || partTypesOf(type).some(hasSet));
 
 export const hasDefaults: (type: Type) => boolean = cached(
   (type) =>
-    (type.kind === 'object' && [...(type.optional?.values() ?? [])].some(Boolean)) || partsOf(type).some(hasDefaults),
+    (type.kind === 'object' && [...(type.optional?.values() ?? [])].some(Boolean)) ||
+    partTypesOf(type).some(hasDefaults),
 );
 
 /** The type of the values that a constraint yields: they have every attribute. */
@@ -119,7 +125,7 @@ function mayConvertParts(from: Type, to: Type): boolean {
   if (isCollectionType(to)) {
     const sources = to.kind === 'map' ? ['map', 'object'] : ['list', 'set', 'tuple'];
     if (!sources.includes(from.kind)) return false;
-    const parts = partsOf(from);
+    const parts = partTypesOf(from);
     if (to.element.kind === 'any') return parts.length === 0 || unify(parts) !== undefined;
     return parts.every((part) => mayConvert(part, to.element));
   }
@@ -188,11 +194,11 @@ function rank(type: Type): number {
 function unifyAlike(types: readonly Type[]): Type | undefined {
   const [first = ANY] = types;
   if (isCollectionType(first)) return collectionOf(first.kind, types);
-  const size = partsOf(first).length;
-  const haveOneSize = types.every((type) => partsOf(type).length === size);
+  const size = partTypesOf(first).length;
+  const haveOneSize = types.every((type) => partTypesOf(type).length === size);
   if (first.kind !== 'object') {
     if (!haveOneSize) return collectionOf('list', types);
-    const elements = partsOf(first).map((_, index) => unify(types.map((type) => partsOf(type)[index] ?? ANY)));
+    const elements = partTypesOf(first).map((_, index) => unify(types.map((type) => partTypesOf(type)[index] ?? ANY)));
     return elements.every((element) => element !== undefined) ? { kind: 'tuple', elements } : undefined;
   }
   const columns = [...first.attributes.keys()].map((name) => ({
@@ -210,6 +216,6 @@ function unifyAlike(types: readonly Type[]): Type | undefined {
 }
 
 function collectionOf(kind: CollectionType['kind'], types: readonly Type[]): Type | undefined {
-  const element = unify(types.flatMap(partsOf));
+  const element = unify(types.flatMap(partTypesOf));
   return element && types.every((type) => mayConvert(type, { kind, element })) ? { kind, element } : undefined;
 }

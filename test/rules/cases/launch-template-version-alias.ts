@@ -350,6 +350,21 @@ export default {
       ),
       finds: [{ is: 'warning', fixes: BOTH, gives: 'version = module.lt.newest' }],
     },
+    'an outside template under a condition of several lines': {
+      code: file(
+        variable('a'),
+        variable('b'),
+        group(
+          dynamic(
+            'launch_template',
+            '(\n  var.a &&\n  var.b\n  ? [1] : []\n)',
+            'id = "lt-0abc"',
+            `version = ${LATEST}`,
+          ),
+        ),
+      ),
+      finds: [{ is: 'warning', fixes: OUTSIDE, gives: 'count = (var.a && var.b) ? 1 : 0' }],
+    },
     "an outside template, read with the group's provider": {
       code: file(group('provider = aws.east', attached(LATEST, 'id = "lt-0abc"'))),
       finds: [

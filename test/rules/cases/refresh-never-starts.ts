@@ -34,6 +34,25 @@ export default {
       code: tagged('"a"').replace('"$Latest"', '«"$Latest"»'),
       finds: fixed('"$Latest"'),
     },
+    'an alias as the fallback of a pin, which stays': {
+      code: file(variable('pin', 'default = null'), refreshed(attached('var.pin != null ? var.pin : «"$Latest"»'))),
+      finds: [
+        { is: 'warning', fixes: ['manual follow-latest-version'], gives: `var.pin != null ? var.pin : ${LATEST}` },
+      ],
+    },
+    'a template that is picked over several lines': {
+      code: file(
+        variable('spot'),
+        template().replace('"nodes"', '"spot"'),
+        refreshed(
+          attached(
+            '«"$Latest"»',
+            'id = (\n  var.spot\n  ? aws_launch_template.spot.id\n  : aws_launch_template.nodes.id\n)',
+          ),
+        ),
+      ),
+      finds: [{ is: 'warning', fixes: ['manual follow-latest-version'], gives: `: ${LATEST}` }],
+    },
     'a template from elsewhere, with no fix': {
       code: file(variable('id'), selfManaged(attached('«"$Latest"»', 'id = var.id'), refresh())),
       finds: [{ is: 'warning', certain: true }],

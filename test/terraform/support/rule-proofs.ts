@@ -2,7 +2,7 @@
 import { expect } from 'vitest';
 import type { Finding, Severity } from '../../../server/src/analysis/results';
 import type { Fix, Safety } from '../../../server/src/rewrite/fix';
-import { FIX_KINDS, type FixId } from '../../../server/src/rewrite/kinds';
+import { affectsPlan, type FixId } from '../../../server/src/rewrite/kinds';
 import type { Outcome, RealEffect } from '../../../tools/lab/outcome';
 import type { Files } from '../../../tools/lab/run-configuration';
 import { fixesFor, withFix } from '../../support/fixture';
@@ -128,7 +128,7 @@ export function addressesIn(findings: readonly Finding[]): string[] {
 
 export function plannedFixes({ analysis }: ReturnType<typeof analyse>, finding: Finding): Fix[] {
   expect(finding, 'the finding to fix').toBeDefined();
-  return fixesFor(analysis, finding).filter(({ id }) => FIX_KINDS[id].affectsPlan);
+  return fixesFor(analysis, finding).filter(({ id }) => affectsPlan(id));
 }
 
 export function expectOffer(offered: readonly Fix[], expected: readonly Pick<Fix, 'id' | 'safety'>[]): void {

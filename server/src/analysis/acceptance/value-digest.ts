@@ -1,13 +1,13 @@
 // A value as a hash that is the same in every checkout. Comments hold what is made of these, so it must not change.
-import { sha256Hex } from '../../expressions/functions/encodings';
 import { cached } from '../../text/caching';
+import { sha256Hex } from '../../text/sha256';
 import { termOf } from '../../values/term';
 import { ingredientsOf, isMapping, isSequence, type Value } from '../../values/value';
 
 const BASE64 = /^[A-Za-z\d+/]{16,}={0,2}$/;
 
 export function hashOf(parts: readonly unknown[]): string {
-  return sha256Hex(Buffer.from(JSON.stringify(parts)));
+  return sha256Hex(JSON.stringify(parts));
 }
 
 /** `root` is the folder that an absolute path in a value is likely to start with. */

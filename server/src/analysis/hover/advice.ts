@@ -1,6 +1,7 @@
 // The one trap and the one way around that a hover has room for. `steadyplan explain` has all of an argument's advice.
+import { causesUpstream } from '../../plan/change';
 import { replacement } from '../../pools/comparison';
-import { DESIRED_SIZE, KEY } from '../../pools/managed/drifts';
+import { DESIRED_SIZE, SSH_KEY } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
 import { barredByTemplate } from '../../pools/managed/refusals/beside-template';
 import type { NodeGroup } from '../../pools/node-group';
@@ -11,7 +12,7 @@ import { isAlwaysBlank, isFilled } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
 import { isWhollyKnown } from '../../values/value';
 import { firstSentenceOf, sentence } from './markdown';
-import { asksByAlias, causesOf, type GroupOutcome } from './outcomes';
+import { asksByAlias, type GroupOutcome } from './outcomes';
 
 /** `isHovered`: the pointer is on the argument itself, and not on a value that becomes it. */
 type Test = (group: NodeGroup, isHovered?: boolean) => boolean;
@@ -22,7 +23,7 @@ const isItself: Test = (_, isHovered) => isHovered === true;
 const hasPlainAccess: Test = (group) =>
   isOwn(group) && group.blocks('remote_access').some(({ forEach }) => forEach === undefined);
 const mayLackKey: Test = (group) =>
-  hasPlainAccess(group) && group.blocks('remote_access').some(({ body }) => !isFilled(body.argument(KEY)));
+  hasPlainAccess(group) && group.blocks('remote_access').some(({ body }) => !isFilled(body.argument(SSH_KEY)));
 const hasTemplate: Test = (group) => group.blocks('launch_template').length > 0;
 const ignoresSize: Test = ({ lifecycle }) => lifecycle.ignores(DESIRED_SIZE);
 
@@ -126,7 +127,7 @@ function nameTaken({ group, plan, effect, differences }: GroupOutcome): string |
 }
 
 function typeOnTemplate({ group, effect, differences }: GroupOutcome): string | undefined {
-  const [cause, another] = differences.flatMap(causesOf);
+  const [cause, another] = differences.flatMap(causesUpstream);
   const isType = !another && cause?.path.dotted === 'instance_type';
   return isType && effect === 'roll' && group.kind === MANAGED_GROUP ? KEEPS_ARCHITECTURE : undefined;
 }

@@ -1,8 +1,8 @@
 // Why an edit has the outcome that it has, in one sentence and in none of a module's own names.
 import { isTags, type Difference } from '../../plan/change';
 import { isCertain } from '../../plan/verdict';
-import { followingOf } from '../../pools/managed/template-contents';
 import type { NodeGroup } from '../../pools/node-group';
+import { followingOf } from '../../pools/templates/following';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { isRandom } from '../../providers/inert';
 import { printName, type Address } from '../../terraform/address';
@@ -49,7 +49,7 @@ function wayOf(group: NodeGroup, difference: Difference, isHovered: IsHovered): 
   const { address } = upstream.source;
   if (isHovered(group, address)) return undefined;
   const holder = group.evaluation.moduleAt(address.parent);
-  if (upstream.event === 'replaced' && address.last?.type === CLUSTER_TYPE) return '**a replacement of the cluster**';
+  if (upstream.event === 'replaced' && address.type === CLUSTER_TYPE) return '**a replacement of the cluster**';
   if (holder?.usersCall()) return inWords(address);
   return code(holder === group.module && address.last ? printName(address.last) : address.withoutKeys().text);
 }

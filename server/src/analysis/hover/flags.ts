@@ -3,7 +3,7 @@ import type { Evaluation } from '../../instances/evaluation';
 import { originOf } from '../../instances/places';
 import { asApplied } from '../../plan/prior-state';
 import type { SupposedEdit } from '../../plan/supposed-edit';
-import { plan } from '../../pools/kinds';
+import { plannerFor } from '../../pools/kinds';
 import type { NodeGroup } from '../../pools/node-group';
 import { editedTexts } from '../../rewrite/apply';
 import type { Edit } from '../../rewrite/fix';
@@ -25,7 +25,7 @@ export function flagFlipped(
   const edited = context.evaluationsWith(editedTexts(uniqueBy(flips, ({ file, start }) => `${start} ${file.path}`)));
   const plannerOf = cached((before: Evaluation) => {
     const after = edited(before);
-    return after ? plan(asApplied(before), after) : null;
+    return after ? plannerFor(asApplied(before), after) : null;
   });
   return ({ evaluation, address, kind }) => {
     const planner = plannerOf(evaluation);

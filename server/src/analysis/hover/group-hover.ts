@@ -39,7 +39,7 @@ export function groupHover(
   const configurations = context.configurations();
   const groups = configurations.flatMap((configuration) => configuration.groups);
   const isHovered = (group: NodeGroup, address: Address): boolean =>
-    address.last?.type === resource?.type &&
+    address.type === resource?.type &&
     address.last?.name === resource?.name &&
     group.evaluation.moduleAt(address.parent)?.definition.folder === dirname(context.file.path);
   const own = resource ? groups.filter((group) => isHovered(group, group.address)) : [];

@@ -1,10 +1,11 @@
 // An object, a list or a block holds several values, of which only some may have the gravest effect.
+import { differencesBehind } from '../../plan/change';
 import { heldBy, type SupposedEdit } from '../../plan/supposed-edit';
 import { isEntry, nameOfHolder } from '../../syntax/key-paths';
 import type { Node } from '../../syntax/tree';
 import { childrenOf } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
-import { causesOf, type GroupOutcome } from './outcomes';
+import { type GroupOutcome } from './outcomes';
 import { placeKey } from './target';
 
 /** The keys that surely have these outcomes. Undefined where every part does, or there are none to tell apart. */
@@ -13,11 +14,10 @@ export function decidingKeys(
   edit: SupposedEdit,
   block: Declared<Node> | undefined,
 ): string[] | undefined {
-  const causes = new Set(outcomes.flatMap(({ differences }) => differences));
-  for (const cause of causes) for (const earlier of causesOf(cause)) causes.add(earlier);
-  const held = [...causes].flatMap(({ after }) => (after ? [...heldBy(after)] : []));
+  const causes = differencesBehind(outcomes.flatMap(({ differences }) => differences));
+  const held = causes.flatMap(({ after }) => (after ? [...heldBy(after)] : []));
   const arrivesWhole = !block && held.some((step) => edit.steps.has(step));
-  if (causes.size === 0 || arrivesWhole) return undefined;
+  if (causes.length === 0 || arrivesWhole) return undefined;
 
   const texts = block ? [block] : edit.origins().filter(({ node }) => node.kind !== 'block');
   const distinct = new Map(texts.map(({ file, node }) => [node, file]));

@@ -1,10 +1,9 @@
 // What an edit of the text under the pointer does to each group, as the planner has it.
-import { editedDifferences, type Difference, type ResourceChange } from '../../plan/change';
+import { causesUpstream, editedDifferences, type Difference, type ResourceChange } from '../../plan/change';
 import type { Planner } from '../../plan/planner';
 import type { SupposedEdit } from '../../plan/supposed-edit';
 import { allOf, effectOf, isCertain, isGraver } from '../../plan/verdict';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
-import { getsTemplateAsWritten } from '../../pools/managed/template-contents';
 import { isInDoubt } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
 import { templatesOfGroup } from '../../pools/templates/launch-template';
@@ -15,6 +14,7 @@ import type { HoverContext } from './context';
 import { flagFlipped } from './flags';
 import { renamedBy } from './renames';
 import type { SourceTarget } from './target';
+import { getsTemplateAsWritten } from '../../pools/templates/following';
 
 /** Gravest first. With `rolls-later` and `template-only`, this plan changes the launch template and not the group. */
 export const EFFECTS = [
@@ -72,7 +72,7 @@ export function outcomesOf(
     return isOnDefault ? madeUncertain(outcome) : outcome;
   });
   const rank = ({ effect, certain }: GroupOutcome): number => 2 * EFFECTS.indexOf(effect) + Number(!certain);
-  return [...destroyed, ...settled(context, edit, kept)].sort((left, right) => rank(left) - rank(right));
+  return [...destroyed, ...withFlagTried(context, edit, kept)].sort((left, right) => rank(left) - rank(right));
 }
 
 export function untouched(group: NodeGroup, effect: HoverEffect): GroupOutcome {
@@ -83,13 +83,8 @@ export function madeUncertain(outcome: GroupOutcome): GroupOutcome {
   return { ...outcome, certain: false, rollsAtLeast: false };
 }
 
-/** The differences of other resources that bring one about. */
-export function causesOf({ upstream = [] }: Difference): Difference[] {
-  return upstream.flatMap(({ causes = [] }) => causes);
-}
-
 /** What is in doubt for any other value is not for a flag. */
-function settled(context: HoverContext, edit: SupposedEdit, outcomes: readonly GroupOutcome[]): GroupOutcome[] {
+function withFlagTried(context: HoverContext, edit: SupposedEdit, outcomes: readonly GroupOutcome[]): GroupOutcome[] {
   const flipped = outcomes.every(({ certain }) => certain) ? undefined : flagFlipped(context, edit);
   return outcomes.flatMap((outcome) => {
     const plan = flipped?.(outcome.group);
@@ -103,7 +98,7 @@ function keysOf({ resource, module }: NodeGroup): Value[] {
 }
 
 function needsDefault(edit: SupposedEdit, difference: Difference): boolean {
-  const causes = causesOf(difference);
+  const causes = causesUpstream(difference);
   return causes.length > 0
     ? causes.every((each) => needsDefault(edit, each))
     : !!difference.after && edit.needsDefault(difference.after);

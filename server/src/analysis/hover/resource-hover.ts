@@ -3,9 +3,8 @@ import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { NODE_GROUP_ARGUMENTS, NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import type { ArgumentEffect, ArgumentFact } from '../../providers/facts';
-import { isWithinDotted } from '../../terraform/attribute-path';
 import { code } from '../../text/markdown';
-import { describeEffect, editOf } from '../wording';
+import { describeEffect, editOf, plansNothing, remarksOnArgument } from '../wording';
 import { firstSentenceOf, paragraphs, sentence } from './markdown';
 import type { ResourceTarget } from './target';
 
@@ -18,9 +17,9 @@ const NEW_VERSION = 'That makes a new version, which rolls any managed node grou
 const DEPENDS = 'That depends on the values, or on the direction of the change.';
 
 export function argumentHover({ type, steps }: ResourceTarget, path: string, fact: ArgumentFact): string {
-  const { effect, isBlock, isSet, optionalComputed, providerDefault, note } = fact;
+  const { effect, isBlock, note } = fact;
   const { verb, effect: ofEdit } = editOf(fact);
-  if (isWithinDotted(path, 'timeouts') && note) return `**Changing ${code(path)} plans nothing.** ${sentence(note)}`;
+  if (plansNothing(path) && note) return `**Changing ${code(path)} plans nothing.** ${sentence(note)}`;
   const isInDynamic = steps.slice(0, -1).some(({ node }) => node.kind === 'block' && node.type.text === 'dynamic');
   const trap = type === NODE_GROUP_TYPE ? firstSentenceOf(NODE_GROUP_ARGUMENTS.get(path)?.trap) : undefined;
   const headline =
@@ -31,9 +30,7 @@ export function argumentHover({ type, steps }: ResourceTarget, path: string, fac
     note === undefined ? effect === 'may-replace' && DEPENDS : sentence(note),
     type === LAUNCH_TEMPLATE_TYPE && (isBlock || steps.length > 1) && NEW_VERSION,
     isBlock && 'Each argument inside it has an effect of its own.',
-    isSet && 'It is a set, so the order makes no difference.',
-    optionalComputed && 'Left out, it usually keeps its live value.',
-    providerDefault !== undefined && `Left out, it is ${code(JSON.stringify(providerDefault))}.`,
+    ...remarksOnArgument(fact, code),
   ];
   return paragraphs([`**${headline}**`, ...details].filter(Boolean).join(' '), trap && `**Trap:** ${sentence(trap)}`);
 }

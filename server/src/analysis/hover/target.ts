@@ -1,6 +1,7 @@
 // What the pointer rests on, judged from the syntax alone.
 import { dirname } from '../../files/paths';
 import { isEntry } from '../../syntax/key-paths';
+import { touches } from '../../syntax/spans';
 import type { Block, Node, SourceFile, Span } from '../../syntax/tree';
 import { nodesAt } from '../../syntax/walk';
 import { generatedType, type Declared } from '../../terraform/declarations';
@@ -46,7 +47,7 @@ const NAMED_STEPS: readonly Step[] = [
 ];
 
 export function isStepThrough({ key, block }: SourceTarget, { step, site }: Trace): boolean {
-  if (block) return step === 'argument' && site?.file.path === block.file.path && covers(block.node, site.node.start);
+  if (block) return step === 'argument' && site?.file.path === block.file.path && touches(block.node, site.node.start);
   return (
     site !== undefined &&
     NAMED_STEPS.includes(step) &&
@@ -82,7 +83,7 @@ export function resourceTargetAt(file: SourceFile, offset: number): ResourceTarg
   const [type, name] = resource?.kind === 'block' && resource.type.text === 'resource' ? resource.labels : [];
   if (!type || !name) return undefined;
   const about = { type: type.text, name: name.text };
-  if (covers(type, offset)) return { ...about, span: type, steps: [] };
+  if (touches(type, offset)) return { ...about, span: type, steps: [] };
 
   const steps: { name: string; node: Node }[] = [];
   let dynamic: Block | undefined;
@@ -96,7 +97,7 @@ export function resourceTargetAt(file: SourceFile, offset: number): ResourceTarg
     const label = labelOf(node, file);
     if (!label) continue;
     steps.push({ name: label.text, node });
-    if (covers(label.span, offset)) return { ...about, span: label.span, steps };
+    if (touches(label.span, offset)) return { ...about, span: label.span, steps };
     if (node.kind === 'block' && node.type.text === 'dynamic') dynamic = node;
   }
   return undefined;
@@ -133,7 +134,7 @@ export function sourceTargetAt(file: SourceFile, offset: number): SourceTarget |
       };
     }
     const label = nameOf(node, file);
-    if (label && covers(label.span, offset)) {
+    if (label && touches(label.span, offset)) {
       return {
         span: label.span,
         name: label.text,
@@ -157,8 +158,4 @@ function nameOf(node: Node, file: SourceFile): Label | undefined {
 function headerOf({ type, labels }: Block, file: SourceFile): Span {
   const last = labels.at(-1) ?? type;
   return file.format === 'json' ? last : { start: type.start, end: last.end };
-}
-
-function covers({ start, end }: Span, offset: number): boolean {
-  return start <= offset && offset <= end;
 }

@@ -1,23 +1,28 @@
 // The sentences that say what an edit does to which groups.
 import { replacement } from '../../pools/comparison';
+import { verbFor, type Loss } from '../../rules/common/wording';
 import { groupBy } from '../../text/grouping';
 import { code } from '../../text/markdown';
 import { ORDERS } from '../wording';
 import type { Namer } from './group-names';
-import type { HoverEffect, GroupOutcome } from './outcomes';
+import type { GroupOutcome, HoverEffect } from './outcomes';
 
 type Phrase = (groups: string) => string;
 
+function lossPhrases(effect: Loss, when = ''): [Phrase, Phrase] {
+  return [
+    (groups) => `${verbFor(effect, true)} ${groups}${when}`,
+    (groups) => `${verbFor(effect, false)} ${groups}${when}`,
+  ];
+}
+
 /** When it is certain, and when it is not. */
 const PHRASES: Readonly<Record<HoverEffect, readonly [Phrase, Phrase?]>> = {
-  replace: [(groups) => `replaces ${groups}`, (groups) => `may replace ${groups}`],
-  destroy: [(groups) => `destroys ${groups}`, (groups) => `may destroy ${groups}`],
+  replace: lossPhrases('replace'),
+  destroy: lossPhrases('destroy'),
   unknown: [(groups) => `has an effect on ${groups} that is not known`],
-  roll: [(groups) => `rolls every node of ${groups}`, (groups) => `may roll every node of ${groups}`],
-  'rolls-later': [
-    (groups) => `rolls every node of ${groups} one apply later`,
-    (groups) => `may roll every node of ${groups} one apply later`,
-  ],
+  roll: lossPhrases('roll'),
+  'rolls-later': lossPhrases('roll', ' one apply later'),
   'new-nodes': [(groups) => `reaches only new nodes of ${groups}`],
   update: [(groups) => `updates ${groups} in place`, (groups) => `at most updates ${groups} in place`],
   ignored: [(groups) => `plans nothing for ${groups}`],

@@ -58,8 +58,12 @@ export function factsOf(group: NodeGroup, profile: Profile): ListedGroup['facts'
 
 export function textFact(value: Value, unset = 'not set'): ListedFact<string> {
   if (isAlwaysBlank(value)) return { value: null, text: unset };
-  const text = plainText(value);
-  return { value: text ?? null, text: text === undefined ? wordsFor(value) : printable(text), at: placeOfValue(value) };
+  const text = shownText(value);
+  return {
+    value: text ?? null,
+    text: text === undefined ? describeValue(value) : printable(text),
+    at: placeOfValue(value),
+  };
 }
 
 function listFact(value: Value): ListedFact<readonly string[]> {
@@ -76,12 +80,12 @@ function withSuffix<T>(fact: ListedFact<T>, suffix: string): ListedFact<T> {
   return { ...fact, text: fact.text + suffix };
 }
 
-function plainText(value: Value): string | undefined {
+function shownText(value: Value): string | undefined {
   return isPrimitive(value) && value.kind !== 'null' && !isSensitive(value) ? String(value.value) : undefined;
 }
 
 /** For a value that is not plain. It names no resource inside someone else's module. */
-function wordsFor(value: Value): string {
+function describeValue(value: Value): string {
   const sources = sourcesOf(value);
   const causes = sources.map(({ cause }) => cause);
   const lookup = sources.some(isLookedUp) ? LOOKED_UP : undefined;

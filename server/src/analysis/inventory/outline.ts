@@ -81,6 +81,7 @@ export function outlineOf(inventory: Inventory, report: Report): Row[] {
 
 /** What a root's or an environment's row says of all that is below it. `changes` are in order of harm. */
 export function rowSummaryOf(groups: number, changes: readonly Change[]): Pick<Row, 'description' | 'effect'> {
+  // The rows tell of the next plan, so a standing change counts here. The status bar tells only of the edit.
   const real = changes.filter(({ effect }) => effect !== 'none');
   const parts = [
     groups > 0 ? counted(groups, 'group') : 'no groups seen',
@@ -92,7 +93,7 @@ export function rowSummaryOf(groups: number, changes: readonly Change[]): Pick<R
 /** One row over all that could not be seen or compared, or none. */
 export function gapRows(gaps: readonly Gap[], { unseen, problems }: Pick<Report, 'unseen' | 'problems'>): Row[] {
   const row = (note: Note, mend: Mend | undefined, description?: string): Omit<Row, 'key'> => {
-    return { kind: 'gap', label: note.message, description, at: placeOf(note), mend, children: [] };
+    return { kind: 'gap', label: note.message, description, at: locationOf(note), mend, children: [] };
   };
   // An edit of a module that is not followed is mended as the module is.
   const mendOf = ({ reason }: Unseen): Mend | undefined =>
@@ -138,7 +139,7 @@ class Outline {
       ...clusters.map((cluster) => {
         const members = groups.filter((group) => group.cluster.address === cluster.address);
         const version = cluster.version.value === null ? undefined : `Kubernetes ${cluster.version.text}`;
-        return this.instance('cluster', cluster, placeOf(cluster), version, rowsOfGroups(members));
+        return this.instance('cluster', cluster, locationOf(cluster), version, rowsOfGroups(members));
       }),
       ...groupBy(strays, ({ cluster }) => cluster.name.text).map((members): Row => {
         const { value, text, at } = members[0].cluster.name;
@@ -173,7 +174,7 @@ class Outline {
     const caveat: Row[] = doubt
       ? [{ kind: 'remark', key: 'doubt', label: `Not certain: ${doubt}.`, children: [] }]
       : [];
-    return this.instance('group', group, placeOf(group), gist.filter(Boolean).join(' · '), [...caveat, ...rows]);
+    return this.instance('group', group, locationOf(group), gist.filter(Boolean).join(' · '), [...caveat, ...rows]);
   }
 
   private instance(
@@ -186,7 +187,7 @@ class Outline {
     const [change, findings] = [this.changes.get(address), this.findings.get(address) ?? []];
     const found = findings.map(({ finding }): Omit<Row, 'key'> => {
       const { message, rule, severity } = finding;
-      return { kind: 'finding', label: message, description: rule, severity, at: placeOf(finding), children: [] };
+      return { kind: 'finding', label: message, description: rule, severity, at: locationOf(finding), children: [] };
     });
     return {
       kind,
@@ -220,19 +221,19 @@ function changeRows(change: Change): Row[] {
 
 function causeRow(cause: ChangeCause): Omit<Row, 'key'> {
   const steps = (cause.steps ?? []).map(
-    (step) => ({ kind: 'step', label: step.message, at: placeOf(step), children: [] }) as const,
+    (step) => ({ kind: 'step', label: step.message, at: locationOf(step), children: [] }) as const,
   );
   const label = cause.explanation && !cause.origin ? cause.explanation : describeCause(cause);
   const description = cause.origin && cause.explanation;
-  return { kind: 'cause', label, description, at: placeOf(cause), children: numbered(steps) };
+  return { kind: 'cause', label, description, at: locationOf(cause), children: numbered(steps) };
 }
 
 /** Where a change is shown in the text. What is gone is shown on what takes its place, or where it stood. */
 export function anchorOf({ declaration, successor, causes: [cause] }: Change): Location | undefined {
-  return declaration ?? successor?.declaration ?? (cause && placeOf(cause));
+  return declaration ?? successor?.declaration ?? (cause && locationOf(cause));
 }
 
-function placeOf({ file, range }: Location): Location {
+function locationOf({ file, range }: Location): Location {
   return { file, range };
 }
 

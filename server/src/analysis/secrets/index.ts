@@ -4,13 +4,15 @@ import type { Loader } from '../../project/loader';
 import { editedTexts } from '../../rewrite/apply';
 import type { Fix } from '../../rewrite/fix';
 import { linesOf } from '../../syntax/positions';
+import { contains, overlaps } from '../../syntax/spans';
 import type { Expression, SourceFile, Span } from '../../syntax/tree';
 import { nodesAt, spanText } from '../../syntax/walk';
 import { isConfigurationFile, isTerragruntFile, SETTINGS_FILE } from '../../terraform/file-kinds';
+import { indexBy } from '../../text/grouping';
 import { KNOWN_AFTER_APPLY, SENSITIVE } from '../../values/render';
 import type { Value } from '../../values/value';
-import { locationKey } from '../locations';
-import type { ChangeCause, Finding, Location, Report } from '../results';
+import { instanceKey, locationKey } from '../locations';
+import type { Change, ChangeCause, Location, Report } from '../results';
 import type { RootModel } from '../root-model';
 import { MARKINGS } from './declared';
 import { withoutValuesOf } from './hiding';
@@ -25,6 +27,8 @@ export interface SecretsContext {
 interface FileSecrets {
   readonly file: SourceFile;
   readonly spans: readonly Span[];
+  /** There is no telling where its secrets are, so its one span is the whole file. */
+  readonly isUnsearched?: true;
 }
 
 /**
@@ -42,7 +46,9 @@ export class Secrets {
 
   /** In text order, without overlaps. Undefined when there is no telling, so that none of the file may be quoted. */
   spansIn(path: string): readonly Span[] | undefined {
-    return basename(path) === SETTINGS_FILE ? [] : this.secretsIn(path)?.spans;
+    if (basename(path) === SETTINGS_FILE) return [];
+    const secrets = this.secretsIn(path);
+    return secrets?.isUnsearched ? undefined : secrets?.spans;
   }
 
   /** The same answers for other texts of some files. */
@@ -50,7 +56,7 @@ export class Secrets {
     return new Secrets(this.loader.withTexts(texts), this.context);
   }
 
-  /** A finding or cause that lies on a secret loses the values that it quotes from there. */
+  /** A finding or a change that lies on a secret loses the values that it quotes from there. */
   hideIn(report: Report): Report {
     const causes = report.changes.flatMap((change) => change.causes).filter((each) => this.textsAt(each).length > 0);
     const [hidden, valuesByPlace] = [new Set(causes), new Map<string, string[]>()];
@@ -58,30 +64,38 @@ export class Secrets {
       const key = locationKey(cause);
       valuesByPlace.set(key, [...(valuesByPlace.get(key) ?? []), cause.before ?? '', cause.after ?? '']);
     }
-    const hideInFinding = (finding: Finding): Finding => {
-      const secrets = [...this.textsAt(finding), ...(valuesByPlace.get(locationKey(finding)) ?? [])];
-      return { ...finding, message: withoutValuesOf(finding.message, secrets) };
+    const secretsAt = (place: Location): string[] => [
+      ...this.textsAt(place),
+      ...(valuesByPlace.get(locationKey(place)) ?? []),
+    ];
+    const ofInstances = indexBy(
+      report.findings.flatMap((finding) => finding.instances.map((instance) => ({ instance, finding }))),
+      ({ instance }) => instanceKey(instance),
+    );
+    const hideInChange = (change: Change): Change => {
+      const { causes: own, failure, reason } = change;
+      // Why a new group fails has no cause to lie on, but its finding has a place.
+      const findings = failure ? (ofInstances.get(instanceKey(change)) ?? []).map(({ finding }) => finding) : [];
+      const secrets = [...own, ...findings].flatMap(secretsAt);
+      return {
+        ...change,
+        causes: own.map((cause) => (hidden.has(cause) ? withoutValues(cause) : cause)),
+        ...(failure && { failure: { ...failure, message: withoutValuesOf(failure.message, secrets) } }),
+        ...(reason && { reason: withoutValuesOf(reason, secrets) }),
+      };
     };
     return {
       ...report,
-      findings: report.findings.map(hideInFinding),
-      changes: report.changes.map((change) => ({
-        ...change,
-        causes: change.causes.map((cause) => (hidden.has(cause) ? withoutValues(cause) : cause)),
-      })),
+      findings: report.findings.map((each) => ({ ...each, message: withoutValuesOf(each.message, secretsAt(each)) })),
+      changes: report.changes.map(hideInChange),
     };
   }
 
-  /** Whether a value, marked or not, is made from text that becomes a secret somewhere, or of which there is no telling. */
+  /** Whether a value, marked or not, is made from text that becomes a secret somewhere. */
   isBehind(value: Value): boolean {
     return usersAncestry(value)
       .map(({ site }) => placeOf(site))
-      .some(
-        ({ file, span }) =>
-          // A baseline's value may come from a file that is gone.
-          this.spansIn(file.path)?.some(({ start, end }) => start <= span.start && span.end <= end) ??
-          this.loader.text(file.path) !== undefined,
-      );
+      .some(({ file, span }) => this.secretsIn(file.path)?.spans.some((secret) => contains(secret, span)));
   }
 
   /** For other words about a place, such as a fix's title. */
@@ -97,7 +111,7 @@ export class Secrets {
   isTouchedBy({ id, edits }: Fix): boolean {
     const touches = edits.some(({ file, start, end, text }) =>
       (this.spansIn(file.path) ?? [{ start: 0, end: file.text.length }]).some(
-        (secret) => (start < secret.end && secret.start < end) || text.includes(spanText(file, secret)),
+        (secret) => overlaps(secret, { start, end }) || text.includes(spanText(file, secret)),
       ),
     );
     if (touches || (id !== 'restore-baseline-value' && id !== 'add-group-beside')) return touches;
@@ -114,14 +128,15 @@ export class Secrets {
   private textsAt({ file: path, range }: Location): string[] {
     const secrets = this.secretsIn(path);
     if (!secrets?.spans.length) return [];
-    const { file, spans } = secrets;
+    const { file, spans, isUnsearched } = secrets;
     const from = linesOf(file).offsetAt(range.start);
     // A value of several lines is pointed at by its name, and a nested block by its header.
     const named = nodesAt(file.body, from).find(
       (node, depth) => node.start === from && (node.kind === 'block' ? depth > 0 : 'equals' in node),
     );
     const to = Math.max(named?.end ?? 0, linesOf(file).offsetAt(range.end));
-    return spans.filter(({ start, end }) => start < to && from < end).map((span) => spanText(file, span));
+    const place = { start: from, end: to };
+    return (isUnsearched ? [place] : spans.filter((span) => overlaps(span, place))).map((span) => spanText(file, span));
   }
 
   private secretsIn(path: string): FileSecrets | undefined {
@@ -134,7 +149,8 @@ export class Secrets {
     try {
       return this.search(path);
     } catch {
-      return undefined;
+      const file = this.loader.parsedFile(path);
+      return file && unsearched(file);
     }
   }
 
@@ -147,7 +163,7 @@ export class Secrets {
     // In a broken file there is no telling where a value ends.
     if (file.errors.length > 0) {
       const isSuspect = readers.some((root) => !root.isEmpty) || MARKINGS.some((word) => file.text.includes(word));
-      return isVarFile || isSuspect ? undefined : { file, spans: [] };
+      return isVarFile || isSuspect ? unsearched(file) : { file, spans: [] };
     }
     const traced = readers.flatMap((root) => root.expressionsIn(path));
     return { file, spans: outermost([...traced, ...(isVarFile ? secretEntries(file, readers) : [])]) };
@@ -160,6 +176,10 @@ export class Secrets {
     }
     return this.byRoot.get(root);
   }
+}
+
+function unsearched(file: SourceFile): FileSecrets {
+  return { file, spans: [{ start: 0, end: file.text.length }], isUnsearched: true };
 }
 
 /** An entry that no root declares may be for another root, where it is sensitive. */

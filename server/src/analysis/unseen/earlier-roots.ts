@@ -1,21 +1,14 @@
 import type { Loader } from '../../project/loader';
-import { obtain } from '../../text/caching';
 import { ModuleIndex } from '../module-index';
 import { SettingsFinder } from '../settings-finder';
 import { backendOf } from './backend';
-
-const known = new WeakMap<Loader, EarlierRoots>();
 
 /** The root modules of a baseline. They are looked for only once a root seems to have gone or moved. */
 export class EarlierRoots {
   private scanned: ModuleIndex | undefined;
   private states: Map<string, string | undefined> | undefined;
 
-  static of(baseline: Loader, folders: readonly string[]): EarlierRoots {
-    return obtain(known, baseline, () => new EarlierRoots(baseline, folders));
-  }
-
-  private constructor(
+  constructor(
     private readonly baseline: Loader,
     private readonly folders: readonly string[],
   ) {}

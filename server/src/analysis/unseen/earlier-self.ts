@@ -7,7 +7,6 @@ import type { RootModel } from '../root-model';
 import type { Settings } from '../settings-file';
 import { SettingsFinder } from '../settings-finder';
 import { backendOf } from './backend';
-import type { EarlierRoots } from './earlier-roots';
 
 /** What a root is compared with. */
 export interface EarlierSelf {
@@ -18,6 +17,8 @@ export interface EarlierSelf {
   readonly sharingState: readonly string[];
   /** The environments that the baseline's own settings list for it. */
   readonly configured: readonly Environment[] | undefined;
+  /** Where an edit of that list is shown: the present file, or the baseline's if there is none now. */
+  readonly settingsFile: string | undefined;
 }
 
 /** The baseline's root in the same folder, or else the one whose state this root has taken over. */
@@ -26,11 +27,10 @@ export function earlierSelf(
   settings: Settings,
   source: FileSource,
   baselines: BaselineModels,
-  earlierRoots: EarlierRoots,
   memories: Memories,
 ): EarlierSelf {
   const root = project.root.id;
-  const sharingState = earlierRoots.sharingStateWith(root, working);
+  const sharingState = baselines.rootsOf(source).sharingStateWith(root, working);
   const [only] = sharingState;
   // Among several it would be a guess, and a root that still keeps the state was copied, not moved.
   const hasMoved =
@@ -45,5 +45,6 @@ export function earlierSelf(
     movedFrom: hasMoved ? only : undefined,
     sharingState,
     configured: earlierSettings.environments.get(folder),
+    settingsFile: settings.path ?? earlierSettings.path,
   };
 }

@@ -19,17 +19,17 @@ export interface ChangedEntry extends FlatEntry {
   readonly isRemoved: boolean;
 }
 
-export interface Sides<T> {
+export interface BeforeAndAfter<T> {
   readonly before: T;
   readonly after: T;
 }
 
-export function mapSides<T, U>({ before, after }: Sides<T>, change: (side: T) => U): Sides<U> {
+export function mapSides<T, U>({ before, after }: BeforeAndAfter<T>, change: (side: T) => U): BeforeAndAfter<U> {
   return { before: change(before), after: change(after) };
 }
 
 /** The present entries that are new or have another value, then those that only the baseline has. */
-export function changedEntries({ before, after }: Sides<readonly FlatEntry[]>): ChangedEntry[] {
+export function changedEntries({ before, after }: BeforeAndAfter<readonly FlatEntry[]>): ChangedEntry[] {
   const pathOf = ({ keys }: FlatEntry): string => JSON.stringify(keys);
   const valuesOf = (entries: readonly FlatEntry[]): Map<string, string> =>
     new Map(

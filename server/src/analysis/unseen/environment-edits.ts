@@ -1,5 +1,4 @@
 // A root is compared in the environments that it has now. This tells of those that the baseline had besides.
-import { ancestors, child } from '../../files/paths';
 import { mayHoldGroups } from '../../pools/group-inputs';
 import type { Environment } from '../../project/root';
 import { SETTINGS_FILE } from '../../terraform/file-kinds';
@@ -15,7 +14,7 @@ import { nameOfFolder } from './scene';
 /** `compared` names the baseline's environments that a comparison started from. */
 export function environmentEdits(
   present: RootModel,
-  { model: earlier, configured }: EarlierSelf,
+  { model: earlier, configured, settingsFile }: EarlierSelf,
   compared: readonly (string | null)[],
   { environment: only, varFiles: given, folders }: AnalysisOptions,
 ): Unseen[] {
@@ -35,9 +34,9 @@ export function environmentEdits(
   return lost.map(({ name, varFiles }): Unseen => {
     const varFile = varFiles.at(-1) ?? root;
     const subject = `Environment ${JSON.stringify(name)} of ${nameOfFolder(root, folders)}`;
-    const file = configured ? (settingsFileOf(present) ?? settingsFileOf(earlier) ?? root) : varFile;
+    const file = configured ? (settingsFile ?? root) : varFile;
     if (configured && present.environments.some((each) => each.name === name)) {
-      const message = `${subject} has other var files or another workspace than in the baseline, and both sides were evaluated with the present ones. To have values compared, edit them within the same var files.`;
+      const message = `${subject} has other var files, other variables or another workspace than in the baseline, and both sides were evaluated with the present ones. To have values compared, edit them within the same var files.`;
       return { ...locate(wholeFile(file)), reason: 'environment-changed', message };
     }
     const ofVarFile =
@@ -52,11 +51,7 @@ export function environmentEdits(
 }
 
 function isAlike(one: Environment, other: Environment): boolean {
-  return one.workspace === other.workspace && one.varFiles.join('\0') === other.varFiles.join('\0');
-}
-
-function settingsFileOf({ loader, tree }: RootModel): string | undefined {
-  return ancestors(tree.root.definition.folder)
-    .map((folder) => child(folder, SETTINGS_FILE))
-    .find((path) => textAt(loader, path) !== undefined);
+  const inputsOf = ({ workspace, varFiles, variables = {} }: Environment): string =>
+    JSON.stringify([workspace, varFiles, Object.entries(variables).sort()]);
+  return inputsOf(one) === inputsOf(other);
 }

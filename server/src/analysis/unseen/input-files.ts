@@ -5,7 +5,7 @@ import { parseFile } from '../../syntax/parse';
 import { isDataFile, isScript, isTerragruntFile, isVarFile, SETTINGS_FILE } from '../../terraform/file-kinds';
 import type { Unseen } from '../results';
 import { dataEntries, isPassed, LONGEST_DATA, passedEntries } from './data-entries';
-import { mapSides, type FlatEntry, type Sides } from './entries';
+import { mapSides, type FlatEntry, type BeforeAndAfter } from './entries';
 import { plainName } from './group-root';
 import { entriesOfFile } from './hcl-entries';
 import { changedInputs } from './named-inputs';
@@ -18,7 +18,7 @@ const OTHER_TOOLS =
 export function unreadInputsIn(path: string, scene: Scene): Unseen[] {
   const name = basename(path);
   if (!isVarFile(name) && !isTerragruntFile(name) && !isDataFile(name) && !isScript(name)) return [];
-  const texts = (): Sides<string> => mapSides(textsOf(path, scene), (text) => (isRecord(text) ? '' : text));
+  const texts = (): BeforeAndAfter<string> => mapSides(textsOf(path, scene), (text) => (isRecord(text) ? '' : text));
   // Most files name no variable of any root, and so need no parsing.
   const words = scene.remember(path, 'words', () => wordsOf(texts()));
   const mentioned = [...words].filter((word) => scene.variables().has(word));
@@ -37,7 +37,7 @@ export function unreadInputsIn(path: string, scene: Scene): Unseen[] {
   }));
 }
 
-function wordsOf({ before, after }: Sides<string>): Set<string> {
+function wordsOf({ before, after }: BeforeAndAfter<string>): Set<string> {
   if (before === after) return new Set();
   return new Set([...new Set(`${before} ${after}`.match(/[\w-]+/g))].map(plainName));
 }

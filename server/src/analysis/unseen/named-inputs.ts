@@ -1,7 +1,7 @@
 // Tells which changed keys are named like an input of some root's node groups.
 import { relative } from '../../files/paths';
 import { VARIABLE_PREFIX } from '../../terraform/file-kinds';
-import { changedEntries, isWrittenKey, type ChangedEntry, type FlatEntry, type Sides } from './entries';
+import { changedEntries, isWrittenKey, type ChangedEntry, type FlatEntry, type BeforeAndAfter } from './entries';
 import { plainName, type GroupRoot } from './group-root';
 
 /** Any file may have one of these, or a single word, so such a key counts only among other variables of the root. */
@@ -22,7 +22,7 @@ export interface NamedInput {
  * any input of a group counts, and not only an open one. A key that starts with `TF_VAR_` says so itself.
  */
 export function changedInputs(
-  entries: Sides<readonly FlatEntry[]>,
+  entries: BeforeAndAfter<readonly FlatEntry[]>,
   roots: readonly GroupRoot[],
   isMeantForTerraform: boolean,
 ): NamedInput[] {

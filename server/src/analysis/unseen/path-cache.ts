@@ -1,4 +1,5 @@
 import { dirname, isInside } from '../../files/paths';
+import { obtain } from '../../text/caching';
 
 /** It stands where a path would. What is kept under it lasts as long as the baseline does. */
 export const THE_BASELINE = 'the baseline';
@@ -8,8 +9,7 @@ export class PathCache {
   private readonly byPath = new Map<string, Map<string, unknown>>();
 
   recall<T>(path: string, what: string, work: () => T): T {
-    const known = this.byPath.get(path) ?? new Map<string, unknown>();
-    this.byPath.set(path, known);
+    const known = obtain(this.byPath, path, () => new Map<string, unknown>());
     if (!known.has(what)) known.set(what, work());
     return known.get(what) as T;
   }

@@ -8,6 +8,7 @@ export function textAt(loader: Loader, path: string): string | undefined {
   return typeof text === 'string' ? text : undefined;
 }
 
+/** Unlike the loader's own trees it is not kept, so a look at many edited files pushes out none that a root needs. */
 export function parseAt(loader: Loader, path: string): SourceFile | undefined {
   const text = textAt(loader, path);
   return text === undefined ? undefined : parseFile(path, text);

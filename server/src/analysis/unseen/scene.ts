@@ -4,13 +4,13 @@ import type { Loader } from '../../project/loader';
 import { wholeFile } from '../../terraform/problem';
 import { locate } from '../locations';
 import type { Location } from '../results';
-import { mapSides, type ChangedEntry, type Sides } from './entries';
+import { mapSides, type ChangedEntry, type BeforeAndAfter } from './entries';
 import type { GroupRoot } from './group-root';
 import { textAt } from './reading';
 
 /** The roots that share one baseline. */
 export interface Scene {
-  readonly loaders: Sides<Loader>;
+  readonly loaders: BeforeAndAfter<Loader>;
   /** The workspace's folders. */
   readonly folders: readonly string[];
   /** Asking for these runs every root. */
@@ -23,7 +23,7 @@ export interface Scene {
 }
 
 /** A file that is missing or cannot be read is empty. */
-export function textsOf(path: string, { loaders }: Scene): Sides<string> {
+export function textsOf(path: string, { loaders }: Scene): BeforeAndAfter<string> {
   return mapSides(loaders, (loader) => textAt(loader, path) ?? '');
 }
 

@@ -6,7 +6,6 @@ import {
   automaticVarFiles,
   isConfigurationFile,
   isDataFile,
-  isSkippedFolder,
   isStackFile,
   isTerragruntFile,
   isVarFile,
@@ -17,12 +16,12 @@ import {
 } from '../../terraform/file-kinds';
 import { Reading } from '../../terragrunt/reading';
 import { stackOf } from '../../terragrunt/stacks';
-import { lazy } from '../../text/caching';
+import { lazy, obtain } from '../../text/caching';
 import { distinctNotes } from '../locations';
 import { NO_REPORT, type Report, type Unseen } from '../results';
 import type { RootResult } from '../root-cache';
 import { RootModel } from '../root-model';
-import { readableIn, type Workspace } from '../workspace';
+import { isLeftOut, readableIn, type Workspace } from '../workspace';
 import { isAccepted } from './acceptance';
 import { withUnseenFindings } from './findings';
 import { goneRoot } from './gone-roots';
@@ -82,7 +81,7 @@ export class Survey {
     const listed =
       options.editedFilesOf?.(folders[0] ?? this.sharing(source, roots)[0] ?? '') ??
       folders.flatMap((folder) => [...baseline.filesBelow(folder), ...loader.filesBelow(folder)]);
-    return [...new Set(listed)].filter((path) => mayFeedRoot(path) && !this.isLeftOut(path));
+    return [...new Set(listed)].filter((path) => mayFeedRoot(path) && !isLeftOut(this.workspace, path, dirname(path)));
   }
 
   private against(
@@ -128,7 +127,7 @@ export class Survey {
     const moved = new Set(roots.filter((root) => touched.has(root)).map((root) => cache.result(root)?.movedFrom));
     const perhapsGone = [...touched].filter((folder) => isInsideAny(options.folders, folder) && !moved.has(folder));
     return [
-      ...perhapsGone.flatMap((folder) => goneRoot(folder, index, cache.earlierRoots(source), scene, options)),
+      ...perhapsGone.flatMap((folder) => goneRoot(folder, index, cache.baselines.rootsOf(source), scene, options)),
       ...named,
       ...edited
         .filter((path) => isConfigurationFile(basename(path)))
@@ -162,9 +161,8 @@ export class Survey {
     const result = cache.result(folder);
     if (!result?.groupVariables) return undefined;
     const load = (): RootModel | undefined => RootModel.at(folder, loader, settings.for(folder), options);
-    const root = this.groupRoots.get(result) ?? new GroupRoot(folder, result.groupVariables, load);
-    this.groupRoots.set(result, root);
-    return root;
+    const variables = result.groupVariables;
+    return obtain(this.groupRoots, result, () => new GroupRoot(folder, variables, load));
   }
 
   /** A root with no groups may read a file only to pass it on, so its reading counts for var files and Terragrunt's alone. */
@@ -192,11 +190,5 @@ export class Survey {
         .filter(isApart)
         .some((folder) => loader.holdsModule(folder))
     );
-  }
-
-  private isLeftOut(path: string): boolean {
-    const { options, settings } = this.workspace;
-    const top = options.folders.find((folder) => isInside(folder, path)) ?? '';
-    return path.slice(top.length).split('/').some(isSkippedFolder) || settings.for(dirname(path)).excludes(path);
   }
 }

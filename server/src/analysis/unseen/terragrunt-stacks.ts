@@ -18,7 +18,7 @@ import { locateEntry, type Scene } from './scene';
 
 export function unfollowedUnitEditsIn(folder: string, readable: readonly string[], scene: Scene): Unseen[] {
   const { before, after } = mapSides(scene.loaders, (loader) => {
-    const units = stackOf(new Reading(loader, folder, readable)).unfollowed.filter(mayHoldGroups);
+    const units = stackOf(new Reading(loader, folder, readable)).unfollowed.filter(unitMayHoldGroups);
     return new Map(units.map((unit) => [`${unit.config.folder} ${labelOf(unit)}`, unit]));
   });
   // A unit that is new makes its groups, which harms none.
@@ -45,7 +45,7 @@ function termOfUnit({ config, node }: Written): string {
   return termOf(object(new Map(node.body.attributes.map((each) => [each.name.text, config.valueOf(each)]))));
 }
 
-function mayHoldGroups(unit: Written): boolean {
+function unitMayHoldGroups(unit: Written): boolean {
   const { config, node } = unit;
   const written = node.body.attributes.filter(({ name }) => name.text === 'source').flatMap(stringsIn);
   const names = [...written, knownText(config.argument(node, 'source')) ?? '', labelOf(unit)];

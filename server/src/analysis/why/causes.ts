@@ -5,7 +5,7 @@ import { isRecorded } from '../../plan/recorded/differences';
 import { TAINTED } from '../../plan/triggers';
 import { effectOf } from '../../plan/verdict';
 import { POOL_KINDS } from '../../pools/kinds';
-import { causeClause, transitionOf } from '../../rules/common/edits/occurrences';
+import { causeClause, transitionOf } from '../../rules/common/edits/causes';
 import { listed } from '../../text/words';
 import { KNOWN_AFTER_APPLY, render } from '../../values/render';
 import type { Value } from '../../values/value';

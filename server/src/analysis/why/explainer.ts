@@ -11,9 +11,8 @@ import { possibly } from '../../plan/verdict';
 import { isCluster } from '../../pools/cluster/change';
 import { labelOf } from '../../pools/comparison';
 import type { Configuration } from '../../pools/configuration';
-import { kindOf, POOL_KINDS } from '../../pools/kinds';
+import { kindOf, kindShownBy, POOL_TYPES } from '../../pools/kinds';
 import type { PoolKind } from '../../pools/pool-kind';
-import { showsCluster } from '../../pools/self-managed/membership';
 import { LAUNCH_SETTINGS, REFRESH } from '../../pools/self-managed/refresh';
 import { isEmpty } from '../../recorded/attributes';
 import type { RecordedChange } from '../../recorded/plan-file';
@@ -57,16 +56,17 @@ export class Explainer {
   /** Undefined for a resource that is neither a pool nor a cluster. */
   subjectOf(recorded: RecordedChange): { change: ResourceChange; kind: PoolKind | undefined } | undefined {
     const { changes, planner } = this.input;
-    const { mode, type } = recorded.address.last ?? {};
-    const kind = POOL_KINDS.find((each) => each.type === type);
-    if (mode !== 'managed' || (!kind && !isCluster(recorded))) return undefined;
+    const { address } = recorded;
+    if (address.last?.mode !== 'managed' || (!POOL_TYPES.includes(address.type) && !isCluster(recorded)))
+      return undefined;
     const change = changes.of(planner, recorded);
-    if (!kind?.behaviour.appliesTo) return { change, kind };
-    const written = [change.after, asWritten(change.before)].filter((each) => each !== undefined);
-    const stored = changes.plan.priorState.get(recorded.address.text)?.attributes ?? null;
-    const texts = (): Set<string> =>
-      new Set([stored, recorded.after].flatMap(recordedLeaves).filter((each) => typeof each === 'string'));
-    return written.some(kindOf) || showsCluster(texts()) ? { change, kind } : undefined;
+    const stored = changes.plan.priorState.get(address.text)?.attributes ?? null;
+    const texts = (): string[] =>
+      [stored, recorded.after].flatMap(recordedLeaves).filter((each) => typeof each === 'string');
+    const kind =
+      [change.after, asWritten(change.before)].map((each) => each && kindOf(each)).find(Boolean) ??
+      kindShownBy(address, texts);
+    return kind || isCluster(recorded) ? { change, kind } : undefined;
   }
 
   /** Undefined where there is nothing to tell. */
@@ -127,7 +127,7 @@ export class Explainer {
         story,
       },
     ];
-    if (action === 'create' && plan.drift.get(address.text)?.action === 'destroy')
+    if (action === 'create' && plan.changedOutside.get(address.text)?.action === 'destroy')
       return cause({ kind: 'drift', at: declaredAt }, 'It was deleted outside Terraform, and the apply makes it anew.');
     if (action !== 'destroy' && action !== 'forget') return [];
     if (plan.deposed.includes(recorded))

@@ -1,23 +1,19 @@
 // A real plan's changes as findings on the text, and the standing findings that have a part in them.
 import { isRecorded } from '../../plan/recorded/differences';
+import { isRandom } from '../../providers/inert';
+import { remarksOnLink } from '../../rules/common/edits/causes';
+import { isLoss, verbFor } from '../../rules/common/wording';
+import type { Symptom } from '../../rules/rule';
 import { noteOf } from '../locations';
-import { remarksOnLink } from '../../rules/common/edits/occurrences';
 import type { Change, Finding } from '../results';
-import { STANDING_RULES } from '../rule-list';
+import { rulesExplaining } from '../rule-list';
 import { remarksOn as remarksOnChange } from '../wording';
 import type { Explained } from './explainer';
-import { isRandom } from '../../providers/inert';
-
-const VERBS: Partial<Record<Change['effect'], readonly [will: string, may: string]>> = {
-  destroy: ['destroys', 'may destroy'],
-  replace: ['replaces', 'may replace'],
-  roll: ['rolls every node of', 'may roll every node of'],
-};
 
 /** They go under the rule that would report the same of an edit, whose page says what to do. */
 export function findingsOf({ change, origins, causes: all }: Explained): Finding[] {
   const { effect, certain, failure, root, environment, address, name } = change;
-  const verb = VERBS[effect]?.[certain ? 0 : 1] ?? (failure && 'changes');
+  const verb = isLoss(effect) ? verbFor(effect, certain) : failure && 'changes';
   if (!verb) return [];
   const related = origins.flatMap(({ chain }) => chain.toReversed().flatMap(remarksOnLink)).map(noteOf);
   const causes = all.filter(({ cause }) => cause.effect === effect);
@@ -49,17 +45,15 @@ function ruleOf({ kind, effect }: Change): string {
 /** The rules whose findings about a group would say how to keep this change from happening, or from failing. */
 export function rulesBehind({ change, origins, isNameTaken }: Explained): Set<string> {
   const links = origins.flatMap(({ chain }) => chain);
-  const hasRandom = links.some(({ upstream }) => isRandom(upstream?.change?.address.last?.type ?? ''));
-  const isScaled = origins.some(
-    ({ kind, chain: [{ difference }] }) => kind === 'drift' && difference.path.top === 'scaling_config',
-  );
-  return new Set([
-    ...(links.some(({ difference }) => isRecorded(difference) && difference.returns) ? STANDING_RULES : []),
-    ...(links.some(({ upstream }) => upstream?.event === 'deferred') ? ['deferred-input', 'module-depends-on'] : []),
-    ...(isNameTaken ? ['name-collision', 'random-name'] : hasRandom ? ['random-name'] : []),
-    ...(change.failure && !isNameTaken
-      ? ['launch-template-conflict', 'image-mismatch', 'scaling-conflict', 'invalid-label']
-      : []),
-    ...(isScaled ? ['desired-size-drift'] : []),
-  ]);
+  const shows: Record<Symptom, boolean> = {
+    standing: links.some(({ difference }) => isRecorded(difference) && difference.returns),
+    'deferred-read': links.some(({ upstream }) => upstream?.event === 'deferred'),
+    'new-random': links.some(({ upstream }) => isRandom(upstream?.change?.address.type ?? '')),
+    'name-taken': isNameTaken,
+    refusal: change.failure !== undefined && !isNameTaken,
+    resize: origins.some(
+      ({ kind, chain: [{ difference }] }) => kind === 'drift' && difference.path.top === 'scaling_config',
+    ),
+  };
+  return new Set(rulesExplaining((Object.keys(shows) as Symptom[]).filter((each) => shows[each])));
 }

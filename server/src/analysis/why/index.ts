@@ -2,14 +2,15 @@
 import { finish } from '../../memo/steps';
 import { PlanChanges } from '../../plan/recorded/changes';
 import type { Configuration } from '../../pools/configuration';
-import { planAsRecorded } from '../../pools/kinds';
+import { plannerAsRecorded } from '../../pools/kinds';
 import { RecordError } from '../../recorded/document';
 import { readPlan, type PlanFile } from '../../recorded/plan-file';
+import type { Fix } from '../../rewrite/fix';
 import { withClusters } from '../../text/coverage';
 import { EnvironmentRun } from '../environment-run';
-import { findingKey, findingsFrom, mergeReports } from '../findings';
-import { groupBy } from '../../text/grouping';
-import { notesOf, locate } from '../locations';
+import { byFinding, findingsFrom, mergeReports } from '../findings';
+import { decisiveCauses } from '../harm';
+import { notesOf } from '../locations';
 import {
   NO_REPORT,
   type Change,
@@ -20,10 +21,11 @@ import {
   type Report,
 } from '../results';
 import { RootModel } from '../root-model';
-import { counterpartOf } from '../root-run';
+import { earlierEnvironmentOf } from '../root-run';
 import type { Secrets } from '../secrets';
 import type { Analysis } from '../service';
 import type { Settings } from '../settings-file';
+import { shownFixesFor } from '../shown-fixes';
 import { Silencer } from '../silencer';
 import type { Workspace } from '../workspace';
 import { Explainer, type Explained } from './explainer';
@@ -32,13 +34,13 @@ import { fitOf, type Fit } from './fitting';
 import { configurationWith } from './inputs';
 
 /** What the ordinary analysis of the same text has to add. */
-type Ordinary = Pick<Analysis, 'report' | 'findFixes' | 'secrets'>;
+type TextAnalysis = Pick<Analysis, 'report' | 'findFixes' | 'secrets'>;
 
 export function explainPlan(
   text: string,
   roots: readonly string[],
   workspace: Workspace,
-  ordinary: Ordinary,
+  ordinary: TextAnalysis,
 ): PlanExplanation {
   const { loader, settings, options } = workspace;
   try {
@@ -53,10 +55,10 @@ export function explainPlan(
   }
 }
 
-function reportOn(plan: PlanFile, fit: Fit, workspace: Workspace, ordinary: Ordinary): Report {
+function reportOn(plan: PlanFile, fit: Fit, workspace: Workspace, ordinary: TextAnalysis): Report {
   const { before, after } = sidesOf(fit, workspace);
   const [changes, secrets, settings] = [new PlanChanges(plan), ordinary.secrets(), workspace.settings.for(after.root)];
-  const planner = planAsRecorded(changes, after.evaluation, before?.evaluation);
+  const planner = plannerAsRecorded(changes, after.evaluation, before?.evaluation);
   const explainer = new Explainer({ changes, planner, before, after, secrets });
   const subjects = [...plan.changes.values(), ...plan.deposed].flatMap((recorded) => {
     const subject = explainer.subjectOf(recorded);
@@ -73,7 +75,11 @@ function reportOn(plan: PlanFile, fit: Fit, workspace: Workspace, ordinary: Ordi
     {
       ...NO_REPORT,
       changes: explained.map((each) =>
-        finished(each, behind.get(each)?.flatMap((found) => remedies.get(found) ?? []) ?? [], ordinary),
+        withAcceptanceAndRemedies(
+          each,
+          behind.get(each)?.flatMap((found) => remedies.get(found) ?? []) ?? [],
+          ordinary,
+        ),
       ),
       ...notesOf(problems),
       compared: { roots: 1, environments: 1, groups, ...withClusters(subjects.length - groups) },
@@ -89,7 +95,7 @@ function sidesOf(
 ): { before?: Configuration; after: Configuration } {
   const { model, earlier } = cache.sidesOf(configuration.root) ?? {};
   if (!model || !earlier?.model) return { after: configuration };
-  const counterpart = counterpartOf(inputs.environment, model, earlier.model)?.before?.evaluation.environment;
+  const counterpart = earlierEnvironmentOf(inputs.environment, model, earlier.model)?.before?.evaluation.environment;
   const before = configurationWith(earlier.model, { ...inputs, environment: counterpart ?? inputs.environment });
   return { before, after: configurationWith(model, inputs) };
 }
@@ -107,8 +113,7 @@ function standingIn(configuration: Configuration, settings: Settings): Finding[]
       silencer: new Silencer(new Map(), undefined),
     }),
   );
-  const lists = groupBy(occurrences, ({ rule, occurrence }) => findingKey(rule.id, locate(occurrence.at)));
-  return findingsFrom(lists, settings.rules);
+  return findingsFrom([...byFinding(occurrences).values()], settings.rules);
 }
 
 function isBehind(explained: Explained): (finding: Finding) => boolean {
@@ -117,21 +122,26 @@ function isBehind(explained: Explained): (finding: Finding) => boolean {
 }
 
 /** The fixes are those that `check` offers, which the planner has tried in every environment. */
-function remediesFor(findings: readonly Finding[], ordinary: Ordinary, secrets: Secrets): Map<Finding, Remedy> {
-  const fixes = finish(ordinary.findFixes(findings));
+function remediesFor(findings: readonly Finding[], ordinary: TextAnalysis, secrets: Secrets): Map<Finding, Remedy> {
+  const remedyOf = ({ rule, file, range }: Finding, [best]: readonly Fix[]): Remedy => ({
+    rule,
+    file,
+    range,
+    fix: best?.title ?? null,
+  });
   return new Map(
-    findings.map((finding, at) => {
-      const { rule, file, range } = finding;
-      const best = fixes[at]?.find(({ id }) => id !== 'suppress');
-      return [finding, { rule, file, range, fix: best ? secrets.hideAt(finding, best.title) : null }];
-    }),
+    [...shownFixesFor(findings, ordinary, secrets)].map(([finding, fixes]) => [finding, remedyOf(finding, fixes)]),
   );
 }
 
 /** What a comment accepts for `diff`, it accepts in a plan. One with a digest does not if the plan has more causes. */
-function finished({ change, inText }: Explained, remedies: readonly Remedy[], ordinary: Ordinary): Change {
+function withAcceptanceAndRemedies(
+  { change, inText }: Explained,
+  remedies: readonly Remedy[],
+  ordinary: TextAnalysis,
+): Change {
   const argumentOf = ({ argument }: ChangeCause): string | undefined => /^[^.[]*/.exec(argument)?.[0];
-  const grave = change.causes.filter(({ effect }) => effect === change.effect).map(argumentOf);
+  const grave = decisiveCauses(change).map(argumentOf);
   const isAccepted = ({ accepted, isTied, causes, address, effect, environment }: Change): boolean =>
     accepted &&
     (!isTied || grave.every((argument) => causes.map(argumentOf).includes(argument))) &&

@@ -123,7 +123,7 @@ export class Origins {
       cause.kind === 'resource' ? cause.address : [],
     );
     return read.flatMap((address) =>
-      this.planner.removalsOfType(address.last?.type ?? '').filter(({ before }) => address.equals(before?.address)),
+      this.planner.removalsOfType(address.type).filter(({ before }) => address.equals(before?.address)),
     )[0];
   }
 

@@ -33,7 +33,7 @@ export class ShownValues {
   /** Of a map, only the entries that differ. If one side is a secret, the other is as good as one. */
   of(owner: Address, difference: Difference, isOnSecret: boolean): Shown {
     const part = isRecorded(difference) ? difference.part : undefined;
-    if (!part || !isKnownType(owner.last?.type ?? '')) return { before: undefined, after: undefined };
+    if (!part || !isKnownType(owner.type)) return { before: undefined, after: undefined };
     const { keys, path } = part;
     const sides = [part.before, part.after].map((side) => {
       if (isEmpty(side) && side !== 0 && side !== false) return null;

@@ -1,4 +1,4 @@
-import { finish, type Finding, type Fix, type Report, type Severity } from '../../analysis';
+import { SEVERITIES, shownFixesFor, type Report } from '../../analysis';
 import { parseArguments, UsageError, type OptionsOf } from '../arguments';
 import { gitBaseline } from '../baseline';
 import { distinctFiles, planFixes, writeFixes } from '../fixing';
@@ -12,7 +12,7 @@ import { problemsText } from '../reporters/text';
 import { Selection, SELECTION_OPTIONS } from '../selection';
 import { EXIT, painterFor, type ExitStatus, type Terminal } from '../terminal';
 
-export const FINDING_LEVELS = ['error', 'warning', 'info', 'never'] as const;
+export const FINDING_LEVELS = [...SEVERITIES, 'never'] as const;
 
 const OPTIONS = {
   ...SELECTION_OPTIONS,
@@ -24,13 +24,6 @@ const OPTIONS = {
   'fail-on': FINDING_LEVELS,
 } as const;
 type Options = OptionsOf<typeof OPTIONS>;
-
-const FAILING: Readonly<Record<NonNullable<Options['fail-on']>, readonly Severity[]>> = {
-  error: ['error'],
-  warning: ['error', 'warning'],
-  info: ['error', 'warning', 'info'],
-  never: [],
-};
 
 export async function check(args: readonly string[], terminal: Terminal): Promise<ExitStatus> {
   const { options, operands } = parseArguments(args, OPTIONS);
@@ -57,32 +50,23 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
   const { sources, secrets } = selection;
   const patch = fixes && options['dry-run'] ? patchOf(distinctFiles(fixes.files, sources), selection) : undefined;
   report = { ...report, problems: [...report.problems, ...(fixes?.problems ?? [])] };
-  const remedies = remediesFor(report.findings, selection);
+  const shownFixes = shownFixesFor(report.findings, selection.analysis, selection.secrets);
   print(options.format ?? 'text', terminal, {
     report,
     sources,
     secrets,
-    ...selection.rootCounts,
+    ...selection.counts,
     hasBase: options.base !== undefined || report.states !== undefined,
-    fixesFor: (finding) => remedies.get(finding) ?? [],
+    fixesFor: (finding) => shownFixes.get(finding) ?? [],
     fixing: fixes && { applied: fixes.applied, patch },
   });
   if (report.problems.length > 0) return EXIT.trouble;
   return hasFindings(report, options['fail-on'] ?? 'warning') ? EXIT.found : EXIT.clean;
 }
 
-export function hasFindings({ findings }: Report, level: keyof typeof FAILING): boolean {
-  return findings.some(({ severity }) => FAILING[level].includes(severity));
-}
-
-/** Every finding can be suppressed, so listing that as a fix would only be noise. */
-export function remediesFor(findings: readonly Finding[], { analysis, secrets }: Selection): Map<Finding, Fix[]> {
-  const offered = finish(analysis.findFixes(findings));
-  return new Map(
-    findings.map((finding, at) => {
-      const fixes = (offered[at] ?? []).filter(({ id }) => id !== 'suppress');
-      return [finding, fixes.map((fix) => ({ ...fix, title: secrets.hideAt(finding, fix.title) }))];
-    }),
+export function hasFindings({ findings }: Report, level: (typeof FINDING_LEVELS)[number]): boolean {
+  return (
+    level !== 'never' && findings.some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(level))
   );
 }
 

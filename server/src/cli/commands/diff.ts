@@ -42,7 +42,7 @@ export async function diff(args: readonly string[], terminal: Terminal): Promise
     report,
     sources,
     secrets: selection.secrets,
-    ...selection.rootCounts,
+    ...selection.counts,
     base: baseline.describe(),
     scope,
   };

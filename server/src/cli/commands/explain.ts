@@ -1,4 +1,4 @@
-import { awsMajorIn, explainType, RULES } from '../../analysis';
+import { awsMajorIn, explainType, RULE_LIST } from '../../analysis';
 import { readData } from '../../host/data';
 import { printable, printableJson } from '../../text/printable';
 import { parseArguments, UsageError } from '../arguments';
@@ -11,7 +11,7 @@ export function explain(args: readonly string[], terminal: Terminal): ExitStatus
   const { options, operands } = parseArguments(args, { format: ['text', 'json'], aws: 'value' } as const);
   if (options.aws !== undefined && !/^[1-9]\d?$/.test(options.aws))
     throw new UsageError(`--aws takes a major of the AWS provider, such as 5, not ${JSON.stringify(options.aws)}.`);
-  const ruleIds = RULES.map(({ id }) => id);
+  const ruleIds = RULE_LIST.map(({ id }) => id);
   const [subject] = operands;
   if (subject === undefined || operands.length > 1) {
     throw new UsageError(
@@ -19,7 +19,7 @@ export function explain(args: readonly string[], terminal: Terminal): ExitStatus
     );
   }
 
-  const rule = RULES.find(({ id }) => id === subject);
+  const rule = RULE_LIST.find(({ id }) => id === subject);
   if (rule) {
     const page = standalonePage(rule.id);
     terminal.out(

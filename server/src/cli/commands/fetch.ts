@@ -21,22 +21,19 @@ export async function fetch(args: readonly string[], terminal: Terminal): Promis
   const { analysis, sources, targets } = selection;
   for (const { file, message } of targets.problems) warn(`${sources.relative(file)}: ${message}`);
   if (targets.problems.length > 0) return EXIT.trouble;
-  const baseline = gitBaseline(sources, options.base);
-  await selection.compareWith(baseline);
-  const { baselineProblems } = selection;
-  for (const { file, message } of baselineProblems) warn(`${sources.relative(file)}: ${message}`);
+  await selection.compareWith(gitBaseline(sources, options.base), 'if-asked');
+  const { baselineProblems, baselineNotes } = selection;
+  for (const note of [...baselineProblems, ...baselineNotes])
+    warn(note.file === sources.cwd ? note.message : `${sources.relative(note.file)}: ${note.message}`);
 
   const stop = new AbortController();
   const results = await abortingOnSignal(stop, () =>
     fetchModules({
       cache,
       signal: stop.signal,
-      async modules() {
+      modules() {
         analysis.invalidate(cache);
-        for (;;) {
-          const calls = selection.roots.flatMap((root) => analysis.remoteCallsOf(root));
-          if (!(await baseline.settle())) return calls;
-        }
+        return selection.settled(() => selection.roots.flatMap((root) => analysis.remoteCallsOf(root)));
       },
       onResult({ kind, message }) {
         if (kind === 'failed' || kind === 'unsupported') warn(message);
@@ -46,9 +43,7 @@ export async function fetch(args: readonly string[], terminal: Terminal): Promis
   );
   if (stop.signal.aborted) warn('The fetch was interrupted. What it had finished is kept.');
   else terminal.out(`${printable(summaryOf(results, selection.roots.length, cache))}\n`);
-  // Without --base, a folder that has no history still has a present text.
-  const lacksBaseline = options.base !== undefined && baselineProblems.length > 0;
-  const hasFailed = stop.signal.aborted || lacksBaseline || results.some(({ kind }) => kind === 'failed');
+  const hasFailed = stop.signal.aborted || baselineProblems.length > 0 || results.some(({ kind }) => kind === 'failed');
   return hasFailed ? EXIT.trouble : EXIT.clean;
 }
 

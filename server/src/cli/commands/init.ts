@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { paths, SETTINGS_FILE, settingsText } from '../../analysis';
-import { describeSystemError, codeOf } from '../../host/system-errors';
+import { paths, SETTINGS_FILE, settingsPathsFor, settingsText } from '../../analysis';
+import { codeOf, describeSystemError } from '../../host/system-errors';
 import { printable } from '../../text/printable';
 import { counted } from '../../text/words';
 import { parseArguments, UsageError } from '../arguments';
@@ -25,10 +25,8 @@ export function init(args: readonly string[], terminal: Terminal): ExitStatus {
     return EXIT.trouble;
   };
   // Only the nearest file counts, so a new one would switch off all that the one above says.
-  const above = paths
-    .ancestors(folder)
+  const above = settingsPathsFor(folder)
     .slice(1)
-    .map((each) => paths.child(each, SETTINGS_FILE))
     .find((each) => existsSync(each));
   if (above !== undefined)
     return refuse(`it would hide ${sources.relative(above)}; add --dry-run to see what to put there`);

@@ -15,12 +15,10 @@ export async function list(args: readonly string[], terminal: Terminal): Promise
   if (operands.length > 1) throw new UsageError('list takes one PATH.');
 
   const selection = new Selection({ ...options, operands, cwd: terminal.cwd });
-  const { analysis, baselineProblems, secrets, sources } = selection;
+  const { analysis, baselineNotes, secrets, sources } = selection;
   const baseline = baselineFor(selection, options);
-  await selection.compareWith(baseline);
-  const { problems, ...report } = await selection.report();
-  // Groups can be listed with no baseline, so only one that was asked for is missed.
-  const needsBaseline = options.base !== undefined || options['only-changed'];
+  await selection.compareWith(baseline, 'if-asked');
+  const report = await selection.report();
   // A root whose last group is destroyed holds none any more.
   const changed = new Set(report.changes.map(({ root }) => root));
   const inventories = selection.roots
@@ -30,12 +28,12 @@ export async function list(args: readonly string[], terminal: Terminal): Promise
       ({ root, groups, clusters, gaps }) => changed.has(root) || groups.length + clusters.length + gaps.length > 0,
     );
   const outcome: ListOutcome = {
-    report: { ...report, problems: problems.filter((each) => needsBaseline || !baselineProblems.includes(each)) },
+    report,
     inventories,
-    baselineProblems: needsBaseline ? [] : baselineProblems,
+    baselineProblems: baselineNotes,
     sources,
     secrets,
-    ...selection.rootCounts,
+    ...selection.counts,
     base: baseline.describe(),
     scope: 'node-groups',
   };

@@ -1,7 +1,6 @@
 import { NO_REPORT, problemWith, UnreadableFile, type PlanExplanation, type Report } from '../../analysis';
 import { readRecord, STANDARD_INPUT } from '../../host/records';
 import { parseArguments, UsageError } from '../arguments';
-import type { Baseline } from '../baseline';
 import { Selection } from '../selection';
 import { rewordSyntaxErrors } from '../syntax-errors';
 import type { ExitStatus, Terminal } from '../terminal';
@@ -19,17 +18,16 @@ export async function why(args: readonly string[], terminal: Terminal): Promise<
   const selection = new Selection({ ...options, operands: folders, cwd: terminal.cwd });
   const { sources } = selection;
   const baseline = baselineFor(selection, options);
-  await selection.compareWith(baseline);
+  await selection.compareWith(baseline, 'if-asked');
   const path = sources.absolute(file);
-  const explanation = await explained(file === '-' ? STANDARD_INPUT : path, selection, baseline);
+  const explanation = await explained(file === '-' ? STANDARD_INPUT : path, selection);
   const report: Report =
     explanation.kind === 'explained'
       ? explanation.report
       : { ...NO_REPORT, problems: [problemWith(path, explanation.message)] };
   const problems = [
     ...selection.targets.problems,
-    // A plan can be explained with no baseline, so only one that was asked for is missed.
-    ...(options.base === undefined ? [] : selection.baselineProblems),
+    ...selection.baselineProblems,
     ...(await rewordSyntaxErrors(report.problems, sources)),
   ];
   const { root = null, environment = null } = explanation.kind === 'explained' ? explanation : {};
@@ -37,7 +35,7 @@ export async function why(args: readonly string[], terminal: Terminal): Promise<
     report: { ...report, problems },
     sources,
     secrets: selection.secrets,
-    ...selection.rootCounts,
+    ...selection.counts,
     base: baseline.describe(),
     scope: 'node-groups',
     plan: { file: sources.relative(path), root: root && sources.relative(root), environment },
@@ -45,16 +43,10 @@ export async function why(args: readonly string[], terminal: Terminal): Promise<
   return conclude(outcome, options, terminal);
 }
 
-async function explained(
-  source: Parameters<typeof readRecord>[0],
-  { analysis, roots }: Selection,
-  baseline: Baseline,
-): Promise<PlanExplanation> {
+async function explained(source: Parameters<typeof readRecord>[0], selection: Selection): Promise<PlanExplanation> {
   try {
     const text = readRecord(source);
-    let explanation = analysis.explainPlan(text, roots);
-    while (await baseline.settle()) explanation = analysis.explainPlan(text, roots);
-    return explanation;
+    return await selection.settled(() => selection.analysis.explainPlan(text, selection.roots));
   } catch (error) {
     if (error instanceof UnreadableFile) return { kind: 'refused', message: `Cannot be read: ${error.message}.` };
     throw error;

@@ -1,11 +1,11 @@
-import { EDIT_NOT_COMPARED, type Finding, type Fix, type Severity } from '../../analysis';
+import { EDIT_NOT_COMPARED, SEVERITIES, type Finding, type Fix, type Severity } from '../../analysis';
 import { comparedSentence } from '../../text/coverage';
 import { asLines, printable } from '../../text/printable';
 import { counted, listed } from '../../text/words';
 import type { Paint, Style } from '../terminal';
 import { Excerpts } from './excerpts';
 import type { CheckOutcome } from './outcome';
-import { incompleteness, placeText, placeOfNote, skippedRootsOf } from './text';
+import { incompleteness, placeOfNote, placeText, skippedRootsOf } from './text';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue' };
 const MAX_NAMES = 6;
@@ -58,7 +58,7 @@ function appliedFixes({ fixing, sources }: CheckOutcome, paint: Paint): string[]
 
 function summaryOf(outcome: CheckOutcome, offers: readonly (readonly Fix[])[], paint: Paint): string[] {
   const { report, rootCount, fixing } = outcome;
-  const counts = (['error', 'warning', 'info'] as const).flatMap((severity) => {
+  const counts = SEVERITIES.flatMap((severity) => {
     const count = report.findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? paint(SEVERITY_STYLES[severity], counted(count, severity)) : [];
   });

@@ -41,7 +41,8 @@ export function changeToJson(change: Change, sources: Sources): object {
       explanation,
       deleted: deleted && { ...deleted, file: sources.relative(deleted.file) },
     })),
-    reason: change.reason,
+    // It ends with the failure, for programs that read only this field.
+    reason: [change.reason, change.failure?.message].filter(Boolean).join('; ') || undefined,
     failure: change.failure,
     standing: change.standing,
     accepted: change.accepted,

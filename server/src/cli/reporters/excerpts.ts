@@ -1,4 +1,5 @@
 import { LineIndex, redact, type Location, type Secrets, type Span } from '../../analysis';
+import { obtain } from '../../text/caching';
 import { printable } from '../../text/printable';
 import type { Paint, Style } from '../terminal';
 
@@ -22,8 +23,7 @@ export class Excerpts {
   of({ file, range }: Location, style: Style): string[] {
     const [text, secrets] = [this.texts.get(file), this.secrets.spansIn(file)];
     if (text === undefined || !secrets) return [];
-    const lines = this.lines.get(file) ?? new LineIndex(text);
-    this.lines.set(file, lines);
+    const lines = obtain(this.lines, file, () => new LineIndex(text));
 
     const lineStart = lines.offsetAt({ line: range.start.line, column: 1 });
     const nextLine = lines.offsetAt({ line: range.start.line + 1, column: 1 });

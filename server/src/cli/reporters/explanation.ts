@@ -1,4 +1,4 @@
-import { describeEffect, editOf, type TypeExplanation } from '../../analysis';
+import { describeEffect, editOf, plansNothing, remarksOnArgument, type TypeExplanation } from '../../analysis';
 import { asLines } from '../../text/printable';
 import type { Paint, Style } from '../terminal';
 
@@ -21,7 +21,7 @@ export function explanationText(explanation: TypeExplanation, inDetail: boolean,
   const source = provider ? [`From version ${provider.version} of the ${provider.name} provider.`] : [];
   if (inDetail) {
     const described = all.flatMap(([name, argument]) => [
-      `${editOf(argument).verb} ${paint('bold', `${type}.${name}`)} ${effectOf(editOf(argument).effect)}.`,
+      `${editOf(argument).verb} ${paint('bold', `${type}.${name}`)} ${plansNothing(name) ? 'plans nothing' : effectOf(editOf(argument).effect)}.`,
       ...detailsOf(argument).flatMap(wrapped),
       '',
     ]);
@@ -41,17 +41,12 @@ export function explanationText(explanation: TypeExplanation, inDetail: boolean,
 }
 
 function detailsOf(argument: Argument): string[] {
-  const { type, required, isBlock, isSet, optionalComputed, providerDefault, serverDefault, note, trap, wayAround } =
-    argument;
+  const { type, required, serverDefault, note, trap, wayAround } = argument;
   return [
-    `Type: ${type}, ${required ? 'required' : 'optional'}.${isSet ? ' Order makes no difference.' : ''}`,
-    providerDefault !== undefined && `Left out, it is ${JSON.stringify(providerDefault)}.`,
+    `Type: ${type}, ${required ? 'required' : 'optional'}.`,
+    ...remarksOnArgument(argument),
     serverDefault !== undefined &&
       `Left out of a new group with no launch template, it is ${JSON.stringify(serverDefault)}.`,
-    optionalComputed &&
-      (isBlock
-        ? 'Left out, it usually keeps its live value.'
-        : 'Removing it keeps the live value, so that plans no change.'),
     note,
     trap && `Trap: ${trap}`,
     wayAround && `Way around: ${wayAround}`,

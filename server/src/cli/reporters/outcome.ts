@@ -20,6 +20,8 @@ export interface CommandOutcome {
   readonly rootCount: number;
   /** Those of them that `--only-changed` leaves out. */
   readonly skippedRoots: number;
+  /** Where PATH is a file: the changes of its roots that do not lie in it. */
+  readonly changesLeftOut: number;
 }
 
 export interface CheckOutcome extends CommandOutcome {

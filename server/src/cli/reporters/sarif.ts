@@ -2,7 +2,16 @@
 import { createHash } from 'node:crypto';
 import { pathToFileURL } from 'node:url';
 import type * as Sarif from 'sarif';
-import { linesOf, paths, RULES, type Finding, type Fix, type Location, type Note, type Range } from '../../analysis';
+import {
+  linesOf,
+  paths,
+  RULE_LIST,
+  type Finding,
+  type Fix,
+  type Location,
+  type Note,
+  type Range,
+} from '../../analysis';
 import { packageVersion } from '../../host/data';
 import type { Sources } from '../sources';
 import { printableJson } from '../../text/printable';
@@ -22,7 +31,7 @@ export function checkSarif(outcome: CheckOutcome): string {
     locations: [locationOf(note, sources)],
   });
   const run: Sarif.Run = {
-    tool: { driver: { name: 'Steadyplan', version: packageVersion(), rules: RULES.map(describeRule) } },
+    tool: { driver: { name: 'Steadyplan', version: packageVersion(), rules: RULE_LIST.map(describeRule) } },
     originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(paths.child(sources.cwd, '')).href } },
     columnKind: 'utf16CodeUnits',
     invocations: [
@@ -36,7 +45,7 @@ export function checkSarif(outcome: CheckOutcome): string {
     ],
     results: report.findings.map((finding, index) => ({
       ruleId: finding.rule,
-      ruleIndex: RULES.findIndex(({ id }) => id === finding.rule),
+      ruleIndex: RULE_LIST.findIndex(({ id }) => id === finding.rule),
       level: LEVELS[finding.severity],
       message: messageOf(finding.message),
       locations: [locationOf(finding, sources)],
@@ -59,7 +68,7 @@ export function checkSarif(outcome: CheckOutcome): string {
   return printableJson({ $schema: SCHEMA, version: '2.1.0', runs: [run] } satisfies Sarif.Log);
 }
 
-function describeRule({ id, summary }: (typeof RULES)[number]): Sarif.ReportingDescriptor {
+function describeRule({ id, summary }: (typeof RULE_LIST)[number]): Sarif.ReportingDescriptor {
   return {
     id,
     shortDescription: { text: summary },

@@ -8,7 +8,7 @@ import { skippedRootsOf } from './text';
 const COMMIT_DIGITS = 8;
 
 /** Undefined when there was nothing to compare with. */
-function counterpartOf({ base, report, sources }: DiffOutcome, quote: (text: string) => string): string | undefined {
+function describeBaseline({ base, report, sources }: DiffOutcome, quote: (text: string) => string): string | undefined {
   const states = (report.states ?? []).map((path) => quote(sources.relative(path)));
   const ofStates = states.length > 0 ? [`the state in ${listed(states)}`] : [];
   if (states.length > 0 && states.length >= report.compared.environments) return ofStates[0];
@@ -52,8 +52,8 @@ function summaryOfPlan(
 }
 
 export function summaryOf(outcome: DiffOutcome, quote: (text: string) => string): string {
-  const { report, rootCount, scope } = outcome;
-  const against = counterpartOf(outcome, quote);
+  const { report, rootCount, scope, changesLeftOut } = outcome;
+  const against = describeBaseline(outcome, quote);
   if (outcome.plan) return summaryOfPlan(outcome.plan, report.changes, against, quote);
   if (against === undefined) return 'Nothing was compared.';
   if (rootCount === 0 && report.unseen.length === 0) return 'No Terraform modules found.';
@@ -63,6 +63,7 @@ export function summaryOf(outcome: DiffOutcome, quote: (text: string) => string)
     ...talliesOf(lost, (count) => counted(count, 'cluster')),
     ...talliesOf(rest, (count, effect) => `${count}${lost.some((each) => each.effect === effect) ? ' more' : ''}`),
   ];
+  if (changesLeftOut > 0) tallies.push(`${counted(changesLeftOut, 'change')} in other files, not listed`);
   if (unseen.length > 0) tallies.push(`${counted(unseen.length, 'edit')} not compared`);
   const others = scope === 'all' ? ', and no other resource is replaced' : '';
   const reach = skippedRootsOf(outcome);

@@ -58,9 +58,9 @@ class Application implements Invocation {
   }
 
   unknown(type = this.definition.returns): Unknown {
-    this.mayFail();
+    this.noteMayFail();
     const plain = derived(functionCall(this.name), this.args, type);
-    const paths = this.definition.pathsRead?.(this.args);
+    const paths = this.definition.pathEnds?.(this.args);
     const result = paths ? restingOnFiles(plain, paths, this) : plain;
     return this.definition.mayReturnNull ? result : { ...result, excludes: isNull };
   }
@@ -69,7 +69,7 @@ class Application implements Invocation {
     return { ...this.unknown(), cause: { kind: 'unsupported', reason } };
   }
 
-  mayFail(): void {
+  noteMayFail(): void {
     if (this.at.context.risks) noteRisk(this.at.context, derived(functionCall(this.name), this.args));
   }
 
@@ -117,7 +117,7 @@ class Application implements Invocation {
       this.at.context.risks &&
       this.given.some((arg, position) => mayBeRefused(arg, this.parameter(position), position >= nullableFrom))
     ) {
-      this.mayFail();
+      this.noteMayFail();
     }
     if (needs !== 'nothing' && !args.every(needs === 'shape' ? isKnown : isWhollyKnown)) return this.unknown();
     try {

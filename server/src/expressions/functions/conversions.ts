@@ -1,5 +1,6 @@
 import { convert } from '../../values/convert';
 import { deepTrace, markDeeply, passThrough } from '../../values/provenance';
+import { mayBeText } from '../../values/refinements';
 import { Mark, SECRET } from '../../values/trace';
 import { ANY, BOOL, NUMBER, STRING, type Type } from '../../values/types';
 import { isWhollyKnown, nullOf } from '../../values/value';
@@ -13,13 +14,14 @@ function conversion(type: Type): Definition {
     comparesMembers: type.kind === 'set',
     mayReturnNull: true,
     run([value = nullOf()], call) {
-      if (value.kind === 'unknown' ? value.type.kind !== type.kind : !isWhollyKnown(value)) call.mayFail();
+      if (value.kind === 'unknown' ? value.type.kind !== type.kind : !isWhollyKnown(value)) call.noteMayFail();
       // A set's order depends on all its members.
       if (value.kind === 'set' && type.kind === 'list')
         return passThrough(convert(value, type), 'selected', undefined, [deepTrace(value)]);
       // A set has neither order nor repeats, so it is not the value that it was made from.
       const losesOrder = value.kind === 'unknown' && value.type.kind === 'any' && type.kind === 'set';
-      return losesOrder ? call.unknown(type) : convert(value, type);
+      const losesText = value.kind === 'unknown' && type.kind === 'number' && mayBeText(value);
+      return losesOrder || losesText ? call.unknown(type) : convert(value, type);
     },
   };
 }

@@ -26,7 +26,7 @@ export interface Invocation {
   /** The call as one unknown, for a case that we do not carry out. */
   unsupported(reason: string): Unknown;
   /** Tells an enclosing `try` that the call fails for some value of its unknowns. */
-  mayFail(): void;
+  noteMayFail(): void;
 }
 
 export interface PathEnds {
@@ -46,7 +46,7 @@ export interface Signature {
   /** What it only asks about its arguments, which a plan can sometimes answer without knowing them. */
   readonly asks?: Topic;
   /** For a function whose result rests on files: how the paths start and end that these arguments may name. */
-  readonly pathsRead?: (args: readonly Value[]) => PathEnds;
+  readonly pathEnds?: (args: readonly Value[]) => PathEnds;
 }
 
 export interface Definition extends Signature {

@@ -3,11 +3,11 @@ import { sha256, sha512 } from '@noble/hashes/sha2';
 import { STRING } from '../../values/types';
 import { list, object, string, type Value } from '../../values/value';
 import { giveUp, ofText, ofTwoTexts, refuse, type Invocation, type Definitions } from './definition';
+import { sha256Hex } from '../../text/sha256';
 
 const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
 const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString('hex');
 export const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
-export const sha256Hex = (bytes: Uint8Array): string => hex(sha256(bytes));
 
 /** Each has a twin that reads a file, such as `filemd5`. */
 export const DIGESTS: Readonly<Record<string, (bytes: Uint8Array) => string>> = {

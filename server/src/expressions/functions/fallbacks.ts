@@ -2,6 +2,7 @@ import { isBlank } from '../../values/blanks';
 import { eachBranch } from '../../values/choice';
 import { atLeast, branchOn, equal } from '../../values/conditions';
 import { convert, convertAmong, hasOpenType } from '../../values/convert';
+import { lengthOfUnknown } from '../../values/iteration';
 import { deepTrace, passThrough, retrace } from '../../values/provenance';
 import { alsoUnknownIf, NO_TRACE, trace } from '../../values/trace';
 import { isPrimitiveType, typeOf, unify } from '../../values/type-relations';
@@ -22,7 +23,6 @@ import {
 import { partOrFailure } from '../access';
 import { mayBeRefused } from '../try';
 import { mappingOf, refuse, sequenceOf, STRINGS, type Definitions, type Invocation } from './definition';
-import { lengthOfUnknown } from './lists';
 
 /** Past these, the branches would be given up anyway. */
 const MAX_UNDECIDED_MEMBERS = 2;
@@ -86,7 +86,7 @@ function firstOf(candidates: readonly Value[], pick: (candidate: Value, otherwis
 
 function coalesce(args: readonly Settled[], call: Invocation): Value {
   const type = unify(args.map(typeOf)) ?? refuse('all arguments must have the same type');
-  if (args.filter((arg) => arg.kind !== 'null').length > 1 && args.some(hasOpenType)) call.mayFail();
+  if (args.filter((arg) => arg.kind !== 'null').length > 1 && args.some(hasOpenType)) call.noteMayFail();
   const hasCollections = args.some((arg) => typeOf(arg).kind !== 'any' && !isPrimitiveType(typeOf(arg)));
   const candidates = args.map((arg) => convertAmong(arg, type));
   if (candidates.some((candidate) => candidate.kind === 'failure'))
@@ -102,7 +102,7 @@ function coalesce(args: readonly Settled[], call: Invocation): Value {
 function coalesceList(args: readonly Settled[], call: Invocation): Value {
   for (const arg of args) {
     const { kind } = typeOf(arg);
-    if (kind === 'any' && arg.kind === 'unknown') call.mayFail();
+    if (kind === 'any' && arg.kind === 'unknown') call.noteMayFail();
     else if (kind !== 'list' && kind !== 'tuple') refuse('all arguments must be lists or tuples');
   }
   return firstOf(args, (candidate, otherwise) => {
@@ -138,9 +138,9 @@ function lookup(args: readonly Settled[], call: Invocation): Value {
   if (!['any', 'map', 'object'].includes(type.kind)) refuse('a map or object is required');
   const fallback = given && type.kind === 'map' ? convert(given, type.element) : given;
   if (fallback?.kind === 'failure') return fallback;
-  if (given && type.kind === 'map' && mayBeRefused(given, type.element, true)) call.mayFail();
+  if (given && type.kind === 'map' && mayBeRefused(given, type.element, true)) call.noteMayFail();
   if (source.kind === 'unknown') {
-    if (type.kind === 'any' && !source.member) call.mayFail();
+    if (type.kind === 'any' && !source.member) call.noteMayFail();
     return eachBranch(partOrFailure(source, key), (part) =>
       part.kind === 'failure' && fallback ? passThrough(fallback, 'selected', undefined, [part.trace]) : part,
     );

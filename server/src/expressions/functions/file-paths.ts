@@ -1,10 +1,11 @@
 // A call that reads a file whose name we do not know still changes when one of the files that it may read does.
+import { sha256Hex } from '../../text/sha256';
 import { textsIn } from '../../values/parts';
 import { templatePieces } from '../../values/template';
 import { shorten } from '../../values/term';
 import type { Unknown, Value } from '../../values/value';
+import type { ReadableFiles } from '../context';
 import type { Invocation, PathEnds } from './definition';
-import { sha256Hex } from './encodings';
 
 export function onePath([path]: readonly (Value | undefined)[]): PathEnds {
   if (path?.kind === 'unknown' && path.operation === 'abspath()') return onePath(path.operands);
@@ -24,11 +25,9 @@ export function globbedPaths([path, pattern]: readonly Value[]): PathEnds {
 }
 
 /** The result of a call, with the contents of every file that it may read in its term. */
-export function restingOnFiles(result: Unknown, { start, end }: PathEnds, call: Invocation): Unknown {
+export function restingOnFiles(result: Unknown, ends: PathEnds, call: Invocation): Unknown {
   const { files } = call.at.context.scope;
-  // A path with no known start or end points only at the files that are named somewhere in it, as in a map of scripts.
-  const ends = /^[./]*$/.test(start + end) ? fileNamesIn(result.operands.slice(0, 1)) : [end];
-  const paths = ends.flatMap((each) => files.matching(start, each));
+  const paths = pathsBetween(ends, result.operands.slice(0, 1), files);
   const digests = new Map(
     paths.map((path) => {
       const bytes = files.read(path)?.bytes ?? new Uint8Array();
@@ -37,6 +36,13 @@ export function restingOnFiles(result: Unknown, { start, end }: PathEnds, call: 
     }),
   );
   return { ...result, term: shorten(result.term + [...digests].join()), cause: { kind: 'files', digests } };
+}
+
+/** The files that a partly known path may name. */
+export function pathsBetween({ start, end }: PathEnds, path: readonly Value[], files: ReadableFiles): string[] {
+  // A path with no known start or end points only at the files that are named somewhere in it, as in a map of scripts.
+  const ends = /^[./]*$/.test(start + end) ? fileNamesIn(path) : [end];
+  return ends.flatMap((each) => files.matching(start, each));
 }
 
 function fileNamesIn(values: readonly Value[]): string[] {

@@ -23,9 +23,9 @@ export const FILES: Definitions = {
   file: ofFile(textIn),
   filebase64: ofFile(base64),
   ...Object.fromEntries(Object.entries(DIGESTS).map(([name, digest]) => [`file${name}`, ofFile(digest)])),
-  fileexists: { ...ofText(exists, BOOL), pathsRead: onePath },
-  fileset: { ...ofTwoTexts((_folder, _pattern, call) => call.unknown(), ANY), pathsRead: globbedPaths },
-  templatefile: { ...TEMPLATE, pathsRead: onePath, run: templateFile },
+  fileexists: { ...ofText(exists, BOOL), pathEnds: onePath },
+  fileset: { ...ofTwoTexts((_folder, _pattern, call) => call.unknown(), ANY), pathEnds: globbedPaths },
+  templatefile: { ...TEMPLATE, pathEnds: onePath, run: templateFile },
   templatestring: { ...TEMPLATE, returns: STRING, run: templateString },
   basename: ofText(baseName),
 };
@@ -38,7 +38,7 @@ function read(path: string, call: Invocation): { readonly path: string; readonly
 }
 
 function ofFile(compute: (bytes: Uint8Array) => string): Definition {
-  return { ...ofText((path, call) => compute(read(path, call).bytes)), pathsRead: onePath };
+  return { ...ofText((path, call) => compute(read(path, call).bytes)), pathEnds: onePath };
 }
 
 function exists(path: string, call: Invocation): boolean {
@@ -87,7 +87,7 @@ function renderTemplate(path: string, text: string, variables: Settled, call: In
   call.spend(text.length >> 4);
   const { expression, errors } = parseTemplate(text);
   if (errors.length > 0 || variables.kind === 'unknown') {
-    call.mayFail();
+    call.noteMayFail();
     const reason = errors.length > 0 ? 'the template has a syntax error' : "the template's variables are not known";
     return unsupported(reason, 'templatestring()', [string(text), variables]);
   }
@@ -103,7 +103,7 @@ function renderTemplate(path: string, text: string, variables: Settled, call: In
   const result = eachBranch(evaluate(expression, context), (value) =>
     value.kind === 'null' ? failure('the result is null') : value,
   );
-  if (result.kind === 'unknown') call.mayFail();
+  if (result.kind === 'unknown') call.noteMayFail();
   // Findings and fixes belong in the configuration, so the trace does not lead into the template.
   return retrace(result, (old) => unknownOnlyIf(NO_TRACE, old.unknownIf));
 }

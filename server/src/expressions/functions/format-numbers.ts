@@ -1,4 +1,5 @@
-import { asTerraformHolds, formatNumber, nearestInteger, significand, TOO_PRECISE } from '../../values/numbers';
+import { significand } from '../../syntax/decimals';
+import { asTerraformHolds, formatNumber, nearestInteger, TOO_PRECISE } from '../../values/numbers';
 import { giveUp, refuse } from './definition';
 
 /** One `%` sequence of a format. */

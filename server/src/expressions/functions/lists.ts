@@ -1,10 +1,11 @@
 import { convert } from '../../values/convert';
+import { lengthOfUnknown } from '../../values/iteration';
 import { deepTrace, takenFrom } from '../../values/provenance';
 import { sizeOf } from '../../values/size';
 import { NO_TRACE, pathOf, trace, unknownOnlyIf, type Trace } from '../../values/trace';
 import { isPrimitiveType, typeOf, unify } from '../../values/type-relations';
 import { ANY, NUMBER } from '../../values/types';
-import { derived, excluding } from '../../values/unknown';
+import { excluding } from '../../values/unknown';
 import { perhaps } from '../../values/unknown-if';
 import {
   isMapping,
@@ -15,7 +16,6 @@ import {
   tuple,
   type Sequence,
   type Settled,
-  type Unknown,
   type Value,
 } from '../../values/value';
 import { charactersOf } from './characters';
@@ -51,11 +51,6 @@ function alike(source: Sequence, items: readonly Value[]): Sequence {
   return source.kind === 'tuple' ? tuple(items) : list(items, source.element);
 }
 
-export function lengthOfUnknown(source: Unknown): Unknown {
-  const isFilled = source.type.kind === 'set' || source.operation === 'concat()' ? source.excludes?.(tuple([])) : false;
-  return excluding(derived('length()', [source], NUMBER), isFilled ? [nullOf(), number(0)] : [nullOf()]);
-}
-
 function length([source]: readonly Settled[], call: Invocation): Value {
   if (source?.kind === 'string') return number(charactersOf(source.value, call).length);
   // How many members a set has depends on what they are.
@@ -63,7 +58,7 @@ function length([source]: readonly Settled[], call: Invocation): Value {
     return number(source.items.length, trace('computed', call.at.site, undefined, [deepTrace(source)]));
   if (source?.kind !== 'unknown')
     return number(source && isMapping(source) ? source.entries.size : sequenceOf(source).items.length);
-  if (source.type.kind === 'any') call.mayFail();
+  if (source.type.kind === 'any') call.noteMayFail();
   return lengthOfUnknown(source);
 }
 

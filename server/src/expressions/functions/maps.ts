@@ -1,6 +1,8 @@
+import { indexBy } from '../../text/grouping';
 import { intactOf, withIntact } from '../../values/intact';
 import { elementsOf } from '../../values/iteration';
-import { deepTrace, takenFrom } from '../../values/provenance';
+import { entriesOver } from '../../values/parts';
+import { deepTrace } from '../../values/provenance';
 import { trace } from '../../values/trace';
 import { sameType, typeOf } from '../../values/type-relations';
 import { ANY, STRING } from '../../values/types';
@@ -36,7 +38,7 @@ function values([source]: readonly Settled[]): Value {
   return source?.kind === 'map' ? list(members, source.element) : tuple(members);
 }
 
-/** With an unknown among the arguments the result is unknown, but `partOf` still finds the members that are not. */
+/** With an unknown among the arguments the result is unknown, but `partOfMerge` still finds the members that are not. */
 function merge(args: readonly Settled[], call: Invocation): Value {
   const types = args.map(typeOf);
   const isMisfit = types.some(({ kind }) => kind !== 'any' && kind !== 'map' && kind !== 'object');
@@ -44,11 +46,7 @@ function merge(args: readonly Settled[], call: Invocation): Value {
   if (isMisfit && types.some(({ kind }) => kind === 'any')) return call.unsupported('an argument is no map');
   if (isMisfit) refuse('all arguments must be maps or objects');
   if (!args.every(isKnown)) return withIntact(call.unknown(), intactOfMerge(args));
-  const entries = new Map<string, Value>();
-  for (const source of args) {
-    if (source.kind === 'null') continue;
-    for (const [key, member] of mappingOf(source).entries) entries.set(key, takenFrom(source, member));
-  }
+  const entries = entriesOver(args.filter(({ kind }) => kind !== 'null').map(mappingOf));
   const [first] = types;
   return first?.kind === 'map' && types.every((type) => sameType(type, first))
     ? map(entries, first.element)
@@ -59,12 +57,7 @@ function merge(args: readonly Settled[], call: Invocation): Value {
 function intactOfMerge(args: readonly Settled[]): Value | undefined {
   const sources = args.map((each) => intactOf(each) ?? each);
   if (!sources.every(isKnown)) return undefined;
-  const merged = new Map(
-    sources
-      .filter(isMapping)
-      .flatMap((source) => [...source.entries].map(([key, member]) => [key, takenFrom(source, member)])),
-  );
-  return object(new Map([...merged].filter(([, member]) => isMapping(member))));
+  return object(new Map([...entriesOver(sources)].filter(([, member]) => isMapping(member))));
 }
 
 function zipMap([names, members]: readonly Settled[], call: Invocation): Value {
@@ -77,13 +70,20 @@ function zipMap([names, members]: readonly Settled[], call: Invocation): Value {
 }
 
 function transpose([source]: readonly Settled[]): Value {
-  const groups = new Map<string, Value[]>();
-  for (const { key, value } of elementsOf(mappingOf(source))) {
-    for (const name of sequenceOf(value).items.map(textOf)) {
-      const group = groups.get(name) ?? [];
-      group.push(string(textOf(key)));
-      groups.set(name, group);
-    }
-  }
-  return map(new Map([...groups].map(([name, group]) => [name, list(group, STRING)])), STRINGS);
+  const pairs = elementsOf(mappingOf(source)).flatMap(({ key, value }) =>
+    sequenceOf(value).items.map((item) => ({ name: textOf(item), key: string(textOf(key)) })),
+  );
+  const groups = [...indexBy(pairs, ({ name }) => name)];
+  return map(
+    new Map(
+      groups.map(([name, group]) => [
+        name,
+        list(
+          group.map(({ key }) => key),
+          STRING,
+        ),
+      ]),
+    ),
+    STRINGS,
+  );
 }

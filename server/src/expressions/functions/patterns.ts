@@ -1,8 +1,10 @@
+import { LRUCache } from 'lru-cache';
 import { RE2JS, RE2JSSyntaxException, type Matcher } from 're2js';
 import { ANY, STRING, type Type } from '../../values/types';
 import { list, nullOf, object, string, tuple, type Value } from '../../values/value';
 import { giveUp, ofTwoTexts, plain, refuse, type Invocation, type Definitions } from './definition';
 import { occurrences } from './texts';
+import { obtain } from '../../text/caching';
 
 /** Functions of regular expressions. RE2 is Go's dialect, and never backtracks. */
 export const PATTERNS: Definitions = {
@@ -11,18 +13,14 @@ export const PATTERNS: Definitions = {
   replace: plain({ parameters: [STRING, STRING, STRING], returns: STRING }, replace),
 };
 
-const MAX_REMEMBERED = 64;
-const compiled = new Map<string, RE2JS>();
+const compiled = new LRUCache<string, RE2JS>({ max: 64 });
 
 function compile(pattern: string, call: Invocation): RE2JS {
   // Counted repeats are written out when compiled; RE2 refuses more than 1,000 copies.
   const counts = Array.from(pattern.matchAll(/\{(?:\d*,)?(\d{1,4}),?\}/g), ([, count]) => Number(count) || 1);
   call.spend(pattern.length * Math.ceil(counts.reduce((copies, count) => Math.min(1000, copies * count), 1) / 4));
-  if (compiled.size >= MAX_REMEMBERED) compiled.clear();
   try {
-    const expression = compiled.get(pattern) ?? RE2JS.compile(pattern);
-    compiled.set(pattern, expression);
-    return expression;
+    return obtain<string, RE2JS>(compiled, pattern, () => RE2JS.compile(pattern));
   } catch (error) {
     if (error instanceof RE2JSSyntaxException) refuse('the regular expression is invalid');
     return giveUp('a regular expression that could not be compiled');

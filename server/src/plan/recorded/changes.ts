@@ -3,7 +3,6 @@ import type { ResourceInstance } from '../../instances/resource-instance';
 import { changedParts, type ChangedPart } from '../../recorded/changed-parts';
 import type { PlanFile, RecordedChange } from '../../recorded/plan-file';
 import { plannedValueOf } from '../../recorded/values';
-import { ANY_KEY, type Address } from '../../terraform/address';
 import { AttributePath } from '../../terraform/attribute-path';
 import { indexBy } from '../../text/grouping';
 import type { Difference, ResourceChange } from '../change';
@@ -30,7 +29,7 @@ export class PlanChanges implements RecordedChanges {
 
   constructor(readonly plan: PlanFile) {
     const changing = [...plan.changes.values()].filter(({ action }) => action !== 'none' && action !== 'read');
-    this.byType = indexBy(changing, ({ address }) => address.last?.type ?? '');
+    this.byType = indexBy(changing, ({ address }) => address.type);
   }
 
   changeOf(planner: Planner, after: ResourceInstance): ResourceChange {
@@ -38,7 +37,7 @@ export class PlanChanges implements RecordedChanges {
     const candidates = address.isOpen ? this.byType.get(after.declaration.type) : [this.plan.changes.get(address.text)];
     const [change] = (candidates ?? [])
       .filter((each) => each !== undefined)
-      .filter((each) => !isRemoval(each) && (!address.isOpen || standsFor(address, each.address)))
+      .filter((each) => !isRemoval(each) && (!address.isOpen || address.standsFor(each.address)))
       .sort((left, right) => gravestFirst(verdictOf(left), verdictOf(right)));
     return change
       ? this.tied(planner, change, after)
@@ -85,12 +84,6 @@ function isRemoval({ action }: RecordedChange): boolean {
   return action === 'destroy' || action === 'forget';
 }
 
-function standsFor(open: Address, address: Address): boolean {
-  const keys = address.segments.map(({ key }) => key);
-  const fits = open.segments.slice(-keys.length).every(({ key }, at) => key === ANY_KEY || key === keys[at]);
-  return fits && open.withoutKeys().equals(address.withoutKeys());
-}
-
 function verdictOf({ action }: RecordedChange): Verdict {
   return certainly(action === 'read' ? 'none' : action);
 }
@@ -109,7 +102,7 @@ function earlierOf({ pairing }: Planner, { address, previousAddress }: RecordedC
 /** Where the resource's own tags change, `tags_all` only repeats that. */
 function partsOf({ facts }: Planner, change: RecordedChange): ChangedPart[] {
   if (change.action !== 'update' && change.action !== 'replace') return [];
-  const parts = changedParts(change, facts.argumentsOf(change.address.last?.type ?? ''));
+  const parts = changedParts(change, facts.argumentsOf(change.address.type));
   return parts.some(({ path }) => path.top === 'tags') ? parts.filter(({ path }) => path.top !== 'tags_all') : parts;
 }
 
@@ -156,7 +149,7 @@ function whole(path: AttributePath, verdict: Verdict): RecordedDifference {
 function unseen(planner: Planner, change: RecordedChange): RecordedDifference[] {
   const { call } = wayTo(change.address, planner.pairing.after);
   const why = call && !call.module ? `${call.address} cannot be followed` : 'the text has no such instance';
-  const facts = planner.facts.argumentsOf(change.address.last?.type ?? '');
+  const facts = planner.facts.argumentsOf(change.address.type);
   const differences = partsOf(planner, change).flatMap((part): RecordedDifference | [] => {
     const { path, before, after } = part;
     const fact = facts?.get(path.dotted);

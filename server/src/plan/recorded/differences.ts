@@ -176,7 +176,7 @@ export class RecordedDifferences {
     if (!written.isBlock && (written.value || !later) && this.contradicts(part, written.value))
       return { kind: 'unexplained', why: 'the text gives another value than the plan has' };
     if (before.lifecycle.ignores(path) && !after.lifecycle.ignores(path) && !isEdited) return { kind: 'unignored' };
-    const drift = plan.drift.get(change.address.text);
+    const drift = plan.changedOutside.get(change.address.text);
     const [applied = null, live = null] = [drift?.before, drift?.after].map((side) => recordedAt(side, path.steps));
     if (drift && !isSame(applied, live, written.isBlock) && isSame(applied, part.after, written.isBlock))
       return { kind: 'drift' };

@@ -10,7 +10,7 @@ import { allOf, possibly, type Verdict } from '../../plan/verdict';
 import { BOOTSTRAP_ADMIN, FIRST_MAJOR_TO_DROP_NODE_ROLE, FIRST_TO_UPDATE_NETWORK } from '../../providers/eks-cluster';
 import { isAlwaysBlank, isBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
-import { isFalse, isTrue, type Value } from '../../values/value';
+import { isFalse, isTrue, knownText, type Value } from '../../values/value';
 import { runsBelow } from '../provider-release';
 
 type Judge = (difference: Difference, before: StoredInstance, after: ResourceInstance) => Verdict;
@@ -59,10 +59,10 @@ function access(difference: Difference, before: StoredInstance, after: ResourceI
   if (!bodies) return difference.verdict;
   if (after.lifecycle.ignores(BOOTSTRAP_ADMIN)) return NO_REPLACEMENT;
   const keepsAdmin = bodies.every((body) => isTrue(body.argument(String(BOOTSTRAP_ADMIN.steps.at(-1)))));
-  return keepsAdmin ? AS_BY_DEFAULT : insteadOfUnset(difference.verdict, reason('creator-was-admin'));
+  return keepsAdmin ? AS_BY_DEFAULT : withMainReason(difference.verdict, reason('creator-was-admin'));
 }
 
-function insteadOfUnset(verdict: Verdict, why: Reason): Verdict {
+function withMainReason(verdict: Verdict, why: Reason): Verdict {
   const others = verdict.reasons.filter(({ kind }) => kind !== 'was-not-set' && kind !== 'provider-decides');
   return { ...verdict, reasons: [why, ...others] };
 }
@@ -85,7 +85,7 @@ function ipFamily({ verdict, before, after, upstream }: Difference): Verdict {
 }
 
 function isIpv4(value: Value | undefined): boolean {
-  return value?.kind === 'string' && value.value === 'ipv4';
+  return knownText(value) === 'ipv4';
 }
 
 /** Auto Mode's role can be set once, and taken away together with the node pools. */

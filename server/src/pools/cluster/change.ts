@@ -18,7 +18,7 @@ export const CLUSTER_NAMING: Naming = {
 };
 
 export function isCluster({ address }: Pick<ResourceChange, 'address'>): boolean {
-  return address.last?.type === CLUSTER_TYPE;
+  return address.type === CLUSTER_TYPE;
 }
 
 /** The edit may replace or destroy it, or EKS may refuse its update. Nothing milder is told in the default scope. */

@@ -19,10 +19,6 @@ export function clusterVersionOf(group: ResourceInstance): Value {
   );
 }
 
-export function clusterNamed({ module, provider }: ResourceInstance, name: Value): ResourceInstance | undefined {
-  // Another region or account may have a cluster of the same name.
-  const [cluster, another] = module.evaluation
-    .instancesOfType(CLUSTER_TYPE)
-    .filter((each) => each.provider.key === provider.key && each.isNamedBy(name));
-  return another ? undefined : cluster;
+export function clusterNamed(group: ResourceInstance, name: Value): ResourceInstance | undefined {
+  return group.findByName(group.module.evaluation.instancesOfType(CLUSTER_TYPE), name);
 }

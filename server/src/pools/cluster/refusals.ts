@@ -13,7 +13,7 @@ import { render } from '../../values/render';
 import { isTrue, plainTextOf, string, type Value } from '../../values/value';
 import { evidenceFor } from '../evidence';
 import { minorIn, type Grounds } from '../refusal';
-import { moveIn, rollBack, settled, updateIn, type Update, type UpdateRefusal } from '../update-refusal';
+import { fromAndTo, rollBack, certainIfSent, updateIn, type Update, type UpdateRefusal } from '../update-refusal';
 import { clusterOf } from './membership';
 
 /** What has to go before its cluster can. */
@@ -24,7 +24,9 @@ const ATTACHED = [
 
 export function clusterUpdateRefusals(change: ResourceChange): UpdateRefusal[] {
   const update = updateIn(change);
-  return update ? [...versionStep(update), ...authenticationStep(update)].map((each) => settled(each, change)) : [];
+  return update
+    ? [...versionStep(update), ...authenticationStep(update)].map((each) => certainIfSent(each, change))
+    : [];
 }
 
 function versionStep({ before: cluster, live, differenceAt }: Update): UpdateRefusal[] {
@@ -35,7 +37,7 @@ function versionStep({ before: cluster, live, differenceAt }: Update): UpdateRef
   if (back) return [back];
   // A version drifts as a desired size does, and only upwards: EKS raises it when support ends, and people by hand.
   if (minorIn(after) - minorIn(before) > 1) {
-    const cause = `EKS upgrades a cluster by one minor at a time, and not from ${moveIn(difference)}`;
+    const cause = `EKS upgrades a cluster by one minor at a time, and not from ${fromAndTo(difference)}`;
     const start = live ? 'Apply' : 'Unless the live cluster is already further than the baseline says, apply';
     return [{ difference, certain: live !== undefined, cause, remedy: `${start} each version in turn.` }];
   }
@@ -73,18 +75,19 @@ function modeOf({ body }: ResourceInstance): Value {
 
 /** Why EKS does not delete the old cluster, where a change replaces or destroys it. */
 export function deletionRefusal(planner: Planner, { before, verdict }: ResourceChange): Grounds | undefined {
-  const live = asWritten(before);
-  if (!live || !pointsToEnd(verdict)) return undefined;
+  const earlier = asWritten(before);
+  if (!earlier || !pointsToEnd(verdict)) return undefined;
   const refuses = (has: string, isSure: boolean): Grounds => ({
     certain: isSure && isCertain(verdict),
     cause: `EKS refuses to delete a cluster that still has ${has}`,
   });
-  const attached = ATTACHED.find(([type]) => keepsOne(planner, type, live));
+  const attached = ATTACHED.find(([type]) => keepsOne(planner, type, earlier));
   if (attached) return refuses(attached[1], true);
   // Turning it off in the same edit is no help, as what is replaced is not updated first.
-  const protection = evidenceFor(live, [argumentOrNull(live.body, 'deletion_protection')], ([on]) => isTrue(on));
+  const protection = evidenceFor(earlier, [argumentOrNull(earlier.body, 'deletion_protection')], ([on]) => isTrue(on));
   return (
-    protection && refuses('deletion_protection', protection.certain && !live.lifecycle.ignores('deletion_protection'))
+    protection &&
+    refuses('deletion_protection', protection.certain && !earlier.lifecycle.ignores('deletion_protection'))
   );
 }
 
@@ -92,9 +95,12 @@ export function deletionRefusal(planner: Planner, { before, verdict }: ResourceC
 function keepsOne(planner: Planner, type: string, cluster: ResourceInstance): boolean {
   return planner.pairing.after.instancesOfType(type).some((member) => {
     const { before, verdict } = planner.changeOf(member);
-    const live = asWritten(before);
+    const earlier = asWritten(before);
     return (
-      isTrue(member.presence) && !endsInstance(verdict.atMost) && live !== undefined && clusterOf(live) === cluster
+      isTrue(member.presence) &&
+      !endsInstance(verdict.atMost) &&
+      earlier !== undefined &&
+      clusterOf(earlier) === cluster
     );
   });
 }

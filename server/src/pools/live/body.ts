@@ -30,7 +30,7 @@ export interface StateTrust {
   readonly wasIgnored: (path: AttributePath) => boolean;
 }
 
-const EXACTLY = { isSet: false, mayHaveMoreKeys: false, allowsRespelling: false };
+const EXACTLY = { isSet: false, mayHaveMoreKeys: false, spelling: 'exact' } as const;
 
 interface Texts {
   readonly was: StoredBody | undefined;
@@ -88,7 +88,7 @@ export class LiveBody implements StoredBody {
     const [was = [], now = []] = [this.texts.was?.blocks(type), this.texts.now?.blocks(type)];
     const stored = isList(live) && live.every(isAttributes) ? live : live === null ? [] : undefined;
     const isSet = this.factOf(type)?.isSet ?? true;
-    const isOpen = now.some((block) => !isSureBlock(block) || (isSet && now.length > 1 && !isSettled(block.body)));
+    const isOpen = now.some((block) => !isSureBlock(block) || (isSet && now.length > 1 && !isAllKnown(block.body)));
     if (!stored || isOpen) return this.text?.blocks(type) ?? [];
     if (was.length + now.length === 0 && !this.isGiven(type)) return [];
     return stored.map((attributes, at): StoredBlock => {
@@ -116,7 +116,8 @@ export class LiveBody implements StoredBody {
     const typed = this.typed(name);
     if (typed && (termOf(typed) !== termOf(value) || !sameType(typeOf(typed), typeOf(value)))) return false;
     const isRead = this.trust.facts === undefined;
-    const leeway = { isSet: this.factOf(name)?.isSet ?? isRead, mayHaveMoreKeys: isRead, allowsRespelling };
+    const spelling = allowsRespelling ? 'barest' : this.trust.isExact ? 'exact' : 'trimmed';
+    const leeway = { isSet: this.factOf(name)?.isSet ?? isRead, mayHaveMoreKeys: isRead, spelling } as const;
     return agrees(value, this.attributes.get(name), leeway);
   }
 
@@ -148,11 +149,11 @@ export class LiveBody implements StoredBody {
   }
 }
 
-function isSettled(body: StoredBody): boolean {
+function isAllKnown(body: StoredBody): boolean {
   return body.names().every((name) => {
     const value = body.argument(name);
     return value
       ? isWhollyKnown(value)
-      : body.blocks(name).every((block) => isSureBlock(block) && isSettled(block.body));
+      : body.blocks(name).every((block) => isSureBlock(block) && isAllKnown(block.body));
   });
 }

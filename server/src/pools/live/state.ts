@@ -11,7 +11,7 @@ import type { Address, ResourceMode } from '../../terraform/address';
 import { cached, lazy, obtain } from '../../text/caching';
 import { indexBy } from '../../text/grouping';
 import { Configuration } from '../configuration';
-import { plan } from '../kinds';
+import { plannerFor } from '../kinds';
 import { isDescribedTruly, LiveInstance, liveValue } from './instance';
 
 /** The two sides of a comparison with a state. */
@@ -27,7 +27,7 @@ export function liveSides(snapshot: Snapshot, earlier: Evaluation, present: Eval
     liveValue(snapshot.get(address.text), path, unknown.trace),
   );
   const plannerOf = cached((evaluation: Evaluation) =>
-    plan(new LiveState(snapshot, before.evaluation, evaluation), evaluation),
+    plannerFor(new LiveState(snapshot, before.evaluation, evaluation), evaluation),
   );
   const after = evaluatedWith(snapshot, present, (instance, unknown, path) => {
     const { pairing, propagation } = plannerOf(instance.module.evaluation);
@@ -79,8 +79,8 @@ class LiveState implements PriorState {
 
   instancesOfType(type: string, mode: ResourceMode): StoredInstance[] {
     const recorded = byType(this.snapshot).get(typeKey(mode, type)) ?? [];
-    const standing = this.source.instancesOfType(type, mode).filter(({ address }) => this.isOnlyInText(address));
-    return [...recorded.map((each) => this.instanceOf(each)), ...standing];
+    const standIns = this.source.instancesOfType(type, mode).filter(({ address }) => this.isOnlyInText(address));
+    return [...recorded.map((each) => this.instanceOf(each)), ...standIns];
   }
 
   addressesOfType(type: string): Address[] {
@@ -124,7 +124,7 @@ class LiveState implements PriorState {
     const isLeftOut =
       module.node.description !== undefined &&
       !this.source.instanceAt(address) &&
-      !(declaration && isDescribedTruly(address.last?.type ?? ''));
+      !(declaration && isDescribedTruly(address.type));
     return blindSpot !== undefined || isLeftOut;
   }
 }

@@ -25,11 +25,14 @@ function typeIn(notation: Json | undefined): Type | undefined {
   return { kind, attributes: new Map(Object.entries(inner).map(([name, json]) => [name, typeOrAny(json)])) };
 }
 
+const SPELLINGS = { exact: (text: string) => text, trimmed: (text: string) => text.trim(), barest: barestSpelling };
+
 export interface Leeway {
   readonly isSet: boolean;
   /** A data source answers with all the tags that it finds, and not only with those that it was asked for. */
   readonly mayHaveMoreKeys: boolean;
-  readonly allowsRespelling: boolean;
+  /** `trimmed` passes over white space at either end, and `barest` over all that AWS is known to respell. */
+  readonly spelling: keyof typeof SPELLINGS;
 }
 
 /** Whether the state is what a provider makes of a written value. */
@@ -60,7 +63,7 @@ export function agrees(value: Value, recorded: Recorded | undefined, leeway: Lee
       (leeway.mayHaveMoreKeys || [...stored.keys()].every((key) => value.entries.has(key)))
     );
   }
-  const spelling = leeway.allowsRespelling ? barestSpelling : (text: string): string => text.trim();
+  const spelling = SPELLINGS[leeway.spelling];
   return (
     'value' in value && typeof recorded !== 'object' && spelling(String(value.value)) === spelling(String(recorded))
   );

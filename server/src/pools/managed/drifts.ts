@@ -12,10 +12,11 @@ import { restsOnDefault } from '../../values/provenance';
 import { isSequence, isTrue, type Settled } from '../../values/value';
 import { evidenceFor, type Evidence } from '../evidence';
 import type { Drift } from '../pool-kind';
-import { templateNamedBy, templateReferenceOf } from '../templates/launch-template';
+import { templateReferenceOf } from '../templates/launch-template';
 import { aliasOf } from '../templates/template-version';
+import { typeInTemplate } from './template-contents';
 
-export const KEY = 'ec2_ssh_key';
+export const SSH_KEY = 'ec2_ssh_key';
 export const SECURITY_GROUPS = 'source_security_group_ids';
 export const TEMPLATE_VERSION = AttributePath.of('launch_template', 0, 'version');
 export const DESIRED_SIZE = AttributePath.of('scaling_config', 0, 'desired_size');
@@ -26,9 +27,9 @@ function findDrifts(group: ResourceInstance): Drift[] {
   return group.lifecycle.damaged ? [] : [...emptyAccess(group), ...aliases(group), ...emptyTypes(group)];
 }
 
-type Symptom = Pick<Drift, 'kind' | 'path' | 'verdict' | 'after' | 'block'>;
+type Shown = Pick<Drift, 'kind' | 'path' | 'verdict' | 'after' | 'block'>;
 
-export function drift(symptom: Symptom, evidence: Evidence | undefined): Drift[] {
+export function drift(symptom: Shown, evidence: Evidence | undefined): Drift[] {
   if (!evidence) return [];
   const why = evidence.values.some(restsOnDefault) ? 'on-a-default' : 'open-condition';
   return [
@@ -43,7 +44,7 @@ function emptyAccess(group: ResourceInstance): Drift[] {
   const path = AttributePath.of('remote_access');
   return (group.lifecycle.ignores(path) ? [] : group.body.blocks(path.top)).flatMap((block) => {
     if (block.body.damaged) return [];
-    const values = [argumentOrNull(block.body, KEY), block.presence, argumentOrNull(block.body, SECURITY_GROUPS)];
+    const values = [argumentOrNull(block.body, SSH_KEY), block.presence, argumentOrNull(block.body, SECURITY_GROUPS)];
     const lacksKey = (and: (sources: Settled | undefined) => boolean): Evidence | undefined =>
       evidenceFor(group, values, ([key, present, sources]) => isTrue(present) && isBlank(key) && and(sources));
     // With security groups and no key the create fails instead. Those that cannot be known are wrong either way.
@@ -88,24 +89,7 @@ function emptyTypes(group: ResourceInstance): Drift[] {
   const isEmpty = (value: Settled | undefined): boolean =>
     value !== undefined && isSequence(value) && value.items.length === 0;
   if (!types || !branchesOf(types).some(isEmpty)) return [];
-  const [block] = group.body.blocks('launch_template');
-  // EKS fills in nothing where a template names the type, and a template that cannot be seen may.
-  const getsDefault = ([present, id, name]: readonly Settled[]): boolean => {
-    const template = isTrue(present) ? templateNamedBy(group.module.evaluation, id, name)?.instance : undefined;
-    if (template?.declaration.mode !== 'managed') return !isTrue(present);
-    const { body } = template;
-    return (
-      isAlwaysBlank(body.argument('instance_type')) &&
-      body.blocks('instance_requirements').length === 0 &&
-      !body.damaged
-    );
-  };
-  const attachment = block ? [block.presence, ...templateReferenceOf(block)] : [];
-  const evidence = evidenceFor(
-    group,
-    [types, ...attachment],
-    ([value, ...rest]) => isEmpty(value) && getsDefault(rest),
-  );
+  const evidence = evidenceFor(group, [types, typeInTemplate(group)], ([own, other]) => isEmpty(own) && isBlank(other));
   return drift(
     { kind: 'empty-instance-types', path, verdict: certainly('replace'), after: types, block: undefined },
     evidence,

@@ -9,20 +9,20 @@ import { isBlank } from '../../values/blanks';
 import { assumeAll } from '../../values/choice';
 import { switchesNaming } from '../naming-switch';
 import type { PoolKind } from '../pool-kind';
-import { DESIRED_SIZE, groupDrifts, KEY } from './drifts';
+import { DESIRED_SIZE, groupDrifts, SSH_KEY } from './drifts';
 import { profileOf } from './profile';
 import { groupFailure } from './refusals/failure';
 import { SCALE } from './refusals/updates';
-import { aliasOf, asFarAsItMoves, lineUpTemplates } from '../templates/template-version';
+import { aliasOf, rollIfValueMoves, lineUpTemplates } from '../templates/template-version';
 
-export const NAME = 'node_group_name';
-export const PREFIX = 'node_group_name_prefix';
+export const NAME_ARGUMENT = 'node_group_name';
+export const PREFIX_ARGUMENT = 'node_group_name_prefix';
 
 export const MANAGED_GROUP: PoolKind = {
   id: 'node-group',
   type: NODE_GROUP_TYPE,
-  nameArguments: [NAME, PREFIX],
-  identity: [NAME, 'cluster_name'],
+  nameArguments: [NAME_ARGUMENT, PREFIX_ARGUMENT],
+  identity: [NAME_ARGUMENT, 'cluster_name'],
   nameTaken: 'the apply fails with a 409, as the new group keeps the name',
   rolling: 'EKS drains each node once its successor is up',
   desiredSize: { path: DESIRED_SIZE, command: SCALE },
@@ -32,7 +32,7 @@ export const MANAGED_GROUP: PoolKind = {
     drifts: groupDrifts,
     // With no key, EKS either keeps nothing of the block or refuses the group.
     stores: (path, block, guard) =>
-      path.dotted !== 'remote_access' || !isBlank(assumeAll(argumentOrNull(block, KEY), guard)),
+      path.dotted !== 'remote_access' || !isBlank(assumeAll(argumentOrNull(block, SSH_KEY), guard)),
     lineUp: (planner, path, before, after, guard) =>
       path.dotted === 'launch_template' ? lineUpTemplates(planner, before, after, guard) : undefined,
     refine,
@@ -45,5 +45,5 @@ function refine(difference: Difference, before: StoredInstance): Difference {
     return { ...difference, verdict: certainly('replace') };
   if (verdict.atMost !== 'roll') return difference;
   if ([difference.before, difference.after].some(aliasOf)) return withDoubt(difference, reason('alias-may-match'));
-  return asFarAsItMoves(difference);
+  return rollIfValueMoves(difference);
 }

@@ -6,9 +6,10 @@ import { eachBranch } from '../../values/choice';
 import { knownText, type Value } from '../../values/value';
 import { clusterOf } from '../cluster/membership';
 import type { Profile } from '../profile';
+import { getsTemplateAsWritten } from '../templates/following';
 import { instanceTypesOf } from './refusals/images';
 import { sizesOf } from './refusals/sizes';
-import { getsTemplateAsWritten, isGiven, templateArgument } from './template-contents';
+import { isGiven, templateArgument } from './template-contents';
 
 export function profileOf(group: ResourceInstance): Profile {
   const { body, lifecycle } = group;

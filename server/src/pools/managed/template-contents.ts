@@ -3,13 +3,12 @@ import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { argumentOrNull } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { isFilled } from '../../values/blanks';
-import { casesOf, eachCombination } from '../../values/choice';
+import { eachCombination } from '../../values/choice';
 import { passThrough } from '../../values/provenance';
 import { outOfSight } from '../../values/unknown';
 import { isFalse, isTrue, UNSET, type Settled, type Value } from '../../values/value';
 
-import { templateBlocksOf, templateNamedBy, templateReferenceOf } from '../templates/launch-template';
-import { aliasOf, defaultIsLatest, resolvesAlias } from '../templates/template-version';
+import { templateNamedBy, templateReferenceOf } from '../templates/launch-template';
 
 const UNSEEN = outOfSight('launch_template');
 
@@ -41,38 +40,20 @@ export function templateArgument(group: ResourceInstance, name: string): Value {
   return readTemplate(group, ({ lifecycle, body }) => (lifecycle.ignores(name) ? UNSEEN : argumentOrNull(body, name)));
 }
 
+/** The type that a group's template names. Where that is blank, and the group names none, EKS fills in its default. */
+export function typeInTemplate(group: ResourceInstance): Value {
+  return readTemplate(group, ({ body, lifecycle }) =>
+    body.blocks('instance_requirements').length > 0 || lifecycle.ignores('instance_type')
+      ? outOfSight('instance_type')
+      : argumentOrNull(body, 'instance_type'),
+  );
+}
+
 /** No image or version that is read from one of these is empty. */
 const NEVER_EMPTY = ['aws_ami', 'aws_ssm_parameter', CLUSTER_TYPE];
 
 /** Like `isFilled`, for an image, a version or a name. */
 export function isGiven(value: Value | undefined): boolean {
   const cause = value?.kind === 'unknown' ? value.cause : undefined;
-  return isFilled(value) || (cause?.kind === 'resource' && NEVER_EMPTY.includes(cause.address.last?.type ?? ''));
-}
-
-/** `latest` is the template as it is written, `pinned` a version that no edit of it moves, `other` anything else. */
-export type Following = 'latest' | 'pinned' | 'other';
-
-/** Which version of its template a group asks for, in each way that it may have one. */
-export function followingOf({ body, module: { evaluation } }: ResourceInstance): Following[] {
-  return templateBlocksOf(body).flatMap((block) =>
-    casesOf([block.presence, ...templateReferenceOf(block), argumentOrNull(block.body, 'version')]).flatMap(
-      ({ values }): Following | [] => {
-        const [present, id, name, tried] = values as [Settled, Settled, Settled, Settled];
-        if (isFalse(present)) return [];
-        const template = templateNamedBy(evaluation, id, name)?.instance;
-        if (!template) return 'other';
-        const asksFor = (alias: '$Latest' | '$Default'): boolean =>
-          aliasOf(tried) === alias || resolvesAlias(evaluation, { id, name, tried }, alias);
-        if (asksFor('$Latest')) return 'latest';
-        if (asksFor('$Default')) return defaultIsLatest(template) ? 'latest' : 'pinned';
-        return tried.kind === 'number' || tried.kind === 'string' ? 'pinned' : 'other';
-      },
-    ),
-  );
-}
-
-/** Whether the text of its template, if it has one, is what the group gets. */
-export function getsTemplateAsWritten(group: ResourceInstance): boolean {
-  return followingOf(group).every((each) => each === 'latest');
+  return isFilled(value) || (cause?.kind === 'resource' && NEVER_EMPTY.includes(cause.address.type));
 }

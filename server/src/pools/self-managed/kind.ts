@@ -15,9 +15,9 @@ import type { Value } from '../../values/value';
 import { switchesNaming } from '../naming-switch';
 import type { PoolKind } from '../pool-kind';
 import { namedBy, TEMPLATE_BLOCKS, templateUsedBy, templateWithAttribute } from '../templates/launch-template';
-import { ALIASES, aliasOf, asFarAsItMoves, type Alias } from '../templates/template-version';
+import { ALIASES, aliasIn, aliasOf, rollIfValueMoves } from '../templates/template-version';
 import { movesOnDemandShare, nameOfSuccessor, switchesSource } from './launch-settings';
-import { isTaggedAsJoining, joinsCluster, mayJoinCluster } from './membership';
+import { joinsCluster, mayJoinCluster, showsCluster } from './membership';
 import { profileOf } from './profile';
 import { LAUNCH_SETTINGS, REFRESH, refreshOn } from './refresh';
 
@@ -32,16 +32,11 @@ export const SELF_MANAGED_GROUP: PoolKind = {
     path: AttributePath.of('desired_capacity'),
     command: 'aws autoscaling set-desired-capacity --desired-capacity ',
   },
-  isStoredAsPool: isTaggedAsJoining,
+  isShownBy: showsCluster,
   isLikelyIn: mayJoinCluster,
   profileOf,
   behaviour: { appliesTo: joinsCluster, changesUnplanned: true, lineUp, refine },
 };
-
-/** Auto Scaling keeps an alias as it is written, and takes the default version where none is given. */
-export function aliasIn(version: Value | undefined): Alias | undefined {
-  return !version || version.kind === 'null' ? '$Default' : aliasOf(version);
-}
 
 /**
  * A template's id and its name say one thing. Behind an alias that stays, the number that it stands for is compared:
@@ -85,7 +80,7 @@ function refine(found: Difference, before: StoredInstance, after: ResourceInstan
   const successor = difference.isEditedToo ? undefined : nameOfSuccessor(difference);
   if (verdict.atMost !== 'update' || onlyMarks || successor === 'kept') return difference;
   const asIfRolled = { ...difference, verdict: asRoll(verdict) };
-  const rolled = successor === 'new' ? asIfRolled : asFarAsItMoves(asIfRolled);
+  const rolled = successor === 'new' ? asIfRolled : rollIfValueMoves(asIfRolled);
   const isLaunched = LAUNCH_SETTINGS.includes(path.top) && rolled.verdict.atMost === 'roll';
   const alias = path.steps.at(-1) === 'version' && holder ? aliasIn(holder.argument('version')) : undefined;
   if (alias && difference.after && !aliasIn(difference.after)) {

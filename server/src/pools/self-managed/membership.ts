@@ -43,14 +43,6 @@ export function joinsCluster(group: ResourceInstance): boolean {
   );
 }
 
-/** For a group that only a state still has. */
-export function isTaggedAsJoining(group: StoredBody): boolean {
-  const texts = group
-    .blocks('tag')
-    .flatMap(({ body }) => ['key', 'value'].flatMap((name) => knownText(body.argument(name)) ?? []));
-  return showsCluster(new Set(texts));
-}
-
 /** The name of the cluster in a group's tags, where the text gives it. */
 export function clusterTagOf(group: StoredBody): Value | undefined {
   const keys = group.blocks('tag').flatMap(({ body }) => body.argument('key') ?? []);

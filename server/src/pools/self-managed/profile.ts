@@ -5,8 +5,8 @@ import { isAlwaysBlank } from '../../values/blanks';
 import { outOfSight } from '../../values/unknown';
 import { knownText, tuple, UNSET, type Value } from '../../values/value';
 import { clusterNamed } from '../cluster/membership';
-import { followingOf } from '../managed/template-contents';
 import type { Profile } from '../profile';
+import { getsTemplateAsWritten } from '../templates/following';
 import { templateBlocksOf, templatesOf } from '../templates/launch-template';
 import { clusterTagOf } from './membership';
 
@@ -30,7 +30,7 @@ export function profileOf(group: ResourceInstance): Profile {
       desired: argumentOrNull(body, 'desired_capacity'),
       max: argumentOrNull(body, 'max_size'),
     },
-    mayLagTemplate: launcher !== undefined && followingOf(group).some((each) => each !== 'latest'),
+    mayLagTemplate: launcher !== undefined && !getsTemplateAsWritten(group),
   };
 }
 

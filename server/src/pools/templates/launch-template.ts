@@ -8,6 +8,7 @@ import { indexBy } from '../../text/grouping';
 import { isBlank } from '../../values/blanks';
 import { assumeAll, branchesOf, type Guard } from '../../values/choice';
 import { termOf } from '../../values/term';
+import { pathOf } from '../../values/trace';
 import type { Settled, Value } from '../../values/value';
 import type { NodeGroup } from '../node-group';
 
@@ -19,19 +20,18 @@ function templateBehind(evaluation: Evaluation, argument: 'id' | 'name', value: 
   if (owner) return owner;
   if (argument === 'id' || (value.kind !== 'string' && value.kind !== 'unknown')) return undefined;
   const term = termOf(value);
-  evaluation.observer.note(templatesByName, term, () => askTemplateNamed(term));
-  return templateNamed(evaluation, term);
+  evaluation.observer.note(templatesByName, term, () => askTemplatesNamed(term));
+  const named = templatesByName(evaluation).get(term) ?? [];
+  if (named.length < 2) return named[0];
+  // Namesakes are in different regions or accounts, so only a reference tells which is meant.
+  evaluation.tracker.noteUnrepeatable();
+  const way = pathOf(value.trace);
+  return named.find(({ body }) => way.includes(argumentOrNull(body, 'name').trace));
 }
 
-/** Two templates of one name are in different regions or accounts. */
-function templateNamed(evaluation: Evaluation, term: string): ResourceInstance | undefined {
-  const named = templatesByName(evaluation).get(term);
-  return named?.length === 1 ? named[0] : undefined;
-}
-
-/** A group rests on the template that has its name, and not on the names of all the others. */
-function askTemplateNamed(term: string): Ask<Evaluation> {
-  return (evaluation) => templateNamed(evaluation, term)?.address.text ?? '';
+/** A group rests on the templates that have its name, and not on the names of all the others. */
+function askTemplatesNamed(term: string): Ask<Evaluation> {
+  return (evaluation) => (templatesByName(evaluation).get(term) ?? []).map(({ address }) => address.text).join();
 }
 
 const templatesByName = cached((evaluation: Evaluation) => {

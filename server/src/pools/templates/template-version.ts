@@ -7,12 +7,12 @@ import type { Planner } from '../../plan/planner';
 import type { StoredBody } from '../../plan/prior-state';
 import { reason, type Reason } from '../../plan/reason';
 import { certainly, doubted, isCertain, possibly, surelyChanges } from '../../plan/verdict';
-import { isBlank } from '../../values/blanks';
+import { isAlwaysBlank, isBlank } from '../../values/blanks';
 import { branchesOf, casesOf, eachBranch, type Guard } from '../../values/choice';
 import { passThrough } from '../../values/provenance';
 import { termOf } from '../../values/term';
 import { pathOf } from '../../values/trace';
-import { isTrue, type Settled, type Value } from '../../values/value';
+import { isFalse, isTrue, type Settled, type Value } from '../../values/value';
 import {
   namedBy,
   templateNamedBy,
@@ -29,9 +29,15 @@ export function aliasOf(value: Value | undefined): Alias | undefined {
   return value?.kind === 'string' && Object.hasOwn(ALIASES, value.value) ? (value.value as Alias) : undefined;
 }
 
-/** Whether a template makes each new version its default, so that both aliases stand for one number. */
-export function defaultIsLatest(template: ResourceInstance): boolean {
-  return isTrue(template.body.argument('update_default_version'));
+/** Auto Scaling keeps an alias as it is written, and takes the default version where none is given. */
+export function aliasIn(version: Value | undefined): Alias | undefined {
+  return !version || version.kind === 'null' ? '$Default' : aliasOf(version);
+}
+
+/** Whether a template makes each new version its default, so that both aliases stand for one number; if we can tell. */
+export function defaultIsLatest({ body }: ResourceInstance): boolean | undefined {
+  const updates = body.argument('update_default_version');
+  return isTrue(updates) || (isFalse(updates) || isAlwaysBlank(updates) ? false : undefined);
 }
 
 /** A version, with the `id` and the `name` of the template that it is used with. */
@@ -117,7 +123,7 @@ function templateUseIn(evaluation: Evaluation | undefined, body: StoredBody, gua
 }
 
 /** A roll that comes from upstream takes place only if the value is really another by the time of the apply. */
-export function asFarAsItMoves(difference: Difference): Difference {
+export function rollIfValueMoves(difference: Difference): Difference {
   const { verdict, upstream: [upstream] = [] } = difference;
   const mayOnlyUpdate = (why: Reason): Difference =>
     isCertain(verdict) ? { ...difference, verdict: possibly('roll', why, 'update') } : difference;
@@ -141,8 +147,11 @@ export function makesVersionUnplanned({ path, isIgnored }: Difference): boolean 
   return path.top === 'description' && !isIgnored;
 }
 
+/** These say which version is the default, and are in none. */
+const OF_THE_DEFAULT = ['default_version', 'update_default_version'];
+
 export function makesVersion(difference: Difference): boolean {
   const { verdict, path, upstream: [upstream] = [], after } = difference;
-  if (!isOfContents(difference) || !surelyChanges(verdict) || path.dotted === 'update_default_version') return false;
+  if (!isOfContents(difference) || !surelyChanges(verdict) || OF_THE_DEFAULT.includes(path.top)) return false;
   return !upstream || (upstream.event !== 'deferred' && passesOn(upstream, after));
 }

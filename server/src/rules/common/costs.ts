@@ -20,3 +20,13 @@ export function costFor(names: readonly string[], clause: (names: string) => str
   const text = listed([...new Set(names)]);
   return text === '' ? [] : [clause(text)];
 }
+
+const LONGEST_QUOTE = 80;
+
+/** For a title: the one piece of code that a fix writes, if that is short, and otherwise some words for it. */
+export function quotedOr(code: string | ReadonlySet<string>, words: string): string {
+  const [only, another] = typeof code === 'string' ? [code] : code;
+  return only !== undefined && another === undefined && only.length <= LONGEST_QUOTE && !only.includes('\n')
+    ? only
+    : words;
+}

@@ -1,5 +1,5 @@
 import { applyEdits, type TextEdit } from '../../rewrite/apply';
-import { keyText, objectText, operandOf, quote, unwrap } from '../../rewrite/hcl-text';
+import { keyText, objectText, operandOf, quote, standalone, unwrap } from '../../rewrite/hcl-text';
 import { parseExpression } from '../../syntax/parse';
 import { traversalsIn } from '../../syntax/references';
 import type { Expression, Literal, Node } from '../../syntax/tree';
@@ -53,14 +53,15 @@ export function isSameText(a: string, b: string): boolean {
 export function negated(text: string): string {
   const test = parsed(text);
   const part = (node: Node): string => spanText({ text }, node);
-  if (test.kind === 'unary' && test.operator === '!') return part(test.operand);
-  if (test.kind === 'binary' && ['==', '!='].includes(test.operator))
+  if (test.kind === 'unary' && test.operator === '!') return standalone({ text }, test.operand);
+  if (test.kind === 'binary' && ['==', '!='].includes(test.operator) && !text.includes('\n'))
     return `${part(test.left)} ${test.operator === '==' ? '!=' : '=='} ${part(test.right)}`;
   return `!${operandOf({ text }, test)}`;
 }
 
 export function isNullLiteral(expression: Expression): boolean {
-  return expression.kind === 'literal' && expression.value === null;
+  const inner = unwrap(expression);
+  return inner.kind === 'literal' && inner.value === null;
 }
 
 /** The two sides of `from.key`, `from["key"]` or `lookup(from, "key")`. */
@@ -109,4 +110,9 @@ export function unlessEmpty(written: Expression | undefined): Expression | undef
   const inner = written && unwrap(written);
   if (inner?.kind === 'tuple') return inner.items.length === 0 ? undefined : written;
   return inner && isBlankLiteral(inner) ? undefined : written;
+}
+
+/** Whether `&& more` can follow a test as it is written, and bind to all of it. */
+export function takesConjunct(test: Expression): boolean {
+  return unwrap(test).kind !== 'conditional' && !(test.kind === 'binary' && test.operator === '||');
 }

@@ -1,10 +1,10 @@
 // How a person would ask whether there is an SSH key. All is HCL text, in the form of hcl-text.ts.
-import { operandOf, quote, sourceOf, unwrap } from '../../rewrite/hcl-text';
+import { operandOf, quote, sourceOf, standalone, unwrap } from '../../rewrite/hcl-text';
 import { fitsAt } from '../../rewrite/wrapping';
 import { parseExpression } from '../../syntax/parse';
 import type { Conditional, Expression } from '../../syntax/tree';
 import { nodesIn, spanText } from '../../syntax/walk';
-import { asOperand, isBlankLiteral, isPlainName, isSameText, parsed } from './expression-text';
+import { asOperand, isBlankLiteral, isPlainName, isSameText, parsed, takesConjunct } from './expression-text';
 
 /** Holds when `test` gives `onWhenTrue`. */
 export interface WrittenCondition {
@@ -94,8 +94,7 @@ export function plainCondition({ when, subject }: Key): WrittenCondition | undef
   if (subject === undefined) return when;
   if (!when) return isRepeatable(subject) ? { test: neitherBlank(subject), onWhenTrue: true } : undefined;
   const test = `${when.test} && ${neitherBlank(subject)}`;
-  const node = parseExpression(when.test).expression;
-  const isJoinable = when.onWhenTrue && !(node.kind === 'binary' && node.operator === '||');
+  const isJoinable = when.onWhenTrue && takesConjunct(parseExpression(when.test).expression);
   const isShort = isRepeatable(subject) && fitsAt(AROUND_TEST, test);
   return cannotFail(subject) && isJoinable && isShort ? { test, onWhenTrue: true } : undefined;
 }
@@ -169,10 +168,4 @@ function isNeverBlank(source: Source, node: Expression): boolean {
 
 function compacted(text: string): string {
   return `compact([${sourceOf({ text }, parsed(text))}])`;
-}
-
-/** With parentheses only if its lines need them. */
-function standalone(source: Source, node: Expression): string {
-  const text = sourceOf(source, node);
-  return text.includes('\n') ? operandOf(source, node) : text;
 }

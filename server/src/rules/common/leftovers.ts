@@ -17,21 +17,21 @@ import { costFor, withCosts } from './costs';
 import { referredToBy } from './expression-text';
 import { isEditable } from './sharing';
 
-/** Each fix that has a claim takes a round of a bulk fix, and rounds are few. */
+/** Each fix that has a lock takes a round of a bulk fix, and rounds are few. */
 const MOST_USES_TO_WAIT_FOR = 4;
 
 export interface Leftovers {
   /** What is still used, though perhaps only by text that another fix takes away. */
-  readonly claims: readonly string[];
+  readonly locks: readonly string[];
   /** Unused too. They stay, since a caller or a `-var` out of sight may set them. */
   readonly variables: readonly string[];
 }
 
 /** Adds to a finished rewrite: the locals and plain lookups that it leaves unused go too, and if asked, random resources. */
 export function deleteLeftovers(rewrite: Rewrite, definition: ModuleDefinition, alsoRandoms = false): Leftovers {
-  const [claims, variables] = [new Set<string>(), new Set<string>()];
+  const [locks, variables] = [new Set<string>(), new Set<string>()];
   if (definition.damaged || definition.files.some(({ format }) => format === 'json'))
-    return { claims: [], variables: [] };
+    return { locks: [], variables: [] };
   const gone = rewrite.taken.filter(({ file }) => definition.files.some(({ path }) => path === file.path));
   const deleted: Declared<Node>[] = [];
   const pending = gone.flatMap(({ node }) => referredToBy(node));
@@ -52,7 +52,7 @@ export function deleteLeftovers(rewrite: Rewrite, definition: ModuleDefinition, 
       gone.push(target);
       deleted.push(target);
       pending.push(...(local ? [local.node] : referringPartsOf(resource)).flatMap(referredToBy));
-    } else if (left <= MOST_USES_TO_WAIT_FOR) claims.add(`${target.file.path} ${key}`);
+    } else if (left <= MOST_USES_TO_WAIT_FOR) locks.add(`${target.file.path} ${key}`);
   }
 
   for (const { file, node } of deleted) {
@@ -62,7 +62,7 @@ export function deleteLeftovers(rewrite: Rewrite, definition: ModuleDefinition, 
     if (goesWhole) rewrite.remove(file, file, block);
     else rewrite.remove(file, block, node);
   }
-  return { claims: [...claims], variables: [...variables] };
+  return { locks: [...locks], variables: [...variables] };
 }
 
 /** Other data sources may be there for what reading them does or checks. */
@@ -89,6 +89,6 @@ export function tidyFix(
     id,
     withCosts(title, remarks),
     safety,
-    all.flatMap(({ claims }) => claims),
+    all.flatMap(({ locks }) => locks),
   );
 }

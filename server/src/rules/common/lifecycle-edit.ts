@@ -34,7 +34,7 @@ export function changeLifecycle(
   if (setsOrder) rewrite.set(file, block, 'create_before_destroy', 'true');
   if (ignore.length === 0) return rewrite;
   const ignored = attributeNamed(block.body, 'ignore_changes');
-  if (!ignored) return rewrite.addComment(file, block, why).add(file, block, 'ignore_changes', list);
+  if (!ignored) return rewrite.add(file, block, 'ignore_changes', list, [], [`# ${why}`]);
   if (ignored.value.kind !== 'tuple') return undefined;
   for (const path of ignore) rewrite.addToTuple(file, ignored.value, path);
   return rewrite.commentAbove(file, ignored.start, why);

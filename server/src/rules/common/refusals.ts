@@ -1,7 +1,7 @@
 // What the rules share that report a group which EKS would not create as it is written.
 import { headerOf, placeOf, placeOfKey, usersPath, type Remark } from '../../instances/places';
 import type { Comparison, PlannedChange } from '../../pools/comparison';
-import { isMadeAnew, lossIn, meets } from '../../pools/managed/refusals/failure';
+import { isMadeAnew, lossIn, runsInto } from '../../pools/managed/refusals/failure';
 import type { GroupCheck } from '../../pools/quiet-checks';
 import type { Refusal } from '../../pools/refusal';
 import { isEntry } from '../../syntax/key-paths';
@@ -30,7 +30,7 @@ export function lossSentence(change: PlannedChange | undefined): string | undefi
 
 function occurrenceOf<Found extends Refusal>(refusal: Found, change: PlannedChange | undefined): Occurrence<Found> {
   const { group, cause, remedy, values, otherSide } = refusal;
-  const met = change && meets(change, refusal);
+  const met = change && runsInto(change, refusal);
   const isSpared = refusal.sparesLive === true && met !== 'surely';
   const certain = refusal.certain && !isSpared;
   const when = change && met && !isMadeAnew(change) ? 'this update' : 'create';

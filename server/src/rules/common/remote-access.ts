@@ -1,9 +1,9 @@
 // Fixes for a remote_access block in the user's own resource.
 import { argumentOrNull } from '../../instances/body-instance';
-import { KEY } from '../../pools/managed/drifts';
+import { SSH_KEY } from '../../pools/managed/drifts';
 import type { NodeGroup } from '../../pools/node-group';
 import { firstFixOf, type Fix, type Safety } from '../../rewrite/fix';
-import { isCopyable, operandOf, sourceOf, unwrap } from '../../rewrite/hcl-text';
+import { isCopyable, isLiteral, operandOf, sourceOf } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
 import type { Entry } from '../../syntax/key-paths';
 import { traversalsIn } from '../../syntax/references';
@@ -16,7 +16,7 @@ import { sourcesOf } from '../../values/unknown';
 import type { Value } from '../../values/value';
 import type { FixContext } from '../rule';
 import { asDynamic, contentOf, withElement, type DynamicBlock } from './dynamic-block';
-import { isSameText, mentions, unlessEmpty } from './expression-text';
+import { isSameText, mentions, takesConjunct, unlessEmpty } from './expression-text';
 import {
   branchUnder,
   cannotFail,
@@ -66,7 +66,7 @@ export function requireKey(
   safety: Safety,
 ): Fix | undefined {
   const { file, node } = block;
-  const key = writtenIn(node, KEY);
+  const key = writtenIn(node, SSH_KEY);
   if (!key || !isEditable(group.resource.declaration) || !isCopyable(file, key)) return undefined;
   const [dynamic, siblings] = [asDynamic(node), siblingsOf(group, context)];
   if (!dynamic) return makeDynamic(block, siblings, safety);
@@ -94,8 +94,8 @@ export function makeDynamic(
   groups: readonly NodeGroup[],
   safety: Safety,
 ): Fix | undefined {
-  const written = writtenIn(node, KEY);
-  if (!written || unwrap(written).kind === 'literal' || !isCopyable(file, written)) return undefined;
+  const written = writtenIn(node, SSH_KEY);
+  if (!written || isLiteral(written) || !isCopyable(file, written)) return undefined;
   const operand = operandOf(file, written);
   const short = (rewrite: Rewrite): string =>
     guard(rewrite, { file, node }, written, keyIn(operand), mayBeSensitive(groups, [written]) ? undefined : BLOCK);
@@ -147,7 +147,7 @@ function mayBeSensitive(groups: readonly NodeGroup[], expressions: readonly Expr
           ? !group.evaluation.instances.get(cause.address)?.declaration.type.startsWith('aws_')
           : cause.kind === 'out-of-sight',
       );
-    const keys = group.blocks(BLOCK).map(({ body }) => argumentOrNull(body, KEY));
+    const keys = group.blocks(BLOCK).map(({ body }) => argumentOrNull(body, SSH_KEY));
     const values = [...keys, ...parts.map((part) => wouldBe(part, group.resource.body.context))];
     return values.some(isSensitive) || keys.some(isHidden);
   };
@@ -197,12 +197,7 @@ function tightenToggle(file: SourceFile, { toggle }: DynamicBlock, key: string):
   const { test } = conditional;
   const subject = subjectOf(conditionOf(file, conditional, onWhenTrue), key);
   if (subject) return new Rewrite().replaceExpression(file, test, onWhenTrue ? hasKey(subject) : hasNoKey(subject));
-  if (
-    cannotFail(key) &&
-    onWhenTrue &&
-    unwrap(test).kind !== 'conditional' &&
-    !(test.kind === 'binary' && test.operator === '||')
-  ) {
+  if (cannotFail(key) && onWhenTrue && takesConjunct(test)) {
     const present = conjuncts(test, '&&').map((each) => sourceOf(file, each));
     const missing = (isRepeatable(key) ? neitherBlank(key).split(' && ') : [hasKey(key)]).filter(
       (each) => !present.includes(each),

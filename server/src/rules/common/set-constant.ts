@@ -1,4 +1,5 @@
 import type { NodeGroup } from '../../pools/node-group';
+import { isLiteral } from '../../rewrite/hcl-text';
 import { entryNamed, Rewrite, type EntryContainer } from '../../rewrite/rewrite';
 import type { SourceFile } from '../../syntax/tree';
 import { blocksOfType } from '../../syntax/walk';
@@ -22,7 +23,7 @@ export function setConstant(group: NodeGroup, constant: ConstantEdit, context: F
   if (text === undefined || !target?.groups.every((each) => textFor(each) === text)) return undefined;
   // An expression is there for a reason, and its inputs are what to change.
   const written = entryNamed(target.node, argument);
-  if (written && written.value.kind !== 'literal') return undefined;
+  if (written && !isLiteral(written.value)) return undefined;
   return new Rewrite().set(target.file, target.node, argument, text, ['instance_types', 'min_size']);
 }
 

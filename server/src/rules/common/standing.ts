@@ -31,14 +31,14 @@ export function reachesOf(
   const chains = change.differences.flatMap((difference) => chainsTo(isWanted, change, difference));
   return chains.flatMap((chain) => {
     const origin = chain.at(-1) as Reach['origin'];
-    const evidence = chain.map((link) => evidenceOf(group, planner, link));
+    const evidence = chain.map((link) => alwaysHolds(group, planner, link));
     if (!evidence.every((each) => each !== undefined)) return [];
     return { group, chain, origin, certain: evidence.every((isSure) => isSure) };
   });
 }
 
 /** True if the link always holds, false if it holds in a branch that inputs can take, and otherwise undefined. */
-function evidenceOf(group: NodeGroup, planner: Planner, { difference, upstream }: Link): boolean | undefined {
+function alwaysHolds(group: NodeGroup, planner: Planner, { difference, upstream }: Link): boolean | undefined {
   const { after, presences = [], verdict } = difference;
   if (!upstream || verdict.reasons.some(isBlind)) return undefined;
   const isSure = (value: Value | undefined): boolean =>

@@ -16,6 +16,24 @@ export function subjectDoes({ names, plural }: Subject, certain: boolean, verb: 
   return `${names} ${certain ? (plural ? verb : `${verb}s`) : `may ${verb}`}`;
 }
 
+export const LOSS_VERBS = {
+  destroy: ['destroys', 'may destroy'],
+  replace: ['replaces', 'may replace'],
+  roll: ['rolls every node of', 'may roll every node of'],
+} as const;
+
+/** The effects that cost a pool its nodes. */
+export type Loss = keyof typeof LOSS_VERBS;
+
+export function isLoss(effect: string): effect is Loss {
+  return Object.hasOwn(LOSS_VERBS, effect);
+}
+
+/** What an edit or a plan does, up to the name of what it does that to. */
+export function verbFor(effect: Loss, certain: boolean): string {
+  return LOSS_VERBS[effect][certain ? 0 : 1];
+}
+
 /** The user's name for a value, such as `var.key` or `local.key`, if it passed through one whole. */
 export function usersNameOf(value: Value): string | undefined {
   const named = pathOf(value.trace).find(

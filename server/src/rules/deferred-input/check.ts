@@ -10,6 +10,7 @@ import { directReferenceFix } from './fixes';
 export const deferredInput: Rule<DeferredRead> = {
   id: 'deferred-input',
   summary: 'A replacing argument reads a data source that an unrelated change defers to apply time.',
+  explains: ['deferred-read'],
 
   *check({ configuration: { managedGroups: groups, evaluation } }) {
     if (groups.length === 0 || evaluation.dependencies.waitsBelow(evaluation.tree.root).length === 0) return;

@@ -12,6 +12,7 @@ import { ANY_KEY } from '../../terraform/address';
 import { isWithin, type Declared, type ResourceDeclaration } from '../../terraform/declarations';
 import { referencesIn } from '../../terraform/reference';
 import { uniqueBy } from '../../text/grouping';
+import { quotedOr } from '../common/costs';
 import { indexText, isPerInstance, selectionIn } from '../common/expression-text';
 import { tidyFix } from '../common/leftovers';
 import { isEditable, keyOfText } from '../common/sharing';
@@ -45,7 +46,7 @@ export function directReferenceFix(reads: readonly DeferredRead[]): Fix | undefi
   const rewrite = replaceAmongAlternatives(new Rewrite(), file, replacement.node, replacement.text);
   const reference = { file, node: replacement.node };
   if (!keepOrder(data, reads, reference, replacement.text, rewrite)) return undefined;
-  const title = `Refer to ${replacement.text.length > 60 ? 'the value' : replacement.text} directly`;
+  const title = `Refer to ${quotedOr(replacement.text, 'the value')} directly`;
   return tidyFix(rewrite, [data.module.definition], 'read-resource-directly', title, 'review');
 }
 

@@ -6,6 +6,7 @@ import { declarationOf, headerOf, placeOf, usersPath, type Remark } from '../../
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { POOL_TYPES } from '../../pools/kinds';
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
+import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { spanText } from '../../syntax/walk';
 import { literalString, type Declaration } from '../../terraform/declarations';
 import { cached } from '../../text/caching';
@@ -21,7 +22,7 @@ export interface AutoscalerSign extends Remark {
 
 const ITS_NAME = /cluster[-_]autoscaler/;
 /** On these the tag is found wherever it was written; on other types, only in the resource's own text. */
-const TAGGED_TYPES = [...POOL_TYPES, 'aws_autoscaling_group_tag', LAUNCH_TEMPLATE_TYPE, 'aws_eks_cluster'];
+const TAGGED_TYPES = [...POOL_TYPES, 'aws_autoscaling_group_tag', LAUNCH_TEMPLATE_TYPE, CLUSTER_TYPE];
 const searched = cached((evaluation: Evaluation) => ({ sign: search(evaluation) }));
 
 export function autoscalerSignIn(evaluation: Evaluation): AutoscalerSign | undefined {

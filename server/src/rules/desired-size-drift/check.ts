@@ -17,6 +17,7 @@ import { AUTOSCALER_TAG, autoscalerSignIn, isOff } from './autoscaler';
 export const desiredSizeDrift: Rule<NodeGroup> = {
   id: 'desired-size-drift',
   summary: 'Terraform and the Cluster Autoscaler both set desired_size, so each apply undoes the scaling.',
+  explains: ['resize'],
 
   *check({ configuration }) {
     const exposed = configuration.managedGroups.flatMap((group) => group.checks.run(ifExposed));

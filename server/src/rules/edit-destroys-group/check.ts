@@ -1,13 +1,12 @@
 import { asWritten, type StoredInstance } from '../../plan/prior-state';
-import { wordsFor } from '../../plan/reason';
-import { effectOf, mainReason } from '../../plan/verdict';
-import { labelOf, type Comparison, type PlannedChange } from '../../pools/comparison';
+import { effectOf } from '../../plan/verdict';
+import type { Comparison, PlannedChange } from '../../pools/comparison';
 import { offered } from '../../rewrite/fix';
-import { alterationsOfLoss, placeOfLoss, whyGone } from '../common/edits/loss';
-import type { Occurrence, Rule } from '../rule';
+import { destructionOf } from '../common/edits/loss';
 import { movedFix, type Renaming } from '../common/edits/moved-fix';
+import type { Wording } from '../common/edits/occurrences';
 import { successorsIn } from '../common/edits/renames';
-import { unlessPrevented } from '../../pools/failure';
+import type { Occurrence, Rule } from '../rule';
 
 export const editDestroysGroup: Rule<Renaming | undefined> = {
   id: 'edit-destroys-group',
@@ -33,28 +32,13 @@ function occurrenceFor(
   change: PlannedChange,
   stored: StoredInstance,
 ): Occurrence<Renaming | undefined> {
-  const { address, after } = change;
-  const [before, why] = [asWritten(stored), mainReason(change.verdict)];
-  const doubt = why && wordsFor(why);
-  const successor = successorsIn(comparison).get(change);
-  const at = placeOfLoss(change, stored);
-  const isInSameBlock = !successor?.entry?.item && successor?.resource.declaration.key === before?.declaration.key;
-  const cause = whyGone(stored, successor?.address, 'group');
-  const order = successor ? 'Nothing makes the old nodes wait for the new ones.' : 'Every pod on it is evicted.';
+  const [before, group] = [asWritten(stored), successorsIn(comparison).get(change)];
+  const isInSameBlock = !group?.entry?.item && group?.resource.declaration.key === before?.declaration.key;
+  const successor = group && { address: group.address, at: isInSameBlock ? undefined : group.declaredAt };
+  const order = group ? 'Nothing makes the old nodes wait for the new ones.' : 'Every pod on it is evicted.';
+  const wording: Wording = { effect: 'destroy', severity: () => 'warning', aftermath: () => order };
   return {
-    // The baseline's group has no place in the present text.
-    about: { address, label: labelOf(change) },
-    at: successor && !isInSameBlock ? successor.declaredAt : at,
-    severity: 'warning',
-    certain: doubt === undefined,
-    message: ({ names, plural }) => {
-      const because = after
-        ? doubt
-        : `${plural ? 'their addresses are gone, and no moved block keeps them' : cause}${doubt ? `, but ${doubt}` : ''}`;
-      return `This edit ${doubt ? 'may destroy' : 'destroys'} ${names}: ${because}. ${unlessPrevented(change, order)}`;
-    },
-    related: [],
-    alterations: () => alterationsOfLoss(change, successor?.address),
-    detail: successor && before && { comparison, before, after: successor.resource, group: successor },
+    ...destructionOf(change, { stored, thing: 'group', successor }, wording),
+    detail: group && before && { comparison, before, after: group.resource, group },
   };
 }

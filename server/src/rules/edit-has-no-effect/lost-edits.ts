@@ -9,11 +9,11 @@ import { asWritten, type StoredBody } from '../../plan/prior-state';
 import { endsInstance } from '../../plan/verdict';
 import { isInDoubt } from '../../pools/evidence';
 import { TEMPLATE_VERSION } from '../../pools/managed/drifts';
-import { followingOf } from '../../pools/managed/template-contents';
 import type { NodeGroup } from '../../pools/node-group';
 import { showSize } from '../../pools/refusal';
 import { SELF_MANAGED_GROUP } from '../../pools/self-managed/kind';
 import { LAUNCH_SETTINGS } from '../../pools/self-managed/refresh';
+import { followingOf } from '../../pools/templates/following';
 import { templateBlocksOf, templatesOfGroup } from '../../pools/templates/launch-template';
 import { makesVersion } from '../../pools/templates/template-version';
 import { AttributePath } from '../../terraform/attribute-path';
@@ -64,7 +64,7 @@ function ignoredEdits(planner: Planner, group: NodeGroup): LostEdit[] {
     });
   const edited = (path: AttributePath, was: Value | undefined, is: Value | undefined): LostEdit[] => {
     // An argument that arrives together with its `ignore_changes` is meant for the next replacement.
-    if (!isSet(was) || !isSet(is) || !before.lifecycle.ignores(path)) return [];
+    if (!isKnownAndSet(was) || !isKnownAndSet(is) || !before.lifecycle.ignores(path)) return [];
     if (planner.relate(was, is, resource.factOf(path)?.isSet ? 'set' : 'argument') !== 'different') return [];
     const edit = editsIn(planner).tightestBehind([is]);
     const why = group.entry ? 'the module ignores changes to it' : 'it is under ignore_changes';
@@ -88,7 +88,7 @@ function ignoredEdits(planner: Planner, group: NodeGroup): LostEdit[] {
   return within(before.body, resource.body, AttributePath.EMPTY);
 }
 
-function isSet(value: Value | undefined): value is Value {
+function isKnownAndSet(value: Value | undefined): value is Value {
   return value !== undefined && value.kind !== 'null' && isWhollyKnown(value);
 }
 
@@ -100,9 +100,7 @@ function editsBehindPin(planner: Planner, group: NodeGroup): LostEdit[] {
   const [template, another] = templatesOfGroup(group);
   if (template?.declaration.mode !== 'managed' || another) return [];
   const change = planner.changeOf(template);
-  const differences = editedDifferences(change).filter(
-    (each) => makesVersion(each) && each.path.top !== 'default_version',
-  );
+  const differences = editedDifferences(change).filter(makesVersion);
   const [difference] = differences;
   if (!difference || endsInstance(change.verdict.atMost)) return [];
   const own = planner.changeOf(resource);

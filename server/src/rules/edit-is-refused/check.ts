@@ -1,9 +1,8 @@
-import { declarationOf } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { alterationsOf } from '../../plan/alterations';
 import { blame } from '../../plan/blame';
 import { editedDifferences } from '../../plan/change';
-import { isCluster, labelOfChanged } from '../../pools/cluster/change';
+import { isCluster } from '../../pools/cluster/change';
 import { clusterUpdateRefusals } from '../../pools/cluster/refusals';
 import type { Comparison, PlannedChange } from '../../pools/comparison';
 import { isInDoubt } from '../../pools/evidence';
@@ -11,9 +10,9 @@ import { MANAGED_GROUP } from '../../pools/managed/kind';
 import { groupUpdateRefusals } from '../../pools/managed/refusals/updates';
 import type { UpdateRefusal } from '../../pools/update-refusal';
 import { offered } from '../../rewrite/fix';
-import type { EditDetail } from '../common/edits/occurrences';
+import { subjectOfChange, type EditDetail } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
-import { declaredName, whereWritten } from '../common/finding-places';
+import { whereWritten } from '../common/finding-places';
 import { lossSentence } from '../common/refusals';
 import type { Occurrence, Rule } from '../rule';
 
@@ -42,12 +41,11 @@ function occurrenceOf(
   const { difference, value, cause, remedy } = refusal;
   const resource = change.after as ResourceInstance;
   const certain = refusal.certain && !isInDoubt(resource);
-  const declared = group?.declaredAt ?? declarationOf(resource);
-  const name = group ? declaredName(group) : JSON.stringify(labelOfChanged(change));
+  const { about, name, declared } = subjectOfChange(change);
   const found = difference && blame(planner, change, difference, declared);
   const sentences = [`${cause}.`, remedy, group && lossSentence(change)].filter(Boolean).join(' ');
   return {
-    about: group ?? { address: resource.address, label: labelOfChanged(change) },
+    about,
     at: found?.at ?? (group ? whereWritten(group, value) : declared),
     severity: certain ? 'error' : 'warning',
     certain,

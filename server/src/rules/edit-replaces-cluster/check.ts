@@ -1,30 +1,30 @@
 import { declarationOf } from '../../instances/places';
 import { asWritten } from '../../plan/prior-state';
-import { wordsFor } from '../../plan/reason';
-import { effectOf, mainReason } from '../../plan/verdict';
-import { isCluster, labelOfChanged } from '../../pools/cluster/change';
+import { effectOf } from '../../plan/verdict';
+import { isCluster } from '../../pools/cluster/change';
 import type { Comparison, PlannedChange } from '../../pools/comparison';
 import { failureOf } from '../../pools/failure';
 import { offered } from '../../rewrite/fix';
-import { alterationsOfLoss, placeOfLoss, whyGone } from '../common/edits/loss';
+import { destructionOf } from '../common/edits/loss';
+import { movedFix, type Renaming } from '../common/edits/moved-fix';
 import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
-import { movedFix, type Renaming } from '../common/edits/moved-fix';
-import type { Occurrence, Rule, Subject } from '../rule';
+import type { Occurrence, Rule } from '../rule';
 import { keepClusterFix, renamingOf } from './fixes';
 
 type Detail = { readonly edit: EditDetail } | { readonly renaming: Renaming | undefined };
 
 const LOSS = 'Everything that Kubernetes stores goes with the old cluster.';
 
-const WORDING: Wording = {
+const REPLACED: Wording = {
   effect: 'replace',
-  severity: 'error',
-  consequence: (subject, certain) => `This edit ${certain ? 'replaces' : 'may replace'} ${clustersOf(subject)}`,
+  severity: (certain) => (certain ? 'error' : 'warning'),
+  naming: ({ names, plural }) => `the ${plural ? 'clusters' : 'cluster'} ${names}`,
   aftermath: (change) =>
     failureSentence(change) ??
     `${change.createsFirst ? 'The new one is created first, and is empty' : 'It is destroyed first'}. ${LOSS}`,
 };
+const DESTROYED: Wording = { ...REPLACED, effect: 'destroy', aftermath: (change) => failureSentence(change) ?? LOSS };
 
 export const editReplacesCluster: Rule<Detail> = {
   id: 'edit-replaces-cluster',
@@ -48,38 +48,20 @@ export const editReplacesCluster: Rule<Detail> = {
   },
 };
 
-function clustersOf({ names, plural }: Subject): string {
-  return `the ${plural ? 'clusters' : 'cluster'} ${names}`;
-}
-
 function failureSentence(change: PlannedChange): string | undefined {
   const failure = failureOf(change);
   return failure && `${failure.certain ? 'Then' : 'If so,'} ${failure.message}.`;
 }
 
 function* replacement(comparison: Comparison, change: PlannedChange): Generator<Occurrence<Detail>> {
-  const about = { address: change.address, label: labelOfChanged(change) };
-  for (const found of occurrencesOf(comparison, change, WORDING))
-    yield { ...found, about, severity: found.certain ? 'error' : 'warning', detail: { edit: found.detail } };
+  for (const found of occurrencesOf(comparison, change, REPLACED)) yield { ...found, detail: { edit: found.detail } };
 }
 
 function destruction(comparison: Comparison, change: PlannedChange): Occurrence<Detail> | undefined {
-  const { address, before: stored, after, verdict } = change;
-  const [before, why] = [asWritten(stored), mainReason(verdict)];
+  const { before: stored, after } = change;
   if (!stored) return undefined;
+  const before = asWritten(stored);
   const renaming = before && !after ? renamingOf(comparison, change, before) : undefined;
-  const gone = whyGone(stored, renaming?.after.address, 'cluster');
-  const cause = [!after && gone, why && wordsFor(why)].filter(Boolean).join(', but ');
-  const aftermath = failureSentence(change) ?? LOSS;
-  return {
-    about: { address, label: labelOfChanged(change) },
-    at: renaming ? declarationOf(renaming.after) : placeOfLoss(change, stored),
-    severity: why ? 'warning' : 'error',
-    certain: !why,
-    message: (subject) =>
-      `This edit ${why ? 'may destroy' : 'destroys'} ${clustersOf(subject)}: ${cause}. ${aftermath}`,
-    related: [],
-    alterations: () => alterationsOfLoss(change, renaming?.after.address),
-    detail: { renaming },
-  };
+  const successor = renaming && { address: renaming.after.address, at: declarationOf(renaming.after) };
+  return { ...destructionOf(change, { stored, thing: 'cluster', successor }, DESTROYED), detail: { renaming } };
 }

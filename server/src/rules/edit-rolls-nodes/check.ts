@@ -9,8 +9,7 @@ import type { Rule } from '../rule';
 
 const WORDING: Wording = {
   effect: 'roll',
-  severity: 'info',
-  consequence: ({ names }, certain) => `This edit ${certain ? 'rolls' : 'may roll'} every node of ${names}`,
+  severity: () => 'info',
   aftermath: (change) =>
     `The plan says "update in-place", and ${change.group?.kind.rolling}.` +
     (dropsTemplate(change)

@@ -2,7 +2,7 @@ import { boundValue } from '../../expressions/context';
 import type { BlockInstance } from '../../instances/body-instance';
 import { headerOf, placeOf, usersPath } from '../../instances/places';
 import type { Evidence } from '../../pools/evidence';
-import { KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
+import { SSH_KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
 import { offered, type Fix } from '../../rewrite/fix';
@@ -26,6 +26,7 @@ interface Detail {
 export const emptyRemoteAccess: Rule<Detail> = {
   id: 'empty-remote-access',
   summary: 'A remote_access block with no key replaces the group on every apply.',
+  explains: ['standing'],
 
   check: ({ configuration }) => inEachGroup(configuration.managedGroups, occurrencesIn),
 
@@ -58,8 +59,8 @@ function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Detail>> {
 function describe(group: NodeGroup, block: BlockInstance, { certain, values }: Evidence): Occurrence<Detail> {
   const key = values[0] as Value;
   const at = placeOfBlock(group, block, key);
-  const name = usersNameOf(key) ?? (group.entry || !block.body.argument(KEY) ? undefined : KEY);
-  const cause = name ? `is empty because ${name} ${emptinessOf(key, block.body.argument(KEY))}` : 'has no key';
+  const name = usersNameOf(key) ?? (group.entry || !block.body.argument(SSH_KEY) ? undefined : SSH_KEY);
+  const cause = name ? `is empty because ${name} ${emptinessOf(key, block.body.argument(SSH_KEY))}` : 'has no key';
   const [origin] = usersPath(key);
   const collides = group.resource.createsFirst && keepsItsName(group);
   const failure = collides ? ' The new group comes first and has the same name, so the apply fails with a 409.' : '';
@@ -82,7 +83,7 @@ function placeOfBlock(group: NodeGroup, block: BlockInstance, key: Value): Place
 }
 
 function fixFor({ group, block: { declared } }: Detail, context: FixContext): Fix | undefined {
-  if (writtenIn(declared.node, KEY)) return requireKey(group, declared, context, 'safe');
+  if (writtenIn(declared.node, SSH_KEY)) return requireKey(group, declared, context, 'safe');
   return writtenIn(declared.node, SECURITY_GROUPS)
     ? deleteBlock(group, declared, 'Delete remote_access, whose security groups cannot work without a key', 'review')
     : deleteBlock(group, declared, 'Delete the empty remote_access block', 'safe');

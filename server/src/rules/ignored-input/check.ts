@@ -14,11 +14,11 @@ export const ignoredInput: Rule<GivenInput> = {
       else yield;
     }
     // A default that counts for any one group is there for that group.
-    const effective = new Set(inputs.filter(({ verdict }) => !verdict).map(({ at }) => at.span));
+    const effective = new Set(inputs.filter(({ disregard }) => !disregard).map(({ at }) => at.span));
     for (const input of inputs) {
-      const { group, name, value, at, verdict } = input;
-      if (!verdict || effective.has(at.span)) continue;
-      const { because, certain } = verdict;
+      const { group, name, value, at, disregard } = input;
+      if (!disregard || effective.has(at.span)) continue;
+      const { because, certain } = disregard;
       yield {
         about: group,
         at,

@@ -1,6 +1,6 @@
 import type { NodeGroup } from '../../pools/node-group';
 import { offered, type Fix } from '../../rewrite/fix';
-import { isCopyable, sourceOf, unwrap } from '../../rewrite/hcl-text';
+import { isCopyable, isLiteral, sourceOf } from '../../rewrite/hcl-text';
 import { startsLine } from '../../rewrite/lines';
 import { entryNamed, Rewrite } from '../../rewrite/rewrite';
 import { entryByEntry } from '../../rewrite/wrapping';
@@ -25,22 +25,22 @@ export function ignoredInputFixes({ group, name }: GivenInput, context: FixConte
   const setting = settingOf(group, name);
   if (!setting) return [];
   const takers = groupsTaking(setting, context);
-  const verdicts = takers.map((each) => suspectInputsOf(each).find((input) => input.name === name)?.verdict);
-  if (!verdicts.every((verdict) => verdict !== undefined)) return [];
+  const disregards = takers.map((each) => suspectInputsOf(each).find((input) => input.name === name)?.disregard);
+  if (!disregards.every((disregard) => disregard !== undefined)) return [];
   const deletion = deletionOf(setting, takers);
   return offered(
-    deletion || !verdicts[0]?.called ? honour(setting, takers, verdicts) : undefined,
+    deletion || !disregards[0]?.called ? honour(setting, takers, disregards) : undefined,
     deletion?.toFix('delete-ignored-input', `Delete ${name} (the plan stays as it is)`, 'manual'),
   );
 }
 
-function honour(setting: Setting, takers: readonly NodeGroup[], verdicts: readonly Disregard[]): Fix | undefined {
+function honour(setting: Setting, takers: readonly NodeGroup[], disregards: readonly Disregard[]): Fix | undefined {
   const { name, holder, entry } = setting;
-  const agreed = (read: (verdict: Disregard) => string | undefined): string | undefined => {
-    const [first, ...others] = new Set(verdicts.map(read));
+  const agreed = (read: (disregard: Disregard) => string | undefined): string | undefined => {
+    const [first, ...others] = new Set(disregards.map(read));
     return others.length === 0 ? first : undefined;
   };
-  const called = agreed((verdict) => verdict.called);
+  const called = agreed((disregard) => disregard.called);
   if (called) {
     const title = `Rename ${name} to ${called} (it then takes effect, which can replace or roll the group)`;
     return new Rewrite().rename(holder.file, entry, called).toFix('honour-ignored-input', title, 'manual');
@@ -50,7 +50,7 @@ function honour(setting: Setting, takers: readonly NodeGroup[], verdicts: readon
   if (!to.includes(VALUE)) {
     const present = entryNamed(holder.node, set);
     const isOverridden = takers.some((each) => !present && setsItself(each, set));
-    if (isOverridden || (present && unwrap(present.value).kind !== 'literal')) return undefined;
+    if (isOverridden || (present && !isLiteral(present.value))) return undefined;
     return new Rewrite()
       .set(holder.file, holder.node, set, to, [name])
       .toFix('honour-ignored-input', `Set ${set} = ${to} (${cost})`, 'manual');

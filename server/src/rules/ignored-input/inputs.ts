@@ -29,7 +29,7 @@ export interface GivenInput {
   /** The input's name in the user's text. */
   readonly at: Place;
   /** Undefined when it has an effect here. */
-  readonly verdict: Disregard | undefined;
+  readonly disregard: Disregard | undefined;
 }
 
 const IGNORED = 'steadyplan_ignored_input';
@@ -59,15 +59,15 @@ export function suspectInputsOf(group: NodeGroup): GivenInput[] {
     const value = tables ? (own.get(name) ?? defaults.get(name)) : calleeOf(group).variable(name);
     const at = value && !branchesOf(value).every(isEmpty) ? placeOfName(name, value) : undefined;
     if (!value || !at) return [];
-    const verdict = isMisplaced
+    const disregard = isMisplaced
       ? {
           because: `the module reads ${name} only from a group's own settings`,
           certain: description.doubt === undefined,
         }
       : (byRelease(description, tables, name, names) ?? byOtherInputs(group, name));
     // Under that name, the defaults input would ignore it too.
-    const staysIgnored = !own.has(name) && verdict?.called !== undefined && isOwnOnly(verdict.called);
-    return [{ group, name, value, at, verdict: staysIgnored ? { ...verdict, called: undefined } : verdict }];
+    const staysIgnored = !own.has(name) && disregard?.called !== undefined && isOwnOnly(disregard.called);
+    return [{ group, name, value, at, disregard: staysIgnored ? { ...disregard, called: undefined } : disregard }];
   });
 }
 

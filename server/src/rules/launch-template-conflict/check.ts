@@ -9,6 +9,7 @@ import { settingFix } from './setting-fix';
 export const launchTemplateConflict: Rule<TemplateRefusal> = {
   id: 'launch-template-conflict',
   summary: 'Arguments that pass the plan, and that EKS refuses in a launch template or beside one.',
+  explains: ['refusal'],
 
   check: (context) => refusedGroups(context, templateRefusals),
 

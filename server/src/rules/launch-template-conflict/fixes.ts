@@ -1,6 +1,6 @@
 import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
 import { ALWAYS } from '../../instances/repetition';
-import { KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
+import { SSH_KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
 import type { Conflict } from '../../pools/managed/refusals/beside-template';
 import { isGiven, templateArgument } from '../../pools/managed/template-contents';
 import type { NodeGroup } from '../../pools/node-group';
@@ -10,12 +10,12 @@ import { isCopyable, sourceOf } from '../../rewrite/hcl-text';
 import { ownCommentsOf } from '../../rewrite/members';
 import { Rewrite } from '../../rewrite/rewrite';
 import { isAlwaysBlank, isBlank, isFilled } from '../../values/blanks';
-import { branchesOf, casesOf } from '../../values/choice';
-import { isTrue, type Settled, type Value } from '../../values/value';
+import { branchesOf } from '../../values/choice';
 import { isPerInstance } from '../common/expression-text';
 import { tidyFix } from '../common/leftovers';
 import { deleteBlock, requireKey, writtenIn } from '../common/remote-access';
 import { isEditable, siblingsOf } from '../common/sharing';
+import { hasTemplateBesideAccess, hasTemplateWhenever } from '../common/templates/attachments';
 import { ownTemplateFor } from '../common/templates/own-template';
 import type { FixContext } from '../rule';
 
@@ -24,22 +24,12 @@ export function conflictFixes({ group, spare: argument, access }: Conflict, cont
   const siblings = siblingsOf(group, context);
   if (!access) return offered(deleteArgument(group, argument, siblings));
   if (argument === SECURITY_GROUPS) {
-    if (writtenIn(access.declared.node, KEY)) return offered(requireKey(group, access.declared, context, 'review'));
+    if (writtenIn(access.declared.node, SSH_KEY)) return offered(requireKey(group, access.declared, context, 'review'));
     return offered(deleteBlock(group, access.declared, 'Delete remote_access (the nodes get no SSH access)', 'manual'));
   }
-  // An instance with no template needs its key where it is.
-  const isSpare = (sibling: NodeGroup): boolean =>
-    sibling.blocks('remote_access').every(({ presence }) => hasTemplateWhenever(sibling, presence, isTrue));
-  if (!siblings.every(isSpare)) return [];
+  if (!siblings.every(hasTemplateBesideAccess)) return [];
   const title = "Delete remote_access (the nodes get only the template's key, if it has one)";
   return offered(moveKey(group, access, context), deleteBlock(group, access.declared, title, 'manual'));
-}
-
-function hasTemplateWhenever(group: NodeGroup, value: Value, matters: (value: Settled) => boolean): boolean {
-  const presences = group.blocks('launch_template').map(({ presence }) => presence);
-  return casesOf([value, ...presences]).every(
-    ({ values: [own, ...present] }) => (own && !matters(own)) || present.some(isTrue),
-  );
 }
 
 function deleteArgument(group: NodeGroup, argument: string, siblings: readonly NodeGroup[]): Fix | undefined {
@@ -74,7 +64,7 @@ function deleteArgument(group: NodeGroup, argument: string, siblings: readonly N
 
 function moveKey(group: NodeGroup, access: BlockInstance, context: FixContext): Fix | undefined {
   const { file, node } = access.declared;
-  const key = writtenIn(node, KEY);
+  const key = writtenIn(node, SSH_KEY);
   const target = ownTemplateFor('key_name', group, context);
   // The template has no list of security groups that may connect, and none of the group's own names in scope.
   if (!key || !target || access.presence !== ALWAYS || node.type.text === 'dynamic' || writtenIn(node, SECURITY_GROUPS))

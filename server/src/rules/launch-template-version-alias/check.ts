@@ -3,7 +3,7 @@ import { headerOf, originOf, usersPath } from '../../instances/places';
 import type { NodeGroup } from '../../pools/node-group';
 import { templateReferenceOf } from '../../pools/templates/launch-template';
 import { aliasOf } from '../../pools/templates/template-version';
-import { unwrap } from '../../rewrite/hcl-text';
+import { isLiteral } from '../../rewrite/hcl-text';
 import type { Place } from '../../terraform/problem';
 import { branchesOf } from '../../values/choice';
 import { isSensitive } from '../../values/provenance';
@@ -19,6 +19,7 @@ import { moduleVersionFixes } from './module-fixes';
 export const launchTemplateVersionAlias: Rule<AliasUse> = {
   id: 'launch-template-version-alias',
   summary: 'A launch template version of $Latest or $Default shows a diff on every plan.',
+  explains: ['standing'],
 
   check: ({ configuration }) => inEachGroup(configuration.managedGroups, occurrencesIn),
 
@@ -28,8 +29,7 @@ export const launchTemplateVersionAlias: Rule<AliasUse> = {
     const groups = uses.map(({ group }) => group);
     if (!groups.every(({ entry }) => entry)) return own;
     const known = moduleVersionFixes(groups, context);
-    const all = [...own.filter((fix) => !(fix.question && known.some(({ question }) => question))), ...known];
-    return all.sort((a, b) => Number(a.safety === 'manual') - Number(b.safety === 'manual'));
+    return [...own.filter((fix) => !(fix.question && known.some(({ question }) => question))), ...known];
   },
 };
 
@@ -72,7 +72,7 @@ function callThatFallsBack(use: AliasUse): Place | undefined {
   const { group, block, value } = use;
   const { module } = group;
   const written = versionArgumentOf(use)?.node.value;
-  if (!module.call || group.entry || !written || unwrap(written).kind === 'literal') return undefined;
+  if (!module.call || group.entry || !written || isLiteral(written)) return undefined;
   const isModulesOwn = (each: Value): boolean => module.address.equals(originOf(each)?.module);
   const isGiven = templateReferenceOf(block)
     .flatMap(branchesOf)

@@ -1,14 +1,13 @@
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
 import { ALIASES } from '../../pools/templates/template-version';
 import type { Fix } from '../../rewrite/fix';
-import { blockText, isCopyable, operandOf, quote, sourceOf } from '../../rewrite/hcl-text';
+import { blockText, isCopyable, operandOf, quote, sourceOf, standalone } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
 import { isBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
 import { asDynamic, withElement } from '../common/dynamic-block';
 import { mentions, negated, respelled } from '../common/expression-text';
 import { siblingsOf } from '../common/sharing';
-import type { FixContext } from '../rule';
 import {
   attachmentsOf,
   isSameBlock,
@@ -16,7 +15,11 @@ import {
   type AliasUse,
   type Attachment,
 } from '../common/templates/attachments';
+import type { FixContext } from '../rule';
 import { groupSite } from './edit-sites';
+
+/** What the data source takes from the group. */
+const COPIED = ['count', 'for_each', 'provider', 'region'];
 
 /** Reads the version with a data source that exists exactly where the group's launch_template block does. */
 export function dataSourceFix(use: AliasUse, context: FixContext): Fix | undefined {
@@ -40,7 +43,7 @@ export function dataSourceFix(use: AliasUse, context: FixContext): Fix | undefin
     const text = written && sourceOf(file, written);
     return text && dynamic ? withElement(text, dynamic, element) : text;
   };
-  const test = dynamic?.toggle && sourceOf(file, dynamic.toggle.conditional.test);
+  const test = dynamic?.toggle && standalone(file, dynamic.toggle.conditional.test);
   const guard = test && (dynamic.toggle.onWhenTrue ? test : negated(test));
   const repetition = repetitionOf(copyOf('count'), copyOf('for_each'), guard);
   const settings = {
@@ -51,8 +54,10 @@ export function dataSourceFix(use: AliasUse, context: FixContext): Fix | undefin
   };
   const lines = Object.entries(settings).flatMap(([argument, value]) => (value ? [`${argument} = ${value}`] : []));
   const readsIterator = dynamic && Object.values(settings).some((value) => value && mentions(value, dynamic.iterator));
-  if (!repetition || (dynamic && !element) || readsIterator || lines.some((line) => line.includes('<<')))
-    return undefined;
+  const hasHeredoc = [...contents.attributes].some(
+    ([argument, written]) => COPIED.includes(argument) && !isCopyable(file, written.node),
+  );
+  if (!repetition || (dynamic && !element) || readsIterator || hasHeredoc) return undefined;
 
   const header = `data ${quote(LAUNCH_TEMPLATE_TYPE)} ${quote(name)}`;
   const text = blockText(header, repetition.line ? [repetition.line, '', ...lines] : lines);

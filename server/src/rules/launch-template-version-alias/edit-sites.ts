@@ -4,7 +4,7 @@ import { originOf } from '../../instances/places';
 import type { NodeGroup } from '../../pools/node-group';
 import { aliasOf } from '../../pools/templates/template-version';
 import { applyEdits } from '../../rewrite/apply';
-import { isCopyable, operandOf, quote, unwrap } from '../../rewrite/hcl-text';
+import { isCopyable, operandOf, quote } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
 import type { Expression, Node } from '../../syntax/tree';
 import { nodesAt, spanText } from '../../syntax/walk';
@@ -27,7 +27,7 @@ import {
   type AliasUse,
   type Attachment,
 } from '../common/templates/attachments';
-import { alternativesOf, replaceAmongAlternatives } from '../common/twin-branches';
+import { narrowest, replaceAmongAlternatives } from '../common/twin-branches';
 import { wouldBe } from '../common/would-be';
 import type { FixContext } from '../rule';
 
@@ -179,12 +179,6 @@ export function groupSite(use: AliasUse, context: FixContext): EditSite | undefi
     eachKeyOf: (each) => eachKeyIn(each.group.resource.key),
     write: (rewrite, text) => replaceAmongAlternatives(rewrite, file, target, spell(text)).wrap(file, target),
   };
-}
-
-/** The one alternative that gives the alias, so that the others need not be repeated. */
-function narrowest(expression: Expression, givesAlias: (part: Expression) => boolean): Expression {
-  const [only, another] = alternativesOf(unwrap(expression)).filter(givesAlias);
-  return only && !another ? narrowest(only, givesAlias) : expression;
 }
 
 /** No input can make the version anything else: it is a literal, or a local that is one. */

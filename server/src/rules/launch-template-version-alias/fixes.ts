@@ -2,15 +2,16 @@ import { ALIASES } from '../../pools/templates/template-version';
 import { firstFixOf, offered, type Fix } from '../../rewrite/fix';
 import type { FixId } from '../../rewrite/kinds';
 import { Rewrite } from '../../rewrite/rewrite';
+import { quotedOr } from '../common/costs';
 import { tidyFix } from '../common/leftovers';
 import { onePerText } from '../common/sharing';
-import type { FixContext } from '../rule';
 import { wouldMakeCycle, type AliasUse } from '../common/templates/attachments';
+import { referencesTo, safetyOf } from '../common/templates/references';
+import type { FixContext } from '../rule';
 import { dataSourceFix } from './data-source';
 import { groupSite, whereWrittenSite, type EditSite } from './edit-sites';
 import { callSite } from './passing';
 import { pinningFix } from './pinning';
-import { referencesTo, safetyOf } from '../common/templates/references';
 
 /** Edits that together reach every use in a finding. */
 interface Route {
@@ -58,9 +59,7 @@ function referenceFix({ id, steps }: Route): Fix | undefined {
     site.write(rewrite, reference);
     references.push(reference);
   }
-  const [only = ''] = references;
-  const isShort = new Set(references).size === 1 && only.length <= 80 && !only.includes('\n');
-  const named = isShort ? only : `the template's ${ALIASES[steps[0]?.use.alias ?? '$Latest']}`;
+  const named = quotedOr(new Set(references), `the template's ${ALIASES[steps[0]?.use.alias ?? '$Latest']}`);
   const title = id === 'pass-template-version' ? `Pass ${named} into the module` : `Use ${named}`;
   const definitions = steps.flatMap(({ site }) => site.module?.definition ?? []);
   return tidyFix(rewrite, definitions, id, title, safetyOf(references.join()));

@@ -2,13 +2,14 @@
 import { ModuleInstance } from '../../instances/module-instance';
 import { usersPath } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
+import type { NodeGroup } from '../../pools/node-group';
 import { templateNamedBy } from '../../pools/templates/launch-template';
 import { ALIASES, aliasOf, defaultIsLatest, type Alias } from '../../pools/templates/template-version';
-import type { NodeGroup } from '../../pools/node-group';
 import { offered, type Fix } from '../../rewrite/fix';
-import { unwrap } from '../../rewrite/hcl-text';
+import { isLiteral, unwrap } from '../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../rewrite/rewrite';
 import type { Expression } from '../../syntax/tree';
+import { quotedOr } from '../common/costs';
 import {
   deletionOf,
   groupsHeldBy,
@@ -19,8 +20,6 @@ import {
 } from '../common/known-modules/group-text';
 import { firstIfKnown, traitsOf } from '../common/known-modules/traits';
 import { onePerText } from '../common/sharing';
-import { wouldBe } from '../common/would-be';
-import type { FixContext } from '../rule';
 import {
   attachmentsOf,
   givesNumber,
@@ -28,9 +27,11 @@ import {
   wouldMakeCycle,
   type VersionCase,
 } from '../common/templates/attachments';
+import { referencesTo, safetyOf } from '../common/templates/references';
+import { wouldBe } from '../common/would-be';
+import type { FixContext } from '../rule';
 import { eachKeyIn } from './edit-sites';
 import { pinningFix, type PinSite } from './pinning';
-import { referencesTo, safetyOf } from '../common/templates/references';
 
 /** Every known module has these names. */
 const VERSION = 'launch_template_version';
@@ -69,7 +70,7 @@ function isFallback({ version }: VersionCase): boolean {
 /** The input is absent or a literal, so that setting it loses nothing. */
 function isOpen({ node }: GroupText): boolean {
   const entry = entryNamed(node, VERSION);
-  return !entry || isLiteral(entry.value);
+  return !entry || isLiterals(entry.value);
 }
 
 function addReference(holders: readonly GroupText[], alias: Alias, context: FixContext): Fix | undefined {
@@ -83,12 +84,8 @@ function addReference(holders: readonly GroupText[], alias: Alias, context: FixC
     rewrite.set(holder.file, holder.node, VERSION, reference, BESIDE);
     references.add(reference);
   }
-  const all = [...references].join();
-  const title =
-    references.size === 1 && !all.includes('\n')
-      ? `Add ${VERSION} = ${all}`
-      : `Add ${VERSION} from the template's ${ALIASES[alias]}`;
-  return rewrite.toFix('add-module-template-version', title, safetyOf(all));
+  const title = `Add ${VERSION} = ${quotedOr(references, `the template's ${ALIASES[alias]}`)}`;
+  return rewrite.toFix('add-module-template-version', title, safetyOf([...references].join()));
 }
 
 function proposalsFor(group: NodeGroup, alias: Alias): string[] {
@@ -128,7 +125,7 @@ function addNumber(holders: readonly GroupText[], alias: Alias, context: FixCont
 /** With no version given, these modules follow their own template by number. */
 function deleteAlias(group: NodeGroup, context: FixContext): Fix | undefined {
   const setting = settingOf(group, VERSION);
-  if (!setting || !isLiteral(setting.entry.value)) return undefined;
+  if (!setting || !isLiterals(setting.entry.value)) return undefined;
   const takers = groupsTaking(setting, context);
   const deletion = deletionOf(setting, takers);
   if (!deletion || !takers.every(followsByItself)) return undefined;
@@ -153,7 +150,7 @@ function ownTemplateIn({ evaluation, module }: NodeGroup, { id, name }: VersionC
 }
 
 /** A module may take the version as a list of one. */
-function isLiteral(expression: Expression): boolean {
+function isLiterals(expression: Expression): boolean {
   const inner = unwrap(expression);
-  return inner.kind === 'tuple' ? inner.items.every(isLiteral) : inner.kind === 'literal';
+  return inner.kind === 'tuple' ? inner.items.every(isLiterals) : isLiteral(inner);
 }

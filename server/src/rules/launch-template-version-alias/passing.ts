@@ -3,7 +3,7 @@ import { argumentOrNull } from '../../instances/body-instance';
 import type { CallInstance } from '../../instances/call-instance';
 import { variablesBehind } from '../../instances/places';
 import { aliasOf } from '../../pools/templates/template-version';
-import { quote, unwrap } from '../../rewrite/hcl-text';
+import { isLiteral, quote } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
 import { isUnitCall } from '../../terraform/address';
 import { deepTrace } from '../../values/provenance';
@@ -106,7 +106,7 @@ function newVariable(use: AliasUse, below: readonly Attachment[]): Carrier | und
   const version = versionArgumentOf(use);
   const { declaration } = group.resource;
   const { definition } = group.module;
-  if (!version || unwrap(version.node.value).kind !== 'literal' || !isEditable(declaration)) return undefined;
+  if (!version || !isLiteral(version.node.value) || !isEditable(declaration)) return undefined;
   const variable = freeVariableName(definition, declaration.name);
   if (!variable) return undefined;
   return {

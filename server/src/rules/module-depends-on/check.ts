@@ -5,7 +5,7 @@ import { resourcesBehind, type ResourceInstance } from '../../instances/resource
 import { UPDATE_ALL } from '../../plan/supposition';
 import { labelOfCluster } from '../../pools/cluster/change';
 import { evidenceFor } from '../../pools/evidence';
-import { planAgainstItself } from '../../pools/kinds';
+import { plannerAgainstItself } from '../../pools/kinds';
 import type { NodeGroup } from '../../pools/node-group';
 import type { Awaited } from '../../project/dependencies';
 import type { ModuleNode } from '../../project/module-tree';
@@ -44,6 +44,7 @@ export const moduleDependsOn: Rule<Declaration> = {
   id: 'module-depends-on',
   summary:
     "depends_on on a module call that creates a node or cluster role gets the role's policy attachments replaced.",
+  explains: ['deferred-read'],
 
   *check({ configuration: { managedGroups: groups, evaluation } }) {
     if (!evaluation.tree.nodes.some(isBelowDependsOn)) return;
@@ -84,7 +85,7 @@ function ofCluster(
   const [exposure] = evaluation.tracker.unlessQuiet(query, () => [exposureOf(cluster(), 'role_arn') ?? []].flat());
   const calls = exposure ? callsBehind(exposure).filter((call) => !told.has(call)) : [];
   if (!exposure || calls.length === 0) return [];
-  const [resource, planner] = [cluster(), planAgainstItself(evaluation, UPDATE_ALL)];
+  const [resource, planner] = [cluster(), plannerAgainstItself(evaluation, UPDATE_ALL)];
   // The module may hand what it reads on to a group's module, which then counts on it.
   const stopsPlan =
     exposure.stopsPlan ||
@@ -112,7 +113,7 @@ function isBelowDependsOn({ caller }: ModuleNode): boolean {
 function exposureOf({ module, body }: ResourceInstance, argument: string): Exposure | undefined {
   if (!isBelowDependsOn(module.node)) return undefined;
   const { evaluation } = module;
-  const planner = planAgainstItself(evaluation, UPDATE_ALL);
+  const planner = plannerAgainstItself(evaluation, UPDATE_ALL);
   const isByDependsOn = ({ kind, through }: Awaited): boolean =>
     kind === 'module-depends_on' && isUsersFile(through.declaration.file);
   const roles = resourcesBehind(evaluation, argumentOrNull(body, argument)).filter(

@@ -3,13 +3,12 @@ import { isStanding, replacingPaths } from '../../plan/change';
 import { isCertain } from '../../plan/verdict';
 import type { PlannedChange } from '../../pools/comparison';
 import { evidenceFor } from '../../pools/evidence';
-import { NAME } from '../../pools/managed/kind';
+import { NAME_ARGUMENT } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
 import { isLogical } from '../../providers/inert';
 import { offered } from '../../rewrite/fix';
-import { isEntry, keyOfEntry } from '../../syntax/key-paths';
-import { spanText } from '../../syntax/walk';
+import { isEntry, nameOfHolder } from '../../syntax/key-paths';
 import type { Place } from '../../terraform/problem';
 import { listed } from '../../text/words';
 import { isBlank, isFilled } from '../../values/blanks';
@@ -26,6 +25,7 @@ import type { Occurrence, Rule } from '../rule';
 export const nameCollision: Rule<NodeGroup> = {
   id: 'name-collision',
   summary: 'A fixed name with create_before_destroy makes every replacement fail with a 409.',
+  explains: ['name-taken'],
 
   *check({ configuration, comparison }) {
     // A replacement that every plan shows is not the edit's doing, and has a rule of its own.
@@ -62,7 +62,7 @@ function isFixed(group: NodeGroup, name: Settled): boolean {
 }
 
 function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occurrence<NodeGroup> | undefined {
-  const written = group.argument(NAME);
+  const written = group.argument(NAME_ARGUMENT);
   if (!written || isBlank(written)) return undefined;
   const collides = (name: Settled | undefined): boolean =>
     name !== undefined &&
@@ -76,7 +76,7 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
   if (!evidence || !name) return undefined;
 
   const certain = replacement ? isCertain(replacement.verdict) : evidence.certain && isFilled(name);
-  const at = switchOf(group, name) ?? whereSet(group, NAME, name);
+  const at = switchOf(group, name) ?? whereSet(group, NAME_ARGUMENT, name);
   const { words, remark } = orderingOf(group);
   const cause = `${words} makes the new group while the old one still has the name.`;
   const edits = listed(replacement ? replacingPaths(replacement).map(({ dotted }) => dotted) : []);
@@ -98,8 +98,7 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
 function switchOf(group: NodeGroup, name: Value): Place | undefined {
   const switches = inAnyModule(group, 'prefixSwitch');
   const step = (group.entry ? usersAncestry(name) : []).find(
-    ({ site: { node, file } }) =>
-      isEntry(node) && switches.includes(spanText(file, keyOfEntry(node)).replace(/^"|"$/g, '')),
+    ({ site: { node, file } }) => isEntry(node) && switches.includes(nameOfHolder(file, node)),
   );
   return step && placeOf(step.site);
 }

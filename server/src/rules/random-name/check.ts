@@ -1,7 +1,7 @@
 import { headerOf, placeOf, usersAncestry } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { evidenceFor } from '../../pools/evidence';
-import { NAME, PREFIX } from '../../pools/managed/kind';
+import { NAME_ARGUMENT, PREFIX_ARGUMENT } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
 import { isRandom } from '../../providers/inert';
 import { offered } from '../../rewrite/fix';
@@ -21,6 +21,7 @@ import { inEachGroup, type Occurrence, type Rule, type Subject } from '../rule';
 export const randomName: Rule<NodeGroup> = {
   id: 'random-name',
   summary: "The group's name comes from a random resource, whose keepers must track everything that replaces it.",
+  explains: ['name-taken', 'new-random'],
 
   check: ({ configuration }) => inEachGroup(configuration.managedGroups, occurrencesIn),
 
@@ -28,7 +29,9 @@ export const randomName: Rule<NodeGroup> = {
 };
 
 function* occurrencesIn(group: NodeGroup): Generator<Occurrence<NodeGroup>> {
-  const occurrence = group.lifecycle.damaged ? undefined : (examine(group, NAME) ?? examine(group, PREFIX));
+  const occurrence = group.lifecycle.damaged
+    ? undefined
+    : (examine(group, NAME_ARGUMENT) ?? examine(group, PREFIX_ARGUMENT));
   if (occurrence) yield occurrence;
 }
 
@@ -44,7 +47,7 @@ function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | un
   // An ignored name replaces nothing, but a replacement still creates the new group under it.
   const isIgnored = group.lifecycle.ignores(argument);
   const written =
-    isIgnored && !(argument === NAME && group.resource.createsFirst) ? undefined : group.argument(argument);
+    isIgnored && !(argument === NAME_ARGUMENT && group.resource.createsFirst) ? undefined : group.argument(argument);
   const randomsIn = (name: Value | undefined): ResourceInstance[] => (name ? ownRandomsIn(group, name) : []);
   if (!written || !randomsIn(written).some((each) => isReported(group, each))) return undefined;
   const evidence = evidenceFor(group.resource, [written], ([name]) => randomsIn(name).length > 0);
@@ -92,14 +95,14 @@ function wording(
   source: string,
   faults: KeeperReview | undefined,
 ): string {
-  const origin = `the ${argument === NAME ? 'name' : 'prefix'} comes from ${source}`;
+  const origin = `the ${argument === NAME_ARGUMENT ? 'name' : 'prefix'} comes from ${source}`;
   if (faults && faults.deferred.length > 0) {
     return `${subjectIs(subject, false)} replaced by an unrelated change: ${origin}, whose keepers read ${listed([...new Set(faults.deferred)])}, which can be deferred to apply time.`;
   }
   if (faults && faults.harmless.length > 0) {
     return `${subjectIs(subject, certain)} replaced when ${listed(faults.harmless)} would only update: ${origin}, whose keepers hold more than what replaces a group.`;
   }
-  if (faults && argument === NAME) {
+  if (faults && argument === NAME_ARGUMENT) {
     const outcome = group.resource.createsFirst
       ? `${subjectDoes(subject, certain, 'fail')} with a 409`
       : `${subjectIs(subject, certain)} replaced under the same name, old nodes first,`;

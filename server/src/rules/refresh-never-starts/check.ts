@@ -5,16 +5,22 @@ import { UPDATE_ALL } from '../../plan/supposition';
 import { isGraver } from '../../plan/verdict';
 import { evidenceFor } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
-import { aliasIn, SELF_MANAGED_GROUP } from '../../pools/self-managed/kind';
+import { SELF_MANAGED_GROUP } from '../../pools/self-managed/kind';
 import { REFRESH, refreshOn } from '../../pools/self-managed/refresh';
 import { templateNamedBy, templateReferenceOf, templatesOfGroup } from '../../pools/templates/launch-template';
-import { aliasOf, resolvesAlias, type VersionUse } from '../../pools/templates/template-version';
+import {
+  aliasIn,
+  aliasOf,
+  defaultIsLatest,
+  resolvesAlias,
+  type VersionUse,
+} from '../../pools/templates/template-version';
 import { offered } from '../../rewrite/fix';
 import type { Place } from '../../terraform/problem';
 import { isAlwaysBlank } from '../../values/blanks';
 import { isSensitive } from '../../values/provenance';
 import { termOf } from '../../values/term';
-import { isFalse, isTrue, type Settled } from '../../values/value';
+import { isTrue, type Settled } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/finding-places';
 import { attachmentsOf, versionArgumentOf, type Attachment } from '../common/templates/attachments';
 import { inEachGroup, type Occurrence, type Rule } from '../rule';
@@ -83,8 +89,7 @@ function whyStill({ evaluation }: NodeGroup, use: VersionUse): string | undefine
   if (alias) return `its version is ${isSensitive(use.tried) ? 'an alias' : `"${alias}"`}`;
   const template = templateNamedBy(evaluation, use.id, use.name)?.instance;
   if (template?.declaration.mode !== 'managed' || !resolvesAlias(evaluation, use, '$Default')) return undefined;
-  const [updates, pinned] = ['update_default_version', 'default_version'].map((name) => template.body.argument(name));
-  return (isFalse(updates) || isAlwaysBlank(updates)) && isAlwaysBlank(pinned)
+  return defaultIsLatest(template) === false && isAlwaysBlank(template.body.argument('default_version'))
     ? "it follows the template's default version, which does not move without update_default_version"
     : undefined;
 }

@@ -1,6 +1,9 @@
+import { aliasOf } from '../../pools/templates/template-version';
 import type { Fix } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
-import { withCosts } from '../common/costs';
+import type { Expression } from '../../syntax/tree';
+import { branchesOf } from '../../values/choice';
+import { quotedOr, withCosts } from '../common/costs';
 import { contentOf } from '../common/dynamic-block';
 import { tidyFix } from '../common/leftovers';
 import { isEditable, siblingsOf } from '../common/sharing';
@@ -8,10 +11,12 @@ import {
   attachmentsOf,
   givesNumber,
   isSameBlock,
+  versionArgumentOf,
   wouldMakeCycle,
   type Attachment,
 } from '../common/templates/attachments';
 import { referencesTo } from '../common/templates/references';
+import { narrowest, replaceAmongAlternatives } from '../common/twin-branches';
 import { wouldBe } from '../common/would-be';
 import type { FixContext } from '../rule';
 
@@ -31,7 +36,13 @@ export function followLatestFix(faulty: readonly Attachment[], context: FixConte
   const { file, node } = first.block.declared;
   const content = contentOf(node);
   if (!reference || !content) return undefined;
-  const title = withCosts(`Use ${reference}`, ['may start a refresh at once, which rolls the nodes']);
-  const rewrite = new Rewrite().set(file, content, 'version', reference);
+  const named = quotedOr(reference, "the template's latest_version");
+  const title = withCosts(`Use ${named}`, ['may start a refresh at once, which rolls the nodes']);
+  const written = versionArgumentOf(first)?.node.value;
+  const givesAlias = (part: Expression): boolean =>
+    reached.some(({ block }) => branchesOf(wouldBe(part, block.body.context)).some(aliasOf));
+  const rewrite = written
+    ? replaceAmongAlternatives(new Rewrite(), file, narrowest(written, givesAlias), reference)
+    : new Rewrite().add(file, content, 'version', reference);
   return tidyFix(rewrite, [first.group.module.definition], 'follow-latest-version', title, 'manual');
 }

@@ -10,6 +10,7 @@ import type { Rule } from '../rule';
 export const scalingConflict: Rule<SizeRefusal> = {
   id: 'scaling-conflict',
   summary: 'Sizes that contradict one another pass the plan, and EKS refuses them.',
+  explains: ['refusal'],
   check: (context) => refusedGroups(context, sizeRefusals),
   fixesAreManual: true,
 

@@ -28,6 +28,7 @@ interface Detail {
 export const unstableValue: Rule<Detail> = {
   id: 'unstable-value',
   summary: 'A value that differs on each plan, such as timestamp(), changes or replaces the group on every apply.',
+  explains: ['standing'],
 
   *check({ configuration: { managedGroups: groups, evaluation } }) {
     if (groups.length > 0 && mayCallImpureFunction(evaluation.tree)) yield* inEachGroup(groups, unstableCallsOf);

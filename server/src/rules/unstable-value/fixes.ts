@@ -29,7 +29,7 @@ export function unstableFixes(reaches: readonly Reach[], context: FixContext): F
   const [group, another] = onePerText(reaches, (reach) => reach.group.resource.declaration).map((reach) => reach.group);
   const feedsName = ({ chain, origin }: Reach): boolean =>
     NAME_ARGUMENTS.includes(chain[0].difference.path.dotted) &&
-    (chain.length === 1 || isRandom(origin.change.address.last?.type ?? ''));
+    (chain.length === 1 || isRandom(origin.change.address.type));
   const prefix = group && !another && reaches.every(feedsName) ? prefixFix(group, context) : undefined;
   return offered(prefix, ignoreFix(reaches));
 }

@@ -1,12 +1,16 @@
 import type { Place } from '../../../terraform/problem';
 import { termOf } from '../../../values/term';
 import { string } from '../../../values/value';
-import { mapSides, type Sides } from '../entries';
+import { mapSides, type BeforeAndAfter } from '../entries';
 import { objectsInText, significantLines } from './documents';
 import type { KarpenterObject } from './objects';
 
 /** The first new line of an object's document, or of a file that holds none. Undefined if lines were only removed. */
-export function editedLine(path: string, texts: Sides<string>, { kind, name }: KarpenterObject): Place | undefined {
+export function editedLine(
+  path: string,
+  texts: BeforeAndAfter<string>,
+  { kind, name }: KarpenterObject,
+): Place | undefined {
   const { before, after } = mapSides(texts, (text) => {
     const namesake = objectsInText(string(text)).find(
       (each) => each.kind === kind && termOf(each.name) === termOf(name),

@@ -7,7 +7,7 @@ import { string, type Value } from '../../../values/value';
 import { locate } from '../../locations';
 import type { Unseen } from '../../results';
 import { LONGEST_DATA } from '../data-entries';
-import { mapSides, type Sides } from '../entries';
+import { mapSides, type BeforeAndAfter } from '../entries';
 import { textsOf, type Scene } from '../scene';
 import { CHART_FILE, objectsInChart } from './charts';
 import { objectsInText } from './documents';
@@ -42,7 +42,7 @@ function isSame(before: Value, after: Value): boolean {
   return termOf(before) === termOf(after);
 }
 
-function objectsAt(path: string, scene: Scene): Sides<KarpenterObject[]> {
+function objectsAt(path: string, scene: Scene): BeforeAndAfter<KarpenterObject[]> {
   const [folder, texts, loader] = [dirname(path), textsOf(path, scene), scene.loaders.after];
   if (texts.before === texts.after || Math.max(texts.before.length, texts.after.length) > LONGEST_DATA)
     return { before: [], after: [] };

@@ -10,7 +10,7 @@ import { asApplied } from '../../../plan/prior-state';
 import { isBlind } from '../../../plan/reason';
 import type { Comparison } from '../../../pools/comparison';
 import { isAmong, switchesOfTypes, type Configuration } from '../../../pools/configuration';
-import { plan } from '../../../pools/kinds';
+import { plannerFor } from '../../../pools/kinds';
 import type { Place } from '../../../terraform/problem';
 import { cached, lazy } from '../../../text/caching';
 import { isTrue, type Value } from '../../../values/value';
@@ -50,7 +50,7 @@ export function karpenterEdits({ before, after, planner }: Comparison): UnseenIn
   const switches = switchesIn(before);
   const isLive = isAmong(live.map(({ instance }) => instance.address));
   const dormant = holdersIn(before.opening(switches)).filter(({ instance }) => !isLive(instance.address));
-  const opened = dormant.length > 0 && plan(asApplied(before.opening(switches)), after.opening(switches));
+  const opened = dormant.length > 0 && plannerFor(asApplied(before.opening(switches)), after.opening(switches));
   return [
     ...live.flatMap((each) => editsOf(each, planner)),
     ...(opened ? dormant.flatMap((each) => editsOf(each, opened)) : []),

@@ -9,12 +9,13 @@ import { isSequence, isTrue, plainTextOf, type Settled, type Value } from '../..
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Named, Refusal } from '../../refusal';
+import { getsTemplateAsWritten } from '../../templates/following';
 import { templateNamedBy, templateReferenceOf, templatesOf, templatesOfGroup } from '../../templates/launch-template';
-import { KEY, SECURITY_GROUPS } from '../drifts';
-import { getsTemplateAsWritten, isGiven, templateArgument } from '../template-contents';
+import { SSH_KEY, SECURITY_GROUPS } from '../drifts';
+import { isGiven, templateArgument } from '../template-contents';
 
 const WORDS = {
-  [KEY]: ['EKS refuses remote_access beside a launch template', 'Set key_name on the template instead.'],
+  [SSH_KEY]: ['EKS refuses remote_access beside a launch template', 'Set key_name on the template instead.'],
   [SECURITY_GROUPS]: ['EKS refuses source_security_group_ids without an ec2_ssh_key'],
   disk_size: [
     'EKS refuses disk_size beside a launch template',
@@ -60,7 +61,7 @@ function* suspicionsOf(group: NodeGroup): Generator<Suspicion> {
       access,
       argument: SECURITY_GROUPS,
       value: access.body.argument(SECURITY_GROUPS),
-      others: [access.presence, argumentOrNull(access.body, KEY)],
+      others: [access.presence, argumentOrNull(access.body, SSH_KEY)],
       holds: ([present, key]) => isTrue(present) && isBlank(key),
     };
   }
@@ -82,8 +83,8 @@ function* besideTemplate(
     yield {
       ...shared,
       access,
-      argument: KEY,
-      value: access.body.argument(KEY),
+      argument: SSH_KEY,
+      value: access.body.argument(SSH_KEY),
       others: [access.presence, ...attachment],
       holds: ([present, ...rest]) => isTrue(present) && isAttached(rest),
     };

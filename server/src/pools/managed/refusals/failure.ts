@@ -13,7 +13,7 @@ import { refusalsOf } from './creation';
 import { groupUpdateRefusals } from './updates';
 
 /** Whether the apply of a change asks EKS for what it refuses. */
-export function meets(change: PlannedChange, { sentWith }: Refusal): 'surely' | 'perhaps' | undefined {
+export function runsInto(change: PlannedChange, { sentWith }: Refusal): 'surely' | 'perhaps' | undefined {
   // A template's version that is unknown in the plan, and comes out as it was, is not sent.
   const sent = editedDifferences(change).filter(
     ({ path, verdict }) =>
@@ -37,7 +37,7 @@ export function groupFailure(change: PlannedChange): ApplyFailure | undefined {
   const { group, after, verdict, createsFirst } = change;
   if (!group || !after) return undefined;
   const asWritten = refusalsOf(group).flatMap((refusal): Grounds[] => {
-    const met = meets(change, refusal);
+    const met = runsInto(change, refusal);
     return met ? [{ cause: refusal.cause, certain: refusal.certain && met === 'surely' }] : [];
   });
   const refused = surest([...refusalsOfCluster(change), ...asWritten, ...groupUpdateRefusals(change)]);

@@ -16,13 +16,13 @@ import { isAlwaysBlank, isBlank } from '../../../values/blanks';
 import { branchesOf, eachBranch } from '../../../values/choice';
 import { passThrough } from '../../../values/provenance';
 import { render } from '../../../values/render';
-import { outOfSight } from '../../../values/unknown';
 import { isSequence, plainTextOf, string, type Settled, type Value } from '../../../values/value';
 import { clusterVersionOf } from '../../cluster/membership';
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import { minorIn, type Refusal } from '../../refusal';
-import { getsTemplateAsWritten, isGiven, readTemplate, templateArgument } from '../template-contents';
+import { getsTemplateAsWritten } from '../../templates/following';
+import { isGiven, templateArgument, typeInTemplate } from '../template-contents';
 
 export interface ImageRefusal extends Refusal {
   /** What the group has, and an image that would fit in its place. */
@@ -95,12 +95,7 @@ export function instanceTypesOf(group: ResourceInstance): Value {
 /** The one type that a group with none of its own gets. */
 function typeByTemplate(group: ResourceInstance, blank: Settled): Value {
   const [standard] = NODE_GROUP_ARGUMENTS.get('instance_types')?.serverDefault as readonly [string];
-  const ofTemplate = readTemplate(group, ({ body, lifecycle }) =>
-    body.hasBlocks('instance_requirements') || lifecycle.ignores('instance_type')
-      ? outOfSight('instance_type')
-      : argumentOrNull(body, 'instance_type'),
-  );
-  const type = eachBranch(ofTemplate, (each) =>
+  const type = eachBranch(typeInTemplate(group), (each) =>
     isBlank(each) ? passThrough(string(standard), 'selected', undefined, [each.trace]) : each,
   );
   return passThrough(type, 'selected', undefined, [blank.trace]);

@@ -11,9 +11,10 @@ import { plainTextOf, type Settled, type Value } from '../../../values/value';
 import { clusterVersionOf } from '../../cluster/membership';
 import { evidenceFor } from '../../evidence';
 import { minorIn, showSize, sizeIn } from '../../refusal';
-import { moveIn, rollBack, settled, updateIn, type Update, type UpdateRefusal } from '../../update-refusal';
+import { getsTemplateAsWritten } from '../../templates/following';
+import { fromAndTo, rollBack, certainIfSent, updateIn, type Update, type UpdateRefusal } from '../../update-refusal';
 import { DESIRED_SIZE } from '../drifts';
-import { getsTemplateAsWritten, isGiven, templateArgument } from '../template-contents';
+import { isGiven, templateArgument } from '../template-contents';
 import { isAl2, NO_AL2 } from './images';
 import { sizesOf } from './sizes';
 
@@ -26,7 +27,7 @@ export function groupUpdateRefusals(change: ResourceChange): UpdateRefusal[] {
   const inPlace = update
     ? [...pastLiveSize(update), ...imageSwitched(update), ...goingBack(update), ...stillOnAl2(update)]
     : [];
-  return [...againstCluster(change, after), ...inPlace.map((each) => settled(each, change))].map((each) =>
+  return [...againstCluster(change, after), ...inPlace.map((each) => certainIfSent(each, change))].map((each) =>
     surelyChanges(verdict) ? each : { ...each, certain: false },
   );
 }
@@ -91,7 +92,7 @@ function goingBack({ differenceAt }: Update): UpdateRefusal[] {
   if (back) return [back];
   const [was, is] = [release?.before, release?.after].map((each) => parseRelease(plainTextOf(each)));
   if (!release || !was || !is || was.minor !== is.minor || is.date >= was.date) return [];
-  const cause = `EKS documents no way back to an earlier release, and this goes from ${moveIn(release)}`;
+  const cause = `EKS documents no way back to an earlier release, and this goes from ${fromAndTo(release)}`;
   return [{ difference: release, certain: false, cause }];
 }
 

@@ -8,12 +8,13 @@ import { isBlank } from '../../../values/blanks';
 import { branchesOf, eachBranch } from '../../../values/choice';
 import { passThrough } from '../../../values/provenance';
 import { templatePieces } from '../../../values/template';
-import { bool, isSequence, isTrue, plainTextOf, string, UNSET, type Settled, type Value } from '../../../values/value';
+import { bool, isTrue, plainTextOf, string, UNSET, type Settled, type Value } from '../../../values/value';
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Named, Refusal } from '../../refusal';
+import { getsTemplateAsWritten } from '../../templates/following';
 import { templatesOfGroup } from '../../templates/launch-template';
-import { getsTemplateAsWritten, readTemplate, templateArgument } from '../template-contents';
+import { readTemplate, templateArgument } from '../template-contents';
 import { imageIn } from './images';
 
 const ARCHIVE_MAKER = 'cloudinit_config';
@@ -40,7 +41,7 @@ function notAnArchive(group: NodeGroup): UserDataRefusal[] {
   );
   if (!evidence) return [];
   // The user guide says in one place that AL2023 takes a NodeConfig as it is.
-  const isNodeConfig = textPieces(evidence.values[0] as Settled).some((piece) =>
+  const isNodeConfig = templatePieces(evidence.values[0] as Settled).some((piece) =>
     plainTextOf(piece).includes('node.eks.aws'),
   );
   return [
@@ -89,8 +90,8 @@ function isForCloudInit(template: ResourceInstance): Value {
   if (template.lifecycle.ignores('user_data')) return bool(false);
   if (template.module.node.description) return wrapperOf(template)?.presence ?? bool(false);
   return eachBranch(argumentOrNull(template.body, 'user_data'), (each) => {
-    const maker = each.kind === 'unknown' && each.cause?.kind === 'resource' && each.cause.address.last?.type;
-    const texts = textPieces(decoded(each)).map(plainTextOf);
+    const maker = each.kind === 'unknown' && each.cause?.kind === 'resource' && each.cause.address.type;
+    const texts = templatePieces(decoded(each)).map(plainTextOf);
     const start = texts[0]?.trimStart() ?? '';
     // To TOML, the first line of a script is only a comment.
     const isScript = start.startsWith('#!') && !texts.some((text) => /^\s*\[?settings[.\]]/m.test(text));
@@ -121,15 +122,9 @@ function decoded(value: Settled): Value {
   return /^[A-Za-z\d+/]+={0,2}$/.test(digits) ? string(Buffer.from(digits, 'base64').toString()) : UNSET;
 }
 
-function textPieces(text: Value): readonly Value[] {
-  const [separator, parts] = text.kind === 'unknown' && text.operation === 'join()' ? text.operands : [];
-  const isJoined = separator && isBlank(separator) && parts && isSequence(parts);
-  return isJoined ? parts.items.flatMap(textPieces).filter((piece) => !isBlank(piece)) : templatePieces(text);
-}
-
 /** An archive opens with its headers, so text that is partly unknown is judged by its start. */
 function isBareScript(text: Settled | undefined): boolean {
-  const pieces = text ? textPieces(text) : [];
+  const pieces = text ? templatePieces(text) : [];
   const start = plainTextOf(pieces[0]).trimStart();
   if (start === '' || pieces.some((piece) => /multipart\//i.test(plainTextOf(piece)))) return false;
   return pieces.length === 1 || !/^[\w-]+(?::|$)/.test(start);

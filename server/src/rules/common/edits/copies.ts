@@ -10,7 +10,7 @@ import { asApplied } from '../../../plan/prior-state';
 import { newlyBroken } from '../../../pools/broken-values';
 import { isCluster } from '../../../pools/cluster/change';
 import { downstreamOfEdits, reaches } from '../../../pools/downstream';
-import { plan, POOL_NAME_ARGUMENTS, POOL_TYPES } from '../../../pools/kinds';
+import { plannerFor, POOL_NAME_ARGUMENTS, POOL_TYPES } from '../../../pools/kinds';
 import type { NodeGroup } from '../../../pools/node-group';
 import { hasEditedInput, unfollowedCalls } from '../../../pools/objections';
 import { templateBlocksOf, templatesOf } from '../../../pools/templates/launch-template';
@@ -57,7 +57,7 @@ export function* outcomeOfCopies(
   after: Evaluation,
   originals: readonly Original[],
 ): Steps<CopiesOutcome> {
-  const [planner, only] = [plan(asApplied(before), after), downstreamOfEdits(before, after)];
+  const [planner, only] = [plannerFor(asApplied(before), after), downstreamOfEdits(before, after)];
 
   if (after.syntaxError || (yield* newlyBroken(planner, before, only)) !== undefined) return WRONG;
   const unfollowed = unfollowedCalls(after, only);
@@ -69,7 +69,7 @@ export function* outcomeOfCopies(
   const isNew = ({ before: stored, after: made }: ResourceChange): boolean => !stored && made !== undefined;
   const others = changes.filter((change) => !isNew(change) && !addresses.has(change.address.text));
   const made = changes.filter(isNew).map((change) => change.after as ResourceInstance);
-  const sinceBaseline = plan(asApplied(baseline), after);
+  const sinceBaseline = plannerFor(asApplied(baseline), after);
   if (changes.filter(isNew).some(isCluster) || others.some(isHarmed(baseline, sinceBaseline, made))) return WRONG;
 
   const copies = made.filter(({ declaration }) => POOL_TYPES.includes(declaration.type));
@@ -114,7 +114,7 @@ function isHarmed(
 ): (change: ResourceChange) => boolean {
   const isReplaced = (change: ResourceChange): boolean => replacingPaths(change).length > 0;
   return (change) => {
-    const type = change.address.last?.type ?? '';
+    const type = change.address.type;
     if (!isEdited(change)) return false;
     if (!baseline || POOL_TYPES.includes(type) || isCluster(change)) return true;
     const hasCopy = made.some(({ declaration }) => declaration.type === type);

@@ -10,10 +10,10 @@ import { isSameName, isUnitCall, printName, type Segment } from '../../../terraf
 import type { Declared } from '../../../terraform/declarations';
 import { isUsersFile } from '../../../terraform/problem';
 import { isSensitive } from '../../../values/provenance';
-import { indexText } from '../expression-text';
-import { pinKeyedInputs } from '../known-modules/names';
-import { isEditable } from '../sharing';
 import { withTrials, type FixContext, type ProposedFix, type Trial } from '../../rule';
+import { indexText } from '../expression-text';
+import { keepKeyedNames } from '../known-modules/names';
+import { isEditable, withoutState } from '../sharing';
 import type { Rename } from './renames';
 
 interface Move {
@@ -33,27 +33,28 @@ export interface Renaming extends Rename {
 export function movedFix(renames: readonly Renaming[], context: FixContext): ProposedFix | undefined {
   const rewrite = new Rewrite();
   const moves = new Map<string, Move>();
-  const pinned = new Set<string>();
+  const kept = new Set<string>();
   for (const { comparison, before, after, group } of renames) {
     const own = { before, after };
     // A module may make each group in a call of its own, which moves as a whole.
     const all = group?.entry && typeof after.key !== 'string' ? [own] : [own, ...companionsOf(own, comparison)];
     for (const move of all.map(moveFor)) moves.set(`${move.beside.file.path} ${printed(move.from)}`, move);
     const oldKey = before.address.segments.findLast(({ key }) => typeof key === 'string')?.key;
-    if (!group?.entry) all.forEach((rename) => pinOwnArguments(rename, comparison, rewrite, pinned));
-    else if (typeof oldKey === 'string' && oldKey !== group.entry.key && !pinned.has(oldKey)) {
-      if (!pinKeyedInputs(group, oldKey, rewrite, context)) return undefined;
-      pinned.add(oldKey);
+    if (!group?.entry) all.forEach((rename) => keepOwnNames(rename, comparison, rewrite, kept));
+    else if (typeof oldKey === 'string' && oldKey !== group.entry.key && !kept.has(oldKey)) {
+      const written = withoutState(group, context);
+      if (!written || !keepKeyedNames(written, oldKey, rewrite, context)) return undefined;
+      kept.add(oldKey);
     }
   }
   // Terragrunt's files take no moved block, and someone else's module is not ours to edit.
   if ([...moves.values()].some(({ beside }) => !isUsersFile(beside.file))) return undefined;
-  const hasPins = rewrite.files().length > 0;
+  const keepsNames = rewrite.files().length > 0;
   for (const { from, to, beside } of moves.values()) {
     const text = blockText('moved', [`from = ${printed(from)}`, `to = ${printed(to)}`]);
     rewrite.addBlock(beside.file, beside.file, text, beside.node);
   }
-  const title = `It was renamed: add a moved block${hasPins ? ', and keep the names that the old key gave' : ''}`;
+  const title = `It was renamed: add a moved block${keepsNames ? ', and keep the names that the old key gave' : ''}`;
   return withTrials(rewrite.toFix('add-moved-block', title, 'manual'), renames.map(survivalOf));
 }
 
@@ -114,20 +115,15 @@ function companionsOf(rename: Rename, { planner }: Comparison): Rename[] {
 }
 
 /** Where the new key changes a name, makes the argument give the old name for that key alone. */
-function pinOwnArguments(
-  { before, after }: Rename,
-  { planner }: Comparison,
-  rewrite: Rewrite,
-  pinned: Set<string>,
-): void {
+function keepOwnNames({ before, after }: Rename, { planner }: Comparison, rewrite: Rewrite, kept: Set<string>): void {
   if (typeof after.key !== 'string' || !isEditable(after.declaration)) return;
   for (const { path, verdict, before: value } of planner.differences(before, after)) {
     const [argument, effect] = [path.dotted, effectOf(verdict)];
     const written = after.declaration.contents.attributes.get(argument);
     if (effect !== 'replace' || !written || value?.kind !== 'string' || isSensitive(value)) continue;
     const id = `${after.declaration.key} ${argument} ${after.key}`;
-    if (!/name/.test(argument) || argument === 'cluster_name' || pinned.has(id)) continue;
-    pinned.add(id);
+    if (!/name/.test(argument) || argument === 'cluster_name' || kept.has(id)) continue;
+    kept.add(id);
     const test = `each.key == ${quote(after.key)}`;
     rewrite.surround(written.file, written.node.value, `${test} ? ${quote(value.value)} : `, '');
   }

@@ -2,7 +2,7 @@ import { dirname } from '../../../files/paths';
 import type { Evaluation } from '../../../instances/evaluation';
 import { usersPath } from '../../../instances/places';
 import { editsIn } from '../../../plan/blame';
-import type { Difference, ResourceChange } from '../../../plan/change';
+import { differencesBehind, type Difference, type ResourceChange } from '../../../plan/change';
 import type { EditedText } from '../../../plan/edited-text';
 import type { PlannedChange } from '../../../pools/comparison';
 import { firstFixOf } from '../../../rewrite/fix';
@@ -33,14 +33,6 @@ export function restoreFix(detail: EditDetail): ProposedFix | undefined {
 export const editsBehind = cached(({ planner, differences }: PlannedChange): readonly EditedText[] =>
   editsIn(planner).innermostBehind(differencesBehind(differences).flatMap(({ after }) => after ?? [])),
 );
-
-/** Some differences, and all those upstream that cause them. */
-export function differencesBehind(differences: readonly Difference[]): Difference[] {
-  const all = new Set(differences);
-  for (const { upstream = [] } of all)
-    for (const cause of upstream.flatMap(({ causes = [] }) => causes)) all.add(cause);
-  return [...all];
-}
 
 /** Smallest first. Most are never needed, so each is worked out when its turn comes. */
 function waysBack({ comparison, blame: { edit, chain } }: EditDetail): (() => Rewrite | undefined)[] {

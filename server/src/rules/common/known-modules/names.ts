@@ -1,9 +1,9 @@
-import { NAME } from '../../../pools/managed/kind';
-import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/templates/launch-template';
+import { NAME_ARGUMENT } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
+import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/templates/launch-template';
 import { LONGEST_PREFIX } from '../../../providers/eks-node-group';
 import type { Fix } from '../../../rewrite/fix';
-import { quote, unwrap } from '../../../rewrite/hcl-text';
+import { isLiteral, quote } from '../../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../../rewrite/rewrite';
 import { branchesOf } from '../../../values/choice';
 import { isSensitive } from '../../../values/provenance';
@@ -39,7 +39,7 @@ export function modulePrefixChange(group: NodeGroup, context: FixContext): Input
 }
 
 function fitsAsPrefix(group: NodeGroup, separator: string): boolean {
-  const names = branchesOf(group.argument(NAME));
+  const names = branchesOf(group.argument(NAME_ARGUMENT));
   return names.every((name) => name.kind !== 'string' || name.value.length + separator.length <= LONGEST_PREFIX);
 }
 
@@ -72,7 +72,7 @@ function switchToRandomName(group: NodeGroup): InputChange | undefined {
 }
 
 function switchOn({ name, holder, entry }: Setting, cost: string): InputChange | undefined {
-  if (unwrap(entry.value).kind !== 'literal') return undefined;
+  if (!isLiteral(entry.value)) return undefined;
   const rewrite = new Rewrite().replaceExpression(holder.file, entry.value, 'true');
   return { rewrite, title: `Set ${name} = true`, costs: [cost] };
 }
@@ -81,17 +81,17 @@ function switchOn({ name, holder, entry }: Setting, cost: string): InputChange |
  * For a group whose key in a module's map has changed: adds the inputs that keep what the old key seeded. False, with
  * nothing added, when no input can; a `moved` block would then not save the group.
  */
-export function pinKeyedInputs(group: NodeGroup, oldKey: string, rewrite: Rewrite, context: FixContext): boolean {
-  const pins = pinsFor(group, oldKey);
-  if (pins?.length === 0) return true;
+export function keepKeyedNames(group: NodeGroup, oldKey: string, rewrite: Rewrite, context: FixContext): boolean {
+  const names = namesToKeep(group, oldKey);
+  if (names?.length === 0) return true;
   const holder = holderOf(group);
-  if (!pins || !holder || groupsHeldBy(holder, context).some(({ entry }) => entry?.key !== group.entry?.key))
+  if (!names || !holder || groupsHeldBy(holder, context).some(({ entry }) => entry?.key !== group.entry?.key))
     return false;
-  for (const [name, value] of pins) rewrite.set(holder.file, holder.node, name, quote(value));
+  for (const [name, value] of names) rewrite.set(holder.file, holder.node, name, quote(value));
   return true;
 }
 
-function pinsFor(group: NodeGroup, oldKey: string): [input: string, value: string][] | undefined {
+function namesToKeep(group: NodeGroup, oldKey: string): [input: string, value: string][] | undefined {
   const own = group.entry?.value;
   if (!own) return [];
   if (!isMapping(own)) return undefined;

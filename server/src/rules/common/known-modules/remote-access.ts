@@ -1,8 +1,8 @@
 // Fixes for remote access that a known module sets up, in the caller's inputs.
 import { argumentOrNull } from '../../../instances/body-instance';
 import { resourcesBehind } from '../../../instances/resource-instance';
-import { KEY, SECURITY_GROUPS } from '../../../pools/managed/drifts';
-import { NAME } from '../../../pools/managed/kind';
+import { SSH_KEY, SECURITY_GROUPS } from '../../../pools/managed/drifts';
+import { NAME_ARGUMENT } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
 import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/templates/launch-template';
 import { firstFixOf, offered, type Fix } from '../../../rewrite/fix';
@@ -23,6 +23,7 @@ import {
   type WrittenCondition,
 } from '../key-guard';
 import { simplifyUnder } from '../remote-access';
+import { hasTemplateBesideAccess } from '../templates/attachments';
 import { deletionOf, groupsTaking, settingOf, type Setting } from './group-text';
 import { firstIfKnown, traitsOf } from './traits';
 
@@ -50,9 +51,7 @@ export function emptyAccessFix(groups: readonly NodeGroup[], context: FixContext
 export function refusedAccessFixes(groups: readonly NodeGroup[], context: FixContext): Fix[] {
   const group = firstIfKnown(groups);
   const access = group && accessOf(group, context);
-  const hasTemplate = (each: NodeGroup): boolean =>
-    each.blocks('launch_template').some(({ presence }) => isTrue(presence));
-  if (!access || (access.key && !access.takers.every(hasTemplate))) return [];
+  if (!access || (access.key && !access.takers.every(hasTemplateBesideAccess))) return [];
   const title = 'Delete remote_access (the nodes get no SSH access from it)';
   return offered(
     moveKey(access, traitsOf(group).templateKeyInput),
@@ -68,7 +67,7 @@ function accessOf(group: NodeGroup, context: FixContext): Access | undefined {
   if (!setting || object?.kind !== 'object' || object.damaged) return undefined;
   if (object.items.some(({ key }) => key.kind !== 'literal')) return undefined;
   const takers = groupsTaking(setting, context);
-  const [key, sources] = [KEY, SECURITY_GROUPS].map((name) => unlessEmpty(entryNamed(object, name)?.value));
+  const [key, sources] = [SSH_KEY, SECURITY_GROUPS].map((name) => unlessEmpty(entryNamed(object, name)?.value));
   return { ...setting, object, takers, key, sources, deletion: deletionOf(setting, takers) };
 }
 
@@ -118,7 +117,7 @@ function blankKey(group: NodeGroup, input: string, context: FixContext): Fix | u
   const rewrite = new Rewrite().replaceExpression(file, value, text).wrap(file, value);
   // The key is a keeper of the random name.
   const isRenamed = (each: NodeGroup): boolean =>
-    resourcesBehind(each.evaluation, argumentOrNull(each.resource.body, NAME)).some(
+    resourcesBehind(each.evaluation, argumentOrNull(each.resource.body, NAME_ARGUMENT)).some(
       ({ module }) => module === each.module,
     );
   const title = 'Pass "" for no key, not null';

@@ -75,13 +75,13 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   const accounted = new Set(
     [...replacing, ...harmless].flatMap(({ changeables }) => changeables.map(({ changeable }) => changeable.id)),
   );
-  const copied = new Set(replacing.flatMap(({ value }) => leavesOf(value)).flatMap(plainText));
+  const copied = new Set(replacing.flatMap(({ value }) => leavesOf(value)).flatMap(textOfPrimitive));
   const isDeliberate = (random: ResourceInstance, keeper: Value): boolean => {
     const changeables = changeablesIn(keeper, random);
     if (changeables.length > 0) return changeables.some(({ id }) => !accounted.has(id));
     // An instance's own key never changes.
     const isOwn = (text: string): boolean => !copied.has(text) && text !== String(random.key);
-    return sourcesOf(keeper).some(isLookedUp) || plainText(keeper).some(isOwn);
+    return sourcesOf(keeper).some(isLookedUp) || textOfPrimitive(keeper).some(isOwn);
   };
 
   const unknowns = keepers.flatMap((value) => group.planner(UPDATE_ALL).propagation.behind(value));
@@ -97,6 +97,6 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   };
 }
 
-function plainText(value: Value): string[] {
+function textOfPrimitive(value: Value): string[] {
   return 'value' in value ? [String(value.value)] : [];
 }

@@ -1,5 +1,5 @@
 import { resourcesBehind, type ResourceInstance } from '../../../instances/resource-instance';
-import { MANAGED_GROUP, NAME } from '../../../pools/managed/kind';
+import { MANAGED_GROUP, NAME_ARGUMENT } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
 import { isRandom } from '../../../providers/inert';
 import { isBlank } from '../../../values/blanks';
@@ -20,7 +20,7 @@ export function isSteady(name: Value): boolean {
 
 /** Whether a replacement that nothing else prompts would reuse the name. */
 export function keepsItsName(group: NodeGroup): boolean {
-  const names = branchesOf(group.argument(NAME));
+  const names = branchesOf(group.argument(NAME_ARGUMENT));
   return names.length > 0 && names.every(isSteady);
 }
 

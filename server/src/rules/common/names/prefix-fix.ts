@@ -1,5 +1,5 @@
 import type { ResourceInstance } from '../../../instances/resource-instance';
-import { PREFIX } from '../../../pools/managed/kind';
+import { PREFIX_ARGUMENT } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
 import { runsBelow } from '../../../pools/provider-release';
 import { FIRST_WITH_PREFIX } from '../../../providers/eks-node-group';
@@ -22,16 +22,16 @@ import { costsOfCreatingFirst } from './spread';
 const WHY = 'Keeps the live group, which was not named by this prefix.';
 
 interface PrefixChange extends CostlyRewrite {
-  readonly claims: readonly string[];
+  readonly locks: readonly string[];
 }
 
 export function prefixFix(group: NodeGroup, context: FixContext, tidies = true): Fix | undefined {
   const change = prefixChange(group, context, tidies);
   if (!change) return undefined;
-  const { rewrite, costs, claims } = change;
+  const { rewrite, costs, locks } = change;
   if (tidies && costs.length > 0 && !canTidyUnplanned(group, context)) return prefixFix(group, context, false);
   const title = withCosts('Use a name prefix, keeping the live group', costs);
-  const fix = rewrite.toFix('use-name-prefix', title, costs.length > 0 ? 'manual' : 'review', claims);
+  const fix = rewrite.toFix('use-name-prefix', title, costs.length > 0 ? 'manual' : 'review', locks);
   // Deleting a resource is a pending change too, which defers the reads that wait for its module.
   return fix && tidies ? extended(fix, { fallback: () => prefixFix(group, context, false) }) : fix;
 }
@@ -58,17 +58,17 @@ export function prefixChange(group: NodeGroup, context: FixContext, tidies = tru
   const prefix = siblings.flatMap(valuesIn).some(isBlank) ? undefined : prefixFor(siblings, name.file, name.node.value);
   if (!prefix) return undefined;
 
-  const rewrite = new Rewrite().rename(name.file, name.node, PREFIX, prefix);
+  const rewrite = new Rewrite().rename(name.file, name.node, PREFIX_ARGUMENT, prefix);
   for (const { file, node } of nulls) rewrite.remove(file, declaration.node, node);
-  const ignore = group.lifecycle.ignores(PREFIX) ? [] : [PREFIX];
+  const ignore = group.lifecycle.ignores(PREFIX_ARGUMENT) ? [] : [PREFIX_ARGUMENT];
   if (!changeLifecycle(rewrite, declaration, { createBeforeDestroy: true, ignore, why: WHY })) return undefined;
-  const leftovers = tidies ? deleteLeftovers(rewrite, group.module.definition, true).claims : [];
+  const leftovers = tidies ? deleteLeftovers(rewrite, group.module.definition, true).locks : [];
 
   const randomsOf = (sibling: NodeGroup): ResourceInstance[] =>
     valuesIn(sibling).flatMap((value) => ownRandomsIn(sibling, value));
   // The last group to let go of a random resource deletes it, and has to know that it is the last.
-  const claims = siblings.flatMap(randomsOf).map(({ declaration: { file, key } }) => `${file.path} ${key}`);
-  return { rewrite, costs: costsOf(siblings, randomsOf), claims: [...claims, ...leftovers] };
+  const locks = siblings.flatMap(randomsOf).map(({ declaration: { file, key } }) => `${file.path} ${key}`);
+  return { rewrite, costs: costsOf(siblings, randomsOf), locks: [...locks, ...leftovers] };
 }
 
 function costsOf(groups: readonly NodeGroup[], randomsOf: (group: NodeGroup) => ResourceInstance[]): string[] {

@@ -73,3 +73,16 @@ export function wouldMakeCycle({ group, block }: Attachment): boolean {
       .some((upstream) => upstream.declaration === group.resource.declaration && upstream.module === group.module.node),
   );
 }
+
+/** Whether a group has a template in every case in which a value matters. */
+export function hasTemplateWhenever(group: NodeGroup, value: Value, matters: (value: Settled) => boolean): boolean {
+  const presences = group.blocks('launch_template').map(({ presence }) => presence);
+  return casesOf([value, ...presences]).every(
+    ({ values: [own, ...present] }) => (own && !matters(own)) || present.some(isTrue),
+  );
+}
+
+/** An instance with no template needs its key in `remote_access`. */
+export function hasTemplateBesideAccess(group: NodeGroup): boolean {
+  return group.blocks('remote_access').every(({ presence }) => hasTemplateWhenever(group, presence, isTrue));
+}

@@ -3,7 +3,7 @@ import type { ModuleInstance } from '../../../instances/module-instance';
 import type { ResourceInstance } from '../../../instances/resource-instance';
 import { LAUNCH_TEMPLATE_TYPE, templateReferenceOf, templatesOf } from '../../../pools/templates/launch-template';
 import { ALIASES, type Alias } from '../../../pools/templates/template-version';
-import { isCopyable, sourceOf, unwrap } from '../../../rewrite/hcl-text';
+import { isCopyable, standalone, unwrap } from '../../../rewrite/hcl-text';
 import { isEntry } from '../../../syntax/key-paths';
 import { branchesOf } from '../../../values/choice';
 import { pathOf, type Site } from '../../../values/trace';
@@ -39,7 +39,7 @@ function spellingAt(site: Site | undefined, module: ModuleInstance): string | un
   if (!site?.module.equals(module.address) || site.node.kind === 'block') return undefined;
   const { file, node } = site;
   const expression = unwrap(isEntry(node) ? node.value : node);
-  return expression.kind !== 'literal' && isCopyable(file, expression) ? sourceOf(file, expression) : undefined;
+  return expression.kind !== 'literal' && isCopyable(file, expression) ? standalone(file, expression) : undefined;
 }
 
 function withAttribute(text: string, attribute: string): string {

@@ -2,7 +2,7 @@
 import { argumentOrNull } from '../../../instances/body-instance';
 import { CallInstance } from '../../../instances/call-instance';
 import { variablesBehind } from '../../../instances/places';
-import { PREFIX } from '../../../pools/managed/kind';
+import { PREFIX_ARGUMENT } from '../../../pools/managed/kind';
 import { nameArgumentOf } from '../../../providers/unique-names';
 import { keyText, quote, sourceOf, unwrap } from '../../../rewrite/hcl-text';
 import { nameOfHolder } from '../../../syntax/key-paths';
@@ -104,7 +104,7 @@ function seedsOf({ earlier, present }: Piece): [string, Seed][] {
   return resourcesMadeBy(present).flatMap((resource) => {
     const isGroup = resource === present.group.resource;
     const before = isGroup ? earlier.group.resource : earlier.group.evaluation.instanceAt(resource.address);
-    return [nameArgumentOf(resource.declaration.type), ...(isGroup ? [PREFIX] : [])].flatMap((argument) => {
+    return [nameArgumentOf(resource.declaration.type), ...(isGroup ? [PREFIX_ARGUMENT] : [])].flatMap((argument) => {
       const value = resource.body.argument(argument);
       // The edit may have picked a new name itself.
       const isNew = value && before && termOf(value) !== termOf(argumentOrNull(before.body, argument));
@@ -114,7 +114,7 @@ function seedsOf({ earlier, present }: Piece): [string, Seed][] {
       return [...defaultsBehind(value, present), ...settings].flatMap(([name, setting]): [string, Seed][] => {
         const feeds = setting.entry ? nodes.has(setting.entry) : setting.value && steps.has(setting.value.trace);
         const text = feeds && isName(name) && textOfName(present, setting);
-        return text ? [[name, { text, isOptional: argument === PREFIX }]] : [];
+        return text ? [[name, { text, isOptional: argument === PREFIX_ARGUMENT }]] : [];
       });
     });
   });

@@ -4,7 +4,7 @@ import { CallInstance } from '../../../instances/call-instance';
 import type { ModuleInstance } from '../../../instances/module-instance';
 import { isUsersStep, usersPath } from '../../../instances/places';
 import type { ResourceInstance } from '../../../instances/resource-instance';
-import type { Difference, ResourceChange } from '../../../plan/change';
+import { differencesBehind, type Difference, type ResourceChange } from '../../../plan/change';
 import { asWritten } from '../../../plan/prior-state';
 import type { NodeGroup } from '../../../pools/node-group';
 import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/templates/launch-template';
@@ -19,7 +19,6 @@ import { isUsersFile } from '../../../terraform/problem';
 import { ancestryOf } from '../../../values/trace';
 import type { Value } from '../../../values/value';
 import type { EditDetail } from '../../common/edits/occurrences';
-import { differencesBehind } from '../../common/edits/restore';
 import { objectIn } from '../../common/known-modules/group-text';
 import { isEditable } from '../../common/sharing';
 
@@ -64,6 +63,7 @@ export function waysToCopy(replaced: Replaced): Piece[][] {
 /** A module is meant for reuse, so an edit of its inputs copies its call before anything inside it. */
 function nearestTheEdit(blocks: readonly Piece[], { blame }: Replaced): Piece[] {
   const at = blocks.findIndex(({ present }) => dirname(present.file.path) === dirname(blame.at.file.path));
+  // With the edit beside none of them, `at` is -1, which puts the outermost first.
   return [...blocks.slice(at), ...blocks.slice(0, at).reverse()];
 }
 
@@ -160,9 +160,10 @@ function entriesAroundEdit({ blame, earlier, present }: Replaced): Piece[] {
 
 /** The templates and random names beside a block that the edit changes too. A role's policies cannot be told apart. */
 function editedUpstream({ change, earlier, present }: Replaced, { present: { instance } }: Piece): Piece[] {
-  const causesOf = ({ upstream = [] }: Difference): ResourceChange[] => upstream.flatMap((each) => each.change ?? []);
-  return [...new Set(differencesBehind(change.differences).flatMap(causesOf))].flatMap(({ address, before }) => {
-    const type = address.last?.type ?? '';
+  const changesUpstream = ({ upstream = [] }: Difference): ResourceChange[] =>
+    upstream.flatMap((each) => each.change ?? []);
+  return [...new Set(differencesBehind(change.differences).flatMap(changesUpstream))].flatMap(({ address, before }) => {
+    const type = address.type;
     if ((type !== LAUNCH_TEMPLATE_TYPE && !isRandom(type)) || !address.parent.equals(instance.address.parent))
       return [];
     const [stored, now] = [asWritten(before), present.evaluation.instanceAt(address)];

@@ -4,6 +4,7 @@ import type { EditedText } from '../../../plan/edited-text';
 import { blockText, objectText, operandOf, parentOf, unwrap } from '../../../rewrite/hcl-text';
 import { entryNamed, type EntryContainer, type Rewrite } from '../../../rewrite/rewrite';
 import { isIdentifier } from '../../../syntax/native/characters';
+import { contains } from '../../../syntax/spans';
 import type { Block, Expression } from '../../../syntax/tree';
 import { attributeNamed, nodesAt } from '../../../syntax/walk';
 import { isUnitCall } from '../../../terraform/address';
@@ -83,7 +84,7 @@ export function switchRepetition(rewrite: Rewrite, { file, node }: Side, name: s
 /** Puts an entry's copy in a local that is empty without the variable. `mergeCopies` adds that to the map. */
 export function addSwitchedEntry(rewrite: Rewrite, side: Side, copy: string, name: string, naming: CopyNaming): void {
   const { file, node } = side;
-  const around = file.body.blocks.find(({ start, end }) => start <= node.start && node.end <= end);
+  const around = file.body.blocks.find((each) => contains(each, node));
   const local = `${identifierOf(side, naming)} = var.${name} ? ${objectText([copy])} : {}`;
   rewrite.addBlock(file, file, blockText('locals', [local]), around);
 }

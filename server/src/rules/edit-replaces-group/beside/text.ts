@@ -7,6 +7,7 @@ import type { Container } from '../../../rewrite/members';
 import { Rewrite } from '../../../rewrite/rewrite';
 import { commentsIn, isSuppression } from '../../../rewrite/spacing';
 import { directiveIn } from '../../../syntax/directive';
+import { contains } from '../../../syntax/spans';
 import type { Node, Span } from '../../../syntax/tree';
 import { spanText } from '../../../syntax/walk';
 import type { Declared } from '../../../terraform/declarations';
@@ -113,7 +114,7 @@ function contentsOf(side: Side): Span {
 function contentsAfter(rewrite: Rewrite, side: Side): string {
   const { file } = side;
   const { start, end } = contentsOf(side);
-  const edits = rewrite.edits().filter((edit) => edit.start >= start && edit.end <= end);
+  const edits = rewrite.edits().filter((edit) => contains({ start, end }, edit));
   const text = applyEdits(file.text, edits);
   return sourceOf({ ...file, text }, { start, end: end + text.length - file.text.length });
 }

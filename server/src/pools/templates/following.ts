@@ -1,0 +1,35 @@
+// Which version of its launch template a group of either kind gets.
+import { argumentOrNull } from '../../instances/body-instance';
+import type { ResourceInstance } from '../../instances/resource-instance';
+import { casesOf } from '../../values/choice';
+import { isFalse, type Settled } from '../../values/value';
+import { templateBlocksOf, templateNamedBy, templateReferenceOf } from './launch-template';
+import { aliasIn, defaultIsLatest, resolvesAlias } from './template-version';
+
+/** `latest` is the template as it is written, `pinned` a version that no edit of it moves, `other` anything else. */
+export type Following = 'latest' | 'pinned' | 'other';
+
+/** Which version of its template a group asks for, in each way that it may have one. */
+export function followingOf({ body, module: { evaluation } }: ResourceInstance): Following[] {
+  return templateBlocksOf(body).flatMap((block) =>
+    casesOf([block.presence, ...templateReferenceOf(block), argumentOrNull(block.body, 'version')]).flatMap(
+      ({ values }): Following | [] => {
+        const [present, id, name, tried] = values as [Settled, Settled, Settled, Settled];
+        if (isFalse(present)) return [];
+        const template = templateNamedBy(evaluation, id, name)?.instance;
+        if (!template) return 'other';
+        const asksFor = (alias: '$Latest' | '$Default'): boolean =>
+          aliasIn(tried) === alias || resolvesAlias(evaluation, { id, name, tried }, alias);
+        if (asksFor('$Latest')) return 'latest';
+        const moves = defaultIsLatest(template);
+        if (asksFor('$Default')) return moves === undefined ? 'other' : moves ? 'latest' : 'pinned';
+        return tried.kind === 'number' || tried.kind === 'string' ? 'pinned' : 'other';
+      },
+    ),
+  );
+}
+
+/** Whether the text of its template, if it has one, is what the group gets. */
+export function getsTemplateAsWritten(group: ResourceInstance): boolean {
+  return followingOf(group).every((each) => each === 'latest');
+}

@@ -1,0 +1,67 @@
+// How a change comes about, in words. The findings, `diff` and `why` all tell it so.
+import { declarationOf, type Remark } from '../../../instances/places';
+import type { Blame } from '../../../plan/blame';
+import type { Difference, Link, Upstream } from '../../../plan/change';
+import { TAINTED } from '../../../plan/triggers';
+import { isRedacted, isSensitive } from '../../../values/provenance';
+import { render } from '../../../values/render';
+import type { Value } from '../../../values/value';
+
+const LONGEST_VALUE = 80;
+const VERBS = { created: 'creates', replaced: 'replaces', deferred: 'defers', changed: 'changes', unstable: 'changes' };
+
+/** How a change comes about, as a clause. `transition` words the difference that starts it. */
+export function causeClause(chain: Blame['chain'], transition = transitionOf): string {
+  const [own, origin] = [chain[0], chain.at(-1) as Link];
+  if (own.difference.path === TAINTED.path) return 'the state marks it as tainted';
+  if (!own.upstream) return transition(own.difference);
+  const upstreams = chain.flatMap(({ upstream }) => upstream ?? []).reverse();
+  const first = origin.upstream && upstreams.shift();
+  const start = first ? eventOf(first) : `${transition(origin.difference)} on ${origin.change.address.shortText}`;
+  const steps = upstreams.flatMap((each) => (each.event === 'updated' ? [] : `${VERBS[each.event]} ${nameOf(each)}`));
+  const argument = own.difference.path.dotted;
+  let end = own.upstream.event === 'changed' ? `may change ${argument}` : `makes ${argument} unknown in the plan`;
+  if (argument === 'replace_triggered_by') end = 'sets off replace_triggered_by';
+  return `${start}, which ${steps.length > 0 ? `${steps.join(', ')} and ` : ''}${end}`;
+}
+
+function nameOf({ source }: Upstream): string {
+  return source.kind === 'impure' ? `${source.name}()` : source.address.shortText;
+}
+
+function eventOf(upstream: Upstream): string {
+  const { event, change } = upstream;
+  const awaited = change && !change.after ? `, as ${change.address.shortText} is destroyed` : '';
+  const said = {
+    created: 'is new',
+    replaced: 'is replaced',
+    deferred: `is read only at apply${awaited}`,
+    changed: 'changes',
+    updated: 'is updated',
+    unstable: 'differs on each plan',
+  }[event];
+  return `${nameOf(upstream)} ${said}`;
+}
+
+export function transitionOf({ path, before, after, onlyMarks }: Difference): string {
+  const argument = path.dotted;
+  if (onlyMarks) return `${argument} ${after && isRedacted(after) ? 'becomes' : 'is no longer'} sensitive`;
+  const isWritten = (value: Value | undefined): value is Value => value !== undefined && value.kind !== 'null';
+  if ([before, after].some((value) => value && isSensitive(value)))
+    return `${argument} changes (the value is sensitive)`;
+  const [from, to] = [before, after].map((value) => (isWritten(value) ? render(value, LONGEST_VALUE) : undefined));
+  // Two long values may be cut to the same text.
+  if (from === to) return to === undefined || to.endsWith('…') ? `${argument} changes` : `${argument} is ${to}`;
+  if (from === undefined) return `${argument} is now set to ${to}`;
+  return to === undefined
+    ? `${argument} is no longer set (it was ${from})`
+    : `${argument} changes from ${from} to ${to}`;
+}
+
+export function remarksOnLink({ change, upstream }: Link): Remark[] {
+  const instance =
+    upstream &&
+    upstream.source.kind !== 'impure' &&
+    change.after?.module.evaluation.instances.get(upstream.source.address);
+  return instance ? [{ ...declarationOf(instance), message: `${eventOf(upstream)}.` }] : [];
+}
