@@ -54,6 +54,29 @@ test.each([
   expect(outcomeOf(against)).toEqual({ ...expected, changes: [`replace new/${root}`] });
 });
 
+const BY_FLAVOUR = `variable "flavour" {\n  default = "a"\n}\n${sized('file("${path.module}/${var.flavour}.txt")')}`;
+test.each([
+  [
+    'a source that a var file gives',
+    {
+      'live/main.tf': 'variable "impl" {}\nmodule "m" {\n  source  = var.impl\n  flavour = "b"\n}\n',
+      'live/terraform.tfvars': 'impl = "../ng"\n',
+    },
+    { 'ng/main.tf': BY_FLAVOUR.replace('.txt', '.text'), 'ng/b.text': 'm6i.large' },
+  ],
+  [
+    'a checkout',
+    {
+      'live/main.tf': 'module "m" {\n  source  = "acme/nodes/aws"\n  flavour = "b"\n}\n',
+      '.steadyplan.json': JSON.stringify({ version: 1, modules: { 'acme/nodes/aws': { path: 'ng' } } }),
+    },
+    { 'ng/b.txt': 'm6i.large' },
+  ],
+])('an edit reaches a root through %s', async (_, files, edits) => {
+  const repo = repository({ ...files, 'ng/main.tf': BY_FLAVOUR, 'ng/b.txt': 'm5.large' }).write(edits);
+  expect(outcomeOf(await json(repo, 'diff', 'live', '--only-changed')).changes).toEqual(['replace live']);
+});
+
 test('a README, or a file that was only touched, reaches no root, however broken one is', async () => {
   const repo = repository(FILES).write({ 'README.md': 'More\n', 'live/broken/README.md': 'Still broken\n' });
   utimesSync(repo.path('live/broken/main.tf'), 1, 1);

@@ -217,6 +217,13 @@ describe('a value that is not marked, and also feeds a password', () => {
 
   test.each([
     ['why an update fails', text('before', labelled), text('hunter 2!', labelled)],
+    ['a cause that now reads it', text('hunter2', group('labels = { a = "x" }')), text('hunter2', labelled)],
+    ['a cause that read it', text('hunter2', labelled), text('hunter2', group('labels = { a = "x" }'))],
+    [
+      'why a creation fails whose finding is silenced',
+      text('hunter 2!'),
+      `# steadyplan:ignore-file invalid-label\n${text('hunter 2!', labelled)}`,
+    ],
     ['why a creation fails', text('hunter 2!'), text('hunter 2!', labelled)],
     [
       'a cause in a file with a syntax error',

@@ -491,3 +491,103 @@ test('an edited data file is not called harmless behind a value that is too cost
   expect(analyseEdit(code('«m5.large→m6i.large»')).changes.map(verdictOf)).toEqual(['may unknown']);
   expect(analyseEdit(code('m5.large')).changes).toEqual([]);
 });
+
+describe('where a type has a say in a value', () => {
+  const sizes = (small: string) => variable('sizes', `type = object({ prod = optional(string, ${small}) })`);
+  const encoded = (type: string) => [
+    variable('n', `type = ${type}`),
+    template('user_data = base64encode(yamlencode({ maxPods = var.n }))'),
+    group(attached()),
+  ];
+  const ids = (edit: string) => [
+    variable('net', `type = object({ ids = optional(${edit}) })`),
+    group('subnet_ids = var.net.ids'),
+  ];
+  table({
+    'a default, under a key that is not known': [
+      [variable('env'), sizes('"«m5.large→m5.xlarge»"'), group('instance_types = [var.sizes[var.env]]')],
+      ['may roll'],
+    ],
+    'a default, in a loop': [
+      [sizes('"«m5.large→m5.xlarge»"'), group('instance_types = [for v in var.sizes : v]')],
+      ['may unknown'],
+    ],
+    'not another attribute than the one that is read': [
+      [sizes('"m5.large"), dev = optional(string, "«a→b»"'), group('instance_types = [var.sizes.prod]')],
+      [],
+    ],
+    'a string that becomes a number, once it is encoded': [encoded('«string→number»'), ['may roll']],
+    'not one that is only declared a string': [encoded('«any→string»'), []],
+    'a list that becomes a set with another default': [
+      ids('«list(string), ["a"]→set(string), ["b"]»'),
+      ['may unknown'],
+    ],
+    'not one with the same default': [ids('«list→set»(string), ["a"]'), []],
+  });
+});
+
+describe('what only looks like the same thing', () => {
+  const provider = (type: string, alias: string, setting: string) =>
+    block(`provider "${type}"`, `alias = "${alias}"`, setting);
+  const parameter = (name: string, ...lines: string[]) =>
+    block(`data "aws_ssm_parameter" "${name}"`, 'name = "/type"', ...lines);
+  const repointed = group('instance_types = [data.aws_ssm_parameter.«own→other».value]');
+  const outputs = (line: string) => [
+    block('data "tfe_outputs" "net"', line, 'workspace = "network"'),
+    group('subnet_ids = data.tfe_outputs.net.values.subnets'),
+  ];
+  const script = (path: string) => [
+    localCall('n').replace('./nodes', '../nodes'),
+    IN_MODULE,
+    template(`user_data = filebase64("${path}")`),
+    group(attached()),
+    '//- nodes/boot.sh',
+    'echo «1→2»',
+  ];
+  table({
+    'a lookup in another account': [
+      [
+        provider('aws', 'shared', 'profile = "shared"'),
+        parameter('own'),
+        parameter('other', 'provider = aws.shared'),
+        repointed,
+      ],
+      ['may replace'],
+    ],
+    'not the same lookup under another name': [[parameter('own'), parameter('other'), repointed], []],
+    'a lookup through another configuration of some other provider': [
+      outputs('provider = tfe.«staging→prod»'),
+      ['may unknown'],
+    ],
+    'or through one that is edited': [
+      [provider('tfe', 'a', 'organization = "«staging→prod»"'), ...outputs('provider = tfe.a')],
+      ['may unknown'],
+    ],
+    'the element of an inner loop over the same collection': [
+      [
+        variable('pools', 'type = set(string)'),
+        group('for_each = var.pools', dynamic('taint', 'var.pools', 'key = «taint→each».value')),
+      ],
+      ['may update'],
+    ],
+    'a script behind abspath()': [['//- live/main.tf', ...script('${abspath(path.module)}/boot.sh')], ['may unknown']],
+    'or behind dirname()': [['//- live/main.tf', ...script('${dirname(path.module)}/nodes/boot.sh')], ['may roll']],
+    'a generated name that gives way to its own prefix': [
+      [group('«node_group_name = "workers-20240101120000000000000001"→node_group_name_prefix = "workers-"»')],
+      ['may replace'],
+    ],
+    "a namesake of the group's template in another region": [
+      [
+        provider('aws', 'west', 'region = "us-west-2"'),
+        template('provider = aws.west', 'name = "nodes"', 'image_id = "«ami-1→ami-2»"'),
+        group(attached('"$Latest"', 'name = "nodes"')),
+      ],
+      ['may roll'],
+    ],
+  });
+
+  test('an empty name is generated anew, so it cannot collide', () => {
+    const code = file(group('node_group_name = ""', 'disk_size = «1→2»', lifecycle('create_before_destroy = true')));
+    expect(analyseEdit(code).changes.map(({ effect, failure }) => [effect, failure])).toEqual([['replace', undefined]]);
+  });
+});

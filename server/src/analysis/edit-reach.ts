@@ -20,6 +20,9 @@ import { readableIn, type Workspace } from './workspace';
 const MAY_READ_FILES =
   /\b(?:file\w*|templatefile)\s*\(|\bpath\.(?:module|root|cwd)\b|(?:_path|_file|\bchart|\bpattern|\bfilename)"?\s*[=:]/;
 
+/** A `source` that is not spelled out. The index follows it only as far as the module's own text tells. */
+const OPEN_SOURCE = /\bsource"?\s*[=:]\s*(?:[^"\s]|"[^"\n]*\$\{)/;
+
 /** Those of `roots` that an edit reaches, or of which there is no telling. */
 export function rootsReachedByEdits(workspace: Workspace, roots: readonly string[]): string[] {
   const { options, loader, settings, index } = workspace;
@@ -49,7 +52,7 @@ class Reach {
   /** Only evaluating a root tells whether it reads one of these. */
   private readonly others: string[] = [];
   private readonly varFiles = new Map<string, readonly string[]>();
-  private readonly readsFiles = new Map<string, boolean>();
+  private readonly mentioned = new Map<string, boolean>();
   private readonly realPaths = new Map<string, string>();
 
   /** With no list of the edited files, every root is run to see what it reads. */
@@ -83,11 +86,13 @@ class Reach {
     const folders = this.calls.reachedFrom(root);
     if (folders.some((folder) => this.editedFolders.has(folder))) return true;
     if (this.editedSettings.some((folder) => isInside(folder, root))) return true;
-    // No index knows who calls a checkout.
     const checkouts = this.workspace.settings.for(root).modules.flatMap(({ path }) => path ?? []);
     if (checkouts.length > 0 && !this.isListed) return true;
     if ([...this.editedFolders].some((folder) => isInsideAny(checkouts, folder))) return true;
     const filesRead = (): ReadonlySet<string> => this.workspace.cache.result(root)?.filesRead ?? new Set();
+    // Only the root's own run resolves these calls.
+    const isBeyondIndex = checkouts.length > 0 || folders.some((folder) => this.mentions(folder, OPEN_SOURCE));
+    if (isBeyondIndex && [...filesRead()].some((path) => this.editedFolders.has(dirname(path)))) return true;
     if (!this.isListed) return [...filesRead()].some((path) => this.differs(path));
     // A submodule that was added or removed is listed as one path, and so is a link that now leads to another folder.
     if (this.others.some((path) => folders.some((folder) => this.isBehind(path, folder)))) return true;
@@ -96,7 +101,8 @@ class Reach {
       this.workspace.index.isTerragrunt(root) ||
       this.mayHoldVarFileOf(root, path) ||
       hasInstalled() ||
-      folders.some((folder) => this.mayReadFiles(folder));
+      isBeyondIndex ||
+      folders.some((folder) => this.mentions(folder, MAY_READ_FILES));
     const suspects = this.others.filter(mayRead);
     return (
       suspects.length > 0 &&
@@ -143,9 +149,10 @@ class Reach {
     return isInside(listed, path) || isInside(real(listed), real(path));
   }
 
-  private mayReadFiles(folder: string): boolean {
+  private mentions(folder: string, pattern: RegExp): boolean {
     const { loader } = this.workspace;
-    const mentionsOne = (name: string): boolean => loader.mentions(child(folder, name), MAY_READ_FILES);
-    return obtain(this.readsFiles, folder, () => configurationFiles(loader.namesIn(folder, 'file')).some(mentionsOne));
+    return obtain(this.mentioned, `${pattern.source} ${folder}`, () =>
+      configurationFiles(loader.namesIn(folder, 'file')).some((name) => loader.mentions(child(folder, name), pattern)),
+    );
   }
 }

@@ -131,7 +131,7 @@ export class BodyInstance {
     const forEach = this.forEachOf(label, node, context);
     const [content] = blocksOfType(node.body, 'content');
     const contents = content ? contentsOf(file, content.body) : { ...NO_CONTENTS, damaged: true };
-    return possibleElements(forEach, keyedElements).map((element) => {
+    return possibleElements(forEach, keyedElements, context.bindings).map((element) => {
       const { id, presence } = element;
       const bound = bind(context, iteratorOf(node) ?? type, elementAsObject(element));
       const body = new BodyInstance(this.module, label, contents, bound);

@@ -3,6 +3,7 @@ import { evaluate } from '../expressions/evaluate';
 import type { Expression } from '../syntax/tree';
 import { keyed } from '../terraform/address';
 import { stepsOf } from '../terraform/attribute-path';
+import { termOf } from '../values/term';
 import { knownText, type Value } from '../values/value';
 import type { BodyInstance } from './body-instance';
 import type { CallInstance } from './call-instance';
@@ -19,7 +20,14 @@ interface Selection {
 export interface SelectedProvider<Body = BodyInstance> {
   /** As the outermost module names it. */
   readonly key: string;
+  /** With OpenTofu's `for_each`, the term of its key. */
+  readonly instance?: string | undefined;
   readonly body: Body | undefined;
+}
+
+/** Another configuration may be for another region or account, where the same name means another thing. */
+export function isSameProvider(left: SelectedProvider, right: SelectedProvider): boolean {
+  return left.key === right.key && left.instance === right.instance;
 }
 
 export function providerOfResource({ declaration, module, body }: ResourceInstance): SelectedProvider {
@@ -43,7 +51,7 @@ function follow(selection: Selection, module: ModuleInstance): SelectedProvider 
   if (module.call && (passed || !configured)) return follow(passed ?? selection, module.call.parent);
   const wanted = knownText(instanceKey);
   const instance = keyed(configured, wanted);
-  return { key, body: instance?.body };
+  return { key, instance: instanceKey && termOf(instanceKey), body: instance?.body };
 }
 
 function passedAs(key: string, { declaration, context, parent }: CallInstance): Selection | undefined {

@@ -21,8 +21,10 @@ import { convert } from '../values/convert';
 import { fingerprintOfShape } from '../values/fingerprint';
 import { intactOf, withIntact } from '../values/intact';
 import { anyElementOf, elementsOf, lengthOfUnknown, type Element } from '../values/iteration';
+import { partAt } from '../values/parts';
 import { passThrough, retrace } from '../values/provenance';
-import { unredacted } from '../values/trace';
+import { termOf } from '../values/term';
+import { unredacted, type Binding } from '../values/trace';
 import { ANY, NUMBER } from '../values/types';
 import { derived, isNull, SYNTAX_ERROR, unevaluated } from '../values/unknown';
 import {
@@ -36,6 +38,7 @@ import {
   number,
   object,
   tuple,
+  UNSET,
   type Settled,
   type Unknown,
   type Value,
@@ -184,6 +187,7 @@ export interface PossibleElement extends Element {
 export function possibleElements(
   source: Value,
   elementsIn: (branch: Settled) => Element[] | Unknown,
+  around?: Binding,
 ): PossibleElement[] {
   const plain = isKnown(source) ? elementsIn(source) : undefined;
   if (Array.isArray(plain)) {
@@ -192,7 +196,7 @@ export function possibleElements(
   }
   const tables = new Map<Settled, Map<PossibleElement['id'], Element>>();
   const tableOf = (branch: Settled): Map<PossibleElement['id'], Element> =>
-    obtain(tables, branch, () => tabulate(elementsIn(branch)));
+    obtain(tables, branch, () => tabulate(elementsIn(branch), around));
   const ids = new Set(outcomes(source).flatMap(({ value }) => [...tableOf(value).keys()]));
   return [...ids].map((id) => {
     const pick = (part: keyof Element): Value =>
@@ -213,10 +217,21 @@ function hasElements(collection: Unknown): Value {
   return atLeast(size, number(1));
 }
 
-function tabulate(elements: Element[] | Unknown): Map<PossibleElement['id'], Element> {
+function tabulate(elements: Element[] | Unknown, around?: Binding): Map<PossibleElement['id'], Element> {
   if (Array.isArray(elements)) return new Map(elements.map((element, position) => [idOf(element, position), element]));
   const intact = intactOf(elements);
-  return tabulate(intact ? elementsOf(intact) : []).set(ANY_KEY, anyElementOf(elements, ''));
+  return tabulate(intact ? elementsOf(intact) : []).set(ANY_KEY, freeElementOf(elements, around));
+}
+
+/** Inside a repetition over the same collection, it must be another element than that one's. */
+function freeElementOf(collection: Unknown, around: Binding | undefined): Element {
+  const taken = new Set<string>();
+  for (let binding = around; binding; binding = binding.outer)
+    taken.add(termOf(partAt(binding.value, ['key']) ?? UNSET));
+  for (let label = ''; ; label += '+') {
+    const element = anyElementOf(collection, label);
+    if (!taken.has(termOf(element.key))) return element;
+  }
 }
 
 function idOf({ key }: Element, position: number): string | number {

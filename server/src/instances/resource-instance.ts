@@ -12,9 +12,9 @@ import { isBlank } from '../values/blanks';
 import { eachBranch, eachCombination } from '../values/choice';
 import { withPart } from '../values/parts';
 import { markDeeply, passThrough } from '../values/provenance';
-import { VERSION_ATTRIBUTES } from '../values/refinements';
 import { termOf } from '../values/term';
 import { pathOf, SECRET, trace, unknownOnlyIf, type Trace } from '../values/trace';
+import { VERSION_ATTRIBUTES } from '../values/typed-terms';
 import { ANY, STRING, type Type } from '../values/types';
 import { isNull, sourcesOf, unknown } from '../values/unknown';
 import { isPrimitive, isTrue, tuple, type Unknown, type Value } from '../values/value';
@@ -22,7 +22,7 @@ import { BodyInstance } from './body-instance';
 import { DEFAULT_TAGS_TYPE, defaultTagsOf } from './default-tags';
 import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
-import { providerOfResource, type SelectedProvider } from './provider-selection';
+import { isSameProvider, providerOfResource, type SelectedProvider } from './provider-selection';
 import { askAwaited, askCreatesFirst } from './questions';
 import type { Repetition } from './repetition';
 
@@ -137,10 +137,10 @@ export class ResourceInstance {
     return ['id', 'name'].some((name) => termOf(this.attribute(name)) === termOf(value));
   }
 
-  /** The one among some that it finds under a name. Another region or account may have a namesake. */
+  /** The one among some that it finds under a name. */
   findByName(candidates: readonly ResourceInstance[], ...names: readonly Value[]): ResourceInstance | undefined {
     const [found, another] = candidates.filter(
-      (each) => each.provider.key === this.provider.key && names.some((name) => each.isNamedBy(name)),
+      (each) => isSameProvider(each.provider, this.provider) && names.some((name) => each.isNamedBy(name)),
     );
     return another ? undefined : found;
   }

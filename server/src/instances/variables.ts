@@ -17,8 +17,8 @@ import { eachBranch } from '../values/choice';
 import { convert } from '../values/convert';
 import { writtenElementOf } from '../values/iteration';
 import { markDeeply, passThrough } from '../values/provenance';
-import { inputTerm } from '../values/term';
 import { Mark, NO_TRACE, SECRET, trace, unknownOnlyIf, type Step } from '../values/trace';
+import { inputTerm } from '../values/typed-terms';
 import { isNull, outOfSight, unevaluated, unknown } from '../values/unknown';
 import {
   cachedByMembers,

@@ -5,7 +5,10 @@ const STATE_BLOCK = /^[ \t]*(?:backend[ \t]+"\w+"|cloud)[ \t]*\{/m;
 /** A file that includes another cannot be included itself. */
 const INCLUDE_BLOCK = /^include\b/m;
 
-/** Whether a folder has what only a root module uses: somewhere to keep state, or a var file that loads by itself. */
+/**
+ * Whether a folder has what only a root module uses: somewhere to keep state, or a var file that loads by itself.
+ * This only decides what is checked before the scan ends, so it parses nothing. The scan has the last word.
+ */
 export function isPlainlyRoot(files: FileSource, folder: string): boolean {
   try {
     const names = (files.list(folder) ?? []).filter(({ kind }) => kind === 'file').map(({ name }) => name);

@@ -16,17 +16,22 @@ export interface ResourceBehaviour<Drift extends Difference = Difference> {
   /** False for a nested block that the cloud does not store. */
   stores?(path: AttributePath, block: StoredBody, guard: Guard): boolean;
   /** The values to compare in a nested block whose arguments say one thing in several ways; otherwise undefined. */
-  lineUp?(
-    planner: Planner,
-    path: AttributePath,
-    before: StoredBody,
-    after: BodyInstance,
-    guard: Guard,
-  ): ArgumentPair[] | undefined;
+  lineUp?(blocks: BlockPair): ArgumentPair[] | undefined;
   /** Whether `refine` can find that new nodes change where no plan shows a difference. */
   readonly changesUnplanned?: boolean;
   /** Has the last word on a difference, and may find that it is none. */
   refine?(difference: Difference, before: StoredInstance, after: ResourceInstance): Difference | undefined;
+}
+
+/** One nested block, before and after, wherever a guard holds. */
+export interface BlockPair {
+  readonly planner: Planner;
+  readonly path: AttributePath;
+  readonly before: StoredBody;
+  readonly after: BodyInstance;
+  /** The resources that hold them. The earlier one has no text if only a state has it. */
+  readonly owners: readonly [before: ResourceInstance | undefined, after: ResourceInstance];
+  readonly guard: Guard;
 }
 
 export type ArgumentPair = readonly [name: string, before: Value | undefined, after: Value | undefined];

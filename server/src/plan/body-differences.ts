@@ -13,7 +13,7 @@ import { certainChange, possibleChange } from './argument-verdict';
 import type { ResourceBehaviour } from './behaviour';
 import { acrossCases, isStandingUpstream, withDoubt, type Difference } from './change';
 import type { Planner, Proof } from './planner';
-import type { StoredBlock, StoredBody, StoredInstance } from './prior-state';
+import { asWritten, type StoredBlock, type StoredBody, type StoredInstance } from './prior-state';
 import { reason } from './reason';
 import { blindSpotIn } from './relation';
 import { allOf, certainly, doubted, possibly, surelyChanges, type Verdict } from './verdict';
@@ -60,7 +60,14 @@ export class BodyDifferences {
         { path, before: undefined, after: undefined, verdict: possibly('replace', reason('syntax-error', 'its text')) },
       ];
     }
-    const linedUp = this.behaviour?.lineUp?.(this.planner, around, before, holder, guard);
+    const linedUp = this.behaviour?.lineUp?.({
+      planner: this.planner,
+      path: around,
+      before,
+      after: holder,
+      owners: [asWritten(this.before), this.after],
+      guard,
+    });
     if (linedUp)
       return linedUp.flatMap(
         ([name, earlier, later]) =>

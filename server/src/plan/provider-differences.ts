@@ -13,11 +13,12 @@ import { possibly } from './verdict';
 
 type Provider = SelectedProvider<StoredBody>;
 
-/** What an edit of its `provider "aws"` block, or the choice of another, does to a resource. */
+/** What an edit of its `provider` block, or the choice of another, does to a resource. */
 export function providerDifferences(planner: Planner, before: StoredInstance, after: ResourceInstance): Difference[] {
   const { mode, type } = after.declaration;
-  if (!type.startsWith('aws_')) return [];
+  if (mode !== 'data' && !type.startsWith('aws_')) return [];
   const sides = [before.provider, after.provider] as const;
+  if (!type.startsWith('aws_')) return ofOtherProvider(planner, sides);
   const hasTags =
     mode === 'data'
       ? type === DEFAULT_TAGS_TYPE
@@ -33,11 +34,7 @@ export function providerDifferences(planner: Planner, before: StoredInstance, af
 
 /** The settings that differ, of those which say where a provider looks for its resources. */
 export function relocations(planner: Planner, sides: readonly [Provider, Provider]): Difference[] {
-  const compare = (argument: string, setting: string, valueIn: (provider: Provider) => Value): Difference[] => {
-    const values = differing(planner, sides, valueIn);
-    const verdict = possibly('replace', reason('provider-changes', setting));
-    return values ? [{ ...values, path: AttributePath.of(argument), verdict }] : [];
-  };
+  const compare = comparing(planner, sides);
   // Of a configuration with no block, only the name can be seen.
   if (sides.some(({ body }) => !body) && sides[0].key !== sides[1].key)
     return compare('provider', 'configuration', ({ key }) => string(key));
@@ -48,6 +45,26 @@ export function relocations(planner: Planner, sides: readonly [Provider, Provide
       eachBranch(settingIn(body, 'assume_role', 'role_arn') ?? UNSET, accountOf),
     ),
   ];
+}
+
+/** We do not know which of its settings say where it looks, so any may give a data source another answer. */
+function ofOtherProvider(planner: Planner, sides: readonly [Provider, Provider]): Difference[] {
+  const compare = comparing(planner, sides);
+  if (sides[0].key !== sides[1].key) return compare('provider', 'configuration', ({ key }) => string(key));
+  const names = new Set(sides.flatMap(({ body }) => body?.names() ?? []).filter((name) => name !== 'version'));
+  const found = [...names].flatMap((name) => compare('provider', name, ({ body }) => argumentOrNull(body, name)));
+  // A setting may be a credential.
+  return found.map((each) => ({ ...each, before: undefined, after: undefined }));
+}
+
+type Compare = (argument: string, setting: string, valueIn: (provider: Provider) => Value) => Difference[];
+
+function comparing(planner: Planner, sides: readonly [Provider, Provider]): Compare {
+  return (argument, setting, valueIn) => {
+    const values = differing(planner, sides, valueIn);
+    const verdict = possibly('replace', reason('provider-changes', setting));
+    return values ? [{ ...values, path: AttributePath.of(argument), verdict }] : [];
+  };
 }
 
 function differing(

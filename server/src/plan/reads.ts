@@ -13,6 +13,8 @@ import type { Source } from '../values/unknown-if';
 import type { Value } from '../values/value';
 import { makesUnknown, type Difference, type Upstream } from './change';
 import type { Planner } from './planner';
+import type { StoredInstance } from './prior-state';
+import { providerDifferences } from './provider-differences';
 import { isBlind, reason } from './reason';
 import { mainReason, surelyChanges } from './verdict';
 
@@ -42,6 +44,12 @@ export class Reads {
         ...(cause.event === 'unstable' && { change: this.planner.changeOf(data), causes: this.ownDifferences(data) }),
       }));
     });
+  }
+
+  /** Whether two data sources of one type put the same question to the same account. */
+  asksTheSame(earlier: StoredInstance, later: ResourceInstance): boolean {
+    const { planner } = this;
+    return planner.differences(earlier, later).length + providerDifferences(planner, earlier, later).length === 0;
   }
 
   /** The same data source gives the same answer for as long as it is asked the same. */

@@ -1,10 +1,11 @@
 import { outcomes } from '../values/choice';
-import { CONVERTING, ignoresTypeAt, isOneToOne, REORDERING, type Operation } from '../values/operation';
+import { CONVERTING, isOneToOne, REORDERING, type Operation } from '../values/operation';
 import { isSensitive } from '../values/provenance';
 import { isText } from '../values/refinements';
 import { templatePieces } from '../values/template';
 import { termOf } from '../values/term';
-import { hasObject, sameType, typeOf } from '../values/type-relations';
+import { sameType, typeOf } from '../values/type-relations';
+import { differInAttributes, differsOnlyAsSet, encodedTypesOf, ignoresTypeAt } from '../values/typed-terms';
 import {
   isKnown,
   isMapping,
@@ -137,7 +138,7 @@ export class Relating {
     if (from?.kind === 'resource' && to?.kind === 'resource') return this.relateAttributes(before, from, after, to);
     const input = inputPathOf(after);
     if (input !== undefined && input === inputPathOf(before)) {
-      if (how === 'set' && (before.type.kind === 'set') !== (after.type.kind === 'set')) return 'same';
+      if (how === 'set' && differsOnlyAsSet(before, after)) return 'same';
       return reason(
         before.term === after.term || before.type.kind !== after.type.kind ? 'type-changes' : 'default-changes',
         input,
@@ -155,16 +156,18 @@ export class Relating {
       operands.map((later, at) => {
         const earlier = before.operands[at] as Value;
         const isOneCollection = earlier.kind === 'unknown' && later.kind === 'unknown' && earlier.term === later.term;
-        return isOneCollection && ignoresTypeAt(operation, at) ? 'same' : this.relate(earlier, later, 'operand');
+        const isTypeIdle = [before, after].every((each) => ignoresTypeAt(operation, each.operands, at));
+        return isOneCollection && isTypeIdle ? 'same' : this.relate(earlier, later, 'operand');
       }),
     );
     // An edit inside a collection that cannot be known changes its every element, whatever it touched.
     if (relation !== 'same' && (operation === 'element' || operation === 'key')) return reason('other-elements');
     if (relation === 'different') return isOneToOne(operation) ? 'different' : UNSURE;
     if (relation !== 'same') return relation;
-    return (
-      editedFile(before, after) ?? (differInAttributes(before, after) ? reason('type-changes', 'an input') : 'same')
-    );
+    const isRetyped =
+      differInAttributes(before, after) ||
+      encodedTypesOf(operation, before.operands) !== encodedTypesOf(operation, operands);
+    return editedFile(before, after) ?? (isRetyped ? reason('type-changes', 'an input') : 'same');
   }
 
   private relateAttributes(before: Unknown, from: ResourceCause, after: Unknown, to: ResourceCause): Relation {
@@ -176,7 +179,7 @@ export class Relating {
     if (!earlier || !later || was?.mode !== is?.mode) return UNSURE;
     // A data source under a new name may ask just what the old one did.
     if (is?.mode === 'data')
-      return was?.type === is.type && this.planner.differences(earlier, later).length === 0 ? 'same' : UNSURE;
+      return was?.type === is.type && this.planner.reads.asksTheSame(earlier, later) ? 'same' : UNSURE;
     return pairing.predecessorOf(later) && ['id', 'arn'].includes(String(to.path)) ? 'different' : UNSURE;
   }
 
@@ -203,10 +206,6 @@ function inputPathOf({ cause }: Unknown): string | undefined {
 function differInType(before: Known, after: Known): boolean {
   if (before.kind !== after.kind) return true;
   return isWhollyKnown(before) && isWhollyKnown(after) && !sameType(typeOf(before), typeOf(after));
-}
-
-function differInAttributes(before: Unknown, after: Unknown): boolean {
-  return (hasObject(before.type) || hasObject(after.type)) && !sameType(before.type, after.type);
 }
 
 function editedFile(before: Unknown, after: Unknown): Reason | undefined {

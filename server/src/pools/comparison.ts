@@ -1,4 +1,5 @@
 import { basename } from '../files/paths';
+import { argumentOrNull } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import type { Steps } from '../memo/steps';
 import { isReadBy, isStanding, withDoubt, type ResourceChange, type Upstream } from '../plan/change';
@@ -10,6 +11,7 @@ import { effectOf, endsInstance, isCertain, possibly } from '../plan/verdict';
 import { blocksOfTypeIn } from '../project/module-tree';
 import { CLUSTER_TYPE } from '../providers/eks-cluster';
 import type { Address } from '../terraform/address';
+import { isBlank } from '../values/blanks';
 import { branchesOf } from '../values/choice';
 import type { Value } from '../values/value';
 import { CLUSTER_NAMING, endangersCluster, isCluster, labelOfChanged } from './cluster/change';
@@ -147,7 +149,10 @@ export function replacement(
   const identity = staysInRegion ? namingOf(change, group?.kind)?.identity : undefined;
   return {
     createsFirst: after.createsFirst,
-    keepsName: identity?.every((name) => isKept(planner, before, after, name)) ?? false,
+    keepsName:
+      identity !== undefined &&
+      isAlwaysGiven(argumentOrNull(after.body, identity[0])) &&
+      identity.every((name) => isKept(planner, before, after, name)),
   };
 }
 
@@ -155,9 +160,14 @@ export function namingOf(change: ResourceChange, kind: PoolKind | undefined): Na
   return isCluster(change) ? CLUSTER_NAMING : kind;
 }
 
+/** For a name: one that is null or "" is generated anew for each successor. */
+export function isAlwaysGiven(name: Value): boolean {
+  return !branchesOf(name).some(isBlank);
+}
+
 function isKept(planner: Planner, before: StoredInstance, after: ResourceInstance, argument: string): boolean {
   const [earlier, later] = [before.body.argument(argument), after.body.argument(argument)];
-  if (!earlier || !later || branchesOf(later).some(({ kind }) => kind === 'null')) return false;
+  if (!earlier || !later) return false;
   return planner.relate(earlier, later) === 'same' && endsAsItWas(later, planner.propagation.behind(later));
 }
 

@@ -12,9 +12,14 @@ export interface Evidence extends Case {
   readonly certain: boolean;
 }
 
-/** It is off by default, or its root's inputs or its module's release are a guess. Nothing about it is then certain. */
-export function isInDoubt({ module: { evaluation, node } }: ResourceInstance): boolean {
-  return evaluation.opened.size > 0 || evaluation.doubt !== undefined || node.description?.doubt !== undefined;
+/** Why its root's inputs or its module's release are a guess, as a clause. */
+export function guessBehind({ module: { evaluation, node } }: ResourceInstance): string | undefined {
+  return evaluation.doubt ?? node.description?.doubt;
+}
+
+/** It is off by default, or rests on such a guess. Nothing about it is then certain. */
+export function isInDoubt(resource: ResourceInstance): boolean {
+  return resource.module.evaluation.opened.size > 0 || guessBehind(resource) !== undefined;
 }
 
 /** The guards under which an instance exists. */

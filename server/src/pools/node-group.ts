@@ -100,6 +100,4 @@ export class NodeGroup {
   blocks(type: string): readonly BlockInstance[] {
     return this.resource.body.blocks(type);
   }
-
-  /** The resource whose `create_before_destroy` it has: itself, or one that depends on it. */
 }

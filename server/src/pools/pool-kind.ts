@@ -11,8 +11,8 @@ import type { Profile } from './profile';
 
 /** What keeps two pools, or two clusters, of one name from existing together. */
 export interface Naming {
-  /** The arguments that together make the name. */
-  readonly identity: readonly string[];
+  /** Its own name, and the arguments that say among which others that must be unique. */
+  readonly identity: readonly [name: string, ...scope: string[]];
   /** How the apply fails when a successor is created while its name is still taken, as a clause. */
   readonly nameTaken: string;
 }

@@ -8,6 +8,7 @@ export function runsBelow({ module: { evaluation, node } }: ResourceInstance, re
   if (limit !== undefined && releaseNumber(limit) <= releaseNumber(release)) return true;
   // The memo observes neither the lock file nor the constraints.
   evaluation.tracker.noteUnrepeatable();
-  const { loader, root, tree } = evaluation.project;
-  return isProviderBelow(loader, root.workingFolder, tree, release);
+  const { loader, root, tree, aws } = evaluation.project;
+  // Another module's limit holds for the whole root, and has had its say in the major.
+  return aws.major < parseInt(release, 10) || isProviderBelow(loader, root.workingFolder, tree, release);
 }

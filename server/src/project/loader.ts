@@ -64,6 +64,7 @@ export class Loader {
   invalidate(path: string): void {
     const parent = dirname(path);
     this.listings.clear();
+    if (basename(path) === '.git') this.workingTrees.clear();
     // A path with no extension is most likely a folder, which may have come with var files in it.
     const mayAddVarFile = isVarFile(path) || !basename(path).includes('.');
     for (const [top, paths] of this.varFiles) if (mayAddVarFile && !paths.includes(path)) this.varFiles.delete(top);

@@ -36,7 +36,7 @@ export interface RecordedChange {
 }
 
 export interface PlanFile {
-  /** By the text of each address, as is `drift`. */
+  /** By the text of each address, as is `changedOutside`. */
   readonly changes: ReadonlyMap<string, RecordedChange>;
   readonly changedOutside: ReadonlyMap<string, RecordedChange>;
   /** Objects that an earlier replacement left behind, and that this plan destroys. */

@@ -91,6 +91,8 @@ export interface Rule<Detail = unknown> {
   readonly summary: string;
   /** A plan that has one of these is explained by the rule's findings on the same group. */
   readonly explains?: readonly Symptom[];
+  /** For an `edit-*` rule whose effect a real plan may have too. */
+  readonly severityOf?: (certain: boolean) => Severity;
   /** The released rule that reported the same, and whose suppression comments therefore count for this one too. */
   readonly formerly?: string;
   /**

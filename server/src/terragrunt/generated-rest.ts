@@ -6,6 +6,7 @@ import { spanText, withoutLayout } from '../syntax/walk';
 import { keyOfBlock } from '../terraform/declarations';
 import { isConfigurationFile, isVarFile } from '../terraform/file-kinds';
 import { referencesIn } from '../terraform/reference';
+import { cached } from '../text/caching';
 import { outcomes } from '../values/choice';
 import { gapsIn, hasGap } from '../values/gaps';
 import { termOf } from '../values/term';
@@ -59,12 +60,15 @@ function keyOf(block: Block): string | undefined {
 
 /** Without comments, and without layout too unless a gap has made the tree lose text. */
 function spelling(file: SourceFile, node: Block | Attribute): string {
-  const text = file.comments.reduce(
-    (rest, { start, end }) => rest.slice(0, start) + ' '.repeat(end - start) + rest.slice(end),
-    file.text,
-  );
+  const { text } = withoutComments(file);
   return file.errors.length === 0 ? withoutLayout({ text }, node) : spanText({ text }, node).replace(/\s*\n/g, '\n');
 }
+
+const withoutComments = cached(({ text, comments }: SourceFile) => ({
+  text: [...comments, { start: text.length, end: text.length }]
+    .map(({ start, end }, at) => text.slice(comments[at - 1]?.end ?? 0, start) + ' '.repeat(end - start))
+    .join(''),
+}));
 
 /** A gap between the declarations may stand for any number of them. */
 function strayGapsIn(file: SourceFile): Part[] {

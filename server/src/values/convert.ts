@@ -5,7 +5,6 @@ import { formatNumber, inexact, parseNumber } from './numbers';
 import { functionCall } from './operation';
 import { inSetOrder } from './order';
 import { deepTrace, passThrough } from './provenance';
-import { mayBeText } from './refinements';
 import { sizeOf } from './size';
 import { termOf } from './term';
 import { NO_TRACE, trace, type Trace } from './trace';
@@ -23,8 +22,9 @@ import {
   unify,
   withoutOptional,
 } from './type-relations';
+import { mayLoseText } from './typed-terms';
 import { ANY, type CollectionType, type ObjectType, type Type } from './types';
-import { derived, excluding, isNull, unsupported } from './unknown';
+import { derived, excluding, isLookedUp, isNull, unsupported } from './unknown';
 import {
   bool,
   failure,
@@ -133,9 +133,9 @@ function convertUnknown(given: Unknown, type: Type): Value {
   // One member that is unknown in the plan leaves a set without an order.
   const value = given.type.kind === 'set' && type.kind === 'list' ? { ...given, trace: deepTrace(given) } : given;
   const target = resultType(value.type, type);
-  // An untyped input that is used as a number is taken to be one.
-  const mayLoseText = type.kind === 'number' && value.cause?.kind === 'resource' && mayBeText(value);
-  if (!hasDefaults(type) && !mayLoseText && keepsValue(value.type, target)) {
+  // Anything but a lookup is taken to be a number if it is used as one. `tonumber()` does not take that for granted.
+  const losesText = type.kind === 'number' && isLookedUp(value) && mayLoseText(value);
+  if (!hasDefaults(type) && !losesText && keepsValue(value.type, target)) {
     return sameType(value.type, target) ? value : { ...value, type: target };
   }
   const result =

@@ -1,7 +1,7 @@
 import { sortedEntries } from './order';
-import { inputTerm } from './term';
 import { takenFrom } from './provenance';
 import { pathOf, trace, type Trace } from './trace';
+import { inputTerm } from './typed-terms';
 import { ANY, NUMBER, STRING } from './types';
 import { derived, excluding, isNull, sourcesOf } from './unknown';
 import {

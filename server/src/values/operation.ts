@@ -62,6 +62,9 @@ export const REORDERING: readonly (Operation | undefined)[] = [
 /** A provider makes these conversions itself, or they keep the text. `tonumber` does not: it turns "1.30" into 1.3. */
 export const CONVERTING: readonly (Operation | undefined)[] = ['tostring()', 'tobool()', 'tolist()', 'tomap()'];
 
+/** They write a number or a bool otherwise than the same as a string. */
+export const ENCODERS: readonly Operation[] = ['jsonencode()', 'yamlencode()'];
+
 export function functionCall(name: string): FunctionCall {
   return `${name}()`;
 }
@@ -97,11 +100,4 @@ export function readsOnlyShape(operation: Operation): boolean {
 /** Its result holds all the members of its operands. */
 export function keepsMembers(operation: Operation): boolean {
   return CONTAINERS.includes(operation);
-}
-
-/** Whether an operand's type makes no difference, as whatever is taken from it has a type of its own. */
-export function ignoresTypeAt(operation: Operation, position: number): boolean {
-  if (position > 0) return false;
-  const isOverCollection = isLoop(operation) && !operation.endsWith('rows');
-  return isOverCollection || operation === 'index' || operation === 'element' || readsOnlyShape(operation);
 }

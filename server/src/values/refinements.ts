@@ -47,11 +47,3 @@ export function mayDifferInType(subject: Settled, other: Settled): boolean {
 export function isText({ type, cause }: Unknown): boolean {
   return type.kind === 'string' || (cause?.kind === 'resource' && /(^|_)(id|arn|name)$/.test(cause.path.dotted));
 }
-
-/** A launch template's numbers. They are left untyped, so that to write one as text makes no other value. */
-export const VERSION_ATTRIBUTES: readonly string[] = ['latest_version', 'default_version'];
-
-/** Text need not survive as a number: "1.30" comes out as 1.3. */
-export function mayBeText({ type, cause }: Unknown): boolean {
-  return type.kind === 'any' && !(cause?.kind === 'resource' && VERSION_ATTRIBUTES.includes(cause.path.dotted));
-}

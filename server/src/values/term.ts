@@ -1,5 +1,5 @@
-import { reshapes, typeTerm } from './type-relations';
-import type { Type } from './types';
+import { typeTerm } from './type-relations';
+import { reshapes } from './typed-terms';
 import { cachedByMembers, isSequence, type Value } from './value';
 
 /** Longer terms are replaced by a digest, so that a term's size does not grow with the work behind it. */
@@ -31,11 +31,6 @@ const collectionTerm = cachedByMembers((collection) => {
   const entries = [...collection.entries].map(([key, member]) => `${JSON.stringify(key)}=${termOf(member)}`);
   return shorten(`{${entries.sort().join(',')}}`);
 });
-
-/** The term of something that is given in a declared type. A set has lost the order that it was given in. */
-export function inputTerm(name: string, type: Type): string {
-  return shorten(type.kind === 'set' ? `${name}:set` : name);
-}
 
 export function shorten(term: string): string {
   if (term.length <= LONGEST_TERM) return term;

@@ -79,11 +79,6 @@ export const hasObject: (type: Type) => boolean = cached(
   (type) => type.kind === 'object' || partTypesOf(type).some(hasObject),
 );
 
-const hasSet: (type: Type) => boolean = cached((type) => type.kind === 'set' || partTypesOf(type).some(hasSet));
-
-/** Whether one given value comes out otherwise in it than in its like: with other attributes, or with a part in another order. */
-export const reshapes: (type: Type) => boolean = cached((type) => hasObject(type) || partTypesOf(type).some(hasSet));
-
 export const hasDefaults: (type: Type) => boolean = cached(
   (type) =>
     (type.kind === 'object' && [...(type.optional?.values() ?? [])].some(Boolean)) ||

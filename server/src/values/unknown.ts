@@ -1,7 +1,8 @@
-import { ignoresTypeAt, isLoop, keepsMembers, readsOnlyShape, type Operation } from './operation';
+import { isLoop, keepsMembers, readsOnlyShape, type Operation } from './operation';
 import { deepTrace } from './provenance';
 import { shorten, termOf } from './term';
 import { NO_TRACE, trace, unknownOnlyIf } from './trace';
+import { encodedTypesOf, ignoresTypeAt } from './typed-terms';
 import { ANY, type Type } from './types';
 import { anyOf, either, perhaps, type UnknownIf } from './unknown-if';
 import { ingredientsOf, isPrimitive, isWhollyKnown, type Cause, type Known, type Unknown, type Value } from './value';
@@ -13,14 +14,14 @@ export function unknown(cause: Cause, term: string, type: Type = ANY, origin = N
 /** The result of an operation on values that are not all known. */
 export function derived(operation: Operation, operands: readonly Value[], type: Type = ANY): Unknown {
   const terms = operands.map((each, at) =>
-    each.kind === 'unknown' && ignoresTypeAt(operation, at) ? each.term : termOf(each),
+    each.kind === 'unknown' && ignoresTypeAt(operation, operands, at) ? each.term : termOf(each),
   );
   const deep = trace('computed', undefined, undefined, operands.map(deepTrace));
   const [whole, part] = deep.unknownIf ? unknownsOf(operation, operands, deep.unknownIf) : [];
   return {
     kind: 'unknown',
     type,
-    term: shorten(`${operation}<${terms.join(',')}>`),
+    term: shorten(`${operation}<${terms.join(',')}>${encodedTypesOf(operation, operands)}`),
     operation,
     operands,
     partUnknownIf: part,

@@ -40,6 +40,12 @@ export default {
         { is: 'warning', fixes: ['manual follow-latest-version'], gives: `var.pin != null ? var.pin : ${LATEST}` },
       ],
     },
+    'a default version as the fallback of a pin': {
+      code: file(variable('pin', 'default = null'), refreshed(attached(`«var.pin != null ? var.pin : ${DEFAULT}»`))),
+      finds: [
+        { is: 'warning', fixes: ['manual follow-latest-version'], gives: `var.pin != null ? var.pin : ${LATEST}` },
+      ],
+    },
     'a template that is picked over several lines': {
       code: file(
         variable('spot'),
@@ -59,7 +65,15 @@ export default {
     },
     'an alias by default, as a doubt': {
       code: file(variable('v', 'default = «"$Latest"»'), template(), selfManaged(attached('var.v'), refresh())),
-      finds: [{ is: 'warning', certain: false, says: 'may start no', fixes: ['manual follow-latest-version'] }],
+      finds: [
+        {
+          is: 'warning',
+          certain: false,
+          says: 'may start no',
+          fixes: ['manual follow-latest-version'],
+          gives: `var.v == "$Latest" ? ${LATEST} : var.v`,
+        },
+      ],
     },
   },
   quiet: {

@@ -83,6 +83,12 @@ const throughRead = (id: string) => (size: number) =>
   );
 
 const templates = [
+  history(
+    "a template's tags and default version change, which makes no version",
+    config(template('nodes', disk(20), 'default_version = 1'), group(attach('nodes'))),
+    config(template('nodes', disk(30), 'default_version = 1'), group(attach('nodes'))),
+    config(template('nodes', disk(30), 'default_version = 2', 'tags = { team = "web" }'), group(attach('nodes'))),
+  ),
   history('a template is attached', withTemplate(50), withTemplate(50, attach('nodes'))),
   history('a template is detached', withTemplate(50, attach('nodes')), withTemplate(50)),
   history(
@@ -210,6 +216,15 @@ const names = [
     'from a pet to an ignored prefix',
     config(PET, group('node_group_name = "w-${random_pet.name.id}"')),
     group(MIGRATED),
+  ),
+  history(
+    'from a generated name to its own prefix',
+    group('node_group_name = "workers-20240101120000000000000001"'),
+    group(PREFIX),
+  ),
+  history(
+    'an empty name, then a replacement',
+    ...[SMALL, LARGE].map((size) => group('node_group_name = ""', size, CREATE_FIRST)),
   ),
   history('to a bare prefix', group(FIXED), group(PREFIX, CREATE_FIRST)),
   history('to a prefix, ignoring the wrong argument', group(FIXED), group(PREFIX, firstIgnoring('node_group_name'))),

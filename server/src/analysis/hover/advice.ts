@@ -2,7 +2,7 @@
 import { causesUpstream } from '../../plan/change';
 import { replacement } from '../../pools/comparison';
 import { DESIRED_SIZE, SSH_KEY } from '../../pools/managed/drifts';
-import { MANAGED_GROUP } from '../../pools/managed/kind';
+import { MANAGED_GROUP, PLACE_ARGUMENTS } from '../../pools/managed/kind';
 import { barredByTemplate } from '../../pools/managed/refusals/beside-template';
 import type { NodeGroup } from '../../pools/node-group';
 import { KEEPS_ARCHITECTURE, NODE_GROUP_ARGUMENTS } from '../../providers/eks-node-group';
@@ -67,8 +67,6 @@ const ON_TEMPLATE: Readonly<Record<string, readonly string[]>> = {
 };
 
 const BESIDE = 'the new group beside the old one';
-/** A group under another name is no help with these. */
-const NOT_BESIDE = ['cluster_name', 'region', 'node_group_name', 'node_group_name_prefix'];
 
 /** Each is given only if it holds for all the groups. `argument` is the one that the edited value becomes. */
 export function adviceOn(
@@ -152,6 +150,6 @@ function sparesOf(group: NodeGroup): string[] {
 }
 
 function besideFor({ effect }: GroupOutcome, argument: string): string | undefined {
-  if (effect !== 'replace' || NOT_BESIDE.includes(argument)) return undefined;
+  if (effect !== 'replace' || PLACE_ARGUMENTS.includes(argument)) return undefined;
   return `Add ${BESIDE}, then drain and remove the old one.`;
 }

@@ -3,9 +3,10 @@ import { causesUpstream, editedDifferences, type Difference, type ResourceChange
 import type { Planner } from '../../plan/planner';
 import type { SupposedEdit } from '../../plan/supposed-edit';
 import { allOf, effectOf, isCertain, isGraver } from '../../plan/verdict';
-import { MANAGED_GROUP } from '../../pools/managed/kind';
 import { isInDoubt } from '../../pools/evidence';
+import { MANAGED_GROUP } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
+import { getsTemplateAsWritten, ignoresVersion } from '../../pools/templates/following';
 import { templatesOfGroup } from '../../pools/templates/launch-template';
 import { aliasOf, makesVersionUnplanned } from '../../pools/templates/template-version';
 import { branchesOf } from '../../values/choice';
@@ -14,7 +15,6 @@ import type { HoverContext } from './context';
 import { flagFlipped } from './flags';
 import { renamedBy } from './renames';
 import type { SourceTarget } from './target';
-import { getsTemplateAsWritten } from '../../pools/templates/following';
 
 /** Gravest first. With `rolls-later` and `template-only`, this plan changes the launch template and not the group. */
 export const EFFECTS = [
@@ -134,7 +134,12 @@ function ofTemplateAlone(group: NodeGroup, planner: Planner): GroupOutcome | und
   });
   if (edited.length === 0) return undefined;
   const described = edited.find(makesVersionUnplanned);
-  if (!described || group.kind !== MANAGED_GROUP || !getsTemplateAsWritten(group.resource))
+  if (
+    !described ||
+    group.kind !== MANAGED_GROUP ||
+    !getsTemplateAsWritten(group.resource) ||
+    ignoresVersion(group.resource)
+  )
     return untouched(group, 'template-only');
   // Every apply asks EKS for an alias anew, and so may find that version at once.
   if (asksByAlias(group)) return madeUncertain(untouched(group, 'roll'));
@@ -142,5 +147,6 @@ function ofTemplateAlone(group: NodeGroup, planner: Planner): GroupOutcome | und
 }
 
 export function asksByAlias(group: NodeGroup): boolean {
-  return group.blocks('launch_template').some(({ body }) => branchesOf(body.argument('version')).some(aliasOf));
+  const versions = group.blocks('launch_template').flatMap(({ body }) => branchesOf(body.argument('version')));
+  return versions.some(aliasOf) && !ignoresVersion(group.resource);
 }

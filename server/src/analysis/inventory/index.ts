@@ -5,6 +5,7 @@ import type { Steps } from '../../memo/steps';
 import { reason, wordsFor } from '../../plan/reason';
 import { labelOfCluster } from '../../pools/cluster/change';
 import type { Configuration } from '../../pools/configuration';
+import { guessBehind } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
 import type { Profile } from '../../pools/profile';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
@@ -108,8 +109,8 @@ function clusterOf({ cluster }: Profile, guard: Guard): ListedGroup['cluster'] {
   return { name: textFact(string(guardedLabel(cluster, guard))), address: cluster.address.text };
 }
 
-function doubtAbout({ dormant, address, resource, evaluation }: NodeGroup): string | undefined {
+function doubtAbout({ dormant, address, resource }: NodeGroup): string | undefined {
   if (dormant) return wordsFor(reason('off-by-default'));
   if (address.isOpen) return 'it stands for any number of groups, whose keys are not known here';
-  return isTrue(resource.presence) ? evaluation.doubt : wordsFor(reason('may-not-exist'));
+  return isTrue(resource.presence) ? guessBehind(resource) : wordsFor(reason('may-not-exist'));
 }

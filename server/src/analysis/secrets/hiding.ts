@@ -25,3 +25,8 @@ export function withoutValuesOf(message: string, secrets: readonly string[]): st
     quoted.endsWith('…') || values.includes(quoted);
   return message.replace(QUOTED_VALUE, (quoted) => (isSecret(quoted) ? SENSITIVE : quoted));
 }
+
+/** Whether a message quotes one of some strings, each given as it would be quoted. */
+export function quotesAny(message: string | null, strings: readonly string[]): boolean {
+  return strings.length > 0 && (message?.match(QUOTED_VALUE) ?? []).some((quoted) => strings.includes(quoted));
+}

@@ -8,14 +8,14 @@ import { contains, overlaps } from '../../syntax/spans';
 import type { Expression, SourceFile, Span } from '../../syntax/tree';
 import { nodesAt, spanText } from '../../syntax/walk';
 import { isConfigurationFile, isTerragruntFile, SETTINGS_FILE } from '../../terraform/file-kinds';
-import { indexBy } from '../../text/grouping';
+import { obtain } from '../../text/caching';
 import { KNOWN_AFTER_APPLY, SENSITIVE } from '../../values/render';
 import type { Value } from '../../values/value';
-import { instanceKey, locationKey } from '../locations';
+import { locationKey } from '../locations';
 import type { Change, ChangeCause, Location, Report } from '../results';
 import type { RootModel } from '../root-model';
 import { MARKINGS } from './declared';
-import { withoutValuesOf } from './hiding';
+import { quotesAny, withoutValuesOf } from './hiding';
 import { RootSecrets } from './root-secrets';
 
 export interface SecretsContext {
@@ -56,9 +56,16 @@ export class Secrets {
     return new Secrets(this.loader.withTexts(texts), this.context);
   }
 
-  /** A finding or a change that lies on a secret loses the values that it quotes from there. */
+  /** A finding or a change loses its values if it lies on a secret, or quotes a string that its root has in one. */
   hideIn(report: Report): Report {
-    const causes = report.changes.flatMap((change) => change.causes).filter((each) => this.textsAt(each).length > 0);
+    const strings = new Map<string, string[]>();
+    const stringsOf = ({ root }: Change): string[] => obtain(strings, root, () => this.stringsOf(root));
+    const causes = report.changes.flatMap((change) =>
+      change.causes.filter(
+        (each) =>
+          this.isSecretAt(each) || [each.before, each.after].some((value) => quotesAny(value, stringsOf(change))),
+      ),
+    );
     const [hidden, valuesByPlace] = [new Set(causes), new Map<string, string[]>()];
     for (const cause of causes) {
       const key = locationKey(cause);
@@ -68,15 +75,9 @@ export class Secrets {
       ...this.textsAt(place),
       ...(valuesByPlace.get(locationKey(place)) ?? []),
     ];
-    const ofInstances = indexBy(
-      report.findings.flatMap((finding) => finding.instances.map((instance) => ({ instance, finding }))),
-      ({ instance }) => instanceKey(instance),
-    );
     const hideInChange = (change: Change): Change => {
       const { causes: own, failure, reason } = change;
-      // Why a new group fails has no cause to lie on, but its finding has a place.
-      const findings = failure ? (ofInstances.get(instanceKey(change)) ?? []).map(({ finding }) => finding) : [];
-      const secrets = [...own, ...findings].flatMap(secretsAt);
+      const secrets = [...own.flatMap(secretsAt), ...(failure ? stringsOf(change) : [])];
       return {
         ...change,
         causes: own.map((cause) => (hidden.has(cause) ? withoutValues(cause) : cause)),
@@ -137,6 +138,15 @@ export class Secrets {
     const to = Math.max(named?.end ?? 0, linesOf(file).offsetAt(range.end));
     const place = { start: from, end: to };
     return (isUnsearched ? [place] : spans.filter((span) => overlaps(span, place))).map((span) => spanText(file, span));
+  }
+
+  /** The root's own report names a failure to evaluate it, and then has no values to hide. */
+  private stringsOf(root: string): string[] {
+    try {
+      return this.secretsOfRoot(root)?.strings() ?? [];
+    } catch {
+      return [];
+    }
   }
 
   private secretsIn(path: string): FileSecrets | undefined {

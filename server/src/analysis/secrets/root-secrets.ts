@@ -5,11 +5,12 @@ import { rootModuleOf, type ModuleNode } from '../../project/module-tree';
 import type { ProviderFacts } from '../../providers/facts';
 import { isEntry } from '../../syntax/key-paths';
 import type { Attribute, Expression, SourceFile } from '../../syntax/tree';
-import { attributeNamed } from '../../syntax/walk';
+import { attributeNamed, stringsIn } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
 import { deepTrace } from '../../values/provenance';
+import { render } from '../../values/render';
 import type { Site, Trace } from '../../values/trace';
-import type { Value } from '../../values/value';
+import { string, type Value } from '../../values/value';
 import type { RootModel } from '../root-model';
 import { declaredSecrets, holdsSensitive, isMarked } from './declared';
 
@@ -51,6 +52,12 @@ export class RootSecrets {
 
   expressionsIn(path: string): Expression[] {
     return [...(this.expressions.get(path) ?? [])];
+  }
+
+  /** The strings that are written in its secret text, as a message would quote them. */
+  strings(): string[] {
+    const texts = [...this.expressions.values()].flatMap((all) => [...all].flatMap(stringsIn));
+    return texts.filter((text) => text !== '').map((text) => render(string(text), Infinity));
   }
 
   /** Undefined when the root has no such variable. In a broken file, a mark may have been lost. */

@@ -25,10 +25,9 @@ export function environmentEdits(
   const isNew = ({ name }: Environment): boolean => !all.some((each) => each.name === name);
   const wasCompared = (one: Environment): boolean =>
     used.some((other) => (other.name === one.name || isNew(other)) && isAlike(one, other));
-  const hadGroups = (environment: Environment): boolean =>
-    !earlier.tree.root.leadsToGroups || earlier.configuration(environment).groups.length > 0;
   const lost = all.filter(
-    (each) => each.name !== null && each.name === (only ?? each.name) && !wasCompared(each) && hadGroups(each),
+    (each) =>
+      each.name !== null && each.name === (only ?? each.name) && !wasCompared(each) && earlier.mayHaveGroupsIn([each]),
   );
 
   return lost.map(({ name, varFiles }): Unseen => {

@@ -1,4 +1,3 @@
-import { mayHoldGroups } from '../../pools/group-inputs';
 import type { Loader } from '../../project/loader';
 import { SETTINGS_FILE } from '../../terraform/file-kinds';
 import { wholeFile } from '../../terraform/problem';
@@ -39,12 +38,7 @@ export function goneRoot(
 function nodesOf(baseline: Loader, folder: string, options: AnalysisOptions): string | undefined {
   const model = RootModel.at(folder, baseline, new SettingsFinder(baseline).for(folder), options);
   if (!model) return undefined;
-  if (hadGroups(model)) return 'node groups';
+  if (model.mayHaveGroupsIn(model.environments)) return 'node groups';
   const hadObjects = model.configurations().some(({ evaluation }) => holdsKarpenterObjects(evaluation));
   return hadObjects ? 'Karpenter node pools or classes' : undefined;
-}
-
-function hadGroups(model: RootModel): boolean {
-  if (!model.tree.root.leadsToGroups) return mayHoldGroups(model.tree);
-  return model.configurations().some(({ groups }) => groups.length > 0);
 }

@@ -1,26 +1,31 @@
 // A real plan's changes as findings on the text, and the standing findings that have a part in them.
 import { isRecorded } from '../../plan/recorded/differences';
 import { isRandom } from '../../providers/inert';
+import { RULES } from '../../rules';
 import { remarksOnLink } from '../../rules/common/edits/causes';
 import { isLoss, verbFor } from '../../rules/common/wording';
 import type { Symptom } from '../../rules/rule';
 import { noteOf } from '../locations';
 import type { Change, Finding } from '../results';
 import { rulesExplaining } from '../rule-list';
+import type { Settings } from '../settings-file';
 import { remarksOn as remarksOnChange } from '../wording';
 import type { Explained } from './explainer';
 
 /** They go under the rule that would report the same of an edit, whose page says what to do. */
-export function findingsOf({ change, origins, causes: all }: Explained): Finding[] {
+export function findingsOf({ change, origins, causes: all }: Explained, { rules: levels }: Settings): Finding[] {
   const { effect, certain, failure, root, environment, address, name } = change;
   const verb = isLoss(effect) ? verbFor(effect, certain) : failure && 'changes';
-  if (!verb) return [];
+  const rule = ruleOf(change);
+  const own = RULES.find(({ id }) => id === rule)?.severityOf?.(certain) ?? 'warning';
+  const severity = levels.get(rule) ?? (failure?.certain ? 'error' : failure && own === 'info' ? 'warning' : own);
+  if (!verb || severity === 'off') return [];
   const related = origins.flatMap(({ chain }) => chain.toReversed().flatMap(remarksOnLink)).map(noteOf);
   const causes = all.filter(({ cause }) => cause.effect === effect);
   const places = causes.length > 0 || !change.declaration ? causes : [{ cause: change.declaration, story: '' }];
   return places.map(({ cause: { file, range }, story }) => ({
-    rule: ruleOf(change),
-    severity: failure?.certain ? 'error' : effect === 'roll' && !failure ? 'info' : 'warning',
+    rule,
+    severity,
     certain,
     message: [`The plan ${verb} ${JSON.stringify(name)}${story ? `: ${story}` : '.'}`, ...remarksOnChange(change)].join(
       ' ',

@@ -85,7 +85,11 @@ function reportOn(plan: PlanFile, fit: Fit, workspace: Workspace, ordinary: Text
       compared: { roots: 1, environments: 1, groups, ...withClusters(subjects.length - groups) },
     },
   ]);
-  return secrets.hideIn({ ...report, holds: { groups }, findings: [...explained.flatMap(findingsOf), ...relevant] });
+  return secrets.hideIn({
+    ...report,
+    holds: { groups },
+    findings: [...explained.flatMap((each) => findingsOf(each, settings)), ...relevant],
+  });
 }
 
 /** The baseline gets the run's own values too, so that those are no edit. */

@@ -1,7 +1,7 @@
 import { convert } from '../../values/convert';
 import { deepTrace, markDeeply, passThrough } from '../../values/provenance';
-import { mayBeText } from '../../values/refinements';
 import { Mark, SECRET } from '../../values/trace';
+import { mayLoseText } from '../../values/typed-terms';
 import { ANY, BOOL, NUMBER, STRING, type Type } from '../../values/types';
 import { isWhollyKnown, nullOf } from '../../values/value';
 import { ANY_LIST, ANY_SET, type Definition, type Definitions } from './definition';
@@ -20,7 +20,7 @@ function conversion(type: Type): Definition {
         return passThrough(convert(value, type), 'selected', undefined, [deepTrace(value)]);
       // A set has neither order nor repeats, so it is not the value that it was made from.
       const losesOrder = value.kind === 'unknown' && value.type.kind === 'any' && type.kind === 'set';
-      const losesText = value.kind === 'unknown' && type.kind === 'number' && mayBeText(value);
+      const losesText = value.kind === 'unknown' && type.kind === 'number' && mayLoseText(value);
       return losesOrder || losesText ? call.unknown(type) : convert(value, type);
     },
   };

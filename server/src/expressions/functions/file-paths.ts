@@ -3,17 +3,24 @@ import { sha256Hex } from '../../text/sha256';
 import { textsIn } from '../../values/parts';
 import { templatePieces } from '../../values/template';
 import { shorten } from '../../values/term';
-import type { Unknown, Value } from '../../values/value';
+import { knownText, type Unknown, type Value } from '../../values/value';
 import type { ReadableFiles } from '../context';
 import type { Invocation, PathEnds } from './definition';
 
 export function onePath([path]: readonly (Value | undefined)[]): PathEnds {
   if (path?.kind === 'unknown' && path.operation === 'abspath()') return onePath(path.operands);
   const pieces = path ? templatePieces(path) : [];
-  const [start = '', end = ''] = [pieces[0], pieces.at(-1)].map((piece) =>
-    piece?.kind === 'string' ? piece.value : '',
-  );
-  return { start, end };
+  const texts = pieces.map(folderIn);
+  const open = texts.indexOf(undefined);
+  return { start: texts.slice(0, open === -1 ? undefined : open).join(''), end: knownText(pieces.at(-1)) ?? '' };
+}
+
+/** What these two functions give depends on the machine, but for a known path it leads to a known place. */
+function folderIn(piece: Value): string | undefined {
+  if (piece.kind !== 'unknown') return knownText(piece);
+  const [operand] = piece.operation === 'abspath()' || piece.operation === 'dirname()' ? piece.operands : [];
+  const path = operand && folderIn(operand);
+  return path !== undefined && piece.operation === 'dirname()' ? path.replace(/\/?[^/]*$/, '') || '.' : path;
 }
 
 export function globbedPaths([path, pattern]: readonly Value[]): PathEnds {

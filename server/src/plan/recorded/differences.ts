@@ -158,7 +158,9 @@ export class RecordedDifferences {
   private behindKnown({ path }: ChangedPart, { holder, around }: WrittenPart, later: Value): readonly Upstream[] {
     const { planner, plan, after } = this;
     // An alias stands for an attribute of the template, and moves with that.
-    const pairs = planner.behaviourOf(after)?.lineUp?.(planner, around, holder, holder, []);
+    const pairs = planner
+      .behaviourOf(after)
+      ?.lineUp?.({ planner, path: around, before: holder, after: holder, owners: [after, after], guard: [] });
     const meant = pairs?.find(([name]) => name === path.steps.at(-1))?.[2];
     if (meant && isWhollyKnown(later) && !isWhollyKnown(meant)) return behindUnknown(planner, plan, meant, []);
     return planner.propagation.changedBehind(later).filter(({ change, event }) => change ?? event === 'unstable');

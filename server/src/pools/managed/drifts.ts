@@ -12,13 +12,12 @@ import { restsOnDefault } from '../../values/provenance';
 import { isSequence, isTrue, type Settled } from '../../values/value';
 import { evidenceFor, type Evidence } from '../evidence';
 import type { Drift } from '../pool-kind';
-import { templateReferenceOf } from '../templates/launch-template';
+import { TEMPLATE_VERSION, templateReferenceOf } from '../templates/launch-template';
 import { aliasOf } from '../templates/template-version';
 import { typeInTemplate } from './template-contents';
 
 export const SSH_KEY = 'ec2_ssh_key';
 export const SECURITY_GROUPS = 'source_security_group_ids';
-export const TEMPLATE_VERSION = AttributePath.of('launch_template', 0, 'version');
 export const DESIRED_SIZE = AttributePath.of('scaling_config', 0, 'desired_size');
 
 export const groupDrifts = quietByInstance(findDrifts);

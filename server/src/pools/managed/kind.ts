@@ -18,6 +18,9 @@ import { aliasOf, rollIfValueMoves, lineUpTemplates } from '../templates/templat
 export const NAME_ARGUMENT = 'node_group_name';
 export const PREFIX_ARGUMENT = 'node_group_name_prefix';
 
+/** Where a group is. Its name has to be unique only there, and no copy can stay behind when one of these changes. */
+export const PLACE_ARGUMENTS: readonly string[] = ['cluster_name', 'region'];
+
 export const MANAGED_GROUP: PoolKind = {
   id: 'node-group',
   type: NODE_GROUP_TYPE,
@@ -33,8 +36,7 @@ export const MANAGED_GROUP: PoolKind = {
     // With no key, EKS either keeps nothing of the block or refuses the group.
     stores: (path, block, guard) =>
       path.dotted !== 'remote_access' || !isBlank(assumeAll(argumentOrNull(block, SSH_KEY), guard)),
-    lineUp: (planner, path, before, after, guard) =>
-      path.dotted === 'launch_template' ? lineUpTemplates(planner, before, after, guard) : undefined,
+    lineUp: (blocks) => (blocks.path.dotted === 'launch_template' ? lineUpTemplates(blocks) : undefined),
     refine,
   },
 };

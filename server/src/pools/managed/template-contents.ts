@@ -14,12 +14,12 @@ const UNSEEN = outOfSight('launch_template');
 
 /** What `read` gives for the group's template. It is null with no template, and unknown with one that we cannot see. */
 export function readTemplate(group: ResourceInstance, read: (template: ResourceInstance) => Value): Value {
-  const { body, module } = group;
+  const { body } = group;
   if (body.damaged) return UNSEEN;
   const blocks = body.blocks('launch_template');
   const forEachs = body.forEachsOf('launch_template');
   const given = (present: Settled | undefined, id: Settled | undefined, name: Settled | undefined): Value => {
-    const template = isTrue(present) ? templateNamedBy(module.evaluation, id, name) : undefined;
+    const template = isTrue(present) ? templateNamedBy(group, id, name) : undefined;
     if (!template || template.identity !== template.instance.address.text) return UNSEEN;
     const { instance } = template;
     return instance.declaration.mode === 'managed' && !instance.body.damaged ? read(instance) : UNSEEN;

@@ -1,15 +1,13 @@
 // An autoscaling group that joins an EKS cluster. docs/self-managed.md has the user's view.
-import type { BodyInstance } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
-import type { ArgumentPair } from '../../plan/behaviour';
+import type { ArgumentPair, BlockPair } from '../../plan/behaviour';
 import type { Difference } from '../../plan/change';
-import type { Planner } from '../../plan/planner';
-import type { StoredBody, StoredInstance } from '../../plan/prior-state';
+import type { StoredInstance } from '../../plan/prior-state';
 import { reason } from '../../plan/reason';
 import { certainly, NO_CHANGE, possibly, type Verdict } from '../../plan/verdict';
 import { AttributePath } from '../../terraform/attribute-path';
 import { isAlwaysBlank } from '../../values/blanks';
-import { assumeAll, type Guard } from '../../values/choice';
+import { assumeAll } from '../../values/choice';
 import { restsOnDefault } from '../../values/provenance';
 import type { Value } from '../../values/value';
 import { switchesNaming } from '../naming-switch';
@@ -42,17 +40,10 @@ export const SELF_MANAGED_GROUP: PoolKind = {
  * A template's id and its name say one thing. Behind an alias that stays, the number that it stands for is compared:
  * new nodes follow that, though no plan shows it.
  */
-function lineUp(
-  planner: Planner,
-  path: AttributePath,
-  before: StoredBody,
-  after: BodyInstance,
-  guard: Guard,
-): ArgumentPair[] | undefined {
+function lineUp({ planner, path, before, after, owners, guard }: BlockPair): ArgumentPair[] | undefined {
   const type = String(path.steps.at(-2));
   if (!TEMPLATE_BLOCKS.includes(type)) return undefined;
-  const { prior, after: evaluation } = planner.pairing;
-  const [earlier, later] = [templateUsedBy(prior.source, before, guard), templateUsedBy(evaluation, after, guard)];
+  const [earlier, later] = [templateUsedBy(owners[0], before, guard), templateUsedBy(owners[1], after, guard)];
   if (!earlier || !later) return undefined;
   const [wasBy, isBy] = [namedBy(before, guard), namedBy(after, guard)];
   const argument = type === 'launch_template' ? isBy : `launch_template_${isBy}`;

@@ -60,7 +60,7 @@ export function showsCluster(texts: ReadonlySet<string>): boolean {
 /** Every string and key in what tells of a group. The known parts of an unknown value count too. */
 function textsBehind(group: ResourceInstance): Set<string> {
   const { evaluation } = group.module;
-  const templates = templateBlocksOf(group.body).flatMap((block) => templatesOf(evaluation, block));
+  const templates = templateBlocksOf(group.body).flatMap((block) => templatesOf(group, block));
   const [resources, texts] = [new Set([group, ...templates]), new Set<string>()];
   for (const { body, declaration } of resources) {
     for (const value of allPartsOf(...valuesIn(body, TELLING.get(declaration.type) ?? []))) {

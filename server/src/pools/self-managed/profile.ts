@@ -35,11 +35,12 @@ export function profileOf(group: ResourceInstance): Profile {
 }
 
 /** The one launch template or launch configuration, if its text is in sight. */
-function launcherOf({ body, module: { evaluation } }: ResourceInstance): ResourceInstance | undefined {
+function launcherOf(group: ResourceInstance): ResourceInstance | undefined {
+  const { body, module } = group;
   const named = body.argument('launch_configuration');
   const launchers = isAlwaysBlank(named)
-    ? templateBlocksOf(body).flatMap((block) => templatesOf(evaluation, block))
-    : [named && attributeBehind(evaluation, named)?.instance];
+    ? templateBlocksOf(body).flatMap((block) => templatesOf(group, block))
+    : [named && attributeBehind(module.evaluation, named)?.instance];
   const [launcher, ...others] = new Set(launchers);
   return others.length === 0 && launcher?.declaration.mode === 'managed' ? launcher : undefined;
 }

@@ -1,8 +1,10 @@
 import { argumentOrNull, blocksAt, type BlockInstance, type BodyInstance } from '../../instances/body-instance';
 import type { Evaluation } from '../../instances/evaluation';
+import { isSameProvider } from '../../instances/provider-selection';
 import { attributeBehind, type ResourceInstance } from '../../instances/resource-instance';
 import type { Ask } from '../../memo/footprint';
 import type { StoredBody } from '../../plan/prior-state';
+import { AttributePath } from '../../terraform/attribute-path';
 import { cached } from '../../text/caching';
 import { indexBy } from '../../text/grouping';
 import { isBlank } from '../../values/blanks';
@@ -15,15 +17,17 @@ import type { NodeGroup } from '../node-group';
 export const LAUNCH_TEMPLATE_TYPE = 'aws_launch_template';
 
 /** The template, managed or read by a data source, that the `id` or `name` of a launch_template block stands for. */
-function templateBehind(evaluation: Evaluation, argument: 'id' | 'name', value: Settled): ResourceInstance | undefined {
+function templateBehind(user: ResourceInstance, argument: 'id' | 'name', value: Settled): ResourceInstance | undefined {
+  const { evaluation } = user.module;
   const owner = ownerOfAttribute(evaluation, value, argument);
   if (owner) return owner;
   if (argument === 'id' || (value.kind !== 'string' && value.kind !== 'unknown')) return undefined;
   const term = termOf(value);
   evaluation.observer.note(templatesByName, term, () => askTemplatesNamed(term));
   const named = templatesByName(evaluation).get(term) ?? [];
-  if (named.length < 2) return named[0];
-  // Namesakes are in different regions or accounts, so only a reference tells which is meant.
+  const [found, another] = named.filter(({ provider }) => isSameProvider(provider, user.provider));
+  if (named.length === 0 || (found && !another)) return found;
+  // Among namesakes, or across providers, only a reference tells which is meant.
   evaluation.tracker.noteUnrepeatable();
   const way = pathOf(value.trace);
   return named.find(({ body }) => way.includes(argumentOrNull(body, 'name').trace));
@@ -47,6 +51,8 @@ export interface NamedTemplate {
   readonly identity: string;
 }
 
+export const TEMPLATE_VERSION = AttributePath.of('launch_template', 0, 'version');
+
 /** The blocks that name a template. The second is for the mixed policy of an autoscaling group. */
 export const TEMPLATE_BLOCKS: readonly string[] = ['launch_template', 'launch_template_specification'];
 
@@ -68,36 +74,39 @@ export function templateReferenceOf({ body }: { body: StoredBody }): [id: Value,
 
 /** The one template that such a block names wherever a guard holds. */
 export function templateUsedBy(
-  evaluation: Evaluation | undefined,
+  user: ResourceInstance | undefined,
   body: StoredBody,
   guard: Guard,
 ): ResourceInstance | undefined {
   const [id, name] = templateReferenceOf({ body }).map((each) => assumeAll(each, guard)) as [Value, Value];
-  const isSettled = evaluation && id.kind !== 'choice' && name.kind !== 'choice';
-  return isSettled ? templateNamedBy(evaluation, id, name)?.instance : undefined;
+  const isSettled = user && id.kind !== 'choice' && name.kind !== 'choice';
+  return isSettled ? templateNamedBy(user, id, name)?.instance : undefined;
 }
 
+/** `user` is the group, or the data source, that names it. */
 export function templateNamedBy(
-  evaluation: Evaluation,
+  user: ResourceInstance,
   id: Settled | undefined,
   name: Settled | undefined,
 ): NamedTemplate | undefined {
   const [argument, value] = isBlank(id) ? (['name', name] as const) : (['id', id] as const);
   if (!value) return undefined;
-  const instance = templateBehind(evaluation, argument, value);
-  return instance ? { instance, identity: instance.address.text } : templateWithAttribute(evaluation, value, argument);
+  const instance = templateBehind(user, argument, value);
+  return instance
+    ? { instance, identity: instance.address.text }
+    : templateWithAttribute(user.module.evaluation, value, argument);
 }
 
 /** Every template that a launch_template block may name. */
-export function templatesOf(evaluation: Evaluation, block: BlockInstance): ResourceInstance[] {
+export function templatesOf(user: ResourceInstance, block: BlockInstance): ResourceInstance[] {
   const [ids, names] = templateReferenceOf(block).map(branchesOf) as [Settled[], Settled[]];
-  const templates = ids.flatMap((id) => names.flatMap((name) => templateNamedBy(evaluation, id, name)?.instance ?? []));
+  const templates = ids.flatMap((id) => names.flatMap((name) => templateNamedBy(user, id, name)?.instance ?? []));
   return [...new Set(templates)];
 }
 
 /** Every template that a group's launch_template blocks may name. */
 export function templatesOfGroup(group: NodeGroup): ResourceInstance[] {
-  return templateBlocksOf(group.resource.body).flatMap((block) => templatesOf(group.evaluation, block));
+  return templateBlocksOf(group.resource.body).flatMap((block) => templatesOf(group.resource, block));
 }
 
 /** The template of which a value is the given computed attribute. */

@@ -1,9 +1,7 @@
-import { argumentOrNull, type BodyInstance } from '../../instances/body-instance';
-import type { Evaluation } from '../../instances/evaluation';
+import { argumentOrNull } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
-import type { ArgumentPair } from '../../plan/behaviour';
+import type { ArgumentPair, BlockPair } from '../../plan/behaviour';
 import { isTags, passesOn, type Difference } from '../../plan/change';
-import type { Planner } from '../../plan/planner';
 import type { StoredBody } from '../../plan/prior-state';
 import { reason, type Reason } from '../../plan/reason';
 import { certainly, doubted, isCertain, possibly, surelyChanges } from '../../plan/verdict';
@@ -48,8 +46,9 @@ export interface VersionUse {
 }
 
 /** Whether what was tried is the alias's number for the very template that the group uses. */
-export function resolvesAlias(evaluation: Evaluation, { id, name, tried }: VersionUse, alias: Alias): boolean {
-  const used = templateNamedBy(evaluation, id, name);
+export function resolvesAlias(group: ResourceInstance, { id, name, tried }: VersionUse, alias: Alias): boolean {
+  const { evaluation } = group.module;
+  const used = templateNamedBy(group, id, name);
   const source =
     templateWithAttribute(evaluation, tried, ALIASES[alias]) ??
     (used && defaultIsLatest(used.instance) ? templateWithAttribute(evaluation, tried, ALIASES.$Default) : undefined);
@@ -62,28 +61,22 @@ export function resolvesAlias(evaluation: Evaluation, { id, name, tried }: Versi
   const read =
     readId?.kind === 'choice' || readName?.kind === 'choice'
       ? undefined
-      : templateNamedBy(evaluation, readId, readName);
+      : templateNamedBy(source.instance, readId, readName);
   if (read && read.instance.module !== source.instance.module) return false;
   const [written, wanted] = isBlank(id) ? [readName, name] : [readId, id];
   return source.identity === used?.identity || (written !== undefined && termOf(written) === termOf(wanted));
 }
 
 /** The arguments of two launch_template blocks, lined up: `id` and `name` say one thing, as do an alias and its number. */
-export function lineUpTemplates(
-  planner: Planner,
-  before: StoredBody,
-  after: BodyInstance,
-  guard: Guard,
-): ArgumentPair[] {
-  const { prior, after: evaluation } = planner.pairing;
-  const [earlier, later] = [templateUseIn(prior.source, before, guard), templateUseIn(evaluation, after, guard)];
+export function lineUpTemplates({ planner, before, after, owners, guard }: BlockPair): ArgumentPair[] {
+  const [earlier, later] = [templateUseIn(owners[0], before, guard), templateUseIn(owners[1], after, guard)];
   const identity = earlier.by === later.by ? earlier.value : earlier.template?.attribute(later.by);
   const values = [before, after].map((body) => argumentOrNull(body, 'version'));
   const isSameNumber = casesOf([...values, ...templateReferenceOf({ body: after })], guard).every((each) => {
     const [was, tried, id, name] = each.values as [Settled, Settled, Settled, Settled];
     const alias = aliasOf(was);
     return (
-      termOf(was) === termOf(tried) || (alias !== undefined && resolvesAlias(evaluation, { tried, id, name }, alias))
+      termOf(was) === termOf(tried) || (alias !== undefined && resolvesAlias(owners[1], { tried, id, name }, alias))
     );
   });
   const isSameTemplate = identity && later.value && planner.relate(identity, later.value) === 'same';
@@ -106,9 +99,9 @@ interface TemplateUse {
   readonly version: Value | undefined;
 }
 
-function templateUseIn(evaluation: Evaluation | undefined, body: StoredBody, guard: Guard): TemplateUse {
+function templateUseIn(group: ResourceInstance | undefined, body: StoredBody, guard: Guard): TemplateUse {
   const by = namedBy(body, guard);
-  const template = templateUsedBy(evaluation, body, guard);
+  const template = templateUsedBy(group, body, guard);
   const written = body.argument('version');
   // An alias moves with the template just as the attribute does.
   const version =

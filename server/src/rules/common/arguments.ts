@@ -15,3 +15,6 @@ export function argumentsOf(body: BodyInstance, around = AttributePath.EMPTY): {
         : body.blocks(name).flatMap((block, at) => argumentsOf(block.body, path.child(at)));
     });
 }
+
+/** What a block that a fix adds for a group takes over, so that there is one for each group and in the same place. */
+export const COMPANION_ARGUMENTS: readonly string[] = ['count', 'for_each', 'provider', 'region'];

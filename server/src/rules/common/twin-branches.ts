@@ -12,12 +12,6 @@ export function alternativesOf(node: Node): readonly Expression[] {
   return picksOne ? node.args : [];
 }
 
-/** The innermost alternative that alone gives something, so that an edit can leave the others as they are. */
-export function narrowest(expression: Expression, gives: (part: Expression) => boolean): Expression {
-  const [only, another] = alternativesOf(unwrap(expression)).filter(gives);
-  return only && !another ? narrowest(only, gives) : expression;
-}
-
 /** Replaces an expression, and drops any choice that is then between the same. */
 export function replaceAmongAlternatives(rewrite: Rewrite, file: SourceFile, place: Expression, text: string): Rewrite {
   const parent = parentOf({ file, node: place });

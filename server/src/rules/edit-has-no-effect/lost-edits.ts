@@ -8,12 +8,11 @@ import type { Planner } from '../../plan/planner';
 import { asWritten, type StoredBody } from '../../plan/prior-state';
 import { endsInstance } from '../../plan/verdict';
 import { isInDoubt } from '../../pools/evidence';
-import { TEMPLATE_VERSION } from '../../pools/managed/drifts';
 import type { NodeGroup } from '../../pools/node-group';
 import { showSize } from '../../pools/refusal';
 import { SELF_MANAGED_GROUP } from '../../pools/self-managed/kind';
 import { LAUNCH_SETTINGS } from '../../pools/self-managed/refresh';
-import { followingOf } from '../../pools/templates/following';
+import { followingOf, ignoresVersion } from '../../pools/templates/following';
 import { templateBlocksOf, templatesOfGroup } from '../../pools/templates/launch-template';
 import { makesVersion } from '../../pools/templates/template-version';
 import { AttributePath } from '../../terraform/attribute-path';
@@ -95,7 +94,7 @@ function isKnownAndSet(value: Value | undefined): value is Value {
 function editsBehindPin(planner: Planner, group: NodeGroup): LostEdit[] {
   const { resource } = group;
   const following = followingOf(resource);
-  const isIgnored = following.length > 0 && group.lifecycle.ignores(TEMPLATE_VERSION);
+  const isIgnored = ignoresVersion(resource);
   if (!isIgnored && !(following.length > 0 && following.every((each) => each === 'pinned'))) return [];
   const [template, another] = templatesOfGroup(group);
   if (template?.declaration.mode !== 'managed' || another) return [];

@@ -21,6 +21,7 @@ import { usesOf, type Use } from '../../terraform/uses';
 import { restsOnDefault } from '../../values/provenance';
 import { termOf } from '../../values/term';
 import { isSequence, type Value } from '../../values/value';
+import { COMPANION_ARGUMENTS } from '../common/arguments';
 import { withCosts } from '../common/costs';
 import { editsBehind } from '../common/edits/restore';
 import { isEditable, isSameNode, siblingsOf, withoutState } from '../common/sharing';
@@ -29,8 +30,6 @@ import { withTrials, type FixContext, type ProposedFix, type Trial } from '../ru
 import { isEditedForSome, restsOnInputs } from './unseen-runs';
 
 const [TYPES, TYPE, ATTACHMENT] = ['instance_types', 'instance_type', 'launch_template'];
-/** What a new template takes over, so that there is one for each group and in the same place. */
-const PLACING = ['count', 'for_each', 'provider', 'region'];
 /** The attribute in `[0].id`, `[each.key].id` or `[*].id`. */
 const AFTER_INDEX = /^\[[^[\]]*\]\.(\w+)/;
 const WHY_EMPTY = 'Empty, not absent, to replace the group: EKS does not move the type of a live one to its template.';
@@ -132,7 +131,7 @@ function toNewTemplate(
   let label = name;
   for (let number = 2; group.module.definition.resources.has(`${LAUNCH_TEMPLATE_TYPE}.${label}`); number++)
     label = `${name}_${number}`;
-  const placing = PLACING.flatMap((argument) => {
+  const placing = COMPANION_ARGUMENTS.flatMap((argument) => {
     const value = contents.attributes.get(argument)?.node.value;
     return value ? `${argument} = ${sourceOf(file, value)}` : [];
   });

@@ -5,6 +5,7 @@ import { blockText, isCopyable, operandOf, quote, sourceOf, standalone } from '.
 import { Rewrite } from '../../rewrite/rewrite';
 import { isBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
+import { COMPANION_ARGUMENTS } from '../common/arguments';
 import { asDynamic, withElement } from '../common/dynamic-block';
 import { mentions, negated, respelled } from '../common/expression-text';
 import { siblingsOf } from '../common/sharing';
@@ -17,9 +18,6 @@ import {
 } from '../common/templates/attachments';
 import type { FixContext } from '../rule';
 import { groupSite } from './edit-sites';
-
-/** What the data source takes from the group. */
-const COPIED = ['count', 'for_each', 'provider', 'region'];
 
 /** Reads the version with a data source that exists exactly where the group's launch_template block does. */
 export function dataSourceFix(use: AliasUse, context: FixContext): Fix | undefined {
@@ -55,7 +53,7 @@ export function dataSourceFix(use: AliasUse, context: FixContext): Fix | undefin
   const lines = Object.entries(settings).flatMap(([argument, value]) => (value ? [`${argument} = ${value}`] : []));
   const readsIterator = dynamic && Object.values(settings).some((value) => value && mentions(value, dynamic.iterator));
   const hasHeredoc = [...contents.attributes].some(
-    ([argument, written]) => COPIED.includes(argument) && !isCopyable(file, written.node),
+    ([argument, written]) => COMPANION_ARGUMENTS.includes(argument) && !isCopyable(file, written.node),
   );
   if (!repetition || (dynamic && !element) || readsIterator || hasHeredoc) return undefined;
 

@@ -3,31 +3,28 @@ import type { ModuleInstance } from '../../instances/module-instance';
 import { originOf } from '../../instances/places';
 import type { NodeGroup } from '../../pools/node-group';
 import { aliasOf } from '../../pools/templates/template-version';
-import { applyEdits } from '../../rewrite/apply';
-import { isCopyable, operandOf, quote } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
 import type { Expression, Node } from '../../syntax/tree';
-import { nodesAt, spanText } from '../../syntax/walk';
+import { nodesAt } from '../../syntax/walk';
 import type { InstanceKey } from '../../terraform/address';
 import { isWithin, type Declared } from '../../terraform/declarations';
 import { isUsersFile } from '../../terraform/problem';
 import { branchesOf } from '../../values/choice';
 import { leavesOf } from '../../values/parts';
 import { deepTrace } from '../../values/provenance';
-import { ancestryOf, pathOf, type Trace } from '../../values/trace';
+import { ancestryOf, type Trace } from '../../values/trace';
 import type { Settled, Value } from '../../values/value';
-import { groupFinder, isEditable, isSameNode, onlyGroupsRead, onlyGroupsSee, siblingsOf } from '../common/sharing';
+import { groupFinder, isSameNode, onlyGroupsRead, onlyGroupsSee } from '../common/sharing';
 import {
   attachmentsOf,
   givesNumber,
-  isSameBlock,
-  isUnchanged,
   versionArgumentOf,
   versionCases,
   type AliasUse,
   type Attachment,
 } from '../common/templates/attachments';
-import { narrowest, replaceAmongAlternatives } from '../common/twin-branches';
+import { versionExchange } from '../common/templates/exchange';
+import { replaceAmongAlternatives } from '../common/twin-branches';
 import { wouldBe } from '../common/would-be';
 import type { FixContext } from '../rule';
 
@@ -145,44 +142,16 @@ function isComparedWith(attachment: Attachment, literal: Declared<Node>): boolea
 /** The group's own `version` argument. */
 export function groupSite(use: AliasUse, context: FixContext): EditSite | undefined {
   const { group, alias } = use;
-  const version = versionArgumentOf(use);
-  if (!version || !isEditable(group.resource.declaration) || !isCopyable(version.file, version.node)) return undefined;
-  const { file, node } = version;
-  const siblings = siblingsOf(group, context)
-    .flatMap(attachmentsOf)
-    .filter((each) => isSameBlock(each, use));
-  const literal = literalBehind(use.value);
-  const inner = literal && isWithin(literal, version) ? literal : undefined;
+  const [version, literal] = [versionArgumentOf(use), literalBehind(use.value)];
+  const inner = version && literal && isWithin(literal, version) ? literal : undefined;
   const replaces = (each: Settled): boolean => (inner ? comesFrom(each, inner) : aliasOf(each) === alias);
-  const givesAlias = (part: Expression): boolean =>
-    siblings.some(({ block }) => branchesOf(wouldBe(part, block.body.context)).some(replaces));
-  const target = inner?.node ?? narrowest(node.value, givesAlias);
-  const operand = operandOf(file, target);
-  // Where an input can give another version, only the alias may be exchanged.
-  const isOnlyAlias =
-    inner !== undefined || siblings.every(({ block }) => isConstant(wouldBe(target, block.body.context)));
-  const spell = (text: string): string => (isOnlyAlias ? text : `${operand} == ${quote(alias)} ? ${text} : ${operand}`);
-
-  const edited = (text: string): string => {
-    const [start, end] = [target.start - node.value.start, target.end - node.value.start];
-    return applyEdits(spanText(file, node.value), [{ start, end, text: `(${spell(text)})` }]);
-  };
-  return {
-    module: group.module,
-    reached: thoseWithVersion(siblings, replaces),
-    accepts: (reference) =>
-      siblings.every((each) => {
-        const tried = wouldBe(edited(reference), each.block.body.context);
-        const keepsOthers = versionCases(each, tried).every((one) => replaces(one.version) || isUnchanged(one));
-        return keepsOthers && givesNumber(each, tried, alias, replaces);
-      }),
-    eachKeyOf: (each) => eachKeyIn(each.group.resource.key),
-    write: (rewrite, text) => replaceAmongAlternatives(rewrite, file, target, spell(text)).wrap(file, target),
-  };
-}
-
-/** No input can make the version anything else: it is a literal, or a local that is one. */
-function isConstant(version: Value): boolean {
-  const steps = ['argument', 'reference', 'local', 'written'];
-  return version.kind === 'string' && pathOf(version.trace).every(({ step }) => steps.includes(step));
+  const exchange = versionExchange(use, { replaces, alias, literal: inner?.node, follows: alias }, context);
+  return (
+    exchange && {
+      ...exchange,
+      module: group.module,
+      reached: thoseWithVersion(exchange.siblings, replaces),
+      eachKeyOf: (each) => eachKeyIn(each.group.resource.key),
+    }
+  );
 }

@@ -144,8 +144,8 @@ function followsByItself(group: NodeGroup): boolean {
   });
 }
 
-function ownTemplateIn({ evaluation, module }: NodeGroup, { id, name }: VersionCase): ResourceInstance | undefined {
-  const template = templateNamedBy(evaluation, id, name)?.instance;
+function ownTemplateIn({ resource, module }: NodeGroup, { id, name }: VersionCase): ResourceInstance | undefined {
+  const template = templateNamedBy(resource, id, name)?.instance;
   return template?.module === module ? template : undefined;
 }
 

@@ -7,24 +7,17 @@ import { evidenceFor } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
 import { SELF_MANAGED_GROUP } from '../../pools/self-managed/kind';
 import { REFRESH, refreshOn } from '../../pools/self-managed/refresh';
-import { templateNamedBy, templateReferenceOf, templatesOfGroup } from '../../pools/templates/launch-template';
-import {
-  aliasIn,
-  aliasOf,
-  defaultIsLatest,
-  resolvesAlias,
-  type VersionUse,
-} from '../../pools/templates/template-version';
+import { templateReferenceOf, templatesOfGroup } from '../../pools/templates/launch-template';
+import { aliasOf, type VersionUse } from '../../pools/templates/template-version';
 import { offered } from '../../rewrite/fix';
 import type { Place } from '../../terraform/problem';
-import { isAlwaysBlank } from '../../values/blanks';
-import { isSensitive } from '../../values/provenance';
 import { termOf } from '../../values/term';
 import { isTrue, type Settled } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/finding-places';
 import { attachmentsOf, versionArgumentOf, type Attachment } from '../common/templates/attachments';
 import { inEachGroup, type Occurrence, type Rule } from '../rule';
 import { followLatestFix } from './fixes';
+import { whyStill } from './still';
 
 export const refreshNeverStarts: Rule<Attachment> = {
   id: 'refresh-never-starts',
@@ -80,18 +73,6 @@ function placeOfVersion(attachment: Attachment, version: Settled): Place {
 
 function useIn([tried, id, name]: readonly Settled[]): VersionUse {
   return { tried, id, name } as VersionUse;
-}
-
-/** Why the version that a group asks for never changes, as a clause. A number is raised by hand, which does start one. */
-function whyStill({ evaluation }: NodeGroup, use: VersionUse): string | undefined {
-  const alias = aliasIn(use.tried);
-  if (use.tried.kind === 'null') return `with no version given it asks for "${alias}"`;
-  if (alias) return `its version is ${isSensitive(use.tried) ? 'an alias' : `"${alias}"`}`;
-  const template = templateNamedBy(evaluation, use.id, use.name)?.instance;
-  if (template?.declaration.mode !== 'managed' || !resolvesAlias(evaluation, use, '$Default')) return undefined;
-  return defaultIsLatest(template) === false && isAlwaysBlank(template.body.argument('default_version'))
-    ? "it follows the template's default version, which does not move without update_default_version"
-    : undefined;
 }
 
 /** The known ways around: the template's version in the group's name or in a tag that is a trigger, or its image there. */

@@ -1,8 +1,8 @@
 import { aliasOf } from '../../pools/templates/template-version';
 import type { Fix } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
-import type { Expression } from '../../syntax/tree';
-import { branchesOf } from '../../values/choice';
+import { termOf } from '../../values/term';
+import type { Settled } from '../../values/value';
 import { quotedOr, withCosts } from '../common/costs';
 import { contentOf } from '../common/dynamic-block';
 import { tidyFix } from '../common/leftovers';
@@ -12,13 +12,15 @@ import {
   givesNumber,
   isSameBlock,
   versionArgumentOf,
+  versionCases,
   wouldMakeCycle,
   type Attachment,
 } from '../common/templates/attachments';
+import { versionExchange, type VersionExchange } from '../common/templates/exchange';
 import { referencesTo } from '../common/templates/references';
-import { narrowest, replaceAmongAlternatives } from '../common/twin-branches';
 import { wouldBe } from '../common/would-be';
 import type { FixContext } from '../rule';
+import { whyStill } from './still';
 
 /** Only where every group that the block makes has the fault: another may be pinned on purpose. */
 export function followLatestFix(faulty: readonly Attachment[], context: FixContext): Fix | undefined {
@@ -30,19 +32,33 @@ export function followLatestFix(faulty: readonly Attachment[], context: FixConte
   const blocks = new Set(faulty.map(({ block }) => block));
   if (reached.length !== blocks.size || reached.some((each) => !blocks.has(each.block) || wouldMakeCycle(each)))
     return undefined;
-  const reference = referencesTo(first, '$Latest', first.group.module).find((text) =>
-    reached.every((each) => givesNumber(each, wouldBe(text, each.block.body.context), '$Latest')),
-  );
-  const { file, node } = first.block.declared;
-  const content = contentOf(node);
-  if (!reference || !content) return undefined;
+  const site = versionArgumentOf(first) ? exchangeOf(first, context) : additionTo(first, reached);
+  const reference = site && referencesTo(first, '$Latest', first.group.module).find((text) => site.accepts(text));
+  if (!reference) return undefined;
   const named = quotedOr(reference, "the template's latest_version");
   const title = withCosts(`Use ${named}`, ['may start a refresh at once, which rolls the nodes']);
-  const written = versionArgumentOf(first)?.node.value;
-  const givesAlias = (part: Expression): boolean =>
-    reached.some(({ block }) => branchesOf(wouldBe(part, block.body.context)).some(aliasOf));
-  const rewrite = written
-    ? replaceAmongAlternatives(new Rewrite(), file, narrowest(written, givesAlias), reference)
-    : new Rewrite().add(file, content, 'version', reference);
+  const rewrite = site.write(new Rewrite(), reference);
   return tidyFix(rewrite, [first.group.module.definition], 'follow-latest-version', title, 'manual');
+}
+
+function exchangeOf(attachment: Attachment, context: FixContext): VersionExchange | undefined {
+  const replaces = (tried: Settled, of: Attachment): boolean =>
+    versionCases(of).some(
+      ({ id, name, version }) =>
+        termOf(version) === termOf(tried) && whyStill(of.group, { id, name, tried }) !== undefined,
+    );
+  const [alias] = versionCases(attachment).flatMap(({ version }) => aliasOf(version) ?? []);
+  return versionExchange(attachment, { replaces, alias, follows: '$Latest' }, context);
+}
+
+/** For a block that has no `version`. */
+function additionTo({ block: { declared } }: Attachment, siblings: readonly Attachment[]): VersionExchange | undefined {
+  const content = contentOf(declared.node);
+  return (
+    content && {
+      siblings,
+      accepts: (text) => siblings.every((each) => givesNumber(each, wouldBe(text, each.block.body.context), '$Latest')),
+      write: (rewrite, text) => rewrite.add(declared.file, content, 'version', text),
+    }
+  );
 }

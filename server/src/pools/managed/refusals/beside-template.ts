@@ -90,7 +90,7 @@ function* besideTemplate(
     };
   }
   const types = group.argument('instance_types');
-  for (const template of types ? templatesOf(group.evaluation, block) : []) {
+  for (const template of types ? templatesOf(group.resource, block) : []) {
     const written = template.declaration.contents.attributes.get('instance_type');
     if (!written) continue;
     yield {
@@ -98,7 +98,7 @@ function* besideTemplate(
       value: types,
       others: [...attachment, argumentOrNull(template.body, 'instance_type')],
       holds: ([present, id, name, type]) =>
-        isTrue(present) && isFilled(type) && templateNamedBy(group.evaluation, id, name)?.instance === template,
+        isTrue(present) && isFilled(type) && templateNamedBy(group.resource, id, name)?.instance === template,
       otherSide: { file: written.file, span: written.node, message: 'The template sets its instance type here.' },
     };
   }

@@ -143,7 +143,7 @@ function unlike(original: ResourceInstance, copy: ResourceInstance, made: readon
     return lookupsBehind(is, copy.module.evaluation).every((lookup) => known.includes(lookup));
   };
   const [template, copied] = [original, copy].map(
-    ({ body, module }) => templateBlocksOf(body).flatMap((block) => templatesOf(module.evaluation, block))[0],
+    (group) => templateBlocksOf(group.body).flatMap((block) => templatesOf(group, block))[0],
   );
   const hasOwnTemplate = template && copied && !earlier.instanceAt(copied.address);
   const differing = [...new Map([...ours, ...theirs])].flatMap(([key, { path }]) => {

@@ -43,7 +43,10 @@ export function messageOn(
   cause: string,
 ): string {
   const failure = planFailureOf(change);
-  const end = failure ? `${failure.message.replace(/^the /, 'The ')}.` : wording.aftermath(change);
+  const fails = failure && `${failure.message.replace(/^the /, 'The ')}.`;
+  // A plan that only may fail leaves the rest to be said.
+  const isStopped = failure && (failure.certain || !certain);
+  const end = [!isStopped && wording.aftermath(change), fails].filter(Boolean).join(' ');
   return `This edit ${verbFor(wording.effect, certain)} ${wording.naming?.(subject) ?? subject.names}: ${cause}. ${end}`;
 }
 

@@ -14,6 +14,7 @@ export function editRule(
       if (!comparison) return;
       for (const change of comparison.changes) if (concerns(change)) yield* occurrencesOf(comparison, change, wording);
     },
+    severityOf: wording.severity,
     fixesAreManual: true,
     fixes: ([first]) => offered(first && restoreFix(first.detail)),
   };

@@ -4,6 +4,7 @@ import type { ResourceInstance } from '../../../instances/resource-instance';
 import { editedDifferences } from '../../../plan/change';
 import { UPDATE_ALL } from '../../../plan/supposition';
 import { isGraver } from '../../../plan/verdict';
+import { PLACE_ARGUMENTS } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
 import { isAlwaysBlank } from '../../../values/blanks';
 import { entriesOf, leavesOf } from '../../../values/parts';
@@ -25,8 +26,8 @@ export interface KeeperReview {
   readonly deliberate: readonly string[];
 }
 
-/** Names are unique within a cluster and region, so a change of either cannot collide. */
-const NAMING = [...NAME_ARGUMENTS, 'cluster_name', 'region'];
+/** A change of one of these cannot collide. */
+const NAMING = [...NAME_ARGUMENTS, ...PLACE_ARGUMENTS];
 
 export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstance[]): KeeperReview {
   const { resource } = group;

@@ -1,9 +1,8 @@
 import { resourcesBehind, type ResourceInstance } from '../../../instances/resource-instance';
+import { isAlwaysGiven } from '../../../pools/comparison';
 import { MANAGED_GROUP, NAME_ARGUMENT } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
 import { isRandom } from '../../../providers/inert';
-import { isBlank } from '../../../values/blanks';
-import { branchesOf } from '../../../values/choice';
 import { sourcesOf } from '../../../values/unknown';
 import type { Value } from '../../../values/value';
 
@@ -15,13 +14,13 @@ export function isImpure(value: Value): boolean {
 
 /** Given, and the same from one plan to the next. */
 export function isSteady(name: Value): boolean {
-  return !isBlank(name) && !isImpure(name);
+  return isAlwaysGiven(name) && !isImpure(name);
 }
 
 /** Whether a replacement that nothing else prompts would reuse the name. */
 export function keepsItsName(group: NodeGroup): boolean {
-  const names = branchesOf(group.argument(NAME_ARGUMENT));
-  return names.length > 0 && names.every(isSteady);
+  const name = group.argument(NAME_ARGUMENT);
+  return name !== undefined && isSteady(name);
 }
 
 function randomsIn(group: NodeGroup, value: Value): ResourceInstance[] {

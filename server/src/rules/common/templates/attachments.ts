@@ -57,7 +57,7 @@ export function givesNumber(
   replaces: (version: Settled) => boolean = () => true,
 ): boolean {
   return versionCases(attachment, tried).every(
-    (each) => !replaces(each.version) || resolvesAlias(attachment.group.evaluation, each, alias),
+    (each) => !replaces(each.version) || resolvesAlias(attachment.group.resource, each, alias),
   );
 }
 
@@ -67,7 +67,7 @@ export function isUnchanged({ tried, version }: VersionCase): boolean {
 
 /** A template that is named by a literal can depend on its group. */
 export function wouldMakeCycle({ group, block }: Attachment): boolean {
-  return templatesOf(group.evaluation, block).some(({ module, declaration }) =>
+  return templatesOf(group.resource, block).some(({ module, declaration }) =>
     group.evaluation.dependencies
       .upstreamOf(module.node, declaration)
       .some((upstream) => upstream.declaration === group.resource.declaration && upstream.module === group.module.node),

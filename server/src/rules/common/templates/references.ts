@@ -14,7 +14,7 @@ import type { Attachment } from './attachments';
 /** Best first, for use in the given module. */
 export function referencesTo({ group, block }: Attachment, alias: Alias, module: ModuleInstance): string[] {
   const attribute = ALIASES[alias];
-  const templates = templatesOf(group.evaluation, block);
+  const templates = templatesOf(group.resource, block);
   const outputs = templates.flatMap((template) =>
     template.module === module ? [] : [...template.module.definition.outputs.keys()],
   );
