@@ -18,6 +18,7 @@ import {
 } from '../rules/hcl';
 import {
   analyse,
+  analyseEdit,
   fileOf,
   fixesFor,
   mapTexts,
@@ -387,4 +388,15 @@ test('a stale comment says what to do', () => {
   expect(analyse(work.now, work.before).findings[0]!.message).toBe(
     'This comment accepts nothing now: the edit is no longer the one that it was written for. Accept the edit again, or remove the comment.',
   );
+});
+
+test('a comment that the baseline has does not count anew when its block is renamed', () => {
+  const code = (comment: string) =>
+    file(
+      `${comment}\n${namedGroup('«old→new»', 'disk_size = «20→50»')}`,
+      `«→${block('moved', 'from = aws_eks_node_group.old', 'to = aws_eks_node_group.new')}»`,
+    );
+  const isAccepted = (comment: string) => analyseEdit(code(comment)).changes.map(({ accepted }) => accepted);
+  expect(isAccepted('# steadyplan:ignore edit-replaces-group -- last year')).toEqual([false]);
+  expect(isAccepted('# steadyplan:ignore edit-replaces-group -- «last year→today»')).toEqual([true]);
 });

@@ -47,6 +47,10 @@ describe('data files and scripts', () => {
     ['another spelling among other inputs', 'a.yaml', 'prod:\n  instanceTypes: [«a→b»]\n  logBucket: x', 2],
     ['an everyday name among other inputs', 'a.yaml', 'max_size: «1→2»\nlog_bucket: x', 1],
     ['TF_VAR_ in a workflow', '.github/workflows/a.yml', 'env:\n  TF_VAR_name: «a→b»', 2],
+    ['one with escaped quotes', 'deploy.sh', 'terraform apply -var="instance_types=[\\"«a→b»\\"]"', 1],
+    ['a list with spaces', 'Makefile', 'export TF_VAR_instance_types := ["a", "«b→c»"]', 1],
+    ['a list over several lines', 'deploy.sh', 'export TF_VAR_instance_types=\'[\n  "«a→b»"\n]\'', 1],
+    ['not the next string after one', 'deploy.sh', 'run "TF_VAR_disk_size=20"\n"«a→b»"'],
     ['-var in a script', 'deploy.sh', 'set -e\nterraform apply -var "disk_size=«20→30»"', 2],
     ['TF_VAR_ in a Makefile', 'Makefile', 'export TF_VAR_max_size := «1→2»', 1],
     ['not another -var on that line', 'deploy.sh', 'terraform apply -var disk_size=1 -var log_bucket=«a→b»'],
@@ -110,6 +114,12 @@ describe('workspace variables', () => {
     ['a value', 'ws/main.tf', variable('key = "name"\nvalue = «"a"→"b"»'), 3],
     ['a deleted one', 'ws/main.tf', `locals {}\n«${variable('key = "name"\nvalue = 1')}→»`, 1],
     ['through a local', 'ws/main.tf', `locals { a = «1→2» }\n${variable('key = "max_size"\nvalue = local.a')}`, 1],
+    [
+      "from an environment's var file",
+      'ws/prod.tfvars',
+      `disk = «1→2»\n//- ws/main.tf\nvariable "disk" {}\n${variable('key = "max_size"\nvalue = var.disk')}`,
+      1,
+    ],
     ['in a loop', 'ws/main.tf', `locals {\nvars = {\nblue_enabled = «1→2» }\n}\n${looped}`, 3],
     [
       'through a wrapper',

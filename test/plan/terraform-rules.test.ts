@@ -506,7 +506,7 @@ describe('where a type has a say in a value', () => {
   table({
     'a default, under a key that is not known': [
       [variable('env'), sizes('"«m5.large→m5.xlarge»"'), group('instance_types = [var.sizes[var.env]]')],
-      ['may roll'],
+      ['may unknown'],
     ],
     'a default, in a loop': [
       [sizes('"«m5.large→m5.xlarge»"'), group('instance_types = [for v in var.sizes : v]')],
@@ -570,8 +570,31 @@ describe('what only looks like the same thing', () => {
       ],
       ['may update'],
     ],
-    'a script behind abspath()': [['//- live/main.tf', ...script('${abspath(path.module)}/boot.sh')], ['may unknown']],
+    'a script behind abspath()': [['//- live/main.tf', ...script('${abspath(path.module)}/boot.sh')], ['may roll']],
     'or behind dirname()': [['//- live/main.tf', ...script('${dirname(path.module)}/nodes/boot.sh')], ['may roll']],
+    'or above the root': [
+      [
+        '//- live/main.tf',
+        template('user_data = filebase64("${dirname(abspath(path.module))}/boot.sh")'),
+        group(attached()),
+        '//- boot.sh',
+        'echo «1→2»',
+      ],
+      ['may roll'],
+    ],
+    'not another alias for the same settings': [
+      [provider('tfe', '«a→b»', 'organization = "prod"'), ...outputs('provider = tfe.«a→b»')],
+      [],
+    ],
+    "the group's template under another alias for the same region": [
+      [
+        block('provider "aws"', 'region = "us-west-2"'),
+        provider('aws', 'west', 'region = "us-west-2"'),
+        template('provider = aws.west', 'name = "nodes"', 'image_id = "«ami-1→ami-2»"'),
+        group(attached('"$Latest"', 'name = "nodes"')),
+      ],
+      ['roll'],
+    ],
     'a generated name that gives way to its own prefix': [
       [group('«node_group_name = "workers-20240101120000000000000001"→node_group_name_prefix = "workers-"»')],
       ['may replace'],
@@ -589,5 +612,46 @@ describe('what only looks like the same thing', () => {
   test('an empty name is generated anew, so it cannot collide', () => {
     const code = file(group('node_group_name = ""', 'disk_size = «1→2»', lifecycle('create_before_destroy = true')));
     expect(analyseEdit(code).changes.map(({ effect, failure }) => [effect, failure])).toEqual([['replace', undefined]]);
+  });
+});
+
+describe('what is null or absent in only some runs', () => {
+  const pool = variable('pool', 'type = object({ ami = optional(string)«→, note = optional(string)» })');
+  const bucket = (type: string) => resource(type, 'b');
+  table({
+    'the default of a variable that takes no null': [
+      [
+        variable('ami', 'type = string'),
+        localCall('n', 'ami = var.ami'),
+        IN_MODULE,
+        variable('ami', 'nullable = false', 'default = "«AL2_x86_64→AL2023_x86_64_STANDARD»"'),
+        group('ami_type = var.ami'),
+      ],
+      ['may replace'],
+    ],
+    'not another attribute of an object that is tested for null': [
+      [pool, group('ami_type = var.pool != null ? var.pool.ami : try(var.pool.ami, "CUSTOM")')],
+      [],
+    ],
+    'a name that may be generated, on a key pair that is replaced': [
+      [
+        variable('fixed', 'type = bool'),
+        resource('aws_key_pair', 'k', 'key_name = var.fixed ? "ops" : null', 'public_key = "«a→b»"'),
+        group(block('remote_access', 'ec2_ssh_key = aws_key_pair.k.key_name')),
+      ],
+      ['may replace'],
+    ],
+    'one of two keys that are not known': [
+      [variable('a', 'type = string'), variable('b', 'type = string'), group('for_each = toset([var.a«, var.b→»])')],
+      ['may unknown'],
+    ],
+    'the id of another type of resource, which may be the same text': [
+      [
+        bucket('aws_s3_bucket'),
+        bucket('aws_s3_bucket_versioning'),
+        group('labels = { a = aws_s3_bucket«→_versioning».b.id }'),
+      ],
+      ['may update'],
+    ],
   });
 });

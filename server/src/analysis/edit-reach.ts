@@ -2,6 +2,7 @@
 import type { FileSource } from '../files/file-source';
 import { ancestors, basename, child, dirname, isInside, isInsideAny } from '../files/paths';
 import { manifestPath } from '../project/installed-modules';
+import { literalString } from '../terraform/declarations';
 import {
   automaticVarFiles,
   configurationFiles,
@@ -91,8 +92,13 @@ class Reach {
     if ([...this.editedFolders].some((folder) => isInsideAny(checkouts, folder))) return true;
     const filesRead = (): ReadonlySet<string> => this.workspace.cache.result(root)?.filesRead ?? new Set();
     // Only the root's own run resolves these calls.
-    const isBeyondIndex = checkouts.length > 0 || folders.some((folder) => this.mentions(folder, OPEN_SOURCE));
-    if (isBeyondIndex && [...filesRead()].some((path) => this.editedFolders.has(dirname(path)))) return true;
+    const isBeyondIndex = checkouts.length > 0 || folders.some((folder) => this.hasOpenSource(folder));
+    if (
+      isBeyondIndex &&
+      this.editedFolders.size > 0 &&
+      [...filesRead()].some((path) => this.editedFolders.has(dirname(path)))
+    )
+      return true;
     if (!this.isListed) return [...filesRead()].some((path) => this.differs(path));
     // A submodule that was added or removed is listed as one path, and so is a link that now leads to another folder.
     if (this.others.some((path) => folders.some((folder) => this.isBehind(path, folder)))) return true;
@@ -147,6 +153,11 @@ class Reach {
     const real = (each: string): string =>
       obtain(this.realPaths, each, () => this.workspace.loader.files.realPath(each));
     return isInside(listed, path) || isInside(real(listed), real(path));
+  }
+
+  private hasOpenSource(folder: string): boolean {
+    const calls = this.mentions(folder, OPEN_SOURCE) ? this.workspace.loader.module(folder)?.calls : undefined;
+    return [...(calls?.values() ?? [])].some(({ contents }) => literalString(contents, 'source') === undefined);
   }
 
   private mentions(folder: string, pattern: RegExp): boolean {

@@ -103,12 +103,6 @@ export class RootModel {
     return this;
   }
 
-  /** Whether it has groups in any of some environments, or may have some that cannot be seen. */
-  mayHaveGroupsIn(environments: readonly Environment[]): boolean {
-    if (!this.tree.root.leadsToGroups) return mayHoldGroups(this.tree);
-    return environments.some((each) => this.configuration(each).groups.length > 0);
-  }
-
   configurations(): Configuration[] {
     return this.selectedEnvironments().map((environment) => this.configuration(environment));
   }

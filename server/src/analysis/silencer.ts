@@ -8,7 +8,7 @@ import { isCovering, suppressionsIn, type Suppression } from './suppressions';
 
 /** The comments in one root's files, as they bear on what the rules find. */
 export class Silencer {
-  readonly spent = lazy(() => spentIn(this.baseline?.usersFiles() ?? []));
+  readonly spent = lazy(() => spentIn(this.baseline?.usersFiles() ?? [], [...this.files.values()]));
 
   constructor(
     private readonly files: ReadonlyMap<string, SourceFile>,

@@ -15,6 +15,10 @@ export interface Suppression {
   readonly covers: Span;
   /** With these it accepts the changes that have them, wherever those are reported, and no other. */
   readonly digests: readonly string[] | undefined;
+  /** The names of what it stands over and of all around that; empty for one on a whole file. */
+  readonly keyPath: readonly string[];
+  /** Its text, apart from layout. */
+  readonly words: string;
   /** Tells it from others in a way that survives moved lines. */
   readonly identity: string;
 }
@@ -29,11 +33,12 @@ function read(file: SourceFile, comment: Comment, position: number): Suppression
   const { isForWholeFile, rules, digests } = directive;
   const list = { start: comment.start + directive.list.start, end: comment.start + directive.list.end };
   const covers = isForWholeFile ? { start: 0, end: file.text.length } : targetOf(file, comment, position);
-  const identity = JSON.stringify([
-    isForWholeFile ? '' : keyPathAt(file, covers.start),
+  const [keyPath, words] = [
+    isForWholeFile ? [] : keyPathAt(file, covers.start),
     comment.text.replace(/\s+/g, ' ').trim(),
-  ]);
-  return { file, comment, rules, list, covers, digests, identity };
+  ];
+  const identity = JSON.stringify([isForWholeFile ? '' : keyPath, words]);
+  return { file, comment, rules, list, covers, digests, keyPath, words, identity };
 }
 
 /** The argument or block that starts on the comment's own line, or on the next line of code; otherwise that line. */

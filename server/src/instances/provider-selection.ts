@@ -25,11 +25,6 @@ export interface SelectedProvider<Body = BodyInstance> {
   readonly body: Body | undefined;
 }
 
-/** Another configuration may be for another region or account, where the same name means another thing. */
-export function isSameProvider(left: SelectedProvider, right: SelectedProvider): boolean {
-  return left.key === right.key && left.instance === right.instance;
-}
-
 export function providerOfResource({ declaration, module, body }: ResourceInstance): SelectedProvider {
   const chosen = declaration.contents.attributes.get('provider');
   const usual = { key: declaration.type.split('_')[0] ?? '', instanceKey: undefined };

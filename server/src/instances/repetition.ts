@@ -213,7 +213,8 @@ export function possibleElements(
 }
 
 function hasElements(collection: Unknown): Value {
-  const size = collection.type.kind === 'number' ? collection : lengthOfUnknown(collection);
+  // It stays a question even where the answer is known, as it is also what tells one set of keys from another.
+  const size = collection.type.kind === 'number' ? collection : { ...lengthOfUnknown(collection), excludes: isNull };
   return atLeast(size, number(1));
 }
 

@@ -22,7 +22,8 @@ import { BodyInstance } from './body-instance';
 import { DEFAULT_TAGS_TYPE, defaultTagsOf } from './default-tags';
 import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
-import { isSameProvider, providerOfResource, type SelectedProvider } from './provider-selection';
+import { isSamePlace } from './provider-place';
+import { providerOfResource, type SelectedProvider } from './provider-selection';
 import { askAwaited, askCreatesFirst } from './questions';
 import type { Repetition } from './repetition';
 
@@ -140,7 +141,7 @@ export class ResourceInstance {
   /** The one among some that it finds under a name. */
   findByName(candidates: readonly ResourceInstance[], ...names: readonly Value[]): ResourceInstance | undefined {
     const [found, another] = candidates.filter(
-      (each) => isSameProvider(each.provider, this.provider) && names.some((name) => each.isNamedBy(name)),
+      (each) => isSamePlace(each.provider, this.provider) && names.some((name) => each.isNamedBy(name)),
     );
     return another ? undefined : found;
   }

@@ -13,13 +13,14 @@ import {
   type Declaration,
   type Declared,
 } from '../terraform/declarations';
+import { isDescription } from '../terraform/problem';
 import { eachBranch } from '../values/choice';
-import { convert } from '../values/convert';
+import { convert, orDefault } from '../values/convert';
 import { writtenElementOf } from '../values/iteration';
 import { markDeeply, passThrough } from '../values/provenance';
 import { Mark, NO_TRACE, SECRET, trace, unknownOnlyIf, type Step } from '../values/trace';
 import { inputTerm } from '../values/typed-terms';
-import { isNull, outOfSight, unevaluated, unknown } from '../values/unknown';
+import { inputPathOf, isNull, outOfSight, unevaluated, unknown } from '../values/unknown';
 import {
   cachedByMembers,
   isFalse,
@@ -28,6 +29,7 @@ import {
   isWhollyKnown,
   mapMembers,
   type Known,
+  type Settled,
   type Value,
 } from '../values/value';
 import type { ModuleInstance } from './module-instance';
@@ -54,14 +56,18 @@ class Variable {
     const { contents, file, node } = this.declaration;
     const given = this.given();
     let value = given ? convert(given, declaredType(this.declaration)) : this.fallback();
-    if (given && this.rejectsNull())
-      value = eachBranch(value, (each) =>
-        each.kind === 'null'
-          ? passThrough(this.fallback(), 'selected', undefined, [unknownOnlyIf(NO_TRACE, each.trace.unknownIf)])
-          : each,
-      );
+    if (given && this.rejectsNull()) value = eachBranch(value, (each) => this.orFallback(each));
     if (isDeclaredSensitive(contents)) value = markDeeply(value, SECRET);
     return passThrough(value, 'variable', siteOf(this.module.contextIn(file), node));
+  }
+
+  /** With `nullable = false`. An open input may be null too, unless it is given to a description, whose text is not edited. */
+  private orFallback(given: Settled): Value {
+    if (given.kind === 'null')
+      return passThrough(this.fallback(), 'selected', undefined, [unknownOnlyIf(NO_TRACE, given.trace.unknownIf)]);
+    const { contents, file } = this.declaration;
+    const mayBeNull = given.kind === 'unknown' && inputPathOf(given) !== undefined && !isDescription(file);
+    return mayBeNull && contents.attributes.has('default') ? orDefault(given, this.fallback()) : given;
   }
 
   private given(): Value | undefined {

@@ -35,7 +35,7 @@ export function failureBetween(before: Value | undefined, after: Value | undefin
 }
 
 /** A provider cannot tell these from an argument that is left out. To one that takes a string, `false` is text. */
-function isZero(value: Settled, fact: Fact): boolean {
+export function isZero(value: Settled, fact: Fact): boolean {
   if (fact?.type === 'any') return value.kind === 'null';
   if (isSequence(value)) return value.items.length === 0;
   if (isMapping(value)) return [...value.entries.values()].every((entry) => entry.kind === 'null');

@@ -6,6 +6,7 @@ import type { ResourceInstance } from '../instances/resource-instance';
 import { TrackedCache } from '../memo/tracked-cache';
 import type { Recomputation } from '../providers/overlay';
 import type { AttributePath } from '../terraform/attribute-path';
+import { isNeverNull } from '../values/blanks';
 import { branchesOf } from '../values/choice';
 import { allPartsOf } from '../values/parts';
 import { deepTrace } from '../values/provenance';
@@ -127,7 +128,7 @@ export class Propagation {
     const echo = this.planner.facts.echoedBy(instance.declaration.type, path.top);
     if (echo?.keepsNull && argumentOrNull(instance.body, echo.argument).kind === 'null') return false;
     if (kind === 'whole' || !fact) return true;
-    const isWritten = path.steps.length === 1 && (instance.body.argument(path.top)?.kind ?? 'null') !== 'null';
+    const isWritten = path.steps.length === 1 && isNeverNull(instance.body.argument(path.top));
     return fact.optionalComputed && !isWritten;
   }
 

@@ -1,10 +1,10 @@
 import { argumentOrNull } from '../instances/body-instance';
 import { DEFAULT_TAGS_TYPE } from '../instances/default-tags';
+import { PLACE_SETTINGS, settingIn } from '../instances/provider-place';
 import type { SelectedProvider } from '../instances/provider-selection';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { AttributePath } from '../terraform/attribute-path';
-import { eachBranch } from '../values/choice';
-import { isFalse, isTrue, string, UNSET, type Value } from '../values/value';
+import { string, UNSET, type Value } from '../values/value';
 import type { Difference } from './change';
 import type { Planner } from './planner';
 import type { StoredBody, StoredInstance } from './prior-state';
@@ -35,26 +35,27 @@ export function providerDifferences(planner: Planner, before: StoredInstance, af
 /** The settings that differ, of those which say where a provider looks for its resources. */
 export function relocations(planner: Planner, sides: readonly [Provider, Provider]): Difference[] {
   const compare = comparing(planner, sides);
-  // Of a configuration with no block, only the name can be seen.
-  if (sides.some(({ body }) => !body) && sides[0].key !== sides[1].key)
-    return compare('provider', 'configuration', ({ key }) => string(key));
-  return [
-    ...compare('region', 'region', ({ body }) => argumentOrNull(body, 'region')),
-    ...compare('provider', 'profile', ({ body }) => argumentOrNull(body, 'profile')),
-    ...compare('provider', 'account', ({ body }) =>
-      eachBranch(settingIn(body, 'assume_role', 'role_arn') ?? UNSET, accountOf),
-    ),
-  ];
+  if (differsByNameAlone(sides)) return compare('provider', 'configuration', ({ key }) => string(key));
+  return Object.entries(PLACE_SETTINGS).flatMap(([setting, read]) =>
+    compare(setting === 'region' ? setting : 'provider', setting, ({ body }) => read(body)),
+  );
 }
 
 /** We do not know which of its settings say where it looks, so any may give a data source another answer. */
 function ofOtherProvider(planner: Planner, sides: readonly [Provider, Provider]): Difference[] {
   const compare = comparing(planner, sides);
-  if (sides[0].key !== sides[1].key) return compare('provider', 'configuration', ({ key }) => string(key));
-  const names = new Set(sides.flatMap(({ body }) => body?.names() ?? []).filter((name) => name !== 'version'));
+  if (differsByNameAlone(sides)) return compare('provider', 'configuration', ({ key }) => string(key));
+  const names = new Set(
+    sides.flatMap(({ body }) => body?.names() ?? []).filter((name) => !['alias', 'for_each', 'version'].includes(name)),
+  );
   const found = [...names].flatMap((name) => compare('provider', name, ({ body }) => argumentOrNull(body, name)));
   // A setting may be a credential.
   return found.map((each) => ({ ...each, before: undefined, after: undefined }));
+}
+
+/** Of a configuration with no block, only the name can be seen. */
+function differsByNameAlone([before, after]: readonly [Provider, Provider]): boolean {
+  return (!before.body || !after.body) && before.key !== after.key;
 }
 
 type Compare = (argument: string, setting: string, valueIn: (provider: Provider) => Value) => Difference[];
@@ -80,18 +81,4 @@ function differing(
 export function givenByProvider({ body }: Provider, argument: string): Value | undefined {
   if (argument === 'region') return body?.argument('region');
   return argument === 'tags_all' ? settingIn(body, 'default_tags', 'tags') : undefined;
-}
-
-/** An argument of the last block of a type that is there, which may rest on a `dynamic`'s condition. */
-function settingIn(body: StoredBody | undefined, type: string, name: string): Value | undefined {
-  return body?.blocks(type).reduce<Value | undefined>((earlier, { presence, body: inner }) => {
-    if (isTrue(presence)) return inner.argument(name);
-    return eachBranch(presence, (isThere) => (isFalse(isThere) ? (earlier ?? UNSET) : argumentOrNull(inner, name)));
-  }, undefined);
-}
-
-/** Another role of the same account finds the same resources. */
-function accountOf(role: Value): Value {
-  const account = role.kind === 'string' ? /^arn:[\w-]+:iam::(\d+):/.exec(role.value)?.[1] : undefined;
-  return account === undefined ? role : string(account, role.trace);
 }

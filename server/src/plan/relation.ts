@@ -6,6 +6,7 @@ import { templatePieces } from '../values/template';
 import { termOf } from '../values/term';
 import { sameType, typeOf } from '../values/type-relations';
 import { differInAttributes, differsOnlyAsSet, encodedTypesOf, ignoresTypeAt } from '../values/typed-terms';
+import { inputPathOf } from '../values/unknown';
 import {
   isKnown,
   isMapping,
@@ -180,7 +181,9 @@ export class Relating {
     // A data source under a new name may ask just what the old one did.
     if (is?.mode === 'data')
       return was?.type === is.type && this.planner.reads.asksTheSame(earlier, later) ? 'same' : UNSURE;
-    return pairing.predecessorOf(later) && ['id', 'arn'].includes(String(to.path)) ? 'different' : UNSURE;
+    // A bucket and its versioning, say, have one id.
+    const isUnique = String(to.path) === 'arn' || (String(to.path) === 'id' && was?.type === is?.type);
+    return pairing.predecessorOf(later) && isUnique ? 'different' : UNSURE;
   }
 
   /** Strings with the same unknowns between their texts differ when those texts differ in one place. */
@@ -197,10 +200,6 @@ type ResourceCause = Extract<Cause, { kind: 'resource' }>;
 
 export function blindSpotIn(relation: Relation): Reason | undefined {
   return typeof relation === 'object' && isBlind(relation) ? relation : undefined;
-}
-
-function inputPathOf({ cause }: Unknown): string | undefined {
-  return cause?.kind === 'input' || cause?.kind === 'passed-on' ? cause.path : undefined;
 }
 
 function differInType(before: Known, after: Known): boolean {

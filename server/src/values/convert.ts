@@ -24,7 +24,7 @@ import {
 } from './type-relations';
 import { mayLoseText } from './typed-terms';
 import { ANY, type CollectionType, type ObjectType, type Type } from './types';
-import { derived, excluding, isLookedUp, isNull, unsupported } from './unknown';
+import { derived, excluding, isNull, unsupported } from './unknown';
 import {
   bool,
   failure,
@@ -133,8 +133,8 @@ function convertUnknown(given: Unknown, type: Type): Value {
   // One member that is unknown in the plan leaves a set without an order.
   const value = given.type.kind === 'set' && type.kind === 'list' ? { ...given, trace: deepTrace(given) } : given;
   const target = resultType(value.type, type);
-  // Anything but a lookup is taken to be a number if it is used as one. `tonumber()` does not take that for granted.
-  const losesText = type.kind === 'number' && isLookedUp(value) && mayLoseText(value);
+  // An untyped input is taken to be a number if it is used as one. `tonumber()` does not take that for granted.
+  const losesText = type.kind === 'number' && value.cause?.kind === 'resource' && mayLoseText(value);
   if (!hasDefaults(type) && !losesText && keepsValue(value.type, target)) {
     return sameType(value.type, target) ? value : { ...value, type: target };
   }
@@ -265,7 +265,7 @@ function toObject(value: Mapping, type: ObjectType): Value {
 }
 
 /** A default stands in for null as well as for absence. */
-function orDefault(given: Value | undefined, fallback: Value): Value {
+export function orDefault(given: Value | undefined, fallback: Value): Value {
   if (!given) return fallback;
   if (given.kind === 'null') return passThrough(fallback, 'selected', undefined, [given.trace]);
   if (given.kind === 'choice')

@@ -1,10 +1,12 @@
 // A term leaves out most types, as a provider converts 50 to "50" anyway. These are the places where a type counts.
 import { cached } from '../text/caching';
+import { uniqueBy } from '../text/grouping';
 import { ENCODERS, isLoop, readsOnlyShape, type Operation } from './operation';
 import { leavesOf } from './parts';
 import { shorten } from './term';
 import { hasObject, partTypesOf, sameType, typeTerm } from './type-relations';
 import type { Type } from './types';
+import { inputPathOf } from './unknown';
 import type { Unknown, Value } from './value';
 
 const AS_SET = ':set';
@@ -28,6 +30,8 @@ export function differsOnlyAsSet(left: Unknown, right: Unknown): boolean {
 export function ignoresTypeAt(operation: Operation, operands: readonly Value[], position: number): boolean {
   const [collection, key] = operands;
   if (position > 0 || collection?.kind !== 'unknown') return false;
+  // Against null or a primitive, only whether it is there counts.
+  if (operation === '==') return true;
   const { kind } = collection.type;
   // A part of these has its own type only when it is picked by name.
   const isByName = (operation === 'index' || operation === 'has') && key?.kind === 'string';
@@ -36,13 +40,18 @@ export function ignoresTypeAt(operation: Operation, operands: readonly Value[], 
   return isOverCollection || operation === 'index' || operation === 'element' || readsOnlyShape(operation);
 }
 
-/** For an encoder: the types of the unknowns in it that are declared to hold numbers or bools. */
+/** For an encoder: the types of the open inputs in it that are declared to hold numbers or bools. */
 export function encodedTypesOf(operation: Operation, operands: readonly Value[]): string {
   if (!ENCODERS.includes(operation)) return '';
-  const types = operands
+  const inputs = operands
     .flatMap(leavesOf)
-    .flatMap((leaf) => (leaf.kind === 'unknown' && hasScalar(leaf.type) ? typeTerm(leaf.type) : []));
-  return types.sort().join();
+    .flatMap((leaf) =>
+      leaf.kind === 'unknown' && inputPathOf(leaf) !== undefined && hasScalar(leaf.type) ? leaf : [],
+    );
+  return uniqueBy(inputs, ({ term }) => term)
+    .map(({ type }) => typeTerm(type))
+    .sort()
+    .join();
 }
 
 const hasScalar: (type: Type) => boolean = cached(
@@ -55,7 +64,10 @@ export function differInAttributes(before: Unknown, after: Unknown): boolean {
 
 /** Whether a conversion to a number may give another text, as "1.30" comes out as 1.3. */
 export function mayLoseText({ type, cause }: Unknown): boolean {
-  return type.kind === 'any' && !(cause?.kind === 'resource' && VERSION_ATTRIBUTES.includes(cause.path.dotted));
+  const isNumber =
+    cause?.kind === 'resource' &&
+    (VERSION_ATTRIBUTES.includes(cause.path.dotted) || cause.address.type === 'random_integer');
+  return type.kind === 'any' && !isNumber;
 }
 
 /** A launch template's numbers. They are left untyped, so that to write one as text makes no other value. */

@@ -89,6 +89,11 @@ export function sourcesOf(value: Value): (Unknown & { readonly cause: Cause })[]
   return [...sources.values()];
 }
 
+/** For an open input, or a part of one. */
+export function inputPathOf({ cause }: Unknown): string | undefined {
+  return cause?.kind === 'input' || cause?.kind === 'passed-on' ? cause.path : undefined;
+}
+
 /** Whether it is an attribute of a data source, as it stands. */
 export function isLookedUp(value: Value): boolean {
   return value.kind === 'unknown' && value.cause?.kind === 'resource' && value.cause.address.last?.mode === 'data';

@@ -81,8 +81,8 @@ export type Cause =
   | { readonly kind: 'resource'; readonly address: Address; readonly path: AttributePath }
   /** A function such as `timestamp()`, which differs on each plan. */
   | { readonly kind: 'impure'; readonly name: string }
-  /** A file whose name is not known. `digests` has each file that it may be. */
-  | { readonly kind: 'files'; readonly digests: ReadonlyMap<string, string> }
+  /** A file whose name is not known. `digests` and `contents` have each file that it may be. */
+  | { readonly kind: 'files'; readonly digests: ReadonlyMap<string, string>; readonly contents: readonly Uint8Array[] }
   /** A root variable that is declared or set where we cannot look. No edit of the files in sight changes it. */
   | { readonly kind: 'out-of-sight'; readonly path: string }
   /** An unknown that the user's text hands to someone else's module; `path` if it is an open input. */

@@ -1,4 +1,5 @@
 // A comment accepts one edit. Once the baseline has the comment, that edit is in the past, and the comment is spent.
+import { holdersAt } from '../../syntax/key-paths';
 import type { SourceFile } from '../../syntax/tree';
 import { suppressionsIn, type Suppression } from '../suppressions';
 
@@ -16,8 +17,18 @@ export function spentBy(comments: readonly Marked[]): Spent {
   return new Set(comments.flatMap(marksOf));
 }
 
-export function spentIn(files: readonly SourceFile[]): Spent {
-  return spentBy(files.flatMap(suppressionsIn));
+/** With the `present` files, also the comments that only came along when a block or key around them was renamed. */
+export function spentIn(baseline: readonly SourceFile[], present: readonly SourceFile[] = []): Spent {
+  const earlier = baseline.flatMap(suppressionsIn);
+  const isGoneFrom = (files: readonly SourceFile[], { keyPath }: Suppression): boolean =>
+    keyPath.length > 0 && files.every((file) => holdersAt(file, keyPath).length === 0);
+  const cameAlong = (comment: Suppression): boolean =>
+    !comment.digests &&
+    earlier.some(
+      (old) => old.words === comment.words && old.identity !== comment.identity && isGoneFrom(present, old),
+    ) &&
+    isGoneFrom(baseline, comment);
+  return spentBy([...earlier, ...present.flatMap(suppressionsIn).filter(cameAlong)]);
 }
 
 export function isSpent(comment: Marked, spent: Spent): boolean {

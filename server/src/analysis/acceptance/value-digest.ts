@@ -17,8 +17,14 @@ export function valueDigests(root: string): (value: Value) => string {
     if (isMapping(value)) return ['map', [...value.entries].map(([key, member]) => digestOf(member) + key).sort()];
     const made = value.kind === 'unknown' ? value.operation : value.kind === 'choice' && 'choice';
     const name = isSequence(value) ? 'list' : made;
-    const files = value.kind === 'unknown' && value.cause?.kind === 'files' ? [...value.cause.digests.values()] : [];
-    return name ? [name, [...ingredientsOf(value)].map(digestOf), ...files] : [portable(termOf(value), root)];
+    const files = value.kind === 'unknown' && value.cause?.kind === 'files' ? value.cause.contents : [];
+    return name
+      ? [
+          name,
+          [...ingredientsOf(value)].map(digestOf),
+          ...files.map((bytes) => portable(Buffer.from(bytes).toString('latin1'), root)),
+        ]
+      : [portable(termOf(value), root)];
   };
   const digestOf: (value: Value) => string = cached((value: Value) => hashOf(partsOf(value)));
   return digestOf;

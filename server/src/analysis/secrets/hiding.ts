@@ -4,6 +4,9 @@ import { SENSITIVE } from '../../values/render';
 /** A string or a number as a message quotes it. A long string is cut off with an ellipsis. */
 const QUOTED_VALUE = /"(?:[^"\\…]|\\.)*["…]|(?<![\w.[-])-?\d+(?:\.\d+)?(?![\w-]|\.\d)/g;
 
+/** A string that is cut shorter than this could be the start of any. */
+const SHORTEST_CUT = 8;
+
 /** Part of a text with its secrets replaced. Lines keep their numbers. */
 export function redact(text: string, part: Span, secrets: readonly Span[]): string {
   let [result, done] = ['', part.start];
@@ -28,5 +31,9 @@ export function withoutValuesOf(message: string, secrets: readonly string[]): st
 
 /** Whether a message quotes one of some strings, each given as it would be quoted. */
 export function quotesAny(message: string | null, strings: readonly string[]): boolean {
-  return strings.length > 0 && (message?.match(QUOTED_VALUE) ?? []).some((quoted) => strings.includes(quoted));
+  const isOne = (quoted: string): boolean =>
+    quoted.endsWith('…') && quoted.length > SHORTEST_CUT
+      ? strings.some((each) => each.startsWith(quoted.slice(0, -1)))
+      : strings.includes(quoted);
+  return strings.length > 0 && (message?.match(QUOTED_VALUE) ?? []).some(isOne);
 }

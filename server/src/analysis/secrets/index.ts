@@ -9,9 +9,10 @@ import type { Expression, SourceFile, Span } from '../../syntax/tree';
 import { nodesAt, spanText } from '../../syntax/walk';
 import { isConfigurationFile, isTerragruntFile, SETTINGS_FILE } from '../../terraform/file-kinds';
 import { obtain } from '../../text/caching';
+import { indexBy } from '../../text/grouping';
 import { KNOWN_AFTER_APPLY, SENSITIVE } from '../../values/render';
 import type { Value } from '../../values/value';
-import { locationKey } from '../locations';
+import { instanceKey, locationKey } from '../locations';
 import type { Change, ChangeCause, Location, Report } from '../results';
 import type { RootModel } from '../root-model';
 import { MARKINGS } from './declared';
@@ -75,9 +76,18 @@ export class Secrets {
       ...this.textsAt(place),
       ...(valuesByPlace.get(locationKey(place)) ?? []),
     ];
+    const ofInstances = indexBy(
+      report.findings.flatMap((finding) => finding.instances.map((instance) => ({ instance, finding }))),
+      ({ instance }) => instanceKey(instance),
+    );
+    // Why a new group fails has no cause to lie on, but its finding has a place, which may be another root's secret.
+    const behindFailure = (change: Change): string[] => [
+      ...(ofInstances.get(instanceKey(change)) ?? []).flatMap(({ finding }) => secretsAt(finding)),
+      ...stringsOf(change),
+    ];
     const hideInChange = (change: Change): Change => {
       const { causes: own, failure, reason } = change;
-      const secrets = [...own.flatMap(secretsAt), ...(failure ? stringsOf(change) : [])];
+      const secrets = [...own.flatMap(secretsAt), ...(failure ? behindFailure(change) : [])];
       return {
         ...change,
         causes: own.map((cause) => (hidden.has(cause) ? withoutValues(cause) : cause)),

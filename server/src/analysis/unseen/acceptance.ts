@@ -4,9 +4,10 @@ import type { Loader } from '../../project/loader';
 import { directiveIn } from '../../syntax/directive';
 import { parseFile } from '../../syntax/parse';
 import { linesOf } from '../../syntax/positions';
+import type { SourceFile } from '../../syntax/tree';
 import { isHclFile } from '../../terraform/file-kinds';
 import { accepts, type Claim } from '../acceptance/claim';
-import { type Marked, spentBy, isSpent } from '../acceptance/spent';
+import { isSpent, spentBy, spentIn, type Marked } from '../acceptance/spent';
 import { textClaim } from '../acceptance/text-claim';
 import { isWholeFile } from '../locations';
 import type { Location } from '../results';
@@ -59,7 +60,11 @@ function isAcceptedByPlace(edit: Location, { working, baseline, earlierFiles = [
   // What has no place of its own, such as a removed key, is accepted by a comment anywhere in its file.
   const covering = plainCommentsIn(working, file).filter(({ covers }) => isWholeFile(edit) || covers(range.start.line));
   if (covering.length === 0 || !baseline) return covering.length > 0;
-  const spent = spentBy([file, ...earlierFiles].flatMap((path) => plainCommentsIn(baseline, path)));
+  const treesIn = (loader: Loader, paths: readonly string[]): SourceFile[] =>
+    paths.flatMap((path) => parseAt(loader, path) ?? []);
+  const spent = isHclFile(basename(file))
+    ? spentIn(treesIn(baseline, [...new Set([file, ...earlierFiles])]), treesIn(working, [file]))
+    : spentBy(plainCommentsIn(baseline, file));
   return covering.some((comment) => !isSpent(comment, spent));
 }
 

@@ -13,9 +13,18 @@ export const LONGEST_DATA = 1_000_000;
 const ALIAS = '#*';
 const MAX_ALIAS_STEPS = 20_000;
 
-/** `TF_VAR_name=value` or `-var name=value`. A value ends at a space that is outside quotes and `${{ }}`. */
-const PASSED =
-  /(?:\bTF_VAR_([\w-]+)[ \t]*[:?]?=[ \t]*|(?<![\w-])-var[ =]+\\?(["']?)([\w-]+)=)((?:"[^"\n]*"|'[^'\n]*'|\$\{\{[^}\n]*\}\}|\S)*)/g;
+/** `TF_VAR_name=` or `-var name=`. */
+const PASSING = /\bTF_VAR_([\w-]+)[ \t]*[:?]?=[ \t]*|(?<![\w-])-var[ =]+(\\?["']|)([\w-]+)=/g;
+/** A quoted start may run over lines. After that a value ends at a space that is outside quotes and brackets. */
+const WORD = /^(?:"(?:[^"\\]|\\[^])*"|'[^']*')?(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\[[^[\]\n]*\]|\{[^{}\n]*\}|\S)*/;
+/** Where the quote opens before the name, by that quote. */
+const UP_TO_QUOTE: Readonly<Record<string, RegExp>> = {
+  '"': /^(?:[^"\\]|\\[^])*/,
+  "'": /^[^']*/,
+  '\\"': /^[^"\n]*/,
+  "\\'": /^[^'\n]*/,
+};
+const LONGEST_PASSED = 4000;
 
 /** What a script passes to Terraform, each under the key `TF_VAR_name`. */
 export function passedEntries(file: Text): FlatEntry[] {
@@ -24,10 +33,10 @@ export function passedEntries(file: Text): FlatEntry[] {
     const offset = lineStart;
     lineStart += line.length + 1;
     if (/^\s*(?:#|\/\/)/.test(line)) return [];
-    return [...line.matchAll(PASSED)].map(({ index, 0: whole, 1: exported, 2: quote, 3: flagged, 4: word = '' }) => {
-      const valueStart = index + whole.length - word.length;
-      const value = quote ? (line.slice(valueStart).split(quote, 1)[0] ?? '') : word;
-      const span = { start: offset + index, end: offset + valueStart };
+    return [...line.matchAll(PASSING)].map(({ index, 0: whole, 1: exported, 2: quote = '', 3: flagged }) => {
+      const span = { start: offset + index, end: offset + index + whole.length };
+      const [value = ''] =
+        (UP_TO_QUOTE[quote] ?? WORD).exec(file.text.slice(span.end, span.end + LONGEST_PASSED)) ?? [];
       return { keys: [VARIABLE_PREFIX + (exported ?? flagged)], value, at: { file, span } };
     });
   });

@@ -1,5 +1,4 @@
 // A root is compared in the environments that it has now. This tells of those that the baseline had besides.
-import { mayHoldGroups } from '../../pools/group-inputs';
 import type { Environment } from '../../project/root';
 import { SETTINGS_FILE } from '../../terraform/file-kinds';
 import { wholeFile } from '../../terraform/problem';
@@ -7,6 +6,7 @@ import { locate } from '../locations';
 import type { Unseen } from '../results';
 import type { RootModel } from '../root-model';
 import type { AnalysisOptions } from '../service';
+import { nodesMadeBy } from './earlier-nodes';
 import type { EarlierSelf } from './earlier-self';
 import { textAt } from './reading';
 import { nameOfFolder } from './scene';
@@ -18,19 +18,19 @@ export function environmentEdits(
   compared: readonly (string | null)[],
   { environment: only, varFiles: given, folders }: AnalysisOptions,
 ): Unseen[] {
-  if (!earlier || given?.length || !mayHoldGroups(earlier.tree)) return [];
+  if (!earlier || given?.length) return [];
   const root = present.tree.root.definition.folder;
   const all = configured ?? earlier.environments;
   const used = earlier.environments.filter(({ name }) => compared.includes(name));
   const isNew = ({ name }: Environment): boolean => !all.some((each) => each.name === name);
   const wasCompared = (one: Environment): boolean =>
     used.some((other) => (other.name === one.name || isNew(other)) && isAlike(one, other));
-  const lost = all.filter(
-    (each) =>
-      each.name !== null && each.name === (only ?? each.name) && !wasCompared(each) && earlier.mayHaveGroupsIn([each]),
-  );
+  const lost = all.filter((each) => each.name !== null && each.name === (only ?? each.name) && !wasCompared(each));
 
-  return lost.map(({ name, varFiles }): Unseen => {
+  return lost.flatMap((environment): Unseen | [] => {
+    const { name, varFiles } = environment;
+    const nodes = nodesMadeBy(earlier, [environment]);
+    if (!nodes) return [];
     const varFile = varFiles.at(-1) ?? root;
     const subject = `Environment ${JSON.stringify(name)} of ${nameOfFolder(root, folders)}`;
     const file = configured ? (settingsFile ?? root) : varFile;
@@ -44,7 +44,7 @@ export function environmentEdits(
         : textAt(present.loader, varFile) === undefined
           ? 'its var file is gone'
           : 'this file no longer counts as it';
-    const message = `${subject} had node groups, and is not compared: ${configured ? 'it is no longer listed' : ofVarFile}. If it lives on, list it under "environments" in ${SETTINGS_FILE}.`;
+    const message = `${subject} had ${nodes}, and is not compared: ${configured ? 'it is no longer listed' : ofVarFile}. If it lives on, list it under "environments" in ${SETTINGS_FILE}.`;
     return { ...locate(wholeFile(file)), reason: 'environment-gone', message };
   });
 }

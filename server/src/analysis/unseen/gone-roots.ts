@@ -8,8 +8,8 @@ import { RootModel } from '../root-model';
 import type { AnalysisOptions } from '../service';
 import { SettingsFinder } from '../settings-finder';
 import { backendOf } from './backend';
+import { nodesMadeBy } from './earlier-nodes';
 import type { EarlierRoots } from './earlier-roots';
-import { holdsKarpenterObjects } from './karpenter/resources';
 import { THE_BASELINE } from './path-cache';
 import { nameOfFolder, type Scene } from './scene';
 
@@ -34,11 +34,7 @@ export function goneRoot(
   return [{ ...locate(wholeFile(folder)), reason: 'root-gone', message }];
 }
 
-/** What a root made nodes with, in words. */
 function nodesOf(baseline: Loader, folder: string, options: AnalysisOptions): string | undefined {
   const model = RootModel.at(folder, baseline, new SettingsFinder(baseline).for(folder), options);
-  if (!model) return undefined;
-  if (model.mayHaveGroupsIn(model.environments)) return 'node groups';
-  const hadObjects = model.configurations().some(({ evaluation }) => holdsKarpenterObjects(evaluation));
-  return hadObjects ? 'Karpenter node pools or classes' : undefined;
+  return model && nodesMadeBy(model, model.environments);
 }

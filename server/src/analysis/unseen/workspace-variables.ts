@@ -1,4 +1,5 @@
 // One root can set the variables of another, through HCP Terraform or a service like it.
+import { child } from '../../files/paths';
 import { treeOf } from '../../pools/configuration';
 import type { InputLayer } from '../../project/inputs';
 import type { Loader } from '../../project/loader';
@@ -6,7 +7,7 @@ import type { ModuleNode } from '../../project/module-tree';
 import { folderRoot } from '../../project/root';
 import type { Node } from '../../syntax/tree';
 import { literalString, type Declaration, type Declared } from '../../terraform/declarations';
-import { VARIABLE_PREFIX } from '../../terraform/file-kinds';
+import { isVarFile, VARIABLE_PREFIX } from '../../terraform/file-kinds';
 import type { ModuleDefinition } from '../../terraform/module-definition';
 import { NO_ENVIRONMENT } from '../environments';
 import type { Unseen } from '../results';
@@ -46,7 +47,21 @@ function settingsIn(loader: Loader, folder: string): FlatEntry[] {
   const calls = [...definition.calls.values()].filter((call) => callsSetter(call, children.get(call.name)));
   const resources = settersIn(definition);
   if (calls.length + resources.length === 0) return [];
-  const resolve = resolverFor(definition, root.inputsIn(NO_ENVIRONMENT));
+  const entriesWith = (varFiles: readonly string[]): FlatEntry[] =>
+    entriesOfAll(resources, calls, resolverFor(definition, root.inputsIn({ ...NO_ENVIRONMENT, varFiles })));
+  const usual = entriesWith([]);
+  const ofVarFile = (name: string): FlatEntry[] =>
+    changedEntries({ before: usual, after: entriesWith([child(folder, name)]) })
+      .filter(({ isRemoved }) => !isRemoved)
+      .map(({ keys, value, at }) => ({ keys: [`#${name}`, ...keys], value, at }));
+  return [...usual, ...loader.namesIn(folder, 'file').filter(isVarFile).flatMap(ofVarFile)];
+}
+
+function entriesOfAll(
+  resources: readonly Declaration[],
+  calls: readonly Declaration[],
+  resolve: ReturnType<typeof resolverFor>,
+): FlatEntry[] {
   return [
     ...resources.flatMap((resource) => entriesOfSetter(resource, resolve)),
     ...calls.flatMap(({ key, contents }) =>

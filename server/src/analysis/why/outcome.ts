@@ -6,7 +6,7 @@ import { endsAsItWas, namingOf, type PlannedChange } from '../../pools/compariso
 import { failureOf, type ApplyFailure } from '../../pools/failure';
 import { DESIRED_SIZE } from '../../pools/managed/drifts';
 import { sizeFault } from '../../pools/managed/refusals/sizes';
-import { SCALE } from '../../pools/managed/refusals/updates';
+import { wayToResize } from '../../pools/managed/refusals/updates';
 import type { NodeGroup } from '../../pools/node-group';
 import type { Naming, PoolKind } from '../../pools/pool-kind';
 import { showSize } from '../../pools/refusal';
@@ -47,7 +47,7 @@ export function outcomeOf(
   return { planned, isNameTaken, failure: refusedSizes(recorded) ?? failureOf({ ...planned, differences }) };
 }
 
-/** Whether the successor has the same name in the same place. */
+/** Whether the successor has the same name in the same place. The plan's own values overrule what `replacement` predicts. */
 function keepingOf(
   recorded: RecordedChange,
   { differences }: ResourceChange,
@@ -79,6 +79,8 @@ function refusedSizes({ before, after }: RecordedChange): ApplyFailure | undefin
     return { certain: true, message: cause };
   const size = showSize(nearest);
   const bound = nearest === min ? `a minimum of ${size} above` : `a maximum of ${size} below`;
-  const message = `EKS refuses ${bound} the live desired size of ${showSize(desired)}; first scale the group (${SCALE}${size})`;
+  const isPast = sizeFault([sizeIn(before, 'min_size'), nearest, sizeIn(before, 'max_size')]) !== undefined;
+  const way = wayToResize(size, isPast ? (nearest === min ? 'maximum' : 'minimum') : undefined);
+  const message = `EKS refuses ${bound} the live desired size of ${showSize(desired)}; ${way}`;
   return { certain: true, message };
 }

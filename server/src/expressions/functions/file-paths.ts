@@ -20,13 +20,20 @@ function folderIn(piece: Value): string | undefined {
   if (piece.kind !== 'unknown') return knownText(piece);
   const [operand] = piece.operation === 'abspath()' || piece.operation === 'dirname()' ? piece.operands : [];
   const path = operand && folderIn(operand);
-  return path !== undefined && piece.operation === 'dirname()' ? path.replace(/\/?[^/]*$/, '') || '.' : path;
+  if (path === undefined || piece.operation !== 'dirname()') return path;
+  // An absolute path has a name where the relative one has only dots.
+  return operand?.kind === 'unknown' && /(?:^|\/)\.\.?$/.test(path)
+    ? `${path}/..`
+    : path.replace(/\/?[^/]*$/, '') || '.';
 }
 
 export function globbedPaths([path, pattern]: readonly Value[]): PathEnds {
   const [folder, glob] = [onePath([path]).start, onePath([pattern])];
   return {
-    start: path?.kind === 'string' ? `${folder.replace(/\/?$/, '/')}${glob.start.replace(/[*?[{].*/s, '')}` : folder,
+    start:
+      path && folderIn(path) !== undefined
+        ? `${folder.replace(/\/?$/, '/')}${glob.start.replace(/[*?[{].*/s, '')}`
+        : folder,
     end: glob.end.replace(/^.*[*?\]}]/s, ''),
   };
 }
@@ -35,14 +42,14 @@ export function globbedPaths([path, pattern]: readonly Value[]): PathEnds {
 export function restingOnFiles(result: Unknown, ends: PathEnds, call: Invocation): Unknown {
   const { files } = call.at.context.scope;
   const paths = pathsBetween(ends, result.operands.slice(0, 1), files);
-  const digests = new Map(
-    paths.map((path) => {
-      const bytes = files.read(path)?.bytes ?? new Uint8Array();
-      call.spend(bytes.length >> 10);
-      return [path, sha256Hex(bytes)];
-    }),
-  );
-  return { ...result, term: shorten(result.term + [...digests].join()), cause: { kind: 'files', digests } };
+  const contents = new Map(paths.map((path) => [path, files.read(path)?.bytes ?? new Uint8Array()]));
+  for (const bytes of contents.values()) call.spend(bytes.length >> 10);
+  const digests = new Map([...contents].map(([path, bytes]) => [path, sha256Hex(bytes)]));
+  return {
+    ...result,
+    term: shorten(result.term + [...digests].join()),
+    cause: { kind: 'files', digests, contents: [...contents.values()] },
+  };
 }
 
 /** The files that a partly known path may name. */

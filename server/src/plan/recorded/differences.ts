@@ -11,7 +11,7 @@ import { isSensitive, markDeeply, retrace } from '../../values/provenance';
 import { Mark } from '../../values/trace';
 import { sourcesOf } from '../../values/unknown';
 import { isMapping, isPrimitive, isWhollyKnown, object, UNSET, type Value } from '../../values/value';
-import type { Fact } from '../argument-verdict';
+import { isZero, type Fact } from '../argument-verdict';
 import { isStandingUpstream, isTags, type Difference, type Upstream } from '../change';
 import type { Planner } from '../planner';
 import type { StoredBody, StoredInstance } from '../prior-state';
@@ -196,8 +196,7 @@ export class RecordedDifferences {
     if (!written || written.kind === 'null')
       return fact !== undefined && !isEmpty(planned) && fact.providerDefault === undefined && !fact.optionalComputed;
     const value = plannedValueOf(planned);
-    if (isEmpty(planned) && keys === undefined)
-      return isPrimitive(written) && !['', 'false', '0'].includes(String(written.value));
+    if (isEmpty(planned) && keys === undefined) return isPrimitive(written) && !isZero(written, fact);
     return isWhollyKnown(value) && planner.relate(value, written, fact?.isSet ? 'set' : 'argument') === 'different';
   }
 

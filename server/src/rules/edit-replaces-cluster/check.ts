@@ -43,7 +43,8 @@ export const editReplacesCluster: Rule<Detail> = {
   fixesAreManual: true,
   fixes(occurrences, context) {
     const [first] = occurrences.map(({ detail }) => detail);
-    if (first && 'edit' in first) return offered(keepClusterFix(first.edit), restoreFix(first.edit));
+    const edits = occurrences.flatMap(({ detail }) => ('edit' in detail ? detail.edit : []));
+    if (first && 'edit' in first) return offered(keepClusterFix(edits, context), restoreFix(first.edit));
     const renamings = occurrences.flatMap(({ detail }) => ('renaming' in detail ? (detail.renaming ?? []) : []));
     return renamings.length > 0 ? offered(movedFix(renamings, context)) : [];
   },

@@ -1,24 +1,34 @@
+import { argumentOrNull } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import type { Difference } from '../../plan/change';
 import { endsInstance } from '../../plan/verdict';
 import type { Comparison, PlannedChange } from '../../pools/comparison';
+import { Configuration } from '../../pools/configuration';
 import { BOOTSTRAP_ADDONS, BOOTSTRAP_ADMIN, CLUSTER_TYPE } from '../../providers/eks-cluster';
 import type { Fix } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
+import { branchesOf } from '../../values/choice';
+import { isFalse } from '../../values/value';
+import type { Renaming } from '../common/edits/moved-fix';
 import type { EditDetail } from '../common/edits/occurrences';
 import { changeLifecycle } from '../common/lifecycle-edit';
-import { isEditable } from '../common/sharing';
-import type { Renaming } from '../common/edits/moved-fix';
-import { withTrials, type ProposedFix, type Trial } from '../rule';
+import { isEditable, isSameNode } from '../common/sharing';
+import { withTrials, type FixContext, type ProposedFix, type Trial } from '../rule';
 
 /** Keeps the edit, where the argument that replaces the cluster means nothing to one that exists. */
-export function keepClusterFix({ change, blame }: EditDetail): ProposedFix | undefined {
-  const { planner, address, after } = change;
-  const [{ difference }] = blame.chain;
-  const fix = after && (after.module.usersCall() ? pinning(after, difference) : ignoring(after, difference));
+export function keepClusterFix(edits: readonly EditDetail[], context: FixContext): ProposedFix | undefined {
+  const [first] = edits;
+  const [cluster, difference] = [first?.change.after, first?.blame.chain[0].difference];
+  if (!cluster || !difference) return undefined;
+  const fix = cluster.module.usersCall()
+    ? settingInput(cluster, difference, edits, context)
+    : ignoring(cluster, difference);
   // The title promises that the cluster stays, so no other cause may be left.
   const isPassedBy: Trial['isPassedBy'] = (fixed) => fixed !== undefined && !endsInstance(fixed.verdict.atMost);
-  return withTrials(fix, [{ planner, address, restsOn: [], isPassedBy }]);
+  return withTrials(
+    fix,
+    edits.map(({ change: { planner, address } }) => ({ planner, address, restsOn: [], isPassedBy })),
+  );
 }
 
 function ignoring({ declaration }: ResourceInstance, { path }: Difference): Fix | undefined {
@@ -30,12 +40,32 @@ function ignoring({ declaration }: ResourceInstance, { path }: Difference): Fix 
 }
 
 /** A module that works the argument out may take it as an input too. */
-function pinning({ module }: ResourceInstance, { path, before }: Difference): Fix | undefined {
+function settingInput(
+  { module }: ResourceInstance,
+  { path, before }: Difference,
+  edits: readonly EditDetail[],
+  context: FixContext,
+): Fix | undefined {
   const [call, input] = [module.usersCall(), BOOTSTRAP_ADDONS.top];
   if (path.top !== input || !call?.module?.definition.variables.has(input)) return undefined;
   const { declaration } = call;
   if (!isEditable(declaration) || declaration.contents.attributes.has(input)) return undefined;
-  const live = String(before?.kind !== 'bool' || before.value);
+  const live = String(!isFalse(before));
+  const edited = new Set(edits.map(({ comparison, change }) => `${comparison.after.id} ${change.address}`));
+  // The call may make a cluster elsewhere that was created with the other value.
+  const wouldReplace = ({ id, evaluation }: Configuration): boolean =>
+    evaluation
+      .instancesOfType(CLUSTER_TYPE)
+      .filter(
+        (each) =>
+          !edited.has(`${id} ${each.address}`) && isSameNode(each.module.usersBlock(each.declaration), declaration),
+      )
+      .some(({ body }) =>
+        branchesOf(argumentOrNull(body, input)).some(
+          (each) => each.kind === 'unknown' || String(!isFalse(each)) !== live,
+        ),
+      );
+  if (context.configurationsUsing(declaration.file.path).some(wouldReplace)) return undefined;
   return new Rewrite()
     .set(declaration.file, declaration.node, input, live)
     .toFix('keep-cluster', `Keep the cluster: set ${input} = ${live}, as it was created`, 'manual');

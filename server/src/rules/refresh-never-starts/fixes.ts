@@ -6,11 +6,10 @@ import type { Settled } from '../../values/value';
 import { quotedOr, withCosts } from '../common/costs';
 import { contentOf } from '../common/dynamic-block';
 import { tidyFix } from '../common/leftovers';
-import { isEditable, siblingsOf } from '../common/sharing';
+import { isEditable } from '../common/sharing';
 import {
-  attachmentsOf,
+  attachmentsLike,
   givesNumber,
-  isSameBlock,
   versionArgumentOf,
   versionCases,
   wouldMakeCycle,
@@ -26,9 +25,7 @@ import { whyStill } from './still';
 export function followLatestFix(faulty: readonly Attachment[], context: FixContext): Fix | undefined {
   const [first] = faulty;
   if (!first || !isEditable(first.group.resource.declaration)) return undefined;
-  const reached = siblingsOf(first.group, context)
-    .flatMap(attachmentsOf)
-    .filter((each) => isSameBlock(each, first));
+  const reached = attachmentsLike(first, context);
   const blocks = new Set(faulty.map(({ block }) => block));
   if (reached.length !== blocks.size || reached.some((each) => !blocks.has(each.block) || wouldMakeCycle(each)))
     return undefined;

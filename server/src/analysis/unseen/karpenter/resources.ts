@@ -39,8 +39,8 @@ const switchesIn = cached((baseline: Configuration) =>
   baseline.switchesFoundBy((each) => switchesOfTypes(each, CARRIER_TYPES)),
 );
 
-export function holdsKarpenterObjects(baseline: Evaluation): boolean {
-  return holdersIn(baseline).length > 0;
+export function holdsKarpenterObjects(baseline: Configuration): boolean {
+  return [baseline.evaluation, baseline.opening(switchesIn(baseline))].some((each) => holdersIn(each).length > 0);
 }
 
 export function karpenterEdits({ before, after, planner }: Comparison): UnseenInRun[] {

@@ -4,6 +4,7 @@ import type { ResourceInstance } from '../../../instances/resource-instance';
 import { editedDifferences, type Difference, type ResourceChange } from '../../../plan/change';
 import { endsInstance, isCertain, surelyChanges } from '../../../plan/verdict';
 import { LAST_AL2_MINOR, MOST_MINORS_BEHIND, parseRelease } from '../../../providers/eks-images';
+import { capitalised } from '../../../text/words';
 import { isAlwaysBlank, isBlank } from '../../../values/blanks';
 import { restsOnDefault } from '../../../values/provenance';
 import { render } from '../../../values/render';
@@ -12,7 +13,7 @@ import { clusterVersionOf } from '../../cluster/membership';
 import { evidenceFor } from '../../evidence';
 import { minorIn, showSize, sizeIn } from '../../refusal';
 import { getsTemplateAsWritten } from '../../templates/following';
-import { fromAndTo, rollBack, certainIfSent, updateIn, type Update, type UpdateRefusal } from '../../update-refusal';
+import { certainIfSent, fromAndTo, rollBack, updateIn, type Update, type UpdateRefusal } from '../../update-refusal';
 import { DESIRED_SIZE } from '../drifts';
 import { isGiven, templateArgument } from '../template-contents';
 import { isAl2, NO_AL2 } from './images';
@@ -42,7 +43,6 @@ function pastLiveSize({ before, live, after, differenceAt }: Update): UpdateRefu
   const [min, max] = [sizeIn(raised?.after), sizeIn(lowered?.after)];
   const refusal = (difference: Difference, words: string, other: string, isPast: boolean): UpdateRefusal[] => {
     const size = showSize(difference.after);
-    const scale = `scale the live group to ${size} (${SCALE}${size})`;
     const known = `the ${live ? 'state' : 'baseline'} has ${showSize(earlier[1])}`;
     const present = isPast && !live ? 'the live size cannot have reached it' : known;
     return [
@@ -50,7 +50,7 @@ function pastLiveSize({ before, live, after, differenceAt }: Update): UpdateRefu
         difference,
         certain: live !== undefined || (isPast && isSure),
         cause: `EKS refuses a ${words.replace('%', size)} the live desired size, which Terraform ignores and so does not move; ${present}`,
-        remedy: isPast ? `Apply the new ${other} by itself, then ${scale}, then apply the rest.` : `First ${scale}.`,
+        remedy: `${capitalised(wayToResize(size, isPast ? other : undefined))}.`,
       },
     ];
   };
@@ -59,6 +59,12 @@ function pastLiveSize({ before, live, after, differenceAt }: Update): UpdateRefu
   if (lowered && (max < least || (max < desired && !(max >= most))))
     return refusal(lowered, 'maximum of % below', 'minimum', max < least);
   return [];
+}
+
+/** As a clause. `blocking` is the live bound that the size lies beyond, if it does. */
+export function wayToResize(size: string, blocking: string | undefined): string {
+  const scale = `scale the live group to ${size} (${SCALE}${size})`;
+  return blocking ? `apply the new ${blocking} by itself, then ${scale}, then apply the rest` : `first ${scale}`;
 }
 
 function imageSwitched({ before, after, differenceAt }: Update): UpdateRefusal[] {

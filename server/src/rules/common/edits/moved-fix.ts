@@ -49,6 +49,7 @@ export function movedFix(renames: readonly Renaming[], context: FixContext): Pro
   }
   // Terragrunt's files take no moved block, and someone else's module is not ours to edit.
   if ([...moves.values()].some(({ beside }) => !isUsersFile(beside.file))) return undefined;
+  if (renames.some((each) => isStillDeclared(each, context))) return undefined;
   const keepsNames = rewrite.files().length > 0;
   for (const { from, to, beside } of moves.values()) {
     const text = blockText('moved', [`from = ${printed(from)}`, `to = ${printed(to)}`]);
@@ -56,6 +57,15 @@ export function movedFix(renames: readonly Renaming[], context: FixContext): Pro
   }
   const title = `It was renamed: add a moved block${keepsNames ? ', and keep the names that the old key gave' : ''}`;
   return withTrials(rewrite.toFix('add-moved-block', title, 'manual'), renames.map(survivalOf));
+}
+
+/** Terraform refuses a move from an instance that is still there, as it may be in another environment of the root. */
+function isStillDeclared({ comparison, before, after }: Renaming, context: FixContext): boolean {
+  return context
+    .configurationsUsing(after.module.usersBlock(after.declaration).file.path)
+    .some(
+      ({ root, evaluation }) => root === comparison.after.root && evaluation.instanceAt(before.address) !== undefined,
+    );
 }
 
 /** Trading a destruction for a replacement would be no fix. */

@@ -1,14 +1,15 @@
 import { argumentOrNull, type BlockInstance } from '../../../instances/body-instance';
 import { situationsOf } from '../../../pools/evidence';
+import type { NodeGroup } from '../../../pools/node-group';
 import { templateBlocksOf, templateReferenceOf, templatesOf } from '../../../pools/templates/launch-template';
 import { resolvesAlias, type Alias, type VersionUse } from '../../../pools/templates/template-version';
-import type { NodeGroup } from '../../../pools/node-group';
 import type { Attribute } from '../../../syntax/tree';
 import type { Declared } from '../../../terraform/declarations';
 import { casesOf } from '../../../values/choice';
 import { termOf } from '../../../values/term';
 import { isTrue, type Settled, type Value } from '../../../values/value';
-import { isSameNode } from '../sharing';
+import type { FixContext } from '../../rule';
+import { isSameNode, siblingsOf } from '../sharing';
 
 /** A group together with one of its launch_template blocks. */
 export interface Attachment {
@@ -28,6 +29,13 @@ export function attachmentsOf(group: NodeGroup): Attachment[] {
 
 export function isSameBlock(a: Attachment, b: Attachment): boolean {
   return isSameNode(a.block.declared, b.block.declared);
+}
+
+/** All that the same block makes, in every root and environment. */
+export function attachmentsLike(attachment: Attachment, context: FixContext): Attachment[] {
+  return siblingsOf(attachment.group, context)
+    .flatMap(attachmentsOf)
+    .filter((each) => isSameBlock(each, attachment));
 }
 
 export function versionArgumentOf({ block }: Attachment): Declared<Attribute> | undefined {

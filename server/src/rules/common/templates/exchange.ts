@@ -7,16 +7,15 @@ import type { Expression } from '../../../syntax/tree';
 import { spanText } from '../../../syntax/walk';
 import { referencesIn } from '../../../terraform/reference';
 import { branchesOf } from '../../../values/choice';
-import { pathOf } from '../../../values/trace';
+import { ancestryOf, pathOf } from '../../../values/trace';
 import type { Settled, Value } from '../../../values/value';
 import type { FixContext } from '../../rule';
-import { isEditable, siblingsOf } from '../sharing';
+import { isEditable } from '../sharing';
 import { alternativesOf, replaceAmongAlternatives } from '../twin-branches';
 import { wouldBe } from '../would-be';
 import {
-  attachmentsOf,
+  attachmentsLike,
   givesNumber,
-  isSameBlock,
   isUnchanged,
   versionArgumentOf,
   versionCases,
@@ -50,9 +49,7 @@ export function versionExchange(
   const [{ group }, version] = [attachment, versionArgumentOf(attachment)];
   if (!version || !isEditable(group.resource.declaration) || !isCopyable(version.file, version.node)) return undefined;
   const { file, node } = version;
-  const siblings = siblingsOf(group, context)
-    .flatMap(attachmentsOf)
-    .filter((each) => isSameBlock(each, attachment));
+  const siblings = attachmentsLike(attachment, context);
   const valueIn = ({ block }: Attachment, part: Expression | string): Value => wouldBe(part, block.body.context);
   const givesOne = (part: Expression): boolean =>
     siblings.some((each) => branchesOf(valueIn(each, part)).some((branch) => replaces(branch, each)));
@@ -85,10 +82,13 @@ function narrowest(expression: Expression, gives: (part: Expression) => boolean)
   return only && !another ? narrowest(only, gives) : expression;
 }
 
-/** No input can make the version anything else: it is a literal, a resource's attribute, or a local that is a literal. */
+/** No input can make the version anything else: it is a literal, a resource's attribute, or a local that is one of these. */
 function takesNoInput(written: Expression, version: Value): boolean {
   if (version.kind === 'unknown')
-    return referencesIn(written).every(({ kind }) => ['resource', 'each', 'count'].includes(kind));
+    return (
+      referencesIn(written).every(({ kind }) => ['resource', 'each', 'count'].includes(kind)) ||
+      [...ancestryOf(version.trace)].every(({ step }) => step !== 'variable')
+    );
   const steps = pathOf(version.trace).map(({ step }) => step);
   return (
     version.kind !== 'choice' && steps.every((step) => ['argument', 'reference', 'local', 'written'].includes(step))
