@@ -120,6 +120,11 @@ describe('workspace variables', () => {
       `disk = «1→2»\n//- ws/main.tf\nvariable "disk" {}\n${variable('key = "max_size"\nvalue = var.disk')}`,
       1,
     ],
+    [
+      'not a var file that is renamed',
+      'ws/a.tfvars',
+      `«disk = 1→»\n//- ws/b.tfvars\n«→disk = 1»\n//- ws/main.tf\nvariable "disk" {}\n${variable('key = "max_size"\nvalue = var.disk')}`,
+    ],
     ['in a loop', 'ws/main.tf', `locals {\nvars = {\nblue_enabled = «1→2» }\n}\n${looped}`, 3],
     [
       'through a wrapper',

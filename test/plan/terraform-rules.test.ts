@@ -9,7 +9,9 @@ import {
   IN_MODULE,
   lifecycle,
   localCall,
+  refresh,
   resource,
+  selfManaged,
   template,
   variable,
 } from '../rules/hcl';
@@ -652,6 +654,61 @@ describe('what is null or absent in only some runs', () => {
         group('labels = { a = aws_s3_bucket«→_versioning».b.id }'),
       ],
       ['may update'],
+    ],
+  });
+});
+
+describe('what one resource takes from another', () => {
+  const subnets = (edit: string) => [
+    resource('aws_eks_cluster', 'c', block('vpc_config', `subnet_ids = [${edit}]`)),
+    group('subnet_ids = [tolist(aws_eks_cluster.c.vpc_config[0].subnet_ids)[0]]'),
+  ];
+  const region = (alias: string, name: string) => block('provider "aws"', `alias = "${alias}"`, `region = "${name}"`);
+  table({
+    'the first of a set, which is not the first that is written': [subnets('"b", "c"«→, "a"»'), ['replace']],
+    'not a set that is written in another order': [subnets('«"b", "c"→"c", "b"»'), []],
+    'a trigger on a number that becomes a string': [
+      [
+        resource('terraform_data', 't', 'input = { rev = «3→"3"» }'),
+        group(lifecycle('replace_triggered_by = [terraform_data.t.input.rev]')),
+      ],
+      ['replace'],
+    ],
+    'the outputs of a module that is not followed, and moves to another region': [
+      [
+        region('a', 'us-east-1'),
+        region('b', 'us-west-2'),
+        block('module "net"', 'source = "git::https://example.com/network.git"', 'providers = { aws = aws.«a→b» }'),
+        group('subnet_ids = module.net.subnet_ids'),
+      ],
+      ['may unknown'],
+    ],
+    'the id of a replaced instance profile, which is its name': [
+      [
+        resource('aws_iam_instance_profile', 'n', 'name = "nodes"', 'path = "/«→eks/»"'),
+        template(block('iam_instance_profile', 'name = aws_iam_instance_profile.n.id')),
+        selfManaged(attached(), refresh()),
+      ],
+      ['may roll'],
+    ],
+    'a default behind a lookup that may be null': [
+      [
+        block('data "terraform_remote_state" "s"'),
+        localCall('n', 'ami = data.terraform_remote_state.s.outputs.ami'),
+        IN_MODULE,
+        variable('ami', 'nullable = false', 'default = "«AL2_x86_64→AL2023_x86_64_STANDARD»"'),
+        group('ami_type = var.ami'),
+      ],
+      ['may replace'],
+    ],
+    'an encoded part of a map of numbers that become strings': [
+      [
+        variable('env'),
+        variable('sizes', 'type = map(«number→string»)'),
+        template('user_data = jsonencode({ n = var.sizes[var.env] })'),
+        group(attached()),
+      ],
+      ['may roll'],
     ],
   });
 });

@@ -1,6 +1,7 @@
 // Where a configuration of the AWS provider looks for its resources.
 import { eachBranch } from '../values/choice';
 import { termOf } from '../values/term';
+import type { ResourceInstance } from './resource-instance';
 import { isFalse, isTrue, string, UNSET, type Value } from '../values/value';
 import { argumentOrNull } from './body-instance';
 import type { SelectedProvider } from './provider-selection';
@@ -17,8 +18,14 @@ export const PLACE_SETTINGS: Readonly<Record<string, (body: ProviderBody | undef
   account: (body) => eachBranch(settingIn(body, 'assume_role', 'role_arn') ?? UNSET, accountOf),
 };
 
-/** In another region or account, the same name means another thing. */
-export function isSamePlace(left: SelectedProvider, right: SelectedProvider): boolean {
+/** Those of some namesakes that a resource may mean. In another region or account, the same name is another thing. */
+export function inReachOf({ provider }: ResourceInstance, namesakes: readonly ResourceInstance[]): ResourceInstance[] {
+  const near = namesakes.filter((each) => isSamePlace(each.provider, provider));
+  const own = near.filter((each) => each.provider.key === provider.key);
+  return own.length > 0 ? own : near;
+}
+
+function isSamePlace(left: SelectedProvider, right: SelectedProvider): boolean {
   if (left.key === right.key) return left.instance === right.instance;
   const isAlike = (read: (body: ProviderBody | undefined) => Value): boolean =>
     termOf(read(left.body)) === termOf(read(right.body));

@@ -1,4 +1,5 @@
 import { siteOf } from '../expressions/context';
+import { ANY_SET } from '../expressions/functions/definition';
 import type { Ask } from '../memo/footprint';
 import type { Awaited, Dependencies, GraphResource } from '../project/dependencies';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
@@ -10,6 +11,7 @@ import { Lifecycle } from '../terraform/lifecycle';
 import { cached } from '../text/caching';
 import { isBlank } from '../values/blanks';
 import { eachBranch, eachCombination } from '../values/choice';
+import { convert } from '../values/convert';
 import { withPart } from '../values/parts';
 import { markDeeply, passThrough } from '../values/provenance';
 import { termOf } from '../values/term';
@@ -17,12 +19,12 @@ import { pathOf, SECRET, trace, unknownOnlyIf, type Trace } from '../values/trac
 import { VERSION_ATTRIBUTES } from '../values/typed-terms';
 import { ANY, STRING, type Type } from '../values/types';
 import { isNull, sourcesOf, unknown } from '../values/unknown';
-import { isPrimitive, isTrue, tuple, type Unknown, type Value } from '../values/value';
+import { isPrimitive, isSequence, isTrue, tuple, type Unknown, type Value } from '../values/value';
 import { BodyInstance } from './body-instance';
 import { DEFAULT_TAGS_TYPE, defaultTagsOf } from './default-tags';
 import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
-import { isSamePlace } from './provider-place';
+import { inReachOf } from './provider-place';
 import { providerOfResource, type SelectedProvider } from './provider-selection';
 import { askAwaited, askCreatesFirst } from './questions';
 import type { Repetition } from './repetition';
@@ -140,9 +142,8 @@ export class ResourceInstance {
 
   /** The one among some that it finds under a name. */
   findByName(candidates: readonly ResourceInstance[], ...names: readonly Value[]): ResourceInstance | undefined {
-    const [found, another] = candidates.filter(
-      (each) => isSamePlace(each.provider, this.provider) && names.some((name) => each.isNamedBy(name)),
-    );
+    const namesakes = candidates.filter((each) => names.some((name) => each.isNamedBy(name)));
+    const [found, another] = inReachOf(this, namesakes);
     return another ? undefined : found;
   }
 
@@ -176,9 +177,11 @@ export class ResourceInstance {
         (value, steps) => withPart(value, steps, this.provided(AttributePath.of(...path.steps, ...steps))),
         written,
       );
-    return eachBranch(kept, (each) =>
-      each.kind === 'null' ? passThrough(this.provided(path), 'selected', undefined, [each.trace]) : each,
-    );
+    return eachBranch(kept, (each) => {
+      if (each.kind === 'null') return passThrough(this.provided(path), 'selected', undefined, [each.trace]);
+      // Whoever reads a set gets it in its own order, and not as it was written.
+      return isSequence(each) && this.factOf(path)?.isSet ? convert(each, ANY_SET) : each;
+    });
   }
 
   private blocksAsValue(body: BodyInstance, path: AttributePath, name: string): Value {

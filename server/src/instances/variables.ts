@@ -20,7 +20,7 @@ import { writtenElementOf } from '../values/iteration';
 import { markDeeply, passThrough } from '../values/provenance';
 import { Mark, NO_TRACE, SECRET, trace, unknownOnlyIf, type Step } from '../values/trace';
 import { inputTerm } from '../values/typed-terms';
-import { inputPathOf, isNull, outOfSight, unevaluated, unknown } from '../values/unknown';
+import { isNull, outOfSight, unevaluated, unknown } from '../values/unknown';
 import {
   cachedByMembers,
   isFalse,
@@ -61,12 +61,12 @@ class Variable {
     return passThrough(value, 'variable', siteOf(this.module.contextIn(file), node));
   }
 
-  /** With `nullable = false`. An open input may be null too, unless it is given to a description, whose text is not edited. */
+  /** With `nullable = false`. An unknown may be null too, but a description's defaults are not edited, so it is spared that doubt. */
   private orFallback(given: Settled): Value {
     if (given.kind === 'null')
       return passThrough(this.fallback(), 'selected', undefined, [unknownOnlyIf(NO_TRACE, given.trace.unknownIf)]);
     const { contents, file } = this.declaration;
-    const mayBeNull = given.kind === 'unknown' && inputPathOf(given) !== undefined && !isDescription(file);
+    const mayBeNull = given.kind === 'unknown' && !isDescription(file);
     return mayBeNull && contents.attributes.has('default') ? orDefault(given, this.fallback()) : given;
   }
 

@@ -14,7 +14,7 @@ import type { Planner } from './planner';
 import { asWritten, type StoredInstance } from './prior-state';
 import { inDoubt } from './propagation';
 import { reason } from './reason';
-import { blindSpotIn, beforeOperations } from './relation';
+import { beforeOperations, blindSpotIn, strictnessOf } from './relation';
 import { verdictByValues } from './value-verdict';
 import {
   allOf,
@@ -112,7 +112,7 @@ export class ArgumentDifferences {
   private ownChange(path: AttributePath, earlier: Value, later: Value, guard: Guard): Verdict | undefined {
     const fact = this.after.factOf(path);
     const wasIgnored = this.wasIgnored(path);
-    const how = fact?.type === 'any' ? 'typed' : fact?.isSet ? 'set' : 'argument';
+    const how = strictnessOf(fact);
     const countsNulls = keepsNullEntries(this.after.declaration.type, path.dotted);
     const { majorChange } = this.planner;
     const stored = majorChange?.withStoredDefault(this.after, path);

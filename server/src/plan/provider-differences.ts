@@ -44,7 +44,10 @@ export function relocations(planner: Planner, sides: readonly [Provider, Provide
 /** We do not know which of its settings say where it looks, so any may give a data source another answer. */
 function ofOtherProvider(planner: Planner, sides: readonly [Provider, Provider]): Difference[] {
   const compare = comparing(planner, sides);
-  if (differsByNameAlone(sides)) return compare('provider', 'configuration', ({ key }) => string(key));
+  // Nested blocks are not compared, and may be all that tells two configurations apart.
+  const hasBlocks = sides.some(({ body }) => body?.names().some((name) => body.hasBlocks(name)));
+  if (differsByNameAlone(sides) || (hasBlocks && sides[0].key !== sides[1].key))
+    return compare('provider', 'configuration', ({ key }) => string(key));
   const names = new Set(
     sides.flatMap(({ body }) => body?.names() ?? []).filter((name) => !['alias', 'for_each', 'version'].includes(name)),
   );

@@ -1,6 +1,7 @@
 // Data sources, and modules that cannot be followed: what they give is theirs to say, so only their inputs tell.
 import type { CallInstance } from '../instances/call-instance';
 import type { Evaluation } from '../instances/evaluation';
+import { providerOfCall } from '../instances/provider-selection';
 import { askAwaited } from '../instances/questions';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { TrackedCache } from '../memo/tracked-cache';
@@ -14,7 +15,7 @@ import type { Value } from '../values/value';
 import { makesUnknown, type Difference, type Upstream } from './change';
 import type { Planner } from './planner';
 import type { StoredInstance } from './prior-state';
-import { providerDifferences } from './provider-differences';
+import { providerDifferences, relocations } from './provider-differences';
 import { isBlind, reason } from './reason';
 import { mainReason, surelyChanges } from './verdict';
 
@@ -88,7 +89,11 @@ export class Reads {
   /** An output of a module that we cannot see into stays the same for as long as the call does. */
   changesOfCall(call: CallInstance, source: Source): Upstream[] {
     return this.once(call, source, () => {
-      const isEdited = this.editedInputs(call).length > 0 || this.isOtherModule(call) || this.waitsOf(call).length > 0;
+      const isEdited =
+        this.editedInputs(call).length > 0 ||
+        this.isOtherModule(call) ||
+        this.isRelocated(call) ||
+        this.waitsOf(call).length > 0;
       return isEdited ? [{ event: 'changed', doubt: reason('inputs-change', call.address) }] : [];
     });
   }
@@ -124,6 +129,14 @@ export class Reads {
   isRewritten(call: CallInstance, name: string): boolean {
     const earlier = this.planner.pairing.predecessorOfCall(call);
     return this.isAnother(() => earlier?.input(name), call.input(name));
+  }
+
+  /** The AWS provider that it is given looks in another region or account. */
+  isRelocated(call: CallInstance): boolean {
+    const earlier = this.planner.pairing.predecessorOfCall(call);
+    return (
+      earlier !== undefined && relocations(this.planner, [providerOfCall(earlier), providerOfCall(call)]).length > 0
+    );
   }
 
   /** It is new, or has another source or version. */

@@ -1,3 +1,4 @@
+import type { ArgumentFact } from '../providers/argument';
 import { outcomes } from '../values/choice';
 import { CONVERTING, isOneToOne, REORDERING, type Operation } from '../values/operation';
 import { isSensitive } from '../values/provenance';
@@ -37,6 +38,11 @@ export type Relation = 'same' | 'different' | Reason;
  * - `typed`: likewise, and a tuple is no list.
  */
 export type Strictness = 'argument' | 'set' | 'operand' | 'typed';
+
+/** For an argument, or a part of one. */
+export function strictnessOf(fact: ArgumentFact | undefined): Strictness {
+  return fact?.type === 'any' ? 'typed' : fact?.isSet ? 'set' : 'argument';
+}
 
 const UNSURE = reason('not-comparable');
 /** Values built by doubling could take for ever to walk. */

@@ -8,10 +8,11 @@ import { partAt } from '../values/parts';
 import { countRedactions, hasMark } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { string, type Value } from '../values/value';
-import { isStandingUpstream, withDoubt, type Difference } from './change';
+import { isStandingUpstream, withDoubt, type Difference, type ResourceChange } from './change';
 import type { Planner } from './planner';
 import { surestFirst } from './propagation';
 import { reason, type Reason } from './reason';
+import { strictnessOf } from './relation';
 import { allOf, certainly, doubted, endsInstance, mainReason, surelyChanges } from './verdict';
 
 const PATH = AttributePath.of('replace_triggered_by');
@@ -36,7 +37,7 @@ export function triggeredReplacements(planner: Planner, after: ResourceInstance)
       const causes =
         path.steps.length === 0
           ? change.differences
-          : change.differences.flatMap((each) => partOfDifference(planner, each, path));
+          : change.differences.flatMap((each) => partOfDifference(planner, change, each, path));
       const own = allOf(causes.map(({ verdict }) => verdict));
       const event = endsInstance(change.verdict.atMost) ? 'replaced' : 'updated';
       const why = surelyChanges(own) ? undefined : reason('may-change', instance.address, mainReason(own));
@@ -103,7 +104,12 @@ function mayMiss(instance: ResourceInstance, { path, indexed }: Target): boolean
 }
 
 /** The difference, if it touches the attribute. */
-function partOfDifference(planner: Planner, difference: Difference, attribute: AttributePath): Difference | [] {
+function partOfDifference(
+  planner: Planner,
+  { after: instance }: ResourceChange,
+  difference: Difference,
+  attribute: AttributePath,
+): Difference | [] {
   if (difference.path.steps.length === 0) return [];
   const forMarks = (): Difference | [] =>
     planner.pairing.moves.program() === 'opentofu' ? [] : withDoubt(difference, reason('marks-may-trigger'));
@@ -112,7 +118,7 @@ function partOfDifference(planner: Planner, difference: Difference, attribute: A
   if (!steps) return [];
   const [before, after] = [partAt(difference.before, steps), partAt(difference.after, steps)];
   if (!before || !after) return difference.onlyMarks ? forMarks() : withDoubt(difference, reason('not-comparable'));
-  const relation = planner.relate(before, after);
+  const relation = planner.relate(before, after, strictnessOf(instance?.factOf(difference.path)));
   if (relation !== 'same') return withDoubt(difference, relation === 'different' ? undefined : relation);
   // Where an object becomes a map, the trigger finds its part on one side only, which counts as a change.
   const isMapAt = (whole: Value | undefined, at: number): boolean => partAt(whole, steps.slice(0, at))?.kind === 'map';

@@ -170,17 +170,23 @@ export function switchesOfTypes(evaluation: Evaluation, types: readonly string[]
     const calls = [...module.node.children].flatMap(
       ([name, child]) => (onTheWay.has(child) && module.callsOf(name)) || [],
     );
-    return switchesBehind([...types.flatMap((type) => module.expansionsOfType(type)), ...calls], evaluation);
+    return switchesBehind(module, types, calls);
   });
 }
 
 function switchesOf(module: ModuleInstance): string[] {
   module.call?.repetition.noteUse();
-  const expansions = [...POOL_TYPES.flatMap((type) => module.expansionsOfType(type)), ...module.callsToGroups()];
-  return switchesBehind(expansions, module.evaluation);
+  return switchesBehind(module, POOL_TYPES, module.callsToGroups());
 }
 
-function switchesBehind(expansions: readonly Expansion<unknown>[], { root, tracker }: Evaluation): string[] {
+/** Those of one module's resources of some types, and of its calls that lead to more. */
+function switchesBehind(
+  module: ModuleInstance,
+  types: readonly string[],
+  calls: readonly Expansion<unknown>[],
+): string[] {
+  const { root, tracker } = module.evaluation;
+  const expansions = [...types.flatMap((type) => module.expansionsOfType(type)), ...calls];
   return expansions.flatMap(({ source, instances }) => {
     if (!source || !shapeRestsOnDefault(source)) return [];
     // This follows the trace further than a fingerprint does.

@@ -1,12 +1,10 @@
 // Edits of module calls that may reach a node group, and that the planner could not follow to their end.
 import type { CallInstance } from '../instances/call-instance';
 import { placeOfArgument, placeOfHolder, type Remark } from '../instances/places';
-import { providerOfCall } from '../instances/provider-selection';
 import { alterationsBehind, type Alteration } from '../plan/alterations';
 import { editsIn, placeOfAbsence } from '../plan/blame';
 import { absenceOf } from '../plan/existence';
 import type { Planner } from '../plan/planner';
-import { relocations } from '../plan/provider-differences';
 import type { Description } from '../project/module-catalog';
 import type { ModuleNode } from '../project/module-tree';
 import { isUnitCall, type Address } from '../terraform/address';
@@ -98,12 +96,11 @@ function editedCall(planner: Planner, stored: CallInstance, present: CallInstanc
   const { reads } = planner;
   const isOther = reads.isOtherModule(present);
   const mayGo = planner.relate(stored.presence, present.presence) !== 'same';
-  const isElsewhere = relocations(planner, [providerOfCall(stored), providerOfCall(present)]).length > 0;
   const edits = [
     ...reads.editedInputs(present).map((input) => ({ words: input, names: [input] })),
     ...(isOther ? [{ words: 'the source or version', names: ['version', 'source'] }] : []),
     ...(mayGo ? [{ words: 'the count or for_each', names: ['count', 'for_each'] }] : []),
-    ...(isElsewhere ? [{ words: 'the AWS provider', names: ['providers'] }] : []),
+    ...(reads.isRelocated(present) ? [{ words: 'the AWS provider', names: ['providers'] }] : []),
   ];
   if (edits.length === 0 && reads.waitsOf(present).length === 0) return [];
 

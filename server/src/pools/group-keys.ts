@@ -4,10 +4,10 @@ import type { Alteration } from '../plan/alterations';
 import type { Planner } from '../plan/planner';
 import { NODE_GROUP_ARGUMENTS, NODE_GROUP_TYPE } from '../providers/eks-node-group';
 import { obtain } from '../text/caching';
-import { branchesOf } from '../values/choice';
 import { writtenElementOf } from '../values/iteration';
+import { entriesOf } from '../values/parts';
 import { restsOnSyntaxError } from '../values/unknown';
-import { isMapping, isSequence, nullOf, type Value } from '../values/value';
+import { isSequence, nullOf, type Value } from '../values/value';
 import { GROUP_KEY_TABLES, groupInputsIn } from './module-entry';
 
 /** The keys that an edit changes in some group's entry and that no known release reads, each with its edits. */
@@ -51,12 +51,11 @@ function editedKeysOfType(
 
 /** Those of every branch. The entry that all of an unknown map's groups share comes under no name. */
 function entriesByName(value: Value | undefined): Map<string, Value> {
-  return new Map(
-    branchesOf(value).flatMap((branch): [string, Value][] => {
-      if (isMapping(branch)) return [...branch.entries];
-      if (isSequence(branch)) return branch.items.map((item, at) => [String(at), item]);
-      const shared = branch.kind === 'unknown' ? writtenElementOf(branch) : undefined;
-      return shared ? [['', shared.value]] : [];
-    }),
-  );
+  const entries = (value ? entriesOf(value) : []).flatMap(([key, part]): [string, Value][] => {
+    if (key !== undefined) return [[key, part]];
+    if (isSequence(part)) return part.items.map((item, at) => [String(at), item]);
+    const shared = part.kind === 'unknown' ? writtenElementOf(part) : undefined;
+    return shared ? [['', shared.value]] : [];
+  });
+  return new Map(entries);
 }

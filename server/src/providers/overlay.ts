@@ -144,6 +144,7 @@ export const OVERLAYS: ReadonlyMap<string, Overlay> = new Map(
       source: 'internal/service/fsx/lustre_file_system.go',
       mayReplace: { 'metadata_configuration.iops': when.LOWERED, storage_capacity: when.LUSTRE_CAPACITY },
     },
+    aws_iam_instance_profile: { source: 'internal/service/iam/instance_profile.go', echoes: { id: 'name' } },
     aws_iam_role: { source: 'internal/service/iam/role.go', echoes: { id: 'name' } },
     aws_instance: {
       source: 'internal/service/ec2/ec2_instance.go',
@@ -181,6 +182,7 @@ export const OVERLAYS: ReadonlyMap<string, Overlay> = new Map(
       source: 'internal/service/opensearch/domain.go',
       mayReplace: { engine_version: when.WITHOUT_UPGRADE_PATH, ...domainEncryption('engine_version') },
     },
+    aws_placement_group: { source: 'internal/service/ec2/ec2_placement_group.go', echoes: { id: 'name' } },
     aws_rds_cluster: { source: 'internal/service/rds/cluster.go', mayReplace: { storage_type: when.UNLESS_AURORA } },
     aws_ssm_parameter: {
       source: 'internal/service/ssm/parameter.go',

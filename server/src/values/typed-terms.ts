@@ -6,7 +6,7 @@ import { leavesOf } from './parts';
 import { shorten } from './term';
 import { hasObject, partTypesOf, sameType, typeTerm } from './type-relations';
 import type { Type } from './types';
-import { inputPathOf } from './unknown';
+import { inputPathOf, sourcesOf } from './unknown';
 import type { Unknown, Value } from './value';
 
 const AS_SET = ':set';
@@ -40,13 +40,13 @@ export function ignoresTypeAt(operation: Operation, operands: readonly Value[], 
   return isOverCollection || operation === 'index' || operation === 'element' || readsOnlyShape(operation);
 }
 
-/** For an encoder: the types of the open inputs in it that are declared to hold numbers or bools. */
+/** For an encoder: the types of what comes from open inputs and is declared to hold numbers or bools. */
 export function encodedTypesOf(operation: Operation, operands: readonly Value[]): string {
   if (!ENCODERS.includes(operation)) return '';
   const inputs = operands
     .flatMap(leavesOf)
     .flatMap((leaf) =>
-      leaf.kind === 'unknown' && inputPathOf(leaf) !== undefined && hasScalar(leaf.type) ? leaf : [],
+      leaf.kind === 'unknown' && hasScalar(leaf.type) && sourcesOf(leaf).some(inputPathOf) ? leaf : [],
     );
   return uniqueBy(inputs, ({ term }) => term)
     .map(({ type }) => typeTerm(type))

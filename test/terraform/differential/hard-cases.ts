@@ -154,6 +154,15 @@ const templates = [
 ];
 
 const ownArguments = [
+  history(
+    "a label from the first of another group's subnets, which are a set",
+    ...['"subnet-b", "subnet-c"', '"subnet-c", "subnet-b"', '"subnet-c", "subnet-b", "subnet-a"'].map((subnets) =>
+      config(
+        namedGroup('first', `subnet_ids = [${subnets}]`),
+        group('labels = { zone = tolist(aws_eks_node_group.first.subnet_ids)[0] }'),
+      ),
+    ),
+  ),
   history('a number becomes a string', group('disk_size = 50'), group('disk_size = "50"')),
   history('timeouts are added', group(), group(block('timeouts', 'create = "20m"'))),
   history(
@@ -311,6 +320,15 @@ const secretTaint = (key: string) =>
   );
 
 const triggersAndSecrets = [
+  history(
+    'a trigger on a number that becomes a string',
+    ...['3', '"3"'].map((rev) =>
+      config(
+        resource('terraform_data', 'release', `input = { rev = ${rev} }`),
+        group(block('lifecycle', 'replace_triggered_by = [terraform_data.release.input.rev]')),
+      ),
+    ),
+  ),
   triggeredBy('a trigger turns sensitive', 'input', '"a"', 'sensitive("a")'),
   triggeredBy("a trigger's neighbour turns sensitive", 'input.a', '{ a = 1, b = 1 }', '{ a = 1, b = sensitive(1) }'),
   triggeredBy("a trigger is an object's attribute", 'input.a', '{ a = 1 }', '{ a = 2 }'),

@@ -1,6 +1,7 @@
 // A comment accepts one edit. Once the baseline has the comment, that edit is in the past, and the comment is spent.
 import { holdersAt } from '../../syntax/key-paths';
 import type { SourceFile } from '../../syntax/tree';
+import { indexBy } from '../../text/grouping';
 import { suppressionsIn, type Suppression } from '../suppressions';
 
 /** The marks of a baseline's comments. */
@@ -21,12 +22,14 @@ export function spentBy(comments: readonly Marked[]): Spent {
 export function spentIn(baseline: readonly SourceFile[], present: readonly SourceFile[] = []): Spent {
   const earlier = baseline.flatMap(suppressionsIn);
   const isGoneFrom = (files: readonly SourceFile[], { keyPath }: Suppression): boolean =>
-    keyPath.length > 0 && files.every((file) => holdersAt(file, keyPath).length === 0);
+    files.every((file) => holdersAt(file, keyPath).length === 0);
+  const isRenamed = ({ keyPath: was }: Suppression, { keyPath: is }: Suppression): boolean =>
+    was.length === is.length && was.filter((name, at) => name !== is[at]).length === 1;
+  const [byWords, identities] = [indexBy(earlier, ({ words }) => words), spentBy(earlier)];
   const cameAlong = (comment: Suppression): boolean =>
     !comment.digests &&
-    earlier.some(
-      (old) => old.words === comment.words && old.identity !== comment.identity && isGoneFrom(present, old),
-    ) &&
+    !isSpent(comment, identities) &&
+    (byWords.get(comment.words) ?? []).some((old) => isRenamed(old, comment) && isGoneFrom(present, old)) &&
     isGoneFrom(baseline, comment);
   return spentBy([...earlier, ...present.flatMap(suppressionsIn).filter(cameAlong)]);
 }

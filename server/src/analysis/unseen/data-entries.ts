@@ -24,7 +24,8 @@ const UP_TO_QUOTE: Readonly<Record<string, RegExp>> = {
   '\\"': /^[^"\n]*/,
   "\\'": /^[^'\n]*/,
 };
-const LONGEST_PASSED = 4000;
+/** How far beyond its line a quoted value is followed. */
+const MOST_PAST_LINE = 4000;
 
 /** What a script passes to Terraform, each under the key `TF_VAR_name`. */
 export function passedEntries(file: Text): FlatEntry[] {
@@ -36,7 +37,7 @@ export function passedEntries(file: Text): FlatEntry[] {
     return [...line.matchAll(PASSING)].map(({ index, 0: whole, 1: exported, 2: quote = '', 3: flagged }) => {
       const span = { start: offset + index, end: offset + index + whole.length };
       const [value = ''] =
-        (UP_TO_QUOTE[quote] ?? WORD).exec(file.text.slice(span.end, span.end + LONGEST_PASSED)) ?? [];
+        (UP_TO_QUOTE[quote] ?? WORD).exec(file.text.slice(span.end, lineStart + MOST_PAST_LINE)) ?? [];
       return { keys: [VARIABLE_PREFIX + (exported ?? flagged)], value, at: { file, span } };
     });
   });

@@ -53,7 +53,8 @@ function settingsIn(loader: Loader, folder: string): FlatEntry[] {
   const ofVarFile = (name: string): FlatEntry[] =>
     changedEntries({ before: usual, after: entriesWith([child(folder, name)]) })
       .filter(({ isRemoved }) => !isRemoved)
-      .map(({ keys, value, at }) => ({ keys: [`#${name}`, ...keys], value, at }));
+      // By its value and not by its file, so that a file may be renamed.
+      .map(({ keys, value, at }) => ({ keys: [`#${value}`, ...keys], value, at }));
   return [...usual, ...loader.namesIn(folder, 'file').filter(isVarFile).flatMap(ofVarFile)];
 }
 

@@ -196,7 +196,9 @@ export class RecordedDifferences {
     if (!written || written.kind === 'null')
       return fact !== undefined && !isEmpty(planned) && fact.providerDefault === undefined && !fact.optionalComputed;
     const value = plannedValueOf(planned);
-    if (isEmpty(planned) && keys === undefined) return isPrimitive(written) && !isZero(written, fact);
+    if (isEmpty(planned) && keys === undefined)
+      return isPrimitive(written) && written.value !== planned && !isZero(written, fact);
+    // A plan's JSON has lost the types that `strictnessOf` would ask about.
     return isWhollyKnown(value) && planner.relate(value, written, fact?.isSet ? 'set' : 'argument') === 'different';
   }
 

@@ -12,8 +12,15 @@ import { restsOnDefault } from '../../values/provenance';
 import type { Value } from '../../values/value';
 import { switchesNaming } from '../naming-switch';
 import type { PoolKind } from '../pool-kind';
-import { namedBy, TEMPLATE_BLOCKS, templateUsedBy, templateWithAttribute } from '../templates/launch-template';
-import { ALIASES, aliasIn, aliasOf, rollIfValueMoves } from '../templates/template-version';
+import { TEMPLATE_BLOCKS, templateWithAttribute } from '../templates/launch-template';
+import {
+  ALIASES,
+  aliasIn,
+  aliasOf,
+  earlierIdentity,
+  rollIfValueMoves,
+  templateUseIn,
+} from '../templates/template-version';
 import { movesOnDemandShare, nameOfSuccessor, switchesSource } from './launch-settings';
 import { joinsCluster, mayJoinCluster, showsCluster } from './membership';
 import { profileOf } from './profile';
@@ -43,19 +50,18 @@ export const SELF_MANAGED_GROUP: PoolKind = {
 function lineUp({ planner, path, before, after, owners, guard }: BlockPair): ArgumentPair[] | undefined {
   const type = String(path.steps.at(-2));
   if (!TEMPLATE_BLOCKS.includes(type)) return undefined;
-  const [earlier, later] = [templateUsedBy(owners[0], before, guard), templateUsedBy(owners[1], after, guard)];
-  if (!earlier || !later) return undefined;
-  const [wasBy, isBy] = [namedBy(before, guard), namedBy(after, guard)];
-  const argument = type === 'launch_template' ? isBy : `launch_template_${isBy}`;
+  const [earlier, later] = [templateUseIn(owners[0], before, guard), templateUseIn(owners[1], after, guard)];
+  if (!earlier.template || !later.template) return undefined;
+  const argument = type === 'launch_template' ? later.by : `launch_template_${later.by}`;
   const [was, is] = [before.argument('version'), after.argument('version')];
   const [earlierAlias, alias] = [was, is].map((each) => aliasIn(each && assumeAll(each, guard)));
   // Outside a mixed policy no version is stored for one that is left out, so to write "$Default" there is a change.
   const isWrittenOut = type === 'launch_template' && isAlwaysBlank(was) && !isAlwaysBlank(is);
   const isSupposed = is !== undefined && planner.supposedReach(is) !== undefined;
   return [
-    [argument, wasBy === isBy ? before.argument(argument) : earlier.attribute(isBy), after.argument(argument)],
+    [argument, earlierIdentity(earlier, later), later.value],
     alias && alias === earlierAlias && !isWrittenOut && !isSupposed
-      ? ['version', earlier.attribute(ALIASES[alias]), later.attribute(ALIASES[alias])]
+      ? ['version', earlier.template.attribute(ALIASES[alias]), later.template.attribute(ALIASES[alias])]
       : ['version', was, is],
   ];
 }

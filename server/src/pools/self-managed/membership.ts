@@ -51,7 +51,8 @@ export function clusterTagOf(group: StoredBody): Value | undefined {
 }
 
 export function showsCluster(texts: ReadonlySet<string>): boolean {
-  const has = (sign: RegExp): boolean => [...texts].some((text) => sign.test(text));
+  const decoded = [...texts].flatMap((text) => [text, Buffer.from(text, 'base64').toString()]);
+  const has = (sign: RegExp): boolean => decoded.some((text) => sign.test(text));
   // "shared" is the value for what a cluster merely uses.
   const isOwned = texts.has('owned') || !texts.has('shared');
   return has(EKS_SIGN) || (has(CLUSTER_TAG) && isOwned && !has(OTHER_KUBERNETES));
@@ -64,7 +65,7 @@ function textsBehind(group: ResourceInstance): Set<string> {
   const [resources, texts] = [new Set([group, ...templates]), new Set<string>()];
   for (const { body, declaration } of resources) {
     for (const value of allPartsOf(...valuesIn(body, TELLING.get(declaration.type) ?? []))) {
-      if (value.kind === 'string') texts.add(value.value).add(Buffer.from(value.value, 'base64').toString());
+      if (value.kind === 'string') texts.add(value.value);
       if (isMapping(value)) for (const key of value.entries.keys()) texts.add(key);
       const source = attributeBehind(evaluation, value);
       if (source) resources.add(source.instance);

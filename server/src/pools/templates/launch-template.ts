@@ -1,6 +1,6 @@
 import { argumentOrNull, blocksAt, type BlockInstance, type BodyInstance } from '../../instances/body-instance';
 import type { Evaluation } from '../../instances/evaluation';
-import { isSamePlace } from '../../instances/provider-place';
+import { inReachOf } from '../../instances/provider-place';
 import { attributeBehind, type ResourceInstance } from '../../instances/resource-instance';
 import type { Ask } from '../../memo/footprint';
 import type { StoredBody } from '../../plan/prior-state';
@@ -25,8 +25,9 @@ function templateBehind(user: ResourceInstance, argument: 'id' | 'name', value: 
   const term = termOf(value);
   evaluation.observer.note(templatesByName, term, () => askTemplatesNamed(term));
   const named = templatesByName(evaluation).get(term) ?? [];
-  const [found, another] = named.filter(({ provider }) => isSamePlace(provider, user.provider));
-  if (named.length === 0 || (found && !another)) return found;
+  if (named.length === 0) return undefined;
+  const [found, another] = inReachOf(user, named);
+  if (found && !another) return found;
   // Among namesakes, or across providers, only a reference tells which is meant.
   evaluation.tracker.noteUnrepeatable();
   const way = pathOf(value.trace);

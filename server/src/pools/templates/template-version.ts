@@ -70,7 +70,7 @@ export function resolvesAlias(group: ResourceInstance, { id, name, tried }: Vers
 /** The arguments of two launch_template blocks, lined up: `id` and `name` say one thing, as do an alias and its number. */
 export function lineUpTemplates({ planner, before, after, owners, guard }: BlockPair): ArgumentPair[] {
   const [earlier, later] = [templateUseIn(owners[0], before, guard), templateUseIn(owners[1], after, guard)];
-  const identity = earlier.by === later.by ? earlier.value : earlier.template?.attribute(later.by);
+  const identity = earlierIdentity(earlier, later);
   const values = [before, after].map((body) => argumentOrNull(body, 'version'));
   const isSameNumber = casesOf([...values, ...templateReferenceOf({ body: after })], guard).every((each) => {
     const [was, tried, id, name] = each.values as [Settled, Settled, Settled, Settled];
@@ -92,14 +92,19 @@ export function lineUpTemplates({ planner, before, after, owners, guard }: Block
   ];
 }
 
-interface TemplateUse {
+/** The earlier template, named as the later one is: by id or by name. */
+export function earlierIdentity(earlier: TemplateUse, later: TemplateUse): Value | undefined {
+  return earlier.by === later.by ? earlier.value : earlier.template?.attribute(later.by);
+}
+
+export interface TemplateUse {
   readonly by: 'id' | 'name';
   readonly value: Value | undefined;
   readonly template: ResourceInstance | undefined;
   readonly version: Value | undefined;
 }
 
-function templateUseIn(group: ResourceInstance | undefined, body: StoredBody, guard: Guard): TemplateUse {
+export function templateUseIn(group: ResourceInstance | undefined, body: StoredBody, guard: Guard): TemplateUse {
   const by = namedBy(body, guard);
   const template = templateUsedBy(group, body, guard);
   const written = body.argument('version');
@@ -112,7 +117,7 @@ function templateUseIn(group: ResourceInstance | undefined, body: StoredBody, gu
         ? passThrough(template.attribute(ALIASES[alias]), 'selected', undefined, [each.trace])
         : each;
     });
-  return { by, value: body.argument(by), template, version };
+  return { by, value: body.argument(by) ?? body.argument(`launch_template_${by}`), template, version };
 }
 
 /** A roll that comes from upstream takes place only if the value is really another by the time of the apply. */

@@ -8,10 +8,10 @@ import { branchesOf } from '../../../values/choice';
 import { isSequence, isTrue, plainTextOf, type Settled, type Value } from '../../../values/value';
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
-import type { Named, Refusal } from '../../refusal';
+import { sizeIn, type Named, type Refusal } from '../../refusal';
 import { getsTemplateAsWritten } from '../../templates/following';
 import { templateNamedBy, templateReferenceOf, templatesOf, templatesOfGroup } from '../../templates/launch-template';
-import { SSH_KEY, SECURITY_GROUPS } from '../drifts';
+import { SECURITY_GROUPS, SSH_KEY } from '../drifts';
 import { isGiven, templateArgument } from '../template-contents';
 
 const WORDS = {
@@ -112,7 +112,7 @@ export function barredByTemplate(group: NodeGroup): string[] {
 
 /** The provider sends no disk size of 0. */
 function isNoDisk(size: Settled | undefined): boolean {
-  return size?.kind === 'number' && size.value === 0;
+  return sizeIn(size) === 0;
 }
 
 function examine(group: NodeGroup, suspicion: Suspicion): Conflict | undefined {
