@@ -561,6 +561,10 @@ describe('what only looks like the same thing', () => {
       outputs('provider = tfe.«staging→prod»'),
       ['may unknown'],
     ],
+    'or through one whose nested block is edited': [
+      [provider('tfe', 'a', block('login', 'role = "«staging→prod»"')), ...outputs('provider = tfe.a')],
+      ['may unknown'],
+    ],
     'or through one that is edited': [
       [provider('tfe', 'a', 'organization = "«staging→prod»"'), ...outputs('provider = tfe.a')],
       ['may unknown'],
@@ -701,6 +705,16 @@ describe('what one resource takes from another', () => {
       ],
       ['may replace'],
     ],
+    'not an empty default behind one': [
+      [
+        block('data "aws_subnets" "s"'),
+        localCall('n', 'ids = data.aws_subnets.s.ids'),
+        IN_MODULE,
+        variable('ids', 'default = []', '«→nullable = false»'),
+        group('subnet_ids = var.ids'),
+      ],
+      [],
+    ],
     'an encoded part of a map of numbers that become strings': [
       [
         variable('env'),
@@ -710,5 +724,32 @@ describe('what one resource takes from another', () => {
       ],
       ['may roll'],
     ],
+  });
+});
+
+describe('what rests on an open flag', () => {
+  const flag = variable('on', 'type = bool');
+  const refreshed = (test: string, ...lines: string[]) =>
+    dynamic('instance_refresh', `${test} ? [1] : []`, 'strategy = "Rolling"', ...lines);
+  table({
+    'another template by name, where the id is null': [
+      [
+        flag,
+        template('name = "a"'),
+        group(
+          attached('"1"', '«name = "a"→id = var.on ? aws_launch_template.nodes.id : null\nname = var.on ? null : "b"»'),
+        ),
+      ],
+      ['may replace'],
+    ],
+    'a trigger in the second of two refreshes': [
+      [flag, selfManaged('max_size = «3→4»', refreshed('var.on'), refreshed('!var.on', 'triggers = ["max_size"]'))],
+      ['may roll'],
+    ],
+    'a block that is deleted, and may never have been stored': [
+      [flag, group(`«${block('remote_access', 'ec2_ssh_key = var.on ? "ops" : null')}→»`)],
+      ['may replace'],
+    ],
+    'not a number that is written another way': [[group('disk_size = «50→"50.0"»')], []],
   });
 });

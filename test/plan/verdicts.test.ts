@@ -325,7 +325,7 @@ describe('text that is the same is still compared when', () => {
   ];
   const reordering = (ids: string) => [
     resource('aws_eks_cluster', 'c', block('vpc_config', `subnet_ids = ${ids}`)),
-    group('ami_type = aws_eks_cluster.c.vpc_config[0].subnet_ids[0]'),
+    group('ami_type = one(aws_eks_cluster.c.vpc_config[0].subnet_ids)'),
   ];
   const aliased = (size: string) => [
     template('name = "t"', `instance_type = "${size}"`),

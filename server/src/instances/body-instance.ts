@@ -14,9 +14,10 @@ import {
   type Declaration,
   type Declared,
 } from '../terraform/declarations';
+import { eachBranch } from '../values/choice';
 import { passThrough } from '../values/provenance';
 import { unevaluated } from '../values/unknown';
-import { isTrue, UNSET, type Value } from '../values/value';
+import { isFalse, isTrue, UNSET, type Value } from '../values/value';
 import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
 import { ALWAYS, elementAsObject, keyedElements, possibleElements, withinInstanceLimit } from './repetition';
@@ -178,6 +179,20 @@ function blocksInJson({ file, node }: Declared<Attribute>): Declared<Block>[] {
 /** Terraform treats an argument that is left out as null. */
 export function argumentOrNull(body: Pick<BodyInstance, 'argument'> | undefined, name: string): Value {
   return body?.argument(name) ?? UNSET;
+}
+
+/** A body as it is written, or as a prior state has it. */
+export interface ReadableBody {
+  argument(name: string): Value | undefined;
+  blocks(type: string): readonly { readonly presence: Value; readonly body: ReadableBody }[];
+}
+
+/** An argument of a block that is there at most once. Which block that is may rest on the conditions of several `dynamic`s. */
+export function argumentInBlock(body: ReadableBody | undefined, type: string, name: string): Value | undefined {
+  return body?.blocks(type).reduce<Value | undefined>((earlier, { presence, body: inner }) => {
+    if (isTrue(presence)) return inner.argument(name);
+    return eachBranch(presence, (isThere) => (isFalse(isThere) ? (earlier ?? UNSET) : argumentOrNull(inner, name)));
+  }, undefined);
 }
 
 /** The blocks at the end of a path of block types. */

@@ -1,5 +1,4 @@
 import { siteOf } from '../expressions/context';
-import { ANY_SET } from '../expressions/functions/definition';
 import type { Ask } from '../memo/footprint';
 import type { Awaited, Dependencies, GraphResource } from '../project/dependencies';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
@@ -180,7 +179,8 @@ export class ResourceInstance {
     return eachBranch(kept, (each) => {
       if (each.kind === 'null') return passThrough(this.provided(path), 'selected', undefined, [each.trace]);
       // Whoever reads a set gets it in its own order, and not as it was written.
-      return isSequence(each) && this.factOf(path)?.isSet ? convert(each, ANY_SET) : each;
+      const fact = isSequence(each) ? this.factOf(path) : undefined;
+      return fact?.isSet ? convert(each, { kind: 'set', element: fact.type === 'set(string)' ? STRING : ANY }) : each;
     });
   }
 

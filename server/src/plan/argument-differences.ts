@@ -4,9 +4,11 @@ import { keepsNullEntries } from '../providers/overlay';
 import { AttributePath, isWithinDotted, type PathStep } from '../terraform/attribute-path';
 import { isNullOrEmptyText } from '../values/blanks';
 import { assumeAll, casesOf, type Guard } from '../values/choice';
+import { convert } from '../values/convert';
 import { withPart } from '../values/parts';
 import { countRedactions, hasMark, isRedacted, markDeeply, restsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
+import { NUMBER } from '../values/types';
 import { isKnown, isPrimitive, isWhollyKnown, UNSET, type Settled, type Value } from '../values/value';
 import { againstLiveValue, changeOfNullEntries, failureBetween, judge, possibleChange } from './argument-verdict';
 import { isStandingUpstream, type Difference, type Upstream } from './change';
@@ -168,13 +170,10 @@ export class ArgumentDifferences {
   /** A value as the plan sees it: without the keys and elements that `ignore_changes` names. */
   private compared(path: AttributePath, value: Value | undefined, guard: Guard): Value {
     const given = assumeAll(value ?? UNSET, guard);
-    const isNumber = given.kind === 'unknown' && this.after.factOf(path)?.type === 'number';
+    const isNumber = this.after.factOf(path)?.type === 'number';
     return this.after.lifecycle
       .ignoredInside(path)
-      .reduce(
-        (rest, steps) => withPart(rest, steps, UNSET),
-        isNumber ? beforeOperations(['tonumber()'], given) : given,
-      );
+      .reduce((rest, steps) => withPart(rest, steps, UNSET), isNumber ? asNumber(given) : given);
   }
 
   /** The state records which values are sensitive, so Terraform plans an update when that alone changes. */
@@ -188,4 +187,11 @@ export class ArgumentDifferences {
     if (was !== is) return isWhollyKnown(later) ? certainly('update') : mayDiffer;
     return !isPrimitive(later) && countRedactions(earlier) !== countRedactions(later) ? mayDiffer : undefined;
   }
+}
+
+/** Terraform converts what is written for a number, so "50.0" is 50 and a `tonumber()` makes no difference. */
+function asNumber(value: Value): Value {
+  if (value.kind === 'unknown') return beforeOperations(['tonumber()'], value);
+  const converted = value.kind === 'string' ? convert(value, NUMBER) : value;
+  return converted.kind === 'number' ? converted : value;
 }

@@ -13,8 +13,8 @@ export interface ResourceBehaviour<Drift extends Difference = Difference> {
   appliesTo?(instance: ResourceInstance): boolean;
   /** What every plan shows, because the cloud stores something other than what is written. */
   drifts?(instance: ResourceInstance): readonly Drift[];
-  /** False for a nested block that the cloud does not store. */
-  stores?(path: AttributePath, block: StoredBody, guard: Guard): boolean;
+  /** The settings of a nested block of which one has to be filled for the cloud to store it. Undefined if it always does. */
+  storedFor?(path: AttributePath, block: StoredBody): readonly Value[] | undefined;
   /** The values to compare in a nested block whose arguments say one thing in several ways; otherwise undefined. */
   lineUp?(blocks: BlockPair): ArgumentPair[] | undefined;
   /** Whether `refine` can find that new nodes change where no plan shows a difference. */

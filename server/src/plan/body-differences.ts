@@ -1,16 +1,17 @@
-import { siteOf } from '../expressions/context';
 import { argumentOrNull, isSureBlock, type BlockInstance, type BodyInstance } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import type { ProviderFacts } from '../providers/facts';
 import { AttributePath } from '../terraform/attribute-path';
 import { META_ARGUMENTS } from '../terraform/declarations';
-import { branchesOf, casesOf, type Guard } from '../values/choice';
+import { isBlank } from '../values/blanks';
+import { assumeAll, branchesOf, casesOf, type Guard } from '../values/choice';
 import { hasMark, shapeRestsOnDefault } from '../values/provenance';
-import { Mark, trace } from '../values/trace';
-import { isTrue, isWhollyKnown, object, tuple, UNSET, type Value } from '../values/value';
+import { Mark } from '../values/trace';
+import { isTrue, isWhollyKnown, tuple, UNSET, type Value } from '../values/value';
 import { ArgumentDifferences } from './argument-differences';
 import { certainChange, possibleChange } from './argument-verdict';
 import type { ResourceBehaviour } from './behaviour';
+import { shownBlocks } from './block-values';
 import { acrossCases, isStandingUpstream, withDoubt, type Difference } from './change';
 import type { Planner, Proof } from './planner';
 import { asWritten, type StoredBlock, type StoredBody, type StoredInstance } from './prior-state';
@@ -217,7 +218,12 @@ export class BodyDifferences {
     guard: Guard,
   ): Difference[] {
     // A block that was never stored is a drift of its own, which is not this edit's doing.
-    const isStored = ({ body }: StoredBlock): boolean => this.behaviour?.stores?.(path, body, guard) ?? true;
+    const isDropped = ({ body }: StoredBlock, isEmpty: (value: Value) => boolean): boolean =>
+      this.behaviour?.storedFor?.(path, body)?.every((value) => isEmpty(assumeAll(value, guard))) ?? false;
+    const isStored = (block: StoredBlock): boolean => !isDropped(block, isBlank);
+    const mayBeDropped = written.some(
+      (block) => isStored(block) && isDropped(block, (value) => branchesOf(value).some(isBlank)),
+    );
     const wasDropped = !written.every(isStored) && !this.planner.supposition;
     const [before, after] = wasDropped ? [[], now.filter(isStored)] : [written, now];
     const { lifecycle } = this.after;
@@ -226,7 +232,10 @@ export class BodyDifferences {
 
     const fact = this.after.factOf(path);
     const differs = (verdict: Verdict): Difference[] => [
-      { path, before: this.shown(path, written), after: this.shown(path, now), verdict },
+      withDoubt(
+        { path, before: this.shown(path, written), after: this.shown(path, now), verdict },
+        mayBeDropped ? reason('open-condition') : undefined,
+      ),
     ];
     const wasIgnored = this.arguments.wasIgnored(path);
     const emptied = after.length === 0 && !wasIgnored && this.isEmptied(path) ? this.emptying(path, before, guard) : [];
@@ -307,17 +316,4 @@ function withElementsFolded(differences: Difference[]): Difference[] {
     ...kept,
     { path: AttributePath.of('for_each'), before, after, verdict: possibly('replace', reason('other-elements')) },
   ];
-}
-
-/** Nested blocks as a value: to show in a message, and to find the edited text by. */
-export function shownBlocks(blocks: readonly (StoredBlock | BlockInstance)[]): Value | undefined {
-  const values = blocks.map((block) => {
-    const entries = block.body.names().flatMap((name) => {
-      const value = block.body.argument(name);
-      return value ? [[name, value] as const] : [];
-    });
-    const site = 'declared' in block ? siteOf(block.body.context, block.declared.node) : undefined;
-    return object(new Map(entries), trace('written', site, undefined, [block.presence.trace]));
-  });
-  return values.length > 1 ? tuple(values) : values[0];
 }

@@ -1,10 +1,11 @@
-import { argumentOrNull } from '../instances/body-instance';
+import { argumentInBlock } from '../instances/body-instance';
 import { DEFAULT_TAGS_TYPE } from '../instances/default-tags';
-import { PLACE_SETTINGS, settingIn } from '../instances/provider-place';
+import { PLACE_SETTINGS } from '../instances/provider-place';
 import type { SelectedProvider } from '../instances/provider-selection';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { AttributePath } from '../terraform/attribute-path';
-import { string, UNSET, type Value } from '../values/value';
+import { string, tuple, UNSET, type Value } from '../values/value';
+import { memberOfBody } from './block-values';
 import type { Difference } from './change';
 import type { Planner } from './planner';
 import type { StoredBody, StoredInstance } from './prior-state';
@@ -44,16 +45,19 @@ export function relocations(planner: Planner, sides: readonly [Provider, Provide
 /** We do not know which of its settings say where it looks, so any may give a data source another answer. */
 function ofOtherProvider(planner: Planner, sides: readonly [Provider, Provider]): Difference[] {
   const compare = comparing(planner, sides);
-  // Nested blocks are not compared, and may be all that tells two configurations apart.
-  const hasBlocks = sides.some(({ body }) => body?.names().some((name) => body.hasBlocks(name)));
-  if (differsByNameAlone(sides) || (hasBlocks && sides[0].key !== sides[1].key))
-    return compare('provider', 'configuration', ({ key }) => string(key));
+  if (differsByNameAlone(sides)) return compare('provider', 'configuration', ({ key }) => string(key));
   const names = new Set(
     sides.flatMap(({ body }) => body?.names() ?? []).filter((name) => !['alias', 'for_each', 'version'].includes(name)),
   );
-  const found = [...names].flatMap((name) => compare('provider', name, ({ body }) => argumentOrNull(body, name)));
+  const found = [...names].flatMap((name) => compare('provider', name, ({ body }) => settingOf(body, name)));
   // A setting may be a credential.
   return found.map((each) => ({ ...each, before: undefined, after: undefined }));
+}
+
+/** With whether each of its blocks is there. */
+function settingOf(body: StoredBody | undefined, name: string): Value {
+  const presences = body?.blocks(name).map(({ presence }) => presence) ?? [];
+  return tuple([(body && memberOfBody(body, name)) ?? UNSET, ...presences]);
 }
 
 /** Of a configuration with no block, only the name can be seen. */
@@ -83,5 +87,5 @@ function differing(
 /** What its `provider` block gives a resource for an argument, if anything. */
 export function givenByProvider({ body }: Provider, argument: string): Value | undefined {
   if (argument === 'region') return body?.argument('region');
-  return argument === 'tags_all' ? settingIn(body, 'default_tags', 'tags') : undefined;
+  return argument === 'tags_all' ? argumentInBlock(body, 'default_tags', 'tags') : undefined;
 }

@@ -1,9 +1,10 @@
 import type { Evaluation } from '../instances/evaluation';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { applies, type ResourceBehaviour } from '../plan/behaviour';
+import { memberOfBody } from '../plan/block-values';
 import type { Difference } from '../plan/change';
 import { Planner, type RecordedChanges } from '../plan/planner';
-import { asApplied, type PriorState, type StoredBody, type StoredInstance } from '../plan/prior-state';
+import { asApplied, type PriorState, type StoredInstance } from '../plan/prior-state';
 import type { Supposition } from '../plan/supposition';
 import type { UnfinishedNode } from '../project/module-tree';
 import { CLUSTER_TYPE } from '../providers/eks-cluster';
@@ -12,7 +13,6 @@ import type { ResourceDeclaration } from '../terraform/declarations';
 import { resourcesOfType } from '../terraform/module-definition';
 import { cached, obtain } from '../text/caching';
 import { textsIn } from '../values/parts';
-import type { Value } from '../values/value';
 import { CLUSTER_BEHAVIOUR } from './cluster/behaviour';
 import { MANAGED_GROUP } from './managed/kind';
 import { TEMPLATE_BEHAVIOUR } from './managed/template-behaviour';
@@ -40,18 +40,12 @@ export function kindOf(resource: ResourceInstance): PoolKind | undefined {
 
 /** The same for one whose text is gone. */
 export function kindOfStored({ address, body }: StoredInstance): PoolKind | undefined {
-  return kindShownBy(address, () => textsIn(...storedValues(body)));
+  return kindShownBy(address, () => textsIn(...body.names().flatMap((name) => memberOfBody(body, name) ?? [])));
 }
 
 /** The same by the strings that a state or a plan has of it. */
 export function kindShownBy(address: Address, texts: () => readonly string[]): PoolKind | undefined {
   return POOL_KINDS.find(({ type, isShownBy }) => type === address.type && (isShownBy?.(new Set(texts())) ?? true));
-}
-
-function storedValues(body: StoredBody): Value[] {
-  return body
-    .names()
-    .flatMap((name) => body.argument(name) ?? body.blocks(name).flatMap((block) => storedValues(block.body)));
 }
 
 /** What every plan shows of a resource because of how it is stored. */

@@ -154,6 +154,7 @@ const templates = [
 ];
 
 const ownArguments = [
+  history('a number is written as text with a point', group('disk_size = 50'), group('disk_size = "50.0"')),
   history(
     "a label from the first of another group's subnets, which are a set",
     ...['"subnet-b", "subnet-c"', '"subnet-c", "subnet-b"', '"subnet-c", "subnet-b", "subnet-a"'].map((subnets) =>

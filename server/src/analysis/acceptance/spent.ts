@@ -22,14 +22,12 @@ export function spentBy(comments: readonly Marked[]): Spent {
 export function spentIn(baseline: readonly SourceFile[], present: readonly SourceFile[] = []): Spent {
   const earlier = baseline.flatMap(suppressionsIn);
   const isGoneFrom = (files: readonly SourceFile[], { keyPath }: Suppression): boolean =>
-    files.every((file) => holdersAt(file, keyPath).length === 0);
-  const isRenamed = ({ keyPath: was }: Suppression, { keyPath: is }: Suppression): boolean =>
-    was.length === is.length && was.filter((name, at) => name !== is[at]).length === 1;
+    keyPath.length > 0 && files.every((file) => holdersAt(file, keyPath).length === 0);
   const [byWords, identities] = [indexBy(earlier, ({ words }) => words), spentBy(earlier)];
   const cameAlong = (comment: Suppression): boolean =>
     !comment.digests &&
     !isSpent(comment, identities) &&
-    (byWords.get(comment.words) ?? []).some((old) => isRenamed(old, comment) && isGoneFrom(present, old)) &&
+    (byWords.get(comment.words) ?? []).some((old) => isGoneFrom(present, old)) &&
     isGoneFrom(baseline, comment);
   return spentBy([...earlier, ...present.flatMap(suppressionsIn).filter(cameAlong)]);
 }

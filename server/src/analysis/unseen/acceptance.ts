@@ -37,15 +37,14 @@ export function isAccepted(edit: Location, context: AcceptanceContext): boolean 
   return isAcceptedByDigest(edit, context) || isAcceptedByPlace(edit, context);
 }
 
-/** Undefined, with no parsing, unless it is HCL that names the rule. */
-function commentedFile(loader: Loader, path: string): SourceFile | undefined {
-  const mayHaveOne = isHclFile(basename(path)) && textAt(loader, path)?.includes(EDIT_NOT_COMPARED);
-  return mayHaveOne ? parseAt(loader, path) : undefined;
+/** It spares parsing most files. */
+function mayHaveComment(loader: Loader, path: string): boolean {
+  return isHclFile(basename(path)) && (textAt(loader, path)?.includes(EDIT_NOT_COMPARED) ?? false);
 }
 
 /** The comments of a file that are tied to an unseen edit. */
 export function tiedCommentsIn(loader: Loader, path: string): Suppression[] {
-  const file = commentedFile(loader, path);
+  const file = mayHaveComment(loader, path) && parseAt(loader, path);
   return file ? suppressionsIn(file).filter(({ rules, digests }) => digests && rules.includes(EDIT_NOT_COMPARED)) : [];
 }
 
@@ -66,8 +65,8 @@ function isAcceptedByPlace(edit: Location, { working, baseline, earlierFiles = [
   // What has no place of its own, such as a removed key, is accepted by a comment anywhere in its file.
   const covering = plainCommentsIn(working, file).filter(({ covers }) => isWholeFile(edit) || covers(range.start.line));
   if (covering.length === 0 || !baseline) return covering.length > 0;
-  const treesIn = (loader: Loader): SourceFile[] =>
-    [...new Set([file, ...earlierFiles])].flatMap((path) => commentedFile(loader, path) ?? []);
+  const paths = new Set([file, ...earlierFiles.filter((path) => mayHaveComment(baseline, path))]);
+  const treesIn = (loader: Loader): SourceFile[] => [...paths].flatMap((path) => parseAt(loader, path) ?? []);
   const spent = isHclFile(basename(file))
     ? spentIn(treesIn(baseline), treesIn(working))
     : spentBy(plainCommentsIn(baseline, file));

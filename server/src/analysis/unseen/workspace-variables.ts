@@ -27,9 +27,12 @@ const VALUE_ARGUMENTS = ['value', 'value_wo', 'value_wo_version', 'count', 'for_
 const TARGET_ARGUMENT = /^(?:workspace|variable_set|stack|context|environment|project)_id$/;
 
 export function workspaceVariablesIn(folder: string, scene: Scene): Unseen[] {
-  const entries = scene.remember(folder, 'variables', () =>
-    mapSides(scene.loaders, (loader) => settingsIn(loader, folder)),
-  );
+  const entries = scene.remember(folder, 'variables', () => {
+    const { before, after } = mapSides(scene.loaders, (loader) => loader.namesIn(folder, 'file').filter(isVarFile));
+    // A var file that comes or goes is an environment that does, and no edit of a value.
+    const kept = after.filter((name) => before.includes(name));
+    return mapSides(scene.loaders, (loader) => settingsIn(loader, folder, kept));
+  });
   if (changedEntries(entries).length === 0) return [];
   const others = scene.roots().filter((root) => root.folder !== folder);
   return changedInputs(entries, others, true).map(({ name, root, entry }) => ({
@@ -39,7 +42,7 @@ export function workspaceVariablesIn(folder: string, scene: Scene): Unseen[] {
   }));
 }
 
-function settingsIn(loader: Loader, folder: string): FlatEntry[] {
+function settingsIn(loader: Loader, folder: string, varFiles: readonly string[]): FlatEntry[] {
   const definition = loader.module(folder);
   if (!definition) return [];
   const root = folderRoot(loader, definition);
@@ -47,15 +50,14 @@ function settingsIn(loader: Loader, folder: string): FlatEntry[] {
   const calls = [...definition.calls.values()].filter((call) => callsSetter(call, children.get(call.name)));
   const resources = settersIn(definition);
   if (calls.length + resources.length === 0) return [];
-  const entriesWith = (varFiles: readonly string[]): FlatEntry[] =>
-    entriesOfAll(resources, calls, resolverFor(definition, root.inputsIn({ ...NO_ENVIRONMENT, varFiles })));
+  const entriesWith = (paths: readonly string[]): FlatEntry[] =>
+    entriesOfAll(resources, calls, resolverFor(definition, root.inputsIn({ ...NO_ENVIRONMENT, varFiles: paths })));
   const usual = entriesWith([]);
   const ofVarFile = (name: string): FlatEntry[] =>
     changedEntries({ before: usual, after: entriesWith([child(folder, name)]) })
       .filter(({ isRemoved }) => !isRemoved)
-      // By its value and not by its file, so that a file may be renamed.
-      .map(({ keys, value, at }) => ({ keys: [`#${value}`, ...keys], value, at }));
-  return [...usual, ...loader.namesIn(folder, 'file').filter(isVarFile).flatMap(ofVarFile)];
+      .map(({ keys, value, at }) => ({ keys: [`#${name}`, ...keys], value, at }));
+  return [...usual, ...varFiles.flatMap(ofVarFile)];
 }
 
 function entriesOfAll(

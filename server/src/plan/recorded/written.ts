@@ -6,8 +6,8 @@ import type { ModuleInstance } from '../../instances/module-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { keyed, printName, UNIT_CALL, type Address } from '../../terraform/address';
 import { AttributePath } from '../../terraform/attribute-path';
-import { object, tuple, type Value } from '../../values/value';
-import { shownBlocks } from '../body-differences';
+import type { Value } from '../../values/value';
+import { wholeBlocks } from '../block-values';
 
 /** What Terraform takes for the root module, which for a Terragrunt unit is its source. */
 export function terraformRoot({ root }: Evaluation): ModuleInstance {
@@ -67,22 +67,8 @@ export function writtenAt(instance: ResourceInstance, { steps }: AttributePath):
         around,
         forEachs,
         isBlock,
-        value: blocks.length > 0 ? blocksOf(holder, name) : holder.argument(name),
+        value: blocks.length > 0 ? wholeBlocks(holder.blocks(name)) : holder.argument(name),
       };
     [holder, around] = [block.body, around.child(name).child(index)];
   }
-}
-
-/** With the blocks inside them, so that all that they read is behind the value. */
-function blocksOf(holder: BodyInstance, type: string): Value | undefined {
-  const values = holder.blocks(type).flatMap((block) => {
-    const own = shownBlocks([block]);
-    if (own?.kind !== 'object') return [];
-    const { body } = block;
-    const inner = body
-      .blockTypes()
-      .map((name) => [name, blocksOf(body, name) ?? tuple(body.forEachsOf(name))] as const);
-    return object(new Map([...own.entries, ...inner]), own.trace);
-  });
-  return values.length > 1 ? tuple(values) : values[0];
 }

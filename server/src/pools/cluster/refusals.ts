@@ -1,5 +1,5 @@
 // What EKS refuses to do to a live cluster.
-import { argumentOrNull } from '../../instances/body-instance';
+import { argumentInBlock, argumentOrNull } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import type { ResourceChange } from '../../plan/change';
 import type { Planner } from '../../plan/planner';
@@ -10,10 +10,10 @@ import { MOST_MINORS_BEHIND } from '../../providers/eks-images';
 import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import { isBlank } from '../../values/blanks';
 import { render } from '../../values/render';
-import { isTrue, plainTextOf, string, type Value } from '../../values/value';
+import { isTrue, plainTextOf, string, UNSET, type Value } from '../../values/value';
 import { evidenceFor } from '../evidence';
 import { minorIn, type Grounds } from '../refusal';
-import { fromAndTo, rollBack, certainIfSent, updateIn, type Update, type UpdateRefusal } from '../update-refusal';
+import { certainIfSent, fromAndTo, rollBack, updateIn, type Update, type UpdateRefusal } from '../update-refusal';
 import { clusterOf } from './membership';
 
 /** What has to go before its cluster can. */
@@ -70,7 +70,7 @@ function authenticationStep({ before, after, differenceAt }: Update): UpdateRefu
 }
 
 function modeOf({ body }: ResourceInstance): Value {
-  return argumentOrNull(body.blocks('access_config')[0]?.body, 'authentication_mode');
+  return argumentInBlock(body, 'access_config', 'authentication_mode') ?? UNSET;
 }
 
 /** Why EKS does not delete the old cluster, where a change replaces or destroys it. */

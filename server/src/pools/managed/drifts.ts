@@ -1,7 +1,7 @@
 // What EKS stores otherwise than it is written. The planner and the rules both take these from here.
 import { argumentOrNull } from '../../instances/body-instance';
 import { quietByInstance, type ResourceInstance } from '../../instances/resource-instance';
-import { shownBlocks } from '../../plan/body-differences';
+import { shownBlocks } from '../../plan/block-values';
 import { withDoubt } from '../../plan/change';
 import { reason } from '../../plan/reason';
 import { certainly, possibly } from '../../plan/verdict';
@@ -12,9 +12,9 @@ import { restsOnDefault } from '../../values/provenance';
 import { isSequence, isTrue, type Settled } from '../../values/value';
 import { evidenceFor, type Evidence } from '../evidence';
 import type { Drift } from '../pool-kind';
+import { typeInTemplate } from '../templates/contents';
 import { TEMPLATE_VERSION, templateReferenceOf } from '../templates/launch-template';
 import { aliasOf } from '../templates/template-version';
-import { typeInTemplate } from './template-contents';
 
 export const SSH_KEY = 'ec2_ssh_key';
 export const SECURITY_GROUPS = 'source_security_group_ids';

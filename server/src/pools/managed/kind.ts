@@ -5,15 +5,13 @@ import type { StoredInstance } from '../../plan/prior-state';
 import { reason } from '../../plan/reason';
 import { certainly } from '../../plan/verdict';
 import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
-import { isBlank } from '../../values/blanks';
-import { assumeAll } from '../../values/choice';
 import { switchesNaming } from '../naming-switch';
 import type { PoolKind } from '../pool-kind';
+import { aliasOf, lineUpTemplates, rollIfValueMoves } from '../templates/template-version';
 import { DESIRED_SIZE, groupDrifts, SSH_KEY } from './drifts';
 import { profileOf } from './profile';
 import { groupFailure } from './refusals/failure';
 import { SCALE } from './refusals/updates';
-import { aliasOf, rollIfValueMoves, lineUpTemplates } from '../templates/template-version';
 
 export const NAME_ARGUMENT = 'node_group_name';
 export const PREFIX_ARGUMENT = 'node_group_name_prefix';
@@ -34,8 +32,7 @@ export const MANAGED_GROUP: PoolKind = {
   behaviour: {
     drifts: groupDrifts,
     // With no key, EKS either keeps nothing of the block or refuses the group.
-    stores: (path, block, guard) =>
-      path.dotted !== 'remote_access' || !isBlank(assumeAll(argumentOrNull(block, SSH_KEY), guard)),
+    storedFor: (path, block) => (path.dotted === 'remote_access' ? [argumentOrNull(block, SSH_KEY)] : undefined),
     lineUp: (blocks) => (blocks.path.dotted === 'launch_template' ? lineUpTemplates(blocks) : undefined),
     refine,
   },

@@ -6,10 +6,10 @@ import { eachBranch } from '../../values/choice';
 import { knownText, type Value } from '../../values/value';
 import { clusterOf } from '../cluster/membership';
 import type { Profile } from '../profile';
+import { isGiven, templateArgument } from '../templates/contents';
 import { getsTemplateAsWritten } from '../templates/following';
 import { instanceTypesOf } from './refusals/images';
 import { sizesOf } from './refusals/sizes';
-import { isGiven, templateArgument } from './template-contents';
 
 export function profileOf(group: ResourceInstance): Profile {
   const { body, lifecycle } = group;

@@ -2,12 +2,11 @@
 import { argumentOrNull } from '../../instances/body-instance';
 import { quietByInstance, type ResourceInstance } from '../../instances/resource-instance';
 import type { ResourceBehaviour } from '../../plan/behaviour';
-import { shownBlocks } from '../../plan/body-differences';
+import { shownBlocks } from '../../plan/block-values';
 import type { StoredBody } from '../../plan/prior-state';
 import { certainly } from '../../plan/verdict';
 import { AttributePath } from '../../terraform/attribute-path';
 import { isBlank } from '../../values/blanks';
-import { assumeAll } from '../../values/choice';
 import { isTrue, type Value } from '../../values/value';
 import { evidenceFor } from '../evidence';
 import type { Drift } from '../pool-kind';
@@ -19,8 +18,7 @@ export const templateDrifts = quietByInstance(emptyPlacement);
 
 export const TEMPLATE_BEHAVIOUR: ResourceBehaviour<Drift> = {
   drifts: templateDrifts,
-  stores: (path, block, guard) =>
-    path.dotted !== PLACEMENT.top || !settingsOf(block).every((value) => isBlank(assumeAll(value, guard))),
+  storedFor: (path, block) => (path.dotted === PLACEMENT.top ? settingsOf(block) : undefined),
 };
 
 function settingsOf(block: StoredBody): Value[] {

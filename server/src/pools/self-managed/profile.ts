@@ -6,14 +6,19 @@ import { outOfSight } from '../../values/unknown';
 import { knownText, tuple, UNSET, type Value } from '../../values/value';
 import { clusterNamed } from '../cluster/membership';
 import type { Profile } from '../profile';
+import { launchArgument, templateArgument } from '../templates/contents';
 import { getsTemplateAsWritten } from '../templates/following';
-import { templateBlocksOf, templatesOf } from '../templates/launch-template';
+import { LAUNCH_TEMPLATE_TYPE, templateBlocksOf, templatesOf } from '../templates/launch-template';
 import { clusterTagOf } from './membership';
 
 export function profileOf(group: ResourceInstance): Profile {
   const { body } = group;
   const launcher = launcherOf(group);
-  const launched = (name: string): Value => (launcher ? argumentOrNull(launcher.body, name) : outOfSight(name));
+  const launched = (name: string): Value => {
+    if (launcher && launcher.declaration.type !== LAUNCH_TEMPLATE_TYPE) return launchArgument(launcher, name);
+    // A mixed policy may give each instance type a template of its own.
+    return launcher || templateBlocksOf(body).length === 1 ? templateArgument(group, name) : outOfSight(name);
+  };
   const overrides = blocksAt(body, 'mixed_instances_policy', 'launch_template', 'override').map((each) =>
     argumentOrNull(each.body, 'instance_type'),
   );

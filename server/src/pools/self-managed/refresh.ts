@@ -18,11 +18,11 @@ export interface Refresh {
 
 /** The refresh that a change of a top-level argument or block starts, if any. */
 export function refreshOn(group: StoredBody, argument: string): Refresh | undefined {
-  const [block] = group.blocks(REFRESH);
-  const isTrigger = block && (LAUNCH_SETTINGS.includes(argument) ? 'surely' : isNamedTrigger(block, argument));
-  return isTrigger
-    ? { doubt: isTrigger === 'surely' ? doubtAboutRefresh(block) : reason('open-condition') }
-    : undefined;
+  const [refresh] = group.blocks(REFRESH).flatMap((block): Refresh | [] => {
+    const isTrigger = LAUNCH_SETTINGS.includes(argument) ? 'surely' : isNamedTrigger(block, argument);
+    return isTrigger ? { doubt: isTrigger === 'surely' ? doubtAboutRefresh(block) : reason('open-condition') } : [];
+  });
+  return refresh;
 }
 
 function isNamedTrigger({ body }: StoredBlock, argument: string): 'surely' | 'perhaps' | undefined {

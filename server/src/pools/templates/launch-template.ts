@@ -73,6 +73,11 @@ export function templateReferenceOf({ body }: { body: StoredBody }): [id: Value,
   return [either('id'), either('name')];
 }
 
+/** The id counts, and the name only without one. */
+export function referenceIn<T extends Value | undefined>(id: T, name: T): readonly [by: 'id' | 'name', value: T] {
+  return isBlank(id) ? ['name', name] : ['id', id];
+}
+
 /** The one template that such a block names wherever a guard holds. */
 export function templateUsedBy(
   user: ResourceInstance | undefined,
@@ -90,7 +95,7 @@ export function templateNamedBy(
   id: Settled | undefined,
   name: Settled | undefined,
 ): NamedTemplate | undefined {
-  const [argument, value] = isBlank(id) ? (['name', name] as const) : (['id', id] as const);
+  const [argument, value] = referenceIn(id, name);
   if (!value) return undefined;
   const instance = templateBehind(user, argument, value);
   return instance
@@ -133,6 +138,6 @@ function ownerOfAttribute(evaluation: Evaluation, value: Settled, attribute: str
 
 /** Whether such a block names its template by id or by name, wherever a guard holds. */
 export function namedBy(body: StoredBody, guard: Guard): 'id' | 'name' {
-  const [id] = templateReferenceOf({ body });
-  return isBlank(assumeAll(id, guard)) ? 'name' : 'id';
+  const [id, name] = templateReferenceOf({ body });
+  return referenceIn(assumeAll(id, guard), name)[0];
 }

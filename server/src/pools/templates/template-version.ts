@@ -13,6 +13,7 @@ import { pathOf } from '../../values/trace';
 import { isFalse, isTrue, type Settled, type Value } from '../../values/value';
 import {
   namedBy,
+  referenceIn,
   templateNamedBy,
   templateReferenceOf,
   templateUsedBy,
@@ -63,7 +64,8 @@ export function resolvesAlias(group: ResourceInstance, { id, name, tried }: Vers
       ? undefined
       : templateNamedBy(source.instance, readId, readName);
   if (read && read.instance.module !== source.instance.module) return false;
-  const [written, wanted] = isBlank(id) ? [readName, name] : [readId, id];
+  const [by, wanted] = referenceIn(id, name);
+  const written = by === 'id' ? readId : readName;
   return source.identity === used?.identity || (written !== undefined && termOf(written) === termOf(wanted));
 }
 
@@ -84,7 +86,9 @@ export function lineUpTemplates({ planner, before, after, owners, guard }: Block
   const pinsDefault = branchesOf(later.template?.body.argument('default_version')).some(({ kind }) => kind !== 'null');
   // Where the id is null in some runs, the name stands in for it.
   const names: ArgumentPair[] =
-    earlier.by === 'id' && later.by === 'id' ? [['name', before.argument('name'), after.argument('name')]] : [];
+    later.by === 'id' && (earlier.by === 'id' || branchesOf(later.value).some(isBlank))
+      ? [['name', before.argument('name'), after.argument('name')]]
+      : [];
   return [
     [later.by, identity, later.value],
     ...names,

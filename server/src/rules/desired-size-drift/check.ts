@@ -24,8 +24,10 @@ export const desiredSizeDrift: Rule<NodeGroup> = {
     const sign = exposed.length > 0 ? autoscalerSignIn(configuration.evaluation) : undefined;
     if (!sign) return;
     for (const group of exposed.filter(canBeScaled)) {
-      const body = group.blocks('scaling_config')[0]?.body;
-      if (!body?.contents.attributes.has('desired_size')) continue;
+      const body = group
+        .blocks('scaling_config')
+        .find((each) => each.body.contents.attributes.has('desired_size'))?.body;
+      if (!body) continue;
       const at = whereNamed(group, body, 'desired_size', body.argument('desired_size'));
       const certain = sign.certain && !isInDoubt(group.resource);
       yield {

@@ -1,6 +1,6 @@
 import { imageRefusals } from '../../pools/managed/refusals/images';
-import { templateArgument } from '../../pools/managed/template-contents';
 import type { NodeGroup } from '../../pools/node-group';
+import { templateArgument } from '../../pools/templates/contents';
 import { imageOf, plainTypeOf } from '../../providers/eks-images';
 import type { Fix } from '../../rewrite/fix';
 import { quote } from '../../rewrite/hcl-text';

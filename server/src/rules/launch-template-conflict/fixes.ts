@@ -1,9 +1,9 @@
 import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
 import { ALWAYS } from '../../instances/repetition';
-import { SSH_KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
+import { SECURITY_GROUPS, SSH_KEY } from '../../pools/managed/drifts';
 import type { Conflict } from '../../pools/managed/refusals/beside-template';
-import { isGiven, templateArgument } from '../../pools/managed/template-contents';
 import type { NodeGroup } from '../../pools/node-group';
+import { isGiven, templateArgument } from '../../pools/templates/contents';
 import { templatesOfGroup } from '../../pools/templates/launch-template';
 import { offered, type Fix } from '../../rewrite/fix';
 import { isCopyable, sourceOf } from '../../rewrite/hcl-text';

@@ -1,6 +1,7 @@
 // Asks for version numbers. Each template has its own, and so has each environment's copy of one.
 import { commonFolder, relative } from '../../files/paths';
 import type { Evaluation } from '../../instances/evaluation';
+import { referenceIn } from '../../pools/templates/launch-template';
 import type { Alias } from '../../pools/templates/template-version';
 import { firstFixOf, type Fix } from '../../rewrite/fix';
 import { keyText, objectText, quote } from '../../rewrite/hcl-text';
@@ -11,7 +12,6 @@ import type { ModuleDefinition } from '../../terraform/module-definition';
 import { isUsersFile } from '../../terraform/problem';
 import { groupBy, uniqueBy } from '../../text/grouping';
 import { listed } from '../../text/words';
-import { isBlank } from '../../values/blanks';
 import { termOf } from '../../values/term';
 import { withCosts } from '../common/costs';
 import { deleteLeftovers } from '../common/leftovers';
@@ -171,7 +171,7 @@ function environmentNames(attachments: readonly Attachment[], all: readonly Atta
 
 function templatesIn(attachments: readonly Attachment[]): string[] {
   const cases = attachments.flatMap((each) => versionCases(each));
-  return [...new Set(cases.map(({ id, name }) => termOf(isBlank(id) ? name : id)))];
+  return [...new Set(cases.map(({ id, name }) => termOf(referenceIn(id, name)[1])))];
 }
 
 function usesOneTemplate(attachments: readonly Attachment[]): boolean {

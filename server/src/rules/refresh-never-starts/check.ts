@@ -36,15 +36,19 @@ export const refreshNeverStarts: Rule<Attachment> = {
 };
 
 function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Attachment>> {
-  const [refresh] = group.blocks(REFRESH);
+  const refreshes = group.blocks(REFRESH);
+  const [refresh] = refreshes;
   if (!refresh || group.resource.body.damaged) return;
   for (const { block } of attachmentsOf(group)) {
     if (block.body.damaged) continue;
     const values = [argumentOrNull(block.body, 'version'), ...templateReferenceOf(block)];
     const evidence = evidenceFor(
       group.resource,
-      [...values, block.presence, refresh.presence],
-      (settled) => settled.slice(values.length).every(isTrue) && whyStill(group, useIn(settled)) !== undefined,
+      [...values, block.presence, ...refreshes.map(({ presence }) => presence)],
+      (settled) =>
+        isTrue(settled[values.length]) &&
+        settled.slice(values.length + 1).some(isTrue) &&
+        whyStill(group, useIn(settled)) !== undefined,
     );
     if (!evidence || startsAnotherWay(group)) continue;
     const use = useIn(evidence.values);

@@ -9,10 +9,10 @@ import { isSequence, isTrue, plainTextOf, type Settled, type Value } from '../..
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import { sizeIn, type Named, type Refusal } from '../../refusal';
+import { isGiven, templateArgument } from '../../templates/contents';
 import { getsTemplateAsWritten } from '../../templates/following';
 import { templateNamedBy, templateReferenceOf, templatesOf, templatesOfGroup } from '../../templates/launch-template';
 import { SECURITY_GROUPS, SSH_KEY } from '../drifts';
-import { isGiven, templateArgument } from '../template-contents';
 
 const WORDS = {
   [SSH_KEY]: ['EKS refuses remote_access beside a launch template', 'Set key_name on the template instead.'],

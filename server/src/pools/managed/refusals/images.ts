@@ -21,8 +21,8 @@ import { clusterVersionOf } from '../../cluster/membership';
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import { minorIn, type Refusal } from '../../refusal';
+import { isGiven, templateArgument, typeInTemplate } from '../../templates/contents';
 import { getsTemplateAsWritten } from '../../templates/following';
-import { isGiven, templateArgument, typeInTemplate } from '../template-contents';
 
 export interface ImageRefusal extends Refusal {
   /** What the group has, and an image that would fit in its place. */

@@ -10,9 +10,9 @@ import { bool, isFalse, isSequence, isTrue, plainTextOf, type Settled } from '..
 import { evidenceFor, situationsOf } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Named, Refusal } from '../../refusal';
+import { isGiven, readTemplate } from '../../templates/contents';
 import { getsTemplateAsWritten } from '../../templates/following';
 import { templatesOfGroup } from '../../templates/launch-template';
-import { isGiven, readTemplate } from '../template-contents';
 
 export interface Prohibition {
   /** The nested block that holds the argument, if one does. */

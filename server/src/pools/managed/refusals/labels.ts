@@ -9,8 +9,8 @@ import { isMapping, isTrue, plainTextOf, string, UNSET, type Settled, type Value
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Refusal } from '../../refusal';
+import { templateArgument } from '../../templates/contents';
 import { getsTemplateAsWritten } from '../../templates/following';
-import { templateArgument } from '../template-contents';
 
 const NAME = 'letters, digits, "-", "_" and ".", with a letter or digit at each end';
 const NOT_A_KEY = `a key is an optional domain and "/", then ${NAME}`;

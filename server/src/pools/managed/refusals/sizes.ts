@@ -1,5 +1,5 @@
 // Sizes that contradict one another.
-import { argumentOrNull } from '../../../instances/body-instance';
+import { argumentInBlock, argumentOrNull } from '../../../instances/body-instance';
 import type { StoredInstance } from '../../../plan/prior-state';
 import { AttributePath } from '../../../terraform/attribute-path';
 import { branchesOf } from '../../../values/choice';
@@ -16,9 +16,9 @@ export interface SizeRefusal extends Refusal {
 export type Sizes = readonly [min: Value, desired: Value, max: Value];
 
 export function sizesOf({ body }: StoredInstance): Sizes {
-  const [block, another] = body.blocks('scaling_config');
+  const isDamaged = body.blocks('scaling_config').some((block) => block.body.damaged);
   const read = (name: string): Value =>
-    block && !another && !block.body.damaged ? argumentOrNull(block.body, name) : UNSET;
+    (isDamaged ? undefined : argumentInBlock(body, 'scaling_config', name)) ?? UNSET;
   return [read('min_size'), read('desired_size'), read('max_size')];
 }
 

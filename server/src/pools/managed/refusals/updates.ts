@@ -12,10 +12,10 @@ import { plainTextOf, type Settled, type Value } from '../../../values/value';
 import { clusterVersionOf } from '../../cluster/membership';
 import { evidenceFor } from '../../evidence';
 import { minorIn, showSize, sizeIn } from '../../refusal';
+import { isGiven, templateArgument } from '../../templates/contents';
 import { getsTemplateAsWritten } from '../../templates/following';
 import { certainIfSent, fromAndTo, rollBack, updateIn, type Update, type UpdateRefusal } from '../../update-refusal';
 import { DESIRED_SIZE } from '../drifts';
-import { isGiven, templateArgument } from '../template-contents';
 import { isAl2, NO_AL2 } from './images';
 import { sizesOf } from './sizes';
 

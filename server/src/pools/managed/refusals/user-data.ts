@@ -12,9 +12,9 @@ import { bool, isTrue, plainTextOf, string, UNSET, type Settled, type Value } fr
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Named, Refusal } from '../../refusal';
+import { readTemplate, templateArgument } from '../../templates/contents';
 import { getsTemplateAsWritten } from '../../templates/following';
 import { templatesOfGroup } from '../../templates/launch-template';
-import { readTemplate, templateArgument } from '../template-contents';
 import { imageIn } from './images';
 
 const ARCHIVE_MAKER = 'cloudinit_config';

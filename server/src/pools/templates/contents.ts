@@ -1,14 +1,13 @@
 // What a group gets from its launch template.
-import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { argumentOrNull } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
+import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { isFilled } from '../../values/blanks';
 import { eachCombination } from '../../values/choice';
 import { passThrough } from '../../values/provenance';
 import { outOfSight } from '../../values/unknown';
 import { isFalse, isTrue, UNSET, type Settled, type Value } from '../../values/value';
-
-import { templateNamedBy, templateReferenceOf } from '../templates/launch-template';
+import { templateBlocksOf, templateNamedBy, templateReferenceOf } from './launch-template';
 
 const UNSEEN = outOfSight('launch_template');
 
@@ -16,7 +15,7 @@ const UNSEEN = outOfSight('launch_template');
 export function readTemplate(group: ResourceInstance, read: (template: ResourceInstance) => Value): Value {
   const { body } = group;
   if (body.damaged) return UNSEEN;
-  const blocks = body.blocks('launch_template');
+  const blocks = templateBlocksOf(body);
   const forEachs = body.forEachsOf('launch_template');
   const given = (present: Settled | undefined, id: Settled | undefined, name: Settled | undefined): Value => {
     const template = isTrue(present) ? templateNamedBy(group, id, name) : undefined;
@@ -35,9 +34,14 @@ export function readTemplate(group: ResourceInstance, read: (template: ResourceI
   );
 }
 
-/** One argument of the group's template. What the template ignores has a live value that its text does not tell. */
+/** One argument of the group's template. */
 export function templateArgument(group: ResourceInstance, name: string): Value {
-  return readTemplate(group, ({ lifecycle, body }) => (lifecycle.ignores(name) ? UNSEEN : argumentOrNull(body, name)));
+  return readTemplate(group, (template) => launchArgument(template, name));
+}
+
+/** What a template or a launch configuration ignores has a live value that its text does not tell. */
+export function launchArgument({ lifecycle, body }: ResourceInstance, name: string): Value {
+  return lifecycle.ignores(name) ? UNSEEN : argumentOrNull(body, name);
 }
 
 /** The type that a group's template names. Where that is blank, and the group names none, EKS fills in its default. */
