@@ -125,6 +125,12 @@ describe('workspace variables', () => {
       'ws/a.tfvars',
       `«disk = 1→»\n//- ws/b.tfvars\n«→disk = 1»\n//- ws/main.tf\nvariable "disk" {}\n${variable('key = "max_size"\nvalue = var.disk')}`,
     ],
+    [
+      'one that is renamed and edited',
+      'ws/b.tfvars',
+      `«→disk = 2»\n//- ws/a.tfvars\n«disk = 1→»\n//- ws/main.tf\nvariable "disk" {}\n${variable('key = "max_size"\nvalue = var.disk')}`,
+      1,
+    ],
     ['in a loop', 'ws/main.tf', `locals {\nvars = {\nblue_enabled = «1→2» }\n}\n${looped}`, 3],
     [
       'through a wrapper',

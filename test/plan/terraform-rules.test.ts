@@ -753,3 +753,54 @@ describe('what rests on an open flag', () => {
     'not a number that is written another way': [[group('disk_size = «50→"50.0"»')], []],
   });
 });
+
+describe('what the text does not tell of a resource', () => {
+  table({
+    'an ignored name that is made anew with its key pair': [
+      [
+        resource(
+          'aws_key_pair',
+          'k',
+          'key_name = "eks-${uuid()}"',
+          'public_key = "«a→b»"',
+          lifecycle('ignore_changes = [key_name]'),
+        ),
+        group(block('remote_access', 'ec2_ssh_key = aws_key_pair.k.key_name')),
+      ],
+      ['may replace'],
+    ],
+    'the other tags of what a lookup finds by one': [
+      [
+        block('data "aws_vpc" "v"', 'tags = { Name = "«blue→green»" }'),
+        group('node_group_name = lookup(data.aws_vpc.v.tags, "Team", "shared")'),
+      ],
+      ['may replace'],
+    ],
+    "a cluster's blocks that cannot be compared, and hold a role": [
+      [
+        variable('a'),
+        variable('b'),
+        resource(
+          'aws_eks_cluster',
+          'c',
+          dynamic('compute_config', 'var.«a→b»', 'node_role_arn = compute_config.value'),
+        ),
+      ],
+      ['may replace'],
+    ],
+    'a flag in quotes': [
+      [template(), selfManaged(attached('«1→2»'), refresh(block('preferences', 'skip_matching = "true"')))],
+      ['may roll'],
+    ],
+    'an empty default that an expression tells from null': [
+      [
+        variable('price'),
+        localCall('n', 'price = var.price'),
+        IN_MODULE,
+        variable('price', 'default = ""', '«→nullable = false»'),
+        group('capacity_type = var.price != null ? "SPOT" : "ON_DEMAND"'),
+      ],
+      ['may replace'],
+    ],
+  });
+});

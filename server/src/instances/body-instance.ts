@@ -15,7 +15,9 @@ import {
   type Declared,
 } from '../terraform/declarations';
 import { eachBranch } from '../values/choice';
+import { convert } from '../values/convert';
 import { passThrough } from '../values/provenance';
+import { BOOL } from '../values/types';
 import { unevaluated } from '../values/unknown';
 import { isFalse, isTrue, UNSET, type Value } from '../values/value';
 import type { Evaluation } from './evaluation';
@@ -181,6 +183,11 @@ export function argumentOrNull(body: Pick<BodyInstance, 'argument'> | undefined,
   return body?.argument(name) ?? UNSET;
 }
 
+/** For an argument that takes a bool, to which Terraform converts "true" and "false". */
+export function flagIn(body: Pick<BodyInstance, 'argument'>, name: string): Value {
+  return convert(argumentOrNull(body, name), BOOL);
+}
+
 /** A body as it is written, or as a prior state has it. */
 export interface ReadableBody {
   argument(name: string): Value | undefined;
@@ -193,6 +200,12 @@ export function argumentInBlock(body: ReadableBody | undefined, type: string, na
     if (isTrue(presence)) return inner.argument(name);
     return eachBranch(presence, (isThere) => (isFalse(isThere) ? (earlier ?? UNSET) : argumentOrNull(inner, name)));
   }, undefined);
+}
+
+/** The same, as it is wherever such a block is there at all. */
+export function argumentIfThere(body: ReadableBody, type: string, name: string): Value {
+  const [only, another] = body.blocks(type);
+  return another ? (argumentInBlock(body, type, name) ?? UNSET) : argumentOrNull(only?.body, name);
 }
 
 /** The blocks at the end of a path of block types. */

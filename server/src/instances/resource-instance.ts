@@ -17,8 +17,18 @@ import { termOf } from '../values/term';
 import { pathOf, SECRET, trace, unknownOnlyIf, type Trace } from '../values/trace';
 import { VERSION_ATTRIBUTES } from '../values/typed-terms';
 import { ANY, STRING, type Type } from '../values/types';
-import { isNull, sourcesOf, unknown } from '../values/unknown';
-import { isPrimitive, isSequence, isTrue, tuple, type Unknown, type Value } from '../values/value';
+import { derived, isNull, sourcesOf, unknown } from '../values/unknown';
+import {
+  isKnown,
+  isMapping,
+  isPrimitive,
+  isSequence,
+  isTrue,
+  tuple,
+  type Mapping,
+  type Unknown,
+  type Value,
+} from '../values/value';
 import { BodyInstance } from './body-instance';
 import { DEFAULT_TAGS_TYPE, defaultTagsOf } from './default-tags';
 import type { Evaluation } from './evaluation';
@@ -178,10 +188,17 @@ export class ResourceInstance {
       );
     return eachBranch(kept, (each) => {
       if (each.kind === 'null') return passThrough(this.provided(path), 'selected', undefined, [each.trace]);
+      if (this.block.mode === 'data' && path.dotted === 'tags' && isMapping(each)) return this.foundTags(path, each);
       // Whoever reads a set gets it in its own order, and not as it was written.
       const fact = isSequence(each) ? this.factOf(path) : undefined;
       return fact?.isSet ? convert(each, { kind: 'set', element: fact.type === 'set(string)' ? STRING : ANY }) : each;
     });
+  }
+
+  /** A data source answers with all the tags that it finds, and not only with those that it was asked for. */
+  private foundTags(path: AttributePath, asked: Mapping): Value {
+    const found = this.provided(path);
+    return isKnown(found) ? found : derived('merge()', [found, asked]);
   }
 
   private blocksAsValue(body: BodyInstance, path: AttributePath, name: string): Value {

@@ -14,7 +14,6 @@ import {
   type Declared,
 } from '../terraform/declarations';
 import { isDescription } from '../terraform/problem';
-import { isAlwaysBlank } from '../values/blanks';
 import { eachBranch } from '../values/choice';
 import { convert, orDefault } from '../values/convert';
 import { writtenElementOf } from '../values/iteration';
@@ -68,9 +67,7 @@ class Variable {
       return passThrough(this.fallback(), 'selected', undefined, [unknownOnlyIf(NO_TRACE, given.trace.unknownIf)]);
     const { contents, file } = this.declaration;
     const mayBeNull = given.kind === 'unknown' && !isDescription(file);
-    const fallback = mayBeNull && contents.attributes.has('default') ? this.fallback() : undefined;
-    // To a provider, an empty value is as good as null.
-    return mayBeNull && fallback && !isAlwaysBlank(fallback) ? orDefault(given, fallback) : given;
+    return mayBeNull && contents.attributes.has('default') ? orDefault(given, this.fallback()) : given;
   }
 
   private given(): Value | undefined {

@@ -2,7 +2,7 @@ import type { BodyInstance } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { keepsNullEntries } from '../providers/overlay';
 import { AttributePath, isWithinDotted, type PathStep } from '../terraform/attribute-path';
-import { isNullOrEmptyText } from '../values/blanks';
+import { isAlwaysBlank, isNullOrEmptyText } from '../values/blanks';
 import { assumeAll, casesOf, type Guard } from '../values/choice';
 import { convert } from '../values/convert';
 import { withPart } from '../values/parts';
@@ -169,7 +169,7 @@ export class ArgumentDifferences {
 
   /** A value as the plan sees it: without the keys and elements that `ignore_changes` names. */
   private compared(path: AttributePath, value: Value | undefined, guard: Guard): Value {
-    const given = assumeAll(value ?? UNSET, guard);
+    const given = withoutBlankDefault(assumeAll(value ?? UNSET, guard));
     const isNumber = this.after.factOf(path)?.type === 'number';
     return this.after.lifecycle
       .ignoredInside(path)
@@ -194,4 +194,15 @@ function asNumber(value: Value): Value {
   if (value.kind === 'unknown') return beforeOperations(['tonumber()'], value);
   const converted = value.kind === 'string' ? convert(value, NUMBER) : value;
   return converted.kind === 'number' ? converted : value;
+}
+
+/** To a provider an empty value is as good as null, so `x == null ? [] : x` is `x`. */
+function withoutBlankDefault(value: Value): Value {
+  if (value.kind !== 'choice') return value;
+  const { test, whenTrue, whenFalse } = value;
+  const isForNull =
+    test.equals?.constant.kind === 'null' &&
+    whenFalse.kind === 'unknown' &&
+    whenFalse.term === test.equals.subject.term;
+  return isForNull && isAlwaysBlank(whenTrue) ? whenFalse : value;
 }

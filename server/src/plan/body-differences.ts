@@ -4,18 +4,18 @@ import type { ProviderFacts } from '../providers/facts';
 import { AttributePath } from '../terraform/attribute-path';
 import { META_ARGUMENTS } from '../terraform/declarations';
 import { isBlank } from '../values/blanks';
-import { assumeAll, branchesOf, casesOf, type Guard } from '../values/choice';
+import { branchesOf, casesOf, type Guard } from '../values/choice';
 import { hasMark, shapeRestsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { isTrue, isWhollyKnown, tuple, UNSET, type Value } from '../values/value';
 import { ArgumentDifferences } from './argument-differences';
-import { certainChange, possibleChange } from './argument-verdict';
+import { certainChange, possibleChange, type Fact } from './argument-verdict';
 import type { ResourceBehaviour } from './behaviour';
 import { shownBlocks } from './block-values';
 import { acrossCases, isStandingUpstream, withDoubt, type Difference } from './change';
 import type { Planner, Proof } from './planner';
 import { asWritten, type StoredBlock, type StoredBody, type StoredInstance } from './prior-state';
-import { reason } from './reason';
+import { reason, type Reason } from './reason';
 import { blindSpotIn } from './relation';
 import { allOf, certainly, doubted, possibly, surelyChanges, type Verdict } from './verdict';
 
@@ -186,14 +186,23 @@ export class BodyDifferences {
     const isSupposed = forEachs.flatMap(shapesOf).some((shape) => this.planner.supposedReach(shape));
     if (!surest && !isSupposed) return [];
     const fact = this.after.factOf(path);
-    const inside = after.flatMap(({ body }) => body.names().map((name) => this.after.factOf(path.child(name))));
     const gravest = allOf([
       certainChange(fact, fact?.whenAdded),
-      ...(surest ? inside.map((each) => certainChange(each)) : []),
+      ...(surest ? this.factsInside(path, after).map((each) => certainChange(each)) : []),
     ]);
     const verdict = doubted(gravest, surest ? surest.doubt : reason('open-condition'));
     const shown = { path, before: this.shown(path, before), after: this.shown(path, after) ?? forEachs[0], holder };
     return [{ ...shown, verdict, upstream, standing: surest !== undefined && isStandingUpstream(surest) }];
+  }
+
+  private factsInside(path: AttributePath, blocks: readonly StoredBlock[]): Fact[] {
+    return blocks.flatMap(({ body }) => body.names().map((name) => this.after.factOf(path.child(name))));
+  }
+
+  /** Blocks whose contents cannot be compared may do whatever one of their arguments can. */
+  private uncompared(path: AttributePath, blocks: readonly StoredBlock[], doubt: Reason): Verdict {
+    const facts = [this.after.factOf(path), ...this.factsInside(path, blocks).filter((each) => each !== undefined)];
+    return allOf(facts.map((each) => possibleChange(each, doubt)));
   }
 
   private inOpenBlocks(
@@ -207,7 +216,7 @@ export class BodyDifferences {
     const relation = this.planner.relate(sourcesOfBlocks(before), sourcesOfBlocks(after), 'operand');
     const doubt = reason('open-blocks', undefined, blindSpotIn(relation));
     if (relation === 'same') return this.inPairs(path, before, after, guard).map((each) => withDoubt(each, doubt));
-    const verdict = possibleChange(this.after.factOf(path), doubt);
+    const verdict = this.uncompared(path, [...before, ...after], doubt);
     return [{ path, before: this.shown(path, before), after: this.shown(path, after), verdict }];
   }
 
@@ -218,12 +227,12 @@ export class BodyDifferences {
     guard: Guard,
   ): Difference[] {
     // A block that was never stored is a drift of its own, which is not this edit's doing.
-    const isDropped = ({ body }: StoredBlock, isEmpty: (value: Value) => boolean): boolean =>
-      this.behaviour?.storedFor?.(path, body)?.every((value) => isEmpty(assumeAll(value, guard))) ?? false;
-    const isStored = (block: StoredBlock): boolean => !isDropped(block, isBlank);
-    const mayBeDropped = written.some(
-      (block) => isStored(block) && isDropped(block, (value) => branchesOf(value).some(isBlank)),
-    );
+    const drops = ({ body }: StoredBlock): boolean[] => {
+      const settings = this.behaviour?.storedFor?.(path, body);
+      return settings ? casesOf(settings, guard).map(({ values }) => values.every(isBlank)) : [false];
+    };
+    const isStored = (block: StoredBlock): boolean => drops(block).includes(false);
+    const mayBeDropped = written.some((block) => isStored(block) && drops(block).includes(true));
     const wasDropped = !written.every(isStored) && !this.planner.supposition;
     const [before, after] = wasDropped ? [[], now.filter(isStored)] : [written, now];
     const { lifecycle } = this.after;
@@ -241,7 +250,7 @@ export class BodyDifferences {
     const emptied = after.length === 0 && !wasIgnored && this.isEmptied(path) ? this.emptying(path, before, guard) : [];
     if (emptied.length > 0) return differs(allOf(emptied));
     if (after.length === 0 && (fact?.optionalComputed || (before.length === 0 && !wasIgnored))) return [];
-    if (wasIgnored) return differs(possibleChange(fact, reason('was-ignored')));
+    if (wasIgnored) return differs(this.uncompared(path, after, reason('was-ignored')));
     if (before.length === 0 && fact?.optionalComputed) return differs(possibleChange(fact, reason('was-not-set')));
     return differs(certainChange(fact, after.length > before.length ? fact?.whenAdded : fact?.whenRemoved));
   }

@@ -4,6 +4,7 @@ import type { Steps } from '../memo/steps';
 import { TrackedCache } from '../memo/tracked-cache';
 import type { Query, Tracker } from '../memo/tracker';
 import type { ProviderFacts } from '../providers/facts';
+import { haveSameTexts } from '../syntax/walk';
 import type { Address } from '../terraform/address';
 import { satisfies } from '../terraform/versions';
 import { isWhollyKnown, type Value } from '../values/value';
@@ -94,7 +95,7 @@ export class Planner {
     const { isUnedited, prior, after } = this.pairing;
     if (isUnedited) return false;
     this.tracker.noteUnrepeatable();
-    this.hasOtherTexts ??= !haveSameTexts(prior.source, after);
+    this.hasOtherTexts ??= !haveSameTexts(prior.source?.sourceFiles() ?? [], after.sourceFiles());
     return this.hasOtherTexts || (prior.source !== undefined && after.files.differFrom(prior.source.files));
   }
 
@@ -331,12 +332,4 @@ function doubtAbout(instance: ResourceInstance | undefined): Reason | undefined 
   if (instance.lifecycle.damaged) return reason('syntax-error', 'its lifecycle block');
   const doubt = instance.module.node.description?.doubt;
   return doubt === undefined ? doubtAboutPresence(instance) : reason('release-in-doubt', doubt);
-}
-
-function haveSameTexts(before: Evaluation | undefined, after: Evaluation): boolean {
-  const [earlier, later] = [before, after].map((side) => new Set(side?.sourceFiles().map(({ text }) => text))) as [
-    Set<string>,
-    Set<string>,
-  ];
-  return earlier.size === later.size && [...later].every((text) => earlier.has(text));
 }

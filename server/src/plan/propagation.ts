@@ -1,5 +1,5 @@
 // A change to one resource makes its attributes unknown in the plan, and so changes whatever reads them.
-import { argumentOrNull } from '../instances/body-instance';
+import { argumentOrNull, flagIn } from '../instances/body-instance';
 import type { CallInstance } from '../instances/call-instance';
 import type { Evaluation } from '../instances/evaluation';
 import type { ResourceInstance } from '../instances/resource-instance';
@@ -146,9 +146,7 @@ export class Propagation {
     const switches = this.planner.facts
       .recomputedBy(type, [difference.path.top])
       .filter(isRead)
-      .map(({ onlyWhenTrue }) =>
-        onlyWhenTrue === undefined ? 'true' : termOf(argumentOrNull(instance.body, onlyWhenTrue)),
-      );
+      .map(({ onlyWhenTrue }) => (onlyWhenTrue === undefined ? 'true' : termOf(flagIn(instance.body, onlyWhenTrue))));
     if (switches.includes('true')) return 'surely';
     return switches.some((each) => each !== 'false' && each !== 'null') ? 'perhaps' : 'no';
   }
@@ -194,13 +192,13 @@ export class Propagation {
       const doubt = path.steps.length > 0 ? reason('may-change', `${address}.${path}`) : reason('read-whole', address);
       return differs(doubt, this.differencesUnder(instance, path));
     }
-    // What was ignored takes the written value when the resource is made anew.
+    // What was ignored takes the written value when the resource is made anew, and that may be a new `uuid()`.
     const [earlier, later] = [change.before?.body.argument(path.top), instance.body.argument(path.top)];
     const takesNewValue =
       isReplaced &&
       later &&
       instance.lifecycle.ignores(path) &&
-      this.planner.relate(earlier ?? nullOf(), later) !== 'same';
+      (this.planner.relate(earlier ?? nullOf(), later) !== 'same' || this.behind(later).length > 0);
     return takesNewValue
       ? differs(reason('may-be-replaced', address, reason('was-ignored')), change.differences)
       : NONE;

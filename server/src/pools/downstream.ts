@@ -2,7 +2,7 @@
 import type { Evaluation } from '../instances/evaluation';
 import { unitCallOf, type ModuleNode } from '../project/module-tree';
 import type { Block, Node, SourceFile } from '../syntax/tree';
-import { spanText } from '../syntax/walk';
+import { haveSameTexts, spanText } from '../syntax/walk';
 import { printName, type Address } from '../terraform/address';
 import { keyOfBlock } from '../terraform/declarations';
 import { usesOf } from '../terraform/uses';
@@ -35,10 +35,8 @@ export function reaches(downstream: Downstream, { segments: [first] }: Address):
 }
 
 function hasSameFiles(before: ModuleNode | undefined, after: ModuleNode): boolean {
-  const [earlier, later] = [before?.definition.files ?? [], after.definition.files];
   return (
-    earlier.length === later.length &&
-    later.every(({ text }, at) => text === earlier[at]?.text) &&
+    haveSameTexts(before?.definition.files ?? [], after.definition.files) &&
     [...after.children].every(([name, child]) => hasSameFiles(before?.children.get(name), child))
   );
 }

@@ -98,3 +98,8 @@ export function withoutLayout(file: { readonly text: string }, node: Node): stri
   );
   return gaps.map((gap, at) => gap + (inner[at] ? withoutLayout(file, inner[at]) : '')).join('');
 }
+
+/** File by file. Their paths may differ, as in two copies of a folder. */
+export function haveSameTexts(left: readonly { readonly text: string }[], right: typeof left): boolean {
+  return left.length === right.length && left.every(({ text }, at) => text === right[at]?.text);
+}

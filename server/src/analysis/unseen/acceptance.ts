@@ -65,7 +65,10 @@ function isAcceptedByPlace(edit: Location, { working, baseline, earlierFiles = [
   // What has no place of its own, such as a removed key, is accepted by a comment anywhere in its file.
   const covering = plainCommentsIn(working, file).filter(({ covers }) => isWholeFile(edit) || covers(range.start.line));
   if (covering.length === 0 || !baseline) return covering.length > 0;
-  const paths = new Set([file, ...earlierFiles.filter((path) => mayHaveComment(baseline, path))]);
+  const paths = new Set([
+    file,
+    ...earlierFiles.filter((path) => [baseline, working].some((side) => mayHaveComment(side, path))),
+  ]);
   const treesIn = (loader: Loader): SourceFile[] => [...paths].flatMap((path) => parseAt(loader, path) ?? []);
   const spent = isHclFile(basename(file))
     ? spentIn(treesIn(baseline), treesIn(working))

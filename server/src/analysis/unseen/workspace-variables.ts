@@ -29,9 +29,11 @@ const TARGET_ARGUMENT = /^(?:workspace|variable_set|stack|context|environment|pr
 export function workspaceVariablesIn(folder: string, scene: Scene): Unseen[] {
   const entries = scene.remember(folder, 'variables', () => {
     const { before, after } = mapSides(scene.loaders, (loader) => loader.namesIn(folder, 'file').filter(isVarFile));
-    // A var file that comes or goes is an environment that does, and no edit of a value.
-    const kept = after.filter((name) => before.includes(name));
-    return mapSides(scene.loaders, (loader) => settingsIn(loader, folder, kept));
+    // A var file that only comes or only goes is an environment that does. With both, one may have been renamed.
+    const isKept = (name: string): boolean => before.includes(name) && after.includes(name);
+    const mayBeRenamed = !before.every(isKept) && !after.every(isKept);
+    const labelOf = (name: string): string | undefined => (isKept(name) ? name : mayBeRenamed ? 'renamed' : undefined);
+    return mapSides(scene.loaders, (loader) => settingsIn(loader, folder, labelOf));
   });
   if (changedEntries(entries).length === 0) return [];
   const others = scene.roots().filter((root) => root.folder !== folder);
@@ -42,7 +44,7 @@ export function workspaceVariablesIn(folder: string, scene: Scene): Unseen[] {
   }));
 }
 
-function settingsIn(loader: Loader, folder: string, varFiles: readonly string[]): FlatEntry[] {
+function settingsIn(loader: Loader, folder: string, labelOf: (varFile: string) => string | undefined): FlatEntry[] {
   const definition = loader.module(folder);
   if (!definition) return [];
   const root = folderRoot(loader, definition);
@@ -56,8 +58,14 @@ function settingsIn(loader: Loader, folder: string, varFiles: readonly string[])
   const ofVarFile = (name: string): FlatEntry[] =>
     changedEntries({ before: usual, after: entriesWith([child(folder, name)]) })
       .filter(({ isRemoved }) => !isRemoved)
-      .map(({ keys, value, at }) => ({ keys: [`#${name}`, ...keys], value, at }));
-  return [...usual, ...varFiles.flatMap(ofVarFile)];
+      .map(({ keys, value, at }) => ({ keys: [`#${labelOf(name)}`, ...keys], value, at }));
+  return [
+    ...usual,
+    ...loader
+      .namesIn(folder, 'file')
+      .filter((name) => isVarFile(name) && labelOf(name))
+      .flatMap(ofVarFile),
+  ];
 }
 
 function entriesOfAll(

@@ -1,5 +1,5 @@
 // What EKS refuses to do to a live cluster.
-import { argumentInBlock, argumentOrNull } from '../../instances/body-instance';
+import { argumentIfThere, argumentOrNull, flagIn } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import type { ResourceChange } from '../../plan/change';
 import type { Planner } from '../../plan/planner';
@@ -10,7 +10,7 @@ import { MOST_MINORS_BEHIND } from '../../providers/eks-images';
 import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import { isBlank } from '../../values/blanks';
 import { render } from '../../values/render';
-import { isTrue, plainTextOf, string, UNSET, type Value } from '../../values/value';
+import { isTrue, plainTextOf, string, type Value } from '../../values/value';
 import { evidenceFor } from '../evidence';
 import { minorIn, type Grounds } from '../refusal';
 import { certainIfSent, fromAndTo, rollBack, updateIn, type Update, type UpdateRefusal } from '../update-refusal';
@@ -70,7 +70,7 @@ function authenticationStep({ before, after, differenceAt }: Update): UpdateRefu
 }
 
 function modeOf({ body }: ResourceInstance): Value {
-  return argumentInBlock(body, 'access_config', 'authentication_mode') ?? UNSET;
+  return argumentIfThere(body, 'access_config', 'authentication_mode');
 }
 
 /** Why EKS does not delete the old cluster, where a change replaces or destroys it. */
@@ -84,7 +84,7 @@ export function deletionRefusal(planner: Planner, { before, verdict }: ResourceC
   const attached = ATTACHED.find(([type]) => keepsOne(planner, type, earlier));
   if (attached) return refuses(attached[1], true);
   // Turning it off in the same edit is no help, as what is replaced is not updated first.
-  const protection = evidenceFor(earlier, [argumentOrNull(earlier.body, 'deletion_protection')], ([on]) => isTrue(on));
+  const protection = evidenceFor(earlier, [flagIn(earlier.body, 'deletion_protection')], ([on]) => isTrue(on));
   return (
     protection &&
     refuses('deletion_protection', protection.certain && !earlier.lifecycle.ignores('deletion_protection'))

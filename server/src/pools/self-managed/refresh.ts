@@ -1,5 +1,5 @@
 // When an update of an autoscaling group replaces its instances, as the provider's resourceGroupUpdate decides it.
-import { argumentOrNull, isSureBlock } from '../../instances/body-instance';
+import { argumentOrNull, flagIn, isSureBlock } from '../../instances/body-instance';
 import type { StoredBlock, StoredBody } from '../../plan/prior-state';
 import { reason, type Reason } from '../../plan/reason';
 import { branchesOf } from '../../values/choice';
@@ -38,6 +38,6 @@ function doubtAboutRefresh(block: StoredBlock): Reason | undefined {
   const { forEach, body } = block;
   if (!isSureBlock(block)) return reason('open-condition');
   if (forEach && shapeRestsOnDefault(forEach)) return reason('on-a-default');
-  const skips = body.blocks('preferences').flatMap((each) => branchesOf(each.body.argument('skip_matching')));
+  const skips = body.blocks('preferences').flatMap((each) => branchesOf(flagIn(each.body, 'skip_matching')));
   return skips.some((each) => isTrue(each) || each.kind === 'unknown') ? reason('matching-nodes-stay') : undefined;
 }

@@ -1,4 +1,4 @@
-import { argumentOrNull } from '../../instances/body-instance';
+import { argumentOrNull, flagIn } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import type { ArgumentPair, BlockPair } from '../../plan/behaviour';
 import { isTags, passesOn, type Difference } from '../../plan/change';
@@ -35,7 +35,7 @@ export function aliasIn(version: Value | undefined): Alias | undefined {
 
 /** Whether a template makes each new version its default, so that both aliases stand for one number; if we can tell. */
 export function defaultIsLatest({ body }: ResourceInstance): boolean | undefined {
-  const updates = body.argument('update_default_version');
+  const updates = flagIn(body, 'update_default_version');
   return isTrue(updates) || (isFalse(updates) || isAlwaysBlank(updates) ? false : undefined);
 }
 

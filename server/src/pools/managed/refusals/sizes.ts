@@ -1,5 +1,5 @@
 // Sizes that contradict one another.
-import { argumentInBlock, argumentOrNull } from '../../../instances/body-instance';
+import { argumentIfThere, argumentOrNull } from '../../../instances/body-instance';
 import type { StoredInstance } from '../../../plan/prior-state';
 import { AttributePath } from '../../../terraform/attribute-path';
 import { branchesOf } from '../../../values/choice';
@@ -17,8 +17,7 @@ export type Sizes = readonly [min: Value, desired: Value, max: Value];
 
 export function sizesOf({ body }: StoredInstance): Sizes {
   const isDamaged = body.blocks('scaling_config').some((block) => block.body.damaged);
-  const read = (name: string): Value =>
-    (isDamaged ? undefined : argumentInBlock(body, 'scaling_config', name)) ?? UNSET;
+  const read = (name: string): Value => (isDamaged ? UNSET : argumentIfThere(body, 'scaling_config', name));
   return [read('min_size'), read('desired_size'), read('max_size')];
 }
 
