@@ -711,7 +711,7 @@ describe('what one resource takes from another', () => {
         localCall('n', 'ids = data.aws_subnets.s.ids'),
         IN_MODULE,
         variable('ids', 'default = []', '«→nullable = false»'),
-        group('subnet_ids = var.ids'),
+        group('subnet_ids = concat(var.ids, ["s"])'),
       ],
       [],
     ],
@@ -802,5 +802,37 @@ describe('what the text does not tell of a resource', () => {
       ],
       ['may replace'],
     ],
+  });
+});
+
+describe('what the provider is really given', () => {
+  const tag = block('tag', 'key = "a"', 'value = "b"', 'propagate_at_launch = true');
+  table({
+    'an empty name, which it generates anew': [
+      [
+        resource('aws_key_pair', 'k', 'key_name = ""', 'public_key = "«a→b»"'),
+        template('key_name = aws_key_pair.k.key_name'),
+        group(attached()),
+      ],
+      ['may roll'],
+    ],
+    'not one copy less of a block in a set': [[selfManaged(tag, `«${tag}→»`, refresh('triggers = ["tag"]'))], []],
+    'not a flag that is written another way': [
+      [template(block('monitoring', 'enabled = «"1"→true»')), group(attached())],
+      [],
+    ],
+    "a template's key that is left out, and so is empty": [
+      [template(), group('ami_type = aws_launch_template.nodes.key_name != "" ? "AL2_x86_64" : "«AL2_ARM_64→CUSTOM»"')],
+      ['may replace'],
+    ],
+  });
+
+  test("a cluster of the same name in another region is not the group's", () => {
+    const code = file(
+      resource('aws_eks_cluster', 'c', 'name = "shop"', 'region = "us-east-1"', 'version = "1.33"'),
+      group('region = "eu-west-1"', 'version = "1.«33→34»"'),
+    );
+    const fails = (text: string) => analyseEdit(text).changes.map(({ failure }) => failure !== undefined);
+    expect([fails(code), fails(code.replace('eu-west-1', 'us-east-1'))]).toEqual([[false], [true]]);
   });
 });

@@ -1,7 +1,7 @@
 // Where a configuration of the AWS provider looks for its resources.
 import { eachBranch } from '../values/choice';
 import { termOf } from '../values/term';
-import { string, UNSET, type Value } from '../values/value';
+import { knownText, string, UNSET, type Value } from '../values/value';
 import { argumentInBlock, argumentOrNull, type ReadableBody } from './body-instance';
 import type { SelectedProvider } from './provider-selection';
 import type { ResourceInstance } from './resource-instance';
@@ -13,10 +13,19 @@ export const PLACE_SETTINGS: Readonly<Record<string, (body: ReadableBody | undef
 };
 
 /** Those of some namesakes that a resource may mean. In another region or account, the same name is another thing. */
-export function inReachOf({ provider }: ResourceInstance, namesakes: readonly ResourceInstance[]): ResourceInstance[] {
-  const near = namesakes.filter((each) => isSamePlace(each.provider, provider));
+export function inReachOf(user: ResourceInstance, namesakes: readonly ResourceInstance[]): ResourceInstance[] {
+  const { provider } = user;
+  const near = namesakes.filter((each) => isSamePlace(each.provider, provider) && !namesOtherRegion(each, user));
   const own = near.filter((each) => each.provider.key === provider.key);
   return own.length > 0 ? own : near;
+}
+
+/** From version 6 of the provider, a resource may name a region of its own. */
+function namesOtherRegion(left: ResourceInstance, right: ResourceInstance): boolean {
+  const [one, other] = [left, right].map(({ body, provider }) =>
+    knownText(body.argument('region') ?? provider.body?.argument('region')),
+  );
+  return one !== undefined && other !== undefined && one !== other;
 }
 
 function isSamePlace(left: SelectedProvider, right: SelectedProvider): boolean {

@@ -1,6 +1,7 @@
 import { siteOf } from '../expressions/context';
 import type { Ask } from '../memo/footprint';
 import type { Awaited, Dependencies, GraphResource } from '../project/dependencies';
+import type { ArgumentFact } from '../providers/argument';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
 import type { ProviderFacts } from '../providers/facts';
 import { printKey, type Address, type InstanceKey } from '../terraform/address';
@@ -8,8 +9,8 @@ import { AttributePath } from '../terraform/attribute-path';
 import type { ResourceDeclaration } from '../terraform/declarations';
 import { Lifecycle } from '../terraform/lifecycle';
 import { cached } from '../text/caching';
-import { isBlank } from '../values/blanks';
-import { eachBranch, eachCombination } from '../values/choice';
+import { isBlank, isNullOrEmptyText } from '../values/blanks';
+import { branchesOf, eachBranch, eachCombination } from '../values/choice';
 import { convert } from '../values/convert';
 import { withPart } from '../values/parts';
 import { markDeeply, passThrough } from '../values/provenance';
@@ -26,6 +27,7 @@ import {
   isTrue,
   tuple,
   type Mapping,
+  type Settled,
   type Unknown,
   type Value,
 } from '../values/value';
@@ -43,6 +45,11 @@ const NEVER_BLANK: ReadonlyMap<string, Type> = new Map([
   ...['id', 'arn', 'name', 'key_name'].map((name) => [name, STRING] as const),
   ...VERSION_ATTRIBUTES.map((name) => [name, ANY] as const),
 ]);
+
+/** The provider cannot tell "" from an argument that is left out, so it computes that too where it can. */
+export function isLeftToProvider(fact: ArgumentFact | undefined, value: Settled): boolean {
+  return value.kind === 'null' || (fact?.optionalComputed === true && isNullOrEmptyText(value));
+}
 
 /** An attribute that only the provider knows, or an output that cannot be seen. */
 export function computedAttribute(address: Address, path: AttributePath, origin: Trace): Unknown {
@@ -144,6 +151,11 @@ export class ResourceInstance {
     return this.attributeIn(this.body, AttributePath.of(name), name);
   }
 
+  /** Whether its text gives an argument in every branch, and leaves it to the provider in none. */
+  alwaysGives(path: AttributePath, value = this.body.argument(path.top)): boolean {
+    return value !== undefined && !branchesOf(value).some((each) => isLeftToProvider(this.factOf(path), each));
+  }
+
   /** Whether a value is its `id` or its `name`. */
   isNamedBy(value: Value): boolean {
     return ['id', 'name'].some((name) => termOf(this.attribute(name)) === termOf(value));
@@ -187,7 +199,8 @@ export class ResourceInstance {
         written,
       );
     return eachBranch(kept, (each) => {
-      if (each.kind === 'null') return passThrough(this.provided(path), 'selected', undefined, [each.trace]);
+      if (isLeftToProvider(this.factOf(path), each))
+        return passThrough(this.provided(path), 'selected', undefined, [each.trace]);
       if (this.block.mode === 'data' && path.dotted === 'tags' && isMapping(each)) return this.foundTags(path, each);
       // Whoever reads a set gets it in its own order, and not as it was written.
       const fact = isSequence(each) ? this.factOf(path) : undefined;
@@ -198,7 +211,10 @@ export class ResourceInstance {
   /** A data source answers with all the tags that it finds, and not only with those that it was asked for. */
   private foundTags(path: AttributePath, asked: Mapping): Value {
     const found = this.provided(path);
-    return isKnown(found) ? found : derived('merge()', [found, asked]);
+    if (isKnown(found)) return found;
+    // A read that is deferred still has the tags that it is asked for.
+    const merged = derived('merge()', [found, asked]);
+    return { ...merged, trace: unknownOnlyIf(merged.trace, asked.trace.unknownIf) };
   }
 
   private blocksAsValue(body: BodyInstance, path: AttributePath, name: string): Value {
@@ -236,7 +252,10 @@ export class ResourceInstance {
 
   private computed(path: AttributePath): Unknown {
     const value = computedAttribute(this.address, path, this.origin);
-    const type = path.steps.length === 1 ? NEVER_BLANK.get(path.top) : undefined;
+    const filled = path.steps.length === 1 ? NEVER_BLANK.get(path.top) : undefined;
+    // An argument of that name which is merely optional stays empty.
+    const fact = filled && this.factOf(path);
+    const type = !fact || fact.required || fact.optionalComputed ? filled : undefined;
     return type ? { ...value, type, excludes: isBlank } : value;
   }
 

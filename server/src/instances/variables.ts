@@ -14,13 +14,14 @@ import {
   type Declared,
 } from '../terraform/declarations';
 import { isDescription } from '../terraform/problem';
+import { isAlwaysBlank } from '../values/blanks';
 import { eachBranch } from '../values/choice';
 import { convert, orDefault } from '../values/convert';
 import { writtenElementOf } from '../values/iteration';
 import { markDeeply, passThrough } from '../values/provenance';
 import { Mark, NO_TRACE, SECRET, trace, unknownOnlyIf, type Step } from '../values/trace';
 import { inputTerm } from '../values/typed-terms';
-import { isNull, outOfSight, unevaluated, unknown } from '../values/unknown';
+import { excluding, isNull, outOfSight, unevaluated, unknown } from '../values/unknown';
 import {
   cachedByMembers,
   isFalse,
@@ -28,6 +29,7 @@ import {
   isPrimitive,
   isWhollyKnown,
   mapMembers,
+  nullOf,
   type Known,
   type Settled,
   type Value,
@@ -67,7 +69,10 @@ class Variable {
       return passThrough(this.fallback(), 'selected', undefined, [unknownOnlyIf(NO_TRACE, given.trace.unknownIf)]);
     const { contents, file } = this.declaration;
     const mayBeNull = given.kind === 'unknown' && !isDescription(file);
-    return mayBeNull && contents.attributes.has('default') ? orDefault(given, this.fallback()) : given;
+    if (!mayBeNull || !contents.attributes.has('default')) return given;
+    const fallback = this.fallback();
+    // To a provider an empty value is as good as null, so only a test for null can tell that it stood in.
+    return isAlwaysBlank(fallback) ? excluding(given, [nullOf()]) : orDefault(given, fallback);
   }
 
   private given(): Value | undefined {

@@ -2,13 +2,12 @@ import type { BodyInstance } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { keepsNullEntries } from '../providers/overlay';
 import { AttributePath, isWithinDotted, type PathStep } from '../terraform/attribute-path';
-import { isAlwaysBlank, isNullOrEmptyText } from '../values/blanks';
+import { isNullOrEmptyText } from '../values/blanks';
 import { assumeAll, casesOf, type Guard } from '../values/choice';
 import { convert } from '../values/convert';
 import { withPart } from '../values/parts';
 import { countRedactions, hasMark, isRedacted, markDeeply, restsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
-import { NUMBER } from '../values/types';
 import { isKnown, isPrimitive, isWhollyKnown, UNSET, type Settled, type Value } from '../values/value';
 import { againstLiveValue, changeOfNullEntries, failureBetween, judge, possibleChange } from './argument-verdict';
 import { isStandingUpstream, type Difference, type Upstream } from './change';
@@ -169,11 +168,10 @@ export class ArgumentDifferences {
 
   /** A value as the plan sees it: without the keys and elements that `ignore_changes` names. */
   private compared(path: AttributePath, value: Value | undefined, guard: Guard): Value {
-    const given = withoutBlankDefault(assumeAll(value ?? UNSET, guard));
-    const isNumber = this.after.factOf(path)?.type === 'number';
+    const given = assumeAll(value ?? UNSET, guard);
     return this.after.lifecycle
       .ignoredInside(path)
-      .reduce((rest, steps) => withPart(rest, steps, UNSET), isNumber ? asNumber(given) : given);
+      .reduce((rest, steps) => withPart(rest, steps, UNSET), asTyped(given, this.after.factOf(path)?.type));
   }
 
   /** The state records which values are sensitive, so Terraform plans an update when that alone changes. */
@@ -189,20 +187,10 @@ export class ArgumentDifferences {
   }
 }
 
-/** Terraform converts what is written for a number, so "50.0" is 50 and a `tonumber()` makes no difference. */
-function asNumber(value: Value): Value {
-  if (value.kind === 'unknown') return beforeOperations(['tonumber()'], value);
-  const converted = value.kind === 'string' ? convert(value, NUMBER) : value;
-  return converted.kind === 'number' ? converted : value;
-}
-
-/** To a provider an empty value is as good as null, so `x == null ? [] : x` is `x`. */
-function withoutBlankDefault(value: Value): Value {
-  if (value.kind !== 'choice') return value;
-  const { test, whenTrue, whenFalse } = value;
-  const isForNull =
-    test.equals?.constant.kind === 'null' &&
-    whenFalse.kind === 'unknown' &&
-    whenFalse.term === test.equals.subject.term;
-  return isForNull && isAlwaysBlank(whenTrue) ? whenFalse : value;
+/** Terraform converts what is written to the argument's type, so "50.0" is 50 and a `tonumber()` makes no difference. */
+function asTyped(value: Value, type: string | undefined): Value {
+  if (type !== 'number' && type !== 'bool') return value;
+  if (value.kind === 'unknown') return type === 'number' ? beforeOperations(['tonumber()'], value) : value;
+  const converted = value.kind === 'string' ? convert(value, { kind: type }) : value;
+  return converted.kind === type ? converted : value;
 }

@@ -3,15 +3,17 @@ import type { ResourceInstance } from '../instances/resource-instance';
 import type { ProviderFacts } from '../providers/facts';
 import { AttributePath } from '../terraform/attribute-path';
 import { META_ARGUMENTS } from '../terraform/declarations';
+import { uniqueBy } from '../text/grouping';
 import { isBlank } from '../values/blanks';
 import { branchesOf, casesOf, type Guard } from '../values/choice';
 import { hasMark, shapeRestsOnDefault } from '../values/provenance';
+import { termOf } from '../values/term';
 import { Mark } from '../values/trace';
 import { isTrue, isWhollyKnown, tuple, UNSET, type Value } from '../values/value';
 import { ArgumentDifferences } from './argument-differences';
 import { certainChange, possibleChange, type Fact } from './argument-verdict';
 import type { ResourceBehaviour } from './behaviour';
-import { shownBlocks } from './block-values';
+import { shownBlocks, wholeBlocks } from './block-values';
 import { acrossCases, isStandingUpstream, withDoubt, type Difference } from './change';
 import type { Planner, Proof } from './planner';
 import { asWritten, type StoredBlock, type StoredBody, type StoredInstance } from './prior-state';
@@ -234,7 +236,10 @@ export class BodyDifferences {
     const isStored = (block: StoredBlock): boolean => drops(block).includes(false);
     const mayBeDropped = written.some((block) => isStored(block) && drops(block).includes(true));
     const wasDropped = !written.every(isStored) && !this.planner.supposition;
-    const [before, after] = wasDropped ? [[], now.filter(isStored)] : [written, now];
+    const isSet = written.length !== now.length && this.after.factOf(path)?.isSet;
+    const distinct = <T extends StoredBlock>(blocks: readonly T[]): readonly T[] =>
+      isSet ? uniqueBy(blocks, (block) => termOf(wholeBlocks([block]) ?? UNSET)) : blocks;
+    const [before, after] = wasDropped ? [[], now.filter(isStored)] : [distinct(written), distinct(now)];
     const { lifecycle } = this.after;
     if (lifecycle.ignores(path) || (before.length === after.length && !this.before.lifecycle.ignores(path)))
       return before.length === after.length ? this.inPairs(path, before, after, guard) : [];

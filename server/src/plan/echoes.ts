@@ -3,7 +3,6 @@ import { partOf } from '../expressions/access';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { TWINS } from '../providers/twins';
 import type { AttributePath } from '../terraform/attribute-path';
-import { isNeverNull } from '../values/blanks';
 import { convert } from '../values/convert';
 import { partAt } from '../values/parts';
 import { joinPieces } from '../values/template';
@@ -50,7 +49,7 @@ function keptValue(planner: Planner, instance: ResourceInstance, path: Attribute
   const isKept = instance.lifecycle.ignores(path) || instance.factOf(path)?.optionalComputed;
   const given =
     stored && stored !== instance && isKept && !stored.lifecycle.ignores(path) && stored.body.argument(path.top);
-  return given && isNeverNull(given) ? given : undefined;
+  return given && instance.alwaysGives(path, given) ? given : undefined;
 }
 
 /** The managed resource of the same module that a data source looks up, if both have the attribute alike. */

@@ -6,7 +6,6 @@ import type { ResourceInstance } from '../instances/resource-instance';
 import { TrackedCache } from '../memo/tracked-cache';
 import type { Recomputation } from '../providers/overlay';
 import type { AttributePath } from '../terraform/attribute-path';
-import { isNeverNull } from '../values/blanks';
 import { branchesOf } from '../values/choice';
 import { allPartsOf } from '../values/parts';
 import { deepTrace } from '../values/provenance';
@@ -128,7 +127,7 @@ export class Propagation {
     const echo = this.planner.facts.echoedBy(instance.declaration.type, path.top);
     if (echo?.keepsNull && argumentOrNull(instance.body, echo.argument).kind === 'null') return false;
     if (kind === 'whole' || !fact) return true;
-    const isWritten = path.steps.length === 1 && isNeverNull(instance.body.argument(path.top));
+    const isWritten = path.steps.length === 1 && instance.alwaysGives(path);
     return fact.optionalComputed && !isWritten;
   }
 
@@ -198,7 +197,8 @@ export class Propagation {
       isReplaced &&
       later &&
       instance.lifecycle.ignores(path) &&
-      (this.planner.relate(earlier ?? nullOf(), later) !== 'same' || this.behind(later).length > 0);
+      (this.planner.relate(earlier ?? nullOf(), later) !== 'same' ||
+        this.answer(deepTrace(later).unknownIf).length > 0);
     return takesNewValue
       ? differs(reason('may-be-replaced', address, reason('was-ignored')), change.differences)
       : NONE;

@@ -1,5 +1,5 @@
 // What a pool runs, for the list of groups. Each kind of pool reads it from its own arguments.
-import { argumentOrNull } from '../instances/body-instance';
+import { argumentOrNull, flagIn } from '../instances/body-instance';
 import type { Evaluation } from '../instances/evaluation';
 import { resourcesBehind, type ResourceInstance } from '../instances/resource-instance';
 import { branchesOf } from '../values/choice';
@@ -50,7 +50,7 @@ function floatingIn(build: Settled, evaluation: Evaluation): Floating {
 function findsNewest({ declaration: { type }, body }: ResourceInstance): boolean {
   if (type === 'aws_ssm_parameter')
     return branchesOf(argumentOrNull(body, 'name')).every((name) => textsIn(name).some((text) => NEWEST.test(text)));
-  if (type !== 'aws_ami' || !isTrue(body.argument('most_recent'))) return false;
+  if (type !== 'aws_ami' || !isTrue(flagIn(body, 'most_recent'))) return false;
   // A filter for one exact name has only one image to find.
   const patterns = body.blocks('filter').flatMap((filter) => textsIn(argumentOrNull(filter.body, 'values')));
   return patterns.some((pattern) => pattern.endsWith('*') && !/v\d{8}/.test(pattern));

@@ -22,8 +22,3 @@ export function isAlwaysBlank(value: Value | undefined): boolean {
 export function isNullOrEmptyText(value: Value): boolean {
   return isBlank(value) && !isSequence(value);
 }
-
-/** For an argument: it is written, and no branch of it leaves it to the provider. */
-export function isNeverNull(value: Value | undefined): boolean {
-  return value !== undefined && branchesOf(value).every(({ kind }) => kind !== 'null');
-}

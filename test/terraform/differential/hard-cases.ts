@@ -84,6 +84,16 @@ const throughRead = (id: string) => (size: number) =>
 
 const templates = [
   history(
+    'a key pair with an empty name is replaced',
+    ...['AAAA', 'BBBB'].map((key) =>
+      config(
+        resource('aws_key_pair', 'nodes', 'key_name = ""', `public_key = "ssh-ed25519 ${key}"`),
+        template('nodes', 'key_name = aws_key_pair.nodes.key_name'),
+        group(attach('nodes')),
+      ),
+    ),
+  ),
+  history(
     "a template's tags and default version change, which makes no version",
     config(template('nodes', disk(20), 'default_version = 1'), group(attach('nodes'))),
     config(template('nodes', disk(30), 'default_version = 1'), group(attach('nodes'))),

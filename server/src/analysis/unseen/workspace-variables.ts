@@ -29,9 +29,9 @@ const TARGET_ARGUMENT = /^(?:workspace|variable_set|stack|context|environment|pr
 export function workspaceVariablesIn(folder: string, scene: Scene): Unseen[] {
   const entries = scene.remember(folder, 'variables', () => {
     const { before, after } = mapSides(scene.loaders, (loader) => loader.namesIn(folder, 'file').filter(isVarFile));
-    // A var file that only comes or only goes is an environment that does. With both, one may have been renamed.
+    // A var file that only comes or only goes is an environment that does. One of each is likely a rename.
     const isKept = (name: string): boolean => before.includes(name) && after.includes(name);
-    const mayBeRenamed = !before.every(isKept) && !after.every(isKept);
+    const mayBeRenamed = [before, after].every((names) => names.filter((name) => !isKept(name)).length === 1);
     const labelOf = (name: string): string | undefined => (isKept(name) ? name : mayBeRenamed ? 'renamed' : undefined);
     return mapSides(scene.loaders, (loader) => settingsIn(loader, folder, labelOf));
   });

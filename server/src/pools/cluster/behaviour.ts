@@ -1,5 +1,5 @@
 // Where the provider decides by the values whether a cluster is replaced. docs/proofs.md names the proofs.
-import { argumentOrNull, type BodyInstance } from '../../instances/body-instance';
+import { argumentOrNull, flagIn, type BodyInstance } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { decided } from '../../plan/argument-verdict';
 import type { ResourceBehaviour } from '../../plan/behaviour';
@@ -58,7 +58,7 @@ function access(difference: Difference, before: StoredInstance, after: ResourceI
   const bodies = newlyWritten(difference, before, after);
   if (!bodies) return difference.verdict;
   if (after.lifecycle.ignores(BOOTSTRAP_ADMIN)) return NO_REPLACEMENT;
-  const keepsAdmin = bodies.every((body) => isTrue(body.argument(String(BOOTSTRAP_ADMIN.steps.at(-1)))));
+  const keepsAdmin = bodies.every((body) => isTrue(flagIn(body, String(BOOTSTRAP_ADMIN.steps.at(-1)))));
   return keepsAdmin ? AS_BY_DEFAULT : withMainReason(difference.verdict, reason('creator-was-admin'));
 }
 
@@ -95,7 +95,7 @@ function nodeRole(difference: Difference, stored: StoredInstance, instance: Reso
   if (isAlwaysBlank(before)) return decided('update', verdict);
   if (branchesOf(before).some(isBlank) || !holder) return verdict;
   if (!isAlwaysBlank(after)) return branchesOf(after).some(isBlank) ? verdict : decided('replace', verdict);
-  const enabled = argumentOrNull(holder, 'enabled');
+  const enabled = flagIn(holder, 'enabled');
   const hasNoPools = isFalse(enabled) || isAlwaysBlank(holder.argument('node_pools'));
   return hasNoPools && !runsBelow(instance, FIRST_MAJOR_TO_DROP_NODE_ROLE) ? decided('update', verdict) : verdict;
 }

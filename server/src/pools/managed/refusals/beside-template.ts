@@ -9,7 +9,7 @@ import { isSequence, isTrue, plainTextOf, type Settled, type Value } from '../..
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import { sizeIn, type Named, type Refusal } from '../../refusal';
-import { isGiven, templateArgument } from '../../templates/contents';
+import { isGiven, launchArgument, templateArgument } from '../../templates/contents';
 import { getsTemplateAsWritten } from '../../templates/following';
 import { templateNamedBy, templateReferenceOf, templatesOf, templatesOfGroup } from '../../templates/launch-template';
 import { SECURITY_GROUPS, SSH_KEY } from '../drifts';
@@ -96,7 +96,7 @@ function* besideTemplate(
     yield {
       argument: 'instance_types',
       value: types,
-      others: [...attachment, argumentOrNull(template.body, 'instance_type')],
+      others: [...attachment, launchArgument(template, 'instance_type')],
       holds: ([present, id, name, type]) =>
         isTrue(present) && isFilled(type) && templateNamedBy(group.resource, id, name)?.instance === template,
       otherSide: { file: written.file, span: written.node, message: 'The template sets its instance type here.' },

@@ -6,7 +6,9 @@ import type { Block } from '../../../syntax/tree';
 import { usesOf } from '../../../terraform/uses';
 import { isBlank } from '../../../values/blanks';
 import { assumeAll } from '../../../values/choice';
-import { bool, isFalse, isSequence, isTrue, plainTextOf, type Settled } from '../../../values/value';
+import { convert } from '../../../values/convert';
+import { BOOL } from '../../../values/types';
+import { bool, isFalse, isSequence, isTrue, plainTextOf, UNSET, type Settled } from '../../../values/value';
 import { evidenceFor, situationsOf } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Named, Refusal } from '../../refusal';
@@ -90,8 +92,8 @@ const PROHIBITIONS: readonly Prohibition[] = [
       (isBlank(capacity) || ['ON_DEMAND', 'SPOT'].includes(plainTextOf(capacity))),
     cause: 'EKS refuses a Capacity Block in a launch template unless capacity_type is "CAPACITY_BLOCK"',
   },
-  { ...HIBERNATION, isRefused: isTrue },
-  { ...HIBERNATION, isRefused: isFalse, isInDoubt: true },
+  { ...HIBERNATION, isRefused: (flag = UNSET) => isTrue(convert(flag, BOOL)) },
+  { ...HIBERNATION, isRefused: (flag = UNSET) => isFalse(convert(flag, BOOL)), isInDoubt: true },
   {
     block: 'instance_requirements',
     isRefused: isTrue,
