@@ -4,7 +4,10 @@ import type { Finding } from './results';
 import { Secrets } from './secrets';
 import type { Analysis } from './service';
 
-/** The fixes to name in output that leaves the user's screen. Every finding can be suppressed, so that is not among them. */
+/**
+ * The fixes to name in output that leaves the user's screen. Every finding can be suppressed, so that is not among
+ * them.
+ */
 export function shownFixesFor(
   findings: readonly Finding[],
   analysis: Pick<Analysis, 'findFixes'>,

@@ -194,7 +194,10 @@ export interface ReadableBody {
   blocks(type: string): readonly { readonly presence: Value; readonly body: ReadableBody }[];
 }
 
-/** An argument of a block that is there at most once. Which block that is may rest on the conditions of several `dynamic`s. */
+/**
+ * An argument of a block that is there at most once. Which block that is may rest on the conditions of several
+ * `dynamic`s.
+ */
 export function argumentInBlock(body: ReadableBody | undefined, type: string, name: string): Value | undefined {
   return body?.blocks(type).reduce<Value | undefined>((earlier, { presence, body: inner }) => {
     if (isTrue(presence)) return inner.argument(name);

@@ -63,7 +63,10 @@ class Variable {
     return passThrough(value, 'variable', siteOf(this.module.contextIn(file), node));
   }
 
-  /** With `nullable = false`. An unknown may be null too, but a description's defaults are not edited, so it is spared that doubt. */
+  /**
+   * With `nullable = false`. An unknown may be null too, but a description's defaults are not edited, so it is spared
+   * that doubt.
+   */
   private orFallback(given: Settled): Value {
     if (given.kind === 'null')
       return passThrough(this.fallback(), 'selected', undefined, [unknownOnlyIf(NO_TRACE, given.trace.unknownIf)]);

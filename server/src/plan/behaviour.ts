@@ -13,7 +13,10 @@ export interface ResourceBehaviour<Drift extends Difference = Difference> {
   appliesTo?(instance: ResourceInstance): boolean;
   /** What every plan shows, because the cloud stores something other than what is written. */
   drifts?(instance: ResourceInstance): readonly Drift[];
-  /** The settings of a nested block of which one has to be filled for the cloud to store it. Undefined if it always does. */
+  /**
+   * The settings of a nested block of which one has to be filled for the cloud to store it. Undefined if it always
+   * does.
+   */
   storedFor?(path: AttributePath, block: StoredBody): readonly Value[] | undefined;
   /** The values to compare in a nested block whose arguments say one thing in several ways; otherwise undefined. */
   lineUp?(blocks: BlockPair): ArgumentPair[] | undefined;

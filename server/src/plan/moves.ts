@@ -99,7 +99,10 @@ export class Moves {
     });
   }
 
-  /** Whether a `removed` block leaves it running. With no `destroy` OpenTofu does and Terraform does not, so: undefined if either may be in use. */
+  /**
+   * Whether a `removed` block leaves it running. With no `destroy` OpenTofu does and Terraform does not, so: undefined
+   * if either may be in use.
+   */
   forgets(address: Address): boolean | undefined {
     const block = this.removalOf(address);
     if (!block || block.destroys !== undefined) return block?.destroys === false;

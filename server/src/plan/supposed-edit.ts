@@ -62,7 +62,9 @@ export class SupposedEdit implements SupposedValue {
   }
 }
 
-/** Supposes another value for some unknowns. They have no text to follow, so whatever is made from one changes with it. */
+/**
+ * Supposes another value for some unknowns. They have no text to follow, so whatever is made from one changes with it.
+ */
 export function supposeOtherUnknown(isChanged: (source: Unknown) => boolean): SupposedValue {
   return { kind: 'edit', reach: (value) => (sourcesOf(value).some(isChanged) ? 'surely' : undefined) };
 }

@@ -11,7 +11,10 @@ import type { Unknown, Value } from './value';
 
 const AS_SET = ':set';
 
-/** Whether one given value comes out otherwise in it than in its like: with other attributes, or with a part in another order. */
+/**
+ * Whether one given value comes out otherwise in it than in its like: with other attributes, or with a part in another
+ * order.
+ */
 export const reshapes: (type: Type) => boolean = cached((type) => hasObject(type) || partTypesOf(type).some(hasSet));
 
 const hasSet: (type: Type) => boolean = cached((type) => type.kind === 'set' || partTypesOf(type).some(hasSet));

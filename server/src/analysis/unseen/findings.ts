@@ -8,7 +8,10 @@ export interface UnseenPolicy {
   accepts(edit: Unseen): boolean;
 }
 
-/** Drops the unseen edits that are excluded, marks those that a comment accepts, and gives each of the others its finding. */
+/**
+ * Drops the unseen edits that are excluded, marks those that a comment accepts, and gives each of the others its
+ * finding.
+ */
 export function withUnseenFindings(report: Report, policy: UnseenPolicy): Report {
   if (report.unseen.length === 0) return report;
   const unseen = report.unseen

@@ -47,7 +47,10 @@ export function outcomeOf(
   return { planned, isNameTaken, failure: refusedSizes(recorded) ?? failureOf({ ...planned, differences }) };
 }
 
-/** Whether the successor has the same name in the same place. The plan's own values overrule what `replacement` predicts. */
+/**
+ * Whether the successor has the same name in the same place. The plan's own values overrule what `replacement`
+ * predicts.
+ */
 function keepingOf(
   recorded: RecordedChange,
   { differences }: ResourceChange,

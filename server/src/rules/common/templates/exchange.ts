@@ -82,7 +82,10 @@ function narrowest(expression: Expression, gives: (part: Expression) => boolean)
   return only && !another ? narrowest(only, gives) : expression;
 }
 
-/** No input can make the version anything else: it is a literal, a resource's attribute, or a local that is one of these. */
+/**
+ * No input can make the version anything else: it is a literal, a resource's attribute, or a local that is one of
+ * these.
+ */
 function takesNoInput(written: Expression, version: Value): boolean {
   if (version.kind === 'unknown')
     return (
