@@ -77,7 +77,7 @@ describe('where a type has a say in a value', () => {
       [],
     ],
     'a string that becomes a number, once it is encoded': [encoded('«string→number»'), ['may roll']],
-    'not one that is only declared a string': [encoded('«any→string»'), []],
+    'or one that is declared a string, and may have been given as a number': [encoded('«any→string»'), ['may roll']],
     'a list that becomes a set with another default': [
       ids('«list(string), ["a"]→set(string), ["b"]»'),
       ['may unknown'],

@@ -47,6 +47,22 @@ describe.each([
       ],
       ['replace'],
     ],
+    [
+      'a keeper that gains a null, where the baseline had an open input',
+      file(
+        variable('kept'),
+        resource('random_pet', 'p', 'keepers = «var.kept→{ v = "1", other = null }»'),
+        group(lifecycle('replace_triggered_by = [random_pet.p]')),
+      ),
+      [{ at: 'random_pet.p', values: { id: 'pet', length: 2, separator: '-', keepers: { v: '1' } } }, liveGroup()],
+      ['replace'],
+    ],
+    [
+      'a group that gains a count with no value in sight',
+      file(variable('n'), group('«→count = var.n»', 'disk_size = «20→50»')),
+      [liveGroup()],
+      ['may unknown', 'may unknown'],
+    ],
     ['an edit that is applied already', file(group('disk_size = «50→20»')), [liveGroup()], []],
     [
       'an argument that is no longer ignored',

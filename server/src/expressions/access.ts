@@ -121,13 +121,18 @@ function partOfMerge(merged: Unknown, key: StringValue, visited = new Map<string
     visited.set(source.term, part);
     return part;
   };
-  let found: Value = failure('there is no such key');
+  const type = typeOfPart(merged.type, key);
+  const missing = failure('there is no such key');
+  if (!type) return missing;
+  let found: Value = missing;
   for (const source of merged.operands) {
     const earlier: Value = found;
     const own = source.kind === 'unknown' ? partIn(source) : isMapping(source) && source.entries.get(key.value);
     if (own) found = eachBranch(own, (part) => (part.kind === 'failure' ? earlier : takenFrom(source, part)));
   }
-  return convert(found, typeOfPart(merged.type, key) ?? ANY);
+  // An object has every attribute of its type, and an optional one that it was not given is null.
+  const orNull = (part: Settled): Value => (part.kind === 'failure' ? nullOf(type, part.trace) : part);
+  return convert(merged.type.kind === 'object' ? eachBranch(found, orNull) : found, type);
 }
 
 /** A part of an unknown collection. A part of an open input is an open input of its own. */

@@ -31,7 +31,9 @@ export function evaluateConditional(node: Conditional, context: Context): Value 
     truth.kind === 'bool' ? passThrough(branches[truth.value ? 1 : 0], 'selected', at.site, [truth.trace]) : truth,
   );
   // A plan keeps the range of a number, which may leave only one.
-  return result.kind === 'number' ? perhapsKnown(result) : result;
+  const areTwoNumbers = result.kind === 'choice' && branches.every(({ kind }) => kind === 'number');
+  const mayBeOneNumber = !areTwoNumbers && branches.some((branch) => typeOf(branch).kind === 'number');
+  return mayBeOneNumber ? perhapsKnown(result) : result;
 }
 
 /** A conditional's branch, converted to the type that both branches share. */

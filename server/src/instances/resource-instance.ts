@@ -4,6 +4,7 @@ import type { Awaited, Dependencies, GraphResource } from '../project/dependenci
 import type { ArgumentFact } from '../providers/argument';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
 import type { ProviderFacts } from '../providers/facts';
+import { fillingOf } from '../providers/filled';
 import { printKey, type Address, type InstanceKey } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
 import type { ResourceDeclaration } from '../terraform/declarations';
@@ -16,8 +17,7 @@ import { withPart } from '../values/parts';
 import { markDeeply, passThrough } from '../values/provenance';
 import { termOf } from '../values/term';
 import { pathOf, SECRET, trace, unknownOnlyIf, type Trace } from '../values/trace';
-import { VERSION_ATTRIBUTES } from '../values/typed-terms';
-import { ANY, STRING, type Type } from '../values/types';
+import { ANY, STRING } from '../values/types';
 import { derived, isNull, sourcesOf, unknown } from '../values/unknown';
 import {
   isKnown,
@@ -39,12 +39,6 @@ import { inReachOf } from './provider-place';
 import { providerOfResource, type SelectedProvider } from './provider-selection';
 import { askAwaited, askCreatesFirst } from './questions';
 import type { Repetition } from './repetition';
-
-/** Attributes that a provider always fills in, when the resource has them at all. */
-const NEVER_BLANK: ReadonlyMap<string, Type> = new Map([
-  ...['id', 'arn', 'name', 'key_name'].map((name) => [name, STRING] as const),
-  ...VERSION_ATTRIBUTES.map((name) => [name, ANY] as const),
-]);
 
 /** The provider cannot tell "" from an argument that is left out, so it computes that too where it can. */
 export function isLeftToProvider(fact: ArgumentFact | undefined, value: Settled): boolean {
@@ -252,11 +246,12 @@ export class ResourceInstance {
 
   private computed(path: AttributePath): Unknown {
     const value = computedAttribute(this.address, path, this.origin);
-    const filled = path.steps.length === 1 ? NEVER_BLANK.get(path.top) : undefined;
+    const filling = fillingOf(this.block.type, path.dotted);
     // An argument of that name which is merely optional stays empty.
-    const fact = filled && this.factOf(path);
-    const type = !fact || fact.required || fact.optionalComputed ? filled : undefined;
-    return type ? { ...value, type, excludes: isBlank } : value;
+    const fact = filling && this.factOf(path);
+    if (!filling || (fact && !fact.required && !fact.optionalComputed)) return value;
+    // A numeral is left untyped, so that to write it as text makes no other value.
+    return { ...value, excludes: isBlank, ...(filling === 'text' ? { type: STRING } : { isNumeral: true }) };
   }
 
   private get facts(): ProviderFacts {

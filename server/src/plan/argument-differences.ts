@@ -3,11 +3,12 @@ import type { ResourceInstance } from '../instances/resource-instance';
 import { keepsNullEntries } from '../providers/overlay';
 import { AttributePath, isWithinDotted, type PathStep } from '../terraform/attribute-path';
 import { isNullOrEmptyText } from '../values/blanks';
-import { assumeAll, casesOf, type Guard } from '../values/choice';
+import { assumeAll, casesOf, eachBranch, type Guard } from '../values/choice';
 import { convert } from '../values/convert';
 import { withPart } from '../values/parts';
 import { countRedactions, hasMark, isRedacted, markDeeply, restsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
+import { NUMBER } from '../values/types';
 import { isKnown, isPrimitive, isWhollyKnown, UNSET, type Settled, type Value } from '../values/value';
 import { againstLiveValue, changeOfNullEntries, failureBetween, judge, possibleChange } from './argument-verdict';
 import { isStandingUpstream, type Difference, type Upstream } from './change';
@@ -187,10 +188,13 @@ export class ArgumentDifferences {
   }
 }
 
-/** Terraform converts what is written to the argument's type, so "50.0" is 50 and a `tonumber()` makes no difference. */
+/** Terraform converts what is written to the argument's type, so "50.0" is 50, and so is what became a number earlier. */
 function asTyped(value: Value, type: string | undefined): Value {
   if (type !== 'number' && type !== 'bool') return value;
-  if (value.kind === 'unknown') return type === 'number' ? beforeOperations(['tonumber()'], value) : value;
-  const converted = value.kind === 'string' ? convert(value, { kind: type }) : value;
-  return converted.kind === type ? converted : value;
+  return eachBranch(value, (branch) => {
+    const given = type === 'number' ? beforeOperations(['tonumber()'], branch) : branch;
+    if (given.kind === 'unknown') return type === 'number' ? { ...given, type: NUMBER } : given;
+    const converted = given.kind === 'string' ? convert(given, { kind: type }) : given;
+    return converted.kind === type ? converted : branch;
+  });
 }

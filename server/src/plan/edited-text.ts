@@ -2,8 +2,8 @@
 import type { Evaluation } from '../instances/evaluation';
 import { isUsersStep, usersAncestry } from '../instances/places';
 import { holdersAt, isHolder, keyPathAt, type Holder } from '../syntax/key-paths';
-import type { SourceFile } from '../syntax/tree';
-import { spanText, withoutLayout } from '../syntax/walk';
+import type { Attribute, SourceFile } from '../syntax/tree';
+import { attributeNamed, spanText, withoutLayout } from '../syntax/walk';
 import { isWithin, type Declared } from '../terraform/declarations';
 import { ancestryOf, type Site } from '../values/trace';
 import type { Value } from '../values/value';
@@ -66,7 +66,7 @@ export class EditFinder {
     return all.filter((outer) => !all.some((inner) => inner !== outer && isWithin(inner, outer)));
   }
 
-  /** Smallest first. Telling whether a large map is edited takes time, which most callers can spare. */
+  /** Smallest first, and types last. Telling whether a large map is edited takes time, which most callers can spare. */
   private *behind(value: Value, shallow: boolean): Generator<EditedText> {
     const lengthOf = ({ node }: Site): number => node.end - node.start;
     const steps = shallow ? [...ancestryOf(value.trace)].filter(isUsersStep) : usersAncestry(value);
@@ -74,9 +74,17 @@ export class EditFinder {
       .filter(({ step, site }) => step !== 'variable' && (site.node.kind !== 'block' || step === 'written'))
       .map(({ site }) => site)
       .sort((left, right) => lengthOf(left) - lengthOf(right));
-    for (const { file, node } of sites) {
+    const constraints = steps.flatMap(({ step, site }) => (step === 'variable' ? constraintsAt(site) : []));
+    for (const { file, node } of [...sites, ...constraints]) {
       const edit = isHolder(node) && this.of({ file, node });
       if (edit) yield edit;
     }
   }
+}
+
+/** What in a variable's block can make something else of its value. An edit of it may well be about another part. */
+function constraintsAt({ file, node }: Site): Declared<Attribute>[] {
+  const written =
+    node.kind === 'block' ? ['type', 'nullable'].flatMap((name) => attributeNamed(node.body, name) ?? []) : [];
+  return written.map((attribute) => ({ file, node: attribute }));
 }

@@ -3,6 +3,7 @@
 import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { wayFrom, exactlyKeyed } from '../instances/way';
 import { blockAt } from '../project/module-tree';
 import { ANY_KEY, printName, type Address } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
@@ -31,29 +32,22 @@ export interface Absence {
 }
 
 export function absenceOf(address: Address, evaluation: Evaluation): Absence {
-  let module = evaluation.root;
-  for (const segment of address.segments) {
-    const calls = segment.mode === 'module' ? module.callsOf(segment.name) : undefined;
-    const next = calls?.instances.find(({ key }) => key === segment.key);
-    if (next?.module) {
-      module = next.module;
-      continue;
-    }
-    const { definition } = module;
-    const declaration = calls ? definition.calls.get(segment.name) : definition.resources.get(printName(segment));
-    const source = module.expansionOf(segment)?.source;
-    let blindSpot: Reason | undefined;
-    // Whatever a for_each gives, every instance of it has a key.
-    const lacksKey = segment.key === undefined && declaration?.contents.attributes.has('for_each');
-    const isOpen = segment.key === ANY_KEY || (source !== undefined && mayHoldMore(source));
-    if (next) blindSpot = reason('not-followed', next.address);
-    else if (!declaration && module.node.description?.isNetwork) blindSpot = reason('not-described', module.address);
-    else if (declaration ? declaration.contents.damaged : definition.damaged)
-      blindSpot = reason('syntax-error', 'a file of its module');
-    else if (declaration && isOpen && !lacksKey) blindSpot = reason('open-instances', module.address.child(segment));
-    return { module, declaration, source, blindSpot };
-  }
-  return { module, declaration: undefined, source: undefined, blindSpot: undefined };
+  const { module, segment, call } = wayFrom(evaluation.root, address, exactlyKeyed);
+  if (!segment) return { module, declaration: undefined, source: undefined, blindSpot: undefined };
+  const { definition } = module;
+  const declaration =
+    segment.mode === 'module' ? definition.calls.get(segment.name) : definition.resources.get(printName(segment));
+  const source = module.expansionOf(segment)?.source;
+  let blindSpot: Reason | undefined;
+  // Whatever a for_each gives, every instance of it has a key.
+  const lacksKey = segment.key === undefined && declaration?.contents.attributes.has('for_each');
+  const isOpen = segment.key === ANY_KEY || (source !== undefined && mayHoldMore(source));
+  if (call && !call.module) blindSpot = reason('not-followed', call.address);
+  else if (!declaration && module.node.description?.isNetwork) blindSpot = reason('not-described', module.address);
+  else if (declaration ? declaration.contents.damaged : definition.damaged)
+    blindSpot = reason('syntax-error', 'a file of its module');
+  else if (declaration && isOpen && !lacksKey) blindSpot = reason('open-instances', module.address.child(segment));
+  return { module, declaration, source, blindSpot };
 }
 
 /** False for a choice among known collections: an instance is made for each key of each of its branches. */
@@ -65,11 +59,11 @@ export function creation(pairing: Pairing, after: ResourceInstance): Verdict {
   const { moves, prior } = pairing;
   if (moves.isAdopted(after.address)) return possibly('replace', reason('imported'));
   if (pairing.mayBeMovedTo(after)) return possibly('create', reason('moved-by-opentofu'));
-  return oneSided(
-    certainly('create'),
-    after,
-    prior.live ? undefined : prior.source && absenceOf(after.address, prior.source),
-  );
+  const absence = prior.live ? undefined : prior.source && absenceOf(after.address, prior.source);
+  const origin = absence?.blindSpot ? undefined : pairing.possibleOriginOf(after);
+  if (origin)
+    return possibly('replace', reason('open-instances', (origin.isOpen ? origin : after.address).withoutKeys()));
+  return oneSided(certainly('create'), after, absence);
 }
 
 export function removal({ moves, after }: Pairing, { stored, address }: Arrival<StoredInstance>): Verdict {

@@ -3,7 +3,7 @@ import type { Ask } from '../memo/footprint';
 import { blockAt, type ModuleTree } from '../project/module-tree';
 import { programOf, type Program } from '../project/toolchain';
 import { attributeNamed, spanText } from '../syntax/walk';
-import { Address, ANY_KEY, isSameName, type Segment } from '../terraform/address';
+import { Address, ANY_KEY, isSameName, mayBeSameKey, type Segment } from '../terraform/address';
 import { declare, literalString, type Declaration } from '../terraform/declarations';
 import { cached } from '../text/caching';
 
@@ -82,6 +82,18 @@ export class Moves {
     }
   }
 
+  /** An open address stands for several instances, and each may go its own way. */
+  possibleDestinations(start: Address): Address[] {
+    if (!start.isOpen) return [this.destination(start)];
+    const found = new Map(
+      [start, ...withFirstKeys(start).map((each) => this.destination(each))].map((each) => [each.text, each]),
+    );
+    for (const address of found.values())
+      for (const next of this.moves.flatMap((move) => moved(address, move, mayBeSameKey) ?? []))
+        found.set(next.text, next);
+    return [this.destination(start), ...found.values()];
+  }
+
   /** OpenTofu also moves between `module.x` and `module.x[0]` when a call gains or loses `count`. Terraform does not. */
   impliedByOpenTofu(address: Address): Address {
     if (!address.last) return address;
@@ -114,9 +126,7 @@ export class Moves {
   isAdopted(address: Address): boolean {
     return this.adoptions.some(({ module, from }) => {
       const rest = address.below(module);
-      const matches = (segment: Segment, at: number): boolean =>
-        isSameName(segment, rest?.[at]) && (segment.key === ANY_KEY || segment.key === rest?.[at]?.key);
-      return rest?.length === from.segments.length && from.segments.every(matches);
+      return rest !== undefined && from.mayBe(Address.of(rest));
     });
   }
 
@@ -162,14 +172,25 @@ function names({ segments }: Address, resource: readonly Segment[] | undefined):
   return segments.length === resource?.length && segments.every(matches);
 }
 
-function moved(address: Address, { module, from, to }: Move): Address | undefined {
+/** The address with each of its open keys in turn as 0, which is the one that moves when a `count` goes. */
+function withFirstKeys({ segments }: Address): Address[] {
+  return segments.flatMap((segment, at) =>
+    segment.key === ANY_KEY ? Address.of(segments.with(at, { ...segment, key: 0 })) : [],
+  );
+}
+
+function moved(
+  address: Address,
+  { module, from, to }: Move,
+  isKey: typeof mayBeSameKey = Object.is,
+): Address | undefined {
   const rest = address.below(module);
   const [source, target] = [from.last, to.last];
   if (!rest || !source || !target) return undefined;
   // With no key at either end the whole resource or call moves, and its instances keep their keys.
   const isWhole = source.key === undefined && target.key === undefined;
   const matches = (segment: Segment, at: number): boolean =>
-    isSameName(segment, rest[at]) && (segment.key === rest[at]?.key || (isWhole && segment === source));
+    isSameName(segment, rest[at]) && (isKey(segment.key, rest[at]?.key) || (isWhole && segment === source));
   if (!from.segments.every(matches)) return undefined;
   const count = from.segments.length;
   const last: Segment = isWhole ? { ...target, key: rest[count - 1]?.key } : target;

@@ -51,7 +51,10 @@ export class Pairing {
     // Live values ask for this in the middle of an evaluation, so no other instance may be looked for.
     return this.arrivalsOf(type, 'managed')
       .values()
-      .filter(({ address }) => isWanted(address) && !this.after.instanceAt(address) && !live.isBeyondSight(address));
+      .filter(
+        ({ address, stored }) =>
+          isWanted(address) && !this.after.instanceAt(address) && !live.isBeyondSight(stored, address),
+      );
   }
 
   private goneFromBaseline(type: string): Arrival<StoredInstance>[] {
@@ -64,6 +67,15 @@ export class Pairing {
         .values()
         .filter(({ address }) => !present.has(address.text));
     });
+  }
+
+  /** For an instance with no predecessor: one that it may continue all the same, as a key on the way is not known. */
+  possibleOriginOf({ address }: ResourceInstance): Address | undefined {
+    // A state has every key that there was.
+    const mayArrive = (start: Address): boolean =>
+      (address.isOpen || (start.isOpen && !this.prior.live)) &&
+      this.moves.possibleDestinations(start).some((each) => each.mayBe(address));
+    return this.prior.addressesOfType(address.type).find(mayArrive);
   }
 
   /** OpenTofu would move something to this new instance, and we cannot tell which program is in use. */

@@ -7,7 +7,7 @@ import type { ProviderFacts } from '../providers/facts';
 import { haveSameTexts } from '../syntax/walk';
 import type { Address } from '../terraform/address';
 import { satisfies } from '../terraform/versions';
-import { isWhollyKnown, type Value } from '../values/value';
+import { isTrue, isWhollyKnown, type Value } from '../values/value';
 import { failureBetween } from './argument-verdict';
 import { applies, type ResourceBehaviour } from './behaviour';
 import { BodyDifferences } from './body-differences';
@@ -274,11 +274,12 @@ export class Planner {
       ...providerDifferences(this, before, after),
       ...supposedDifference(this.supposition, after),
     ];
-    const doubt = found.length > 0 ? doubtBetween(asWritten(before), after) : undefined;
-    const ofPresence = edited.some(({ path }) => path.top === 'for_each')
-      ? []
-      : presenceDifference(this, before, after);
-    const differences = [...found.map((each) => withDoubt(each, doubt)), ...ofPresence]
+    const ofPresence = presenceDifference(this, before, after);
+    // What differs is that of an instance which stays, and there may be none.
+    const mayBeAnother = ofPresence.length > 0 && !isTrue(before.presence) ? reason('may-not-exist') : undefined;
+    const doubt = found.length > 0 ? (doubtBetween(asWritten(before), after) ?? mayBeAnother) : undefined;
+    const isTold = edited.some(({ path }) => path.top === 'for_each');
+    const differences = [...found.map((each) => withDoubt(each, doubt)), ...(isTold ? [] : ofPresence)]
       .map(unlessUnevaluated)
       .sort(byGravity);
     return { address, before, after, differences, verdict: allOf(differences.map(({ verdict }) => verdict)) };

@@ -51,7 +51,7 @@ export interface PriorState {
   readonly live?: {
     /** Plans another text against it. */
     replan(edited: Evaluation): Planner;
-    isBeyondSight(address: Address): boolean;
+    isBeyondSight(stored: StoredInstance, address: Address): boolean;
   };
 }
 

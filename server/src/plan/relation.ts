@@ -6,7 +6,7 @@ import { isText } from '../values/refinements';
 import { templatePieces } from '../values/template';
 import { termOf } from '../values/term';
 import { sameType, typeOf } from '../values/type-relations';
-import { differInAttributes, differsOnlyAsSet, encodedTypesOf, ignoresTypeAt } from '../values/typed-terms';
+import { differsOnlyAsSet, ignoresTypeAt, typeInTerm, typesSeenBy } from '../values/typed-terms';
 import { inputPathOf } from '../values/unknown';
 import {
   isKnown,
@@ -45,6 +45,7 @@ export function strictnessOf(fact: ArgumentFact | undefined): Strictness {
 }
 
 const UNSURE = reason('not-comparable');
+const RETYPED = reason('type-changes', 'a value');
 /** Values built by doubling could take for ever to walk. */
 const MAX_STEPS = 20_000;
 
@@ -65,7 +66,7 @@ export class Relating {
       if (how !== 'typed' || isPrimitive(before) || sameType(typeOf(before), typeOf(after))) return 'same';
       // A term does not show that a tuple has become a list, or a number a string.
       if (before.kind === 'unknown' && after.kind === 'unknown')
-        return isText(before) && isText(after) ? 'same' : reason('type-changes', 'a value');
+        return isText(before) && isText(after) ? 'same' : RETYPED;
     }
     if (++this.steps > MAX_STEPS) return UNSURE;
     if (before.kind === 'choice' || after.kind === 'choice') return this.relateBranches(before, after, how);
@@ -141,8 +142,14 @@ export class Relating {
         isPrimitive(known) && open.excludes?.(known) && (known.kind === 'null' || open.type.kind === known.kind);
       return isRuledOut ? 'different' : UNSURE;
     }
+    const relation = this.relateOrigins(before, after, how);
+    return relation === 'same' && typeInTerm(before) !== typeInTerm(after) ? RETYPED : relation;
+  }
+
+  /** By where two unknowns come from, whatever types they were then given. */
+  private relateOrigins(before: Unknown, after: Unknown, how: Strictness): Relation {
     const [from, to] = [before.cause, after.cause];
-    if (from?.kind === 'resource' && to?.kind === 'resource') return this.relateAttributes(before, from, after, to);
+    if (from?.kind === 'resource' && to?.kind === 'resource') return this.relateAttributes(from, to);
     const input = inputPathOf(after);
     if (input !== undefined && input === inputPathOf(before)) {
       if (how === 'set' && differsOnlyAsSet(before, after)) return 'same';
@@ -171,14 +178,12 @@ export class Relating {
     if (relation !== 'same' && (operation === 'element' || operation === 'key')) return reason('other-elements');
     if (relation === 'different') return isOneToOne(operation) ? 'different' : UNSURE;
     if (relation !== 'same') return relation;
-    const isRetyped =
-      differInAttributes(before, after) ||
-      encodedTypesOf(operation, before.operands) !== encodedTypesOf(operation, operands);
-    return editedFile(before, after) ?? (isRetyped ? reason('type-changes', 'an input') : 'same');
+    const isRetyped = typesSeenBy(operation, before.operands) !== typesSeenBy(operation, operands);
+    return editedFile(before, after) ?? (isRetyped ? RETYPED : 'same');
   }
 
-  private relateAttributes(before: Unknown, from: ResourceCause, after: Unknown, to: ResourceCause): Relation {
-    if (String(from.path) !== String(to.path) || differInAttributes(before, after)) return UNSURE;
+  private relateAttributes(from: ResourceCause, to: ResourceCause): Relation {
+    if (String(from.path) !== String(to.path)) return UNSURE;
     const { pairing } = this.planner;
     if (pairing.continues(from.address, to.address)) return 'same';
     const [earlier, later] = [pairing.prior.instanceAt(from.address), pairing.after.instances.get(to.address)];

@@ -13,7 +13,7 @@ import type { Planner } from './planner';
 import { surestFirst } from './propagation';
 import { reason, type Reason } from './reason';
 import { strictnessOf } from './relation';
-import { allOf, certainly, doubted, endsInstance, mainReason, surelyChanges } from './verdict';
+import { allOf, certainly, doubted, endsInstance, isGraver, mainReason, surelyChanges } from './verdict';
 
 const PATH = AttributePath.of('replace_triggered_by');
 
@@ -32,18 +32,19 @@ export function triggeredReplacements(planner: Planner, after: ResourceInstance)
     const { instances, path } = target;
     return instances.flatMap((instance): Difference | [] => {
       const change = planner.changeOf(instance);
-      if (!change.before || change.verdict.atMost === 'none') return [];
+      if (!isGraver(change.verdict.atMost, 'create')) return [];
       const source = { kind: 'attribute', address: instance.address, path } as const;
       const causes =
         path.steps.length === 0
           ? change.differences
           : change.differences.flatMap((each) => partOfDifference(planner, change, each, path));
-      const own = allOf(causes.map(({ verdict }) => verdict));
+      // One that only may have been there before has no differences to go by.
+      const own = change.before ? allOf(causes.map(({ verdict }) => verdict)) : change.verdict;
       const event = endsInstance(change.verdict.atMost) ? 'replaced' : 'updated';
       const why = surelyChanges(own) ? undefined : reason('may-change', instance.address, mainReason(own));
       const computed = path.steps.length > 0 ? planner.propagation.behind(valueOf(after, trigger)) : [];
       const upstream = surestFirst([
-        ...(causes.length > 0 ? [{ source, event, change, causes, doubt: why } as const] : []),
+        ...(own.atMost !== 'none' ? [{ source, event, change, causes, doubt: why } as const] : []),
         ...computed,
       ]);
       const [surest] = upstream;

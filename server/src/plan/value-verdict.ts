@@ -12,7 +12,7 @@ import { isSequence, isWhollyKnown, type Settled, type Value } from '../values/v
 import { decided, type Fact } from './argument-verdict';
 import type { StoredInstance } from './prior-state';
 import { reason } from './reason';
-import { doubted, endsInstance, surelyChanges, type Verdict } from './verdict';
+import { doubted, surelyChanges, type Verdict } from './verdict';
 
 export interface ArgumentEdit {
   readonly stored: StoredInstance;
@@ -43,8 +43,7 @@ export function verdictByValues(facts: ProviderFacts, edit: ArgumentEdit, verdic
     atTimes.some((each) => each !== 'removal' && each !== 'addition') &&
     [edit.before, edit.after].every((value) => value.kind !== 'null') &&
     ![edit.before, edit.after].every(isWhollyKnown);
-  const isInDoubt =
-    surelyChanges(outcome) && endsInstance(outcome.atMost) && (isHidden || isTolerated(edit, fact, atTimes));
+  const isInDoubt = surelyChanges(outcome) && (isHidden || isTolerated(edit, fact, atTimes));
   return doubted(outcome, isInDoubt ? reason('provider-may-ignore') : undefined);
 }
 

@@ -38,6 +38,11 @@ export function isSameName(left: LocalName, right: LocalName | undefined): boole
   return left.name === right?.name && left.type === right.type && left.mode === right.mode;
 }
 
+/** An open key may be any, but it is a key. */
+export function mayBeSameKey(left: InstanceKey, right: InstanceKey): boolean {
+  return left === right || (left === ANY_KEY && right !== undefined) || (right === ANY_KEY && left !== undefined);
+}
+
 export function printKey(key: InstanceKey): string {
   if (key === undefined) return '';
   return key === ANY_KEY ? '[*]' : `[${JSON.stringify(key)}]`;
@@ -141,6 +146,13 @@ export class Address {
   below(module: Address): readonly Segment[] | undefined {
     const isInside = module.segments.every((segment, at) => isSameName(segment, this.segments[at]));
     return isInside ? this.segments.slice(module.segments.length) : undefined;
+  }
+
+  /** Whether the two may be one instance, given that an open key of either may be any. */
+  mayBe(other: Address): boolean {
+    const fits = (segment: Segment, at: number): boolean =>
+      isSameName(segment, other.segments[at]) && mayBeSameKey(segment.key, other.segments[at]?.key);
+    return this.segments.length === other.segments.length && this.segments.every(fits);
   }
 
   /** Whether it is the other, given that an open key may be any. A unit's call, which no plan shows, is passed over. */

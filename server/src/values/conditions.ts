@@ -4,10 +4,11 @@ import { comparedTraces, passThrough, retrace } from './provenance';
 import { askedAbout, mayDifferInType, perhapsKnown } from './refinements';
 import { sizeOf } from './size';
 import { termOf } from './term';
-import { trace } from './trace';
+import { trace, unknownOnlyIf } from './trace';
 import { sameType, typeOf } from './type-relations';
 import { BOOL, type Type } from './types';
 import { derived, isNull } from './unknown';
+import { anyOf, perhaps } from './unknown-if';
 import {
   bool,
   failure,
@@ -88,8 +89,10 @@ export function equal(left: Value, right: Value): Value {
     const answer = equalSettled(...(operands as [Settled, Settled]));
     // What tells them apart to us, a type or a known member, may do so in a plan.
     const isToldApart = isFalse(answer) && operands.every(({ kind }) => kind !== 'null');
-    const traced = retrace(answer, () => origin);
-    return isToldApart ? perhapsKnown(traced) : traced;
+    const ofWholes = isToldApart ? undefined : anyOf(operands.map((each) => each.trace.unknownIf));
+    // So may something that only the plan has, and an unknown member then makes no difference.
+    const unknownIf = ofWholes === origin.unknownIf ? ofWholes : anyOf([ofWholes, perhaps(origin.unknownIf)]);
+    return retrace(answer, () => unknownOnlyIf(origin, unknownIf));
   });
 }
 

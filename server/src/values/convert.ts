@@ -22,7 +22,6 @@ import {
   unify,
   withoutOptional,
 } from './type-relations';
-import { mayLoseText } from './typed-terms';
 import { ANY, type CollectionType, type ObjectType, type Type } from './types';
 import { derived, excluding, isNull, unsupported } from './unknown';
 import {
@@ -133,9 +132,7 @@ function convertUnknown(given: Unknown, type: Type): Value {
   // One member that is unknown in the plan leaves a set without an order.
   const value = given.type.kind === 'set' && type.kind === 'list' ? { ...given, trace: deepTrace(given) } : given;
   const target = resultType(value.type, type);
-  // An untyped input is taken to be a number if it is used as one. `tonumber()` does not take that for granted.
-  const losesText = type.kind === 'number' && value.cause?.kind === 'resource' && mayLoseText(value);
-  if (!hasDefaults(type) && !losesText && keepsValue(value.type, target)) {
+  if (!hasDefaults(type) && keepsValue(value.type, target)) {
     return sameType(value.type, target) ? value : { ...value, type: target };
   }
   const result =

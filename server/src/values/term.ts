@@ -1,5 +1,4 @@
-import { typeTerm } from './type-relations';
-import { reshapes } from './typed-terms';
+import { typeInTerm } from './typed-terms';
 import { cachedByMembers, isSequence, type Value } from './value';
 
 /** Longer terms are replaced by a digest, so that a term's size does not grow with the work behind it. */
@@ -16,7 +15,7 @@ export function termOf(value: Value): string {
     case 'string':
       return shorten(JSON.stringify(value.value));
     case 'unknown':
-      return reshapes(value.type) ? shorten(`${value.term}:${typeTerm(value.type)}`) : value.term;
+      return shorten(value.term + typeInTerm(value));
     case 'failure':
       return '!failure';
     case 'choice':

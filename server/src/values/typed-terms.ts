@@ -4,7 +4,7 @@ import { uniqueBy } from '../text/grouping';
 import { ENCODERS, isLoop, readsOnlyShape, type Operation } from './operation';
 import { leavesOf } from './parts';
 import { shorten } from './term';
-import { hasObject, partTypesOf, sameType, typeTerm } from './type-relations';
+import { partTypesOf, typeTerm } from './type-relations';
 import type { Type } from './types';
 import { inputPathOf, sourcesOf } from './unknown';
 import type { Unknown, Value } from './value';
@@ -12,12 +12,21 @@ import type { Unknown, Value } from './value';
 const AS_SET = ':set';
 
 /**
- * Whether one given value comes out otherwise in it than in its like: with other attributes, or with a part in another
- * order.
+ * Whether one given value comes out otherwise in it than in its like: with other attributes, with a part in another
+ * order, or as a number, which makes 1.3 of "1.30".
  */
-export const reshapes: (type: Type) => boolean = cached((type) => hasObject(type) || partTypesOf(type).some(hasSet));
+const reshapes: (type: Type) => boolean = cached(
+  (type) => type.kind === 'number' || type.kind === 'object' || partTypesOf(type).some(reshapesPart),
+);
 
-const hasSet: (type: Type) => boolean = cached((type) => type.kind === 'set' || partTypesOf(type).some(hasSet));
+function reshapesPart(type: Type): boolean {
+  return type.kind === 'set' || reshapes(type);
+}
+
+/** What an unknown's type adds to its term. Mostly that is nothing. */
+export function typeInTerm({ type, isNumeral }: Unknown): string {
+  return reshapes(type) && !isNumeral ? `:${typeTerm(type)}` : '';
+}
 
 /** The term of something that is given in a declared type. A set has lost the order that it was given in. */
 export function inputTerm(name: string, type: Type): string {
@@ -33,7 +42,7 @@ export function differsOnlyAsSet(left: Unknown, right: Unknown): boolean {
 export function ignoresTypeAt(operation: Operation, operands: readonly Value[], position: number): boolean {
   const [collection, key] = operands;
   if (position > 0 || collection?.kind !== 'unknown') return false;
-  // Against null or a primitive, only whether it is there counts.
+  // Against null only whether it is there counts, and `typesSeenBy` has the rest.
   if (operation === '==') return true;
   const { kind } = collection.type;
   // A part of these has its own type only when it is picked by name.
@@ -43,35 +52,15 @@ export function ignoresTypeAt(operation: Operation, operands: readonly Value[], 
   return isOverCollection || operation === 'index' || operation === 'element' || readsOnlyShape(operation);
 }
 
-/** For an encoder: the types of what comes from open inputs and is declared to hold numbers or bools. */
-export function encodedTypesOf(operation: Operation, operands: readonly Value[]): string {
-  if (!ENCODERS.includes(operation)) return '';
+/** For an operation that tells 1 from "1": the types of what it gets from open inputs. */
+export function typesSeenBy(operation: Operation, operands: readonly Value[]): string {
+  const isAgainstScalar = operation === '==' && operands.some(({ kind }) => kind === 'number' || kind === 'bool');
+  if (!isAgainstScalar && !ENCODERS.includes(operation)) return '';
   const inputs = operands
     .flatMap(leavesOf)
-    .flatMap((leaf) =>
-      leaf.kind === 'unknown' && hasScalar(leaf.type) && sourcesOf(leaf).some(inputPathOf) ? leaf : [],
-    );
+    .flatMap((leaf) => (leaf.kind === 'unknown' && sourcesOf(leaf).some(inputPathOf) ? leaf : []));
   return uniqueBy(inputs, ({ term }) => term)
     .map(({ type }) => typeTerm(type))
     .sort()
     .join();
 }
-
-const hasScalar: (type: Type) => boolean = cached(
-  (type) => type.kind === 'number' || type.kind === 'bool' || partTypesOf(type).some(hasScalar),
-);
-
-export function differInAttributes(before: Unknown, after: Unknown): boolean {
-  return (hasObject(before.type) || hasObject(after.type)) && !sameType(before.type, after.type);
-}
-
-/** Whether a conversion to a number may give another text, as "1.30" comes out as 1.3. */
-export function mayLoseText({ type, cause }: Unknown): boolean {
-  const isNumber =
-    cause?.kind === 'resource' &&
-    (VERSION_ATTRIBUTES.includes(cause.path.dotted) || cause.address.type === 'random_integer');
-  return type.kind === 'any' && !isNumber;
-}
-
-/** A launch template's numbers. They are left untyped, so that to write one as text makes no other value. */
-export const VERSION_ATTRIBUTES: readonly string[] = ['latest_version', 'default_version'];

@@ -2,7 +2,7 @@ import { isLoop, keepsMembers, readsOnlyShape, type Operation } from './operatio
 import { deepTrace } from './provenance';
 import { shorten, termOf } from './term';
 import { NO_TRACE, trace, unknownOnlyIf } from './trace';
-import { encodedTypesOf, ignoresTypeAt } from './typed-terms';
+import { typesSeenBy, ignoresTypeAt } from './typed-terms';
 import { ANY, type Type } from './types';
 import { anyOf, either, perhaps, type UnknownIf } from './unknown-if';
 import { ingredientsOf, isPrimitive, isWhollyKnown, type Cause, type Known, type Unknown, type Value } from './value';
@@ -21,7 +21,7 @@ export function derived(operation: Operation, operands: readonly Value[], type: 
   return {
     kind: 'unknown',
     type,
-    term: shorten(`${operation}<${terms.join(',')}>${encodedTypesOf(operation, operands)}`),
+    term: shorten(`${operation}<${terms.join(',')}>${typesSeenBy(operation, operands)}`),
     operation,
     operands,
     partUnknownIf: part,

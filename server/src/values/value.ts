@@ -66,6 +66,8 @@ export interface Unknown extends Traced {
   readonly cause?: Cause;
   /** True for a value that this one certainly is not. */
   readonly excludes?: (candidate: Known) => boolean;
+  /** It is a number to its provider, so to convert it to one loses nothing, whatever its type here. */
+  readonly isNumeral?: boolean;
   /** When a part of it is unknown in a plan, though the whole is not. */
   readonly partUnknownIf?: UnknownIf;
   /** For a resource or module instance: evaluates one attribute on demand. */

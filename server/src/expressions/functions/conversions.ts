@@ -1,7 +1,6 @@
 import { convert } from '../../values/convert';
 import { deepTrace, markDeeply, passThrough } from '../../values/provenance';
 import { Mark, SECRET } from '../../values/trace';
-import { mayLoseText } from '../../values/typed-terms';
 import { ANY, BOOL, NUMBER, STRING, type Type } from '../../values/types';
 import { isWhollyKnown, nullOf } from '../../values/value';
 import { ANY_LIST, ANY_SET, type Definition, type Definitions } from './definition';
@@ -18,10 +17,7 @@ function conversion(type: Type): Definition {
       // A set's order depends on all its members.
       if (value.kind === 'set' && type.kind === 'list')
         return passThrough(convert(value, type), 'selected', undefined, [deepTrace(value)]);
-      // A set has neither order nor repeats, so it is not the value that it was made from.
-      const losesOrder = value.kind === 'unknown' && value.type.kind === 'any' && type.kind === 'set';
-      const losesText = value.kind === 'unknown' && type.kind === 'number' && mayLoseText(value);
-      return losesOrder || losesText ? call.unknown(type) : convert(value, type);
+      return convert(value, type);
     },
   };
 }

@@ -3,6 +3,7 @@ import { branchOn, equal, truthOf } from '../../values/conditions';
 import { convert } from '../../values/convert';
 import { compareText } from '../../values/order';
 import { deepTrace } from '../../values/provenance';
+import { perhapsKnown } from '../../values/refinements';
 import { sizeOf } from '../../values/size';
 import { termOf } from '../../values/term';
 import { trace } from '../../values/trace';
@@ -39,7 +40,10 @@ export const SEARCHES: Definitions = {
 };
 
 function any(answers: readonly Value[]): Value {
-  return answers.find(isTrue) ?? answers.reduceRight((rest, answer) => branchOn(answer, bool(true), rest), bool(false));
+  const found =
+    answers.find(isTrue) ?? answers.reduceRight((rest, answer) => branchOn(answer, bool(true), rest), bool(false));
+  // An answer that a plan has, and we do not, may settle it without one that the plan lacks.
+  return answers.filter(({ kind }) => kind !== 'bool').length > 1 ? perhapsKnown(found) : found;
 }
 
 function contains(args: readonly Settled[], call: Invocation): Value {

@@ -1,10 +1,10 @@
 // From a plan's addresses and paths to the text.
 import type { BodyInstance } from '../../instances/body-instance';
-import type { CallInstance } from '../../instances/call-instance';
 import type { Evaluation } from '../../instances/evaluation';
 import type { ModuleInstance } from '../../instances/module-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
-import { keyed, printName, UNIT_CALL, type Address } from '../../terraform/address';
+import { type Way, wayFrom } from '../../instances/way';
+import { UNIT_CALL, type Address } from '../../terraform/address';
 import { AttributePath } from '../../terraform/attribute-path';
 import type { Value } from '../../values/value';
 import { wholeBlocks } from '../block-values';
@@ -14,28 +14,8 @@ export function terraformRoot({ root }: Evaluation): ModuleInstance {
   return root.callsOf(UNIT_CALL.name)?.instances[0]?.module ?? root;
 }
 
-/** How far the text leads towards an address. */
-export interface Way {
-  readonly module: ModuleInstance;
-  /** The last call on the way, whether or not it can be followed. */
-  readonly call: CallInstance | undefined;
-  readonly instance: ResourceInstance | undefined;
-}
-
-export function wayTo({ segments }: Address, evaluation: Evaluation): Way {
-  let module = terraformRoot(evaluation);
-  for (const segment of segments) {
-    if (segment.mode !== 'module')
-      return {
-        module,
-        call: module.call,
-        instance: keyed(module.instancesOf(printName(segment))?.instances, segment.key),
-      };
-    const call = keyed(module.callsOf(segment.name)?.instances, segment.key);
-    if (!call?.module) return { module, call: call ?? module.call, instance: undefined };
-    module = call.module;
-  }
-  return { module, call: module.call, instance: undefined };
+export function wayTo(address: Address, evaluation: Evaluation): Way {
+  return wayFrom(terraformRoot(evaluation), address);
 }
 
 /** What the text has at a path of a resource. */

@@ -26,11 +26,12 @@ export interface StateTrust {
   readonly mirrors: (path: AttributePath) => boolean;
   /** We know all that its provider stores, so a value that no text explains is an argument that was removed. */
   readonly isExact: boolean;
+  readonly keepsNulls: (path: AttributePath) => boolean;
   /** By the baseline, whose value there says nothing of the live one. */
   readonly wasIgnored: (path: AttributePath) => boolean;
 }
 
-const EXACTLY = { isSet: false, mayHaveMoreKeys: false, spelling: 'exact' } as const;
+const EXACTLY = { isSet: false, mayHaveMoreKeys: false, keepsNulls: false, spelling: 'exact' } as const;
 
 interface Texts {
   readonly was: StoredBody | undefined;
@@ -117,7 +118,13 @@ export class LiveBody implements StoredBody {
     if (typed && (termOf(typed) !== termOf(value) || !sameType(typeOf(typed), typeOf(value)))) return false;
     const isRead = this.trust.facts === undefined;
     const spelling = allowsRespelling ? 'barest' : this.trust.isExact ? 'exact' : 'trimmed';
-    const leeway = { isSet: this.factOf(name)?.isSet ?? isRead, mayHaveMoreKeys: isRead, spelling } as const;
+    const keepsNulls = this.trust.keepsNulls(this.path.child(name));
+    const leeway = {
+      isSet: this.factOf(name)?.isSet ?? isRead,
+      mayHaveMoreKeys: isRead,
+      keepsNulls,
+      spelling,
+    } as const;
     return agrees(value, this.attributes.get(name), leeway);
   }
 

@@ -20,6 +20,7 @@ import { LAUNCH_TEMPLATE_TYPE } from '../templates/launch-template';
 import { LiveBody, type StateTrust } from './body';
 import { typedValueOf } from './values';
 import { storedValueOf } from '../../recorded/values';
+import { keepsNullEntries } from '../../providers/overlay';
 
 /** Real plans have shown how each of their arguments is stored. */
 const EXACT_TYPES: readonly string[] = [...POOL_TYPES, LAUNCH_TEMPLATE_TYPE];
@@ -122,6 +123,7 @@ export class LiveInstance implements StoredInstance {
         !drifts.includes(dotted) &&
         (!isDescribed || (mode === 'managed' && isDescribedTruly(type, top))),
       isExact: mode === 'managed' && (EXACT_TYPES.includes(type) || (isLogical(type) && !isDescribed)),
+      keepsNulls: ({ dotted }) => keepsNullEntries(type, dotted),
       wasIgnored: (path) => written?.lifecycle.ignores(path) ?? false,
     };
   }

@@ -1,6 +1,7 @@
 // A state file as the prior state. As in Terraform, the text is evaluated with the live value of each attribute that
 // the plan leaves alone. One that the plan changes stays an unknown with its cause, so cascades work as without a state.
 import type { Evaluation, LiveValues } from '../../instances/evaluation';
+import { wayFrom } from '../../instances/way';
 import { absenceOf } from '../../plan/existence';
 import { Moves } from '../../plan/moves';
 import type { Planner } from '../../plan/planner';
@@ -67,7 +68,7 @@ class LiveState implements PriorState {
 
   readonly live = {
     replan: (edited: Evaluation): Planner => liveSides(this.snapshot, this.source, edited).planner,
-    isBeyondSight: (address: Address): boolean => this.isBeyondSight(address),
+    isBeyondSight: (stored: StoredInstance, address: Address): boolean => this.isBeyondSight(stored, address),
   };
 
   managedTypes(): string[] {
@@ -102,7 +103,7 @@ class LiveState implements PriorState {
         { ...recorded, address },
         present.project.facts,
         source.project.root !== present.project.root,
-        () => source.instanceAt(address) ?? source.instanceAt(moved()),
+        () => source.instanceAt(address) ?? source.instanceAt(moved()) ?? wayFrom(source.root, address).instance,
         () => present.instanceAt(moved()),
       );
     });
@@ -118,9 +119,11 @@ class LiveState implements PriorState {
   }
 
   /** It seems gone only because we cannot see the text that makes it. An edit of that text is reported as unseen. */
-  private isBeyondSight(address: Address): boolean {
+  private isBeyondSight(stored: StoredInstance, address: Address): boolean {
     if (address.isOpen) return false;
     const { blindSpot, module, declaration } = absenceOf(address, this.present);
+    // Where the baseline's key is open too, the two open instances are compared in its place.
+    if (blindSpot?.kind === 'open-instances') return !stored.written?.address.equals(stored.address);
     const isLeftOut =
       module.node.description !== undefined &&
       !this.source.instanceAt(address) &&

@@ -31,6 +31,8 @@ export interface Leeway {
   readonly isSet: boolean;
   /** A data source answers with all the tags that it finds, and not only with those that it was asked for. */
   readonly mayHaveMoreKeys: boolean;
+  /** Most providers drop a map's null entries. */
+  readonly keepsNulls: boolean;
   /** `trimmed` passes over white space at either end, and `barest` over all that AWS is known to respell. */
   readonly spelling: keyof typeof SPELLINGS;
 }
@@ -58,7 +60,9 @@ export function agrees(value: Value, recorded: Recorded | undefined, leeway: Lee
     return (
       stored !== undefined &&
       [...value.entries].every(([key, entry]) =>
-        entry.kind === 'null' ? !stored.has(key) || stored.get(key) === null : isLike(entry, stored.get(key)),
+        entry.kind === 'null'
+          ? stored.get(key) === null || (!stored.has(key) && !leeway.keepsNulls)
+          : isLike(entry, stored.get(key)),
       ) &&
       (leeway.mayHaveMoreKeys || [...stored.keys()].every((key) => value.entries.has(key)))
     );
