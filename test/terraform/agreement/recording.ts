@@ -1,5 +1,8 @@
 // What Terraform did with some histories, as plain data that can be judged again without it.
+import { Digest } from '../../../server/src/memo/digest';
 import type { RealChange } from '../../../tools/lab/outcome';
+import { Dice } from '../differential/dice';
+import { withOpenInputs } from './open-inputs';
 import { isGroupAddress, stepsOf, type History, type Step } from './verdicts';
 import { collisions, type Site } from '../support/site';
 
@@ -24,6 +27,17 @@ export async function record(site: Site, history: History): Promise<RecordedHist
     const outcome = { changes: [], failures: [] };
     return { title, edits, notes, steps: [{ before: before!, after: after!, outcome }], invalid: String(error) };
   }
+}
+
+/** The same with open inputs. They only stand for its constants, so what Terraform did still holds. */
+export function opened(history: RecordedHistory, seed: number): RecordedHistory {
+  // Dice of its own give a history the same inputs, whichever others are run with it.
+  const dice = new Dice(new Digest().addText(`${seed} ${history.title}`).result!);
+  const steps = history.steps.map((step) => {
+    const [before, after] = withOpenInputs([step.before, step.after], dice);
+    return { ...step, before: before!, after: after! };
+  });
+  return { ...history, steps };
 }
 
 /** Terraform cannot order some valid edits that mix create_before_destroy with destruction. Any other refusal is our bug. */

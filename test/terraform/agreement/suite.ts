@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { ToolchainChoice } from '../../../tools/lab/toolchain';
 import { canRun, useToolchain } from '../support/proof';
 import { explanationsOf, faultsIn, figuresOfWhy, namedShare, type Explanation } from './explanations';
-import { isCyclic, record } from './recording';
+import { isCyclic, opened, record } from './recording';
 import { complaints, figures, replay, type Judged } from './replay';
 import type { History } from './verdicts';
 
@@ -18,6 +18,7 @@ interface Terms {
 /** The topics in which an edited line is behind every change. Written histories also have causes outside the text. */
 const GENERATED = ['generated', 'composed'];
 const LEAST_NAMED_SHARE = 0.95;
+const OPENING_SEED = 1;
 
 /** One test for each history, and then one for the figures of them all. */
 export function expectAgreement(
@@ -44,6 +45,9 @@ export function expectAgreement(
           judgedWithState.set(history, withState);
           expect(complaints(withState), `with the state${revisions}`).toEqual([]);
           if (!GENERATED.includes(topic)) return;
+          const withOpenInputs = opened(result, OPENING_SEED);
+          for (const knowledge of ['baseline', 'baseline and state'] as const)
+            expect(complaints(replay(withOpenInputs, knowledge)), `open inputs, ${knowledge}${revisions}`).toEqual([]);
           const explained = explanationsOf(result);
           explanations.push(...explained);
           expect(faultsIn(explained), revisions).toEqual([]);

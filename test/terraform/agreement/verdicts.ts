@@ -1,5 +1,6 @@
 // Holds what Steadyplan predicts of an edit against what Terraform then does.
 import type { Change } from '../../../server/src/analysis/results';
+import { Address } from '../../../server/src/terraform/address';
 import type { Documents } from '../../../tools/lab/documents';
 import { GROUP_TYPES, type Outcome, type RealChange } from '../../../tools/lab/outcome';
 import type { Files } from '../../../tools/lab/run-configuration';
@@ -8,6 +9,7 @@ import { isAtLeast } from '../support/gravity';
 import { collisions, type Configuration, type Site } from '../support/site';
 import type { Needs } from '../support/proof';
 import { analyse } from '../support/steadyplan';
+import { hasOpenInputs, withoutGivenValues } from './open-inputs';
 
 /** The first revision is applied. Each later one is compared with the one before it, and then applied. */
 export interface History extends Needs {
@@ -70,7 +72,11 @@ export type Knowledge = 'baseline' | 'baseline and state' | 'state';
 
 export function judge({ before, after, outcome, outdated = [], state }: Step, knowledge: Knowledge): Verdict[] {
   const options = knowledge === 'baseline' ? {} : withState(JSON.stringify(state));
-  const said = analyse(after, knowledge === 'state' ? undefined : before, options);
+  const said = analyse(
+    withoutGivenValues(after),
+    knowledge === 'state' ? undefined : withoutGivenValues(before),
+    options,
+  );
   const planFailure = outcome.failures.find(({ stage }) => stage === 'plan');
   if (planFailure) throw new Error(`The edit does not plan: ${planFailure.message}`);
   const collisionErrors = said.findingsOf('name-collision').filter(({ severity }) => severity === 'error');
@@ -79,29 +85,35 @@ export function judge({ before, after, outcome, outdated = [], state }: Step, kn
     ...said.changes.filter(({ failure }) => failure?.certain && failure.message.includes('AlreadyExists')),
   ].map(({ address }) => address);
 
-  return pairUp(said.changes, outcome.changes).map(({ address, predicted, real }) => {
-    // Silence claims that nothing changes, and for certain.
-    const certain = !predicted || (predicted.certain && predicted.effect !== 'unknown');
-    const verdict = {
-      address,
-      certain,
-      predicted: describe(predicted, predicted?.reason?.includes(NEW_NODES_ONLY)),
-      real: describe(real, outdated.includes(address)),
-    };
+  // With open inputs, what is said of an instance holds for the runs that have it.
+  const isInRun = ({ real, predicted }: { real?: RealChange; predicted?: Change }) =>
+    real || !hasOpenInputs(after) || ['create', 'destroy'].includes(predicted!.effect);
 
-    if (LOSES_NODES.includes(real?.effect ?? '') && ![...LOSES_NODES, 'unknown'].includes(predicted?.effect ?? '')) {
-      return { ...verdict, fault: 'a loss of nodes is called harmless' };
-    }
-    if (certain && verdict.predicted !== verdict.real) return { ...verdict, fault: 'a certain verdict differs' };
-    if (predicted?.atLeast && !isAtLeast(real?.effect ?? 'none', predicted.atLeast)) {
-      const bounded = `${verdict.predicted}, at least ${predicted.atLeast}`;
-      return { ...verdict, predicted: bounded, fault: 'the effect is milder than its lower bound' };
-    }
-    const misjudged = foretold409.includes(address)
-      ? outcome.failures.length === 0
-      : collisions(outcome).includes(address) && keepsName(real);
-    return certain && misjudged ? { ...verdict, fault: 'the 409 is misjudged' } : verdict;
-  });
+  return pairUp(said.changes, outcome.changes)
+    .filter(isInRun)
+    .map(({ address, predicted, real }) => {
+      // Silence claims that nothing changes, and for certain.
+      const certain = !predicted || (predicted.certain && predicted.effect !== 'unknown');
+      const verdict = {
+        address,
+        certain,
+        predicted: describe(predicted && withRealKeys(predicted, real), predicted?.reason?.includes(NEW_NODES_ONLY)),
+        real: describe(real, outdated.includes(address)),
+      };
+
+      if (LOSES_NODES.includes(real?.effect ?? '') && ![...LOSES_NODES, 'unknown'].includes(predicted?.effect ?? '')) {
+        return { ...verdict, fault: 'a loss of nodes is called harmless' };
+      }
+      if (certain && verdict.predicted !== verdict.real) return { ...verdict, fault: 'a certain verdict differs' };
+      if (predicted?.atLeast && !isAtLeast(real?.effect ?? 'none', predicted.atLeast)) {
+        const bounded = `${verdict.predicted}, at least ${predicted.atLeast}`;
+        return { ...verdict, predicted: bounded, fault: 'the effect is milder than its lower bound' };
+      }
+      const misjudged = foretold409.includes(address)
+        ? outcome.failures.length === 0
+        : collisions(outcome).includes(address) && keepsName(real);
+      return certain && misjudged ? { ...verdict, fault: 'the 409 is misjudged' } : verdict;
+    });
 }
 
 /** A plan lists an instance that is moved and then destroyed under its new address. Either address names it. */
@@ -119,7 +131,24 @@ function pairUp(predictions: readonly Change[], changes: readonly RealChange[]) 
   for (const pair of pairs.filter(({ real }) => real.effect === 'destroy')) {
     pair.predicted ??= take(({ address }) => address === pair.real.previousAddress);
   }
+  for (const pair of pairs.filter(({ predicted }) => !predicted)) {
+    const names = [pair.address, pair.real.previousAddress].flatMap((text) => (text && Address.fromText(text)) || []);
+    // One prediction stands for every instance whose key is not known, so it is not used up.
+    const open = predictions.filter(({ address }) => names.some((name) => isOpenFor(address, name)));
+    pair.predicted = open.find(({ effect }) => effect === 'unknown' || LOSES_NODES.includes(effect)) ?? open[0];
+    for (const each of open) unpaired.delete(each);
+  }
   return [...pairs, ...[...unpaired].map((predicted) => ({ address: predicted.address, real: undefined, predicted }))];
+}
+
+function withRealKeys(predicted: Change, real: RealChange | undefined): Change {
+  const [said, previous] = [predicted.previousAddress, real?.previousAddress];
+  const fits = said && previous && isOpenFor(said, Address.fromText(previous)!);
+  return fits ? { ...predicted, previousAddress: previous } : predicted;
+}
+
+function isOpenFor(predicted: string, real: Address): boolean {
+  return predicted.includes('[*]') && Address.fromText(predicted.replaceAll('[*]', '[any]'))!.standsFor(real);
 }
 
 export function keepsName(real: RealChange | undefined): boolean {

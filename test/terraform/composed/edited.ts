@@ -7,6 +7,7 @@ const INNERMOST_EDIT = /«([^«¦»]*)¦([^«¦»]*)»/g;
 export const edited = (before: string | number, after: string | number) => `«${before}¦${after}»`;
 export const added = (text: string) => edited('', text);
 export const deleted = (text: string) => edited(text, '');
+export const WORD = edited('"one"', '"two"');
 
 export function revisionsOf(files: Files): [before: Files, after: Files] {
   return [revision(files, '$1'), revision(files, '$2')];

@@ -1,10 +1,11 @@
 // What is edited, and the values of it that a chain can start from.
 import type { Dice } from '../differential/dice';
 import { block, cluster, disk, instanceTags, resource, role, template, variable, type Lines } from '../support/hcl';
-import { added, deleted, edited } from './edited';
+import { added, deleted, edited, WORD } from './edited';
 import type { Shape } from './links';
 import type { Module } from './module';
 import { KEEPING_MOVES, place } from './moves';
+import { addSetting } from './settings';
 
 export interface Value {
   readonly expression: string;
@@ -43,7 +44,6 @@ const list = (expression: string): Value => ({ expression, shape: 'list' });
 const record = (expression: string): Value => ({ expression, shape: 'record' });
 const whole = (expression: string, path: string): Value => ({ expression, shape: 'whole', path });
 
-const WORD = edited('"one"', '"two"');
 const NAME = 'name = "<name>"';
 const RENAMED = `name = "<name>${added('-new')}"`;
 const RETAGGED = `tags = { team = ${WORD} }`;
@@ -228,6 +228,11 @@ const plain: MakeSource = (dice, module) => {
   return { title, values: [text(`${held}.main`), text(`${held}.side`), record(held), list(`values(${held})`)] };
 };
 
+const setting: MakeSource = (dice, module) => {
+  const { edit, texts } = addSetting(dice, module);
+  return { title: `a variable ${edit}`, values: texts.map(text) };
+};
+
 const SOURCES: Record<string, MakeSource> = {
   ...Object.fromEntries(Object.keys(RESOURCES).map((type) => [type, resourceSource(type)])),
   // Templates are what people edit most.
@@ -238,6 +243,9 @@ const SOURCES: Record<string, MakeSource> = {
   neighbour,
   plain,
   'a second plain value': plain,
+  setting,
+  'a second setting': setting,
+  'a third setting': setting,
 };
 
 /** Writes a source in the root, or up to two modules below it. */

@@ -10,7 +10,7 @@ import { generateEdits } from '../differential/generate';
 import { unknownHistories } from '../unknowns/histories';
 import { writeCase } from './folders';
 import { inLab } from './lab';
-import { record, type RecordedHistory } from '../agreement/recording';
+import { opened, record, type RecordedHistory } from '../agreement/recording';
 import { explanationsOf, faultsIn, figuresOfWhy } from '../agreement/explanations';
 import { complaints, figures, replay } from '../agreement/replay';
 
@@ -26,6 +26,7 @@ const USAGE = `npm run explore -- [WHAT] [OPTIONS]
   --aws 3|6       The provider's major version (3)
   --state         Judge with the state as well as the baseline
   --state-alone   Judge with the state and no baseline
+  --open          Keep some of the values from Steadyplan, as the seed picks
   --why           Judge what "why" says of each real plan instead
   --only REGEX    Only the histories whose title matches
   --all           Print every verdict, not only the wrong ones
@@ -44,6 +45,7 @@ const { values: options } = parseArgs({
     only: { type: 'string', default: '' },
     state: { type: 'boolean' },
     'state-alone': { type: 'boolean' },
+    open: { type: 'boolean' },
     why: { type: 'boolean' },
     all: { type: 'boolean' },
     record: { type: 'string' },
@@ -104,7 +106,8 @@ async function exploreEdits(): Promise<void> {
     ? wanted<RecordedHistory>(JSON.parse(readFileSync(options.replay, 'utf8')))
     : await run(wanted(histories()));
   if (options.why) return exploreWhy(recorded);
-  const judged = recorded.map((history) => replay(history, knowledge()));
+  const opening = options.open ? seed() : undefined;
+  const judged = recorded.map((each) => replay(opening === undefined ? each : opened(each, opening), knowledge()));
   for (const history of judged) {
     tell(history.title, complaints(history, options.all));
     if (complaints(history).length === 0) continue;
