@@ -27,6 +27,8 @@ import { usageKey, type Suppression } from './suppressions';
 import { karpenterEdits } from './unseen/karpenter/resources';
 import { leftOutEdits } from './unseen/left-out';
 
+const STANDING_RULES = rulesExplaining(['standing']);
+
 export interface EnvironmentInput {
   readonly configuration: Configuration;
   /** Its environment, however that was asked for. */
@@ -143,9 +145,7 @@ export class EnvironmentRun {
     }
     for (const change of prediction.changes) {
       yield;
-      const isAboutIt = isStanding(change)
-        ? (rule: string): boolean => rulesExplaining(['standing']).includes(rule)
-        : isChangeRule;
+      const isAboutIt = isStanding(change) ? (rule: string): boolean => STANDING_RULES.includes(rule) : isChangeRule;
       const own = this.silencings.get(change.address.text)?.filter(({ rule }) => isAboutIt(rule)) ?? [];
       const accepted = own.length > 0 && own.every(({ comments }) => comments.length > 0);
       const isTied =

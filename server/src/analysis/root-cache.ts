@@ -170,7 +170,6 @@ export class RootCache {
       scope: this.options.scope ?? 'node-groups',
       states: this.states,
     });
-    const earlierFiles = baseline?.model?.usersFiles().map(({ path }) => path) ?? [];
     const compared = run.comparisons.flatMap(({ before }) => (before ? [before.environment] : []));
     const unseen = [...run.report.unseen, ...(earlier ? environmentEdits(model, earlier, compared, this.options) : [])];
     const used = new Set(run.usedSuppressions);
@@ -183,7 +182,7 @@ export class RootCache {
             working: this.loader,
             baseline: source && this.baselines.loaderOf(source),
             used,
-            earlierFiles,
+            spentInRoot: run.silencer.spent,
             claimsOf: (at) => run.claimsAt(EDIT_NOT_COMPARED, at),
           }),
       },

@@ -1,5 +1,5 @@
 // HashiCorp's parser words the syntax errors, so that they read as Terraform's do.
-import { LineIndex, type InputProblem } from '../analysis';
+import { isOursAlone, LineIndex, type InputProblem } from '../analysis';
 import { checkSyntax } from '../host/hcl2json';
 import type { Sources } from './sources';
 
@@ -13,10 +13,7 @@ export async function rewordSyntaxErrors(problems: readonly InputProblem[], sour
   for (const file of new Set(syntaxErrors.map((problem) => problem.file))) {
     const text = sources.texts.get(file);
     const ours = syntaxErrors.filter((problem) => problem.file === file);
-    // An error that names Steadyplan is about a limit of ours, such as nesting, which would bring that parser down.
-    const isPastLimit = ours.some(({ message }) => message.includes('Steadyplan'));
-    const isConflict = ours.some(({ message }) => message.includes('merge conflict'));
-    if (text === undefined || text.length > LONGEST_REWORDED || isPastLimit || isConflict) continue;
+    if (text === undefined || text.length > LONGEST_REWORDED || ours.some(isOursAlone)) continue;
     const [theirs] = (await checkSyntax(file, text)) ?? [];
     if (!theirs) continue;
     const { line, column, end } = theirs;

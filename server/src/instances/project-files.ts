@@ -1,8 +1,9 @@
 import type { ReadableFiles } from '../expressions/context';
+import { printOfFile } from '../expressions/functions/file-paths';
 import { FolderFiles } from '../project/folder-files';
 import type { Project } from './evaluation';
 import type { Observer } from './observer';
-import { askFile, askMatchingFiles, printOfFile } from './questions';
+import { askFile, askMatchingFiles } from './questions';
 
 /** The files that one evaluation reads through `file()` and its kin. */
 export class ProjectFiles extends FolderFiles {

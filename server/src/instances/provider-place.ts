@@ -6,26 +6,33 @@ import { argumentInBlock, argumentOrNull, type ReadableBody } from './body-insta
 import type { SelectedProvider } from './provider-selection';
 import type { ResourceInstance } from './resource-instance';
 
+/** A setting of the provider. From its version 6, a resource may name one of its own. */
+export const REGION = 'region';
+
 export const PLACE_SETTINGS: Readonly<Record<string, (body: ReadableBody | undefined) => Value>> = {
-  region: (body) => argumentOrNull(body, 'region'),
+  [REGION]: (body) => argumentOrNull(body, REGION),
   profile: (body) => argumentOrNull(body, 'profile'),
   account: (body) => eachBranch(argumentInBlock(body, 'assume_role', 'role_arn') ?? UNSET, accountOf),
 };
 
 /** Those of some namesakes that a resource may mean. In another region or account, the same name is another thing. */
 export function inReachOf(user: ResourceInstance, namesakes: readonly ResourceInstance[]): ResourceInstance[] {
+  if (namesakes.length === 0) return [];
   const { provider } = user;
-  const near = namesakes.filter((each) => isSamePlace(each.provider, provider) && !namesOtherRegion(each, user));
-  const own = near.filter((each) => each.provider.key === provider.key);
-  return own.length > 0 ? own : near;
+  const region = knownText(regionOf(user.body.argument(REGION), provider));
+  const near = namesakes.flatMap((instance) => {
+    const theirs = instance.provider;
+    if (!isSamePlace(theirs, provider)) return [];
+    const isElsewhere = region && (knownText(regionOf(instance.body.argument(REGION), theirs)) ?? region) !== region;
+    return isElsewhere ? [] : { instance, isOwn: theirs.key === provider.key };
+  });
+  const own = near.filter(({ isOwn }) => isOwn);
+  return (own.length > 0 ? own : near).map(({ instance }) => instance);
 }
 
-/** From version 6 of the provider, a resource may name a region of its own. */
-function namesOtherRegion(left: ResourceInstance, right: ResourceInstance): boolean {
-  const [one, other] = [left, right].map(({ body, provider }) =>
-    knownText(body.argument('region') ?? provider.body?.argument('region')),
-  );
-  return one !== undefined && other !== undefined && one !== other;
+/** Where a resource is, given what it says of that itself. Null where neither it nor its provider's block says. */
+export function regionOf(own: Value | undefined, { body }: { readonly body: ReadableBody | undefined }): Value {
+  return own && own.kind !== 'null' ? own : argumentOrNull(body, REGION);
 }
 
 function isSamePlace(left: SelectedProvider, right: SelectedProvider): boolean {

@@ -1,11 +1,9 @@
 // Questions whose answers are worked out from the text. An edit that leaves an answer as it was stops there.
-import type { ReadableFiles } from '../expressions/context';
+import { printOfFile } from '../expressions/functions/file-paths';
 import type { Ask } from '../memo/footprint';
 import { Dependencies, type Awaited } from '../project/dependencies';
 import { blockAt, nodeAt } from '../project/module-tree';
 import type { Address } from '../terraform/address';
-import { cached } from '../text/caching';
-import { sha256Hex } from '../text/sha256';
 import { fingerprintOf, fingerprintOfShape } from '../values/fingerprint';
 import { partAt } from '../values/parts';
 import { shorten, termOf } from '../values/term';
@@ -40,13 +38,6 @@ export function askKeys(block: Address): Ask<Evaluation> {
 export function askFile(path: string): Ask<Evaluation> {
   return ({ files }) => printOfFile(files, path);
 }
-
-export function printOfFile(files: ReadableFiles, path: string): string {
-  const file = files.read(path);
-  return file ? digestOf(file).print : String(file);
-}
-
-const digestOf = cached(({ bytes }: { readonly bytes: Uint8Array }) => ({ print: sha256Hex(bytes) }));
 
 export function askMatchingFiles(start: string, end: string): Ask<Evaluation> {
   return ({ files }) => JSON.stringify(files.matching(start, end));

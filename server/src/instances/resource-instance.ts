@@ -40,9 +40,13 @@ import { providerOfResource, type SelectedProvider } from './provider-selection'
 import { askAwaited, askCreatesFirst } from './questions';
 import type { Repetition } from './repetition';
 
-/** The provider cannot tell "" from an argument that is left out, so it computes that too where it can. */
-export function isLeftToProvider(fact: ArgumentFact | undefined, value: Settled): boolean {
-  return value.kind === 'null' || (fact?.optionalComputed === true && isNullOrEmptyText(value));
+/** The provider cannot tell "" from an argument that is left out. It computes either, or keeps the live value. */
+export function isComputedInstead(fact: ArgumentFact | undefined, value: Value): boolean {
+  return fact?.optionalComputed === true && isNullOrEmptyText(value);
+}
+
+function isLeftToProvider(fact: ArgumentFact | undefined, value: Settled): boolean {
+  return value.kind === 'null' || isComputedInstead(fact, value);
 }
 
 /** An attribute that only the provider knows, or an output that cannot be seen. */

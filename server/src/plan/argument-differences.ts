@@ -1,8 +1,8 @@
 import type { BodyInstance } from '../instances/body-instance';
-import type { ResourceInstance } from '../instances/resource-instance';
+import { REGION, regionOf } from '../instances/provider-place';
+import { isComputedInstead, type ResourceInstance } from '../instances/resource-instance';
 import { keepsNullEntries } from '../providers/overlay';
 import { AttributePath, isWithinDotted, type PathStep } from '../terraform/attribute-path';
-import { isNullOrEmptyText } from '../values/blanks';
 import { assumeAll, casesOf, eachBranch, type Guard } from '../values/choice';
 import { convert } from '../values/convert';
 import { withPart } from '../values/parts';
@@ -10,7 +10,14 @@ import { countRedactions, hasMark, isRedacted, markDeeply, restsOnDefault } from
 import { Mark } from '../values/trace';
 import { NUMBER } from '../values/types';
 import { isKnown, isPrimitive, isWhollyKnown, UNSET, type Settled, type Value } from '../values/value';
-import { againstLiveValue, changeOfNullEntries, failureBetween, judge, possibleChange } from './argument-verdict';
+import {
+  againstLiveValue,
+  changeOfNullEntries,
+  failureBetween,
+  judge,
+  possibleChange,
+  type Fact,
+} from './argument-verdict';
 import { isStandingUpstream, type Difference, type Upstream } from './change';
 import type { Planner } from './planner';
 import { asWritten, type StoredInstance } from './prior-state';
@@ -29,8 +36,6 @@ import {
   surelyChanges,
   type Verdict,
 } from './verdict';
-
-const REGION = AttributePath.of('region');
 
 /** One argument of a resource, then and now. */
 export interface ArgumentChange {
@@ -69,7 +74,7 @@ export class ArgumentDifferences {
       return supposed === 'surely' ? { ...shown, verdict: NO_CHANGE, isIgnored: true } : undefined;
     }
     if (supposed === 'surely') {
-      const isLive = fact?.optionalComputed && isNullOrEmptyText(later);
+      const isLive = isComputedInstead(fact, later);
       return { ...shown, verdict: possibleChange(fact, isLive ? reason('was-not-set') : undefined) };
     }
 
@@ -123,10 +128,8 @@ export class ArgumentDifferences {
     const verdicts = casesOf([earlier, later], guard).map(({ values }) => {
       const [before, after] = values as [Settled, Settled];
       if (wasIgnored) return againstLiveValue(fact, after, 'was-ignored');
-      if (path.dotted === 'region' && before.kind === 'null' && this.isRegionOfProvider(after)) return undefined;
-      // Unlike other computed arguments, `region` does not keep its live value when it is removed.
-      if (path.dotted === 'region' && after.kind === 'null' && before.kind !== 'null')
-        return possibleChange(fact, reason('region-removed'));
+      if (path.dotted === REGION && fact?.optionalComputed && (before.kind === 'null') !== (after.kind === 'null'))
+        return this.changeOfRegion(fact, before, after);
       const edit = { path, stored: this.before, instance: this.after, before, after };
       const verdict =
         stored && before.kind === 'null' && after.kind === 'null'
@@ -152,10 +155,13 @@ export class ArgumentDifferences {
     return doubted(verdict, isOnDefault ? reason('on-a-default') : undefined);
   }
 
-  /** A resource with no `region` of its own was made in the provider's. */
-  private isRegionOfProvider(region: Value): boolean {
-    const ofProvider = this.after.factOf(REGION)?.optionalComputed && this.before.provider.body?.argument('region');
-    return !!ofProvider && this.planner.relate(ofProvider, region) === 'same';
+  /** A `region` comes or goes. Without one a resource is in its provider's, so this argument keeps no live value. */
+  private changeOfRegion(fact: Fact, before: Settled, after: Settled): Verdict | undefined {
+    const [earlier, later] = [regionOf(before, this.before.provider), regionOf(after, this.after.provider)];
+    if (this.planner.relate(earlier, later) === 'same') return undefined;
+    return after.kind === 'null'
+      ? possibleChange(fact, reason('region-removed'))
+      : againstLiveValue(fact, after, 'was-not-set');
   }
 
   /** What the provider marks sensitive is never printed, wherever it was written. */

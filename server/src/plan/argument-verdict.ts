@@ -1,7 +1,8 @@
 // What the plan does about one argument, given the two values and what the provider says of it.
+import { isComputedInstead } from '../instances/resource-instance';
 import type { ArgumentEffect, DefaultValue } from '../providers/argument';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
-import { isNullOrEmptyText } from '../values/blanks';
+import { scalarText } from '../values/scalar-text';
 import { sourcesOf } from '../values/unknown';
 import { isMapping, isSequence, type Settled, type Value } from '../values/value';
 import { reason, type Reason } from './reason';
@@ -43,12 +44,12 @@ export function isZero(value: Settled, fact: Fact): boolean {
   // Without a fact, the default may as well be `true` or 1.
   if (!fact) return value.value === '';
   const zero = { string: '', bool: 'false', number: '0' }[fact.type];
-  return zero === undefined ? !value.value : String(value.value) === zero;
+  return zero === undefined ? !value.value : scalarText(value) === zero;
 }
 
 function equalsDefault(value: Settled, fallback: DefaultValue | undefined): boolean {
   if (fallback === undefined) return false;
-  if (typeof fallback !== 'object') return 'value' in value && String(value.value) === String(fallback);
+  if (typeof fallback !== 'object') return scalarText(value) === String(fallback);
   const items = isSequence(value) ? value.items : undefined;
   return (
     items?.length === fallback.length &&
@@ -58,7 +59,7 @@ function equalsDefault(value: Settled, fallback: DefaultValue | undefined): bool
 
 /** For an argument whose live value the prior state does not tell. */
 export function againstLiveValue(fact: Fact, after: Settled, why: 'was-not-set' | 'was-ignored'): Verdict | undefined {
-  if (after.kind === 'null' && fact?.optionalComputed) return undefined;
+  if (isComputedInstead(fact, after)) return undefined;
   const isDefault = after.kind === 'null' || equalsDefault(after, fact?.serverDefault ?? fact?.providerDefault);
   const past = why === 'was-ignored' ? 'its changes were ignored' : 'it was not set';
   return possibleChange(fact, isDefault ? reason('default-is-written', past) : reason(why));
@@ -67,10 +68,10 @@ export function againstLiveValue(fact: Fact, after: Settled, why: 'was-not-set' 
 export function judge(fact: Fact, before: Settled, after: Settled, relation: Relation): Verdict | undefined {
   if (relation === 'same') return undefined;
 
-  if (fact?.optionalComputed && isNullOrEmptyText(after)) return undefined;
+  if (isComputedInstead(fact, after)) return undefined;
   const failure = failureBetween(before, after);
   if (failure) return possibleChange(fact, failure);
-  if (fact?.optionalComputed && isNullOrEmptyText(before)) return againstLiveValue(fact, after, 'was-not-set');
+  if (isComputedInstead(fact, before)) return againstLiveValue(fact, after, 'was-not-set');
   if (before.kind === 'null' || after.kind === 'null') {
     const written = before.kind === 'null' ? after : before;
     const fallback = fact?.providerDefault;

@@ -4,11 +4,10 @@ import type { Awaited } from '../project/dependencies';
 import { isRandom } from '../providers/inert';
 import type { Address } from '../terraform/address';
 import type { AttributePath } from '../terraform/attribute-path';
-import { branchesOf } from '../values/choice';
-import { holdsOperands } from '../values/operation';
+import { holdsUnknown } from '../values/holding';
 import { sourcesOf } from '../values/unknown';
 import type { Source } from '../values/unknown-if';
-import { ingredientsOf, isWhollyKnown, type Cause, type Value } from '../values/value';
+import { type Cause, type Unknown, type Value } from '../values/value';
 import type { StoredInstance } from './prior-state';
 import type { Reason } from './reason';
 import { byGravity, doubted, effectOf, isGraver, NO_CHANGE, oneOf, type Verdict } from './verdict';
@@ -154,15 +153,11 @@ export function isReadBy({ source }: Upstream, value: Value | undefined): boolea
   return (value ? sourcesOf(value) : []).some(({ cause }) => isSource(source, cause));
 }
 
-/** Whether a value holds what changes upstream, so that it differs if that does. A length, say, may come out as before. */
-export function passesOn(upstream: Upstream, value: Value | undefined, seen = new Set<Value>()): boolean {
-  if (!value || isWhollyKnown(value) || seen.has(value) || mayComeOutAsBefore(upstream)) return false;
-  if (value.kind === 'choice') return branchesOf(value).every((branch) => passesOn(upstream, branch));
-  seen.add(value);
-  if (value.kind === 'unknown' && value.cause && isSource(upstream.source, value.cause))
-    return isMoved(upstream, value.cause);
-  const holdsParts = value.kind !== 'unknown' || holdsOperands(value.operation);
-  return holdsParts && [...ingredientsOf(value)].some((part) => passesOn(upstream, part, seen));
+/** Whether a value holds what changes upstream, and that is sure to come out otherwise. */
+export function passesOn(upstream: Upstream, value: Value | undefined): boolean {
+  const isPart = ({ cause }: Unknown): boolean | undefined =>
+    cause && isSource(upstream.source, cause) ? isMoved(upstream, cause) : undefined;
+  return value !== undefined && !mayComeOutAsBefore(upstream) && holdsUnknown(value, isPart);
 }
 
 /** A resource that is read whole is unknown as a whole, though most of its attributes come out as before. */

@@ -9,7 +9,6 @@ import type { AttributePath } from '../terraform/attribute-path';
 import { branchesOf } from '../values/choice';
 import { allPartsOf } from '../values/parts';
 import { deepTrace } from '../values/provenance';
-import { templatePieces } from '../values/template';
 import { termOf } from '../values/term';
 import { pathOf } from '../values/trace';
 import { typeOf } from '../values/type-relations';
@@ -61,13 +60,7 @@ export class Propagation {
   /** What gives a value another answer, which the plan knows and we do not. */
   changedBehind(value: Value): readonly Upstream[] {
     if (isWhollyKnown(value)) return NONE;
-    const found = sourcesOf(value).flatMap((source) => {
-      const changed = this.changeOfSource(source, value);
-      // Only a value that is the source itself, or text around it, surely changes with it.
-      const isSure = templatePieces(value).some((each) => termOf(each) === termOf(source));
-      return changed.map((each) => (isSure || each.event === 'unstable' ? each : inDoubt(each)));
-    });
-    return surestFirst(found);
+    return surestFirst(sourcesOf(value).flatMap((source) => this.changeOfSource(source, value)));
   }
 
   private answer(condition: UnknownIf): readonly Upstream[] {
@@ -157,7 +150,8 @@ export class Propagation {
     return this.answer(deepTrace(tuple(outputs)).unknownIf);
   }
 
-  private changeOfSource({ cause, member, trace: origin }: Unknown, whole: Value): readonly Upstream[] {
+  private changeOfSource(part: Unknown, whole: Value): readonly Upstream[] {
+    const { cause, member, trace: origin } = part;
     if (cause?.kind === 'impure' && cause.name === 'plantimestamp') {
       const site = pathOf(origin).at(-1)?.site;
       const doubt = keepsTheSeconds(whole) ? undefined : reason('may-be-cut-short', cause.name);
@@ -182,10 +176,9 @@ export class Propagation {
     if (path.top === 'tags_all') {
       const causes = change.differences.filter((each) => isTags(each.path) && !each.onlyMarks);
       const verdict = allOf(causes.map((each) => each.verdict));
-      return differs(
-        surelyChanges(verdict) ? undefined : reason('may-be-updated', address, mainReason(verdict)),
-        causes,
-      );
+      // What is taken from the tags may be among those that stay.
+      const ofPart = termOf(part) === termOf(whole) ? undefined : reason('open-condition');
+      return differs(surelyChanges(verdict) ? ofPart : reason('may-be-updated', address, mainReason(verdict)), causes);
     }
     if (member || instance.factOf(path)?.isBlock) {
       const doubt = path.steps.length > 0 ? reason('may-change', `${address}.${path}`) : reason('read-whole', address);

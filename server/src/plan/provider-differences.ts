@@ -1,6 +1,6 @@
 import { argumentInBlock } from '../instances/body-instance';
 import { DEFAULT_TAGS_TYPE } from '../instances/default-tags';
-import { PLACE_SETTINGS } from '../instances/provider-place';
+import { PLACE_SETTINGS, REGION } from '../instances/provider-place';
 import type { SelectedProvider } from '../instances/provider-selection';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { AttributePath } from '../terraform/attribute-path';
@@ -13,6 +13,9 @@ import { reason } from './reason';
 import { possibly } from './verdict';
 
 type Provider = SelectedProvider<StoredBody>;
+type Settings = Readonly<Record<string, (body: StoredBody | undefined) => Value>>;
+
+const PROVIDER = AttributePath.of('provider');
 
 /** What an edit of its `provider` block, or the choice of another, does to a resource. */
 export function providerDifferences(planner: Planner, before: StoredInstance, after: ResourceInstance): Difference[] {
@@ -35,23 +38,18 @@ export function providerDifferences(planner: Planner, before: StoredInstance, af
 
 /** The settings that differ, of those which say where a provider looks for its resources. */
 export function relocations(planner: Planner, sides: readonly [Provider, Provider]): Difference[] {
-  const compare = comparing(planner, sides);
-  if (differsByNameAlone(sides)) return compare('provider', 'configuration', ({ key }) => string(key));
-  return Object.entries(PLACE_SETTINGS).flatMap(([setting, read]) =>
-    compare(setting === 'region' ? setting : 'provider', setting, ({ body }) => read(body)),
-  );
+  return settingDifferences(planner, sides, PLACE_SETTINGS);
 }
 
 /** We do not know which of its settings say where it looks, so any may give a data source another answer. */
 function ofOtherProvider(planner: Planner, sides: readonly [Provider, Provider]): Difference[] {
-  const compare = comparing(planner, sides);
-  if (differsByNameAlone(sides)) return compare('provider', 'configuration', ({ key }) => string(key));
   const names = new Set(
     sides.flatMap(({ body }) => body?.names() ?? []).filter((name) => !['alias', 'for_each', 'version'].includes(name)),
   );
-  const found = [...names].flatMap((name) => compare('provider', name, ({ body }) => settingOf(body, name)));
+  const settings: Settings = Object.fromEntries([...names].map((name) => [name, (body) => settingOf(body, name)]));
+  const found = settingDifferences(planner, sides, settings);
   // A setting may be a credential.
-  return found.map((each) => ({ ...each, before: undefined, after: undefined }));
+  return found.map((each) => ({ ...each, path: PROVIDER, before: undefined, after: undefined }));
 }
 
 /** With whether each of its blocks is there. */
@@ -60,19 +58,16 @@ function settingOf(body: StoredBody | undefined, name: string): Value {
   return tuple([(body && memberOfBody(body, name)) ?? UNSET, ...presences]);
 }
 
-/** Of a configuration with no block, only the name can be seen. */
-function differsByNameAlone([before, after]: readonly [Provider, Provider]): boolean {
-  return (!before.body || !after.body) && before.key !== after.key;
-}
-
-type Compare = (argument: string, setting: string, valueIn: (provider: Provider) => Value) => Difference[];
-
-function comparing(planner: Planner, sides: readonly [Provider, Provider]): Compare {
-  return (argument, setting, valueIn) => {
+function settingDifferences(planner: Planner, sides: readonly [Provider, Provider], settings: Settings): Difference[] {
+  const compare = (setting: string, valueIn: (provider: Provider) => Value): Difference[] => {
     const values = differing(planner, sides, valueIn);
-    const verdict = possibly('replace', reason('provider-changes', setting));
-    return values ? [{ ...values, path: AttributePath.of(argument), verdict }] : [];
+    const path = setting === REGION ? AttributePath.of(REGION) : PROVIDER;
+    return values ? [{ ...values, path, verdict: possibly('replace', reason('provider-changes', setting)) }] : [];
   };
+  // Of a configuration with no block, only the name can be seen.
+  if (sides.some(({ body }) => !body) && sides[0].key !== sides[1].key)
+    return compare('configuration', ({ key }) => string(key));
+  return Object.entries(settings).flatMap(([setting, read]) => compare(setting, ({ body }) => read(body)));
 }
 
 function differing(
@@ -86,6 +81,6 @@ function differing(
 
 /** What its `provider` block gives a resource for an argument, if anything. */
 export function givenByProvider({ body }: Provider, argument: string): Value | undefined {
-  if (argument === 'region') return body?.argument('region');
+  if (argument === REGION) return body?.argument(REGION);
   return argument === 'tags_all' ? argumentInBlock(body, 'default_tags', 'tags') : undefined;
 }

@@ -3,6 +3,7 @@ import { outcomes } from '../values/choice';
 import { CONVERTING, isOneToOne, REORDERING, type Operation } from '../values/operation';
 import { isSensitive } from '../values/provenance';
 import { isText } from '../values/refinements';
+import { scalarText } from '../values/scalar-text';
 import { templatePieces } from '../values/template';
 import { termOf } from '../values/term';
 import { sameType, typeOf } from '../values/type-relations';
@@ -84,8 +85,8 @@ export class Relating {
     if (isMapping(before) && isMapping(after)) return this.relateMappings(before, after, inner);
     if (before.kind === 'unknown' || after.kind === 'unknown') return this.relateUnknown(before, after, how);
     if (before.kind === 'failure' || after.kind === 'failure') return UNSURE;
-    const arePlain = isPrimitive(before) && isPrimitive(after) && before.kind !== 'null' && after.kind !== 'null';
-    return inner === 'argument' && arePlain && String(before.value) === String(after.value) ? 'same' : 'different';
+    const text = inner === 'argument' ? scalarText(before) : undefined;
+    return text !== undefined && text === scalarText(after) ? 'same' : 'different';
   }
 
   private relateBranches(before: Value, after: Value, how: Strictness): Relation {

@@ -5,11 +5,11 @@ import { contains } from '../syntax/spans';
 import type { Expression, Node } from '../syntax/tree';
 import { nodesIn } from '../syntax/walk';
 import { isUsersFile } from '../terraform/problem';
-import { functionCall, showsArguments } from '../values/operation';
+import { heldBy, heldFrom } from '../values/holding';
 import { deepTrace, restsOnDefault } from '../values/provenance';
 import { ancestryOf, Mark, pathOf, type Site, type Trace } from '../values/trace';
 import { sourcesOf } from '../values/unknown';
-import { isMapping, isSequence, membersOf, type Unknown, type Value } from '../values/value';
+import { type Unknown, type Value } from '../values/value';
 import type { SupposedValue } from './supposition';
 
 /** Supposes another value at the steps that `isEdited` accepts. Of a collection, any part may be the one that differs. */
@@ -67,31 +67,6 @@ export class SupposedEdit implements SupposedValue {
  */
 export function supposeOtherUnknown(isChanged: (source: Unknown) => boolean): SupposedValue {
   return { kind: 'edit', reach: (value) => (sourcesOf(value).some(isChanged) ? 'surely' : undefined) };
-}
-
-/** The steps whose values a value holds, so that it differs if one of them does. */
-export function heldBy(value: Value): Set<Trace> {
-  const parts = new Set([value]);
-  for (const part of parts)
-    if (isSequence(part) || isMapping(part)) for (const member of membersOf(part)) parts.add(member);
-  return heldFrom(Array.from(parts, ({ trace }) => trace));
-}
-
-function heldFrom(traces: readonly Trace[]): Set<Trace> {
-  return ancestryOf(traces, ({ step, site, previous, influences }) => {
-    if (step !== 'computed') return [];
-    // Without a site it gathers the members of a collection, or else the two branches of a choice.
-    if (!site) return previous && influences.length > 1 ? [] : influences;
-    if (showsOperands(site.node)) return influences;
-    // A member that a function hands on has the call first, and then its own past.
-    return influences[0]?.site === site ? influences.slice(1) : [];
-  });
-}
-
-function showsOperands(node: Node): boolean {
-  if (node.kind === 'binary') return node.operator === '+' || node.operator === '-';
-  if (node.kind !== 'call') return node.kind === 'template';
-  return showsArguments(functionCall(node.name.text));
 }
 
 /** Whether a step is written inside a collection of the user's. */

@@ -8,6 +8,7 @@ import { areAlike, TOLERANCES, type Tolerance, type Tolerances } from '../provid
 import { AttributePath } from '../terraform/attribute-path';
 import { isNullOrEmptyText } from '../values/blanks';
 import { restsOnDefault } from '../values/provenance';
+import { scalarText } from '../values/scalar-text';
 import { isSequence, isWhollyKnown, type Settled, type Value } from '../values/value';
 import { decided, type Fact } from './argument-verdict';
 import type { StoredInstance } from './prior-state';
@@ -74,7 +75,7 @@ function byCondition(facts: ProviderFacts, edit: ArgumentEdit, verdict: Verdict)
 
 function plainOf(value: Value, fact: Fact): Plain {
   if (value.kind === 'null') return fact?.optionalComputed ? undefined : String(fact?.providerDefault ?? '');
-  return 'value' in value ? String(value.value) : textsOf(value);
+  return scalarText(value) ?? textsOf(value);
 }
 
 function textsOf(value: Value): string[] | undefined {

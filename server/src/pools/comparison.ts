@@ -1,25 +1,21 @@
 import { basename } from '../files/paths';
-import { argumentOrNull } from '../instances/body-instance';
-import type { ResourceInstance } from '../instances/resource-instance';
 import type { Steps } from '../memo/steps';
-import { isReadBy, isStanding, withDoubt, type ResourceChange, type Upstream } from '../plan/change';
+import { isStanding, withDoubt, type ResourceChange } from '../plan/change';
 import { mayRestOnDamage } from '../plan/damage';
 import type { Planner } from '../plan/planner';
-import { asApplied, asWritten, type StoredInstance } from '../plan/prior-state';
+import { asApplied, asWritten } from '../plan/prior-state';
 import { reason, type Reason } from '../plan/reason';
 import { effectOf, endsInstance, isCertain, possibly } from '../plan/verdict';
 import { blocksOfTypeIn } from '../project/module-tree';
 import { CLUSTER_TYPE } from '../providers/eks-cluster';
 import type { Address } from '../terraform/address';
-import { isBlank } from '../values/blanks';
-import { branchesOf } from '../values/choice';
-import type { Value } from '../values/value';
 import { CLUSTER_NAMING, endangersCluster, isCluster, labelOfChanged } from './cluster/change';
 import { isAmong, type Configuration } from './configuration';
 import { reaches, type Downstream } from './downstream';
 import { kindOfStored, plannerFor, POOL_TYPES } from './kinds';
+import { keepingByText, keepingOfName, type Keeping, type Naming } from './naming';
 import type { NodeGroup } from './node-group';
-import type { Naming, PoolKind } from './pool-kind';
+import type { PoolKind } from './pool-kind';
 
 export interface ComparisonInput {
   /** Undefined when the root or the environment is new since the baseline. */
@@ -45,7 +41,7 @@ export interface PlannedChange extends ResourceChange {
   /** With a replacement: the successor is created before the old one goes. */
   readonly createsFirst: boolean;
   /** With a replacement of a group or a cluster: the successor has the same name in the same place. */
-  readonly keepsName: boolean;
+  readonly keepsName: Keeping;
 }
 
 /** What applying the present text would do to what the baseline built. */
@@ -143,35 +139,13 @@ export function replacement(
   change: ResourceChange,
   group: NodeGroup | undefined,
 ): Pick<PlannedChange, 'createsFirst' | 'keepsName'> {
-  const { verdict, before, after, differences } = change;
-  if (effectOf(verdict) !== 'replace' || !before || !after) return { createsFirst: false, keepsName: false };
-  const staysInRegion = differences.every(({ path }) => path.top !== 'region');
-  const identity = staysInRegion ? namingOf(change, group?.kind)?.identity : undefined;
-  return {
-    createsFirst: after.createsFirst,
-    keepsName:
-      identity !== undefined &&
-      isAlwaysGiven(argumentOrNull(after.body, identity[0])) &&
-      identity.every((name) => isKept(planner, before, after, name)),
-  };
+  const { verdict, before, after } = change;
+  if (effectOf(verdict) !== 'replace' || !before || !after) return { createsFirst: false, keepsName: undefined };
+  const naming = namingOf(change, group?.kind);
+  const keepsName = naming && keepingOfName(naming, (argument) => keepingByText(planner, change, argument));
+  return { createsFirst: after.createsFirst, keepsName };
 }
 
 export function namingOf(change: ResourceChange, kind: PoolKind | undefined): Naming | undefined {
   return isCluster(change) ? CLUSTER_NAMING : kind;
-}
-
-/** For a name: one that is null or "" is generated anew for each successor. */
-export function isAlwaysGiven(name: Value): boolean {
-  return !branchesOf(name).some(isBlank);
-}
-
-function isKept(planner: Planner, before: StoredInstance, after: ResourceInstance, argument: string): boolean {
-  const [earlier, later] = [before.body.argument(argument), after.body.argument(argument)];
-  if (!earlier || !later) return false;
-  return planner.relate(earlier, later) === 'same' && endsAsItWas(later, planner.propagation.behind(later));
-}
-
-/** A value that is only unknown in the plan, as behind a deferred read or a `try`, is as a rule the same in the end. */
-export function endsAsItWas(value: Value | undefined, upstream: readonly Upstream[]): boolean {
-  return upstream.every((each) => each.event === 'deferred' || !isReadBy(each, value));
 }

@@ -13,6 +13,7 @@ import { CLUSTER_TYPE } from '../providers/eks-cluster';
 import type { Address } from '../terraform/address';
 import type { Declaration } from '../terraform/declarations';
 import { lazy, obtain } from '../text/caching';
+import { indexBy } from '../text/grouping';
 import { restsOnDefault, shapeRestsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { nullOf } from '../values/value';
@@ -144,7 +145,10 @@ export class Configuration {
 /** Whether an address is one of some, or by an open key stands for one. */
 export function isAmong(addresses: readonly Address[]): (address: Address) => boolean {
   const texts = new Set(addresses.map(({ text }) => text));
-  return (address) => texts.has(address.text) || (address.isOpen && addresses.some((each) => address.standsFor(each)));
+  const byBlock = lazy(() => indexBy(addresses, (each) => each.withoutKeys().text));
+  const standsForOne = (open: Address): boolean =>
+    (byBlock().get(open.withoutKeys().text) ?? []).some((each) => open.standsFor(each));
+  return (address) => texts.has(address.text) || (address.isOpen && standsForOne(address));
 }
 
 /** The root variables whose defaults leave out all instances of a group or a module of groups, or as flags may leave out some. */

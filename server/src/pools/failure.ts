@@ -34,10 +34,17 @@ export function failureOf(change: PlannedChange): ApplyFailure | undefined {
 }
 
 function refusalOf(change: PlannedChange): ApplyFailure | undefined {
-  const { verdict, group, createsFirst, keepsName } = change;
-  const certain = isCertain(verdict);
-  const naming = createsFirst && keepsName ? namingOf(change, group?.kind) : undefined;
-  const taken = naming && { certain, message: naming.nameTaken };
+  const { group } = change;
+  const taken = takenName(change);
   if (isCluster(change)) return taken ?? failureOfCluster(change);
   return taken?.certain ? taken : (group?.kind.refusalOf?.(change) ?? taken);
+}
+
+/** A successor that is created first, and under the same name. */
+export function takenName(change: PlannedChange): ApplyFailure | undefined {
+  const { verdict, kind, createsFirst, keepsName } = change;
+  const naming = createsFirst && keepsName ? namingOf(change, kind) : undefined;
+  if (!naming) return undefined;
+  if (keepsName === 'surely') return { certain: isCertain(verdict), message: naming.nameTaken };
+  return { certain: false, message: `if what is not yet known comes out as before, ${naming.nameTaken}` };
 }

@@ -7,15 +7,8 @@ import type { AttributePath } from '../terraform/attribute-path';
 import type { PlannedChange } from './comparison';
 import type { Evidence } from './evidence';
 import type { ApplyFailure } from './failure';
+import type { Naming } from './naming';
 import type { Profile } from './profile';
-
-/** What keeps two pools, or two clusters, of one name from existing together. */
-export interface Naming {
-  /** Its own name, and the arguments that say among which others that must be unique. */
-  readonly identity: readonly [name: string, ...scope: string[]];
-  /** How the apply fails when a successor is created while its name is still taken, as a clause. */
-  readonly nameTaken: string;
-}
 
 /** One way to run a pool of nodes: what it is called, how its plan comes about, and what AWS then refuses. */
 export interface PoolKind extends Naming {

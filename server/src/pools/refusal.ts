@@ -3,7 +3,8 @@ import type { BlockInstance, BodyInstance } from '../instances/body-instance';
 import type { Remark } from '../instances/places';
 import { minorOfVersion } from '../providers/eks-images';
 import { isSensitive } from '../values/provenance';
-import { plainTextOf, type Value } from '../values/value';
+import { plainTextOf } from '../values/scalar-text';
+import { type Value } from '../values/value';
 import type { NodeGroup } from './node-group';
 
 export interface Grounds {

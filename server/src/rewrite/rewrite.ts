@@ -271,6 +271,6 @@ function withWrapped(file: SourceFile, edits: TextEdit[], { start, end }: Span):
   return [...edits.filter((edit) => !within.includes(edit)), whole];
 }
 
-function commentText(text: string): string {
+export function commentText(text: string): string {
   return `# ${text.replace(/[\r\n]+/g, ' ')}`;
 }

@@ -1,9 +1,11 @@
 import { ParseFailure, tryParsing } from './failure';
 import { parseJson } from './json/parse-json';
+import { MAX_JSON_NESTING, tooDeep } from './limits';
 import { parseTopLevel } from './native/bodies';
 import { Parser } from './native/parser';
+import { MERGE_CONFLICT } from './recovery/conflicts';
 import { recover } from './recovery/recover';
-import type { Owner, SourceFile, SyntaxTree } from './tree';
+import type { Owner, SourceFile, SyntaxProblem, SyntaxTree } from './tree';
 
 export { parseExpression, parseTemplate, type ParsedExpression } from './fragments';
 export { MAX_NESTING } from './limits';
@@ -22,4 +24,9 @@ function parseNative(text: string): SyntaxTree {
   const body = tryParsing(() => parseTopLevel(parser, 0));
   if (body instanceof ParseFailure) return recover(text, body.problem);
   return { body, comments: parser.comments, errors: parser.errors };
+}
+
+/** An error that HashiCorp's parser has no word for. Nesting that deep would bring it down. */
+export function isOursAlone({ message }: Pick<SyntaxProblem, 'message'>): boolean {
+  return [MERGE_CONFLICT, tooDeep(), tooDeep(MAX_JSON_NESTING)].includes(message);
 }

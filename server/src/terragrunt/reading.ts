@@ -1,6 +1,6 @@
 import { Budget } from '../expressions/budget';
 import type { ReadableFiles } from '../expressions/context';
-import { onePath, pathsBetween } from '../expressions/functions/file-paths';
+import { onePath, pathsBetween, restingOnFiles } from '../expressions/functions/file-paths';
 import { ancestors, basename, child, dirname, isInside, isInsideAny, relative, resolve } from '../files/paths';
 import { FolderFiles } from '../project/folder-files';
 import { LIMITS } from '../project/limits';
@@ -12,7 +12,7 @@ import type { Place, Problem } from '../terraform/problem';
 import { obtain } from '../text/caching';
 import { restsOnDefault } from '../values/provenance';
 import { derived } from '../values/unknown';
-import { string, type Value } from '../values/value';
+import { type Value } from '../values/value';
 
 /** All that one unit or stack reads, and what goes wrong there. */
 export class Reading {
@@ -126,12 +126,10 @@ export class Reading {
       .flatMap((each) => this.loader.namesIn(this.original(each), 'file').map((name) => child(each, name)));
     const named = [
       ...pathsBetween({ start, end }, [path], files),
-      ...above.filter((each) => end !== '' && each.endsWith(end)),
+      ...above.filter((each) => end !== '' && each.endsWith(end)).map((each) => relative(folder, each)),
     ];
-    const texts = named
-      .filter((each) => resolve(folder, each) !== child(folder, TERRAGRUNT_UNIT))
-      .map((each) => string(new TextDecoder().decode(files.read(each)?.bytes)));
-    return derived('file()', [path, ...texts]);
+    const others = named.filter((each) => resolve(folder, each) !== child(folder, TERRAGRUNT_UNIT));
+    return restingOnFiles(derived('file()', [path]), others, files);
   }
 
   /** What `file()` sees from one folder. */

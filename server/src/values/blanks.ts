@@ -22,3 +22,8 @@ export function isAlwaysBlank(value: Value | undefined): boolean {
 export function isNullOrEmptyText(value: Value): boolean {
   return isBlank(value) && !isSequence(value);
 }
+
+/** Blank in no branch, as far as can be told. */
+export function isNeverBlank(value: Value): boolean {
+  return !branchesOf(value).some(isBlank);
+}

@@ -1,10 +1,11 @@
 import { choose } from './choice';
 import { branchOn, equal } from './conditions';
 import { withIntact } from './intact';
-import { formatNumber, inexact, parseNumber } from './numbers';
+import { inexact, parseNumber } from './numbers';
 import { functionCall } from './operation';
 import { inSetOrder } from './order';
 import { deepTrace, passThrough } from './provenance';
+import { plainTextOf } from './scalar-text';
 import { sizeOf } from './size';
 import { termOf } from './term';
 import { NO_TRACE, trace, type Trace } from './trace';
@@ -156,7 +157,7 @@ function keepsValue(from: Type, to: Type): boolean {
 function convertPrimitive(value: Exclude<Primitive, { kind: 'null' }>, type: Type): Value {
   if (value.kind !== 'string') {
     if (type.kind !== 'string') return mismatch(value, type);
-    return string(value.kind === 'number' ? formatNumber(value.value) : String(value.value), value.trace);
+    return string(plainTextOf(value), value.trace);
   }
   if (type.kind === 'bool') {
     const truth = BOOLEANS.get(value.value);

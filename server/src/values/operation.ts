@@ -37,15 +37,8 @@ const ONE_TO_ONE: readonly (Operation | undefined)[] = [
   ...(['md5()', 'sha1()', 'sha256()', 'sha512()', 'base64sha256()', 'base64sha512()'] as const),
 ];
 
-const HOLDERS: readonly (Operation | undefined)[] = [
-  'template',
-  'convert',
-  'index',
-  'picked',
-  'tostring()',
-  'tonumber()',
-];
-const SHOWING: readonly Operation[] = [
+const SHOWING: readonly (Operation | undefined)[] = [
+  ...(['template', 'convert', 'index', 'picked', '+', '-'] as const),
   ...(['format()', 'formatlist()', 'join()', 'yamlencode()'] as const),
   ...(['sort()', 'tonumber()', 'tostring()', 'toset()'] as const),
 ];
@@ -82,14 +75,9 @@ export function isOneToOne(operation: Operation | undefined): boolean {
   return ONE_TO_ONE.includes(operation);
 }
 
-/** An unknown that it makes differs if a real resource's attribute in an operand does. */
-export function holdsOperands(operation: Operation | undefined): boolean {
-  return isOneToOne(operation) || HOLDERS.includes(operation);
-}
-
-/** Its result shows all that it is given, so an ordinary edit of an argument shows too. */
-export function showsArguments(call: FunctionCall): boolean {
-  return isOneToOne(call) || SHOWING.includes(call);
+/** Its result shows what it is given, so an ordinary change of an operand shows too. */
+export function showsOperands(operation: Operation | undefined): boolean {
+  return isOneToOne(operation) || SHOWING.includes(operation);
 }
 
 /** It looks at a collection's keys or length, and at none of its members. */

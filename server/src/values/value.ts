@@ -231,8 +231,3 @@ export function mapMembers(collection: Sequence | Mapping, change: (member: Valu
   if (isSequence(collection)) return { items: collection.items.map(change) };
   return { entries: new Map([...collection.entries].map(([key, member]) => [key, change(member)])) };
 }
-
-/** Terraform converts between a number and a string wherever the provider wants the other. */
-export function plainTextOf(value: Value | undefined): string {
-  return value?.kind === 'string' || value?.kind === 'number' ? String(value.value) : '';
-}

@@ -1,10 +1,11 @@
 // An object, a list or a block holds several values, of which only some may have the gravest effect.
 import { differencesBehind } from '../../plan/change';
-import { heldBy, type SupposedEdit } from '../../plan/supposed-edit';
+import { type SupposedEdit } from '../../plan/supposed-edit';
 import { isEntry, nameOfHolder } from '../../syntax/key-paths';
 import type { Node } from '../../syntax/tree';
 import { childrenOf } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
+import { heldBy } from '../../values/holding';
 import { type GroupOutcome } from './outcomes';
 import { placeKey } from './target';
 

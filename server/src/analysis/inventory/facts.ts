@@ -8,8 +8,9 @@ import { isAlwaysBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
 import { isSensitive } from '../../values/provenance';
 import { render, SENSITIVE } from '../../values/render';
+import { scalarText } from '../../values/scalar-text';
 import { isLookedUp, sourcesOf } from '../../values/unknown';
-import { isPrimitive, isSequence, isWhollyKnown, type Value } from '../../values/value';
+import { isSequence, isWhollyKnown, type Value } from '../../values/value';
 import { locate } from '../locations';
 import type { Location } from '../results';
 import { isNamedByUser } from './gaps';
@@ -81,7 +82,7 @@ function withSuffix<T>(fact: ListedFact<T>, suffix: string): ListedFact<T> {
 }
 
 function shownText(value: Value): string | undefined {
-  return isPrimitive(value) && value.kind !== 'null' && !isSensitive(value) ? String(value.value) : undefined;
+  return isSensitive(value) ? undefined : scalarText(value);
 }
 
 /** For a value that is not plain. It names no resource inside someone else's module. */

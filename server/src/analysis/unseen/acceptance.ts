@@ -7,7 +7,7 @@ import { linesOf } from '../../syntax/positions';
 import type { SourceFile } from '../../syntax/tree';
 import { isHclFile } from '../../terraform/file-kinds';
 import { accepts, type Claim } from '../acceptance/claim';
-import { isSpent, spentBy, spentIn, type Marked } from '../acceptance/spent';
+import { isSpent, spentBy, spentIn, type Marked, type Spent } from '../acceptance/spent';
 import { textClaim } from '../acceptance/text-claim';
 import { isWholeFile } from '../locations';
 import type { Location } from '../results';
@@ -27,8 +27,8 @@ export interface AcceptanceContext {
   readonly baseline: Loader | undefined;
   /** Takes the usage key of each comment that accepts by a digest. */
   readonly used: Set<string>;
-  /** Other files in which the baseline may hold the same comment. */
-  readonly earlierFiles?: readonly string[];
+  /** Of a root that has been run: the comments of its files that the baseline has used up. */
+  readonly spentInRoot?: () => Spent;
   /** Those of a run that knows the edit's values. */
   readonly claimsOf?: (edit: Location) => readonly Claim[];
 }
@@ -60,20 +60,16 @@ function isAcceptedByDigest(edit: Location, { working, baseline, used, claimsOf 
 }
 
 /** By a comment with no digest. */
-function isAcceptedByPlace(edit: Location, { working, baseline, earlierFiles = [] }: AcceptanceContext): boolean {
+function isAcceptedByPlace(edit: Location, { working, baseline, spentInRoot }: AcceptanceContext): boolean {
   const { file, range } = edit;
   // What has no place of its own, such as a removed key, is accepted by a comment anywhere in its file.
   const covering = plainCommentsIn(working, file).filter(({ covers }) => isWholeFile(edit) || covers(range.start.line));
   if (covering.length === 0 || !baseline) return covering.length > 0;
-  const paths = new Set([
-    file,
-    ...earlierFiles.filter((path) => [baseline, working].some((side) => mayHaveComment(side, path))),
-  ]);
-  const treesIn = (loader: Loader): SourceFile[] => [...paths].flatMap((path) => parseAt(loader, path) ?? []);
+  const treesIn = (loader: Loader): SourceFile[] => [parseAt(loader, file) ?? []].flat();
   const spent = isHclFile(basename(file))
     ? spentIn(treesIn(baseline), treesIn(working))
     : spentBy(plainCommentsIn(baseline, file));
-  return covering.some((comment) => !isSpent(comment, spent));
+  return covering.some((comment) => !isSpent(comment, spent) && !(spentInRoot && isSpent(comment, spentInRoot())));
 }
 
 function plainCommentsIn(loader: Loader, path: string): PlainComment[] {

@@ -1,14 +1,16 @@
 // What the apply of a real plan's change comes to, where the plan does not say.
+import { REGION } from '../../instances/provider-place';
 import type { ResourceChange } from '../../plan/change';
 import type { Planner } from '../../plan/planner';
 import { isRecorded } from '../../plan/recorded/differences';
-import { endsAsItWas, namingOf, type PlannedChange } from '../../pools/comparison';
-import { failureOf, type ApplyFailure } from '../../pools/failure';
+import { namingOf, type PlannedChange } from '../../pools/comparison';
+import { failureOf, takenName, type ApplyFailure } from '../../pools/failure';
 import { DESIRED_SIZE } from '../../pools/managed/drifts';
 import { sizeFault } from '../../pools/managed/refusals/sizes';
 import { wayToResize } from '../../pools/managed/refusals/updates';
+import { endsAsItWas, keepingOfName, type Keeping } from '../../pools/naming';
 import type { NodeGroup } from '../../pools/node-group';
-import type { Naming, PoolKind } from '../../pools/pool-kind';
+import type { PoolKind } from '../../pools/pool-kind';
 import { showSize } from '../../pools/refusal';
 import { isEmpty, recordedAt } from '../../recorded/attributes';
 import { isSame, isUnknownAt } from '../../recorded/changed-parts';
@@ -32,41 +34,30 @@ export function outcomeOf(
   const isReplaced = recorded.action === 'replace';
   // One that is forgotten runs on, and keeps its name too.
   const createsFirst = isReplaced && (recorded.actions[0] === 'create' || recorded.actions.includes('forget'));
-  const keeping = isReplaced && naming ? keepingOf(recorded, change, naming) : undefined;
-  const keepsName = keeping !== undefined;
+  const keepsName =
+    isReplaced && naming ? keepingOfName(naming, (argument) => keepingByPlan(recorded, change, argument)) : undefined;
   const planned = { ...change, planner, ...pool, createsFirst, keepsName };
-  const isNameTaken = createsFirst && keepsName;
-  if (naming && isNameTaken) {
-    const certain = keeping === 'surely';
-    const message = certain ? naming.nameTaken : `if what is not yet known comes out as before, ${naming.nameTaken}`;
-    return { planned, isNameTaken, failure: { certain, message } };
-  }
-  if (recorded.action !== 'update') return { planned, isNameTaken, failure: failureOf(planned) };
+  const taken = takenName(planned);
+  const isNameTaken = taken !== undefined;
+  if (recorded.action !== 'update') return { planned, isNameTaken, failure: taken ?? failureOf(planned) };
   // The plan has the live size, of which the text can only guess.
   const differences = change.differences.filter(({ path }) => path.top !== DESIRED_SIZE.top);
   return { planned, isNameTaken, failure: refusedSizes(recorded) ?? failureOf({ ...planned, differences }) };
 }
 
-/**
- * Whether the successor has the same name in the same place. The plan's own values overrule what `replacement`
- * predicts.
- */
-function keepingOf(
-  recorded: RecordedChange,
-  { differences }: ResourceChange,
-  { identity }: Naming,
-): 'surely' | 'perhaps' | undefined {
-  const { before, after } = recorded;
-  const isKept = (name: string): boolean => isSame(before.get(name) ?? null, after.get(name) ?? null);
-  const mayBeKept = (name: string): boolean => {
-    const difference = differences.filter(isRecorded).find(({ path }) => path.top === name);
-    const { upstream = [], isEdited, after: value } = difference ?? {};
-    return upstream.length > 0 && !isEdited && endsAsItWas(value, upstream);
-  };
-  const unknown = identity.filter((name) => isUnknownAt(recorded, AttributePath.of(name)));
-  const known = identity.filter((name) => !unknown.includes(name));
-  if (!isKept('region') || !known.every((name) => isKept(name) && !isEmpty(after.get(name)))) return undefined;
-  return unknown.length === 0 ? 'surely' : unknown.every(mayBeKept) ? 'perhaps' : undefined;
+/** One argument of a replaced instance. The plan's own values overrule what the text would predict. */
+function keepingByPlan(recorded: RecordedChange, { differences }: ResourceChange, argument: string): Keeping {
+  if (!isUnknownAt(recorded, AttributePath.of(argument))) {
+    const [earlier, later] = [recorded.before.get(argument) ?? null, recorded.after.get(argument) ?? null];
+    // Before version 6 of the provider, no resource has a region.
+    return isSame(earlier, later) && (argument === REGION || !isEmpty(later)) ? 'surely' : undefined;
+  }
+  const {
+    upstream = [],
+    isEdited,
+    after,
+  } = differences.filter(isRecorded).find(({ path }) => path.top === argument) ?? {};
+  return upstream.length > 0 && !isEdited && endsAsItWas(after, upstream) ? 'perhaps' : undefined;
 }
 
 function refusedSizes({ before, after }: RecordedChange): ApplyFailure | undefined {

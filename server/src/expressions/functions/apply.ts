@@ -22,7 +22,7 @@ import {
 import type { Cursor } from '../context';
 import { mayBeRefused, noteRisk, unlessFailed } from '../try';
 import { NotSupported, RefusedCall, type Definition, type Invocation } from './definition';
-import { restingOnFiles } from './file-paths';
+import { pathsBetween, restingOnFiles } from './file-paths';
 
 /** Does what all functions share: arguments, choices, unknowns, the budget and the result's trace. */
 export function apply(name: string, definition: Definition, args: readonly Value[], at: Cursor): Value {
@@ -60,8 +60,9 @@ class Application implements Invocation {
   unknown(type = this.definition.returns): Unknown {
     this.noteMayFail();
     const plain = derived(functionCall(this.name), this.args, type);
-    const paths = this.definition.pathEnds?.(this.args);
-    const result = paths ? restingOnFiles(plain, paths, this) : plain;
+    const [ends, { files }] = [this.definition.pathEnds?.(this.args), this.at.context.scope];
+    const paths = ends && pathsBetween(ends, this.args.slice(0, 1), files);
+    const result = paths ? restingOnFiles(plain, paths, files, (steps) => this.spend(steps)) : plain;
     return this.definition.mayReturnNull ? result : { ...result, excludes: isNull };
   }
 

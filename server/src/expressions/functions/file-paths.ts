@@ -1,11 +1,12 @@
 // A call that reads a file whose name we do not know still changes when one of the files that it may read does.
+import { cached } from '../../text/caching';
 import { sha256Hex } from '../../text/sha256';
 import { textsIn } from '../../values/parts';
 import { templatePieces } from '../../values/template';
 import { shorten } from '../../values/term';
 import { knownText, type Unknown, type Value } from '../../values/value';
 import type { ReadableFiles } from '../context';
-import type { Invocation, PathEnds } from './definition';
+import type { PathEnds } from './definition';
 
 export function onePath([path]: readonly (Value | undefined)[]): PathEnds {
   if (path?.kind === 'unknown' && path.operation === 'abspath()') return onePath(path.operands);
@@ -38,17 +39,20 @@ export function globbedPaths([path, pattern]: readonly Value[]): PathEnds {
   };
 }
 
-/** The result of a call, with the contents of every file that it may read in its term. */
-export function restingOnFiles(result: Unknown, ends: PathEnds, call: Invocation): Unknown {
-  const { files } = call.at.context.scope;
-  const paths = pathsBetween(ends, result.operands.slice(0, 1), files);
-  const contents = new Map(paths.map((path) => [path, files.read(path)?.bytes ?? new Uint8Array()]));
-  for (const bytes of contents.values()) call.spend(bytes.length >> 10);
-  const digests = new Map([...contents].map(([path, bytes]) => [path, sha256Hex(bytes)]));
+/** A result with the contents of every file that it may read in its term. */
+export function restingOnFiles(
+  result: Unknown,
+  paths: readonly string[],
+  files: ReadableFiles,
+  spend?: (steps: number) => void,
+): Unknown {
+  const contents = paths.map((path) => files.read(path)?.bytes ?? new Uint8Array());
+  for (const bytes of contents) spend?.(bytes.length >> 10);
+  const digests = new Map(paths.map((path) => [path, printOfFile(files, path)]));
   return {
     ...result,
     term: shorten(result.term + [...digests].join()),
-    cause: { kind: 'files', digests, contents: [...contents.values()] },
+    cause: { kind: 'files', digests, contents },
   };
 }
 
@@ -62,3 +66,11 @@ export function pathsBetween({ start, end }: PathEnds, path: readonly Value[], f
 function fileNamesIn(values: readonly Value[]): string[] {
   return textsIn(...values).flatMap((text) => /[\w-]+\.[\w.]+$/.exec(text)?.[0] ?? []);
 }
+
+/** What tells one file's contents from another's. */
+export function printOfFile(files: ReadableFiles, path: string): string {
+  const file = files.read(path);
+  return file ? digestOf(file).print : String(file);
+}
+
+const digestOf = cached(({ bytes }: { readonly bytes: Uint8Array }) => ({ print: sha256Hex(bytes) }));

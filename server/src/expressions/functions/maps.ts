@@ -1,4 +1,4 @@
-import { indexBy } from '../../text/grouping';
+import { obtain } from '../../text/caching';
 import { intactOf, withIntact } from '../../values/intact';
 import { elementsOf } from '../../values/iteration';
 import { entriesOver } from '../../values/parts';
@@ -70,20 +70,8 @@ function zipMap([names, members]: readonly Settled[], call: Invocation): Value {
 }
 
 function transpose([source]: readonly Settled[]): Value {
-  const pairs = elementsOf(mappingOf(source)).flatMap(({ key, value }) =>
-    sequenceOf(value).items.map((item) => ({ name: textOf(item), key: string(textOf(key)) })),
-  );
-  const groups = [...indexBy(pairs, ({ name }) => name)];
-  return map(
-    new Map(
-      groups.map(([name, group]) => [
-        name,
-        list(
-          group.map(({ key }) => key),
-          STRING,
-        ),
-      ]),
-    ),
-    STRINGS,
-  );
+  const groups = new Map<string, Value[]>();
+  for (const { key, value } of elementsOf(mappingOf(source)))
+    for (const item of sequenceOf(value).items) obtain(groups, textOf(item), () => []).push(string(textOf(key)));
+  return map(new Map([...groups].map(([name, keys]) => [name, list(keys, STRING)])), STRINGS);
 }

@@ -8,7 +8,7 @@ import { isUnitCall } from '../../terraform/address';
 import { isSensitive } from '../../values/provenance';
 import type { PlannedChange } from '../comparison';
 import type { ApplyFailure } from '../failure';
-import type { Naming } from '../pool-kind';
+import type { Naming } from '../naming';
 import { surest } from '../refusal';
 import { clusterUpdateRefusals, deletionRefusal } from './refusals';
 

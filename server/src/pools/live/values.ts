@@ -4,6 +4,7 @@ import { isAttributes, isEmpty, isList, Secret, type Recorded } from '../../reco
 import { isObject, type Json } from '../../recorded/document';
 import { storedValueOf } from '../../recorded/values';
 import { convert } from '../../values/convert';
+import { plainTextOf } from '../../values/scalar-text';
 import { ANY, type Type } from '../../values/types';
 import { isMapping, isSequence, isWhollyKnown, type Value } from '../../values/value';
 
@@ -69,7 +70,9 @@ export function agrees(value: Value, recorded: Recorded | undefined, leeway: Lee
   }
   const spelling = SPELLINGS[leeway.spelling];
   return (
-    'value' in value && typeof recorded !== 'object' && spelling(String(value.value)) === spelling(String(recorded))
+    'value' in value &&
+    typeof recorded !== 'object' &&
+    spelling(plainTextOf(value)) === spelling(plainTextOf(storedValueOf(recorded)))
   );
 }
 

@@ -5,6 +5,7 @@ import type { StoredInstance } from '../../plan/prior-state';
 import { reason } from '../../plan/reason';
 import { certainly } from '../../plan/verdict';
 import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
+import { placeArgumentsOf } from '../naming';
 import { switchesNaming } from '../naming-switch';
 import type { PoolKind } from '../pool-kind';
 import { aliasOf, lineUpTemplates, rollIfValueMoves } from '../templates/template-version';
@@ -15,9 +16,6 @@ import { SCALE } from './refusals/updates';
 
 export const NAME_ARGUMENT = 'node_group_name';
 export const PREFIX_ARGUMENT = 'node_group_name_prefix';
-
-/** Where a group is. Its name has to be unique only there, and no copy can stay behind when one of these changes. */
-export const PLACE_ARGUMENTS: readonly string[] = ['cluster_name', 'region'];
 
 export const MANAGED_GROUP: PoolKind = {
   id: 'node-group',
@@ -37,6 +35,9 @@ export const MANAGED_GROUP: PoolKind = {
     refine,
   },
 };
+
+/** Where a group is. No copy can stay behind when one of these changes. */
+export const PLACE_ARGUMENTS: readonly string[] = placeArgumentsOf(MANAGED_GROUP);
 
 function refine(difference: Difference, before: StoredInstance): Difference {
   const { verdict } = difference;

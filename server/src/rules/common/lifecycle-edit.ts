@@ -1,5 +1,5 @@
 import { blockText } from '../../rewrite/hcl-text';
-import type { Rewrite } from '../../rewrite/rewrite';
+import { commentText, type Rewrite } from '../../rewrite/rewrite';
 import { attributeNamed, blocksOfType } from '../../syntax/walk';
 import type { Declaration } from '../../terraform/declarations';
 import { Lifecycle } from '../../terraform/lifecycle';
@@ -26,7 +26,7 @@ export function changeLifecycle(
   const list = `[${ignore.join(', ')}]`;
   const [block] = blocksOfType(node.body, 'lifecycle');
   if (!block) {
-    const ignoring = ignore.length > 0 ? [`# ${why}`, `ignore_changes = ${list}`] : [];
+    const ignoring = ignore.length > 0 ? [commentText(why), `ignore_changes = ${list}`] : [];
     const ordering = setsOrder ? ['create_before_destroy = true'] : [];
     return rewrite.addBlock(file, node, blockText('lifecycle', [...ordering, ...ignoring]));
   }
@@ -34,7 +34,7 @@ export function changeLifecycle(
   if (setsOrder) rewrite.set(file, block, 'create_before_destroy', 'true');
   if (ignore.length === 0) return rewrite;
   const ignored = attributeNamed(block.body, 'ignore_changes');
-  if (!ignored) return rewrite.add(file, block, 'ignore_changes', list, [], [`# ${why}`]);
+  if (!ignored) return rewrite.add(file, block, 'ignore_changes', list, [], [commentText(why)]);
   if (ignored.value.kind !== 'tuple') return undefined;
   for (const path of ignore) rewrite.addToTuple(file, ignored.value, path);
   return rewrite.commentAbove(file, ignored.start, why);

@@ -12,6 +12,7 @@ import { literalString, type Declaration } from '../../terraform/declarations';
 import { cached } from '../../text/caching';
 import { branchesOf } from '../../values/choice';
 import { restsOnDefault } from '../../values/provenance';
+import { scalarText } from '../../values/scalar-text';
 import { isMapping, isTrue, type Settled, type Value } from '../../values/value';
 
 export const AUTOSCALER_TAG = 'k8s.io/cluster-autoscaler/';
@@ -110,7 +111,7 @@ function* tagsOf(resource: ResourceInstance): Generator<AutoscalerSign> {
 
 /** For the value of one of the autoscaler's tags. */
 export function isOff(flag: Settled): boolean {
-  return (flag.kind === 'bool' || flag.kind === 'string') && String(flag.value) === 'false';
+  return scalarText(flag) === 'false';
 }
 
 /** One key that cannot be known, as with a cluster's name in it, makes a whole map unknown. Its parts still show. */

@@ -6,7 +6,9 @@ import { destructionOf } from '../common/edits/loss';
 import { movedFix, type Renaming } from '../common/edits/moved-fix';
 import type { Wording } from '../common/edits/occurrences';
 import { successorsIn } from '../common/edits/renames';
-import type { Occurrence, Rule } from '../rule';
+import type { Occurrence, Rule, Severity } from '../rule';
+
+const severityOf = (): Severity => 'warning';
 
 export const editDestroysGroup: Rule<Renaming | undefined> = {
   id: 'edit-destroys-group',
@@ -20,6 +22,7 @@ export const editDestroysGroup: Rule<Renaming | undefined> = {
     }
   },
 
+  severityOf,
   fixesAreManual: true,
   fixes(occurrences, context) {
     const renames = occurrences.flatMap(({ detail }) => detail ?? []);
@@ -36,7 +39,7 @@ function occurrenceFor(
   const isInSameBlock = !group?.entry?.item && group?.resource.declaration.key === before?.declaration.key;
   const successor = group && { address: group.address, at: isInSameBlock ? undefined : group.declaredAt };
   const order = group ? 'Nothing makes the old nodes wait for the new ones.' : 'Every pod on it is evicted.';
-  const wording: Wording = { effect: 'destroy', severity: () => 'warning', aftermath: () => order };
+  const wording: Wording = { effect: 'destroy', severity: severityOf, aftermath: () => order };
   return {
     ...destructionOf(change, { stored, thing: 'group', successor }, wording),
     detail: group && before && { comparison, before, after: group.resource, group },

@@ -14,7 +14,9 @@ import { subjectOfChange, type EditDetail } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
 import { whereWritten } from '../common/finding-places';
 import { lossSentence } from '../common/refusals';
-import type { Occurrence, Rule } from '../rule';
+import type { Occurrence, Rule, Severity } from '../rule';
+
+const severityOf = (certain: boolean): Severity => (certain ? 'error' : 'warning');
 
 export const editIsRefused: Rule<EditDetail | undefined> = {
   id: 'edit-is-refused',
@@ -28,6 +30,7 @@ export const editIsRefused: Rule<EditDetail | undefined> = {
       for (const refusal of clusterUpdateRefusals(change)) yield occurrenceOf(comparison, change, refusal);
   },
 
+  severityOf,
   fixesAreManual: true,
   fixes: ([first]) => offered(first?.detail && restoreFix(first.detail)),
 };
@@ -47,7 +50,7 @@ function occurrenceOf(
   return {
     about,
     at: found?.at ?? (group ? whereWritten(group, value) : declared),
-    severity: certain ? 'error' : 'warning',
+    severity: severityOf(certain),
     certain,
     message: ({ names }) =>
       `This edit passes the plan and ${certain ? 'fails' : 'may fail'} to apply to ${names}: ${sentences}`,

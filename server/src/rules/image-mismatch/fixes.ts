@@ -5,7 +5,7 @@ import { imageOf, plainTypeOf } from '../../providers/eks-images';
 import type { Fix } from '../../rewrite/fix';
 import { quote } from '../../rewrite/hcl-text';
 import { isAlwaysBlank, isBlank } from '../../values/blanks';
-import { plainTextOf } from '../../values/value';
+import { plainTextOf } from '../../values/scalar-text';
 import { setConstant } from '../common/set-constant';
 import type { FixContext } from '../rule';
 

@@ -1,11 +1,8 @@
 import { createScanner, parseTree, printParseErrorCode, type Node as JsonNode, type ParseError } from 'jsonc-parser';
-import { MAX_NESTING, tooDeep } from '../limits';
+import { MAX_JSON_NESTING, tooDeep } from '../limits';
 import type { Span, SyntaxProblem } from '../tree';
 
 export type { JsonNode };
-
-/** An attribute and each object in it take two levels of the tree for one of JSON. */
-const MAX_JSON_NESTING = MAX_NESTING / 2;
 
 const MESSAGES: Readonly<Record<string, string>> = {
   InvalidNumberFormat: 'This is not a valid number.',

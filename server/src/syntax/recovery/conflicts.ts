@@ -1,6 +1,6 @@
 import type { SyntaxProblem } from '../tree';
 
-const MERGE_CONFLICT = 'This merge conflict is not resolved.';
+export const MERGE_CONFLICT = 'This merge conflict is not resolved.';
 
 const MARKER = /^(?:<{7}|>{7}) .*/gm;
 

@@ -31,6 +31,7 @@ export interface Renaming extends Rename {
 
 /** Adds the `moved` blocks for renamed groups or clusters, and for what was renamed with them. */
 export function movedFix(renames: readonly Renaming[], context: FixContext): ProposedFix | undefined {
+  if (renames.some((each) => isStillDeclared(each, context))) return undefined;
   const rewrite = new Rewrite();
   const moves = new Map<string, Move>();
   const kept = new Set<string>();
@@ -49,7 +50,6 @@ export function movedFix(renames: readonly Renaming[], context: FixContext): Pro
   }
   // Terragrunt's files take no moved block, and someone else's module is not ours to edit.
   if ([...moves.values()].some(({ beside }) => !isUsersFile(beside.file))) return undefined;
-  if (renames.some((each) => isStillDeclared(each, context))) return undefined;
   const keepsNames = rewrite.files().length > 0;
   for (const { from, to, beside } of moves.values()) {
     const text = blockText('moved', [`from = ${printed(from)}`, `to = ${printed(to)}`]);

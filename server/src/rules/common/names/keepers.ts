@@ -9,6 +9,7 @@ import type { NodeGroup } from '../../../pools/node-group';
 import { isAlwaysBlank } from '../../../values/blanks';
 import { entriesOf, leavesOf } from '../../../values/parts';
 import { render } from '../../../values/render';
+import { scalarText } from '../../../values/scalar-text';
 import { isLookedUp, sourcesOf } from '../../../values/unknown';
 import type { Value } from '../../../values/value';
 import { argumentsOf } from '../arguments';
@@ -76,13 +77,14 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   const accounted = new Set(
     [...replacing, ...harmless].flatMap(({ changeables }) => changeables.map(({ changeable }) => changeable.id)),
   );
-  const copied = new Set(replacing.flatMap(({ value }) => leavesOf(value)).flatMap(textOfPrimitive));
+  const copied = new Set(replacing.flatMap(({ value }) => leavesOf(value)).flatMap((leaf) => scalarText(leaf) ?? []));
   const isDeliberate = (random: ResourceInstance, keeper: Value): boolean => {
     const changeables = changeablesIn(keeper, random);
     if (changeables.length > 0) return changeables.some(({ id }) => !accounted.has(id));
     // An instance's own key never changes.
     const isOwn = (text: string): boolean => !copied.has(text) && text !== String(random.key);
-    return sourcesOf(keeper).some(isLookedUp) || textOfPrimitive(keeper).some(isOwn);
+    const text = scalarText(keeper);
+    return sourcesOf(keeper).some(isLookedUp) || (text !== undefined && isOwn(text));
   };
 
   const unknowns = keepers.flatMap((value) => group.planner(UPDATE_ALL).propagation.behind(value));
@@ -96,8 +98,4 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
       ),
     ),
   };
-}
-
-function textOfPrimitive(value: Value): string[] {
-  return 'value' in value ? [String(value.value)] : [];
 }

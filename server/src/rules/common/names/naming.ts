@@ -1,8 +1,8 @@
 import { resourcesBehind, type ResourceInstance } from '../../../instances/resource-instance';
-import { isAlwaysGiven } from '../../../pools/comparison';
 import { MANAGED_GROUP, NAME_ARGUMENT } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
 import { isRandom } from '../../../providers/inert';
+import { isNeverBlank } from '../../../values/blanks';
 import { sourcesOf } from '../../../values/unknown';
 import type { Value } from '../../../values/value';
 
@@ -14,7 +14,7 @@ export function isImpure(value: Value): boolean {
 
 /** Given, and the same from one plan to the next. */
 export function isSteady(name: Value): boolean {
-  return isAlwaysGiven(name) && !isImpure(name);
+  return isNeverBlank(name) && !isImpure(name);
 }
 
 /** Whether a replacement that nothing else prompts would reuse the name. */
