@@ -56,10 +56,10 @@ function select(collection: Settled, key: Settled, at: Cursor): Value {
 }
 
 /** An open merge bears the marks of all its members. In Terraform, one member's mark is not another's. */
-function traceForParts(collection: Settled): Trace {
+function traceForParts(collection: Value): Trace {
   if (!isOpenMerge(collection) || !hasMark(collection, Mark.redacted)) return collection.trace;
   const marked = collection.operands.filter(isRedacted);
-  const isOfMembers = marked.length > 0 && !marked.some((source) => hasMark(source, Mark.redacted));
+  const isOfMembers = marked.length > 0 && !marked.some((source) => traceForParts(source).marks & Mark.redacted);
   return isOfMembers ? unredacted(collection.trace) : collection.trace;
 }
 

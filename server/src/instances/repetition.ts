@@ -318,7 +318,8 @@ function single<T extends { readonly value: Value }>(
 
 /** A plan that does not know which instances there are fails, so one that gets to an instance knows its key. */
 function asPlanned(source: Value): Value {
-  return retrace(source, (old) => ({ ...unredacted(old), unknownIf: undefined }));
+  // It fails for sensitive keys too, so the mark on a collection that we do not know is a member's.
+  return retrace(source, (old) => ({ ...(source.kind === 'unknown' ? old : unredacted(old)), unknownIf: undefined }));
 }
 
 const admitted = new WeakMap<Evaluation, number>();

@@ -27,7 +27,7 @@ export function mayBeRefined(topic: Topic, value: Settled): boolean {
   if (value.kind !== 'unknown' || topic === 'start') return true;
   const [[whole], path] = [value.operands, pathOf(value.trace)];
   const tookUnknown = ({ influences }: Trace): boolean => influences.some(({ unknownIf }) => unknownIf);
-  if (value.operation === 'index' && whole?.kind === 'unknown') {
+  if (value.operation === 'index' && whole?.kind === 'unknown' && whole.trace.unknownIf) {
     // Picking the part tells nothing new of it, but a function that then hands it on may.
     const [first, another] = path.filter(tookUnknown).reverse();
     return another !== undefined || (first !== undefined && first.step !== 'selected') || mayBeRefined(topic, whole);

@@ -55,7 +55,7 @@ export function ignoresTypeAt(operation: Operation, operands: readonly Value[], 
 /** For an operation that tells 1 from "1": the types of what it gets from open inputs. */
 export function typesSeenBy(operation: Operation, operands: readonly Value[]): string {
   const isAgainstScalar = operation === '==' && operands.some(({ kind }) => kind === 'number' || kind === 'bool');
-  if (!isAgainstScalar && !ENCODERS.includes(operation)) return '';
+  if (!isAgainstScalar && operation !== 'equal-collections' && !ENCODERS.includes(operation)) return '';
   const inputs = operands
     .flatMap(leavesOf)
     .flatMap((leaf) => (leaf.kind === 'unknown' && sourcesOf(leaf).some(inputPathOf) ? leaf : []));

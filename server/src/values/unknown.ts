@@ -46,6 +46,9 @@ function unknownsOf(operation: Operation, operands: readonly Value[], anywhere: 
   if (operation.endsWith('rows')) return [anyOf(tops.filter((_, at) => at % 3 < 2)), perhaps(anywhere)];
   if (isLoop(operation) && operation !== 'template-for')
     return [anyOf([tops[0], perhaps(anyOf(tops.slice(1, -1)))]), perhaps(anywhere)];
+  // A later argument may have the same key, and then takes a member's place.
+  if (operation === 'merge()')
+    return [anyOf(tops), anyOf([deepTrace(operands.at(-1) ?? UNSET).unknownIf, perhaps(anywhere)])];
   if (keepsMembers(operation)) return [anyOf(tops), anywhere];
   const top = anyOf(tops);
   return [readsOnlyShape(operation) || top === anywhere ? top : anyOf([top, perhaps(anywhere)]), undefined];
