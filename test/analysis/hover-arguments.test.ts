@@ -119,7 +119,7 @@ ${group('«capacity_type» = var.type')}`);
     expect(hoverOn(group('scaling_config {\n«desired_size» = 1\n}'))).toContain(
       'Add `ignore_changes = [scaling_config[0].desired_size]`, ',
     );
-    expect(hoverOn(group('launch_template {\n«version» = "$Latest"\n}'))).toMatch(
+    expect(hoverOn(group('launch_template {\nid = "lt-1"\n«version» = "$Latest"\n}'))).toMatch(
       /`"\$Latest"` and[^]*`latest_version`,/,
     );
   });

@@ -26,6 +26,24 @@ describe('an open input whose type is edited', () => {
       retyped('«any→bool»', 'capacity_type = var.x == true ? "SPOT" : "ON_DEMAND"'),
       ['may unknown'],
     ],
+    'one comparison under two types': [
+      [
+        variable('x'),
+        localCall('a', 'x = var.x'),
+        group('capacity_type = var.x == true ? module.a.capacity : "ON_DEMAND"'),
+        IN_MODULE,
+        variable('x', 'type = bool'),
+        block('output "capacity"', 'value = var.x == true ? "«ON_DEMAND→SPOT»" : "ON_DEMAND"'),
+      ],
+      ['may replace'],
+    ],
+    "a lookup's text that becomes a number before it is compared": [
+      [
+        block('data "external" "p"'),
+        group('capacity_type = «→tonumber»(data.external.p.result.n) == 1 ? "SPOT" : "ON_DEMAND"'),
+      ],
+      ['may unknown'],
+    ],
     'an attribute that an object drops from a merge': [
       [
         variable('more'),
@@ -61,6 +79,16 @@ describe('a key that is not known', () => {
       ['may replace'],
     ],
     'but is the same where its collection is': [[variable('all'), group('for_each = var.all', SPOT)], ['replace']],
+    'and a move into its own module comes to an end': [
+      [
+        variable('keys'),
+        localCall('a', '«for_each = var.keys→»'),
+        moved('module.a["x"]', 'module.a["x"].module.b'),
+        IN_MODULE,
+        group(),
+      ],
+      ['create', 'may unknown'],
+    ],
     'may be that of a trigger which is replaced': [
       [
         variable('key'),

@@ -63,6 +63,12 @@ describe.each([
       [liveGroup()],
       ['may unknown', 'may unknown'],
     ],
+    [
+      'a key that a new default leaves out, and that a run may still give',
+      file(variable('keys', 'type = set(string)', '«→default = []»'), group('for_each = var.keys')),
+      [{ ...liveGroup(), at: 'aws_eks_node_group.workers["b"]' }],
+      ['may destroy', 'may unknown'],
+    ],
     ['an edit that is applied already', file(group('disk_size = «50→20»')), [liveGroup()], []],
     [
       'an argument that is no longer ignored',

@@ -1,7 +1,7 @@
 import type { Project } from '../instances/evaluation';
 import type { Steps } from '../memo/steps';
 import { isStanding } from '../plan/change';
-import { reason } from '../plan/reason';
+import { doubtAboutInputs } from '../plan/doubts';
 import { compare, type Comparison, type ComparisonInput } from '../pools/comparison';
 import type { Configuration } from '../pools/configuration';
 import { unseenCalls } from '../pools/coverage';
@@ -96,7 +96,7 @@ export class EnvironmentRun {
 
   private *compareWith(snapshot: Snapshot, alsoLists: Comparison['alsoLists']): Steps<Comparison> {
     const { evaluation } = this.configuration;
-    const doubt = evaluation.doubt === undefined ? undefined : reason('inputs-in-doubt', evaluation.doubt);
+    const doubt = doubtAboutInputs(evaluation);
     const sides = liveSides(snapshot, this.against?.before?.evaluation ?? evaluation, evaluation);
     return yield* compare({ ...sides, alsoLists, doubt });
   }

@@ -1,5 +1,6 @@
 // One cause that reaches many instances, environments or roots is one finding.
 import { surrounds } from '../instances/places';
+import { doubtAboutInputs } from '../plan/doubts';
 import { reason, wordsFor, type Reason } from '../plan/reason';
 import type { Configuration } from '../pools/configuration';
 import { NodeGroup } from '../pools/node-group';
@@ -12,7 +13,7 @@ import { groupBy, indexBy, uniqueBy } from '../text/grouping';
 import { counted, listed } from '../text/words';
 import { lostClustersFirst } from './harm';
 import { byLocation, distinctNotes, instanceKey, locate, locationKey, noteOf } from './locations';
-import type { Compared, Finding, Location, InstanceId, Report, Severity } from './results';
+import type { Compared, Finding, InstanceId, Location, Report, Severity } from './results';
 import type { Settings } from './settings-file';
 
 /** An occurrence, with who found it and where. */
@@ -95,7 +96,7 @@ function howToSettle({ rule, configuration, occurrence }: RuleOccurrence): strin
     if (about instanceof NodeGroup && about.dormant) return reason('off-by-default');
     return !environment.isComplete && [at, ...related].some(isInDefault) ? reason('on-a-default') : undefined;
   };
-  const why = doubt === undefined ? onDefault() : reason('inputs-in-doubt', doubt);
+  const why = doubtAboutInputs({ doubt }) ?? onDefault();
   return why ? ` Not certain: ${wordsFor(why)}.` : '';
 }
 

@@ -1,8 +1,8 @@
 // Sentences that the editor and the command line both give.
 import type { ArgumentEffect, ArgumentFact } from '../providers/argument';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
-import { LOSS_VERBS } from '../rules/common/wording';
-import { isWithinDotted } from '../terraform/attribute-path';
+import { LOSS_VERBS, ORDERS } from '../rules/common/wording';
+import { META_ARGUMENTS } from '../terraform/declarations';
 import { losesCluster } from './harm';
 import type { Change, ChangeCause, Effect } from './results';
 
@@ -30,11 +30,6 @@ const VERBS: Readonly<Record<Exclude<Effect, 'none'>, readonly [certain: string,
   update: ['updates in place', 'may update in place'],
   create: ['creates', 'may create'],
 };
-export const ORDERS = {
-  'destroy-first': { ofPool: 'old nodes go first', ofOther: 'the old one goes first' },
-  'create-first': { ofPool: 'new nodes come first', ofOther: 'the new one comes first' },
-};
-
 /** What follows a name and a colon, such as "replaced, old nodes go first". */
 export function consequenceOf(change: Change, form: 'brief' | 'foretold' = 'brief'): string {
   const { effect, certain, failure, accepted } = change;
@@ -103,7 +98,7 @@ export function editOf({ isBlock, required, optionalComputed, effect, whenAdded 
 
 /** The provider's facts call a change of a timeout an update, but no plan shows one. */
 export function plansNothing(path: string): boolean {
-  return isWithinDotted(path, 'timeouts');
+  return META_ARGUMENTS.has(path.split('.')[0] ?? '');
 }
 
 /** Sentences on an argument's order and on leaving it out. `quote` marks a value. */

@@ -190,6 +190,11 @@ export class Evaluation {
     return this.instancesOfModule(address.parent).flatMap((module) => module.callsOf(name)?.instances ?? []);
   }
 
+  /** It shows what exists only if a root variable is given something other than its default. */
+  get isDormant(): boolean {
+    return this.opened.size > 0;
+  }
+
   /** The types of managed resource that are declared anywhere. */
   managedTypes(): readonly string[] {
     return typesIn(this.tree);

@@ -37,7 +37,7 @@ import type { Evaluation } from './evaluation';
 import { askSurroundings } from './questions';
 import { ALWAYS, expand, type Expansion } from './repetition';
 import { ResourceInstance } from './resource-instance';
-import { pathValue, workspaceValue } from './surroundings';
+import { surroundingValue } from './surroundings';
 import { askBlocksOfType, askCallsToGroups, askOutputNames, type Aspect, type Table } from './text-questions';
 import { undeclaredValue, variableValue } from './variables';
 
@@ -121,7 +121,7 @@ export class ModuleInstance implements Scope {
       case 'path':
       case 'terraform':
         this.evaluation.observer.note(this.node, key, () => askSurroundings(this.node.address, kind, name));
-        return kind === 'path' ? pathValue(this.evaluation, this.node, name) : workspaceValue(this.evaluation, name);
+        return surroundingValue(this.evaluation, this.node, kind, name);
       default:
         return this.instancesOf(key)?.value;
     }

@@ -7,7 +7,7 @@ import { obtain } from '../text/caching';
 import { isMapping, type Value } from '../values/value';
 import type { Evaluation } from './evaluation';
 import { askElement, askMemberOfElement } from './questions';
-import { askText, type Aspect, type Table } from './text-questions';
+import { askText, isWithinWhole, type Aspect, type Table } from './text-questions';
 
 /** Tells an evaluation's tracker what is read of the text. Each question is asked once, and its answer shared. */
 export class Observer {
@@ -36,9 +36,7 @@ export class Observer {
     const [known, key] = typeof aspect === 'object' ? [members, aspect.member] : [whole, aspect];
     let observation = known.get(key);
     if (!observation) {
-      // The `whole` aspect settles every other, except a call's inputs and a for_each, which it leaves out.
-      const isOutsideWhole = typeof aspect === 'object' ? table === 'calls' || key === 'for_each' : aspect === 'whole';
-      const within = isOutsideWhole ? undefined : this.text(module, table, name, 'whole');
+      const within = isWithinWhole(table, aspect) ? this.text(module, table, name, 'whole') : undefined;
       known.set(key, (observation = this.tracker.observe(askText(module.address, table, name, aspect), within)));
     }
     return observation;

@@ -15,9 +15,12 @@ export const PLACE_SETTINGS: Readonly<Record<string, (body: ReadableBody | undef
   account: (body) => eachBranch(argumentInBlock(body, 'assume_role', 'role_arn') ?? UNSET, accountOf),
 };
 
-/** Those of some namesakes that a resource may mean. In another region or account, the same name is another thing. */
-export function inReachOf(user: ResourceInstance, namesakes: readonly ResourceInstance[]): ResourceInstance[] {
-  if (namesakes.length === 0) return [];
+/** The one of some namesakes that a resource must mean. In another region or account, the same name is another thing. */
+export function onlyInReachOf(
+  user: ResourceInstance,
+  namesakes: readonly ResourceInstance[],
+): ResourceInstance | undefined {
+  if (namesakes.length === 0) return undefined;
   const { provider } = user;
   const region = knownText(regionOf(user.body.argument(REGION), provider));
   const near = namesakes.flatMap((instance) => {
@@ -27,12 +30,13 @@ export function inReachOf(user: ResourceInstance, namesakes: readonly ResourceIn
     return isElsewhere ? [] : { instance, isOwn: theirs.key === provider.key };
   });
   const own = near.filter(({ isOwn }) => isOwn);
-  return (own.length > 0 ? own : near).map(({ instance }) => instance);
+  const [found, another] = own.length > 0 ? own : near;
+  return another ? undefined : found?.instance;
 }
 
 /** Where a resource is, given what it says of that itself. Null where neither it nor its provider's block says. */
-export function regionOf(own: Value | undefined, { body }: { readonly body: ReadableBody | undefined }): Value {
-  return own && own.kind !== 'null' ? own : argumentOrNull(body, REGION);
+export function regionOf(own: Value | undefined, provider: { readonly body: ReadableBody | undefined }): Value {
+  return own && own.kind !== 'null' ? own : (givenByProvider(provider, REGION) ?? UNSET);
 }
 
 function isSamePlace(left: SelectedProvider, right: SelectedProvider): boolean {
@@ -46,4 +50,13 @@ function isSamePlace(left: SelectedProvider, right: SelectedProvider): boolean {
 function accountOf(role: Value): Value {
   const account = role.kind === 'string' ? /^arn:[\w-]+:iam::(\d+):/.exec(role.value)?.[1] : undefined;
   return account === undefined ? role : string(account, role.trace);
+}
+
+/** What its `provider` block gives a resource for an argument, if anything. */
+export function givenByProvider(
+  { body }: { readonly body: ReadableBody | undefined },
+  argument: string,
+): Value | undefined {
+  if (argument === REGION) return body?.argument(REGION);
+  return argument === 'tags_all' ? argumentInBlock(body, 'default_tags', 'tags') : undefined;
 }

@@ -8,7 +8,7 @@ import { fingerprintOf, fingerprintOfShape } from '../values/fingerprint';
 import { partAt } from '../values/parts';
 import { shorten, termOf } from '../values/term';
 import type { Evaluation } from './evaluation';
-import { pathValue, workspaceValue } from './surroundings';
+import { surroundingValue } from './surroundings';
 
 /** Whether an instance of a `for_each` is there, with all of its element or only the shape of that. */
 export function askElement(instance: Address, extent: 'whole' | 'shape'): Ask<Evaluation> {
@@ -47,7 +47,7 @@ export function askMatchingFiles(start: string, end: string): Ask<Evaluation> {
 export function askSurroundings(module: Address, kind: 'path' | 'terraform', name: string): Ask<Evaluation> {
   return (evaluation) => {
     const node = nodeAt(evaluation.project.tree, module);
-    const value = node && (kind === 'path' ? pathValue(evaluation, node, name) : workspaceValue(evaluation, name));
+    const value = node && surroundingValue(evaluation, node, kind, name);
     return value ? termOf(value) : 'absent';
   };
 }

@@ -9,6 +9,7 @@ import { ANY_KEY, type Address, type InstanceKey } from '../terraform/address';
 import {
   CALL_META_ARGUMENTS,
   mayBeHalfTyped,
+  repeatedBy,
   type CallDeclaration,
   type Declaration,
   type Declared,
@@ -26,7 +27,7 @@ import { passThrough, retrace } from '../values/provenance';
 import { termOf } from '../values/term';
 import { unredacted, type Binding } from '../values/trace';
 import { ANY, NUMBER } from '../values/types';
-import { derived, isNull, SYNTAX_ERROR, unevaluated } from '../values/unknown';
+import { derived, isNull, isSyntaxError, unevaluated } from '../values/unknown';
 import {
   bool,
   failure,
@@ -81,9 +82,7 @@ export class Repetition {
     this.noteUse();
     const { module, declaration } = this.block;
     const value = this.element?.value;
-    const isBroken = ({ cause, intact }: Unknown): boolean =>
-      intact !== undefined || (cause?.kind === 'unevaluated' && cause.reason === SYNTAX_ERROR);
-    const hasBrokenElement = value?.kind === 'unknown' && isBroken(value);
+    const hasBrokenElement = value?.kind === 'unknown' && (value.intact !== undefined || isSyntaxError(value));
     // An input of a call that may be half typed is an unknown by itself.
     const isDamaged =
       'mode' in declaration && declaration.mode === 'module'
@@ -252,10 +251,9 @@ export function expand<T extends { readonly value: Value }>(
   declaration: RepeatedBlock['declaration'],
   create: (repetition: Repetition) => T,
 ): Expansion<T> {
-  const { attributes } = declaration.contents;
-  const by = attributes.has('count') ? 'count' : 'for_each';
-  const attribute = attributes.get(by);
-  if (!attribute) return single(module, declaration, create);
+  const by = repeatedBy(declaration);
+  const attribute = by && declaration.contents.attributes.get(by);
+  if (!attribute || by === 'enabled') return single(module, declaration, create);
 
   const { tracker } = module.evaluation;
   const given = tracker.track(() => sourceOf(module, declaration, attribute));

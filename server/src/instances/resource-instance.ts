@@ -35,7 +35,7 @@ import { BodyInstance } from './body-instance';
 import { DEFAULT_TAGS_TYPE, defaultTagsOf } from './default-tags';
 import type { Evaluation } from './evaluation';
 import type { ModuleInstance } from './module-instance';
-import { inReachOf } from './provider-place';
+import { onlyInReachOf } from './provider-place';
 import { providerOfResource, type SelectedProvider } from './provider-selection';
 import { askAwaited, askCreatesFirst } from './questions';
 import type { Repetition } from './repetition';
@@ -162,8 +162,7 @@ export class ResourceInstance {
   /** The one among some that it finds under a name. */
   findByName(candidates: readonly ResourceInstance[], ...names: readonly Value[]): ResourceInstance | undefined {
     const namesakes = candidates.filter((each) => names.some((name) => each.isNamedBy(name)));
-    const [found, another] = inReachOf(this, namesakes);
-    return another ? undefined : found;
+    return onlyInReachOf(this, namesakes);
   }
 
   private used<T>(part: T): T {

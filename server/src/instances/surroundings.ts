@@ -25,3 +25,12 @@ export function workspaceValue({ environment: { workspace } }: Evaluation, name:
     excludes: isNullOrEmptyText,
   };
 }
+
+export function surroundingValue(
+  evaluation: Evaluation,
+  node: ModuleNode,
+  kind: 'path' | 'terraform',
+  name: string,
+): Value | undefined {
+  return kind === 'path' ? pathValue(evaluation, node, name) : workspaceValue(evaluation, name);
+}

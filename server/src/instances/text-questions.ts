@@ -65,6 +65,14 @@ export function askInput(name: string): Ask<Evaluation> {
   };
 }
 
+/** Each instance observes its own element of this instead. */
+const PER_INSTANCE = 'for_each';
+
+/** The `whole` aspect settles every other, except a call's inputs and what is observed for each instance. */
+export function isWithinWhole(table: Table, aspect: Aspect): boolean {
+  return typeof aspect === 'object' ? table !== 'calls' && aspect.member !== PER_INSTANCE : aspect !== 'whole';
+}
+
 function textIn(node: ModuleNode, table: Table, name: string, aspect: Aspect): string | undefined {
   const declared = node.definition[table].get(name);
   // In half-typed text, what a reference names may be there after all. A missing provider block is never guessed at.
@@ -105,12 +113,12 @@ const spelledHeader = cached((declaration: Declaration) => {
 const spelledWhole = cached((declaration: Declaration) => {
   const { file, node, contents } = declaration;
   // Unless an override file has a part in it.
-  const isOnePiece = contents === contentsOf(file, node.body) && !contents.attributes.has('for_each');
+  const isOnePiece = contents === contentsOf(file, node.body) && !contents.attributes.has(PER_INSTANCE);
   return { text: isOnePiece ? spelled(declaration) : spelledParts(declaration, namesIn(declaration.contents)) };
 });
 
 function spelledParts(declaration: Declaration, names: readonly string[]): string | undefined {
-  const isPerInstance = (name: string): boolean => name === 'for_each' && 'mode' in declaration;
+  const isPerInstance = (name: string): boolean => name === PER_INSTANCE && 'mode' in declaration;
   return joined([
     ...names.map((name) => (isPerInstance(name) ? name : spelledMember(declaration, name))),
     // An override file sets these one by one.

@@ -2,14 +2,15 @@ import type { BodyInstance } from '../instances/body-instance';
 import { REGION, regionOf } from '../instances/provider-place';
 import { isComputedInstead, type ResourceInstance } from '../instances/resource-instance';
 import { keepsNullEntries } from '../providers/overlay';
-import { AttributePath, isWithinDotted, type PathStep } from '../terraform/attribute-path';
+import { AttributePath, isWithinDotted } from '../terraform/attribute-path';
+import { wasIgnored } from '../terraform/lifecycle';
 import { assumeAll, casesOf, eachBranch, type Guard } from '../values/choice';
 import { convert } from '../values/convert';
 import { withPart } from '../values/parts';
-import { countRedactions, hasMark, isRedacted, markDeeply, restsOnDefault } from '../values/provenance';
+import { hasMark, markDeeply, marksDiffer, restsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
 import { NUMBER } from '../values/types';
-import { isKnown, isPrimitive, isWhollyKnown, UNSET, type Settled, type Value } from '../values/value';
+import { isKnown, UNSET, type Settled, type Value } from '../values/value';
 import {
   againstLiveValue,
   changeOfNullEntries,
@@ -108,26 +109,18 @@ export class ArgumentDifferences {
     return isNamed && (this.after.factOf(path)?.type.startsWith('map(') ?? false);
   }
 
-  /** Whether the prior state's `ignore_changes` hid something here that the present one does not. */
-  wasIgnored(path: AttributePath): boolean {
-    if (this.before.lifecycle.ignores(path)) return true;
-    const isStillIgnored = (steps: readonly PathStep[]): boolean =>
-      this.after.lifecycle.ignores(AttributePath.of(...path.steps, ...steps));
-    return !this.before.lifecycle.ignoredInside(path).every(isStillIgnored);
-  }
-
   private ownChange(path: AttributePath, earlier: Value, later: Value, guard: Guard): Verdict | undefined {
     const fact = this.after.factOf(path);
-    const wasIgnored = this.wasIgnored(path);
+    const wasHidden = wasIgnored(path, this.before.lifecycle, this.after.lifecycle);
     const how = strictnessOf(fact);
     const countsNulls = keepsNullEntries(this.after.declaration.type, path.dotted);
     const { majorChange } = this.planner;
     const stored = majorChange?.withStoredDefault(this.after, path);
     const isSame = (): boolean => this.planner.relate(earlier, later, countsNulls ? 'operand' : how) === 'same';
-    if (!wasIgnored && !stored && isSame()) return undefined;
+    if (!wasHidden && !stored && isSame()) return undefined;
     const verdicts = casesOf([earlier, later], guard).map(({ values }) => {
       const [before, after] = values as [Settled, Settled];
-      if (wasIgnored) return againstLiveValue(fact, after, 'was-ignored');
+      if (wasHidden) return againstLiveValue(fact, after, 'was-ignored');
       if (path.dotted === REGION && fact?.optionalComputed && (before.kind === 'null') !== (after.kind === 'null'))
         return this.changeOfRegion(fact, before, after);
       const edit = { path, stored: this.before, instance: this.after, before, after };
@@ -184,13 +177,9 @@ export class ArgumentDifferences {
   /** The state records which values are sensitive, so Terraform plans an update when that alone changes. */
   private changeOfMarks(path: AttributePath, earlier: Value, later: Value): Verdict | undefined {
     const { mode, type } = this.after.declaration;
-    const [was, is] = [isRedacted(earlier), isRedacted(later)];
-    if (mode === 'data' || later.kind === 'null' || !(was || is)) return undefined;
-    if (this.planner.facts.isSensitive(mode, type, path.dotted)) return undefined;
-    // Terraform marks each part by itself, where we know only that some part of what an unknown is made from is marked.
-    const mayDiffer = possibly('update', reason('parts-may-be-marked'));
-    if (was !== is) return isWhollyKnown(later) ? certainly('update') : mayDiffer;
-    return !isPrimitive(later) && countRedactions(earlier) !== countRedactions(later) ? mayDiffer : undefined;
+    const differs = mode === 'data' || later.kind === 'null' ? undefined : marksDiffer(earlier, later);
+    if (!differs || this.planner.facts.isSensitive(mode, type, path.dotted)) return undefined;
+    return differs === 'surely' ? certainly('update') : possibly('update', reason('parts-may-be-marked'));
   }
 }
 

@@ -23,7 +23,12 @@ export interface ResourceBehaviour<Drift extends Difference = Difference> {
   /** Whether `refine` can find that new nodes change where no plan shows a difference. */
   readonly changesUnplanned?: boolean;
   /** Has the last word on a difference, and may find that it is none. */
-  refine?(difference: Difference, before: StoredInstance, after: ResourceInstance): Difference | undefined;
+  refine?(
+    difference: Difference,
+    before: StoredInstance,
+    after: ResourceInstance,
+    planner: Planner,
+  ): Difference | undefined;
 }
 
 /** One nested block, before and after, wherever a guard holds. */
@@ -41,4 +46,12 @@ export type ArgumentPair = readonly [name: string, before: Value | undefined, af
 
 export function applies(behaviour: ResourceBehaviour | undefined, instance: ResourceInstance): boolean {
   return behaviour !== undefined && (behaviour.appliesTo?.(instance) ?? true);
+}
+
+export function driftsBy<Drift extends Difference>(
+  behaviour: ResourceBehaviour<Drift> | undefined,
+  instance: ResourceInstance,
+): readonly Drift[] {
+  const hasAny = behaviour?.drifts && instance.declaration.mode === 'managed' && applies(behaviour, instance);
+  return (hasAny && behaviour.drifts?.(instance)) || [];
 }

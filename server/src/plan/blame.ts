@@ -3,7 +3,7 @@ import type { ModuleInstance } from '../instances/module-instance';
 import { declarationOf, headerOf, placeOfHolder } from '../instances/places';
 import type { ResourceInstance } from '../instances/resource-instance';
 import type { Address } from '../terraform/address';
-import type { Declaration } from '../terraform/declarations';
+import { MODULE_ARGUMENTS, type Declaration } from '../terraform/declarations';
 import { isUsersFile, wholeFile, type Place } from '../terraform/problem';
 import { cached } from '../text/caching';
 import type { Difference, Link, ResourceChange } from './change';
@@ -64,7 +64,7 @@ function writtenArgument({ declaration }: ResourceInstance, { path }: Difference
 /** The edit of `version` or `source` in the nearest call above a module that has one. */
 function editedVersion(edits: EditFinder, module: ModuleInstance): EditedText | undefined {
   for (const { declaration } of module.callsAbove) {
-    const written = ['version', 'source'].flatMap((name) => declaration.contents.attributes.get(name) ?? []);
+    const written = MODULE_ARGUMENTS.flatMap((name) => declaration.contents.attributes.get(name) ?? []);
     const edit = written
       .filter(({ file }) => isUsersFile(file))
       .map((each) => edits.of(each))

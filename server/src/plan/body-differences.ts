@@ -3,6 +3,7 @@ import type { ResourceInstance } from '../instances/resource-instance';
 import type { ProviderFacts } from '../providers/facts';
 import { AttributePath } from '../terraform/attribute-path';
 import { META_ARGUMENTS } from '../terraform/declarations';
+import { wasIgnored } from '../terraform/lifecycle';
 import { uniqueBy } from '../text/grouping';
 import { isBlank } from '../values/blanks';
 import { branchesOf, casesOf, type Guard } from '../values/choice';
@@ -40,7 +41,9 @@ export class BodyDifferences {
   all(): Difference[] {
     const found = this.inBody(this.before.body, this.after.body, AttributePath.EMPTY, []);
     return withElementsFolded(found).flatMap((difference) =>
-      this.behaviour?.refine ? (this.behaviour.refine(difference, this.before, this.after) ?? []) : difference,
+      this.behaviour?.refine
+        ? (this.behaviour.refine(difference, this.before, this.after, this.planner) ?? [])
+        : difference,
     );
   }
 
@@ -251,11 +254,11 @@ export class BodyDifferences {
         mayBeDropped ? reason('open-condition') : undefined,
       ),
     ];
-    const wasIgnored = this.arguments.wasIgnored(path);
-    const emptied = after.length === 0 && !wasIgnored && this.isEmptied(path) ? this.emptying(path, before, guard) : [];
+    const wasHidden = wasIgnored(path, this.before.lifecycle, lifecycle);
+    const emptied = after.length === 0 && !wasHidden && this.isEmptied(path) ? this.emptying(path, before, guard) : [];
     if (emptied.length > 0) return differs(allOf(emptied));
-    if (after.length === 0 && (fact?.optionalComputed || (before.length === 0 && !wasIgnored))) return [];
-    if (wasIgnored) return differs(this.uncompared(path, after, reason('was-ignored')));
+    if (after.length === 0 && (fact?.optionalComputed || (before.length === 0 && !wasHidden))) return [];
+    if (wasHidden) return differs(this.uncompared(path, after, reason('was-ignored')));
     if (before.length === 0 && fact?.optionalComputed) return differs(possibleChange(fact, reason('was-not-set')));
     return differs(certainChange(fact, after.length > before.length ? fact?.whenAdded : fact?.whenRemoved));
   }

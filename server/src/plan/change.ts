@@ -7,10 +7,10 @@ import type { AttributePath } from '../terraform/attribute-path';
 import { holdsUnknown } from '../values/holding';
 import { sourcesOf } from '../values/unknown';
 import type { Source } from '../values/unknown-if';
-import { type Cause, type Unknown, type Value } from '../values/value';
+import type { Cause, Unknown, Value } from '../values/value';
 import type { StoredInstance } from './prior-state';
 import type { Reason } from './reason';
-import { byGravity, doubted, effectOf, isGraver, NO_CHANGE, oneOf, type Verdict } from './verdict';
+import { byGravity, doubted, effectOf, isCertain, isGraver, NO_CHANGE, oneOf, type Verdict } from './verdict';
 
 /** What the plan holds for one instance. */
 export interface ResourceChange {
@@ -63,6 +63,10 @@ export interface Upstream {
   readonly awaited?: Awaited | undefined;
 }
 
+export function reachesProvider({ onlyMarks, isIgnored }: Difference): boolean {
+  return !onlyMarks && !isIgnored;
+}
+
 /** Otherwise the plan knows the new value. */
 export function makesUnknown({ event }: Pick<Upstream, 'event'>): boolean {
   return event !== 'changed';
@@ -76,6 +80,12 @@ export function isStandingUpstream({ event, causes = [] }: Upstream): boolean {
 /** The differences that the edit makes, gravest first. */
 export function editedDifferences({ differences }: ResourceChange): Difference[] {
   return differences.filter(({ standing }) => !standing);
+}
+
+/** Beside a certain cause, the possible ones add nothing. */
+export function leadingCauses(differences: readonly Difference[]): readonly Difference[] {
+  const sure = differences.filter(({ verdict }) => isCertain(verdict));
+  return sure.length > 0 ? sure : differences;
 }
 
 /** The differences of other resources that bring one about. */
@@ -168,6 +178,7 @@ function isMoved({ source, event }: Upstream, cause: Cause): boolean {
 
 /** Of a resource that is made anew, only an id that the cloud picks and a random value are sure to differ. */
 function mayComeOutAsBefore({ event, source, change }: Upstream): boolean {
+  if (event === 'deferred') return true;
   if (source.kind !== 'attribute' || !change?.after) return false;
   const { declaration, module } = change.after;
   const isEcho = module.evaluation.project.facts.echoedBy(declaration.type, source.path.top) !== undefined;

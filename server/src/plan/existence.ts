@@ -3,11 +3,11 @@
 import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
-import { wayFrom, exactlyKeyed } from '../instances/way';
+import { exactlyKeyed, wayFrom } from '../instances/way';
 import { blockAt } from '../project/module-tree';
 import { ANY_KEY, printName, type Address } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
-import type { Declaration } from '../terraform/declarations';
+import { repeatedBy, type Declaration } from '../terraform/declarations';
 import { Lifecycle } from '../terraform/lifecycle';
 import { branchesOf } from '../values/choice';
 import { shapeRestsOnDefault } from '../values/provenance';
@@ -93,13 +93,13 @@ function oneSided(
   if (!isTrue(presence) || address.isOpen) return doubted(verdict, reason('may-not-exist'));
   // What decides between the two sides is the count or for_each that lacks the key.
   // A state that has what the baseline declares bears out the baseline's defaults.
-  const isOnDefault = !written && absence?.source && shapeRestsOnDefault(absence.source);
+  const isOnDefault = (!written || written.address.isOpen) && absence?.source && shapeRestsOnDefault(absence.source);
   return doubted(verdict, isOnDefault ? reason('on-a-default') : undefined);
 }
 
 /** An instance under an open condition, or of an open collection, comes and goes when that does. */
 export function presenceDifference(planner: Planner, before: StoredInstance, after: ResourceInstance): Difference[] {
-  const path = AttributePath.of(after.declaration.contents.attributes.has('for_each') ? 'for_each' : 'count');
+  const path = AttributePath.of(repeatedBy(after.declaration) ?? 'count');
   const differs = (why: Reason, earlier = before.presence, later = after.presence): Difference[] => [
     { path, before: earlier, after: later, verdict: possibly('destroy', why) },
   ];

@@ -1,7 +1,7 @@
 // A description is closed: all that happens in it follows from what crosses its boundary. Looking at that alone spares
 // evaluating every entry of a large map in order to learn what it reads.
 import { FUNCTIONS } from '../expressions/functions';
-import { IMPURE } from '../expressions/functions/impure';
+import { MAY_BE_IMPURE } from '../expressions/functions/impure';
 import type { CallInstance } from '../instances/call-instance';
 import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
@@ -76,9 +76,7 @@ export class ModuleBoundary {
 
 /** Whether it calls a function that reads a file or differs on each plan. A template may call either. */
 export function looksBeyondText(node: Node): boolean {
-  return [...functionsCalledIn(node)].some(
-    (name) => Object.hasOwn(IMPURE, name) || name === 'templatestring' || FUNCTIONS.get(name)?.pathEnds,
-  );
+  return [...functionsCalledIn(node)].some((name) => MAY_BE_IMPURE.includes(name) || FUNCTIONS.get(name)?.pathEnds);
 }
 
 /** Descriptions make such calls only in locals; a test holds them to that. */

@@ -3,9 +3,13 @@ import type { Ask } from '../memo/footprint';
 import { blockAt, type ModuleTree } from '../project/module-tree';
 import { programOf, type Program } from '../project/toolchain';
 import { attributeNamed, spanText } from '../syntax/walk';
-import { Address, ANY_KEY, isSameName, mayBeSameKey, type Segment } from '../terraform/address';
+import { Address, AddressMap, ANY_KEY, isSameName, mayBeSameKey, type Segment } from '../terraform/address';
 import { declare, literalString, type Declaration } from '../terraform/declarations';
 import { cached } from '../text/caching';
+import { uniqueBy } from '../text/grouping';
+
+/** Blocks that move an address into itself could multiply them without end. */
+const MAX_DESTINATIONS = 1000;
 
 /** Addresses in a block are relative to its module, and hold in each instance of that. */
 interface Statement {
@@ -85,12 +89,15 @@ export class Moves {
   /** An open address stands for several instances, and each may go its own way. */
   possibleDestinations(start: Address): Address[] {
     if (!start.isOpen) return [this.destination(start)];
-    const found = new Map(
-      [start, ...withFirstKeys(start).map((each) => this.destination(each))].map((each) => [each.text, each]),
-    );
-    for (const address of found.values())
-      for (const next of this.moves.flatMap((move) => moved(address, move, mayBeSameKey) ?? []))
-        found.set(next.text, next);
+    const found = new AddressMap<Address>();
+    let reached = [start, ...withFirstKeys(start).map((each) => this.destination(each))];
+    // Each block moves an instance at most once.
+    for (let round = 0; round <= this.moves.length; round++) {
+      const fresh = uniqueBy(reached, ({ text }) => text).filter((each) => !found.get(each));
+      for (const each of fresh) found.set(each, each);
+      reached = fresh.flatMap((each) => this.moves.flatMap((move) => moved(each, move, mayBeSameKey) ?? []));
+      if (found.values().length > MAX_DESTINATIONS) break;
+    }
     return [this.destination(start), ...found.values()];
   }
 

@@ -6,13 +6,13 @@ import type { Query, Tracker } from '../memo/tracker';
 import type { ProviderFacts } from '../providers/facts';
 import { haveSameTexts } from '../syntax/walk';
 import type { Address } from '../terraform/address';
-import { satisfies } from '../terraform/versions';
 import { isTrue, isWhollyKnown, type Value } from '../values/value';
 import { failureBetween } from './argument-verdict';
-import { applies, type ResourceBehaviour } from './behaviour';
+import { applies, driftsBy, type ResourceBehaviour } from './behaviour';
 import { BodyDifferences } from './body-differences';
-import { makesUnknown, sparingRunning, withDoubt, type Difference, type ResourceChange, type Upstream } from './change';
-import { creation, doubtAboutPresence, presenceDifference, removal } from './existence';
+import { sparingRunning, withDoubt, type Difference, type ResourceChange, type Upstream } from './change';
+import { doubtBetween } from './doubts';
+import { creation, presenceDifference, removal } from './existence';
 import { MajorChange } from './major-change';
 import { ModuleBoundary } from './module-boundary';
 import { Pairing } from './pairing';
@@ -205,9 +205,7 @@ export class Planner {
   /** What makes the plan fail on the `count` or `for_each` of an instance, or of a call above it. */
   unknownKeysOf(instance: ResourceInstance): Upstream | undefined {
     if (this.request.recorded) return undefined;
-    return surestFirst(
-      instance.keySources.flatMap((source) => this.propagation.unknownShape(source)).filter(makesUnknown),
-    )[0];
+    return surestFirst(instance.keySources.flatMap((source) => this.propagation.unknownKeys(source)))[0];
   }
 
   /** What differs in the arguments of any two instances. */
@@ -231,6 +229,10 @@ export class Planner {
     return [after, asWritten(before)].some((each) => each && applies(behaviour, each)) ? behaviour : undefined;
   }
 
+  driftsOf(instance: ResourceInstance): readonly Difference[] {
+    return driftsBy(this.request.behaviours.get(instance.declaration.type), instance);
+  }
+
   /** Against itself: an instance in a description has no differences in its arguments, if all is calm around that. */
   private isQuietByBoundary(instance: ResourceInstance): boolean {
     const isQuietNow = (): boolean => {
@@ -238,7 +240,7 @@ export class Planner {
       return (
         this.boundary.isCalm(instance.module) &&
         !this.hasDriftBeside(instance) &&
-        [...providerDifferences(this, stored, instance), ...presenceDifference(this, stored, instance)].length === 0
+        [...this.besideText(stored, instance), ...presenceDifference(this, stored, instance)].length === 0
       );
     };
     return this.tracker.recall(this.query(instance.address, BOUNDED), isQuietNow, (answer) => answer);
@@ -248,7 +250,7 @@ export class Planner {
   private hasDriftBeside({ module }: ResourceInstance): boolean {
     return [...this.request.behaviours].some(
       ([type, behaviour]) =>
-        behaviour.drifts && module.instancesOfType(type).some((each) => behaviour.drifts?.(each).length),
+        behaviour.drifts && module.instancesOfType(type).some((each) => driftsBy(behaviour, each).length > 0),
     );
   }
 
@@ -265,14 +267,12 @@ export class Planner {
 
     const edited = new BodyDifferences(this, before, after, true).all();
     const isEdited = ({ path }: Difference): boolean => edited.some((each) => path.contains(each.path));
-    const drifts = this.supposition ? [] : (this.behaviourOf(after)?.drifts?.(after) ?? []);
+    const drifts = this.supposition ? [] : this.driftsOf(after);
     const found = [
       ...edited,
       ...drifts.filter((drift) => !isEdited(drift)),
-      ...(before.isTainted ? [TAINTED] : []),
       ...triggeredReplacements(this, after),
-      ...providerDifferences(this, before, after),
-      ...supposedDifference(this.supposition, after),
+      ...this.besideText(before, after),
     ];
     const ofPresence = presenceDifference(this, before, after);
     // What differs is that of an instance which stays, and there may be none.
@@ -283,6 +283,15 @@ export class Planner {
       .map(unlessUnevaluated)
       .sort(byGravity);
     return { address, before, after, differences, verdict: allOf(differences.map(({ verdict }) => verdict)) };
+  }
+
+  /** The differences that nothing in its module's text gives it, and that no boundary therefore shows. */
+  private besideText(before: StoredInstance, after: ResourceInstance): Difference[] {
+    return [
+      ...(before.isTainted ? [TAINTED] : []),
+      ...providerDifferences(this, before, after),
+      ...supposedDifference(this.supposition, after),
+    ];
   }
 
   removalsOfType(type: string, isWanted: (address: Address) => boolean = () => true): ResourceChange[] {
@@ -313,24 +322,4 @@ function unlessUnevaluated(difference: Difference): Difference {
   return isCertain(verdict) || effectOf(verdict) === 'unknown'
     ? difference
     : withDoubt(difference, failureBetween(before, after));
-}
-
-function doubtBetween(before: ResourceInstance | undefined, after: ResourceInstance): Reason | undefined {
-  return doubtAbout(before) ?? doubtAbout(after) ?? doubtAboutReleases(before, after);
-}
-
-function doubtAboutReleases(before: ResourceInstance | undefined, after: ResourceInstance): Reason | undefined {
-  const [was, is] = [before, after].map((each) => each?.module.node.description);
-
-  // A range that is narrowed to an older release was likely running that one, and not its newest.
-  if (!was || !is || was.release === is.release || !satisfies(is.release, was.wanted)) return undefined;
-  return reason('release-in-doubt', `the baseline allows ${is.name} ${is.release} too, and is taken as ${was.release}`);
-}
-
-/** Why nothing about an instance is certain. */
-function doubtAbout(instance: ResourceInstance | undefined): Reason | undefined {
-  if (!instance) return undefined;
-  if (instance.lifecycle.damaged) return reason('syntax-error', 'its lifecycle block');
-  const doubt = instance.module.node.description?.doubt;
-  return doubt === undefined ? doubtAboutPresence(instance) : reason('release-in-doubt', doubt);
 }

@@ -7,7 +7,7 @@ import { TrackedCache } from '../memo/tracked-cache';
 import type { Recomputation } from '../providers/overlay';
 import type { AttributePath } from '../terraform/attribute-path';
 import { branchesOf } from '../values/choice';
-import { allPartsOf } from '../values/parts';
+import { holdsUnknown } from '../values/holding';
 import { deepTrace } from '../values/provenance';
 import { termOf } from '../values/term';
 import { pathOf } from '../values/trace';
@@ -15,7 +15,7 @@ import { typeOf } from '../values/type-relations';
 import { sourcesOf } from '../values/unknown';
 import type { ResourceSource, UnknownIf } from '../values/unknown-if';
 import { isKnown, isWhollyKnown, knownText, nullOf, tuple, type Unknown, type Value } from '../values/value';
-import { isStandingUpstream, isTags, makesUnknown, type Difference, type Upstream } from './change';
+import { isStandingUpstream, isTags, makesUnknown, reachesProvider, type Difference, type Upstream } from './change';
 import type { Planner } from './planner';
 import { isBlind, reason, type Reason } from './reason';
 import { allOf, endsInstance, mainReason, surelyChanges } from './verdict';
@@ -55,6 +55,11 @@ export class Propagation {
   unknownShape(value: Value): readonly Upstream[] {
     const isSet = isKnown(value) ? value.kind === 'set' : typeOf(value).kind === 'set';
     return this.answer((isSet ? deepTrace(value) : value.trace).unknownIf);
+  }
+
+  /** What makes a plan fail on a `count`, `for_each` or `enabled`. */
+  unknownKeys(source: Value): Upstream[] {
+    return this.unknownShape(source).filter(makesUnknown);
   }
 
   /** What gives a value another answer, which the plan knows and we do not. */
@@ -129,7 +134,7 @@ export class Propagation {
     difference: Difference,
     source: ResourceSource,
   ): 'surely' | 'perhaps' | 'no' {
-    if (difference.onlyMarks || difference.isIgnored) return 'no';
+    if (!reachesProvider(difference)) return 'no';
     const { type } = instance.declaration;
     if (this.planner.facts.mayFollowEdits(type, source.path.top))
       return isTags(difference.path) || !this.isComputed(instance, source) ? 'no' : 'perhaps';
@@ -174,7 +179,7 @@ export class Propagation {
     const differs = (doubt: Reason | undefined, causes: readonly Difference[]): Upstream[] =>
       causes.length > 0 ? [{ source, event: 'changed', change, causes, doubt }] : [];
     if (path.top === 'tags_all') {
-      const causes = change.differences.filter((each) => isTags(each.path) && !each.onlyMarks);
+      const causes = change.differences.filter((each) => isTags(each.path) && reachesProvider(each));
       const verdict = allOf(causes.map((each) => each.verdict));
       // What is taken from the tags may be among those that stay.
       const ofPart = termOf(part) === termOf(whole) ? undefined : reason('open-condition');
@@ -209,10 +214,8 @@ export function inDoubt(upstream: Upstream): Upstream {
 
 /** `plantimestamp()` cut down to a date differs only from day to day. */
 function keepsTheSeconds(value: Value): boolean {
-  const cutsShort = (part: Value): boolean => {
-    if (part.kind !== 'unknown') return part.kind === 'choice';
-    if (part.operation === 'formatdate()') return !knownText(part.operands[0])?.includes('s');
-    return ['length()', 'substr()', 'split()', 'regex()', 'index'].includes(part.operation ?? '');
-  };
-  return !allPartsOf(value).some(cutsShort);
+  return holdsUnknown(value, ({ cause, operation, operands: [format, time] }) => {
+    if (operation === 'formatdate()') return !!time && !!knownText(format)?.includes('s') && keepsTheSeconds(time);
+    return cause?.kind === 'impure' || (operation === 'index' ? false : undefined);
+  });
 }

@@ -1,6 +1,5 @@
-import { argumentInBlock } from '../instances/body-instance';
 import { DEFAULT_TAGS_TYPE } from '../instances/default-tags';
-import { PLACE_SETTINGS, REGION } from '../instances/provider-place';
+import { givenByProvider, PLACE_SETTINGS, REGION } from '../instances/provider-place';
 import type { SelectedProvider } from '../instances/provider-selection';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { AttributePath } from '../terraform/attribute-path';
@@ -77,10 +76,4 @@ function differing(
 ): Pick<Difference, 'before' | 'after'> | undefined {
   const [before, after] = [valueIn(sides[0]), valueIn(sides[1])];
   return planner.relate(before, after) !== 'same' || planner.supposedReach(after) ? { before, after } : undefined;
-}
-
-/** What its `provider` block gives a resource for an argument, if anything. */
-export function givenByProvider({ body }: Provider, argument: string): Value | undefined {
-  if (argument === REGION) return body?.argument(REGION);
-  return argument === 'tags_all' ? argumentInBlock(body, 'default_tags', 'tags') : undefined;
 }

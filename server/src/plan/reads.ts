@@ -9,6 +9,7 @@ import type { Awaited } from '../project/dependencies';
 import { nodeAt } from '../project/module-tree';
 import type { Address } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
+import { MODULE_ARGUMENTS, repeatedBy } from '../terraform/declarations';
 import { isSameSource } from '../terraform/module-source';
 import type { Source } from '../values/unknown-if';
 import type { Value } from '../values/value';
@@ -21,6 +22,13 @@ import { mainReason, surelyChanges } from './verdict';
 
 /** What happens upstream, whichever attribute is then read. */
 export type Disturbance = Omit<Upstream, 'source'>;
+
+/** One way in which a module call is not as it was. With `upstream`, the plan changes what an input reads. */
+export interface CallEdit {
+  readonly kind: 'input' | 'upstream' | 'module' | 'instances' | 'provider';
+  /** The arguments that may show it. */
+  readonly names: readonly string[];
+}
 
 export class Reads {
   private readonly findings: TrackedCache<Evaluation, object, readonly Disturbance[]>;
@@ -89,11 +97,7 @@ export class Reads {
   /** An output of a module that we cannot see into stays the same for as long as the call does. */
   changesOfCall(call: CallInstance, source: Source): Upstream[] {
     return this.once(call, source, () => {
-      const isEdited =
-        this.editedInputs(call).length > 0 ||
-        this.isOtherModule(call) ||
-        this.isRelocated(call) ||
-        this.waitsOf(call).length > 0;
+      const isEdited = this.editsOf(call).some(({ kind }) => kind !== 'instances') || this.waitsOf(call).length > 0;
       return isEdited ? [{ event: 'changed', doubt: reason('inputs-change', call.address) }] : [];
     });
   }
@@ -113,6 +117,22 @@ export class Reads {
     return found.length === 0 && hasMore ? this.changesOfCall(call, source) : found;
   }
 
+  /** All of them. `waitsOf` has what reaches a call that is not edited. */
+  editsOf(call: CallInstance): CallEdit[] {
+    const earlier = this.planner.pairing.predecessorOfCall(call);
+    const edits = this.editedInputs(call).map((name): CallEdit => ({
+      kind: this.isRewritten(call, name) ? 'input' : 'upstream',
+      names: [name],
+    }));
+    if (this.isOtherModule(call)) edits.push({ kind: 'module', names: MODULE_ARGUMENTS });
+    if (!earlier) return edits;
+    if (this.planner.relate(earlier.presence, call.presence) !== 'same')
+      edits.push({ kind: 'instances', names: [repeatedBy(call.declaration) ?? 'count'] });
+    if (relocations(this.planner, [providerOfCall(earlier), providerOfCall(call)]).length > 0)
+      edits.push({ kind: 'provider', names: ['providers'] });
+    return edits;
+  }
+
   /**
    * The arguments of a call whose values differ, or are unknown in the plan. A null that comes or goes counts: it takes
    * the place of a default that we cannot see.
@@ -129,14 +149,6 @@ export class Reads {
   isRewritten(call: CallInstance, name: string): boolean {
     const earlier = this.planner.pairing.predecessorOfCall(call);
     return this.isAnother(() => earlier?.input(name), call.input(name));
-  }
-
-  /** The AWS provider that it is given looks in another region or account. */
-  isRelocated(call: CallInstance): boolean {
-    const earlier = this.planner.pairing.predecessorOfCall(call);
-    return (
-      earlier !== undefined && relocations(this.planner, [providerOfCall(earlier), providerOfCall(call)]).length > 0
-    );
   }
 
   /** It is new, or has another source or version. */
@@ -177,11 +189,13 @@ export class Reads {
     return before ? differences : this.planner.differences(data, data);
   }
 
-  private differs(before: () => Value | undefined, after: Value | undefined): boolean {
+  /** For an input or an output of a module. */
+  differs(before: () => Value | undefined, after: Value | undefined): boolean {
     return this.isAnother(before, after) || this.isDisturbed(after);
   }
 
-  private isAnother(before: () => Value | undefined, after: Value | undefined): boolean {
+  /** The same, leaving aside what the plan does upstream. */
+  isAnother(before: () => Value | undefined, after: Value | undefined): boolean {
     const [{ planner }, earlier] = [this, before()];
     if (!earlier || !after) return earlier !== after;
     return planner.relate(earlier, after, 'operand') !== 'same' || planner.hiddenEditOf(after, before) !== undefined;

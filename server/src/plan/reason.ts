@@ -67,6 +67,7 @@ const REASONS = {
   'region-removed': blind("it goes back to the provider's region"),
   'provider-changes': blind((setting) => `the provider's ${setting} changes`),
   'own-tags-may-win': hint("its own tags may override the provider's default tags"),
+  'other-version': hint('the group may use another version of its template than the one that is written'),
   'alias-may-match': hint('the alias may stand for that very version'),
   'unknown-until-apply': hint('the value is not known until apply, and may come out as it was'),
   'read-may-match': hint('the deferred read may give the same version'),

@@ -6,7 +6,7 @@ import { isText } from '../values/refinements';
 import { scalarText } from '../values/scalar-text';
 import { templatePieces } from '../values/template';
 import { termOf } from '../values/term';
-import { sameType, typeOf } from '../values/type-relations';
+import { isIdentical, sameType, typeOf } from '../values/type-relations';
 import { differsOnlyAsSet, ignoresTypeAt, typeInTerm, typesSeenBy } from '../values/typed-terms';
 import { inputPathOf } from '../values/unknown';
 import {
@@ -64,7 +64,7 @@ export class Relating {
 
   relate(before: Value, after: Value, how: Strictness): Relation {
     if (termOf(before) === termOf(after)) {
-      if (how !== 'typed' || isPrimitive(before) || sameType(typeOf(before), typeOf(after))) return 'same';
+      if (how !== 'typed' || isPrimitive(before) || isIdentical(before, after)) return 'same';
       // A term does not show that a tuple has become a list, or a number a string.
       if (before.kind === 'unknown' && after.kind === 'unknown')
         return isText(before) && isText(after) ? 'same' : RETYPED;

@@ -1,15 +1,16 @@
 // Follows an edit that is not in the text along the traces of values, to tell which of them would change with it.
 import { originOf } from '../instances/places';
+import { blankTestIn, isEmptyLiteral } from '../syntax/blank-tests';
 import { isEntry } from '../syntax/key-paths';
 import { contains } from '../syntax/spans';
-import type { Expression, Node } from '../syntax/tree';
+import type { Node } from '../syntax/tree';
 import { nodesIn } from '../syntax/walk';
 import { isUsersFile } from '../terraform/problem';
 import { heldBy, heldFrom } from '../values/holding';
 import { deepTrace, restsOnDefault } from '../values/provenance';
 import { ancestryOf, Mark, pathOf, type Site, type Trace } from '../values/trace';
 import { sourcesOf } from '../values/unknown';
-import { type Unknown, type Value } from '../values/value';
+import type { Unknown, Value } from '../values/value';
 import type { SupposedValue } from './supposition';
 
 /** Supposes another value at the steps that `isEdited` accepts. Of a collection, any part may be the one that differs. */
@@ -77,18 +78,14 @@ function isPartOf({ file, node }: Site, { site }: Trace): boolean {
 
 /** A block is a variable with no value in sight. */
 function mayBeBlank(node: Node): boolean {
-  if (node.kind === 'tuple' || node.kind === 'object') return node.items.length === 0;
-  return node.kind === 'block' || (node.kind === 'literal' && (node.value === null || node.value === ''));
+  return node.kind === 'block' || (node.kind !== 'attribute' && node.kind !== 'object-item' && isEmptyLiteral(node));
 }
 
 /** As `x != ""`, `length(x) > 0` and `coalesce(x, y)` do. */
 function asksIfBlank({ site, previous }: Trace): boolean {
   const node = site?.node;
   if (node?.kind === 'call') return previous !== undefined && node.name.text.startsWith('coalesce');
-  if (node?.kind !== 'binary' || !['==', '!=', '>'].includes(node.operator)) return false;
-  const isNothing = (side: Expression, other: Expression): boolean =>
-    mayBeBlank(side) || (side.kind === 'literal' && side.value === 0 && other.kind === 'call');
-  return isNothing(node.right, node.left) || isNothing(node.left, node.right);
+  return node?.kind === 'binary' && blankTestIn(node) !== undefined;
 }
 
 /** What a length is taken of, or else the operand itself. */

@@ -5,9 +5,8 @@ import type { Expression } from '../syntax/tree';
 import { ANY_KEY, localNameIn, printName } from '../terraform/address';
 import { AttributePath, stepsOf, type PathStep } from '../terraform/attribute-path';
 import { partAt } from '../values/parts';
-import { countRedactions, hasMark } from '../values/provenance';
-import { Mark } from '../values/trace';
-import { string, type Value } from '../values/value';
+import { marksDiffer, takenFrom } from '../values/provenance';
+import { string, UNSET, type Value } from '../values/value';
 import { isStandingUpstream, withDoubt, type Difference, type ResourceChange } from './change';
 import type { Planner } from './planner';
 import { surestFirst } from './propagation';
@@ -126,9 +125,8 @@ function partOfDifference(
   if (steps.some((_, at) => isMapAt(difference.before, at) !== isMapAt(difference.after, at))) {
     return withDoubt(difference, reason('trigger-may-miss'));
   }
-  const marksOf = (whole: Value | undefined, part: Value): number =>
-    countRedactions(part) + Number(whole !== undefined && hasMark(whole, Mark.redacted));
-  return marksOf(difference.before, before) === marksOf(difference.after, after) ? [] : forMarks();
+  const within = (whole: Value | undefined, part: Value): Value => takenFrom(whole ?? UNSET, part);
+  return marksDiffer(within(difference.before, before), within(difference.after, after)) ? forMarks() : [];
 }
 
 function valueOf({ body, module }: ResourceInstance, node: Expression): Value {

@@ -9,11 +9,11 @@ import { effectOf, endsInstance, isCertain, possibly } from '../plan/verdict';
 import { blocksOfTypeIn } from '../project/module-tree';
 import { CLUSTER_TYPE } from '../providers/eks-cluster';
 import type { Address } from '../terraform/address';
-import { CLUSTER_NAMING, endangersCluster, isCluster, labelOfChanged } from './cluster/change';
+import { endangersCluster, isCluster, labelOfChanged } from './cluster/change';
 import { isAmong, type Configuration } from './configuration';
 import { reaches, type Downstream } from './downstream';
 import { kindOfStored, plannerFor, POOL_TYPES } from './kinds';
-import { keepingByText, keepingOfName, type Keeping, type Naming } from './naming';
+import { keepingByText, keepingOfName, type Keeping, type Replacement } from './naming';
 import type { NodeGroup } from './node-group';
 import type { PoolKind } from './pool-kind';
 
@@ -32,16 +32,12 @@ export interface ComparisonInput {
 }
 
 /** The change to a resource in scope, with what users need to know of it. */
-export interface PlannedChange extends ResourceChange {
+export interface PlannedChange extends ResourceChange, Replacement {
   readonly planner: Planner;
   /** The present group, or the baseline's if it is gone. Undefined for any other resource. */
   readonly group: NodeGroup | undefined;
   /** Also for a pool that only a state has, and that therefore has no `group`. */
   readonly kind: PoolKind | undefined;
-  /** With a replacement: the successor is created before the old one goes. */
-  readonly createsFirst: boolean;
-  /** With a replacement of a group or a cluster: the successor has the same name in the same place. */
-  readonly keepsName: Keeping;
 }
 
 /** What applying the present text would do to what the baseline built. */
@@ -134,18 +130,10 @@ function syntaxErrorIn({ evaluation }: Configuration, whose: string): Reason | u
   return problem && reason('syntax-error', whose + basename(problem.file.path));
 }
 
-export function replacement(
-  planner: Planner,
-  change: ResourceChange,
-  group: NodeGroup | undefined,
-): Pick<PlannedChange, 'createsFirst' | 'keepsName'> {
+export function replacement(planner: Planner, change: ResourceChange, group: NodeGroup | undefined): Replacement {
   const { verdict, before, after } = change;
   if (effectOf(verdict) !== 'replace' || !before || !after) return { createsFirst: false, keepsName: undefined };
-  const naming = namingOf(change, group?.kind);
-  const keepsName = naming && keepingOfName(naming, (argument) => keepingByText(planner, change, argument));
+  const keepingOf = (argument: string): Keeping => keepingByText(planner, change, argument);
+  const keepsName = group || isCluster(change) ? keepingOfName(change.address.type, keepingOf) : undefined;
   return { createsFirst: after.createsFirst, keepsName };
-}
-
-export function namingOf(change: ResourceChange, kind: PoolKind | undefined): Naming | undefined {
-  return isCluster(change) ? CLUSTER_NAMING : kind;
 }

@@ -122,7 +122,7 @@ export class Configuration {
         .addressesOfType(kind.type)
         .map((address) => new NodeGroup(this, kind, evaluation, address))
         // Asking makes the instance, which most groups can be spared.
-        .filter((group) => kind.behaviour.appliesTo?.(group.resource) ?? true),
+        .filter((group) => !kind.behaviour.appliesTo || kindOf(group.resource) === kind),
     );
   }
 

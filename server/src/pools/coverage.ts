@@ -5,10 +5,11 @@ import { alterationsBehind, type Alteration } from '../plan/alterations';
 import { editsIn, placeOfAbsence } from '../plan/blame';
 import { absenceOf } from '../plan/existence';
 import type { Planner } from '../plan/planner';
+import type { CallEdit } from '../plan/reads';
 import type { Description } from '../project/module-catalog';
 import type { ModuleNode } from '../project/module-tree';
 import { isUnitCall, type Address } from '../terraform/address';
-import type { CallDeclaration } from '../terraform/declarations';
+import { MODULE_ARGUMENTS, type CallDeclaration } from '../terraform/declarations';
 import { SETTINGS_FILE } from '../terraform/file-kinds';
 import type { Place } from '../terraform/problem';
 import { UNREADABLE_INPUTS } from '../terragrunt/unit-call';
@@ -28,6 +29,12 @@ export interface UnseenCall extends Remark {
 
 const FETCH = 'Run "steadyplan fetch", so that Steadyplan can read the module';
 const READ_PLAN = 'Read the plan for this change';
+
+const WORDS: Partial<Record<CallEdit['kind'], string>> = {
+  module: 'the source or version',
+  instances: 'the count or for_each',
+  provider: 'the AWS provider',
+};
 
 export function unseenCalls(comparison: Comparison): UnseenCall[] {
   const { planner } = comparison;
@@ -76,7 +83,7 @@ function bumpedCheckout(planner: Planner, stored: CallInstance, present: CallIns
   if (!sides.some(({ node }) => node.standsForAnyRelease) || !planner.reads.isOtherModule(present)) return undefined;
   if (!sides.some(({ evaluation, node }) => bearsOnGroups(evaluation.tree, node))) return undefined;
   const message = `This edit changes the source or version of ${present.address}, and its checkout in ${SETTINGS_FILE} stands for only one of them. ${READ_PLAN}.`;
-  return { ...editOf(planner, stored, present, ['version', 'source']), reason: 'module-not-followed', message };
+  return { ...editOf(planner, stored, present, MODULE_ARGUMENTS), reason: 'module-not-followed', message };
 }
 
 function goneCall(planner: Planner, stored: CallInstance, address: Address): UnseenCall | [] {
@@ -94,14 +101,8 @@ function goneCall(planner: Planner, stored: CallInstance, address: Address): Uns
 
 function editedCall(planner: Planner, stored: CallInstance, present: CallInstance): UnseenCall | [] {
   const { reads } = planner;
-  const isOther = reads.isOtherModule(present);
-  const mayGo = planner.relate(stored.presence, present.presence) !== 'same';
-  const edits = [
-    ...reads.editedInputs(present).map((input) => ({ words: input, names: [input] })),
-    ...(isOther ? [{ words: 'the source or version', names: ['version', 'source'] }] : []),
-    ...(mayGo ? [{ words: 'the count or for_each', names: ['count', 'for_each'] }] : []),
-    ...(reads.isRelocated(present) ? [{ words: 'the AWS provider', names: ['providers'] }] : []),
-  ];
+  const edits = reads.editsOf(present);
+  const isOther = edits.some(({ kind }) => kind === 'module');
   if (edits.length === 0 && reads.waitsOf(present).length === 0) return [];
 
   const causes = [stored, present].map(
@@ -109,7 +110,7 @@ function editedCall(planner: Planner, stored: CallInstance, present: CallInstanc
   );
   const what =
     edits.length > 0
-      ? `This edit changes ${listed(edits.map(({ words }) => words))} of ${present.address}, which`
+      ? `This edit changes ${listed(edits.map(({ kind, names }) => WORDS[kind] ?? listed(names)))} of ${present.address}, which`
       : `This edit changes something that ${present.address} waits for. That module`;
   const [hidden = present] = [present, stored].filter((call) => !call.module && !canBeFetched(call));
   const advice = [stored, present].every((call) => call.module || canBeFetched(call))
@@ -216,7 +217,7 @@ function isOnlyRenamed({ planner, stored, present, description }: DescribedCall,
   return [...description.renamedInputs].some(([older, newer]) => {
     const [was, is] = input === older || input === newer ? [stored.input(older), present.input(newer)] : [];
     if (!was || !is || present.input(older) || stored.input(newer)) return false;
-    return input === older || (planner.relate(was, is, 'operand') === 'same' && !planner.propagation.behind(is)[0]);
+    return input === older || !planner.reads.differs(() => stored.input(older), is);
   });
 }
 
@@ -229,7 +230,7 @@ function unknownRelease({ planner, stored, present, description }: DescribedCall
   const why = later ? later + advice : earlier && `in the baseline ${earlier}`;
   if (!why || !planner.reads.isOtherModule(present)) return [];
   const message = `This edit changes the release of ${name}, and ${why}. ${READ_PLAN}.`;
-  return [{ ...editOf(planner, stored, present, ['version', 'source']), reason: 'release-not-known', message }];
+  return [{ ...editOf(planner, stored, present, MODULE_ARGUMENTS), reason: 'release-not-known', message }];
 }
 
 function whyUnknown({ basis, release, doubt }: Description): string | undefined {

@@ -1,6 +1,8 @@
 // Decides whether something is certain, may hold, or is not supported by anything that the author wrote.
 import type { ModuleInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { doubtAboutInputs, doubtAboutRelease } from '../plan/doubts';
+import { reason, type Reason } from '../plan/reason';
 import { isWithinDotted } from '../terraform/attribute-path';
 import { casesOf, outcomes, type Assumption, type Case, type Guard } from '../values/choice';
 import { restsOnDefault } from '../values/provenance';
@@ -10,16 +12,27 @@ import { isFalse, isPrimitive, type Settled, type Unknown, type Value } from '..
 export interface Evidence extends Case {
   /** Otherwise it may hold: on a root variable's default, an open input's branch, or a module in doubt. */
   readonly certain: boolean;
+  readonly doubt: Reason | undefined;
 }
 
-/** Why its root's inputs or its module's release are a guess, as a clause. */
-export function guessBehind({ module: { evaluation, node } }: ResourceInstance): string | undefined {
-  return evaluation.doubt ?? node.description?.doubt;
+/** Why its root's inputs or its module's release are a guess. */
+export function guessBehind(resource: ResourceInstance): Reason | undefined {
+  return doubtAboutInputs(resource.module.evaluation) ?? doubtAboutRelease(resource);
 }
 
 /** It is off by default, or rests on such a guess. Nothing about it is then certain. */
+function doubtAbout(resource: ResourceInstance): Reason | undefined {
+  return resource.module.evaluation.isDormant ? reason('off-by-default') : guessBehind(resource);
+}
+
 export function isInDoubt(resource: ResourceInstance): boolean {
-  return resource.module.evaluation.opened.size > 0 || guessBehind(resource) !== undefined;
+  return doubtAbout(resource) !== undefined;
+}
+
+/** The same case, with one more reason why it need not hold, if there is one. */
+export function weakened({ guard, values, doubt: own }: Case & Partial<Evidence>, why: Reason | undefined): Evidence {
+  const doubt = own ?? why;
+  return { guard, values, doubt, certain: doubt === undefined };
 }
 
 /** The guards under which an instance exists. */
@@ -45,13 +58,13 @@ export function evidenceFor(
   const [first] = showing;
   if (!first) return undefined;
   if (showing.length === cases.length) {
-    const assumed = isInDoubt(group) || showing.some((each) => each.values.some(restsOnDefault));
-    return { guard: first.guard, values: first.values, certain: !assumed };
+    const isOnDefault = showing.some((each) => each.values.some(restsOnDefault));
+    return weakened(first, isOnDefault ? reason('on-a-default') : doubtAbout(group));
   }
   const witness = showing.find(({ guard, situation }) =>
     canBeTaken(guard, situation.length, group.module.evaluation.root),
   );
-  return witness && { guard: witness.guard, values: witness.values, certain: false };
+  return witness && weakened(witness, reason(witness.values.some(restsOnDefault) ? 'on-a-default' : 'open-condition'));
 }
 
 /** Whether inputs can be chosen that satisfy a guard. Its first `given` assumptions are taken for granted. */

@@ -1,6 +1,6 @@
 import type { Evaluation } from '../instances/evaluation';
 import type { ResourceInstance } from '../instances/resource-instance';
-import { applies, type ResourceBehaviour } from '../plan/behaviour';
+import { applies, driftsBy, type ResourceBehaviour } from '../plan/behaviour';
 import { memberOfBody } from '../plan/block-values';
 import type { Difference } from '../plan/change';
 import { Planner, type RecordedChanges } from '../plan/planner';
@@ -8,6 +8,7 @@ import { asApplied, type PriorState, type StoredInstance } from '../plan/prior-s
 import type { Supposition } from '../plan/supposition';
 import type { UnfinishedNode } from '../project/module-tree';
 import { CLUSTER_TYPE } from '../providers/eks-cluster';
+import { nameArgumentsOf } from '../providers/unique-names';
 import { Address } from '../terraform/address';
 import type { ResourceDeclaration } from '../terraform/declarations';
 import { resourcesOfType } from '../terraform/module-definition';
@@ -24,7 +25,7 @@ export const POOL_KINDS: readonly PoolKind[] = [MANAGED_GROUP, SELF_MANAGED_GROU
 
 export const POOL_TYPES: readonly string[] = POOL_KINDS.map(({ type }) => type);
 
-export const POOL_NAME_ARGUMENTS: readonly string[] = POOL_KINDS.flatMap(({ nameArguments }) => nameArguments);
+export const POOL_NAME_ARGUMENTS: readonly string[] = POOL_TYPES.flatMap(nameArgumentsOf);
 
 const BEHAVIOURS = new Map<string, ResourceBehaviour>([
   ...POOL_KINDS.map(({ type, behaviour }) => [type, behaviour] as const),
@@ -50,8 +51,7 @@ export function kindShownBy(address: Address, texts: () => readonly string[]): P
 
 /** What every plan shows of a resource because of how it is stored. */
 export function driftsOf(resource: ResourceInstance): readonly Difference[] {
-  const { mode, type } = resource.declaration;
-  return (mode === 'managed' && BEHAVIOURS.get(type)?.drifts?.(resource)) || [];
+  return driftsBy(BEHAVIOURS.get(resource.declaration.type), resource);
 }
 
 /** The resources of a module that its text shows to be pools. */

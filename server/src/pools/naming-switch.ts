@@ -1,24 +1,29 @@
 import type { Difference } from '../plan/change';
 import type { StoredInstance } from '../plan/prior-state';
+import { certainly } from '../plan/verdict';
 import { SUFFIX_LENGTH } from '../providers/eks-node-group';
+import { nameArgumentsOf } from '../providers/unique-names';
+import { isFilled } from '../values/blanks';
 import { restsOnDefault } from '../values/provenance';
 import { templatePieces } from '../values/template';
 import { knownText, type Value } from '../values/value';
-import type { PoolKind } from './pool-kind';
 
 /** From a name that ends so, the provider reads back all that goes before as the prefix. */
 const GENERATED_END = new RegExp(`[\\da-f]{${SUFFIX_LENGTH}}$`, 'i');
 
+/** The same difference, which certainly replaces the group if that goes from a name to a prefix or back. */
+export function withNamingSwitch(difference: Difference, stored: StoredInstance): Difference {
+  const isSwitch = difference.verdict.atMost === 'replace' && switchesNaming(difference, stored);
+  return isSwitch ? { ...difference, verdict: certainly('replace') } : difference;
+}
+
 /** A group with a name of its own has no prefix, and one made from a prefix has a name that starts with it. */
-export function switchesNaming(
+function switchesNaming(
   { path, before: earlier, after }: Difference,
-  { body, lifecycle }: StoredInstance,
-  { nameArguments: [nameArgument, prefixArgument] }: PoolKind,
+  { address, body, lifecycle }: StoredInstance,
 ): boolean {
-  const isNamed = (value: Value | undefined): value is Value =>
-    value !== undefined &&
-    !restsOnDefault(value) &&
-    (value.kind === 'string' ? value.value !== '' : value.kind === 'unknown' && value.operation === 'template');
+  const [nameArgument, prefixArgument] = nameArgumentsOf(address.type);
+  const isNamed = (value: Value | undefined): value is Value => !!value && isFilled(value) && !restsOnDefault(value);
   const isHeeded = !lifecycle.ignores(nameArgument) && !lifecycle.ignores(prefixArgument);
   if (!isHeeded || (earlier?.kind ?? 'null') !== 'null' || !isNamed(after)) return false;
   const name = body.argument(nameArgument);

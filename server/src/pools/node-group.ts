@@ -2,8 +2,9 @@ import { basename } from '../files/paths';
 import type { BlockInstance } from '../instances/body-instance';
 import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
-import { headerOf } from '../instances/places';
+import { declarationOf } from '../instances/places';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { driftsBy } from '../plan/behaviour';
 import type { Planner } from '../plan/planner';
 import type { Supposition } from '../plan/supposition';
 import type { Description } from '../project/module-catalog';
@@ -45,14 +46,13 @@ export class NodeGroup {
     return (this.quietChecks ??= new QuietChecks(this));
   }
 
-  /** It exists only if a root variable is given something other than its default. */
   get dormant(): boolean {
-    return this.evaluation !== this.configuration.evaluation;
+    return this.evaluation.isDormant;
   }
 
   /** What every plan shows because of how it is stored. */
   get drifts(): readonly Drift[] {
-    return this.kind.behaviour.drifts?.(this.resource) ?? [];
+    return driftsBy(this.kind.behaviour, this.resource);
   }
 
   /** Plans its configuration against itself: as it stands, or with something supposed. */
@@ -90,7 +90,7 @@ export class NodeGroup {
   get declaredAt(): Place {
     const item = this.entry?.item;
     if (item?.node.kind === 'object-item') return { file: item.file, span: item.node.key, whole: item.node };
-    return headerOf(this.entry?.call.declaration ?? this.resource.declaration);
+    return declarationOf(this.resource);
   }
 
   argument(name: string): Value | undefined {

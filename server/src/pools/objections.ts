@@ -3,7 +3,7 @@ import type { CallInstance } from '../instances/call-instance';
 import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
 import type { Steps } from '../memo/steps';
-import { editedDifferences, isStanding, makesUnknown, type ResourceChange } from '../plan/change';
+import { editedDifferences, isStanding, type ResourceChange } from '../plan/change';
 import type { Planner } from '../plan/planner';
 import { REPLACE_ALL, UPDATE_ALL, type Supposition } from '../plan/supposition';
 import { allOf, byGravity, endsInstance, isCertain, pointsToEnd } from '../plan/verdict';
@@ -58,13 +58,12 @@ function changeNow(
   const output = [...later.definition.outputs.keys()].find((name) => {
     const part = outputNamed(name);
     if (!only(part.name) || isAsBefore(planner, earlier, part)) return false;
-    const [was, is] = [earlier.output(name), later.output(name)];
-    return was && is && planner.relate(was, is) !== 'same';
+    return earlier.output(name) && planner.reads.isAnother(() => earlier.output(name), later.output(name));
   });
   if (output !== undefined) return { isFatal: false, cost: `may change the output ${output}` };
   const call = unfollowedCalls(after.evaluation, only).find(
     (each) =>
-      hasEditedInput(planner, each) || planner.reads.waitsOf(each).some(({ change }) => change && !isStanding(change)),
+      isCallRewritten(planner, each) || planner.reads.waitsOf(each).some(({ change }) => change && !isStanding(change)),
   );
   return call && { isFatal: false, cost: `may change something in ${call.address}, which cannot be followed` };
 }
@@ -76,8 +75,8 @@ export function unfollowedCalls(evaluation: Evaluation, only: Downstream): CallI
     .filter(({ module, address }) => !module && reaches(only, address));
 }
 
-export function hasEditedInput({ reads }: Planner, call: CallInstance): boolean {
-  return reads.editedInputs(call).some((name) => reads.isRewritten(call, name));
+export function isCallRewritten({ reads }: Planner, call: CallInstance): boolean {
+  return reads.editsOf(call).some(({ kind }) => kind !== 'upstream');
 }
 
 function* changeLater(
@@ -119,7 +118,7 @@ function unknownKeysIn(module: ModuleInstance, supposition: Supposition, only: D
   const { resources, calls } = module.definition;
   const isUnknown = (block: ResourceDeclaration | CallDeclaration): boolean => {
     const source = module.expansionOf(block)?.source;
-    return source !== undefined && propagation.unknownShape(source).some(makesUnknown);
+    return source !== undefined && propagation.unknownKeys(source).length > 0;
   };
   return [...resources.values(), ...calls.values()]
     .filter((block) => (module.call || only(block.key)) && isUnknown(block))

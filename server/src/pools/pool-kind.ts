@@ -7,17 +7,16 @@ import type { AttributePath } from '../terraform/attribute-path';
 import type { PlannedChange } from './comparison';
 import type { Evidence } from './evidence';
 import type { ApplyFailure } from './failure';
-import type { Naming } from './naming';
 import type { Profile } from './profile';
 
 /** One way to run a pool of nodes: what it is called, how its plan comes about, and what AWS then refuses. */
-export interface PoolKind extends Naming {
+export interface PoolKind {
   /** A change's `kind` in reports. */
   readonly id: 'node-group' | 'self-managed-group';
   /** The type of resource that is one pool, wherever `behaviour` applies to it. */
   readonly type: string;
-  /** The arguments that give it its own name, or the start of one. */
-  readonly nameArguments: readonly [name: string, prefix: string];
+  /** How the apply fails when a successor is created while its name is still taken, as a clause. */
+  readonly nameTaken: string;
   readonly behaviour: ResourceBehaviour<Drift>;
   /** Whether the text alone suggests that a module's resources of the type are pools. By default they all are. */
   readonly isLikelyIn?: (module: UnfinishedNode) => boolean;

@@ -2,9 +2,11 @@
 import type { BlockInstance, BodyInstance } from '../instances/body-instance';
 import type { Remark } from '../instances/places';
 import { minorOfVersion } from '../providers/eks-images';
+import { convert } from '../values/convert';
 import { isSensitive } from '../values/provenance';
 import { plainTextOf } from '../values/scalar-text';
-import { type Value } from '../values/value';
+import { NUMBER } from '../values/types';
+import { UNSET, type Value } from '../values/value';
 import type { NodeGroup } from './node-group';
 
 export interface Grounds {
@@ -39,12 +41,13 @@ export interface Named {
 
 /** NaN for anything but a known size, so that no comparison with it holds. */
 export function sizeIn(value: Value | undefined): number {
-  return /^\d+$/.test(plainTextOf(value)) ? Number(plainTextOf(value)) : NaN;
+  const size = convert(value ?? UNSET, NUMBER);
+  return size.kind === 'number' && Number.isSafeInteger(size.value) && size.value >= 0 ? size.value : NaN;
 }
 
 /** A size for a sentence or a command: its digits, however it is written, and never any other text of the user's. */
 export function showSize(value: Value | undefined): string {
-  return !value || isSensitive(value) || Number.isNaN(sizeIn(value)) ? 'N' : plainTextOf(value);
+  return !value || isSensitive(value) || Number.isNaN(sizeIn(value)) ? 'N' : String(sizeIn(value));
 }
 
 /** NaN for anything but a known Kubernetes version. */

@@ -49,3 +49,8 @@ export function certainIfSent(refusal: UpdateRefusal, { verdict }: ResourceChang
   const isSent = refusal.difference !== undefined && isCertain(refusal.difference.verdict);
   return { ...refusal, certain: refusal.certain && isSent && !endsInstance(verdict.atMost) };
 }
+
+/** A template's version that is unknown in the plan, and comes out as it was, is not sent. */
+export function mayBeSent({ path, verdict }: Difference): boolean {
+  return path.top !== 'launch_template' || verdict.atMost !== 'update';
+}

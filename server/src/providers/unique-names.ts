@@ -2,6 +2,8 @@ import { LONGEST_NAME, NODE_GROUP_TYPE, SUFFIX_LENGTH } from './eks-node-group';
 
 /** The argument that holds a unique name, where it is not `name`. */
 const NAME_ARGUMENTS: Readonly<Record<string, string>> = {
+  aws_autoscaling_schedule: 'scheduled_action_name',
+  aws_cloudwatch_metric_alarm: 'alarm_name',
   aws_db_instance: 'identifier',
   aws_eks_access_entry: 'principal_arn',
   aws_eks_addon: 'addon_name',
@@ -14,6 +16,25 @@ const NAME_ARGUMENTS: Readonly<Record<string, string>> = {
 
 export function nameArgumentOf(type: string): string {
   return (Object.hasOwn(NAME_ARGUMENTS, type) && NAME_ARGUMENTS[type]) || 'name';
+}
+
+/** Those that give it its own name, or the start of one. */
+export function nameArgumentsOf(type: string): readonly [name: string, prefix: string] {
+  return [nameArgumentOf(type), `${nameArgumentOf(type)}_prefix`];
+}
+
+/** A name has to be unique only within these, where a type has them. */
+export const SCOPE_ARGUMENTS: readonly string[] = [
+  'cluster_name',
+  'role',
+  'autoscaling_group_name',
+  'vpc_id',
+  'region',
+];
+
+/** No two resources of a type can agree in all of these. */
+export function identityArgumentsOf(type: string): string[] {
+  return [nameArgumentOf(type), ...SCOPE_ARGUMENTS];
 }
 
 /** For what comes with a node group, and is given a name by the provider if it has none. */

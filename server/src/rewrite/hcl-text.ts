@@ -2,7 +2,7 @@
 import { isIdentifier } from '../syntax/native/characters';
 import { parseExpression } from '../syntax/parse';
 import type { Expression, Node, SourceFile, Span } from '../syntax/tree';
-import { childrenOf, nodesAt, spanText } from '../syntax/walk';
+import { childrenOf, nodesAt, spanText, unwrap } from '../syntax/walk';
 import { indentationOfLine, indentationUnit, splitLines } from './lines';
 
 export interface NodeInFile {
@@ -39,13 +39,6 @@ export function blockText(header: string, lines: readonly string[]): string {
 
 export function objectText(entries: readonly string[]): string {
   return entries.length > 0 ? blockText('', entries).trimStart() : '{}';
-}
-
-/** Looks through parentheses and through `"${…}"`, neither of which changes a value. */
-export function unwrap(expression: Expression): Expression {
-  if (expression.kind === 'parenthesized') return unwrap(expression.inner);
-  const inner = expression.kind === 'template' && expression.unwrapped ? expression.parts[0] : undefined;
-  return inner ? unwrap(inner) : expression;
 }
 
 /** Whether text means the same wherever it is indented. A heredoc may not. */

@@ -1,8 +1,8 @@
 // Breaks up text in the form of hcl-text.ts that would make too long a line.
 import { parseExpression } from '../syntax/parse';
 import type { Node, SourceFile } from '../syntax/tree';
-import { spanText } from '../syntax/walk';
-import { objectText, unwrap } from './hcl-text';
+import { spanText, unwrap } from '../syntax/walk';
+import { objectText } from './hcl-text';
 import { startOfLine } from './lines';
 
 const WIDEST_LINE = 100;

@@ -1,6 +1,6 @@
 import { cached } from '../text/caching';
 import { touches } from './spans';
-import type { Attribute, Block, Body, Node, Span } from './tree';
+import type { Attribute, Block, Body, Expression, Node, Span } from './tree';
 
 /** A body's attributes and blocks, in the order they are written. */
 export const itemsOf = cached((body: Body): readonly (Attribute | Block)[] =>
@@ -102,4 +102,11 @@ export function withoutLayout(file: { readonly text: string }, node: Node): stri
 /** File by file. Their paths may differ, as in two copies of a folder. */
 export function haveSameTexts(left: readonly { readonly text: string }[], right: typeof left): boolean {
   return left.length === right.length && left.every(({ text }, at) => text === right[at]?.text);
+}
+
+/** Looks through parentheses and through `"${…}"`, neither of which changes a value. */
+export function unwrap(expression: Expression): Expression {
+  if (expression.kind === 'parenthesized') return unwrap(expression.inner);
+  const inner = expression.kind === 'template' && expression.unwrapped ? expression.parts[0] : undefined;
+  return inner ? unwrap(inner) : expression;
 }

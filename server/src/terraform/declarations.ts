@@ -59,6 +59,15 @@ export const META_ARGUMENTS: ReadonlySet<string> = new Set([
   'timeouts',
 ]);
 
+/** What decides which instances a block has. OpenTofu's `enabled` stands in its `lifecycle`. */
+export function repeatedBy({ contents, lifecycle }: Declaration): 'count' | 'for_each' | 'enabled' | undefined {
+  const by = (['count', 'for_each'] as const).find((name) => contents.attributes.has(name));
+  return by ?? (lifecycle.attributes.has('enabled') ? 'enabled' : undefined);
+}
+
+/** Which module a call is of, the more telling first. */
+export const MODULE_ARGUMENTS = ['version', 'source'] as const;
+
 /** Terraform's own arguments in a module call. */
 export const CALL_META_ARGUMENTS: readonly string[] = [
   'count',

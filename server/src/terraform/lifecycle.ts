@@ -4,6 +4,15 @@ import { cached } from '../text/caching';
 import { AttributePath, type PathStep } from './attribute-path';
 import { literalString, type Declaration } from './declarations';
 
+type Ignoring = Pick<Lifecycle, 'ignores' | 'ignoredInside'>;
+
+/** Whether an earlier `ignore_changes` hid an argument, or a part of it that the later one does not. */
+export function wasIgnored(path: AttributePath, before: Ignoring, after: Ignoring): boolean {
+  const isStillIgnored = (steps: readonly PathStep[]): boolean =>
+    after.ignores(AttributePath.of(...path.steps, ...steps));
+  return before.ignores(path) || !before.ignoredInside(path).every(isStillIgnored);
+}
+
 /** The constants of a resource's `lifecycle` block. */
 export class Lifecycle {
   /** As written. `Dependencies.createsFirstBecauseOf` adds what it inherits, and what a description sets by release. */

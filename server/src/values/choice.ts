@@ -1,8 +1,9 @@
-import { inEitherBranch, passThrough, retrace } from './provenance';
+import { passThrough, retrace, unknownInChoice } from './provenance';
+import { scalarText } from './scalar-text';
 import { termOf } from './term';
 import { trace, unknownOnlyIf } from './trace';
 import { derived } from './unknown';
-import { anyOf, either, perhaps } from './unknown-if';
+import { either } from './unknown-if';
 import type { Choice, Settled, Test, Value } from './value';
 
 /** A value with more branches than this becomes one unknown. */
@@ -31,11 +32,9 @@ export function choose(test: Test, whenTrue: Value, whenFalse: Value): Value {
   if (isSame(yes, no)) return standingForBoth(yes, no);
   const leafCount = countLeaves(yes) + countLeaves(no);
   if (leafCount > MAX_BRANCHES) return derived('if', [test.question, yes, no]);
-  // Each branch knows whether the question makes it unknown. It need not, as for the length of a list that holds it.
-  const ofQuestion = perhaps(test.question.trace.unknownIf);
   const origin = unknownOnlyIf(
     trace('computed', undefined, undefined, [test.question.trace, yes.trace, no.trace]),
-    anyOf([ofQuestion, inEitherBranch({ whenTrue: yes, whenFalse: no }, yes.trace, no.trace)]),
+    unknownInChoice(test.question, yes, no),
   );
   return { kind: 'choice', test, whenTrue: yes, whenFalse: no, leafCount, trace: origin };
 }
@@ -57,7 +56,10 @@ function countLeaves(value: Value): number {
 /** What one assumption says of another test, if anything. */
 export function decide(test: Test, { test: known, holds }: Assumption): boolean | undefined {
   if (test.question.term === known.question.term) return holds;
-  if (holds && known.equals && test.equals?.subject.term === known.equals.subject.term) return false;
+  const [asked, equals] = [test.equals, holds ? known.equals : undefined];
+  // Under another type, the same constant makes another question.
+  if (asked && equals && termOf(asked.subject) === termOf(equals.subject))
+    return scalarText(asked.constant) === scalarText(equals.constant) ? undefined : false;
   if (known.atLeast && test.atLeast?.subject.term === known.atLeast.subject.term) {
     if (holds && test.atLeast.bound <= known.atLeast.bound) return true;
     if (!holds && test.atLeast.bound >= known.atLeast.bound) return false;
@@ -69,7 +71,8 @@ export function decide(test: Test, { test: known, holds }: Assumption): boolean 
 export function assume(value: Value, assumption: Assumption): Value {
   if (value.kind === 'unknown') {
     const { equals } = assumption.test;
-    const isSubject = assumption.holds && equals?.subject.term === value.term;
+    const isSubject =
+      assumption.holds && equals?.subject.term === value.term && termOf(equals.subject) === termOf(value);
     return isSubject ? { ...equals.constant, trace: value.trace } : value;
   }
   if (value.kind !== 'choice') return value;

@@ -5,7 +5,7 @@ import { askedAbout, mayDifferInType, perhapsKnown } from './refinements';
 import { sizeOf } from './size';
 import { termOf } from './term';
 import { trace, unknownOnlyIf } from './trace';
-import { sameType, typeOf } from './type-relations';
+import { isIdentical, typeOf } from './type-relations';
 import { BOOL, type Type } from './types';
 import { derived, isNull } from './unknown';
 import { anyOf, perhaps } from './unknown-if';
@@ -105,7 +105,7 @@ function equalSettled(left: Settled, right: Settled): Value {
   if (left.kind === 'number' && right.kind === 'number') return bool(left.value === right.value);
   if (isPrimitive(left) || isPrimitive(right)) return bool(termOf(left) === termOf(right));
   if (isWhollyKnown(left) && isWhollyKnown(right)) {
-    return bool(termOf(left) === termOf(right) && sameType(typeOf(left), typeOf(right)));
+    return bool(isIdentical(left, right));
   }
   if (typesDiffer(left.element, right.element)) return bool(false);
   if (sizeOf(left) > LARGEST_COMPARED) return openEquality(left, right);

@@ -15,7 +15,10 @@ export function holdsUnknown(
   if (value.kind === 'choice') return branchesOf(value).every((branch) => holdsUnknown(branch, isPart));
   seen.add(value);
   const holdsAny = (): boolean => [...ingredientsOf(value)].some((part) => holdsUnknown(part, isPart, seen));
-  return value.kind === 'unknown' ? (isPart(value) ?? (showsOperands(value.operation) && holdsAny())) : holdsAny();
+  if (value.kind !== 'unknown') return holdsAny();
+  // Two terms of a sum that both move may cancel out.
+  const mayCancel = value.type.kind === 'number' && value.operands.filter((each) => !isWhollyKnown(each)).length > 1;
+  return isPart(value) ?? (showsOperands(value.operation) && !mayCancel && holdsAny());
 }
 
 /** A known value has only its trace: these are the steps whose values it holds. */

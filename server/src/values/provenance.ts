@@ -1,11 +1,12 @@
 import { alsoUnknownIf, ancestryOf, Mark, trace, unknownOnlyIf, type Site, type Step, type Trace } from './trace';
-import { anyOf, either, type UnknownIf } from './unknown-if';
+import { anyOf, either, perhaps, type UnknownIf } from './unknown-if';
 import {
   cachedByMembers,
   isKnown,
   isMapping,
   isPrimitive,
   isSequence,
+  isWhollyKnown,
   mapMembers,
   membersOf,
   type Choice,
@@ -73,6 +74,12 @@ export function deepTrace(value: Value): Trace {
   return trace('computed', undefined, value.trace, [tracesOfMembers(value)]);
 }
 
+/** Each branch knows whether the question makes it unknown. It need not, as for the length of a list that holds it. */
+export function unknownInChoice(question: Value, whenTrue: Value, whenFalse: Value): UnknownIf {
+  const ofBranches = inEitherBranch({ whenTrue, whenFalse }, whenTrue.trace, whenFalse.trace);
+  return anyOf([perhaps(question.trace.unknownIf), ofBranches]);
+}
+
 /** A branch that fails gives no value, so only the other one counts. */
 export function inEitherBranch(branches: Pick<Choice, 'whenTrue' | 'whenFalse'>, yes: Trace, no: Trace): UnknownIf {
   if (branches.whenTrue.kind === 'failure') return no.unknownIf;
@@ -116,8 +123,15 @@ export function isRedacted(value: Value): boolean {
   return (deepTrace(value).marks & Mark.redacted) !== 0;
 }
 
+/** Terraform marks each part by itself, where we know only that some part of what an unknown is made from is marked. */
+export function marksDiffer(before: Value, after: Value): 'surely' | 'perhaps' | undefined {
+  const [was, is] = [isRedacted(before), isRedacted(after)];
+  if (was !== is) return isWhollyKnown(after) ? 'surely' : 'perhaps';
+  return was && !isPrimitive(after) && countRedactions(before) !== countRedactions(after) ? 'perhaps' : undefined;
+}
+
 /** How many times a part of it, or of what it is made from, was declared sensitive. */
-export function countRedactions(value: Value): number {
+function countRedactions(value: Value): number {
   return [...ancestryOf(deepTrace(value))].filter(({ step }) => step === 'redacted').length;
 }
 

@@ -55,6 +55,11 @@ export function sameType(left: Type, right: Type): boolean {
   return left === right || (left.kind === right.kind && typeTerm(left) === typeTerm(right));
 }
 
+/** One value of one type. A term alone does not tell a tuple from a list. */
+export function isIdentical(left: Value, right: Value): boolean {
+  return termOf(left) === termOf(right) && sameType(typeOf(left), typeOf(right));
+}
+
 export function isCollectionType(type: Type): type is CollectionType {
   return type.kind === 'list' || type.kind === 'set' || type.kind === 'map';
 }

@@ -52,14 +52,14 @@ export function ignoresTypeAt(operation: Operation, operands: readonly Value[], 
   return isOverCollection || operation === 'index' || operation === 'element' || readsOnlyShape(operation);
 }
 
-/** For an operation that tells 1 from "1": the types of what it gets from open inputs. */
+/** For an operation that tells 1 from "1": the types of the unknowns in it that may be either. */
 export function typesSeenBy(operation: Operation, operands: readonly Value[]): string {
   const isAgainstScalar = operation === '==' && operands.some(({ kind }) => kind === 'number' || kind === 'bool');
   if (!isAgainstScalar && operation !== 'equal-collections' && !ENCODERS.includes(operation)) return '';
-  const inputs = operands
-    .flatMap(leavesOf)
-    .flatMap((leaf) => (leaf.kind === 'unknown' && sourcesOf(leaf).some(inputPathOf) ? leaf : []));
-  return uniqueBy(inputs, ({ term }) => term)
+  // What a provider gives is nearly always text, unless it is compared with something else.
+  const counts = (leaf: Unknown): boolean => !leaf.isNumeral && (isAgainstScalar || sourcesOf(leaf).some(inputPathOf));
+  const open = operands.flatMap(leavesOf).flatMap((leaf) => (leaf.kind === 'unknown' && counts(leaf) ? leaf : []));
+  return uniqueBy(open, ({ term }) => term)
     .map(({ type }) => typeTerm(type))
     .sort()
     .join();

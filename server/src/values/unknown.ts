@@ -1,11 +1,20 @@
 import { isLoop, keepsMembers, readsOnlyShape, type Operation } from './operation';
-import { deepTrace } from './provenance';
+import { deepTrace, inEitherBranch, unknownInChoice } from './provenance';
 import { shorten, termOf } from './term';
 import { NO_TRACE, trace, unknownOnlyIf } from './trace';
-import { typesSeenBy, ignoresTypeAt } from './typed-terms';
+import { ignoresTypeAt, typesSeenBy } from './typed-terms';
 import { ANY, type Type } from './types';
-import { anyOf, either, perhaps, type UnknownIf } from './unknown-if';
-import { ingredientsOf, isPrimitive, isWhollyKnown, type Cause, type Known, type Unknown, type Value } from './value';
+import { anyOf, perhaps, type UnknownIf } from './unknown-if';
+import {
+  ingredientsOf,
+  isPrimitive,
+  isWhollyKnown,
+  UNSET,
+  type Cause,
+  type Known,
+  type Unknown,
+  type Value,
+} from './value';
 
 export function unknown(cause: Cause, term: string, type: Type = ANY, origin = NO_TRACE): Unknown {
   return { kind: 'unknown', type, term: shorten(term), operands: [], cause, trace: origin };
@@ -38,8 +47,9 @@ function unknownsOf(operation: Operation, operands: readonly Value[], anywhere: 
       : operand.trace.unknownIf,
   );
   if (operation === 'if') {
-    const [, yes, no] = operands.map((operand) => deepTrace(operand).unknownIf);
-    return [anyOf([tops[0], either(tops[1], tops[2])]), either(yes, no)];
+    const [question, whenTrue, whenFalse] = operands as [Value, Value, Value];
+    const inside = inEitherBranch({ whenTrue, whenFalse }, deepTrace(whenTrue), deepTrace(whenFalse));
+    return [unknownInChoice(question, whenTrue, whenFalse), inside];
   }
   // The keys of an object come before its values, and a row is a filter, a key and a value.
   if (operation === 'object') return [anyOf(tops.slice(0, tops.length / 2)), anywhere];
@@ -103,10 +113,11 @@ export function isLookedUp(value: Value): boolean {
 }
 
 export function restsOnSyntaxError(value: Value): boolean {
-  return (
-    !isPrimitive(value) &&
-    sourcesOf(value).some(({ cause }) => cause.kind === 'unevaluated' && cause.reason === SYNTAX_ERROR)
-  );
+  return !isPrimitive(value) && sourcesOf(value).some(isSyntaxError);
+}
+
+export function isSyntaxError({ cause }: Unknown): boolean {
+  return cause?.kind === 'unevaluated' && cause.reason === SYNTAX_ERROR;
 }
 
 /** The same unknown, now known to be none of these constants. */

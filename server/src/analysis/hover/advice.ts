@@ -2,10 +2,14 @@
 import { causesUpstream } from '../../plan/change';
 import { replacement } from '../../pools/comparison';
 import { DESIRED_SIZE, SSH_KEY } from '../../pools/managed/drifts';
-import { MANAGED_GROUP, PLACE_ARGUMENTS } from '../../pools/managed/kind';
+import { MANAGED_GROUP } from '../../pools/managed/kind';
 import { barredByTemplate } from '../../pools/managed/refusals/beside-template';
+import { collides, leavesPlace } from '../../pools/naming';
 import type { NodeGroup } from '../../pools/node-group';
+import { mayHaveTemplate } from '../../pools/templates/attachment';
 import { KEEPS_ARCHITECTURE, NODE_GROUP_ARGUMENTS } from '../../providers/eks-node-group';
+import { identityArgumentsOf } from '../../providers/unique-names';
+import { nameCuresOf } from '../../rules/common/known-modules/names';
 import { traitsOf } from '../../rules/common/known-modules/traits';
 import { capitalised, listed } from '../../text/words';
 import { isAlwaysBlank, isFilled } from '../../values/blanks';
@@ -24,7 +28,7 @@ const hasPlainAccess: Test = (group) =>
   isOwn(group) && group.blocks('remote_access').some(({ forEach }) => forEach === undefined);
 const mayLackKey: Test = (group) =>
   hasPlainAccess(group) && group.blocks('remote_access').some(({ body }) => !isFilled(body.argument(SSH_KEY)));
-const hasTemplate: Test = (group) => group.blocks('launch_template').length > 0;
+const hasTemplate: Test = (group) => mayHaveTemplate(group.resource);
 const ignoresSize: Test = ({ lifecycle }) => lifecycle.ignores(DESIRED_SIZE);
 
 function isRemovable(argument: string): Test {
@@ -89,7 +93,7 @@ export function adviceOn(
   ].flat();
   const [wayAround] = [
     shared('Way around', (outcome) => about && wayAroundFor(outcome, about)),
-    shared('Way around', (outcome) => about && besideFor(outcome, about)),
+    shared('Way around', (outcome) => about && besideFor(outcome)),
   ].flat();
   return [trap, wayAround].filter((text) => text !== undefined);
 }
@@ -111,17 +115,13 @@ function planStopped({ group, effect }: GroupOutcome): string | undefined {
 
 function nameTaken({ group, plan, effect, differences }: GroupOutcome): string | undefined {
   if (!plan || effect !== 'replace') return undefined;
-  const { createsFirst, keepsName } = replacement(plan.planner, plan.change, group);
   // A supposed edit leaves the text of the name as it is.
-  const isRenamed = differences.some(({ path, upstream }) => !upstream && group.kind.identity.includes(path.top));
-  if (!createsFirst || !keepsName || isRenamed) return undefined;
-  const { fixedNameInput, prefixInput, prefixSwitch } = traitsOf(group);
-  const cure = prefixSwitch
-    ? ` Set ${prefixSwitch} to true.`
-    : prefixInput && fixedNameInput
-      ? ` Use ${prefixInput}.`
-      : '';
-  return `${capitalised(group.kind.nameTaken)}.${cure}`;
+  const identity = identityArgumentsOf(group.kind.type);
+  const isRenamed = differences.some(({ path, upstream }) => !upstream && identity.includes(path.top));
+  if (isRenamed || !collides(replacement(plan.planner, plan.change, group))) return undefined;
+  const [cure] = nameCuresOf(group);
+  const advice = cure ? ` ${cure.replaces ? `Use ${cure.input}` : `Set ${cure.input} to true`}.` : '';
+  return `${capitalised(group.kind.nameTaken)}.${advice}`;
 }
 
 function typeOnTemplate({ group, effect, differences }: GroupOutcome): string | undefined {
@@ -149,7 +149,7 @@ function sparesOf(group: NodeGroup): string[] {
   return group.entry && !traitsOf(group).accessInput ? [] : barredByTemplate(group);
 }
 
-function besideFor({ effect }: GroupOutcome, argument: string): string | undefined {
-  if (effect !== 'replace' || PLACE_ARGUMENTS.includes(argument)) return undefined;
+function besideFor({ effect, differences }: GroupOutcome): string | undefined {
+  if (effect !== 'replace' || leavesPlace(differences)) return undefined;
   return `Add ${BESIDE}, then drain and remove the old one.`;
 }

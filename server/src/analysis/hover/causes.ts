@@ -1,8 +1,8 @@
 // Why an edit has the outcome that it has, in one sentence and in none of a module's own names.
-import { isTags, type Difference } from '../../plan/change';
+import { isTags, leadingCauses, type Difference } from '../../plan/change';
 import { isCertain } from '../../plan/verdict';
 import type { NodeGroup } from '../../pools/node-group';
-import { followingOf } from '../../pools/templates/following';
+import { isPinned } from '../../pools/templates/following';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { isRandom } from '../../providers/inert';
 import { printName, type Address } from '../../terraform/address';
@@ -22,9 +22,9 @@ export function causeOf(outcomes: readonly GroupOutcome[], isHovered: IsHovered)
   if (reason && another === undefined) return reason;
   const ways = new Set(
     outcomes.flatMap(({ group, differences }) => {
-      const sure = differences.filter(({ verdict }) => isCertain(verdict));
-      if (sure.some(({ upstream }) => !upstream)) return [];
-      return (sure.length > 0 ? sure : differences).flatMap((each) => wayOf(group, each, isHovered) ?? []);
+      const causes = leadingCauses(differences);
+      if (causes.some(({ upstream, verdict }) => !upstream && isCertain(verdict))) return [];
+      return causes.flatMap((each) => wayOf(group, each, isHovered) ?? []);
     }),
   );
   return ways.size > 0 ? `It gets there through ${listed([...ways], MAX_WAYS)}.` : undefined;
@@ -36,8 +36,9 @@ function reasonFor({ effect, group, differences: [first] }: GroupOutcome): strin
     return `${group.entry ? 'The module ignores changes to it' : `It is under ${code('ignore_changes')}`}, so it counts only when the group is next created.`;
   if (effect === 'rolls-later')
     return 'The apply makes a new version of the launch template, which this plan does not show.';
-  const isPinned = effect === 'template-only' && followingOf(group.resource).every((each) => each === 'pinned');
-  return isPinned ? 'The group stays on its version of the launch template until that is raised.' : '';
+  return effect === 'template-only' && isPinned(group.resource)
+    ? 'The group stays on its version of the launch template until that is raised.'
+    : '';
 }
 
 function wayOf(group: NodeGroup, difference: Difference, isHovered: IsHovered): string | undefined {

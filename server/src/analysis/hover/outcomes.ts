@@ -8,8 +8,7 @@ import { MANAGED_GROUP } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
 import { getsTemplateAsWritten, ignoresVersion } from '../../pools/templates/following';
 import { templatesOfGroup } from '../../pools/templates/launch-template';
-import { aliasOf, makesVersionUnplanned } from '../../pools/templates/template-version';
-import { branchesOf } from '../../values/choice';
+import { makesVersionUnplanned } from '../../pools/templates/template-version';
 import type { Value } from '../../values/value';
 import type { HoverContext } from './context';
 import { flagFlipped } from './flags';
@@ -147,6 +146,5 @@ function ofTemplateAlone(group: NodeGroup, planner: Planner): GroupOutcome | und
 }
 
 export function asksByAlias(group: NodeGroup): boolean {
-  const versions = group.blocks('launch_template').flatMap(({ body }) => branchesOf(body.argument('version')));
-  return versions.some(aliasOf) && !ignoresVersion(group.resource);
+  return group.drifts.some(({ kind }) => kind === 'version-alias');
 }

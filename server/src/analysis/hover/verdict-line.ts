@@ -1,9 +1,9 @@
 // The sentences that say what an edit does to which groups.
 import { replacement } from '../../pools/comparison';
-import { verbFor, type Loss } from '../../rules/common/wording';
+import { planFailureOf } from '../../pools/failure';
+import { ORDERS, verbFor, type Loss } from '../../rules/common/wording';
 import { groupBy } from '../../text/grouping';
 import { code } from '../../text/markdown';
-import { ORDERS } from '../wording';
 import type { Namer } from './group-names';
 import type { GroupOutcome, HoverEffect } from './outcomes';
 
@@ -72,6 +72,7 @@ function phraseOf({ effect, certain }: GroupOutcome): Phrase {
 }
 
 function destroysFirst({ effect, certain, plan, group }: GroupOutcome): boolean {
-  if (effect !== 'replace' || !certain || !plan || group.lifecycle.preventDestroy) return false;
+  if (effect !== 'replace' || !certain || !plan || planFailureOf({ ...plan.change, planner: plan.planner }))
+    return false;
   return !replacement(plan.planner, plan.change, group).createsFirst;
 }

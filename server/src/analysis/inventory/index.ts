@@ -112,5 +112,6 @@ function clusterOf({ cluster }: Profile, guard: Guard): ListedGroup['cluster'] {
 function doubtAbout({ dormant, address, resource }: NodeGroup): string | undefined {
   if (dormant) return wordsFor(reason('off-by-default'));
   if (address.isOpen) return 'it stands for any number of groups, whose keys are not known here';
-  return isTrue(resource.presence) ? guessBehind(resource) : wordsFor(reason('may-not-exist'));
+  const doubt = isTrue(resource.presence) ? guessBehind(resource) : reason('may-not-exist');
+  return doubt && wordsFor(doubt);
 }

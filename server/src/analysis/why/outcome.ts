@@ -1,17 +1,18 @@
 // What the apply of a real plan's change comes to, where the plan does not say.
-import { REGION } from '../../instances/provider-place';
 import type { ResourceChange } from '../../plan/change';
 import type { Planner } from '../../plan/planner';
 import { isRecorded } from '../../plan/recorded/differences';
-import { namingOf, type PlannedChange } from '../../pools/comparison';
+import { isCluster } from '../../pools/cluster/change';
+import type { PlannedChange } from '../../pools/comparison';
 import { failureOf, takenName, type ApplyFailure } from '../../pools/failure';
 import { DESIRED_SIZE } from '../../pools/managed/drifts';
 import { sizeFault } from '../../pools/managed/refusals/sizes';
-import { wayToResize } from '../../pools/managed/refusals/updates';
+import { boundPastSize } from '../../pools/managed/refusals/updates';
 import { endsAsItWas, keepingOfName, type Keeping } from '../../pools/naming';
 import type { NodeGroup } from '../../pools/node-group';
 import type { PoolKind } from '../../pools/pool-kind';
 import { showSize } from '../../pools/refusal';
+import { SCOPE_ARGUMENTS } from '../../providers/unique-names';
 import { isEmpty, recordedAt } from '../../recorded/attributes';
 import { isSame, isUnknownAt } from '../../recorded/changed-parts';
 import type { RecordedChange } from '../../recorded/plan-file';
@@ -30,12 +31,13 @@ export function outcomeOf(
   change: ResourceChange,
   pool: { readonly kind: PoolKind | undefined; readonly group: NodeGroup | undefined },
 ): PlannedOutcome {
-  const naming = namingOf(change, pool.kind);
   const isReplaced = recorded.action === 'replace';
   // One that is forgotten runs on, and keeps its name too.
   const createsFirst = isReplaced && (recorded.actions[0] === 'create' || recorded.actions.includes('forget'));
   const keepsName =
-    isReplaced && naming ? keepingOfName(naming, (argument) => keepingByPlan(recorded, change, argument)) : undefined;
+    isReplaced && (pool.kind || isCluster(change))
+      ? keepingOfName(change.address.type, (argument) => keepingByPlan(recorded, change, argument))
+      : undefined;
   const planned = { ...change, planner, ...pool, createsFirst, keepsName };
   const taken = takenName(planned);
   const isNameTaken = taken !== undefined;
@@ -49,8 +51,7 @@ export function outcomeOf(
 function keepingByPlan(recorded: RecordedChange, { differences }: ResourceChange, argument: string): Keeping {
   if (!isUnknownAt(recorded, AttributePath.of(argument))) {
     const [earlier, later] = [recorded.before.get(argument) ?? null, recorded.after.get(argument) ?? null];
-    // Before version 6 of the provider, no resource has a region.
-    return isSame(earlier, later) && (argument === REGION || !isEmpty(later)) ? 'surely' : undefined;
+    return isSame(earlier, later) && (SCOPE_ARGUMENTS.includes(argument) || !isEmpty(later)) ? 'surely' : undefined;
   }
   const {
     upstream = [],
@@ -61,20 +62,17 @@ function keepingByPlan(recorded: RecordedChange, { differences }: ResourceChange
 }
 
 function refusedSizes({ before, after }: RecordedChange): ApplyFailure | undefined {
-  const sizeIn = (side: typeof after, name: string): Settled => {
-    const size = recordedAt(side, [DESIRED_SIZE.top, 0, name]);
-    return typeof size === 'number' ? number(size) : UNSET;
-  };
-  const [min, desired, max] = [sizeIn(after, 'min_size'), sizeIn(after, 'desired_size'), sizeIn(after, 'max_size')];
+  const sizesIn = (side: typeof after): [Settled, Settled, Settled] =>
+    ['min_size', 'desired_size', 'max_size'].map((name) => {
+      const size = recordedAt(side, [DESIRED_SIZE.top, 0, name]);
+      return typeof size === 'number' ? number(size) : UNSET;
+    }) as [Settled, Settled, Settled];
+  const [live, [min, desired, max]] = [sizesIn(before), sizesIn(after)];
   const fault = sizeFault([min, desired, max]);
   if (!fault) return undefined;
-  const { cause, nearest } = fault;
-  if (!nearest || showSize(desired) !== showSize(sizeIn(before, 'desired_size')))
-    return { certain: true, message: cause };
-  const size = showSize(nearest);
-  const bound = nearest === min ? `a minimum of ${size} above` : `a maximum of ${size} below`;
-  const isPast = sizeFault([sizeIn(before, 'min_size'), nearest, sizeIn(before, 'max_size')]) !== undefined;
-  const way = wayToResize(size, isPast ? (nearest === min ? 'maximum' : 'minimum') : undefined);
-  const message = `EKS refuses ${bound} the live desired size of ${showSize(desired)}; ${way}`;
-  return { certain: true, message };
+  const crossing = fault.nearest && showSize(desired) === showSize(live[1]) && boundPastSize(live, min, max);
+  return {
+    certain: true,
+    message: crossing ? `${crossing.clause} of ${showSize(desired)}; ${crossing.way}` : fault.cause,
+  };
 }

@@ -26,3 +26,6 @@ export const IMPURE: Definitions = {
   uuid: impure('uuid'),
   bcrypt: impure('bcrypt', [STRING], NUMBER),
 };
+
+/** Those, and the functions whose template may call one in its turn. */
+export const MAY_BE_IMPURE: readonly string[] = [...Object.keys(IMPURE), 'templatefile', 'templatestring'];

@@ -1,4 +1,5 @@
 // Ties each part that a real plan changes to the text, and says where it comes from.
+import { givenByProvider } from '../../instances/provider-place';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { holdsPolicy } from '../../providers/policies';
 import { isEmpty, isList, recordedAt, type Recorded } from '../../recorded/attributes';
@@ -6,6 +7,7 @@ import { isSame, type ChangedPart } from '../../recorded/changed-parts';
 import { plannedValue, type PlanFile, type RecordedChange } from '../../recorded/plan-file';
 import { plannedValueOf } from '../../recorded/values';
 import type { Address } from '../../terraform/address';
+import { wasIgnored } from '../../terraform/lifecycle';
 import { uniqueBy } from '../../text/grouping';
 import { isSensitive, markDeeply, retrace } from '../../values/provenance';
 import { Mark } from '../../values/trace';
@@ -15,7 +17,6 @@ import { isZero, type Fact } from '../argument-verdict';
 import { isStandingUpstream, isTags, type Difference, type Upstream } from '../change';
 import type { Planner } from '../planner';
 import type { StoredBody, StoredInstance } from '../prior-state';
-import { givenByProvider } from '../provider-differences';
 import { reason } from '../reason';
 import { certainly, endsInstance, possibly, type Verdict } from '../verdict';
 import { behindUnknown } from './upstream';
@@ -88,10 +89,7 @@ export class RecordedDifferences {
 
     const isEdited = before !== after && planner.relate(earlier ?? UNSET, later ?? UNSET, 'operand') !== 'same';
     const reads = isUnknown || !later || isEdited || isOfNumber ? upstream : this.behindKnown(part, written, later);
-    const drift = planner
-      .behaviourOf(after)
-      ?.drifts?.(after)
-      .find((each) => each.path.overlaps(path));
+    const drift = planner.driftsOf(after).find((each) => each.path.overlaps(path));
     const grounds = reads.length > 0 || drift ? undefined : this.groundsOf(part, written, later, isEdited);
     const [surest] = reads;
     const isStanding = surest ? isStandingUpstream(surest) : drift !== undefined;
@@ -124,7 +122,7 @@ export class RecordedDifferences {
   /** The behaviour may tell a roll from an update. It has no say in what the plan has decided. */
   private refined(found: Difference): Difference {
     const { planner, after } = this;
-    const refined = planner.behaviourOf(after)?.refine?.(found, this.stored(), after);
+    const refined = planner.behaviourOf(after)?.refine?.(found, this.stored(), after, planner);
     return refined && !endsInstance(refined.verdict.atMost) && refined.verdict.atMost !== 'none' ? refined : found;
   }
 
@@ -177,7 +175,8 @@ export class RecordedDifferences {
     if (part.isUnknown) return { kind: 'unexplained', why: 'we cannot see what keeps it unknown until apply' };
     if (!written.isBlock && (written.value || !later) && this.contradicts(part, written.value))
       return { kind: 'unexplained', why: 'the text gives another value than the plan has' };
-    if (before.lifecycle.ignores(path) && !after.lifecycle.ignores(path) && !isEdited) return { kind: 'unignored' };
+    if (wasIgnored(path, before.lifecycle, after.lifecycle) && !after.lifecycle.ignores(path) && !isEdited)
+      return { kind: 'unignored' };
     const drift = plan.changedOutside.get(change.address.text);
     const [applied = null, live = null] = [drift?.before, drift?.after].map((side) => recordedAt(side, path.steps));
     if (drift && !isSame(applied, live, written.isBlock) && isSame(applied, part.after, written.isBlock))

@@ -1,9 +1,9 @@
 // Several edits may lie behind one value. One that only spells the same value otherwise is not its cause.
 import { evaluate } from '../../expressions/evaluate';
 import { usersAncestry } from '../../instances/places';
-import type { Declared } from '../../terraform/declarations';
 import type { Holder } from '../../syntax/key-paths';
-import { isRedacted } from '../../values/provenance';
+import type { Declared } from '../../terraform/declarations';
+import { marksDiffer } from '../../values/provenance';
 import type { Value } from '../../values/value';
 import { editsIn } from '../blame';
 import type { EditedText } from '../edited-text';
@@ -29,10 +29,5 @@ function isRespelling(planner: Planner, edit: EditedText, value: Value): boolean
       ? undefined
       : evaluation.named('an edit', site, () => evaluate(node.value, { ...evaluation.contextAt(site), file }));
   const [was, is] = [valueAt(edit.earlier), valueAt(edit)];
-  return (
-    was !== undefined &&
-    is !== undefined &&
-    planner.relate(was, is, 'typed') === 'same' &&
-    isRedacted(was) === isRedacted(is)
-  );
+  return was !== undefined && is !== undefined && planner.relate(was, is, 'typed') === 'same' && !marksDiffer(was, is);
 }

@@ -3,7 +3,7 @@ import { argumentOrNull, flagIn, type BodyInstance } from '../../instances/body-
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { decided } from '../../plan/argument-verdict';
 import type { ResourceBehaviour } from '../../plan/behaviour';
-import type { Difference } from '../../plan/change';
+import { reachesProvider, type Difference } from '../../plan/change';
 import type { StoredInstance } from '../../plan/prior-state';
 import { reason, type Reason } from '../../plan/reason';
 import { allOf, possibly, type Verdict } from '../../plan/verdict';
@@ -27,7 +27,7 @@ const JUDGES: ReadonlyMap<string, Judge> = new Map([
 
 export const CLUSTER_BEHAVIOUR: ResourceBehaviour = {
   refine(difference, before, after) {
-    const judge = difference.onlyMarks || difference.isIgnored ? undefined : JUDGES.get(difference.path.dotted);
+    const judge = reachesProvider(difference) ? JUDGES.get(difference.path.dotted) : undefined;
     return judge ? { ...difference, verdict: judge(difference, before, after) } : difference;
   },
 };

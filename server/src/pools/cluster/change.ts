@@ -8,14 +8,10 @@ import { isUnitCall } from '../../terraform/address';
 import { isSensitive } from '../../values/provenance';
 import type { PlannedChange } from '../comparison';
 import type { ApplyFailure } from '../failure';
-import type { Naming } from '../naming';
 import { surest } from '../refusal';
 import { clusterUpdateRefusals, deletionRefusal } from './refusals';
 
-export const CLUSTER_NAMING: Naming = {
-  identity: ['name'],
-  nameTaken: 'the apply fails with a 409, as the new cluster keeps the name',
-};
+export const CLUSTER_NAME_TAKEN = 'the apply fails with a 409, as the new cluster keeps the name';
 
 export function isCluster({ address }: Pick<ResourceChange, 'address'>): boolean {
   return address.type === CLUSTER_TYPE;
@@ -44,7 +40,7 @@ export function labelOfChanged({ before, after, address }: ResourceChange): stri
 export function failureOfCluster(change: PlannedChange): ApplyFailure | undefined {
   const kept = deletionRefusal(change.planner, change);
   if (kept) return { certain: kept.certain, message: `the apply fails, as ${kept.cause}` };
-  // A cluster that may be replaced is reported as if it were, and is then not updated.
+  // The change is told as a replacement if it may be one. The refusal is of the other case, and has its own finding.
   const refused = effectOf(change.verdict) === 'replace' ? undefined : surest(clusterUpdateRefusals(change));
   return refused && { certain: refused.certain, message: refused.cause };
 }

@@ -11,7 +11,7 @@ import { AttributePath } from '../../terraform/attribute-path';
 import { markDeeply } from '../../values/provenance';
 import { termOf } from '../../values/term';
 import { Mark } from '../../values/trace';
-import { sameType, typeOf } from '../../values/type-relations';
+import { isIdentical } from '../../values/type-relations';
 import { isWhollyKnown, type Value } from '../../values/value';
 import { agrees, holdsText, typedValueOf } from './values';
 
@@ -115,7 +115,7 @@ export class LiveBody implements StoredBody {
 
   private agrees(name: string, value: Value, allowsRespelling = false): boolean {
     const typed = this.typed(name);
-    if (typed && (termOf(typed) !== termOf(value) || !sameType(typeOf(typed), typeOf(value)))) return false;
+    if (typed && !isIdentical(typed, value)) return false;
     const isRead = this.trust.facts === undefined;
     const spelling = allowsRespelling ? 'barest' : this.trust.isExact ? 'exact' : 'trimmed';
     const keepsNulls = this.trust.keepsNulls(this.path.child(name));

@@ -5,10 +5,14 @@ import type { StoredBody, StoredInstance } from '../../plan/prior-state';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import type { ProviderFacts } from '../../providers/facts';
 import { isLogical } from '../../providers/inert';
+import { keepsNullEntries } from '../../providers/overlay';
 import { holdsSecret, isList, recordedAt } from '../../recorded/attributes';
 import type { RecordedInstance } from '../../recorded/snapshot';
+import { storedValueOf } from '../../recorded/values';
 import type { Address } from '../../terraform/address';
 import { AttributePath } from '../../terraform/attribute-path';
+import { META_ARGUMENTS } from '../../terraform/declarations';
+import { wasIgnored } from '../../terraform/lifecycle';
 import { lazy } from '../../text/caching';
 import { convert } from '../../values/convert';
 import { retrace } from '../../values/provenance';
@@ -19,8 +23,6 @@ import { driftsOf, POOL_TYPES } from '../kinds';
 import { LAUNCH_TEMPLATE_TYPE } from '../templates/launch-template';
 import { LiveBody, type StateTrust } from './body';
 import { typedValueOf } from './values';
-import { storedValueOf } from '../../recorded/values';
-import { keepsNullEntries } from '../../providers/overlay';
 
 /** Real plans have shown how each of their arguments is stored. */
 const EXACT_TYPES: readonly string[] = [...POOL_TYPES, LAUNCH_TEMPLATE_TYPE];
@@ -119,12 +121,12 @@ export class LiveInstance implements StoredInstance {
       types: this.recorded.types,
       // What is written one way and stored another is every plan's difference, which the planner adds by itself.
       mirrors: ({ top, dotted }) =>
-        top !== 'timeouts' &&
+        !META_ARGUMENTS.has(top) &&
         !drifts.includes(dotted) &&
         (!isDescribed || (mode === 'managed' && isDescribedTruly(type, top))),
       isExact: mode === 'managed' && (EXACT_TYPES.includes(type) || (isLogical(type) && !isDescribed)),
       keepsNulls: ({ dotted }) => keepsNullEntries(type, dotted),
-      wasIgnored: (path) => written?.lifecycle.ignores(path) ?? false,
+      wasIgnored: (path) => !!written && wasIgnored(path, written.lifecycle, (this.present() ?? written).lifecycle),
     };
   }
 }

@@ -3,17 +3,19 @@ import { argumentOrNull } from '../../instances/body-instance';
 import { quietByInstance, type ResourceInstance } from '../../instances/resource-instance';
 import { shownBlocks } from '../../plan/block-values';
 import { withDoubt } from '../../plan/change';
+import type { StoredBody } from '../../plan/prior-state';
 import { reason } from '../../plan/reason';
 import { certainly, possibly } from '../../plan/verdict';
 import { AttributePath } from '../../terraform/attribute-path';
-import { isAlwaysBlank, isBlank } from '../../values/blanks';
+import { isBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
-import { restsOnDefault } from '../../values/provenance';
-import { isSequence, isTrue, type Settled } from '../../values/value';
-import { evidenceFor, type Evidence } from '../evidence';
+import { isSequence, isTrue, type Settled, type Value } from '../../values/value';
+import { evidenceFor, weakened, type Evidence } from '../evidence';
 import type { Drift } from '../pool-kind';
+import { mayHaveTemplate } from '../templates/attachment';
 import { typeInTemplate } from '../templates/contents';
-import { TEMPLATE_VERSION, templateReferenceOf } from '../templates/launch-template';
+import { evidenceFromTemplate } from '../templates/following';
+import { TEMPLATE_VERSION } from '../templates/launch-template';
 import { aliasOf } from '../templates/template-version';
 
 export const SSH_KEY = 'ec2_ssh_key';
@@ -29,21 +31,19 @@ function findDrifts(group: ResourceInstance): Drift[] {
 type Shown = Pick<Drift, 'kind' | 'path' | 'verdict' | 'after' | 'block'>;
 
 export function drift(symptom: Shown, evidence: Evidence | undefined): Drift[] {
-  if (!evidence) return [];
-  const why = evidence.values.some(restsOnDefault) ? 'on-a-default' : 'open-condition';
-  return [
-    withDoubt(
-      { ...symptom, before: symptom.after, standing: true, evidence },
-      evidence.certain ? undefined : reason(why),
-    ),
-  ];
+  return evidence ? [withDoubt({ ...symptom, before: symptom.after, standing: true, evidence }, evidence.doubt)] : [];
+}
+
+/** With no key, EKS either keeps nothing of the block or refuses the group. */
+export function keyOfAccess(access: StoredBody): Value {
+  return argumentOrNull(access, SSH_KEY);
 }
 
 function emptyAccess(group: ResourceInstance): Drift[] {
   const path = AttributePath.of('remote_access');
   return (group.lifecycle.ignores(path) ? [] : group.body.blocks(path.top)).flatMap((block) => {
     if (block.body.damaged) return [];
-    const values = [argumentOrNull(block.body, SSH_KEY), block.presence, argumentOrNull(block.body, SECURITY_GROUPS)];
+    const values = [keyOfAccess(block.body), block.presence, argumentOrNull(block.body, SECURITY_GROUPS)];
     const lacksKey = (and: (sources: Settled | undefined) => boolean): Evidence | undefined =>
       evidenceFor(group, values, ([key, present, sources]) => isTrue(present) && isBlank(key) && and(sources));
     // With security groups and no key the create fails instead. Those that cannot be known are wrong either way.
@@ -56,7 +56,7 @@ function emptyAccess(group: ResourceInstance): Drift[] {
       after: shownBlocks([block]),
       block,
     } as const;
-    return drift(symptom, ifEmpty ?? (ifUnknown && { ...ifUnknown, certain: false }));
+    return drift(symptom, ifEmpty ?? (ifUnknown && weakened(ifUnknown, reason('open-condition'))));
   });
 }
 
@@ -65,7 +65,7 @@ function aliases(group: ResourceInstance): Drift[] {
     const version = argumentOrNull(block.body, 'version');
     return [...new Set(branchesOf(version).flatMap((each) => aliasOf(each) ?? []))].flatMap((alias) => {
       // A block that names no template is refused at create, so there is never a group to show a diff.
-      if (templateReferenceOf(block).every(isAlwaysBlank) && !block.body.damaged) return [];
+      if (!mayHaveTemplate(group) && !block.body.damaged) return [];
       const evidence = evidenceFor(
         group,
         [version, block.presence],
@@ -88,7 +88,11 @@ function emptyTypes(group: ResourceInstance): Drift[] {
   const isEmpty = (value: Settled | undefined): boolean =>
     value !== undefined && isSequence(value) && value.items.length === 0;
   if (!types || !branchesOf(types).some(isEmpty)) return [];
-  const evidence = evidenceFor(group, [types, typeInTemplate(group)], ([own, other]) => isEmpty(own) && isBlank(other));
+  const evidence = evidenceFromTemplate(
+    group,
+    [types, typeInTemplate(group)],
+    ([own, other]) => isEmpty(own) && isBlank(other),
+  );
   return drift(
     { kind: 'empty-instance-types', path, verdict: certainly('replace'), after: types, block: undefined },
     evidence,

@@ -1,27 +1,22 @@
 // An EKS managed node group. docs/proofs.md names the proof of each special case.
-import { argumentOrNull } from '../../instances/body-instance';
 import { withDoubt, type Difference } from '../../plan/change';
 import type { StoredInstance } from '../../plan/prior-state';
 import { reason } from '../../plan/reason';
-import { certainly } from '../../plan/verdict';
 import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
-import { placeArgumentsOf } from '../naming';
-import { switchesNaming } from '../naming-switch';
+import { nameArgumentsOf } from '../../providers/unique-names';
+import { withNamingSwitch } from '../naming-switch';
 import type { PoolKind } from '../pool-kind';
 import { aliasOf, lineUpTemplates, rollIfValueMoves } from '../templates/template-version';
-import { DESIRED_SIZE, groupDrifts, SSH_KEY } from './drifts';
+import { DESIRED_SIZE, groupDrifts, keyOfAccess } from './drifts';
 import { profileOf } from './profile';
 import { groupFailure } from './refusals/failure';
 import { SCALE } from './refusals/updates';
 
-export const NAME_ARGUMENT = 'node_group_name';
-export const PREFIX_ARGUMENT = 'node_group_name_prefix';
+export const [NAME_ARGUMENT, PREFIX_ARGUMENT] = nameArgumentsOf(NODE_GROUP_TYPE);
 
 export const MANAGED_GROUP: PoolKind = {
   id: 'node-group',
   type: NODE_GROUP_TYPE,
-  nameArguments: [NAME_ARGUMENT, PREFIX_ARGUMENT],
-  identity: [NAME_ARGUMENT, 'cluster_name'],
   nameTaken: 'the apply fails with a 409, as the new group keeps the name',
   rolling: 'EKS drains each node once its successor is up',
   desiredSize: { path: DESIRED_SIZE, command: SCALE },
@@ -29,21 +24,15 @@ export const MANAGED_GROUP: PoolKind = {
   profileOf,
   behaviour: {
     drifts: groupDrifts,
-    // With no key, EKS either keeps nothing of the block or refuses the group.
-    storedFor: (path, block) => (path.dotted === 'remote_access' ? [argumentOrNull(block, SSH_KEY)] : undefined),
+    storedFor: (path, block) => (path.dotted === 'remote_access' ? [keyOfAccess(block)] : undefined),
     lineUp: (blocks) => (blocks.path.dotted === 'launch_template' ? lineUpTemplates(blocks) : undefined),
     refine,
   },
 };
 
-/** Where a group is. No copy can stay behind when one of these changes. */
-export const PLACE_ARGUMENTS: readonly string[] = placeArgumentsOf(MANAGED_GROUP);
-
 function refine(difference: Difference, before: StoredInstance): Difference {
   const { verdict } = difference;
-  if (verdict.atMost === 'replace' && switchesNaming(difference, before, MANAGED_GROUP))
-    return { ...difference, verdict: certainly('replace') };
-  if (verdict.atMost !== 'roll') return difference;
+  if (verdict.atMost !== 'roll') return withNamingSwitch(difference, before);
   if ([difference.before, difference.after].some(aliasOf)) return withDoubt(difference, reason('alias-may-match'));
   return rollIfValueMoves(difference);
 }

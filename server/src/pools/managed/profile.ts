@@ -1,13 +1,13 @@
 import { argumentOrNull } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
-import { OWN_IMAGE } from '../../providers/eks-images';
 import { isBlank } from '../../values/blanks';
 import { eachBranch } from '../../values/choice';
 import { knownText, type Value } from '../../values/value';
 import { clusterOf } from '../cluster/membership';
 import type { Profile } from '../profile';
 import { isGiven, templateArgument } from '../templates/contents';
-import { getsTemplateAsWritten } from '../templates/following';
+import { getsTemplateAsWritten, ignoresVersion } from '../templates/following';
+import { rulesOutOwnImage } from './refusals/beside-template';
 import { instanceTypesOf } from './refusals/images';
 import { sizesOf } from './refusals/sizes';
 
@@ -16,10 +16,8 @@ export function profileOf(group: ResourceInstance): Profile {
   const own = (name: string): Value => argumentOrNull(body, name);
   const [min, desired, max] = sizesOf(group);
   const [imageId, amiType, release] = [templateArgument(group, 'image_id'), own('ami_type'), own('release_version')];
-  // EKS refuses a template's image beside an AMI type or a release, so with one of those the template has none.
-  const isEks = (isGiven(amiType) && knownText(amiType) !== OWN_IMAGE) || isGiven(release);
   const unlessOwnImage = (value: Value): Value =>
-    isEks && !isGiven(imageId) ? value : eachBranch(imageId, (id) => (isBlank(id) ? value : id));
+    rulesOutOwnImage(group) && !isGiven(imageId) ? value : eachBranch(imageId, (id) => (isBlank(id) ? value : id));
   return {
     cluster: clusterOf(group) ?? own('cluster_name'),
     instanceTypes: instanceTypesOf(group),
@@ -27,7 +25,7 @@ export function profileOf(group: ResourceInstance): Profile {
     image: unlessOwnImage(amiType),
     build: {
       value: unlessOwnImage(release),
-      isIgnored: lifecycle.ignores(isGiven(imageId) ? 'launch_template' : 'release_version'),
+      isIgnored: isGiven(imageId) ? ignoresVersion(group) : lifecycle.ignores('release_version'),
     },
     version: isGiven(imageId) ? undefined : own('version'),
     sizes: { min, desired, max },

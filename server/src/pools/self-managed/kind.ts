@@ -1,7 +1,8 @@
 // An autoscaling group that joins an EKS cluster. docs/self-managed.md has the user's view.
 import type { ResourceInstance } from '../../instances/resource-instance';
 import type { ArgumentPair, BlockPair } from '../../plan/behaviour';
-import type { Difference } from '../../plan/change';
+import { reachesProvider, type Difference } from '../../plan/change';
+import type { Planner } from '../../plan/planner';
 import type { StoredInstance } from '../../plan/prior-state';
 import { reason } from '../../plan/reason';
 import { certainly, NO_CHANGE, possibly, type Verdict } from '../../plan/verdict';
@@ -10,9 +11,9 @@ import { isAlwaysBlank } from '../../values/blanks';
 import { assumeAll } from '../../values/choice';
 import { restsOnDefault } from '../../values/provenance';
 import type { Value } from '../../values/value';
-import { switchesNaming } from '../naming-switch';
+import { withNamingSwitch } from '../naming-switch';
 import type { PoolKind } from '../pool-kind';
-import { TEMPLATE_BLOCKS, templateWithAttribute } from '../templates/launch-template';
+import { inSpecification, TEMPLATE_BLOCKS, templateWithAttribute } from '../templates/launch-template';
 import {
   ALIASES,
   aliasIn,
@@ -29,8 +30,6 @@ import { LAUNCH_SETTINGS, REFRESH, refreshOn } from './refresh';
 export const SELF_MANAGED_GROUP: PoolKind = {
   id: 'self-managed-group',
   type: 'aws_autoscaling_group',
-  nameArguments: ['name', 'name_prefix'],
-  identity: ['name'],
   nameTaken: 'the apply fails with AlreadyExists, as the new group keeps the name',
   rolling: 'Auto Scaling then refreshes the instances without draining them, unless a lifecycle hook does that',
   desiredSize: {
@@ -52,7 +51,7 @@ function lineUp({ planner, path, before, after, owners, guard }: BlockPair): Arg
   if (!TEMPLATE_BLOCKS.includes(type)) return undefined;
   const [earlier, later] = [templateUseIn(owners[0], before, guard), templateUseIn(owners[1], after, guard)];
   if (!earlier.template || !later.template) return undefined;
-  const argument = type === 'launch_template' ? later.by : `launch_template_${later.by}`;
+  const argument = type === 'launch_template' ? later.by : inSpecification(later.by);
   const [was, is] = [before.argument('version'), after.argument('version')];
   const [earlierAlias, alias] = [was, is].map((each) => aliasIn(each && assumeAll(each, guard)));
   // Outside a mixed policy no version is stored for one that is left out, so to write "$Default" there is a change.
@@ -66,16 +65,19 @@ function lineUp({ planner, path, before, after, owners, guard }: BlockPair): Arg
   ];
 }
 
-function refine(found: Difference, before: StoredInstance, after: ResourceInstance): Difference | undefined {
-  if (found.verdict.atMost === 'replace' && switchesNaming(found, before, SELF_MANAGED_GROUP))
-    return { ...found, verdict: certainly('replace') };
+function refine(
+  found: Difference,
+  before: StoredInstance,
+  after: ResourceInstance,
+  planner: Planner,
+): Difference | undefined {
   const difference =
     switchesAlias(found, after) || switchesSource(found, before.body, after.body)
       ? { ...found, verdict: certainly('update'), upstream: undefined }
-      : found;
-  const { path, verdict, onlyMarks, holder } = difference;
-  const successor = difference.isEditedToo ? undefined : nameOfSuccessor(difference);
-  if (verdict.atMost !== 'update' || onlyMarks || successor === 'kept') return difference;
+      : withNamingSwitch(found, before);
+  const { path, verdict, holder } = difference;
+  const successor = difference.isEditedToo ? undefined : nameOfSuccessor(planner, difference);
+  if (verdict.atMost !== 'update' || !reachesProvider(difference) || successor === 'kept') return difference;
   const asIfRolled = { ...difference, verdict: asRoll(verdict) };
   const rolled = successor === 'new' ? asIfRolled : rollIfValueMoves(asIfRolled);
   const isLaunched = LAUNCH_SETTINGS.includes(path.top) && rolled.verdict.atMost === 'roll';

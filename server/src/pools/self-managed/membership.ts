@@ -3,13 +3,14 @@ import { argumentOrNull, type BodyInstance } from '../../instances/body-instance
 import { attributeBehind, type ResourceInstance } from '../../instances/resource-instance';
 import type { StoredBody } from '../../plan/prior-state';
 import type { UnfinishedNode } from '../../project/module-tree';
+import { ARCHIVE_MAKERS } from '../../providers/archives';
 import type { SourceFile } from '../../syntax/tree';
 import { spanText } from '../../syntax/walk';
 import { cached } from '../../text/caching';
 import { allPartsOf } from '../../values/parts';
 import { isSensitive } from '../../values/provenance';
 import { isMapping, knownText, string, type Value } from '../../values/value';
-import { LAUNCH_TEMPLATE_TYPE, templateBlocksOf, templatesOf } from '../templates/launch-template';
+import { LAUNCH_TEMPLATE_TYPE, templatesOfGroup } from '../templates/launch-template';
 
 /** The tag that EKS and eksctl write, the names of EKS images, and the ways in which those are told to join. */
 const EKS_SIGN =
@@ -26,8 +27,7 @@ const TELLING: ReadonlyMap<string, readonly string[]> = new Map(
     aws_launch_configuration: ['image_id', 'user_data', 'user_data_base64'],
     aws_ami: ['filter', 'name_regex'],
     aws_ssm_parameter: ['name'],
-    cloudinit_config: ['part'],
-    template_cloudinit_config: ['part'],
+    ...Object.fromEntries(ARCHIVE_MAKERS.map((type) => [type, ['part']])),
     template_file: ['template'],
   }),
 );
@@ -61,7 +61,7 @@ export function showsCluster(texts: ReadonlySet<string>): boolean {
 /** Every string and key in what tells of a group. The known parts of an unknown value count too. */
 function textsBehind(group: ResourceInstance): Set<string> {
   const { evaluation } = group.module;
-  const templates = templateBlocksOf(group.body).flatMap((block) => templatesOf(group, block));
+  const templates = templatesOfGroup({ resource: group });
   const [resources, texts] = [new Set([group, ...templates]), new Set<string>()];
   for (const { body, declaration } of resources) {
     for (const value of allPartsOf(...valuesIn(body, TELLING.get(declaration.type) ?? []))) {

@@ -8,7 +8,7 @@ import { clusterNamed } from '../cluster/membership';
 import type { Profile } from '../profile';
 import { launchArgument, templateArgument } from '../templates/contents';
 import { getsTemplateAsWritten } from '../templates/following';
-import { LAUNCH_TEMPLATE_TYPE, templateBlocksOf, templatesOf } from '../templates/launch-template';
+import { LAUNCH_TEMPLATE_TYPE, templateBlocksOf, templatesOfGroup } from '../templates/launch-template';
 import { clusterTagOf } from './membership';
 
 export function profileOf(group: ResourceInstance): Profile {
@@ -44,7 +44,7 @@ function launcherOf(group: ResourceInstance): ResourceInstance | undefined {
   const { body, module } = group;
   const named = body.argument('launch_configuration');
   const launchers = isAlwaysBlank(named)
-    ? templateBlocksOf(body).flatMap((block) => templatesOf(group, block))
+    ? templatesOfGroup({ resource: group })
     : [named && attributeBehind(module.evaluation, named)?.instance];
   const [launcher, ...others] = new Set(launchers);
   return others.length === 0 && launcher?.declaration.mode === 'managed' ? launcher : undefined;

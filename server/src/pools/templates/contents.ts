@@ -46,10 +46,8 @@ export function launchArgument({ lifecycle, body }: ResourceInstance, name: stri
 
 /** The type that a group's template names. Where that is blank, and the group names none, EKS fills in its default. */
 export function typeInTemplate(group: ResourceInstance): Value {
-  return readTemplate(group, ({ body, lifecycle }) =>
-    body.blocks('instance_requirements').length > 0 || lifecycle.ignores('instance_type')
-      ? outOfSight('instance_type')
-      : argumentOrNull(body, 'instance_type'),
+  return readTemplate(group, (template) =>
+    template.body.blocks('instance_requirements').length > 0 ? UNSEEN : launchArgument(template, 'instance_type'),
   );
 }
 

@@ -1,6 +1,6 @@
 import { argumentOrNull, blocksAt, type BlockInstance, type BodyInstance } from '../../instances/body-instance';
 import type { Evaluation } from '../../instances/evaluation';
-import { inReachOf } from '../../instances/provider-place';
+import { onlyInReachOf } from '../../instances/provider-place';
 import { attributeBehind, type ResourceInstance } from '../../instances/resource-instance';
 import type { Ask } from '../../memo/footprint';
 import type { StoredBody } from '../../plan/prior-state';
@@ -11,8 +11,7 @@ import { isBlank } from '../../values/blanks';
 import { assumeAll, branchesOf, type Guard } from '../../values/choice';
 import { termOf } from '../../values/term';
 import { pathOf } from '../../values/trace';
-import type { Settled, Value } from '../../values/value';
-import type { NodeGroup } from '../node-group';
+import { UNSET, type Settled, type Value } from '../../values/value';
 
 export const LAUNCH_TEMPLATE_TYPE = 'aws_launch_template';
 
@@ -26,8 +25,8 @@ function templateBehind(user: ResourceInstance, argument: 'id' | 'name', value: 
   evaluation.observer.note(templatesByName, term, () => askTemplatesNamed(term));
   const named = templatesByName(evaluation).get(term) ?? [];
   if (named.length === 0) return undefined;
-  const [found, another] = inReachOf(user, named);
-  if (found && !another) return found;
+  const found = onlyInReachOf(user, named);
+  if (found) return found;
   // Among namesakes, or across providers, only a reference tells which is meant.
   evaluation.tracker.noteUnrepeatable();
   const way = pathOf(value.trace);
@@ -69,8 +68,16 @@ export function templateBlocksOf(body: BodyInstance): BlockInstance[] {
 
 /** The `id` and the `name` in such a block, for `casesOf` or `evidenceFor`. */
 export function templateReferenceOf({ body }: { body: StoredBody }): [id: Value, name: Value] {
-  const either = (name: string): Value => body.argument(name) ?? argumentOrNull(body, `launch_template_${name}`);
-  return [either('id'), either('name')];
+  return [writtenReferenceIn(body, 'id') ?? UNSET, writtenReferenceIn(body, 'name') ?? UNSET];
+}
+
+export function writtenReferenceIn(body: StoredBody, by: 'id' | 'name'): Value | undefined {
+  return body.argument(by) ?? body.argument(inSpecification(by));
+}
+
+/** What a launch_template_specification calls the argument. */
+export function inSpecification(by: 'id' | 'name'): string {
+  return `launch_template_${by}`;
 }
 
 /** The id counts, and the name only without one. */
@@ -111,8 +118,8 @@ export function templatesOf(user: ResourceInstance, block: BlockInstance): Resou
 }
 
 /** Every template that a group's launch_template blocks may name. */
-export function templatesOfGroup(group: NodeGroup): ResourceInstance[] {
-  return templateBlocksOf(group.resource.body).flatMap((block) => templatesOf(group.resource, block));
+export function templatesOfGroup({ resource }: { readonly resource: ResourceInstance }): ResourceInstance[] {
+  return templateBlocksOf(resource.body).flatMap((block) => templatesOf(resource, block));
 }
 
 /** The template of which a value is the given computed attribute. */

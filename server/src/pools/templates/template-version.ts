@@ -1,7 +1,7 @@
 import { argumentOrNull, flagIn } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import type { ArgumentPair, BlockPair } from '../../plan/behaviour';
-import { isTags, passesOn, type Difference } from '../../plan/change';
+import { isTags, passesOn, reachesProvider, type Difference } from '../../plan/change';
 import type { StoredBody } from '../../plan/prior-state';
 import { reason, type Reason } from '../../plan/reason';
 import { certainly, doubted, isCertain, possibly, surelyChanges } from '../../plan/verdict';
@@ -18,6 +18,7 @@ import {
   templateReferenceOf,
   templateUsedBy,
   templateWithAttribute,
+  writtenReferenceIn,
 } from './launch-template';
 
 /** Each alias for a version, and the attribute of a template that holds the same number. */
@@ -121,7 +122,7 @@ export function templateUseIn(group: ResourceInstance | undefined, body: StoredB
         ? passThrough(template.attribute(ALIASES[alias]), 'selected', undefined, [each.trace])
         : each;
     });
-  return { by, value: body.argument(by) ?? body.argument(`launch_template_${by}`), template, version };
+  return { by, value: writtenReferenceIn(body, by), template, version };
 }
 
 /** A roll that comes from upstream takes place only if the value is really another by the time of the apply. */
@@ -130,8 +131,8 @@ export function rollIfValueMoves(difference: Difference): Difference {
   const mayOnlyUpdate = (why: Reason): Difference =>
     isCertain(verdict) ? { ...difference, verdict: possibly('roll', why, 'update') } : difference;
   if (!upstream) return difference;
-  if (upstream.event === 'deferred') return mayOnlyUpdate(reason('read-may-match'));
-  if (!passesOn(upstream, difference.after)) return mayOnlyUpdate(reason('not-comparable'));
+  if (!passesOn(upstream, difference.after))
+    return mayOnlyUpdate(reason(upstream.event === 'deferred' ? 'read-may-match' : 'not-comparable'));
   if (upstream.event !== 'updated') return difference;
   const edited = (upstream.change?.differences ?? []).filter(isOfContents);
   if (edited.length === 0 && difference.isEditedToo) return mayOnlyUpdate(reason('not-comparable'));
@@ -140,13 +141,13 @@ export function rollIfValueMoves(difference: Difference): Difference {
 }
 
 /** A template's own tags make the plan show its versions as unknown, but make no new version. */
-function isOfContents({ path, onlyMarks }: Difference): boolean {
-  return !onlyMarks && !isTags(path);
+function isOfContents(difference: Difference): boolean {
+  return reachesProvider(difference) && !isTags(difference.path);
 }
 
 /** The provider makes a version for a new description, but does not say so in the plan. A group follows a plan later. */
-export function makesVersionUnplanned({ path, isIgnored }: Difference): boolean {
-  return path.top === 'description' && !isIgnored;
+export function makesVersionUnplanned(difference: Difference): boolean {
+  return difference.path.top === 'description' && reachesProvider(difference);
 }
 
 /** These say which version is the default, and are in none. */
@@ -155,5 +156,5 @@ const OF_THE_DEFAULT = ['default_version', 'update_default_version'];
 export function makesVersion(difference: Difference): boolean {
   const { verdict, path, upstream: [upstream] = [], after } = difference;
   if (!isOfContents(difference) || !surelyChanges(verdict) || OF_THE_DEFAULT.includes(path.top)) return false;
-  return !upstream || (upstream.event !== 'deferred' && passesOn(upstream, after));
+  return !upstream || passesOn(upstream, after);
 }

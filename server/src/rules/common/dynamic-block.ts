@@ -1,9 +1,9 @@
-import { operandOf, unwrap } from '../../rewrite/hcl-text';
+import { operandOf } from '../../rewrite/hcl-text';
 import { entryNamed } from '../../rewrite/rewrite';
 import { parseExpression } from '../../syntax/parse';
 import { iteratorOf } from '../../syntax/references';
 import type { Block, Conditional, Expression } from '../../syntax/tree';
-import { attributeNamed, blocksOfType, spanText } from '../../syntax/walk';
+import { attributeNamed, blocksOfType, spanText, unwrap } from '../../syntax/walk';
 import { respelled, selectionIn } from './expression-text';
 
 export interface DynamicBlock {

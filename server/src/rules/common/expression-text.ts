@@ -1,9 +1,10 @@
 import { applyEdits, type TextEdit } from '../../rewrite/apply';
-import { keyText, objectText, operandOf, quote, standalone, unwrap } from '../../rewrite/hcl-text';
+import { keyText, objectText, operandOf, quote, standalone } from '../../rewrite/hcl-text';
+import { isEmptyLiteral } from '../../syntax/blank-tests';
 import { parseExpression } from '../../syntax/parse';
 import { traversalsIn } from '../../syntax/references';
 import type { Expression, Literal, Node } from '../../syntax/tree';
-import { childrenOf, spanText, withoutLayout } from '../../syntax/walk';
+import { childrenOf, spanText, unwrap, withoutLayout } from '../../syntax/walk';
 import { printKey, type InstanceKey } from '../../terraform/address';
 import { referencesIn } from '../../terraform/reference';
 import { formatNumber } from '../../values/numbers';
@@ -99,17 +100,9 @@ export function asOperand(text: string): string {
   return operandOf({ text }, parseExpression(text).expression);
 }
 
-/** Null or "", as written. */
-export function isBlankLiteral(expression: Expression): boolean {
-  const inner = unwrap(expression);
-  return inner.kind === 'literal' && (inner.value === null || inner.value === '');
-}
-
-/** Undefined for an expression that is null, "" or [] as written. */
+/** Undefined for an expression that is empty as written. */
 export function unlessEmpty(written: Expression | undefined): Expression | undefined {
-  const inner = written && unwrap(written);
-  if (inner?.kind === 'tuple') return inner.items.length === 0 ? undefined : written;
-  return inner && isBlankLiteral(inner) ? undefined : written;
+  return written && isEmptyLiteral(written) ? undefined : written;
 }
 
 /** Whether `&& more` can follow a test as it is written, and bind to all of it. */

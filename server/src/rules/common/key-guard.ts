@@ -1,10 +1,11 @@
 // How a person would ask whether there is an SSH key. All is HCL text, in the form of hcl-text.ts.
-import { operandOf, quote, sourceOf, standalone, unwrap } from '../../rewrite/hcl-text';
+import { operandOf, quote, sourceOf, standalone } from '../../rewrite/hcl-text';
 import { fitsAt } from '../../rewrite/wrapping';
+import { blankTestIn, isBlankLiteral } from '../../syntax/blank-tests';
 import { parseExpression } from '../../syntax/parse';
 import type { Conditional, Expression } from '../../syntax/tree';
-import { nodesIn, spanText } from '../../syntax/walk';
-import { asOperand, isBlankLiteral, isPlainName, isSameText, parsed, takesConjunct } from './expression-text';
+import { nodesIn, spanText, unwrap } from '../../syntax/walk';
+import { asOperand, isPlainName, isSameText, parsed, takesConjunct } from './expression-text';
 
 /** Holds when `test` gives `onWhenTrue`. */
 export interface WrittenCondition {
@@ -127,22 +128,12 @@ export function conjuncts(test: Expression, operator: '&&' | '||'): Expression[]
 /** The spelling of a value that a condition tests, if it asks nothing but whether that is blank. */
 export function subjectOf({ test, onWhenTrue }: WrittenCondition, value: string): string | undefined {
   const subjects = conjuncts(parsed(test), onWhenTrue ? '&&' : '||').map((each) => {
-    const tested = testedForBlank(each, onWhenTrue);
-    return tested && standalone({ text: test }, unwrap(tested));
+    const asked = blankTestIn(each);
+    return asked?.isForFilled === onWhenTrue ? standalone({ text: test }, unwrap(asked.subject)) : undefined;
   });
   const [first] = subjects;
   const isOne = first !== undefined && subjects.every((each) => each !== undefined && isSameText(each, first));
   return isOne && isSameText(coreOf(first), coreOf(value)) ? first : undefined;
-}
-
-/** The `x` of `x != null`, `x != ""` or `length(x) > 0`; or of their opposites. */
-function testedForBlank(test: Expression, isForFilled: boolean): Expression | undefined {
-  if (test.kind !== 'binary') return undefined;
-  const { left, operator, right } = test;
-  if (operator === (isForFilled ? '!=' : '==') && isBlankLiteral(right)) return left;
-  const isOfLength =
-    left.kind === 'call' && left.name.text === 'length' && right.kind === 'literal' && right.value === 0;
-  return isOfLength && (isForFilled ? ['>', '!='] : ['==']).includes(operator) ? left.args[0] : undefined;
 }
 
 /** Equal for `m.k`, `m["k"]`, `lookup(m, "k", "")` and `try(m.k, null)`, which differ only where there is no key. */

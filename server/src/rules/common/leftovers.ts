@@ -7,7 +7,7 @@ import type { FixId } from '../../rewrite/kinds';
 import type { Rewrite } from '../../rewrite/rewrite';
 import type { Node } from '../../syntax/tree';
 import { nodesAt } from '../../syntax/walk';
-import { isWithin, type Declared, type ResourceDeclaration } from '../../terraform/declarations';
+import { isWithin, type Declaration, type Declared, type ResourceDeclaration } from '../../terraform/declarations';
 import { Lifecycle } from '../../terraform/lifecycle';
 import type { ModuleDefinition } from '../../terraform/module-definition';
 import { isUsersFile } from '../../terraform/problem';
@@ -19,6 +19,11 @@ import { isEditable } from './sharing';
 
 /** Each fix that has a lock takes a round of a bulk fix, and rounds are few. */
 const MOST_USES_TO_WAIT_FOR = 4;
+
+/** Two fixes with one lock are not made in one round. */
+export function lockOf({ file, key }: Pick<Declaration, 'file' | 'key'>): string {
+  return `${file.path} ${key}`;
+}
 
 export interface Leftovers {
   /** What is still used, though perhaps only by text that another fix takes away. */
@@ -52,7 +57,7 @@ export function deleteLeftovers(rewrite: Rewrite, definition: ModuleDefinition, 
       gone.push(target);
       deleted.push(target);
       pending.push(...(local ? [local.node] : referringPartsOf(resource)).flatMap(referredToBy));
-    } else if (left <= MOST_USES_TO_WAIT_FOR) locks.add(`${target.file.path} ${key}`);
+    } else if (left <= MOST_USES_TO_WAIT_FOR) locks.add(lockOf({ file: target.file, key }));
   }
 
   for (const { file, node } of deleted) {

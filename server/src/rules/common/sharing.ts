@@ -13,7 +13,7 @@ import { uniqueBy } from '../../text/grouping';
 import type { FixContext } from '../rule';
 
 export function isSameNode(a: Declared<Node>, b: Declared<Node>): boolean {
-  return a.file.path === b.file.path && a.node.start === b.node.start && a.node.end === b.node.end;
+  return keyOfText(a) === keyOfText(b);
 }
 
 /** The first of each set of items that stand for one piece of text. */

@@ -1,8 +1,8 @@
 import { applyEdits } from '../../rewrite/apply';
-import { parentOf, sourceOf, unwrap } from '../../rewrite/hcl-text';
+import { parentOf, sourceOf } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
 import type { Call, Expression, Node, SourceFile } from '../../syntax/tree';
-import { spanText } from '../../syntax/walk';
+import { spanText, unwrap } from '../../syntax/walk';
 import { isSameText, respelled } from './expression-text';
 
 /** The parts of an expression of which it gives one: a conditional's branches, or what `try` or `coalesce` is given. */

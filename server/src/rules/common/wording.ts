@@ -58,3 +58,8 @@ export function emptinessOf(value: Value, whole: Value | undefined): string {
 export function isOrCanBe(whole: Value | undefined): string {
   return whole?.kind === 'choice' ? 'can be' : 'is';
 }
+
+export const ORDERS = {
+  'destroy-first': { ofPool: 'old nodes go first', ofOther: 'the old one goes first' },
+  'create-first': { ofPool: 'new nodes come first', ofOther: 'the new one comes first' },
+};

@@ -13,7 +13,7 @@ import type { NodeGroup } from '../../pools/node-group';
 import { showSize } from '../../pools/refusal';
 import { SELF_MANAGED_GROUP } from '../../pools/self-managed/kind';
 import { LAUNCH_SETTINGS } from '../../pools/self-managed/refresh';
-import { followingOf, ignoresVersion } from '../../pools/templates/following';
+import { ignoresVersion, isPinned } from '../../pools/templates/following';
 import { templateBlocksOf, templatesOfGroup } from '../../pools/templates/launch-template';
 import { makesVersion } from '../../pools/templates/template-version';
 import { AttributePath } from '../../terraform/attribute-path';
@@ -94,9 +94,8 @@ function isKnownAndSet(value: Value | undefined): value is Value {
 
 function editsBehindPin(planner: Planner, group: NodeGroup): LostEdit[] {
   const { resource } = group;
-  const following = followingOf(resource);
   const isIgnored = ignoresVersion(resource);
-  if (!isIgnored && !(following.length > 0 && following.every((each) => each === 'pinned'))) return [];
+  if (!isIgnored && !isPinned(resource)) return [];
   const [template, another] = templatesOfGroup(group);
   if (template?.declaration.mode !== 'managed' || another) return [];
   const change = planner.changeOf(template);

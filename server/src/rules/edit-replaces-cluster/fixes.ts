@@ -1,9 +1,11 @@
 import { argumentOrNull } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import type { Difference } from '../../plan/change';
+import { providerDifferences } from '../../plan/provider-differences';
 import { endsInstance } from '../../plan/verdict';
 import type { Comparison, PlannedChange } from '../../pools/comparison';
 import { Configuration } from '../../pools/configuration';
+import { leavesPlace } from '../../pools/naming';
 import { BOOTSTRAP_ADDONS, BOOTSTRAP_ADMIN, CLUSTER_TYPE } from '../../providers/eks-cluster';
 import type { Fix } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
@@ -81,7 +83,8 @@ export function renamingOf(
   const [after, rival] = planner.pairing.after.instancesOfType(CLUSTER_TYPE).filter((cluster) => {
     const other = cluster.body.argument('name');
     const isNew = !planner.pairing.predecessorOf(cluster) && !cluster.address.isOpen;
-    return isNew && name && other && planner.relate(name, other) === 'same';
+    if (!isNew || !name || !other || planner.relate(name, other) !== 'same') return false;
+    return !leavesPlace([...planner.differences(before, cluster), ...providerDifferences(planner, before, cluster)]);
   });
   return after && !rival && !before.address.isOpen ? { comparison, before, after, group: undefined } : undefined;
 }

@@ -1,6 +1,7 @@
 import { effectOf } from '../../plan/verdict';
 import type { PlannedChange } from '../../pools/comparison';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
+import { nameArgumentOf } from '../../providers/unique-names';
 import type { Fix } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
 import { isAlwaysBlank } from '../../values/blanks';
@@ -27,7 +28,7 @@ function wayToCreateFirst(
   if (!group || (createsFirst && !keepsName)) return undefined;
   const isManaged = group.kind === MANAGED_GROUP;
   if (group.entry) return isManaged ? modulePrefixChange(group, context) : undefined;
-  const [name] = group.kind.nameArguments;
+  const name = nameArgumentOf(group.kind.type);
   const siblings = siblingsOf(group, context);
   if (siblings.some((each) => !isAlwaysBlank(each.argument(name)))) {
     // An ignored prefix would call off a replacement that only a new name asks for.

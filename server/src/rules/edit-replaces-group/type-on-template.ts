@@ -9,13 +9,13 @@ import { barredByTemplate } from '../../pools/managed/refusals/beside-template';
 import type { NodeGroup } from '../../pools/node-group';
 import { templateArgument } from '../../pools/templates/contents';
 import { getsTemplateAsWritten } from '../../pools/templates/following';
-import { LAUNCH_TEMPLATE_TYPE, templatesOfGroup } from '../../pools/templates/launch-template';
-import { blockText, isCopyable, quote, sourceOf, unwrap } from '../../rewrite/hcl-text';
+import { LAUNCH_TEMPLATE_TYPE, TEMPLATE_VERSION, templatesOfGroup } from '../../pools/templates/launch-template';
+import { blockText, isCopyable, quote, sourceOf } from '../../rewrite/hcl-text';
 import { ownCommentsOf } from '../../rewrite/members';
 import { Rewrite } from '../../rewrite/rewrite';
 import { commentsIn, ownLinesOf } from '../../rewrite/spacing';
 import type { Attribute, Span } from '../../syntax/tree';
-import { spanText } from '../../syntax/walk';
+import { spanText, unwrap } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
 import { usesOf, type Use } from '../../terraform/uses';
 import { restsOnDefault } from '../../values/provenance';
@@ -26,6 +26,7 @@ import { withCosts } from '../common/costs';
 import { editsBehind } from '../common/edits/restore';
 import { isEditable, isSameNode, siblingsOf, withoutState } from '../common/sharing';
 import { ownTemplateFor } from '../common/templates/own-template';
+import { ORDERS } from '../common/wording';
 import { withTrials, type FixContext, type ProposedFix, type Trial } from '../rule';
 import { isEditedForSome, restsOnInputs } from './unseen-runs';
 
@@ -51,9 +52,9 @@ export function typeOnTemplateFix(changes: readonly PlannedChange[], context: Fi
 
   const isAttached = group.resource.body.hasBlocks(ATTACHMENT);
   const rewrite = isAttached ? toOwnTemplate(group, groups, written, context) : toNewTemplate(group, groups, written);
-  const order = changes.every(({ createsFirst }) => createsFirst) ? 'new nodes come' : 'old nodes go';
+  const order = ORDERS[changes.every(({ createsFirst }) => createsFirst) ? 'create-first' : 'destroy-first'];
   const title = withCosts(`Move the instance type to ${isAttached ? 'the' : 'a new'} launch template`, [
-    `replaces the group once, ${order} first`,
+    `replaces the group once, ${order.ofPool}`,
     'later type changes roll it',
   ]);
   const fix = rewrite?.toFix('move-type-to-template', title, 'manual');
@@ -68,7 +69,7 @@ export function typeOnTemplateFix(changes: readonly PlannedChange[], context: Fi
 function canMove(change: PlannedChange): boolean {
   const { group } = change;
   if (group?.kind !== MANAGED_GROUP || group.entry || failureOf(change)) return false;
-  const wouldNotRoll = group.lifecycle.ignored.some(({ top }) => top === ATTACHMENT);
+  const wouldNotRoll = group.lifecycle.ignores(TEMPLATE_VERSION);
   return !wouldNotRoll && replacingPaths(change).every(({ top }) => top === TYPES);
 }
 

@@ -1,9 +1,11 @@
 import { boundValue } from '../../expressions/context';
 import type { BlockInstance } from '../../instances/body-instance';
 import { headerOf, placeOf, usersPath } from '../../instances/places';
+import { replacement } from '../../pools/comparison';
 import type { Evidence } from '../../pools/evidence';
-import { SSH_KEY, SECURITY_GROUPS } from '../../pools/managed/drifts';
+import { SECURITY_GROUPS, SSH_KEY } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
+import { collides } from '../../pools/naming';
 import type { NodeGroup } from '../../pools/node-group';
 import { offered, type Fix } from '../../rewrite/fix';
 import { iteratorOf } from '../../syntax/references';
@@ -12,7 +14,6 @@ import { isUsersFile, type Place } from '../../terraform/problem';
 import { isMapping, type Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/finding-places';
 import { emptyAccessFix } from '../common/known-modules/remote-access';
-import { keepsItsName } from '../common/names/naming';
 import { deleteBlock, makeDynamic, requireKey, writtenIn } from '../common/remote-access';
 import { groupsDeclaredBy } from '../common/sharing';
 import { emptinessOf, subjectIs, usersNameOf } from '../common/wording';
@@ -62,8 +63,10 @@ function describe(group: NodeGroup, block: BlockInstance, { certain, values }: E
   const name = usersNameOf(key) ?? (group.entry || !block.body.argument(SSH_KEY) ? undefined : SSH_KEY);
   const cause = name ? `is empty because ${name} ${emptinessOf(key, block.body.argument(SSH_KEY))}` : 'has no key';
   const [origin] = usersPath(key);
-  const collides = group.resource.createsFirst && keepsItsName(group);
-  const failure = collides ? ' The new group comes first and has the same name, so the apply fails with a 409.' : '';
+  const planner = group.planner();
+  const failure = collides(replacement(planner, planner.changeOf(group.resource), group))
+    ? ' The new group comes first and has the same name, so the apply fails with a 409.'
+    : '';
   return {
     about: group,
     at,

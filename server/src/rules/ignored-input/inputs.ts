@@ -1,7 +1,7 @@
 // Reads what a module's description says of the inputs that one group is given. See docs/module-descriptions.md.
 import type { BodyInstance } from '../../instances/body-instance';
 import { placeOfKey, usersPath } from '../../instances/places';
-import { evidenceFor } from '../../pools/evidence';
+import { evidenceFor, isInDoubt } from '../../pools/evidence';
 import { GROUP_KEY_TABLES } from '../../pools/module-entry';
 import type { NodeGroup } from '../../pools/node-group';
 import { isSince, type Description } from '../../project/module-catalog';
@@ -62,9 +62,9 @@ export function suspectInputsOf(group: NodeGroup): GivenInput[] {
     const disregard = isMisplaced
       ? {
           because: `the module reads ${name} only from a group's own settings`,
-          certain: description.doubt === undefined,
+          certain: !isInDoubt(group.resource),
         }
-      : (byRelease(description, tables, name, names) ?? byOtherInputs(group, name));
+      : (byRelease(group, description, tables, name, names) ?? byOtherInputs(group, name));
     // Under that name, the defaults input would ignore it too.
     const staysIgnored = !own.has(name) && disregard?.called !== undefined && isOwnOnly(disregard.called);
     return [{ group, name, value, at, disregard: staysIgnored ? { ...disregard, called: undefined } : disregard }];
@@ -72,6 +72,7 @@ export function suspectInputsOf(group: NodeGroup): GivenInput[] {
 }
 
 function byRelease(
+  { resource }: NodeGroup,
   description: Description,
   tables: BodyInstance | undefined,
   name: string,
@@ -79,7 +80,7 @@ function byRelease(
 ): Disregard | undefined {
   const [added, removed, called, supersededBy] = GROUP_KEY_TABLES.map((table) => lookUp(tables, table, name));
   const successor = called ?? supersededBy;
-  const [module, certain] = [description.name, description.doubt === undefined];
+  const [module, certain] = [description.name, !isInDoubt(resource)];
   if (added)
     return isSince(description, added) ? undefined : { because: `${module} reads it only from ${added}`, certain };
   if (removed && !isSince(description, removed)) return undefined;

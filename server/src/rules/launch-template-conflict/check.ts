@@ -16,7 +16,7 @@ export const launchTemplateConflict: Rule<TemplateRefusal> = {
   fixes(occurrences, context) {
     const first = occurrences[0]?.detail;
     if (!first) return [];
-    if ('prohibition' in first) return offered(settingFix(first));
+    if ('prohibition' in first) return offered(settingFix(first, context));
     if (!first.group.entry) return conflictFixes(first, context);
     const groups = occurrences.map(({ detail }) => detail.group);
     return first.access ? refusedAccessFixes(groups, context) : [];

@@ -1,21 +1,17 @@
-import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
+import type { BlockInstance } from '../../instances/body-instance';
 import { ALWAYS } from '../../instances/repetition';
 import { SECURITY_GROUPS, SSH_KEY } from '../../pools/managed/drifts';
-import type { Conflict } from '../../pools/managed/refusals/beside-template';
+import { isSpare, type Conflict } from '../../pools/managed/refusals/beside-template';
 import type { NodeGroup } from '../../pools/node-group';
-import { isGiven, templateArgument } from '../../pools/templates/contents';
-import { templatesOfGroup } from '../../pools/templates/launch-template';
 import { offered, type Fix } from '../../rewrite/fix';
 import { isCopyable, sourceOf } from '../../rewrite/hcl-text';
 import { ownCommentsOf } from '../../rewrite/members';
 import { Rewrite } from '../../rewrite/rewrite';
-import { isAlwaysBlank, isBlank, isFilled } from '../../values/blanks';
-import { branchesOf } from '../../values/choice';
 import { isPerInstance } from '../common/expression-text';
 import { tidyFix } from '../common/leftovers';
 import { deleteBlock, requireKey, writtenIn } from '../common/remote-access';
 import { isEditable, siblingsOf } from '../common/sharing';
-import { hasTemplateBesideAccess, hasTemplateWhenever } from '../common/templates/attachments';
+import { hasTemplateBesideAccess } from '../common/templates/attachments';
 import { ownTemplateFor } from '../common/templates/own-template';
 import type { FixContext } from '../rule';
 
@@ -32,25 +28,15 @@ export function conflictFixes({ group, spare: argument, access }: Conflict, cont
   return offered(moveKey(group, access, context), deleteBlock(group, access.declared, title, 'manual'));
 }
 
-function deleteArgument(group: NodeGroup, argument: string, siblings: readonly NodeGroup[]): Fix | undefined {
+function deleteArgument(
+  group: NodeGroup,
+  argument: NonNullable<Conflict['spare']>,
+  siblings: readonly NodeGroup[],
+): Fix | undefined {
   const { declaration } = group.resource;
   const written = declaration.contents.attributes.get(argument);
-  const isSetByImage = argument !== 'disk_size' && argument !== 'instance_types';
-  const templateSetsType = (sibling: NodeGroup): boolean => {
-    const types = templatesOfGroup(sibling).flatMap(({ body }) => branchesOf(argumentOrNull(body, 'instance_type')));
-    return types.length > 0 && types.every(isFilled);
-  };
-  const isSpare = (sibling: NodeGroup): boolean => {
-    const value = argumentOrNull(sibling.resource.body, argument);
-    if (isAlwaysBlank(value)) return true;
-    if (isSetByImage) return branchesOf(templateArgument(sibling.resource, 'image_id')).every(isGiven);
-    return (
-      hasTemplateWhenever(sibling, value, (each) => !isBlank(each)) &&
-      (argument === 'disk_size' || templateSetsType(sibling))
-    );
-  };
-  if (!written || !siblings.every(isSpare)) return undefined;
-  const gets = isSetByImage ? 'image' : argument === 'disk_size' ? 'disk size' : 'one type';
+  if (!written || !siblings.every((sibling) => isSpare(sibling, argument))) return undefined;
+  const gets = argument === 'disk_size' ? 'disk size' : argument === 'instance_types' ? 'one type' : 'image';
   const cost = `the nodes get the template's ${gets}`;
   const rewrite = new Rewrite().remove(written.file, declaration.node, written.node);
   return tidyFix(

@@ -1,3 +1,4 @@
+import { attachmentsOf, type Attachment } from '../../pools/templates/attachment';
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
 import { ALIASES } from '../../pools/templates/template-version';
 import type { Fix } from '../../rewrite/fix';
@@ -5,17 +6,11 @@ import { blockText, isCopyable, operandOf, quote, sourceOf, standalone } from '.
 import { Rewrite } from '../../rewrite/rewrite';
 import { isBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
-import { COMPANION_ARGUMENTS } from '../common/arguments';
+import { COMPANION_ARGUMENTS, PLACING_ARGUMENTS } from '../common/arguments';
 import { asDynamic, withElement } from '../common/dynamic-block';
 import { mentions, negated, respelled } from '../common/expression-text';
 import { siblingsOf } from '../common/sharing';
-import {
-  attachmentsOf,
-  isSameBlock,
-  versionCases,
-  type AliasUse,
-  type Attachment,
-} from '../common/templates/attachments';
+import { isSameBlock, versionCases, type AliasUse } from '../common/templates/attachments';
 import type { FixContext } from '../rule';
 import { groupSite } from './edit-sites';
 
@@ -45,8 +40,7 @@ export function dataSourceFix(use: AliasUse, context: FixContext): Fix | undefin
   const guard = test && (dynamic.toggle.onWhenTrue ? test : negated(test));
   const repetition = repetitionOf(copyOf('count'), copyOf('for_each'), guard);
   const settings = {
-    provider: copyOf('provider'),
-    region: copyOf('region'),
+    ...Object.fromEntries(PLACING_ARGUMENTS.map((argument) => [argument, copyOf(argument)])),
     id: inContent('id'),
     name: inContent('name'),
   };

@@ -2,6 +2,7 @@
 import type { ModuleInstance } from '../../instances/module-instance';
 import { originOf } from '../../instances/places';
 import type { NodeGroup } from '../../pools/node-group';
+import { attachmentsOf, type Attachment } from '../../pools/templates/attachment';
 import { aliasOf } from '../../pools/templates/template-version';
 import type { Rewrite } from '../../rewrite/rewrite';
 import type { Expression, Node } from '../../syntax/tree';
@@ -15,14 +16,7 @@ import { deepTrace } from '../../values/provenance';
 import { ancestryOf, type Trace } from '../../values/trace';
 import type { Settled, Value } from '../../values/value';
 import { groupFinder, isSameNode, onlyGroupsRead, onlyGroupsSee } from '../common/sharing';
-import {
-  attachmentsOf,
-  givesNumber,
-  versionArgumentOf,
-  versionCases,
-  type AliasUse,
-  type Attachment,
-} from '../common/templates/attachments';
+import { givesNumber, versionArgumentOf, versionCases, type AliasUse } from '../common/templates/attachments';
 import { versionExchange } from '../common/templates/exchange';
 import { replaceAmongAlternatives } from '../common/twin-branches';
 import { wouldBe } from '../common/would-be';

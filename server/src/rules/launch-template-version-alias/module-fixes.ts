@@ -3,12 +3,14 @@ import { ModuleInstance } from '../../instances/module-instance';
 import { usersPath } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import type { NodeGroup } from '../../pools/node-group';
+import { attachmentsOf, type VersionCase } from '../../pools/templates/attachment';
 import { templateNamedBy } from '../../pools/templates/launch-template';
 import { ALIASES, aliasOf, defaultIsLatest, type Alias } from '../../pools/templates/template-version';
 import { offered, type Fix } from '../../rewrite/fix';
-import { isLiteral, unwrap } from '../../rewrite/hcl-text';
+import { isLiteral } from '../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../rewrite/rewrite';
 import type { Expression } from '../../syntax/tree';
+import { unwrap } from '../../syntax/walk';
 import { quotedOr } from '../common/costs';
 import {
   deletionOf,
@@ -20,13 +22,7 @@ import {
 } from '../common/known-modules/group-text';
 import { firstIfKnown, traitsOf } from '../common/known-modules/traits';
 import { onePerText } from '../common/sharing';
-import {
-  attachmentsOf,
-  givesNumber,
-  versionCases,
-  wouldMakeCycle,
-  type VersionCase,
-} from '../common/templates/attachments';
+import { givesNumber, versionCases, wouldMakeCycle } from '../common/templates/attachments';
 import { referencesTo, safetyOf } from '../common/templates/references';
 import { wouldBe } from '../common/would-be';
 import type { FixContext } from '../rule';

@@ -2,6 +2,7 @@
 import { argumentOrNull } from '../../instances/body-instance';
 import type { CallInstance } from '../../instances/call-instance';
 import { variablesBehind } from '../../instances/places';
+import { attachmentsOf, type Attachment } from '../../pools/templates/attachment';
 import { aliasOf } from '../../pools/templates/template-version';
 import { isLiteral, quote } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
@@ -13,14 +14,12 @@ import { inputsOfUnit } from '../common/known-modules/group-text';
 import { declareVariable } from '../common/new-variable';
 import { groupFinder, isEditable, onlyGroupsRead } from '../common/sharing';
 import {
-  attachmentsOf,
   givesNumber,
   isSameBlock,
   isUnchanged,
   versionArgumentOf,
   versionCases,
   type AliasUse,
-  type Attachment,
 } from '../common/templates/attachments';
 import { wouldBe } from '../common/would-be';
 import type { FixContext } from '../rule';

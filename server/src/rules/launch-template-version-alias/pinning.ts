@@ -1,6 +1,7 @@
 // Asks for version numbers. Each template has its own, and so has each environment's copy of one.
 import { commonFolder, relative } from '../../files/paths';
 import type { Evaluation } from '../../instances/evaluation';
+import type { Attachment } from '../../pools/templates/attachment';
 import { referenceIn } from '../../pools/templates/launch-template';
 import type { Alias } from '../../pools/templates/template-version';
 import { firstFixOf, type Fix } from '../../rewrite/fix';
@@ -16,7 +17,7 @@ import { termOf } from '../../values/term';
 import { withCosts } from '../common/costs';
 import { deleteLeftovers } from '../common/leftovers';
 import { declareVariable } from '../common/new-variable';
-import { versionCases, type Attachment } from '../common/templates/attachments';
+import { versionCases } from '../common/templates/attachments';
 import type { EditSite } from './edit-sites';
 import { freeVariableName, versionVariable } from './version-variable';
 

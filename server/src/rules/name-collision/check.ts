@@ -4,6 +4,7 @@ import { isCertain } from '../../plan/verdict';
 import type { PlannedChange } from '../../pools/comparison';
 import { evidenceFor } from '../../pools/evidence';
 import { NAME_ARGUMENT } from '../../pools/managed/kind';
+import { collides } from '../../pools/naming';
 import type { NodeGroup } from '../../pools/node-group';
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
 import { isLogical } from '../../providers/inert';
@@ -29,9 +30,7 @@ export const nameCollision: Rule<NodeGroup> = {
 
   *check({ configuration, comparison }) {
     // A replacement that every plan shows is not the edit's doing, and has a rule of its own.
-    const colliding = comparison?.changes.filter(
-      (change) => change.createsFirst && change.keepsName && !isStanding(change),
-    );
+    const colliding = comparison?.changes.filter((change) => collides(change) && !isStanding(change));
     const replacements = new Map(colliding?.map((change) => [change.address.text, change]));
     for (const group of configuration.managedGroups) {
       const replacement = replacements.get(group.address.text);
@@ -64,13 +63,13 @@ function isFixed(group: NodeGroup, name: Settled): boolean {
 function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occurrence<NodeGroup> | undefined {
   const written = group.argument(NAME_ARGUMENT);
   if (!written || isBlank(written)) return undefined;
-  const collides = (name: Settled | undefined): boolean =>
+  const isTaken = (name: Settled | undefined): boolean =>
     name !== undefined &&
     name.kind !== 'failure' &&
     isSteady(name) &&
     (replacement !== undefined || isFixed(group, name));
   const evidence = group.resource.createsFirst
-    ? evidenceFor(group.resource, [written], ([name]) => collides(name))
+    ? evidenceFor(group.resource, [written], ([name]) => isTaken(name))
     : undefined;
   const [name] = evidence?.values ?? [];
   if (!evidence || !name) return undefined;

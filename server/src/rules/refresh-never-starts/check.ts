@@ -7,14 +7,15 @@ import { evidenceFor } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
 import { SELF_MANAGED_GROUP } from '../../pools/self-managed/kind';
 import { REFRESH, refreshOn } from '../../pools/self-managed/refresh';
-import { templateReferenceOf, templatesOfGroup } from '../../pools/templates/launch-template';
-import { aliasOf, type VersionUse } from '../../pools/templates/template-version';
+import { attachedIn, attachmentsOf, attachmentValuesOf, type Attachment } from '../../pools/templates/attachment';
+import { templatesOfGroup } from '../../pools/templates/launch-template';
+import { aliasOf } from '../../pools/templates/template-version';
 import { offered } from '../../rewrite/fix';
 import type { Place } from '../../terraform/problem';
 import { termOf } from '../../values/term';
 import { isTrue, type Settled } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/finding-places';
-import { attachmentsOf, versionArgumentOf, type Attachment } from '../common/templates/attachments';
+import { versionArgumentOf } from '../common/templates/attachments';
 import { inEachGroup, type Occurrence, type Rule } from '../rule';
 import { followLatestFix } from './fixes';
 import { whyStill } from './still';
@@ -41,17 +42,17 @@ function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Attachment>> {
   if (!refresh || group.resource.body.damaged) return;
   for (const { block } of attachmentsOf(group)) {
     if (block.body.damaged) continue;
-    const values = [argumentOrNull(block.body, 'version'), ...templateReferenceOf(block)];
+    const values = attachmentValuesOf(block);
     const evidence = evidenceFor(
       group.resource,
-      [...values, block.presence, ...refreshes.map(({ presence }) => presence)],
-      (settled) =>
-        isTrue(settled[values.length]) &&
-        settled.slice(values.length + 1).some(isTrue) &&
-        whyStill(group, useIn(settled)) !== undefined,
+      [...values, ...refreshes.map(({ presence }) => presence)],
+      (settled) => {
+        const use = attachedIn(settled);
+        return !!use && settled.slice(values.length).some(isTrue) && whyStill(group, use) !== undefined;
+      },
     );
-    if (!evidence || startsAnotherWay(group)) continue;
-    const use = useIn(evidence.values);
+    const use = evidence && attachedIn(evidence.values);
+    if (!evidence || !use || startsAnotherWay(group)) continue;
     const at = placeOfVersion({ group, block }, use.tried);
     const { certain } = evidence;
     const remark = { ...headerOf(refresh.declared), message: 'The refresh is asked for here.' };
@@ -73,10 +74,6 @@ function placeOfVersion(attachment: Attachment, version: Settled): Place {
   if (group.entry || aliasOf(version)) return whereWritten(group, version);
   const written = versionArgumentOf(attachment);
   return written ? placeOf(written) : headerOf(block.declared);
-}
-
-function useIn([tried, id, name]: readonly Settled[]): VersionUse {
-  return { tried, id, name } as VersionUse;
 }
 
 /** The known ways around: the template's version in the group's name or in a tag that is a trigger, or its image there. */

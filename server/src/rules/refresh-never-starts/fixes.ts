@@ -1,3 +1,4 @@
+import type { Attachment } from '../../pools/templates/attachment';
 import { aliasOf } from '../../pools/templates/template-version';
 import type { Fix } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
@@ -13,7 +14,6 @@ import {
   versionArgumentOf,
   versionCases,
   wouldMakeCycle,
-  type Attachment,
 } from '../common/templates/attachments';
 import { versionExchange, type VersionExchange } from '../common/templates/exchange';
 import { referencesTo } from '../common/templates/references';

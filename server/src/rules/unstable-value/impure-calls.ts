@@ -1,16 +1,13 @@
-import { IMPURE } from '../../expressions/functions/impure';
+import { MAY_BE_IMPURE } from '../../expressions/functions/impure';
 import type { ModuleTree } from '../../project/module-tree';
 import type { SourceFile } from '../../syntax/tree';
 import { functionsCalledIn } from '../../syntax/walk';
 import { cached } from '../../text/caching';
 
-/** A template may call an impure function in its turn. */
-const UNSTABLE = [...Object.keys(IMPURE), 'templatefile', 'templatestring'];
-
 const unstableCallsIn = cached((file: SourceFile) =>
   // Most files spell none of the names, and need no walk.
-  file.format === 'json' || UNSTABLE.some((name) => file.text.includes(name))
-    ? file.body.blocks.flatMap((block) => [...functionsCalledIn(block)].filter((name) => UNSTABLE.includes(name)))
+  file.format === 'json' || MAY_BE_IMPURE.some((name) => file.text.includes(name))
+    ? file.body.blocks.flatMap((block) => [...functionsCalledIn(block)].filter((name) => MAY_BE_IMPURE.includes(name)))
     : [],
 );
 

@@ -1,18 +1,20 @@
 // Arguments of a group that EKS refuses beside its launch template, or beside what that sets.
 import { argumentOrNull, type BlockInstance } from '../../../instances/body-instance';
 import { headerOf, type Remark } from '../../../instances/places';
+import type { ResourceInstance } from '../../../instances/resource-instance';
 import { OWN_IMAGE } from '../../../providers/eks-images';
 import { MOST_TYPES_BESIDE_TEMPLATE } from '../../../providers/eks-node-group';
 import { isAlwaysBlank, isBlank, isFilled } from '../../../values/blanks';
-import { branchesOf } from '../../../values/choice';
+import { branchesOf, casesOf } from '../../../values/choice';
 import { plainTextOf } from '../../../values/scalar-text';
-import { isSequence, isTrue, type Settled, type Value } from '../../../values/value';
+import { isSequence, isTrue, knownText, type Settled, type Value } from '../../../values/value';
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import { sizeIn, type Named, type Refusal } from '../../refusal';
+import { attachedIn, attachmentValuesOf, hasTemplateWhenever, mayHaveTemplate } from '../../templates/attachment';
 import { isGiven, launchArgument, templateArgument } from '../../templates/contents';
-import { getsTemplateAsWritten } from '../../templates/following';
-import { templateNamedBy, templateReferenceOf, templatesOf, templatesOfGroup } from '../../templates/launch-template';
+import { evidenceFromTemplate, restingOnTemplate } from '../../templates/following';
+import { templateNamedBy, templatesOf, templatesOfGroup } from '../../templates/launch-template';
 import { SECURITY_GROUPS, SSH_KEY } from '../drifts';
 
 const WORDS = {
@@ -74,9 +76,8 @@ function* besideTemplate(
   block: BlockInstance,
   accesses: readonly BlockInstance[],
 ): Generator<Suspicion> {
-  const attachment = [block.presence, ...templateReferenceOf(block)];
-  const isAttached = ([present, id, name]: readonly Settled[]): boolean =>
-    isTrue(present) && !(isBlank(id) && isBlank(name));
+  const attachment = attachmentValuesOf(block);
+  const isAttached = (values: readonly Settled[]): boolean => attachedIn(values) !== undefined;
   const attached = { ...headerOf(block.declared), message: 'The launch template is attached here.' };
   const shared = { others: attachment, holds: isAttached, otherSide: attached };
   yield { ...shared, argument: 'disk_size', value: group.argument('disk_size') };
@@ -98,7 +99,7 @@ function* besideTemplate(
       argument: 'instance_types',
       value: types,
       others: [...attachment, launchArgument(template, 'instance_type')],
-      holds: ([present, id, name, type]) =>
+      holds: ([present, id, name, , type]) =>
         isTrue(present) && isFilled(type) && templateNamedBy(group.resource, id, name)?.instance === template,
       otherSide: { file: written.file, span: written.node, message: 'The template sets its instance type here.' },
     };
@@ -107,25 +108,29 @@ function* besideTemplate(
 
 /** What a group may have, and could not keep if it were given a template. */
 export function barredByTemplate(group: NodeGroup): string[] {
-  const hasDisk = branchesOf(group.argument('disk_size')).some((each) => !isBlank(each) && !isNoDisk(each));
+  const hasDisk = branchesOf(group.argument('disk_size')).some(isDiskSent);
   return [...(hasDisk ? ['disk_size'] : []), ...(group.blocks('remote_access').length > 0 ? ['remote_access'] : [])];
 }
 
 /** The provider sends no disk size of 0. */
-function isNoDisk(size: Settled | undefined): boolean {
-  return sizeIn(size) === 0;
+function isDiskSent(size: Settled | undefined): boolean {
+  return !isBlank(size) && sizeIn(size) !== 0;
 }
 
 function examine(group: NodeGroup, suspicion: Suspicion): Conflict | undefined {
   const { argument, access, value, others, holds, otherSide } = suspicion;
   const evidence =
     value &&
-    evidenceFor(group.resource, [value, ...others], ([own, ...rest]) => isFilled(own) && !isNoDisk(own) && holds(rest));
+    evidenceFor(
+      group.resource,
+      [value, ...others],
+      ([own, ...rest]) => isFilled(own) && (argument !== 'disk_size' || isDiskSent(own)) && holds(rest),
+    );
   if (!evidence) return undefined;
   const [cause, remedy] = WORDS[argument];
   return {
     group,
-    certain: evidence.certain && (argument !== 'instance_types' || getsTemplateAsWritten(group.resource)),
+    certain: (argument === 'instance_types' ? restingOnTemplate(evidence, group.resource) : evidence).certain,
     cause,
     remedy,
     values: evidence.values.slice(0, 1),
@@ -137,26 +142,39 @@ function examine(group: NodeGroup, suspicion: Suspicion): Conflict | undefined {
   };
 }
 
+function asksForStockImage(argument: (typeof SET_BY_IMAGE)[number], value: Value | undefined): boolean {
+  return isGiven(value) && (argument !== 'ami_type' || (knownText(value) ?? OWN_IMAGE) !== OWN_IMAGE);
+}
+
+/** It runs an image of EKS's own, as EKS would refuse one of its arguments beside a template's. */
+export function rulesOutOwnImage({ body }: ResourceInstance): boolean {
+  return SET_BY_IMAGE.some((argument) => asksForStockImage(argument, body.argument(argument)));
+}
+
+/** Whether the template surely has what such an argument would say, wherever the group has one. */
+export function isSpare({ resource }: NodeGroup, argument: NonNullable<Conflict['spare']>): boolean {
+  const value = argumentOrNull(resource.body, argument);
+  if (argument === 'disk_size') return hasTemplateWhenever(resource, value, isDiskSent);
+  const rival = templateArgument(resource, argument === 'instance_types' ? 'instance_type' : 'image_id');
+  return casesOf([value, rival]).every(({ values: [own, theirs] }) => isBlank(own) || isGiven(theirs));
+}
+
 function besideImage(group: NodeGroup): Conflict[] {
   if (!templatesOfGroup(group).some(({ body }) => branchesOf(body.argument('image_id')).some(isGiven))) return [];
   const { resource } = group;
   const imageId = templateArgument(resource, 'image_id');
   return SET_BY_IMAGE.flatMap((argument) => {
-    const isRefused = (value: Settled | undefined): boolean =>
-      argument === 'ami_type'
-        ? value?.kind === 'string' && !isBlank(value) && value.value !== OWN_IMAGE
-        : isGiven(value);
-    const evidence = evidenceFor(
+    const evidence = evidenceFromTemplate(
       resource,
       [argumentOrNull(resource.body, argument), imageId],
-      ([value, image]) => isRefused(value) && isGiven(image),
+      ([value, image]) => asksForStockImage(argument, value) && isGiven(image),
     );
     if (!evidence) return [];
     const [value, image] = evidence.values;
     const what = argument === 'ami_type' ? `an ami_type other than "${OWN_IMAGE}"` : `a ${argument}`;
     return {
       group,
-      certain: evidence.certain && getsTemplateAsWritten(resource),
+      certain: evidence.certain,
       cause: `EKS refuses ${what} when the launch template sets image_id`,
       remedy: group.description && 'The module passes one unless its own input names the image too.',
       // What a module passes is often the cluster's version, which is not at fault.
@@ -181,7 +199,7 @@ function withoutImage(group: NodeGroup): Conflict[] {
     {
       group,
       // Only the refusal of a group with no template at all is on record.
-      certain: evidence.certain && group.blocks('launch_template').length === 0,
+      certain: evidence.certain && !mayHaveTemplate(resource),
       cause: `EKS takes the image for ami_type "${OWN_IMAGE}" from a launch template's image_id, and there is none`,
       values: evidence.values.slice(0, 1),
       named: { body: resource.body, argument: 'ami_type' },
@@ -197,8 +215,9 @@ function tooManyTypes(group: NodeGroup): Conflict[] {
   const areTooMany = (all: Settled | undefined): boolean =>
     all !== undefined && isSequence(all) && all.items.length > MOST_TYPES_BESIDE_TEMPLATE;
   if (!branchesOf(types).some(areTooMany)) return [];
-  return group.blocks('launch_template').flatMap(({ presence }) => {
-    const evidence = evidenceFor(resource, [types, presence], ([all, present]) => areTooMany(all) && isTrue(present));
+  return group.blocks('launch_template').flatMap((block) => {
+    const values = [types, ...attachmentValuesOf(block)];
+    const evidence = evidenceFor(resource, values, ([all, ...rest]) => areTooMany(all) && !!attachedIn(rest));
     if (!evidence) return [];
     const cause = `EKS documents at most ${MOST_TYPES_BESIDE_TEMPLATE} instance_types beside a launch template`;
     const named = { body: resource.body, argument: 'instance_types' };

@@ -7,18 +7,15 @@ import { ancestryOf } from '../../../values/trace';
 import { clusterOf } from '../../cluster/membership';
 import { clusterUpdateRefusals, deletionRefusal } from '../../cluster/refusals';
 import type { PlannedChange } from '../../comparison';
-import type { ApplyFailure } from '../../failure';
+import { planFailureOf, type ApplyFailure } from '../../failure';
 import { surest, type Grounds, type Refusal } from '../../refusal';
+import { mayBeSent } from '../../update-refusal';
 import { refusalsOf } from './creation';
 import { groupUpdateRefusals } from './updates';
 
 /** Whether the apply of a change asks EKS for what it refuses. */
 export function runsInto(change: PlannedChange, { sentWith }: Refusal): 'surely' | 'perhaps' | undefined {
-  // A template's version that is unknown in the plan, and comes out as it was, is not sent.
-  const sent = editedDifferences(change).filter(
-    ({ path, verdict }) =>
-      sentWith.includes(path.top) && (path.top !== 'launch_template' || verdict.atMost !== 'update'),
-  );
+  const sent = editedDifferences(change).filter((each) => sentWith.includes(each.path.top) && mayBeSent(each));
   const verdicts = [...sent, ...(isMadeAnew(change) ? [change] : [])].map(({ verdict }) => verdict);
   return verdicts.some(isCertain) ? 'surely' : verdicts.length > 0 ? 'perhaps' : undefined;
 }
@@ -28,8 +25,9 @@ export function isMadeAnew({ verdict }: PlannedChange): boolean {
 }
 
 /** The worst case of a refusal, as a clause, where the change makes it so. */
-export function lossIn({ verdict, createsFirst, after }: PlannedChange): string | undefined {
-  if (effectOf(verdict) !== 'replace' || createsFirst || after?.lifecycle.preventDestroy) return undefined;
+export function lossIn(change: PlannedChange): string | undefined {
+  const { verdict, createsFirst } = change;
+  if (effectOf(verdict) !== 'replace' || createsFirst || planFailureOf(change)) return undefined;
   return `old group ${isCertain(verdict) ? 'is' : 'may be'} destroyed first, so that failure leaves no nodes`;
 }
 

@@ -23,7 +23,7 @@ import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import { minorIn, type Refusal } from '../../refusal';
 import { isGiven, templateArgument, typeInTemplate } from '../../templates/contents';
-import { getsTemplateAsWritten } from '../../templates/following';
+import { restingOnTemplate } from '../../templates/following';
 
 export interface ImageRefusal extends Refusal {
   /** What the group has, and an image that would fit in its place. */
@@ -68,15 +68,15 @@ function otherProcessor(group: NodeGroup, amiType: Value): ImageRefusal[] {
   const isMixed = membersIn(all).some((each) => architectureOf(plainTextOf(each)) !== architecture);
   const isOwn = isSequence(all);
   const which = isBlank(type) ? 'the default image' : `ami_type ${render(type)}`;
-  const isDefault = !isOwn && isAlwaysBlank(templateArgument(resource, 'instance_type'));
+  const isDefault = !isOwn && isAlwaysBlank(typeInTemplate(resource));
   const instance = `the ${isDefault ? 'default ' : ''}instance type ${render(misfit as Value)}`;
-  const restsOnTemplate = isBlank(type) || !isOwn;
+  const { certain } = isBlank(type) || !isOwn ? restingOnTemplate(evidence, resource) : evidence;
   return [
     {
       group,
       values: [misfit, type],
       // That a1 and the default type are refused follows from the documents, but no report of it is known.
-      certain: evidence.certain && !isTooOld && !isDefault && (!restsOnTemplate || getsTemplateAsWritten(resource)),
+      certain: certain && !isTooOld && !isDefault,
       cause: isTooOld
         ? `EKS does not support ${which} on ${instance}, which is older than Graviton2`
         : `EKS refuses ${instance}, which is ${architecture}, with ${which}, which is for ${image.architecture}`,

@@ -10,11 +10,11 @@ import { convert } from '../../../values/convert';
 import { plainTextOf } from '../../../values/scalar-text';
 import { BOOL } from '../../../values/types';
 import { bool, isFalse, isSequence, isTrue, UNSET, type Settled } from '../../../values/value';
-import { evidenceFor, situationsOf } from '../../evidence';
+import { situationsOf } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Named, Refusal } from '../../refusal';
 import { isGiven, readTemplate } from '../../templates/contents';
-import { getsTemplateAsWritten } from '../../templates/following';
+import { evidenceFromTemplate } from '../../templates/following';
 import { templatesOfGroup } from '../../templates/launch-template';
 
 export interface Prohibition {
@@ -134,7 +134,7 @@ function examine(
   const value = argument ? body.argument(argument) : block?.presence;
   if (!value || template.lifecycle.ignores((prohibition.block ?? argument) as string)) return undefined;
   const other = beside ? [argumentOrNull((beside[0] === 'group' ? resource : template).body, beside[1])] : [];
-  const evidence = evidenceFor(
+  const evidence = evidenceFromTemplate(
     resource,
     [value, readTemplate(resource, (used) => bool(used === template)), block?.presence ?? ALWAYS, ...other],
     ([own, isUsed, present, theirs]) => isTrue(isUsed) && isTrue(present) && isRefused(own, theirs),
@@ -144,7 +144,7 @@ function examine(
     group,
     template,
     prohibition,
-    certain: evidence.certain && !prohibition.isInDoubt && getsTemplateAsWritten(resource),
+    certain: evidence.certain && !prohibition.isInDoubt,
     cause,
     remedy,
     values: evidence.values.slice(0, 1),

@@ -11,7 +11,7 @@ import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Refusal } from '../../refusal';
 import { templateArgument } from '../../templates/contents';
-import { getsTemplateAsWritten } from '../../templates/following';
+import { evidenceFromTemplate } from '../../templates/following';
 
 const NAME = 'letters, digits, "-", "_" and ".", with a letter or digit at each end';
 const NOT_A_KEY = `a key is an optional domain and "/", then ${NAME}`;
@@ -49,13 +49,17 @@ function examineLabel(group: NodeGroup, labels: Value, key: string): Refusal | u
   // With an image of the template's own, the user's script decides what the kubelet is given.
   const stopped =
     stopsKubelet(key) &&
-    evidenceFor(resource, [value, templateArgument(resource, 'image_id')], ([each, id]) => isSent(each) && isBlank(id));
+    evidenceFromTemplate(
+      resource,
+      [value, templateArgument(resource, 'image_id')],
+      ([each, id]) => isSent(each) && isBlank(id),
+    );
   if (!stopped) return undefined;
   return {
     group,
     values: stopped.values.slice(0, 1),
     blamesKey: true,
-    certain: stopped.certain && getsTemplateAsWritten(resource),
+    certain: stopped.certain,
     cause: `EKS hands the label ${shown} to the kubelet, which may not set it and does not start, so no new node joins`,
     remedy: 'Use a domain of your own, or node.kubernetes.io.',
     sentWith: [],

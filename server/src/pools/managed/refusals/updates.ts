@@ -1,7 +1,7 @@
 // What EKS refuses for the sake of what is live: the group as it was, or its cluster.
 import { argumentOrNull } from '../../../instances/body-instance';
 import type { ResourceInstance } from '../../../instances/resource-instance';
-import { editedDifferences, type Difference, type ResourceChange } from '../../../plan/change';
+import { editedDifferences, type ResourceChange } from '../../../plan/change';
 import { endsInstance, isCertain, surelyChanges } from '../../../plan/verdict';
 import { LAST_AL2_MINOR, MOST_MINORS_BEHIND, parseRelease } from '../../../providers/eks-images';
 import { capitalised } from '../../../text/words';
@@ -9,16 +9,24 @@ import { isAlwaysBlank, isBlank } from '../../../values/blanks';
 import { restsOnDefault } from '../../../values/provenance';
 import { render } from '../../../values/render';
 import { plainTextOf } from '../../../values/scalar-text';
-import { type Settled, type Value } from '../../../values/value';
+import type { Settled, Value } from '../../../values/value';
 import { clusterVersionOf } from '../../cluster/membership';
 import { evidenceFor } from '../../evidence';
 import { minorIn, showSize, sizeIn } from '../../refusal';
 import { isGiven, templateArgument } from '../../templates/contents';
-import { getsTemplateAsWritten } from '../../templates/following';
-import { certainIfSent, fromAndTo, rollBack, updateIn, type Update, type UpdateRefusal } from '../../update-refusal';
+import { evidenceFromTemplate, restingOnTemplate } from '../../templates/following';
+import {
+  certainIfSent,
+  fromAndTo,
+  mayBeSent,
+  rollBack,
+  updateIn,
+  type Update,
+  type UpdateRefusal,
+} from '../../update-refusal';
 import { DESIRED_SIZE } from '../drifts';
 import { isAl2, NO_AL2 } from './images';
-import { sizesOf } from './sizes';
+import { sizesOf, type Sizes } from './sizes';
 
 export const SCALE = 'aws eks update-nodegroup-config --scaling-config desiredSize=';
 
@@ -39,41 +47,57 @@ function pastLiveSize({ before, live, after, differenceAt }: Update): UpdateRefu
   const [raised, lowered] = [differenceAt('scaling_config.min_size'), differenceAt('scaling_config.max_size')];
   if (!(raised ?? lowered) || !after.lifecycle.ignores(DESIRED_SIZE)) return [];
   const earlier = sizesOf(live ?? before);
-  const [least, desired, most] = earlier.map(sizeIn) as [number, number, number];
+  const crossing = boundPastSize(earlier, raised?.after, lowered?.after);
+  if (!crossing) return [];
+  const { bound, clause, isPast, way } = crossing;
   const isSure = !earlier.some(restsOnDefault) && !before.lifecycle.ignores('scaling_config');
-  const [min, max] = [sizeIn(raised?.after), sizeIn(lowered?.after)];
-  const refusal = (difference: Difference, words: string, other: string, isPast: boolean): UpdateRefusal[] => {
-    const size = showSize(difference.after);
-    const known = `the ${live ? 'state' : 'baseline'} has ${showSize(earlier[1])}`;
-    const present = isPast && !live ? 'the live size cannot have reached it' : known;
-    return [
-      {
-        difference,
-        certain: live !== undefined || (isPast && isSure),
-        cause: `EKS refuses a ${words.replace('%', size)} the live desired size, which Terraform ignores and so does not move; ${present}`,
-        remedy: `${capitalised(wayToResize(size, isPast ? other : undefined))}.`,
-      },
-    ];
-  };
-  if (raised && (min > most || (min > desired && !(min <= least))))
-    return refusal(raised, 'minimum of % above', 'maximum', min > most);
-  if (lowered && (max < least || (max < desired && !(max >= most))))
-    return refusal(lowered, 'maximum of % below', 'minimum', max < least);
-  return [];
+  const known = `the ${live ? 'state' : 'baseline'} has ${showSize(earlier[1])}`;
+  const present = isPast && !live ? 'the live size cannot have reached it' : known;
+  return [
+    {
+      difference: bound === 'minimum' ? raised : lowered,
+      certain: live !== undefined || (isPast && isSure),
+      cause: `${clause}, which Terraform ignores and so does not move; ${present}`,
+      remedy: `${capitalised(way)}.`,
+    },
+  ];
 }
 
-/** As a clause. `blocking` is the live bound that the size lies beyond, if it does. */
-export function wayToResize(size: string, blocking: string | undefined): string {
-  const scale = `scale the live group to ${size} (${SCALE}${size})`;
-  return blocking ? `apply the new ${blocking} by itself, then ${scale}, then apply the rest` : `first ${scale}`;
+interface Crossing {
+  readonly bound: 'minimum' | 'maximum';
+  /** It lies beyond the other live bound too. */
+  readonly isPast: boolean;
+  readonly clause: string;
+  /** How to get there, as a clause. */
+  readonly way: string;
+}
+
+/** A new bound that leaves the live desired size outside. */
+export function boundPastSize(live: Sizes, newMin: Value | undefined, newMax: Value | undefined): Crossing | undefined {
+  const [least, desired, most, min, max] = [...live, newMin, newMax].map(sizeIn) as [
+    number,
+    number,
+    number,
+    number,
+    number,
+  ];
+  const crossing = (bound: Crossing['bound'], size: string, isPast: boolean): Crossing => {
+    const [side, other] = bound === 'minimum' ? ['above', 'maximum'] : ['below', 'minimum'];
+    const scale = `scale the live group to ${size} (${SCALE}${size})`;
+    const way = isPast ? `apply the new ${other} by itself, then ${scale}, then apply the rest` : `first ${scale}`;
+    return { bound, isPast, way, clause: `EKS refuses a ${bound} of ${size} ${side} the live desired size` };
+  };
+  if (min > most || (min > desired && !(min <= least))) return crossing('minimum', showSize(newMin), min > most);
+  if (max < least || (max < desired && !(max >= most))) return crossing('maximum', showSize(newMax), max < least);
+  return undefined;
 }
 
 function imageSwitched({ before, after, differenceAt }: Update): UpdateRefusal[] {
   const sent = differenceAt('launch_template.version');
   // Another AMI type or template makes a new group.
-  if (sent?.verdict.atMost !== 'roll' || ['ami_type', 'launch_template.id', 'launch_template.name'].some(differenceAt))
+  if (!sent || !mayBeSent(sent) || ['ami_type', 'launch_template.id', 'launch_template.name'].some(differenceAt))
     return [];
-  const evidence = evidenceFor(
+  const evidence = evidenceFromTemplate(
     after,
     [templateArgument(before, 'image_id'), templateArgument(after, 'image_id')],
     ([was, is]) => (isBlank(was) && isGiven(is)) || (isGiven(was) && isBlank(is)),
@@ -87,7 +111,7 @@ function imageSwitched({ before, after, differenceAt }: Update): UpdateRefusal[]
   return [
     {
       difference: upstream ? { ...sent, upstream } : sent,
-      certain: evidence.certain && getsTemplateAsWritten(before) && getsTemplateAsWritten(after),
+      certain: restingOnTemplate(evidence, before).certain,
       cause: `EKS does not move a live group ${way}`,
       remedy: 'Make a new group for it, or have this one replaced.',
     },

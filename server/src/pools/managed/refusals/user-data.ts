@@ -2,6 +2,7 @@
 // Bottlerocket.
 import { argumentOrNull } from '../../../instances/body-instance';
 import type { ResourceInstance } from '../../../instances/resource-instance';
+import { ARCHIVE_MAKER, ARCHIVE_MAKERS } from '../../../providers/archives';
 import { imageOf } from '../../../providers/eks-images';
 import { resourcesOfType } from '../../../terraform/module-definition';
 import { isBlank } from '../../../values/blanks';
@@ -10,15 +11,12 @@ import { passThrough } from '../../../values/provenance';
 import { plainTextOf } from '../../../values/scalar-text';
 import { templatePieces } from '../../../values/template';
 import { bool, isTrue, string, UNSET, type Settled, type Value } from '../../../values/value';
-import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Named, Refusal } from '../../refusal';
 import { readTemplate, templateArgument } from '../../templates/contents';
-import { getsTemplateAsWritten } from '../../templates/following';
+import { evidenceFromTemplate } from '../../templates/following';
 import { templatesOfGroup } from '../../templates/launch-template';
 import { imageIn } from './images';
-
-const ARCHIVE_MAKER = 'cloudinit_config';
 
 type UserDataRefusal = Refusal & { readonly named: Named };
 
@@ -30,7 +28,7 @@ function notAnArchive(group: NodeGroup): UserDataRefusal[] {
   const { resource } = group;
   const template = templatesOfGroup(group).find((each) => branchesOf(scriptOf(each)).some(isBareScript));
   if (!template) return [];
-  const evidence = evidenceFor(
+  const evidence = evidenceFromTemplate(
     resource,
     [
       readTemplate(resource, scriptOf),
@@ -48,7 +46,7 @@ function notAnArchive(group: NodeGroup): UserDataRefusal[] {
   return [
     {
       group,
-      certain: evidence.certain && !isNodeConfig && getsTemplateAsWritten(resource),
+      certain: evidence.certain && !isNodeConfig,
       cause: 'EKS takes user data for its own Amazon Linux images only as a MIME multipart archive',
       remedy: template.module.node.description
         ? "The module's bootstrap script and your own user data template are not wrapped in one: they are for a group with an image id."
@@ -67,7 +65,7 @@ function notToml(group: NodeGroup): UserDataRefusal[] {
   if (!branchesOf(amiType).some(isBottlerocket)) return [];
   const template = templatesOfGroup(group).find((each) => branchesOf(isForCloudInit(each)).some(isTrue));
   if (!template) return [];
-  const evidence = evidenceFor(
+  const evidence = evidenceFromTemplate(
     resource,
     [readTemplate(resource, isForCloudInit), amiType, templateArgument(resource, 'image_id')],
     ([isRefused, type, imageId]) => isTrue(isRefused) && isBottlerocket(type) && isBlank(imageId),
@@ -76,7 +74,7 @@ function notToml(group: NodeGroup): UserDataRefusal[] {
   return [
     {
       group,
-      certain: evidence.certain && getsTemplateAsWritten(resource),
+      certain: evidence.certain,
       cause: 'EKS takes user data for Bottlerocket only as TOML, and this is a script or a MIME archive',
       remedy:
         template.module.node.description && 'This release of the module does not go by ami_type when it makes that.',
@@ -96,7 +94,10 @@ function isForCloudInit(template: ResourceInstance): Value {
     const start = texts[0]?.trimStart() ?? '';
     // To TOML, the first line of a script is only a comment.
     const isScript = start.startsWith('#!') && !texts.some((text) => /^\s*\[?settings[.\]]/m.test(text));
-    return bool(maker === ARCHIVE_MAKER || isScript || /^(?:mime-version|content-type):/i.test(start), each.trace);
+    return bool(
+      (maker && ARCHIVE_MAKERS.includes(maker)) || isScript || /^(?:mime-version|content-type):/i.test(start),
+      each.trace,
+    );
   });
 }
 

@@ -12,10 +12,10 @@ import { isCluster } from '../../../pools/cluster/change';
 import { downstreamOfEdits, reaches } from '../../../pools/downstream';
 import { plannerFor, POOL_NAME_ARGUMENTS, POOL_TYPES } from '../../../pools/kinds';
 import type { NodeGroup } from '../../../pools/node-group';
-import { hasEditedInput, unfollowedCalls } from '../../../pools/objections';
-import { templateBlocksOf, templatesOf } from '../../../pools/templates/launch-template';
+import { isCallRewritten, unfollowedCalls } from '../../../pools/objections';
+import { templatesOfGroup } from '../../../pools/templates/launch-template';
 import { isLogical } from '../../../providers/inert';
-import { longestNamesOf, nameArgumentOf } from '../../../providers/unique-names';
+import { longestNamesOf, nameArgumentsOf, SCOPE_ARGUMENTS } from '../../../providers/unique-names';
 import { isWithin } from '../../../terraform/declarations';
 import { isUsersFile } from '../../../terraform/problem';
 import { cached } from '../../../text/caching';
@@ -26,6 +26,7 @@ import { termOf } from '../../../values/term';
 import { sourcesOf } from '../../../values/unknown';
 import { knownText, UNSET, type Value } from '../../../values/value';
 import { argumentsOf } from '../arguments';
+import { givenNameOf } from '../names/naming';
 
 /** A group that gets a copy, in the baseline and now. */
 export interface Original {
@@ -47,8 +48,6 @@ export interface CopiesOutcome {
 /** What a copy may have otherwise, as it may be made from its name. */
 const NAMED = [...POOL_NAME_ARGUMENTS, 'description', 'tags', 'tag_specifications', 'user_data'];
 const SELECTED_BY = ['labels', 'taint'];
-/** A name has to be unique only within these. */
-const SCOPES = ['cluster_name', 'role', 'autoscaling_group_name', 'vpc_id', 'region'];
 const WRONG: CopiesOutcome = { fault: 'other' };
 
 /** In one root and environment, which may have none of the originals and must then stay as it is. */
@@ -86,7 +85,7 @@ export function* outcomeOfCopies(
   const fault = nameFaultIn(made, after);
   const disturbed = [
     ...others.filter((change) => changesWithCopy(change, sinceBaseline)),
-    ...unfollowed.filter((call) => [planner, sinceBaseline].every((each) => hasEditedInput(each, call))),
+    ...unfollowed.filter((call) => [planner, sinceBaseline].every((each) => isCallRewritten(each, call))),
   ].map(({ address }) => address.text);
   return fault ? { fault } : { relabelled, disturbed };
 }
@@ -142,9 +141,7 @@ function unlike(original: ResourceInstance, copy: ResourceInstance, made: readon
     const known = lookupsBehind(was, earlier);
     return lookupsBehind(is, copy.module.evaluation).every((lookup) => known.includes(lookup));
   };
-  const [template, copied] = [original, copy].map(
-    (group) => templateBlocksOf(group.body).flatMap((block) => templatesOf(group, block))[0],
-  );
+  const [template, copied] = [original, copy].map((resource) => templatesOfGroup({ resource })[0]);
   const hasOwnTemplate = template && copied && !earlier.instanceAt(copied.address);
   const differing = [...new Map([...ours, ...theirs])].flatMap(([key, { path }]) => {
     const [was, is] = [ours.get(key)?.value ?? UNSET, theirs.get(key)?.value ?? UNSET];
@@ -176,10 +173,10 @@ function nameFaultIn(made: readonly ResourceInstance[], after: Evaluation): Name
 }
 
 function hasTooLongName({ body, declaration: { type } }: ResourceInstance): boolean {
-  const [name, longest] = [nameArgumentOf(type), longestNamesOf(type)];
+  const [[name, prefix], longest] = [nameArgumentsOf(type), longestNamesOf(type)];
   const isOver = (argument: string, most = Infinity): boolean =>
     branchesOf(body.argument(argument)).some((each) => (knownText(each)?.length ?? 0) > most);
-  return isOver(name, longest?.name) || isOver(`${name}_prefix`, longest?.prefix);
+  return isOver(name, longest?.name) || isOver(prefix, longest?.prefix);
 }
 
 /**
@@ -188,12 +185,12 @@ function hasTooLongName({ body, declaration: { type } }: ResourceInstance): bool
  */
 function identitiesOf(resource: ResourceInstance): string[] {
   const { body, declaration } = resource;
-  const name = body.argument(nameArgumentOf(declaration.type));
+  const [name, [, prefix]] = [givenNameOf(resource), nameArgumentsOf(declaration.type)];
   if (isAlwaysBlank(name)) {
-    if (longestNamesOf(declaration.type) || !isAlwaysBlank(body.argument('name_prefix'))) return [];
+    if (longestNamesOf(declaration.type) || !isAlwaysBlank(body.argument(prefix))) return [];
     return [termOfArguments(resource)];
   }
-  const scope = SCOPES.map((argument) => termOf(argumentOrNull(body, argument)));
+  const scope = SCOPE_ARGUMENTS.map((argument) => termOf(argumentOrNull(body, argument)));
   const names = branchesOf(name).filter((each) => !isAlwaysBlank(each));
   return [...new Set(names.map((each) => JSON.stringify([termOf(each), ...scope])))];
 }

@@ -3,6 +3,7 @@ import { editedDifferences } from '../../../plan/change';
 import { effectOf, isGraver } from '../../../plan/verdict';
 import type { Comparison } from '../../../pools/comparison';
 import type { NodeGroup } from '../../../pools/node-group';
+import { nameArgumentsOf } from '../../../providers/unique-names';
 import { blockText, quote } from '../../../rewrite/hcl-text';
 import { Rewrite } from '../../../rewrite/rewrite';
 import type { Block } from '../../../syntax/tree';
@@ -132,7 +133,7 @@ function keepOwnNames({ before, after }: Rename, { planner }: Comparison, rewrit
     const written = after.declaration.contents.attributes.get(argument);
     if (effect !== 'replace' || !written || value?.kind !== 'string' || isSensitive(value)) continue;
     const id = `${after.declaration.key} ${argument} ${after.key}`;
-    if (!/name/.test(argument) || argument === 'cluster_name' || kept.has(id)) continue;
+    if (!nameArgumentsOf(after.declaration.type).includes(argument) || kept.has(id)) continue;
     kept.add(id);
     const test = `each.key == ${quote(after.key)}`;
     rewrite.surround(written.file, written.node.value, `${test} ? ${quote(value.value)} : `, '');

@@ -3,9 +3,9 @@ import { declarationOf } from '../../../instances/places';
 import type { ResourceInstance } from '../../../instances/resource-instance';
 import { alterationsOf, type Alteration } from '../../../plan/alterations';
 import { blame, type Blame } from '../../../plan/blame';
-import { editedDifferences } from '../../../plan/change';
+import { editedDifferences, leadingCauses } from '../../../plan/change';
 import { wordsFor } from '../../../plan/reason';
-import { effectOf, isCertain, mainReason } from '../../../plan/verdict';
+import { effectOf, mainReason } from '../../../plan/verdict';
 import { labelOf, type Comparison, type PlannedChange } from '../../../pools/comparison';
 import { planFailureOf } from '../../../pools/failure';
 import type { Place } from '../../../terraform/problem';
@@ -64,10 +64,9 @@ export function* occurrencesOf(
   wording: Wording,
 ): Generator<Occurrence<EditDetail>> {
   const matching = editedDifferences(change).filter(({ verdict }) => effectOf(verdict) === wording.effect);
-  const sure = matching.filter(({ verdict }) => isCertain(verdict));
   const { about, name, declared } = subjectOfChange(change);
-  // Beside a certain cause, the possible ones add nothing. Of two at one place the first is told, so the direct one leads.
-  const causes = (sure.length > 0 ? sure : matching).toSorted(
+  // Of two at one place the first is told, so the direct one leads.
+  const causes = leadingCauses(matching).toSorted(
     (a, b) => Number(!!a.upstream?.length) - Number(!!b.upstream?.length),
   );
   for (const difference of causes) {

@@ -6,11 +6,10 @@ import { nameOfStep, usersPath, type UsersStep } from '../../../instances/places
 import type { ResourceInstance } from '../../../instances/resource-instance';
 import { groupInputsIn } from '../../../pools/module-entry';
 import type { NodeGroup } from '../../../pools/node-group';
-import { unwrap } from '../../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../../rewrite/rewrite';
 import type { Entry } from '../../../syntax/key-paths';
 import type { Block, Node, ObjectConstructor, SourceFile } from '../../../syntax/tree';
-import { attributeNamed, blocksOfType, spanText } from '../../../syntax/walk';
+import { attributeNamed, blocksOfType, spanText, unwrap } from '../../../syntax/walk';
 import { isUnitCall } from '../../../terraform/address';
 import { isTerragruntFile, isVarFile } from '../../../terraform/file-kinds';
 import { obtain } from '../../../text/caching';

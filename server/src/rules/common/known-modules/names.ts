@@ -35,7 +35,31 @@ export function modulePrefixFix(groups: readonly NodeGroup[], context: FixContex
 
 /** `ignore_changes` cannot be passed to a module, so going to a prefix is itself a replacement. */
 export function modulePrefixChange(group: NodeGroup, context: FixContext): InputChange | undefined {
-  return renameToPrefix(group, context) ?? switchToPrefix(group, context) ?? switchToRandomName(group);
+  for (const cure of nameCuresOf(group)) {
+    const setting = settingOf(group, cure.replaces ?? cure.input);
+    const takers = setting ? groupsTaking(setting, context) : [];
+    if (!setting || !takers.every((each) => nameCuresOf(each).some(({ input }) => input === cure.input))) continue;
+    const change = cure.replaces ? renamed(setting, cure.input, takers) : switchOn(setting, takers);
+    if (change) return change;
+  }
+  return undefined;
+}
+
+/** An input that gives each successor a name of its own: in place of another, or else as a flag. */
+interface NameCure {
+  readonly input: string;
+  readonly replaces?: string;
+}
+
+/** Those that its module has and its name is short enough for, the best first. */
+export function nameCuresOf(group: NodeGroup): NameCure[] {
+  const { fixedNameInput, prefixInput, prefixSwitch, randomNameSwitch } = traitsOf(group);
+  const cures: NameCure[] = [];
+  if (prefixInput && fixedNameInput && fitsAsPrefix(group, ''))
+    cures.push({ input: prefixInput, replaces: fixedNameInput });
+  if (prefixSwitch && fitsAsPrefix(group, '-')) cures.push({ input: prefixSwitch });
+  if (randomNameSwitch) cures.push({ input: randomNameSwitch });
+  return cures;
 }
 
 function fitsAsPrefix(group: NodeGroup, separator: string): boolean {
@@ -43,36 +67,17 @@ function fitsAsPrefix(group: NodeGroup, separator: string): boolean {
   return names.every((name) => name.kind !== 'string' || name.value.length + separator.length <= LONGEST_PREFIX);
 }
 
-function renameToPrefix(group: NodeGroup, context: FixContext): InputChange | undefined {
-  const { fixedNameInput: name, prefixInput: prefix } = traitsOf(group);
-  const setting = name && settingOf(group, name);
-  if (!setting || !prefix || entryNamed(setting.holder.node, prefix)) return undefined;
-  const fits = (each: NodeGroup): boolean =>
-    traitsOf(each).prefixInput === prefix && fitsAsPrefix(each, '') && isOnlySetting(each, setting);
-  if (!groupsTaking(setting, context).every(fits)) return undefined;
+function renamed(setting: Setting, prefix: string, takers: readonly NodeGroup[]): InputChange | undefined {
+  if (entryNamed(setting.holder.node, prefix) || !takers.every((each) => isOnlySetting(each, setting)))
+    return undefined;
   const rewrite = new Rewrite().rename(setting.holder.file, setting.entry, prefix);
   return { rewrite, title: `Use ${prefix}`, costs: [COST] };
 }
 
-function switchToPrefix(group: NodeGroup, context: FixContext): InputChange | undefined {
-  const { prefixSwitch } = traitsOf(group);
-  const setting = prefixSwitch && settingOf(group, prefixSwitch);
-  if (!setting) return undefined;
-  const takers = groupsTaking(setting, context);
-  if (!takers.every((each) => fitsAsPrefix(each, '-'))) return undefined;
+function switchOn({ name, holder, entry }: Setting, takers: readonly NodeGroup[]): InputChange | undefined {
+  if (!isLiteral(entry.value)) return undefined;
   const count = new Set(takers.map(({ address }) => address.text)).size;
   const cost = count > 1 ? `replaces all ${count} groups once, and their names change with each replacement` : COST;
-  return switchOn(setting, cost);
-}
-
-function switchToRandomName(group: NodeGroup): InputChange | undefined {
-  const { randomNameSwitch } = traitsOf(group);
-  const setting = randomNameSwitch && settingOf(group, randomNameSwitch);
-  return setting ? switchOn(setting, COST) : undefined;
-}
-
-function switchOn({ name, holder, entry }: Setting, cost: string): InputChange | undefined {
-  if (!isLiteral(entry.value)) return undefined;
   const rewrite = new Rewrite().replaceExpression(holder.file, entry.value, 'true');
   return { rewrite, title: `Set ${name} = true`, costs: [cost] };
 }

@@ -1,14 +1,15 @@
 // Fixes for remote access that a known module sets up, in the caller's inputs.
 import { argumentOrNull } from '../../../instances/body-instance';
 import { resourcesBehind } from '../../../instances/resource-instance';
-import { SSH_KEY, SECURITY_GROUPS } from '../../../pools/managed/drifts';
+import { SECURITY_GROUPS, SSH_KEY } from '../../../pools/managed/drifts';
 import { NAME_ARGUMENT } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
 import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/templates/launch-template';
 import { firstFixOf, offered, type Fix } from '../../../rewrite/fix';
-import { isCopyable, operandOf, sourceOf, unwrap } from '../../../rewrite/hcl-text';
+import { isCopyable, operandOf, sourceOf } from '../../../rewrite/hcl-text';
 import { entryNamed, Rewrite } from '../../../rewrite/rewrite';
 import type { Expression, ObjectConstructor } from '../../../syntax/tree';
+import { unwrap } from '../../../syntax/walk';
 import { isAlwaysBlank } from '../../../values/blanks';
 import { isTrue } from '../../../values/value';
 import type { FixContext } from '../../rule';

@@ -4,8 +4,8 @@ import type { ResourceInstance } from '../../../instances/resource-instance';
 import { editedDifferences } from '../../../plan/change';
 import { UPDATE_ALL } from '../../../plan/supposition';
 import { isGraver } from '../../../plan/verdict';
-import { PLACE_ARGUMENTS } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
+import { SCOPE_ARGUMENTS } from '../../../providers/unique-names';
 import { isAlwaysBlank } from '../../../values/blanks';
 import { entriesOf, leavesOf } from '../../../values/parts';
 import { render } from '../../../values/render';
@@ -28,7 +28,7 @@ export interface KeeperReview {
 }
 
 /** A change of one of these cannot collide. */
-const NAMING = [...NAME_ARGUMENTS, ...PLACE_ARGUMENTS];
+const NAMING = [...NAME_ARGUMENTS, ...SCOPE_ARGUMENTS];
 
 export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstance[]): KeeperReview {
   const { resource } = group;

@@ -1,12 +1,13 @@
 import { resourcesBehind, type ResourceInstance } from '../../../instances/resource-instance';
-import { MANAGED_GROUP, NAME_ARGUMENT } from '../../../pools/managed/kind';
+import { MANAGED_GROUP } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
 import { isRandom } from '../../../providers/inert';
+import { nameArgumentOf, nameArgumentsOf } from '../../../providers/unique-names';
 import { isNeverBlank } from '../../../values/blanks';
 import { sourcesOf } from '../../../values/unknown';
 import type { Value } from '../../../values/value';
 
-export const NAME_ARGUMENTS: readonly string[] = MANAGED_GROUP.nameArguments;
+export const NAME_ARGUMENTS: readonly string[] = nameArgumentsOf(MANAGED_GROUP.type);
 
 export function isImpure(value: Value): boolean {
   return sourcesOf(value).some(({ cause }) => cause.kind === 'impure');
@@ -17,10 +18,10 @@ export function isSteady(name: Value): boolean {
   return isNeverBlank(name) && !isImpure(name);
 }
 
-/** Whether a replacement that nothing else prompts would reuse the name. */
-export function keepsItsName(group: NodeGroup): boolean {
-  const name = group.argument(NAME_ARGUMENT);
-  return name !== undefined && isSteady(name);
+/** The unique name that a resource's text gives it, if any. */
+export function givenNameOf({ body, declaration: { type } }: ResourceInstance): Value | undefined {
+  const holder = type.startsWith('kubernetes_') ? body.blocks('metadata')[0]?.body : body;
+  return holder?.argument(nameArgumentOf(type));
 }
 
 function randomsIn(group: NodeGroup, value: Value): ResourceInstance[] {

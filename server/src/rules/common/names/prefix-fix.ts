@@ -11,7 +11,7 @@ import type { Settled } from '../../../values/value';
 import type { FixContext } from '../../rule';
 import { costFor, withCosts, type CostlyRewrite } from '../costs';
 import { isNullLiteral } from '../expression-text';
-import { deleteLeftovers } from '../leftovers';
+import { deleteLeftovers, lockOf } from '../leftovers';
 import { changeLifecycle } from '../lifecycle-edit';
 import { isEditable, siblingsOf } from '../sharing';
 import { reviewKeepers } from './keepers';
@@ -67,7 +67,7 @@ export function prefixChange(group: NodeGroup, context: FixContext, tidies = tru
   const randomsOf = (sibling: NodeGroup): ResourceInstance[] =>
     valuesIn(sibling).flatMap((value) => ownRandomsIn(sibling, value));
   // The last group to let go of a random resource deletes it, and has to know that it is the last.
-  const locks = siblings.flatMap(randomsOf).map(({ declaration: { file, key } }) => `${file.path} ${key}`);
+  const locks = siblings.flatMap(randomsOf).map(({ declaration }) => lockOf(declaration));
   return { rewrite, costs: costsOf(siblings, randomsOf), locks: [...locks, ...leftovers] };
 }
 

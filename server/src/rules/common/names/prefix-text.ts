@@ -1,9 +1,9 @@
 // Derives a prefix from a name: the same text, less whatever is random or differs on each plan.
 import type { NodeGroup } from '../../../pools/node-group';
 import { LONGEST_PREFIX } from '../../../providers/eks-node-group';
-import { escapeString, isCopyable, quote, sourceOf, unwrap } from '../../../rewrite/hcl-text';
+import { escapeString, isCopyable, quote, sourceOf } from '../../../rewrite/hcl-text';
 import type { Call, Expression, SourceFile } from '../../../syntax/tree';
-import { spanText } from '../../../syntax/walk';
+import { spanText, unwrap } from '../../../syntax/walk';
 import { referencesIn } from '../../../terraform/reference';
 import { branchesOf } from '../../../values/choice';
 import { restsOnDefault } from '../../../values/provenance';

@@ -1,11 +1,10 @@
 // Terraform gives create_before_destroy to everything that a resource with it depends on.
-import type { ResourceInstance } from '../../../instances/resource-instance';
 import type { NodeGroup } from '../../../pools/node-group';
-import { nameArgumentOf } from '../../../providers/unique-names';
 import { isAlwaysBlank } from '../../../values/blanks';
 import { sourcesOf } from '../../../values/unknown';
 import { argumentsOf } from '../arguments';
 import { costFor } from '../costs';
+import { givenNameOf } from './naming';
 
 /** As clauses of a fix's title. */
 export function costsOfCreatingFirst(groups: readonly NodeGroup[]): string[] {
@@ -30,7 +29,9 @@ function fixedNamesUpstream(group: NodeGroup): string[] {
       ({ module, declaration }) =>
         declaration.mode === 'managed' && !dependencies.createsFirstBecauseOf(module, declaration),
     )
-    .filter(({ address }) => group.evaluation.instancesOfResource(address).some(hasFixedName))
+    .filter(({ address }) =>
+      group.evaluation.instancesOfResource(address).some((each) => !isAlwaysBlank(givenNameOf(each))),
+    )
     .map(({ address }) => address.text);
 }
 
@@ -41,9 +42,4 @@ function unseenModulesRead({ resource, evaluation: { calls } }: NodeGroup): stri
     .flatMap(({ cause }) => (cause.kind === 'resource' ? (calls.get(cause.address) ?? []) : []))
     .filter(({ module }) => !module)
     .map((call) => call.address.withKey(undefined).text);
-}
-
-function hasFixedName({ body, declaration: { type } }: ResourceInstance): boolean {
-  const holder = type.startsWith('kubernetes_') ? body.blocks('metadata')[0]?.body : body;
-  return !isAlwaysBlank(holder?.argument(nameArgumentOf(type)));
 }

@@ -1,10 +1,11 @@
 // Puts a reference in the place of some of the versions that a group asks for, and leaves the others as they are.
+import type { Attachment } from '../../../pools/templates/attachment';
 import type { Alias } from '../../../pools/templates/template-version';
 import { applyEdits } from '../../../rewrite/apply';
-import { isCopyable, operandOf, quote, unwrap } from '../../../rewrite/hcl-text';
+import { isCopyable, operandOf, quote } from '../../../rewrite/hcl-text';
 import type { Rewrite } from '../../../rewrite/rewrite';
 import type { Expression } from '../../../syntax/tree';
-import { spanText } from '../../../syntax/walk';
+import { spanText, unwrap } from '../../../syntax/walk';
 import { referencesIn } from '../../../terraform/reference';
 import { branchesOf } from '../../../values/choice';
 import { ancestryOf, pathOf } from '../../../values/trace';
@@ -13,14 +14,7 @@ import type { FixContext } from '../../rule';
 import { isEditable } from '../sharing';
 import { alternativesOf, replaceAmongAlternatives } from '../twin-branches';
 import { wouldBe } from '../would-be';
-import {
-  attachmentsLike,
-  givesNumber,
-  isUnchanged,
-  versionArgumentOf,
-  versionCases,
-  type Attachment,
-} from './attachments';
+import { attachmentsLike, givesNumber, isUnchanged, versionArgumentOf, versionCases } from './attachments';
 
 export interface Unwanted {
   readonly replaces: (version: Settled, of: Attachment) => boolean;

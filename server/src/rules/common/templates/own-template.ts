@@ -7,7 +7,7 @@ import type { FixContext } from '../../rule';
 import { groupFinder, isEditable, isSameNode, siblingsOf } from '../sharing';
 
 /** Also those that find it by its name. */
-const groupsLaunchedFrom = groupFinder((group) => templatesOfGroup(group).map(({ declaration }) => declaration));
+export const groupsLaunchedFrom = groupFinder((group) => templatesOfGroup(group).map(({ declaration }) => declaration));
 
 /** The template that a resource block's groups have to themselves, if it can be given one more argument. */
 export function ownTemplateFor(

@@ -1,15 +1,16 @@
 // Proposes ways to write a template's version number. A proposal may be wrong: each is tried before it is used.
 import type { ModuleInstance } from '../../../instances/module-instance';
 import type { ResourceInstance } from '../../../instances/resource-instance';
+import type { Attachment } from '../../../pools/templates/attachment';
 import { LAUNCH_TEMPLATE_TYPE, templateReferenceOf, templatesOf } from '../../../pools/templates/launch-template';
 import { ALIASES, type Alias } from '../../../pools/templates/template-version';
-import { isCopyable, standalone, unwrap } from '../../../rewrite/hcl-text';
+import { isCopyable, standalone } from '../../../rewrite/hcl-text';
 import { isEntry } from '../../../syntax/key-paths';
+import { unwrap } from '../../../syntax/walk';
 import { branchesOf } from '../../../values/choice';
 import { pathOf, type Site } from '../../../values/trace';
 import { indexText, isPlainName, respelled } from '../expression-text';
 import { withoutTwinBranches } from '../twin-branches';
-import type { Attachment } from './attachments';
 
 /** Best first, for use in the given module. */
 export function referencesTo({ group, block }: Attachment, alias: Alias, module: ModuleInstance): string[] {

@@ -2,7 +2,8 @@
 import { changedPaths } from '../../../plan/change';
 import type { EditedText } from '../../../plan/edited-text';
 import { asWritten } from '../../../plan/prior-state';
-import { MANAGED_GROUP, PLACE_ARGUMENTS } from '../../../pools/managed/kind';
+import { MANAGED_GROUP } from '../../../pools/managed/kind';
+import { leavesPlace } from '../../../pools/naming';
 import type { NodeGroup } from '../../../pools/node-group';
 import { firstFixOf } from '../../../rewrite/fix';
 import { parentOf } from '../../../rewrite/hcl-text';
@@ -90,8 +91,8 @@ function asReplaced(detail: EditDetail, context: FixContext): Replaced | undefin
   const stored = asWritten(change.before);
   const [earlier, present] = [stored && comparison.before?.groupOf(stored), withoutState(change.group, context)];
   // A group cannot stay behind in a cluster that goes, and one that EKS refuses is no successor.
-  const leavesCluster = change.differences.some(({ path }) => PLACE_ARGUMENTS.includes(path.top));
-  if (present?.kind !== MANAGED_GROUP || leavesCluster || present.kind.refusalOf?.(change)?.certain) return undefined;
+  if (present?.kind !== MANAGED_GROUP || leavesPlace(change.differences) || present.kind.refusalOf?.(change)?.certain)
+    return undefined;
   return earlier && { ...detail, earlier, present };
 }
 

@@ -1,9 +1,8 @@
 // A new key moves the groups after it up by one. The plan shows that for a resource, but not for an output or for a
 // module that we cannot see.
 import { CallInstance } from '../../../instances/call-instance';
-import { unwrap } from '../../../rewrite/hcl-text';
 import type { Node } from '../../../syntax/tree';
-import { nodesAt } from '../../../syntax/walk';
+import { nodesAt, unwrap } from '../../../syntax/walk';
 import { isUsersFile } from '../../../terraform/problem';
 import { usesOf, type Use } from '../../../terraform/uses';
 import { levelsOf, moduleAround, type Side } from './pieces';

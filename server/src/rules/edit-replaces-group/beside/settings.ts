@@ -2,12 +2,12 @@
 import type { BodyInstance } from '../../../instances/body-instance';
 import { CallInstance } from '../../../instances/call-instance';
 import { usersPath } from '../../../instances/places';
-import { keyText, unwrap } from '../../../rewrite/hcl-text';
+import { keyText } from '../../../rewrite/hcl-text';
 import { entryNamed, type Rewrite } from '../../../rewrite/rewrite';
 import type { Entry } from '../../../syntax/key-paths';
 import { iteratorOf } from '../../../syntax/references';
 import type { Block, Expression, ObjectConstructor } from '../../../syntax/tree';
-import { attributeNamed } from '../../../syntax/walk';
+import { attributeNamed, unwrap } from '../../../syntax/walk';
 import { isWithin, META_ARGUMENTS } from '../../../terraform/declarations';
 import { entriesOf } from '../../../values/parts';
 import { isMapping, type Value } from '../../../values/value';

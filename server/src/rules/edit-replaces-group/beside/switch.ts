@@ -1,12 +1,12 @@
 // Text that several environments or callers share gets its copy only in those whose inputs were edited, by a new variable.
 import { basename } from '../../../files/paths';
 import type { EditedText } from '../../../plan/edited-text';
-import { blockText, objectText, operandOf, parentOf, unwrap } from '../../../rewrite/hcl-text';
+import { blockText, objectText, operandOf, parentOf } from '../../../rewrite/hcl-text';
 import { entryNamed, type EntryContainer, type Rewrite } from '../../../rewrite/rewrite';
 import { isIdentifier } from '../../../syntax/native/characters';
 import { contains } from '../../../syntax/spans';
 import type { Block, Expression } from '../../../syntax/tree';
-import { attributeNamed, nodesAt } from '../../../syntax/walk';
+import { attributeNamed, nodesAt, unwrap } from '../../../syntax/walk';
 import { isUnitCall } from '../../../terraform/address';
 import { isWithin, type CallDeclaration } from '../../../terraform/declarations';
 import { isConfigurationFile, isOverrideFile, isTerragruntFile, isVarFile } from '../../../terraform/file-kinds';
