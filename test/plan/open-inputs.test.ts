@@ -1,4 +1,4 @@
-// What is said where a root variable has no value. Real plans of such edits are in test/terraform/open-inputs.test.ts.
+// What is said where a root variable has no value. The generated edits hold the like against real plans.
 import { describe, expect, test } from 'vitest';
 import { block, file, group, IN_MODULE, lifecycle, localCall, resource, variable } from '../rules/hcl';
 import { analyseEdit } from '../support/fixture';

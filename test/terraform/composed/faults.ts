@@ -1,5 +1,6 @@
 // Configurations with faults that have fixes. Each fault lies behind a random chain, and has other readers.
 import type { Files } from '../../../tools/lab/run-configuration';
+import { withOpenInputs } from '../agreement/open-inputs';
 import { Dice } from '../differential/dice';
 import {
   attach,
@@ -194,4 +195,13 @@ export function composeFaults(seed: number, count: number): FaultyConfiguration[
       files: revisionsOf(root.files())[0],
     };
   });
+}
+
+/** The same faults, with some of their values kept from Steadyplan. */
+export function composeOpenFaults(seed: number, count: number): FaultyConfiguration[] {
+  const dice = new Dice(seed);
+  return composeFaults(seed, count).map(({ title, files }) => ({
+    title: `${title}, with open inputs`,
+    files: withOpenInputs([files], dice)[0]!,
+  }));
 }

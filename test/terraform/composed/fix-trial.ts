@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Outcome, RealChange } from '../../../tools/lab/outcome';
 import type { Files } from '../../../tools/lab/run-configuration';
+import { withoutGivenValues } from '../agreement/open-inputs';
 import { keepsName } from '../agreement/verdicts';
 import { isAtLeast } from '../support/gravity';
 import { cloudEffects, type Site } from '../support/site';
@@ -20,8 +21,10 @@ export interface FixTrial {
 export function tryFixes(newSite: () => Site, { title, files }: FaultyConfiguration): Promise<FixTrial[]> {
   const trials = (['safe', 'review'] as const).flatMap((level) => {
     const site = newSite().write(files);
-    const [before, after] = [site.files, withAllFixes(site.files, level)];
-    if (isDeepStrictEqual(after, level === 'safe' ? before : withAllFixes(before, 'safe'))) return [];
+    const before = site.files;
+    const fixedAt = (each: FixTrial['level']) => ({ ...before, ...withAllFixes(withoutGivenValues(before), each) });
+    const after = fixedAt(level);
+    if (isDeepStrictEqual(after, level === 'safe' ? before : fixedAt('safe'))) return [];
     return harmsOf(site, after).then(
       (harms) => ({ title, level, before, after, harms }),
       (error: unknown) => ({ title, level, before, after, harms: [`The trial could not be made. ${error}`] }),

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { composeEdits } from '../composed/compose';
-import { composeFaults } from '../composed/faults';
+import { composeFaults, composeOpenFaults } from '../composed/faults';
 import { tryFixes } from '../composed/fix-trial';
 import type { History } from '../agreement/verdicts';
 import { generateEdits } from '../differential/generate';
@@ -132,7 +132,7 @@ function exploreWhy(recorded: readonly RecordedHistory[]): void {
 async function exploreFixes(): Promise<void> {
   if (options.record || options.replay)
     throw new Error('Fixes cannot be recorded: what is planned depends on the source.');
-  const faults = wanted(composeFaults(seed(), wholeNumber('fixes')));
+  const faults = wanted((options.open ? composeOpenFaults : composeFaults)(seed(), wholeNumber('fixes')));
   const trials = (await inLab(toolchain(), faults, tryFixes)).flat();
   for (const { title, level, before, after, harms } of trials.filter((trial) => trial.harms.length > 0)) {
     tell(`${title} (${level})`, harms);
