@@ -21,6 +21,10 @@ describe('an open input whose type is edited', () => {
     ],
     'not a size that is declared a number': [retyped('«any→number»', 'disk_size = var.x'), []],
     'not a size that was declared a string': [retyped('«string→number»', 'disk_size = var.x'), []],
+    'not a size that loses its guard against null': [
+      [variable('x'), group('disk_size = «var.x != null ? var.x : null→var.x»')],
+      [],
+    ],
     'not a name that is declared a string': [retyped('«any→string»', 'node_group_name = var.x'), []],
     'a flag that is compared with true, which the text "true" is not': [
       retyped('«any→bool»', 'capacity_type = var.x == true ? "SPOT" : "ON_DEMAND"'),

@@ -184,3 +184,12 @@ describe('which autoscaling groups count', () => {
     });
   });
 });
+
+test('a launch configuration whose name only the apply tells may start a refresh', () => {
+  const code = file(
+    resource('aws_ssm_parameter', 'image', 'name = "image"', 'value = "«ami-1→ami-2»"'),
+    block('data "aws_ssm_parameter" "image"', 'name = aws_ssm_parameter.image.name'),
+    configured('name = "nodes-${data.aws_ssm_parameter.image.value}"', 'id'),
+  );
+  expect(told(code).join()).toMatch(/^(may )?roll$/);
+});

@@ -171,6 +171,12 @@ describe.each([
     expect(verdicts(file(group('subnet_ids = sensitive(["b", "c"])')), state)).toEqual(['replace']);
   });
 
+  test('an ignored secret cannot be held against a text with an open part', () => {
+    const state = { ...liveGroup({ node_role_arn: 'arn:role/a' }), sensitive: ['node_role_arn'] };
+    const role = ['node_role_arn = "arn:role/${var.x}"', lifecycle('ignore_changes = [«node_role_arn→»]')];
+    expect(verdicts(file(variable('x', 'sensitive = true'), group(...role)), state)).toEqual(['may unknown']);
+  });
+
   test("a cluster's live version tells whether an upgrade skips a minor", () => {
     const code = file(resource('aws_eks_cluster', 'it', 'name = "shop"', 'version = «"1.32"→"1.34"»'));
     const failures = (version: string) =>

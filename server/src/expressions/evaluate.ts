@@ -1,5 +1,5 @@
 import type { Call, Expression, Member, ObjectConstructor } from '../syntax/tree';
-import { spanText } from '../syntax/walk';
+import { calledName, spanText } from '../syntax/walk';
 import { namesNeededAfter, referenceTo } from '../terraform/reference';
 import { eachBranch, eachCombination } from '../values/choice';
 import { convert } from '../values/convert';
@@ -156,7 +156,7 @@ function objectOf(names: readonly string[], values: readonly Value[], origin: Tr
 
 function evaluateCall(node: Call, at: Cursor): Value {
   const { context } = at;
-  const name = node.name.text.replace(/^core::/, '');
+  const name = calledName(node);
   if (name === 'try' || name === 'can') {
     if (node.expandLast) return opaque('its arguments are expanded', at);
     return (name === 'try' ? evaluateTry : evaluateCan)(node.args, at);

@@ -49,6 +49,8 @@ export class BodyInstance {
     private readonly label: string,
     private readonly written: Contents,
     readonly context: Context,
+    /** Whether the schema has nested blocks at a dotted path from here. */
+    readonly takesBlocks: (path: string) => boolean,
     /** The resource, for its own body. Whoever reaches a nested body has noted all of its text. */
     private readonly owner?: Declaration,
   ) {
@@ -65,7 +67,7 @@ export class BodyInstance {
   argument(name: string): Value | undefined {
     this.noteText({ member: name });
     const attribute = this.written.attributes.get(name);
-    if (!attribute) return undefined;
+    if (!attribute || this.isBlockInJson(name)) return undefined;
     const label = `${this.label}.${name}`;
     return this.values.get(
       name,
@@ -91,7 +93,7 @@ export class BodyInstance {
 
   hasBlocks(type: string): boolean {
     this.noteText({ member: type });
-    return this.written.blocks.some(({ node }) => generatedType(node) === type);
+    return this.written.blocks.some(({ node }) => generatedType(node) === type) || this.isBlockInJson(type);
   }
 
   blocks(type: string): readonly BlockInstance[] {
@@ -120,6 +122,13 @@ export class BodyInstance {
       .map(({ file, node }) => this.forEachOf(`${this.label}.${type}`, node, { ...this.context, file }));
   }
 
+  /** JSON syntax writes a nested block as it does an argument. */
+  private isBlockInJson(name: string): boolean {
+    const attribute = this.written.attributes.get(name);
+    const kind = attribute?.file.format === 'json' ? attribute.node.value.kind : undefined;
+    return (kind === 'object' || kind === 'tuple') && this.takesBlocks(name);
+  }
+
   private noteText(aspect: Aspect): void {
     if (this.owner) this.module.noteText(this.owner, aspect);
   }
@@ -127,8 +136,9 @@ export class BodyInstance {
   private instantiate(type: string, declared: Declared<Block>): BlockInstance[] {
     const { file, node } = declared;
     const [label, context] = [`${this.label}.${type}`, { ...this.context, file }];
+    const takesBlocks = (path: string): boolean => this.takesBlocks(`${type}.${path}`);
     if (node.type.text !== 'dynamic') {
-      const body = new BodyInstance(this.module, label, contentsOf(file, node.body), context);
+      const body = new BodyInstance(this.module, label, contentsOf(file, node.body), context, takesBlocks);
       return [{ declared, forEach: undefined, presence: ALWAYS, standsForMany: false, body }];
     }
     const forEach = this.forEachOf(label, node, context);
@@ -137,7 +147,7 @@ export class BodyInstance {
     return possibleElements(forEach, keyedElements, context.bindings).map((element) => {
       const { id, presence } = element;
       const bound = bind(context, iteratorOf(node) ?? type, elementAsObject(element));
-      const body = new BodyInstance(this.module, label, contents, bound);
+      const body = new BodyInstance(this.module, label, contents, bound, takesBlocks);
       return { declared, forEach, presence, standsForMany: id === ANY_KEY, body };
     });
   }
@@ -153,7 +163,7 @@ export class BodyInstance {
   }
 }
 
-/** JSON syntax cannot tell a nested block from an object, so an object is taken as a block when one is asked for. */
+/** Not every schema is known, so an object is also taken as a block whenever one is asked for. */
 function blocksInJson({ file, node }: Declared<Attribute>): Declared<Block>[] {
   if (file.format !== 'json') return [];
   const asBlocks = (value: Expression): Block[] => {

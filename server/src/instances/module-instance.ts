@@ -34,6 +34,7 @@ import { bool, type Value } from '../values/value';
 import { BodyInstance } from './body-instance';
 import { CallInstance } from './call-instance';
 import type { Evaluation } from './evaluation';
+import { isProviderBlock } from './provider-place';
 import { askSurroundings } from './questions';
 import { ALWAYS, expand, type Expansion } from './repetition';
 import { ResourceInstance } from './resource-instance';
@@ -204,7 +205,8 @@ export class ModuleInstance implements Scope {
     if (!declaration) return undefined;
     return this.once(declaration, () =>
       expand(this, declaration, ({ key: instanceKey, context }) => {
-        const body = new BodyInstance(this, `provider.${key}${printKey(instanceKey)}`, declaration.contents, context);
+        const label = `provider.${key}${printKey(instanceKey)}`;
+        const body = new BodyInstance(this, label, declaration.contents, context, isProviderBlock);
         return { key: instanceKey, body, value: ALWAYS };
       }),
     );

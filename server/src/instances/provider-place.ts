@@ -9,6 +9,11 @@ import type { ResourceInstance } from './resource-instance';
 /** A setting of the provider. From its version 6, a resource may name one of its own. */
 export const REGION = 'region';
 
+/** Of the nested blocks of its configuration, those that we read. */
+export function isProviderBlock(path: string): boolean {
+  return ['assume_role', 'default_tags', 'ignore_tags'].includes(path);
+}
+
 export const PLACE_SETTINGS: Readonly<Record<string, (body: ReadableBody | undefined) => Value>> = {
   [REGION]: (body) => argumentOrNull(body, REGION),
   profile: (body) => argumentOrNull(body, 'profile'),
@@ -22,16 +27,20 @@ export function onlyInReachOf(
 ): ResourceInstance | undefined {
   if (namesakes.length === 0) return undefined;
   const { provider } = user;
-  const region = knownText(regionOf(user.body.argument(REGION), provider));
   const near = namesakes.flatMap((instance) => {
     const theirs = instance.provider;
-    if (!isSamePlace(theirs, provider)) return [];
-    const isElsewhere = region && (knownText(regionOf(instance.body.argument(REGION), theirs)) ?? region) !== region;
-    return isElsewhere ? [] : { instance, isOwn: theirs.key === provider.key };
+    const isNear = isSamePlace(theirs, provider) && !isInOtherRegion(user, instance);
+    return isNear ? { instance, isOwn: theirs.key === provider.key } : [];
   });
   const own = near.filter(({ isOwn }) => isOwn);
   const [found, another] = own.length > 0 ? own : near;
   return another ? undefined : found?.instance;
+}
+
+/** Only where both regions are known. */
+export function isInOtherRegion(...both: [ResourceInstance, ResourceInstance]): boolean {
+  const [one, other] = both.map(({ body, provider }) => knownText(regionOf(body.argument(REGION), provider)));
+  return !!one && !!other && one !== other;
 }
 
 /** Where a resource is, given what it says of that itself. Null where neither it nor its provider's block says. */

@@ -84,7 +84,8 @@ export class ResourceInstance {
     const { key, context, address } = repetition;
     this.address = address;
     this.key = key;
-    this.ownBody = new BodyInstance(holder, block.key + printKey(key), block.contents, context, block);
+    const takesBlocks = (path: string): boolean => this.factOf({ dotted: path })?.isBlock === true;
+    this.ownBody = new BodyInstance(holder, block.key + printKey(key), block.contents, context, takesBlocks, block);
     this.origin = trace('computed', siteOf(context, block.node));
     this.value = this.view(this.ownBody, AttributePath.EMPTY);
     holder.evaluation.instances.set(address, this);
@@ -139,7 +140,7 @@ export class ResourceInstance {
   }
 
   /** What its provider does about an argument or nested block. */
-  factOf(path: AttributePath): NodeGroupArgument | undefined {
+  factOf(path: Pick<AttributePath, 'dotted'>): NodeGroupArgument | undefined {
     const { mode, type } = this.block;
     return mode === 'managed' ? this.facts.argumentsOf(type)?.get(path.dotted) : undefined;
   }

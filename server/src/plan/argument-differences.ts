@@ -80,7 +80,8 @@ export class ArgumentDifferences {
     }
 
     const own =
-      this.ownChange(path, earlier, later, guard) ?? (supposed && possibleChange(fact, reason('open-condition')));
+      this.ownChange(path, earlier, later, guard, wasIgnored(path, this.before.lifecycle, this.after.lifecycle)) ??
+      (supposed && possibleChange(fact, reason('open-condition')));
     const upstream = this.behind(path, later);
     const [surest] = upstream;
     if (surest && (!surest.doubt || !own || !surelyChanges(own))) {
@@ -109,9 +110,19 @@ export class ArgumentDifferences {
     return isNamed && (this.after.factOf(path)?.type.startsWith('map(') ?? false);
   }
 
-  private ownChange(path: AttributePath, earlier: Value, later: Value, guard: Guard): Verdict | undefined {
+  /** What an edit would do without `ignore_changes`. */
+  ifHeeded(path: AttributePath, before: Value, after: Value): Verdict | undefined {
+    return this.ownChange(path, this.compared(path, before, []), this.compared(path, after, []), [], false);
+  }
+
+  private ownChange(
+    path: AttributePath,
+    earlier: Value,
+    later: Value,
+    guard: Guard,
+    wasHidden: boolean,
+  ): Verdict | undefined {
     const fact = this.after.factOf(path);
-    const wasHidden = wasIgnored(path, this.before.lifecycle, this.after.lifecycle);
     const how = strictnessOf(fact);
     const countsNulls = keepsNullEntries(this.after.declaration.type, path.dotted);
     const { majorChange } = this.planner;

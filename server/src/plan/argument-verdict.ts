@@ -1,10 +1,11 @@
 // What the plan does about one argument, given the two values and what the provider says of it.
-import { isComputedInstead } from '../instances/resource-instance';
+import { isComputedInstead, ResourceInstance } from '../instances/resource-instance';
 import type { ArgumentEffect, DefaultValue } from '../providers/argument';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
+import type { AttributePath } from '../terraform/attribute-path';
 import { scalarText } from '../values/scalar-text';
 import { sourcesOf } from '../values/unknown';
-import { isMapping, isSequence, type Settled, type Value } from '../values/value';
+import { isMapping, isSequence, UNSET, type Settled, type Value } from '../values/value';
 import { reason, type Reason } from './reason';
 import type { Relation } from './relation';
 import { certainly, possibly, surelyChanges, type Action, type Verdict } from './verdict';
@@ -45,6 +46,16 @@ export function isZero(value: Settled, fact: Fact): boolean {
   if (!fact) return value.value === '';
   const zero = { string: '', bool: 'false', number: '0' }[fact.type];
   return zero === undefined ? !value.value : scalarText(value) === zero;
+}
+
+/** The same of some arguments of a nested block, in one case of their values. */
+export function sendsNone(
+  owner: ResourceInstance,
+  block: AttributePath,
+  names: readonly string[],
+  values: readonly Settled[],
+): boolean {
+  return names.every((name, at) => isZero(values[at] ?? UNSET, owner.factOf(block.child(name))));
 }
 
 function equalsDefault(value: Settled, fallback: DefaultValue | undefined): boolean {

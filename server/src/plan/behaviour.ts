@@ -14,10 +14,10 @@ export interface ResourceBehaviour<Drift extends Difference = Difference> {
   /** What every plan shows, because the cloud stores something other than what is written. */
   drifts?(instance: ResourceInstance): readonly Drift[];
   /**
-   * The settings of a nested block of which one has to be filled for the cloud to store it. Undefined if it always
+   * The arguments of a nested block of which one has to be sent for the cloud to store it. Undefined if it always
    * does.
    */
-  storedFor?(path: AttributePath, block: StoredBody): readonly Value[] | undefined;
+  storedFor?(path: AttributePath, block: StoredBody): readonly string[] | undefined;
   /** The values to compare in a nested block whose arguments say one thing in several ways; otherwise undefined. */
   lineUp?(blocks: BlockPair): ArgumentPair[] | undefined;
   /** Whether `refine` can find that new nodes change where no plan shows a difference. */

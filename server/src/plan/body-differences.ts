@@ -5,14 +5,13 @@ import { AttributePath } from '../terraform/attribute-path';
 import { META_ARGUMENTS } from '../terraform/declarations';
 import { wasIgnored } from '../terraform/lifecycle';
 import { uniqueBy } from '../text/grouping';
-import { isBlank } from '../values/blanks';
 import { branchesOf, casesOf, type Guard } from '../values/choice';
 import { hasMark, shapeRestsOnDefault } from '../values/provenance';
 import { termOf } from '../values/term';
 import { Mark } from '../values/trace';
 import { isTrue, isWhollyKnown, tuple, UNSET, type Value } from '../values/value';
 import { ArgumentDifferences } from './argument-differences';
-import { certainChange, possibleChange, type Fact } from './argument-verdict';
+import { certainChange, possibleChange, sendsNone, type Fact } from './argument-verdict';
 import type { ResourceBehaviour } from './behaviour';
 import { shownBlocks, wholeBlocks } from './block-values';
 import { acrossCases, isStandingUpstream, withDoubt, type Difference } from './change';
@@ -99,12 +98,7 @@ export class BodyDifferences {
       return this.isWritten(holder, name) ? [{ path, holder, before: undefined, after: undefined, verdict: gone }] : [];
     const isIgnored = this.after.lifecycle.ignores(path) && !this.arguments.mayEscapeIgnoring(path);
     if (isIgnored && this.planner.supposition?.kind !== 'edit') return [];
-    // JSON syntax writes a nested block as an argument.
-    const isBlock =
-      before.hasBlocks(name) ||
-      holder.hasBlocks(name) ||
-      (this.after.factOf(path)?.isBlock && holder.blocks(name).length + before.blocks(name).length > 0);
-    if (isBlock) {
+    if (before.hasBlocks(name) || holder.hasBlocks(name)) {
       const found = this.inBlocks(path, before, holder, guard);
       return found.length > 0 ? found : this.inMarks(path, before.blocks(name), holder.blocks(name));
     }
@@ -233,8 +227,10 @@ export class BodyDifferences {
   ): Difference[] {
     // A block that was never stored is a drift of its own, which is not this edit's doing.
     const drops = ({ body }: StoredBlock): boolean[] => {
-      const settings = this.behaviour?.storedFor?.(path, body);
-      return settings ? casesOf(settings, guard).map(({ values }) => values.every(isBlank)) : [false];
+      const names = this.behaviour?.storedFor?.(path, body);
+      if (!names) return [false];
+      const settings = names.map((name) => argumentOrNull(body, name));
+      return casesOf(settings, guard).map(({ values }) => sendsNone(this.after, path, names, values));
     };
     const isStored = (block: StoredBlock): boolean => drops(block).includes(false);
     const mayBeDropped = written.some((block) => isStored(block) && drops(block).includes(true));

@@ -212,10 +212,14 @@ export function inDoubt(upstream: Upstream): Upstream {
   return upstream.doubt ? upstream : { ...upstream, doubt: reason('open-condition') };
 }
 
+const KEEPING_DIGITS = ['lower()', 'upper()', 'timeadd()'];
+
 /** `plantimestamp()` cut down to a date differs only from day to day. */
 function keepsTheSeconds(value: Value): boolean {
-  return holdsUnknown(value, ({ cause, operation, operands: [format, time] }) => {
-    if (operation === 'formatdate()') return !!time && !!knownText(format)?.includes('s') && keepsTheSeconds(time);
+  return holdsUnknown(value, ({ cause, operation, operands: [first, second] }) => {
+    if (operation === 'formatdate()') return !!second && !!knownText(first)?.includes('s') && keepsTheSeconds(second);
+    const sparesDigits = operation === 'replace()' && !/[\d\\.^]/.test(knownText(second) ?? '0');
+    if (sparesDigits || KEEPING_DIGITS.includes(operation ?? '')) return !!first && keepsTheSeconds(first);
     return cause?.kind === 'impure' || (operation === 'index' ? false : undefined);
   });
 }

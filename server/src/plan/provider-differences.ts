@@ -2,6 +2,7 @@ import { DEFAULT_TAGS_TYPE } from '../instances/default-tags';
 import { givenByProvider, PLACE_SETTINGS, REGION } from '../instances/provider-place';
 import type { SelectedProvider } from '../instances/provider-selection';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { PROVIDER_ARGUMENT } from '../providers/unique-names';
 import { AttributePath } from '../terraform/attribute-path';
 import { string, tuple, UNSET, type Value } from '../values/value';
 import { memberOfBody } from './block-values';
@@ -14,7 +15,7 @@ import { possibly } from './verdict';
 type Provider = SelectedProvider<StoredBody>;
 type Settings = Readonly<Record<string, (body: StoredBody | undefined) => Value>>;
 
-const PROVIDER = AttributePath.of('provider');
+const PROVIDER = AttributePath.of(PROVIDER_ARGUMENT);
 
 /** What an edit of its `provider` block, or the choice of another, does to a resource. */
 export function providerDifferences(planner: Planner, before: StoredInstance, after: ResourceInstance): Difference[] {

@@ -4,7 +4,7 @@ import { blankTestIn, isEmptyLiteral } from '../syntax/blank-tests';
 import { isEntry } from '../syntax/key-paths';
 import { contains } from '../syntax/spans';
 import type { Node } from '../syntax/tree';
-import { nodesIn } from '../syntax/walk';
+import { calledName, nodesIn } from '../syntax/walk';
 import { isUsersFile } from '../terraform/problem';
 import { heldBy, heldFrom } from '../values/holding';
 import { deepTrace, restsOnDefault } from '../values/provenance';
@@ -84,7 +84,7 @@ function mayBeBlank(node: Node): boolean {
 /** As `x != ""`, `length(x) > 0` and `coalesce(x, y)` do. */
 function asksIfBlank({ site, previous }: Trace): boolean {
   const node = site?.node;
-  if (node?.kind === 'call') return previous !== undefined && node.name.text.startsWith('coalesce');
+  if (node?.kind === 'call') return previous !== undefined && calledName(node).startsWith('coalesce');
   return node?.kind === 'binary' && blankTestIn(node) !== undefined;
 }
 
@@ -100,5 +100,5 @@ function withoutUnusedDefault({ site, previous, influences }: Trace): readonly T
 }
 
 function isCallOf(site: Site | undefined, name: string): boolean {
-  return site?.node.kind === 'call' && site.node.name.text === name;
+  return site?.node.kind === 'call' && calledName(site.node) === name;
 }

@@ -1,9 +1,10 @@
 // Whether the plan and the apply get through a change.
+import type { Evaluation } from '../instances/evaluation';
 import type { ResourceChange } from '../plan/change';
-import type { Planner } from '../plan/planner';
 import { isBlind } from '../plan/reason';
-import { isCertain, pointsToEnd } from '../plan/verdict';
+import { effectOf, isCertain, pointsToEnd } from '../plan/verdict';
 import { blockAt } from '../project/module-tree';
+import type { Address } from '../terraform/address';
 import { Lifecycle } from '../terraform/lifecycle';
 import { CLUSTER_NAME_TAKEN, failureOfCluster, isCluster } from './cluster/change';
 import type { PlannedChange } from './comparison';
@@ -15,9 +16,9 @@ export interface ApplyFailure {
 }
 
 /** It holds for an instance that is gone too, as long as its block is there. */
-function isPrevented(planner: Planner, { address, verdict }: ResourceChange): boolean {
-  const declared = blockAt(planner.pairing.after.tree, address)?.declaration;
-  return declared !== undefined && Lifecycle.of(declared).preventDestroy && pointsToEnd(verdict);
+export function preventsDestroy({ tree }: Evaluation, address: Address): boolean {
+  const declared = blockAt(tree, address)?.declaration;
+  return declared !== undefined && Lifecycle.of(declared).preventDestroy;
 }
 
 /** Why there is no plan to apply. */
@@ -28,9 +29,16 @@ export function planFailureOf(change: ResourceChange & Pick<PlannedChange, 'plan
     const message = `the plan ${keys.doubt ? 'may fail' : 'fails'}, as a count or for_each is not known until apply`;
     return { certain: !keys.doubt, message };
   }
-  return isPrevented(planner, change)
+  return pointsToEnd(verdict) && preventsDestroy(planner.pairing.after, change.address)
     ? { certain: isCertain(verdict), message: 'prevent_destroy stops the plan' }
     : undefined;
+}
+
+/** The old one goes before its successor is there, unless the plan never gets that far. */
+export function destroysFirst(change: ResourceChange & Pick<PlannedChange, 'planner' | 'createsFirst'>): boolean {
+  const { verdict, createsFirst, planner, address } = change;
+  if (effectOf(verdict) !== 'replace' || createsFirst) return false;
+  return !planFailureOf(change)?.certain && !preventsDestroy(planner.pairing.after, address);
 }
 
 /** Why the plan or the apply does not get through a change. */

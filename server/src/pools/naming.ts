@@ -1,9 +1,9 @@
 // Whether the successor of a replaced pool or cluster has its name, which AWS refuses while the old one is there.
 import { isReadBy, type Difference, type ResourceChange, type Upstream } from '../plan/change';
 import type { Planner } from '../plan/planner';
-import { identityArgumentsOf, SCOPE_ARGUMENTS } from '../providers/unique-names';
+import { identityArgumentsOf, PROVIDER_ARGUMENT, SCOPE_ARGUMENTS } from '../providers/unique-names';
 import { AttributePath } from '../terraform/attribute-path';
-import type { Value } from '../values/value';
+import { UNSET, type Value } from '../values/value';
 
 /** With `perhaps`, a real plan does not know the value yet. Undefined where it is another. */
 export type Keeping = 'surely' | 'perhaps' | undefined;
@@ -28,8 +28,13 @@ export function keepingOfName(type: string, keepingOf: (argument: string) => Kee
 /** One argument of a replaced instance, by the text. A name that is left to the provider is generated anew. */
 export function keepingByText(planner: Planner, change: ResourceChange, argument: string): Keeping {
   const { before, after, differences } = change;
-  if (SCOPE_ARGUMENTS.includes(argument) && differences.every(({ path }) => path.top !== argument)) return 'surely';
+  const differs = differences.some(({ path }) => path.top === argument);
+  // Another profile or role may well lead to the same account.
+  if (argument === PROVIDER_ARGUMENT) return differs ? 'perhaps' : 'surely';
   const [earlier, later] = [before?.body.argument(argument), after?.body.argument(argument)];
+  // The successor gets what is written, even where its changes are ignored.
+  const isHidden = after?.lifecycle.ignores(argument) && planner.relate(earlier ?? UNSET, later ?? UNSET) !== 'same';
+  if (SCOPE_ARGUMENTS.includes(argument) && !differs && !isHidden) return 'surely';
   if (!earlier || !later || !after?.alwaysGives(AttributePath.of(argument))) return undefined;
   const isKept = planner.relate(earlier, later) === 'same' && endsAsItWas(later, planner.propagation.behind(later));
   return isKept ? 'surely' : undefined;
@@ -40,7 +45,7 @@ export function endsAsItWas(value: Value | undefined, upstream: readonly Upstrea
   return upstream.every((each) => each.event === 'deferred' || !isReadBy(each, value));
 }
 
-/** It may come to be in another cluster or region, where the same name is another thing. */
+/** It may come to be in another cluster, region or account, where the same name is another thing. */
 export function leavesPlace(differences: readonly Difference[]): boolean {
   return differences.some(({ path }) => SCOPE_ARGUMENTS.includes(path.top));
 }

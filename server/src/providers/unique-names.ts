@@ -23,6 +23,9 @@ export function nameArgumentsOf(type: string): readonly [name: string, prefix: s
   return [nameArgumentOf(type), `${nameArgumentOf(type)}_prefix`];
 }
 
+/** Stands for the account, which no argument of a resource names. */
+export const PROVIDER_ARGUMENT = 'provider';
+
 /** A name has to be unique only within these, where a type has them. */
 export const SCOPE_ARGUMENTS: readonly string[] = [
   'cluster_name',
@@ -30,6 +33,7 @@ export const SCOPE_ARGUMENTS: readonly string[] = [
   'autoscaling_group_name',
   'vpc_id',
   'region',
+  PROVIDER_ARGUMENT,
 ];
 
 /** No two resources of a type can agree in all of these. */

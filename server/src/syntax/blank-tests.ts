@@ -1,6 +1,6 @@
 // Text that says "nothing", and text that asks whether a value is that.
 import type { Expression } from './tree';
-import { unwrap } from './walk';
+import { calledName, unwrap } from './walk';
 
 /** Null or "", as written. */
 export function isBlankLiteral(expression: Expression): boolean {
@@ -26,7 +26,7 @@ export function blankTestIn(test: Expression): BlankTest | undefined {
   const { left, operator, right } = test;
   const subjectOf = (side: Expression, other: Expression): Expression | undefined => {
     if (operator !== '>' && isEmptyLiteral(other)) return side;
-    const isLength = side.kind === 'call' && side.name.text === 'length';
+    const isLength = side.kind === 'call' && calledName(side) === 'length';
     return isLength && other.kind === 'literal' && other.value === 0 ? side.args[0] : undefined;
   };
   const subject = subjectOf(left, right) ?? (operator === '>' ? undefined : subjectOf(right, left));

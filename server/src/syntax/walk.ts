@@ -1,6 +1,6 @@
 import { cached } from '../text/caching';
 import { touches } from './spans';
-import type { Attribute, Block, Body, Expression, Node, Span } from './tree';
+import type { Attribute, Block, Body, Call, Expression, Node, Span } from './tree';
 
 /** A body's attributes and blocks, in the order they are written. */
 export const itemsOf = cached((body: Body): readonly (Attribute | Block)[] =>
@@ -79,10 +79,15 @@ export function nodesIn(top: Node): Node[] {
   return nodes;
 }
 
+/** The function that a call means: `core::format` is `format`. */
+export function calledName({ name }: Call): string {
+  return name.text.replace(/^core::/, '');
+}
+
 /** The names of the functions that are called anywhere inside a node. */
 export const functionsCalledIn = cached((node: Node): ReadonlySet<string> => {
   const calls = nodesIn(node).filter((each) => each.kind === 'call');
-  return new Set(calls.map(({ name }) => name.text.replace(/^core::/, '')));
+  return new Set(calls.map(calledName));
 });
 
 export function stringsIn(node: Node): string[] {

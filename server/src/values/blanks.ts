@@ -1,7 +1,7 @@
 import { branchesOf } from './choice';
 import { isKnown, isSequence, string, UNSET, type Value } from './value';
 
-/** Certainly null, "" or an empty list: the provider sends nothing for these. */
+/** Certainly null, "" or an empty list. What a provider takes for left out is `isZero`, which needs its facts. */
 export function isBlank(value: Value | undefined): boolean {
   if (!value || value.kind === 'null') return true;
   return value.kind === 'string' ? value.value === '' : isSequence(value) && value.items.length === 0;

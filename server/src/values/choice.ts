@@ -71,8 +71,11 @@ export function decide(test: Test, { test: known, holds }: Assumption): boolean 
 export function assume(value: Value, assumption: Assumption): Value {
   if (value.kind === 'unknown') {
     const { equals } = assumption.test;
+    // Null is null under any type.
     const isSubject =
-      assumption.holds && equals?.subject.term === value.term && termOf(equals.subject) === termOf(value);
+      assumption.holds &&
+      equals?.subject.term === value.term &&
+      (equals.constant.kind === 'null' || termOf(equals.subject) === termOf(value));
     return isSubject ? { ...equals.constant, trace: value.trace } : value;
   }
   if (value.kind !== 'choice') return value;

@@ -1,5 +1,6 @@
 // A value holds a part when it is sure to differ if that part does. A length, say, may come out as before.
 import type { Node } from '../syntax/tree';
+import { calledName } from '../syntax/walk';
 import { branchesOf } from './choice';
 import { functionCall, showsOperands, type Operation } from './operation';
 import { ancestryOf, type Trace } from './trace';
@@ -42,6 +43,6 @@ export function heldFrom(traces: readonly Trace[]): Set<Trace> {
 
 function operationAt(node: Node): Operation | undefined {
   if (node.kind === 'binary') return node.operator;
-  if (node.kind === 'call') return functionCall(node.name.text);
+  if (node.kind === 'call') return functionCall(calledName(node));
   return node.kind === 'template' ? node.kind : undefined;
 }

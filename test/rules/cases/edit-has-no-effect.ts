@@ -85,6 +85,11 @@ export default {
       code: apps('desired_size = 2', 'capacity_type = «"ON_DEMAND"»'),
       finds: [{ is: 'warning', rule: 'edit-replaces-group', fixes: RESTORE }],
     },
+    'nothing for the same size as a text': {
+      baseline: file(group(sizes(1, 2, 5), IGNORES_DESIRED)),
+      code: file(group(sizes(1, '"2.0"', 5), IGNORES_DESIRED)),
+      finds: [],
+    },
     'nothing for the same size in other words': {
       baseline: file(group(sizes(1, 2, 5), IGNORES_DESIRED)),
       code: file(group(sizes(1, '1 + 1', 5), IGNORES_DESIRED)),

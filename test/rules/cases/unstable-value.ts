@@ -31,6 +31,10 @@ export default {
       code: file(template(block('«placement»')), group(attached())),
       finds: [{ ...EMPTY_PLACEMENT, says: '"workers" rolls every node on every apply: placement is empty' }],
     },
+    'a placement whose only number is 0': {
+      code: file(template(block('«placement»', 'partition_number = 0')), group(attached())),
+      finds: [{ is: 'warning', says: 'placement is empty' }],
+    },
     'an empty placement behind a pinned version': {
       code: file(template(block('«placement»')), group(attached('1'))),
       finds: [{ ...EMPTY_PLACEMENT, says: 'The launch template of "workers" shows a diff on every plan' }],
@@ -67,6 +71,10 @@ export default {
     "the plan's date, which differs only from day to day": {
       code: file(group('node_group_name = "w-${formatdate("YYYYMMDD", «plantimestamp()»)}"')),
       finds: [{ is: 'warning', says: 'may be replaced', fixes: ['review use-name-prefix', ...IGNORE] }],
+    },
+    "the plan's time without its colons": {
+      code: file(group('node_group_name = lower("w-${replace(«plantimestamp()», ":", "")}")')),
+      finds: [{ is: 'error', says: 'is replaced', fixes: ['review use-name-prefix', ...IGNORE] }],
     },
     'a keeper': {
       code: file(

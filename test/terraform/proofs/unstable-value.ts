@@ -71,6 +71,7 @@ const faults = [
   ),
   updates('an empty placement', placed(), DELETE_PLACEMENT),
   updates('a placement of nulls and empty text', placed('tenancy = null', 'group_name = ""'), []),
+  updates('a placement whose only number is 0', placed('partition_number = 0'), []),
   ...['18.2.4', '21.19.0'].map((version) => ({
     ...updates(`an empty placement in ${version}`, eksModule(version, ['placement = {}']), DELETE_PLACEMENT),
     aws: 6,

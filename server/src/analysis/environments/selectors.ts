@@ -6,7 +6,7 @@ import { mayHoldGroups } from '../../pools/group-inputs';
 import type { Environment } from '../../project/root';
 import { namesEnvironment } from '../../project/stages';
 import type { Expression, Node, SourceFile } from '../../syntax/tree';
-import { attributeNamed, nodesAt, nodesIn, stringsIn } from '../../syntax/walk';
+import { attributeNamed, calledName, nodesAt, nodesIn, stringsIn } from '../../syntax/walk';
 import { literalString } from '../../terraform/declarations';
 import { SETTINGS_FILE } from '../../terraform/file-kinds';
 import type { ModuleDefinition } from '../../terraform/module-definition';
@@ -117,7 +117,7 @@ const testsIn = cached((file: SourceFile): Node[] =>
   nodesAround(/[=!]=|\bcontains *\(/g, file).filter(
     (node) =>
       (node.kind === 'binary' && ['==', '!='].includes(node.operator)) ||
-      (node.kind === 'call' && node.name.text === 'contains'),
+      (node.kind === 'call' && calledName(node) === 'contains'),
   ),
 );
 
@@ -130,14 +130,14 @@ function readingAt(node: Node, file: SourceFile): Reading | undefined {
   const mayBeSkipped = (): boolean => nodesAt(file.body, node.start).some(canSkipItsParts);
   if (node.kind === 'index' && node.key.kind !== 'literal')
     return { file, collection: node.collection, key: node.key, hasFallback: mayBeSkipped() };
-  const [collection, key, fallback] = node.kind === 'call' && node.name.text === 'lookup' ? node.args : [];
+  const [collection, key, fallback] = node.kind === 'call' && calledName(node) === 'lookup' ? node.args : [];
   return collection && key && { file, collection, key, hasFallback: fallback !== undefined || mayBeSkipped() };
 }
 
 /** An error inside it need not fail the plan. */
 function canSkipItsParts(node: Node): boolean {
   if (node.kind === 'block') return ['count', 'for_each'].some((name) => attributeNamed(node.body, name));
-  return node.kind === 'call' ? ['try', 'can'].includes(node.name.text) : ['conditional', 'for'].includes(node.kind);
+  return node.kind === 'call' ? ['try', 'can'].includes(calledName(node)) : ['conditional', 'for'].includes(node.kind);
 }
 
 /** In an expression, and in the locals that it names. */

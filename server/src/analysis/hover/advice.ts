@@ -1,6 +1,7 @@
 // The one trap and the one way around that a hover has room for. `steadyplan explain` has all of an argument's advice.
 import { causesUpstream } from '../../plan/change';
 import { replacement } from '../../pools/comparison';
+import { preventsDestroy } from '../../pools/failure';
 import { DESIRED_SIZE, SSH_KEY } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
 import { barredByTemplate } from '../../pools/managed/refusals/beside-template';
@@ -108,9 +109,10 @@ function ofArgument(
   return holds?.(group, isHovered) ? firstSentenceOf(NODE_GROUP_ARGUMENTS.get(argument)?.[kind]) : undefined;
 }
 
-function planStopped({ group, effect }: GroupOutcome): string | undefined {
-  const isStopped = group.lifecycle.preventDestroy && (effect === 'replace' || effect === 'destroy');
-  return isStopped ? 'The plan fails, as the group has prevent_destroy.' : undefined;
+function planStopped({ group: { resource }, effect, certain }: GroupOutcome): string | undefined {
+  const isEnded = effect === 'replace' || effect === 'destroy';
+  const isStopped = isEnded && preventsDestroy(resource.module.evaluation, resource.address);
+  return isStopped ? `The plan ${certain ? 'fails' : 'then fails'}, as the group has prevent_destroy.` : undefined;
 }
 
 function nameTaken({ group, plan, effect, differences }: GroupOutcome): string | undefined {

@@ -1,6 +1,6 @@
 // The sentences that say what an edit does to which groups.
 import { replacement } from '../../pools/comparison';
-import { planFailureOf } from '../../pools/failure';
+import { destroysFirst } from '../../pools/failure';
 import { ORDERS, verbFor, type Loss } from '../../rules/common/wording';
 import { groupBy } from '../../text/grouping';
 import { code } from '../../text/markdown';
@@ -54,7 +54,7 @@ export function verdictLine(
   const verdict = phraseOf(first)(isInline ? `${noun} ${names}` : `${outcomes.length} ${noun}`);
   const more = outcomes.every(({ rollsAtLeast }) => rollsAtLeast)
     ? '; at least it rolls the nodes'
-    : outcomes.every(destroysFirst)
+    : outcomes.every(surelyDestroysFirst)
       ? `; ${ORDERS['destroy-first'].ofPool}`
       : '';
   const line = `Changing ${subject.length <= LONGEST_SUBJECT ? code(subject) : 'this'} ${verdict}${more}`;
@@ -71,8 +71,8 @@ function phraseOf({ effect, certain }: GroupOutcome): Phrase {
   return certain ? sure : doubtful;
 }
 
-function destroysFirst({ effect, certain, plan, group }: GroupOutcome): boolean {
-  if (effect !== 'replace' || !certain || !plan || planFailureOf({ ...plan.change, planner: plan.planner }))
-    return false;
-  return !replacement(plan.planner, plan.change, group).createsFirst;
+function surelyDestroysFirst({ effect, certain, plan, group }: GroupOutcome): boolean {
+  if (effect !== 'replace' || !certain || !plan) return false;
+  const { planner, change } = plan;
+  return destroysFirst({ ...change, planner, ...replacement(planner, change, group) });
 }

@@ -2,7 +2,7 @@
 import type { ModuleNode } from '../../project/module-tree';
 import type { ProviderFacts } from '../../providers/facts';
 import type { Attribute, Block, Body, Node, SourceFile } from '../../syntax/tree';
-import { childrenOf, itemsOf, spanText } from '../../syntax/walk';
+import { calledName, childrenOf, itemsOf, spanText } from '../../syntax/walk';
 import { isWithinDotted } from '../../terraform/attribute-path';
 import { contentsOf, generatedType, type Contents, type Declared } from '../../terraform/declarations';
 import { cached } from '../../text/caching';
@@ -82,7 +82,7 @@ function markedByCalls(file: SourceFile, block: Block): Attribute[] {
   for (const pending: [Node, Attribute | undefined][] = [[block, undefined]]; pending.length > 0;) {
     const [node, outer] = pending.pop() as (typeof pending)[number];
     const holder = node.kind === 'attribute' ? node : outer;
-    if (holder && node.kind === 'call' && /^(?:core::)?sensitive$/.test(node.name.text)) {
+    if (holder && node.kind === 'call' && calledName(node) === 'sensitive') {
       found.push(...node.args.map((value) => ({ ...holder, value })));
     } else for (const child of childrenOf(node)) pending.push([child, holder]);
   }

@@ -34,7 +34,7 @@ export function writtenAt(instance: ResourceInstance, { steps }: AttributePath):
   const forEachs: Value[] = [];
   for (let at = 0; ; at++) {
     const name = String(steps[at]);
-    const isBlock = holder.hasBlocks(name) || instance.factOf(around.child(name))?.isBlock === true;
+    const isBlock = holder.hasBlocks(name) || holder.takesBlocks(name);
     const blocks = isBlock ? holder.blocks(name) : [];
     forEachs.push(...holder.forEachsOf(name));
     const index = typeof steps[at + 1] === 'number' ? Number(steps[++at]) : 0;

@@ -6,7 +6,7 @@ import type { StoredBlock, StoredBody } from '../../plan/prior-state';
 import type { ArgumentFact } from '../../providers/argument';
 import { holdsSecret, isAttributes, isEmpty, isList, type Attributes, type Recorded } from '../../recorded/attributes';
 import type { RecordedInstance } from '../../recorded/snapshot';
-import { storedValueOf } from '../../recorded/values';
+import { plannedValueOf, storedValueOf } from '../../recorded/values';
 import { AttributePath } from '../../terraform/attribute-path';
 import { markDeeply } from '../../values/provenance';
 import { termOf } from '../../values/term';
@@ -71,7 +71,11 @@ export class LiveBody implements StoredBody {
     if (this.hasBlocks(name)) return undefined;
     const [was, now] = [this.texts.was?.argument(name), this.texts.now?.argument(name)];
     if (was && this.agrees(name, was)) return markDeeply(was, Mark.borneOut);
-    if (now && !isWhollyKnown(now) && !this.trust.wasIgnored(this.path.child(name))) return this.text?.argument(name);
+    if (now && !isWhollyKnown(now)) {
+      if (!this.trust.wasIgnored(this.path.child(name))) return this.text?.argument(name);
+      // A hash can be held only against a whole value.
+      if (holdsSecret(live)) return plannedValueOf(live);
+    }
     if (now && this.agrees(name, now)) return now;
     const isUnedited = was !== undefined && now !== undefined && termOf(was) === termOf(now);
     const typed = this.typed(name);

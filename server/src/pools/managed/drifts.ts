@@ -3,13 +3,12 @@ import { argumentOrNull } from '../../instances/body-instance';
 import { quietByInstance, type ResourceInstance } from '../../instances/resource-instance';
 import { shownBlocks } from '../../plan/block-values';
 import { withDoubt } from '../../plan/change';
-import type { StoredBody } from '../../plan/prior-state';
 import { reason } from '../../plan/reason';
 import { certainly, possibly } from '../../plan/verdict';
 import { AttributePath } from '../../terraform/attribute-path';
 import { isBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
-import { isSequence, isTrue, type Settled, type Value } from '../../values/value';
+import { isSequence, isTrue, type Settled } from '../../values/value';
 import { evidenceFor, weakened, type Evidence } from '../evidence';
 import type { Drift } from '../pool-kind';
 import { mayHaveTemplate } from '../templates/attachment';
@@ -34,16 +33,11 @@ export function drift(symptom: Shown, evidence: Evidence | undefined): Drift[] {
   return evidence ? [withDoubt({ ...symptom, before: symptom.after, standing: true, evidence }, evidence.doubt)] : [];
 }
 
-/** With no key, EKS either keeps nothing of the block or refuses the group. */
-export function keyOfAccess(access: StoredBody): Value {
-  return argumentOrNull(access, SSH_KEY);
-}
-
 function emptyAccess(group: ResourceInstance): Drift[] {
   const path = AttributePath.of('remote_access');
   return (group.lifecycle.ignores(path) ? [] : group.body.blocks(path.top)).flatMap((block) => {
     if (block.body.damaged) return [];
-    const values = [keyOfAccess(block.body), block.presence, argumentOrNull(block.body, SECURITY_GROUPS)];
+    const values = [argumentOrNull(block.body, SSH_KEY), block.presence, argumentOrNull(block.body, SECURITY_GROUPS)];
     const lacksKey = (and: (sources: Settled | undefined) => boolean): Evidence | undefined =>
       evidenceFor(group, values, ([key, present, sources]) => isTrue(present) && isBlank(key) && and(sources));
     // With security groups and no key the create fails instead. Those that cannot be known are wrong either way.

@@ -7,7 +7,7 @@ import { nameArgumentsOf } from '../../providers/unique-names';
 import { withNamingSwitch } from '../naming-switch';
 import type { PoolKind } from '../pool-kind';
 import { aliasOf, lineUpTemplates, rollIfValueMoves } from '../templates/template-version';
-import { DESIRED_SIZE, groupDrifts, keyOfAccess } from './drifts';
+import { DESIRED_SIZE, groupDrifts, SSH_KEY } from './drifts';
 import { profileOf } from './profile';
 import { groupFailure } from './refusals/failure';
 import { SCALE } from './refusals/updates';
@@ -24,7 +24,8 @@ export const MANAGED_GROUP: PoolKind = {
   profileOf,
   behaviour: {
     drifts: groupDrifts,
-    storedFor: (path, block) => (path.dotted === 'remote_access' ? [keyOfAccess(block)] : undefined),
+    // With no key, EKS either keeps nothing of the block or refuses the group.
+    storedFor: (path) => (path.dotted === 'remote_access' ? [SSH_KEY] : undefined),
     lineUp: (blocks) => (blocks.path.dotted === 'launch_template' ? lineUpTemplates(blocks) : undefined),
     refine,
   },

@@ -7,9 +7,9 @@ import { clusterOf } from '../cluster/membership';
 import type { Profile } from '../profile';
 import { isGiven, templateArgument } from '../templates/contents';
 import { getsTemplateAsWritten, ignoresVersion } from '../templates/following';
-import { rulesOutOwnImage } from './refusals/beside-template';
 import { instanceTypesOf } from './refusals/images';
 import { sizesOf } from './refusals/sizes';
+import { runsStockImage, imageArgumentsOf } from './stock-image';
 
 export function profileOf(group: ResourceInstance): Profile {
   const { body, lifecycle } = group;
@@ -17,7 +17,7 @@ export function profileOf(group: ResourceInstance): Profile {
   const [min, desired, max] = sizesOf(group);
   const [imageId, amiType, release] = [templateArgument(group, 'image_id'), own('ami_type'), own('release_version')];
   const unlessOwnImage = (value: Value): Value =>
-    rulesOutOwnImage(group) && !isGiven(imageId) ? value : eachBranch(imageId, (id) => (isBlank(id) ? value : id));
+    runsStockImage(imageId, imageArgumentsOf(group)) ? value : eachBranch(imageId, (id) => (isBlank(id) ? value : id));
   return {
     cluster: clusterOf(group) ?? own('cluster_name'),
     instanceTypes: instanceTypesOf(group),

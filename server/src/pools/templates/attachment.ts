@@ -1,12 +1,11 @@
 // In which cases a group has a launch template, and which version it then asks for.
 import { argumentOrNull, type BlockInstance } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
-import { isBlank } from '../../values/blanks';
 import { casesOf } from '../../values/choice';
 import { isTrue, type Settled, type Value } from '../../values/value';
 import { situationsOf } from '../evidence';
 import type { NodeGroup } from '../node-group';
-import { templateBlocksOf, templateReferenceOf } from './launch-template';
+import { namesTemplate, templateBlocksOf, templateReferenceOf } from './launch-template';
 import type { VersionUse } from './template-version';
 
 /** A group together with one of its launch_template blocks. */
@@ -26,7 +25,7 @@ export function attachmentValuesOf(block: BlockInstance): [present: Value, id: V
 
 /** Undefined where the block is not there, or names no template. */
 export function attachedIn([present, id, name, tried]: readonly Settled[]): VersionUse | undefined {
-  return isTrue(present) && id && name && tried && !(isBlank(id) && isBlank(name)) ? { id, name, tried } : undefined;
+  return isTrue(present) && id && name && tried && namesTemplate(id, name) ? { id, name, tried } : undefined;
 }
 
 /** One way for an attached template to turn out. */

@@ -7,7 +7,7 @@ import { eachCombination } from '../../values/choice';
 import { passThrough } from '../../values/provenance';
 import { outOfSight } from '../../values/unknown';
 import { isFalse, isTrue, UNSET, type Settled, type Value } from '../../values/value';
-import { templateBlocksOf, templateNamedBy, templateReferenceOf } from './launch-template';
+import { namesTemplate, templateBlocksOf, templateNamedBy, templateReferenceOf } from './launch-template';
 
 const UNSEEN = outOfSight('launch_template');
 
@@ -26,7 +26,9 @@ export function readTemplate(group: ResourceInstance, read: (template: ResourceI
   return eachCombination(
     blocks.flatMap((block) => [block.presence, ...templateReferenceOf(block)]),
     (settled) => {
-      const at = settled.findIndex((each, index) => index % 3 === 0 && !isFalse(each));
+      const at = settled.findIndex(
+        (each, index) => index % 3 === 0 && !isFalse(each) && namesTemplate(settled[index + 1], settled[index + 2]),
+      );
       const value = at === -1 ? UNSET : given(settled[at], settled[at + 1], settled[at + 2]);
       const influences = [...forEachs, ...settled].map(({ trace }) => trace);
       return passThrough(value, 'selected', undefined, influences);

@@ -85,6 +85,11 @@ export function referenceIn<T extends Value | undefined>(id: T, name: T): readon
   return isBlank(id) ? ['name', name] : ['id', id];
 }
 
+/** A block with neither is as good as none. */
+export function namesTemplate(id: Value | undefined, name: Value | undefined): boolean {
+  return !isBlank(referenceIn(id, name)[1]);
+}
+
 /** The one template that such a block names wherever a guard holds. */
 export function templateUsedBy(
   user: ResourceInstance | undefined,

@@ -40,6 +40,11 @@ export function defaultIsLatest({ body }: ResourceInstance): boolean | undefined
   return isTrue(updates) || (isFalse(updates) || isAlwaysBlank(updates) ? false : undefined);
 }
 
+/** Whether a template may name its default version itself. */
+export function writesDefault(template: ResourceInstance | undefined): boolean {
+  return !isAlwaysBlank(template?.body.argument(ALIASES.$Default));
+}
+
 /** A version, with the `id` and the `name` of the template that it is used with. */
 export interface VersionUse {
   readonly tried: Settled;
@@ -84,7 +89,6 @@ export function lineUpTemplates({ planner, before, after, owners, guard }: Block
   });
   const isSameTemplate = identity && later.value && planner.relate(identity, later.value) === 'same';
   const isRespelled = isSameNumber && isSameTemplate && values.flatMap(branchesOf).some(aliasOf);
-  const pinsDefault = branchesOf(later.template?.body.argument('default_version')).some(({ kind }) => kind !== 'null');
   // Where the id is null in some runs, the name stands in for it.
   const names: ArgumentPair[] =
     later.by === 'id' && (earlier.by === 'id' || branchesOf(later.value).some(isBlank))
@@ -93,7 +97,7 @@ export function lineUpTemplates({ planner, before, after, owners, guard }: Block
   return [
     [later.by, identity, later.value],
     ...names,
-    ['version', isRespelled && !pinsDefault ? later.version : earlier.version, later.version],
+    ['version', isRespelled && !writesDefault(later.template) ? later.version : earlier.version, later.version],
   ];
 }
 

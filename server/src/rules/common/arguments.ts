@@ -1,5 +1,6 @@
 import type { BodyInstance } from '../../instances/body-instance';
 import { REGION } from '../../instances/provider-place';
+import { PROVIDER_ARGUMENT } from '../../providers/unique-names';
 import { AttributePath } from '../../terraform/attribute-path';
 import { META_ARGUMENTS } from '../../terraform/declarations';
 import type { Value } from '../../values/value';
@@ -17,7 +18,7 @@ export function argumentsOf(body: BodyInstance, around = AttributePath.EMPTY): {
     });
 }
 
-export const PLACING_ARGUMENTS: readonly string[] = ['provider', REGION];
+export const PLACING_ARGUMENTS: readonly string[] = [PROVIDER_ARGUMENT, REGION];
 
 /** What a block that a fix adds for a group takes over, so that there is one for each group and in the same place. */
 export const COMPANION_ARGUMENTS: readonly string[] = ['count', 'for_each', ...PLACING_ARGUMENTS];

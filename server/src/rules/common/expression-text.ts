@@ -4,7 +4,7 @@ import { isEmptyLiteral } from '../../syntax/blank-tests';
 import { parseExpression } from '../../syntax/parse';
 import { traversalsIn } from '../../syntax/references';
 import type { Expression, Literal, Node } from '../../syntax/tree';
-import { childrenOf, spanText, unwrap, withoutLayout } from '../../syntax/walk';
+import { calledName, childrenOf, spanText, unwrap, withoutLayout } from '../../syntax/walk';
 import { printKey, type InstanceKey } from '../../terraform/address';
 import { referencesIn } from '../../terraform/reference';
 import { formatNumber } from '../../values/numbers';
@@ -68,7 +68,7 @@ export function isNullLiteral(expression: Expression): boolean {
 /** The two sides of `from.key`, `from["key"]` or `lookup(from, "key")`. */
 export function selectionIn(node: Node): [from?: Expression, key?: Literal['value']] {
   if (node.kind === 'member') return [node.object, node.name.text];
-  const isLookup = node.kind === 'call' && node.name.text === 'lookup';
+  const isLookup = node.kind === 'call' && calledName(node) === 'lookup';
   const [from, key] = node.kind === 'index' ? [node.collection, node.key] : isLookup ? node.args : [];
   return key?.kind === 'literal' ? [from, key.value] : [];
 }

@@ -4,7 +4,7 @@ import { fitsAt } from '../../rewrite/wrapping';
 import { blankTestIn, isBlankLiteral } from '../../syntax/blank-tests';
 import { parseExpression } from '../../syntax/parse';
 import type { Conditional, Expression } from '../../syntax/tree';
-import { nodesIn, spanText, unwrap } from '../../syntax/walk';
+import { calledName, nodesIn, spanText, unwrap } from '../../syntax/walk';
 import { asOperand, isPlainName, isSameText, parsed, takesConjunct } from './expression-text';
 
 /** Holds when `test` gives `onWhenTrue`. */
@@ -115,7 +115,7 @@ export function listOf({ when, subject, value }: Key): string {
 /** Before Terraform 1.12 `&&` evaluates both sides, so only such a key may be tested beside what guards it. */
 export function cannotFail(text: string): boolean {
   const node = parsed(text);
-  const isCaught = node.kind === 'call' && node.name.text === 'try' && node.args.at(-1)?.kind === 'literal';
+  const isCaught = node.kind === 'call' && calledName(node) === 'try' && node.args.at(-1)?.kind === 'literal';
   return isCaught || isPlainName(text);
 }
 
@@ -140,10 +140,10 @@ export function subjectOf({ test, onWhenTrue }: WrittenCondition, value: string)
 function coreOf(text: string): string {
   const core = (node: Expression): string => {
     const [first, ...others] = node.kind === 'call' ? node.args : [];
-    if (node.kind === 'call' && node.name.text === 'try' && first && others.every(isBlankLiteral)) return core(first);
+    if (node.kind === 'call' && calledName(node) === 'try' && first && others.every(isBlankLiteral)) return core(first);
     const part = (each: Expression): string => spanText({ text }, each);
     const [name, ...fallback] = others;
-    if (node.kind === 'call' && node.name.text === 'lookup' && first && name && fallback.every(isBlankLiteral))
+    if (node.kind === 'call' && calledName(node) === 'lookup' && first && name && fallback.every(isBlankLiteral))
       return `${part(first)}[${part(name)}]`;
     return node.kind === 'member' ? `${part(node.object)}[${quote(node.name.text)}]` : part(node);
   };

@@ -2,13 +2,13 @@ import { applyEdits } from '../../rewrite/apply';
 import { parentOf, sourceOf } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
 import type { Call, Expression, Node, SourceFile } from '../../syntax/tree';
-import { spanText, unwrap } from '../../syntax/walk';
+import { calledName, spanText, unwrap } from '../../syntax/walk';
 import { isSameText, respelled } from './expression-text';
 
 /** The parts of an expression of which it gives one: a conditional's branches, or what `try` or `coalesce` is given. */
 export function alternativesOf(node: Node): readonly Expression[] {
   if (node.kind === 'conditional') return [node.whenTrue, node.whenFalse];
-  const picksOne = node.kind === 'call' && ['try', 'coalesce'].includes(node.name.text) && !node.expandLast;
+  const picksOne = node.kind === 'call' && ['try', 'coalesce'].includes(calledName(node)) && !node.expandLast;
   return picksOne ? node.args : [];
 }
 

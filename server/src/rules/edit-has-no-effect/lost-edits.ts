@@ -2,11 +2,11 @@
 import { argumentOrNull, type BodyInstance } from '../../instances/body-instance';
 import { headerOf, placeOfHolder, type Remark } from '../../instances/places';
 import { alterationsOf, type Alteration } from '../../plan/alterations';
+import { ArgumentDifferences } from '../../plan/argument-differences';
 import { blame, editsIn } from '../../plan/blame';
 import { editedDifferences, sparingRunning } from '../../plan/change';
 import type { Planner } from '../../plan/planner';
 import { asWritten, type StoredBody } from '../../plan/prior-state';
-import { strictnessOf } from '../../plan/relation';
 import { endsInstance } from '../../plan/verdict';
 import { isInDoubt } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
@@ -65,7 +65,7 @@ function ignoredEdits(planner: Planner, group: NodeGroup): LostEdit[] {
   const edited = (path: AttributePath, was: Value | undefined, is: Value | undefined): LostEdit[] => {
     // An argument that arrives together with its `ignore_changes` is meant for the next replacement.
     if (!isKnownAndSet(was) || !isKnownAndSet(is) || !before.lifecycle.ignores(path)) return [];
-    if (planner.relate(was, is, strictnessOf(resource.factOf(path))) !== 'different') return [];
+    if (!new ArgumentDifferences(planner, before, resource).ifHeeded(path, was, is)) return [];
     const edit = editsIn(planner).tightestBehind([is]);
     const why = group.entry ? 'the module ignores changes to it' : 'it is under ignore_changes';
     const { desiredSize } = group.kind;

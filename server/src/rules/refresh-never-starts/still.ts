@@ -1,7 +1,12 @@
 import type { NodeGroup } from '../../pools/node-group';
 import { templateNamedBy } from '../../pools/templates/launch-template';
-import { aliasIn, defaultIsLatest, resolvesAlias, type VersionUse } from '../../pools/templates/template-version';
-import { isAlwaysBlank } from '../../values/blanks';
+import {
+  aliasIn,
+  defaultIsLatest,
+  resolvesAlias,
+  writesDefault,
+  type VersionUse,
+} from '../../pools/templates/template-version';
 import { isSensitive } from '../../values/provenance';
 
 /** Why the version that a group asks for never changes, as a clause. A number is raised by hand, which does start one. */
@@ -11,7 +16,7 @@ export function whyStill({ resource }: NodeGroup, use: VersionUse): string | und
   if (alias) return `its version is ${isSensitive(use.tried) ? 'an alias' : `"${alias}"`}`;
   const template = templateNamedBy(resource, use.id, use.name)?.instance;
   if (template?.declaration.mode !== 'managed' || !resolvesAlias(resource, use, '$Default')) return undefined;
-  return defaultIsLatest(template) === false && isAlwaysBlank(template.body.argument('default_version'))
+  return defaultIsLatest(template) === false && !writesDefault(template)
     ? "it follows the template's default version, which does not move without update_default_version"
     : undefined;
 }

@@ -1,21 +1,22 @@
 // Arguments of a group that EKS refuses beside its launch template, or beside what that sets.
 import { argumentOrNull, type BlockInstance } from '../../../instances/body-instance';
 import { headerOf, type Remark } from '../../../instances/places';
-import type { ResourceInstance } from '../../../instances/resource-instance';
+import { isZero } from '../../../plan/argument-verdict';
 import { OWN_IMAGE } from '../../../providers/eks-images';
-import { MOST_TYPES_BESIDE_TEMPLATE } from '../../../providers/eks-node-group';
+import { MOST_TYPES_BESIDE_TEMPLATE, NODE_GROUP_ARGUMENTS } from '../../../providers/eks-node-group';
 import { isAlwaysBlank, isBlank, isFilled } from '../../../values/blanks';
 import { branchesOf, casesOf } from '../../../values/choice';
 import { plainTextOf } from '../../../values/scalar-text';
-import { isSequence, isTrue, knownText, type Settled, type Value } from '../../../values/value';
+import { isSequence, isTrue, UNSET, type Settled, type Value } from '../../../values/value';
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
-import { sizeIn, type Named, type Refusal } from '../../refusal';
+import { type Named, type Refusal } from '../../refusal';
 import { attachedIn, attachmentValuesOf, hasTemplateWhenever, mayHaveTemplate } from '../../templates/attachment';
 import { isGiven, launchArgument, templateArgument } from '../../templates/contents';
 import { evidenceFromTemplate, restingOnTemplate } from '../../templates/following';
 import { templateNamedBy, templatesOf, templatesOfGroup } from '../../templates/launch-template';
 import { SECURITY_GROUPS, SSH_KEY } from '../drifts';
+import { type ImageArgument, SET_BY_IMAGE, asksForStockImage } from '../stock-image';
 
 const WORDS = {
   [SSH_KEY]: ['EKS refuses remote_access beside a launch template', 'Set key_name on the template instead.'],
@@ -27,13 +28,10 @@ const WORDS = {
   instance_types: ['EKS refuses instance_types when the launch template sets instance_type too'],
 } as const;
 
-/** What the image of a template leaves no room for. */
-const SET_BY_IMAGE = ['version', 'release_version', 'ami_type'] as const;
-
 export interface Conflict extends Refusal {
   readonly named: Named;
   /** The group's own argument that has to go, if one does. */
-  readonly spare?: keyof typeof WORDS | (typeof SET_BY_IMAGE)[number];
+  readonly spare?: keyof typeof WORDS | ImageArgument;
   /** The remote_access block, when the argument is one of its own. */
   readonly access?: BlockInstance | undefined;
 }
@@ -112,9 +110,8 @@ export function barredByTemplate(group: NodeGroup): string[] {
   return [...(hasDisk ? ['disk_size'] : []), ...(group.blocks('remote_access').length > 0 ? ['remote_access'] : [])];
 }
 
-/** The provider sends no disk size of 0. */
 function isDiskSent(size: Settled | undefined): boolean {
-  return !isBlank(size) && sizeIn(size) !== 0;
+  return !isZero(size ?? UNSET, NODE_GROUP_ARGUMENTS.get('disk_size'));
 }
 
 function examine(group: NodeGroup, suspicion: Suspicion): Conflict | undefined {
@@ -140,15 +137,6 @@ function examine(group: NodeGroup, suspicion: Suspicion): Conflict | undefined {
     spare: argument,
     access,
   };
-}
-
-function asksForStockImage(argument: (typeof SET_BY_IMAGE)[number], value: Value | undefined): boolean {
-  return isGiven(value) && (argument !== 'ami_type' || (knownText(value) ?? OWN_IMAGE) !== OWN_IMAGE);
-}
-
-/** It runs an image of EKS's own, as EKS would refuse one of its arguments beside a template's. */
-export function rulesOutOwnImage({ body }: ResourceInstance): boolean {
-  return SET_BY_IMAGE.some((argument) => asksForStockImage(argument, body.argument(argument)));
 }
 
 /** Whether the template surely has what such an argument would say, wherever the group has one. */

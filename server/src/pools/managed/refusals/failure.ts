@@ -7,7 +7,7 @@ import { ancestryOf } from '../../../values/trace';
 import { clusterOf } from '../../cluster/membership';
 import { clusterUpdateRefusals, deletionRefusal } from '../../cluster/refusals';
 import type { PlannedChange } from '../../comparison';
-import { planFailureOf, type ApplyFailure } from '../../failure';
+import { destroysFirst, planFailureOf, type ApplyFailure } from '../../failure';
 import { surest, type Grounds, type Refusal } from '../../refusal';
 import { mayBeSent } from '../../update-refusal';
 import { refusalsOf } from './creation';
@@ -26,9 +26,8 @@ export function isMadeAnew({ verdict }: PlannedChange): boolean {
 
 /** The worst case of a refusal, as a clause, where the change makes it so. */
 export function lossIn(change: PlannedChange): string | undefined {
-  const { verdict, createsFirst } = change;
-  if (effectOf(verdict) !== 'replace' || createsFirst || planFailureOf(change)) return undefined;
-  return `old group ${isCertain(verdict) ? 'is' : 'may be'} destroyed first, so that failure leaves no nodes`;
+  if (!destroysFirst(change)) return undefined;
+  return `old group ${isCertain(change.verdict) && !planFailureOf(change) ? 'is' : 'may be'} destroyed first, so that failure leaves no nodes`;
 }
 
 export function groupFailure(change: PlannedChange): ApplyFailure | undefined {

@@ -22,8 +22,9 @@ import { clusterVersionOf } from '../../cluster/membership';
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import { minorIn, type Refusal } from '../../refusal';
-import { isGiven, templateArgument, typeInTemplate } from '../../templates/contents';
+import { templateArgument, typeInTemplate } from '../../templates/contents';
 import { restingOnTemplate } from '../../templates/following';
+import { runsStockImage, type ImageArgument } from '../stock-image';
 
 export interface ImageRefusal extends Refusal {
   /** What the group has, and an image that would fit in its place. */
@@ -40,8 +41,8 @@ export function imageRefusals(group: NodeGroup): ImageRefusal[] {
 
 /** Undefined where the image is the template's, or may be. */
 export function imageIn(amiType: Settled | undefined, imageId: Settled | undefined): Image | undefined {
-  if (isBlank(amiType)) return isBlank(imageId) ? DEFAULT_IMAGE : undefined;
-  return isGiven(imageId) ? undefined : imageOf(plainTextOf(amiType));
+  if (!runsStockImage(imageId, { ami_type: amiType })) return undefined;
+  return isBlank(amiType) ? DEFAULT_IMAGE : imageOf(plainTextOf(amiType));
 }
 
 function otherProcessor(group: NodeGroup, amiType: Value): ImageRefusal[] {
@@ -113,7 +114,7 @@ function fits(instanceType: string, { system, architecture }: Image): boolean {
 
 function retiredSystem(group: NodeGroup, amiType: Value): ImageRefusal[] {
   if (!branchesOf(amiType).some(isAl2)) return [];
-  const found = againstVersion(group, [amiType], ([type], minor) => isAl2(type) && minor > LAST_AL2_MINOR);
+  const found = againstVersion(group, 'ami_type', [amiType], ([type], minor) => isAl2(type) && minor > LAST_AL2_MINOR);
   const [type] = found?.values ?? [];
   if (!found || !type) return [];
   return [
@@ -135,6 +136,7 @@ function otherMinor(group: NodeGroup, amiType: Value): ImageRefusal[] {
   if (!release || !branchesOf(release).some((each) => parseRelease(plainTextOf(each)))) return [];
   const found = againstVersion(
     group,
+    'release_version',
     [release, amiType],
     ([each, type], minor) =>
       imageOf(plainTextOf(type))?.system !== 'BOTTLEROCKET' &&
@@ -163,9 +165,10 @@ interface VersionEvidence {
   readonly clause: string;
 }
 
-/** Evidence about some values, and the Kubernetes minor that the group would be created with. */
+/** Evidence about an argument, whose value comes first, and the Kubernetes minor that the group would be created with. */
 function againstVersion(
   { resource }: NodeGroup,
+  argument: ImageArgument,
   values: readonly Value[],
   holds: (values: readonly Settled[], minor: number) => boolean,
 ): VersionEvidence | undefined {
@@ -175,7 +178,8 @@ function againstVersion(
   const evidence = evidenceFor(
     resource,
     [effective, own, templateArgument(resource, 'image_id'), ...values],
-    ([version, , imageId, ...rest]) => !isGiven(imageId) && holds(rest, minorIn(version)),
+    ([version, , imageId, ...rest]) =>
+      runsStockImage(imageId, { [argument]: rest[0] }) && holds(rest, minorIn(version)),
   );
   if (!evidence) return undefined;
   const [version, written, , ...rest] = evidence.values as [Settled, Settled, Settled, ...Settled[]];

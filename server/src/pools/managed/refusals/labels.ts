@@ -1,7 +1,6 @@
 // Labels and taints that EKS refuses, or with which no node joins. The provider checks only a taint's length.
 import { argumentOrNull } from '../../../instances/body-instance';
 import { isKey, isLabelName, LONGEST_LABEL, reservedPrefixOf, stopsKubelet } from '../../../providers/eks-labels';
-import { isBlank } from '../../../values/blanks';
 import { branchesOf, eachBranch } from '../../../values/choice';
 import { isSensitive, takenFrom } from '../../../values/provenance';
 import { render, SENSITIVE } from '../../../values/render';
@@ -12,6 +11,7 @@ import type { NodeGroup } from '../../node-group';
 import type { Refusal } from '../../refusal';
 import { templateArgument } from '../../templates/contents';
 import { evidenceFromTemplate } from '../../templates/following';
+import { runsStockImage } from '../stock-image';
 
 const NAME = 'letters, digits, "-", "_" and ".", with a letter or digit at each end';
 const NOT_A_KEY = `a key is an optional domain and "/", then ${NAME}`;
@@ -51,8 +51,8 @@ function examineLabel(group: NodeGroup, labels: Value, key: string): Refusal | u
     stopsKubelet(key) &&
     evidenceFromTemplate(
       resource,
-      [value, templateArgument(resource, 'image_id')],
-      ([each, id]) => isSent(each) && isBlank(id),
+      [value, templateArgument(resource, 'image_id'), argumentOrNull(resource.body, 'ami_type')],
+      ([each, id, type]) => isSent(each) && runsStockImage(id, { ami_type: type }),
     );
   if (!stopped) return undefined;
   return {

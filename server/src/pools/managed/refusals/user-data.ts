@@ -16,6 +16,7 @@ import type { Named, Refusal } from '../../refusal';
 import { readTemplate, templateArgument } from '../../templates/contents';
 import { evidenceFromTemplate } from '../../templates/following';
 import { templatesOfGroup } from '../../templates/launch-template';
+import { runsStockImage } from '../stock-image';
 import { imageIn } from './images';
 
 type UserDataRefusal = Refusal & { readonly named: Named };
@@ -35,8 +36,7 @@ function notAnArchive(group: NodeGroup): UserDataRefusal[] {
       argumentOrNull(resource.body, 'ami_type'),
       templateArgument(resource, 'image_id'),
     ],
-    ([text, amiType, imageId]) =>
-      isBareScript(text) && isBlank(imageId) && (imageIn(amiType, imageId)?.system.startsWith('AL2') ?? false),
+    ([text, amiType, imageId]) => isBareScript(text) && (imageIn(amiType, imageId)?.system.startsWith('AL2') ?? false),
   );
   if (!evidence) return [];
   // The user guide says in one place that AL2023 takes a NodeConfig as it is.
@@ -68,7 +68,8 @@ function notToml(group: NodeGroup): UserDataRefusal[] {
   const evidence = evidenceFromTemplate(
     resource,
     [readTemplate(resource, isForCloudInit), amiType, templateArgument(resource, 'image_id')],
-    ([isRefused, type, imageId]) => isTrue(isRefused) && isBottlerocket(type) && isBlank(imageId),
+    ([isRefused, type, imageId]) =>
+      isTrue(isRefused) && isBottlerocket(type) && runsStockImage(imageId, { ami_type: type }),
   );
   if (!evidence) return [];
   return [

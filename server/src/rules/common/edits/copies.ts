@@ -2,6 +2,7 @@
 import { argumentOrNull } from '../../../instances/body-instance';
 import type { Evaluation } from '../../../instances/evaluation';
 import { usersAncestry, type UsersStep } from '../../../instances/places';
+import { isInOtherRegion } from '../../../instances/provider-place';
 import { resourcesBehind, type ResourceInstance } from '../../../instances/resource-instance';
 import type { Steps } from '../../../memo/steps';
 import { changedPaths, editedDifferences, replacingPaths, type ResourceChange } from '../../../plan/change';
@@ -25,7 +26,7 @@ import { branchesOf } from '../../../values/choice';
 import { termOf } from '../../../values/term';
 import { sourcesOf } from '../../../values/unknown';
 import { knownText, UNSET, type Value } from '../../../values/value';
-import { argumentsOf } from '../arguments';
+import { argumentsOf, PLACING_ARGUMENTS } from '../arguments';
 import { givenNameOf } from '../names/naming';
 
 /** A group that gets a copy, in the baseline and now. */
@@ -166,8 +167,15 @@ function nameFaultIn(made: readonly ResourceInstance[], after: Evaluation): Name
   const inCloud = made.filter(({ declaration }) => !isLogical(declaration.type));
   if (inCloud.some(hasTooLongName)) return 'too-long';
   for (const ofType of groupBy(inCloud, ({ declaration }) => declaration.type)) {
-    const namesakes = indexBy(after.instancesOfType(ofType[0].declaration.type).flatMap(identitiesOf), (each) => each);
-    if (ofType.flatMap(identitiesOf).some((identity) => namesakes.get(identity)?.length !== 1)) return 'taken';
+    const all = after
+      .instancesOfType(ofType[0].declaration.type)
+      .flatMap((instance) => identitiesOf(instance).map((identity) => ({ instance, identity })));
+    const namesakes = indexBy(all, ({ identity }) => identity);
+    const isTaken = (own: ResourceInstance): boolean =>
+      identitiesOf(own).some(
+        (identity) => namesakes.get(identity)?.filter(({ instance }) => !isInOtherRegion(own, instance)).length !== 1,
+      );
+    if (ofType.some(isTaken)) return 'taken';
   }
   return undefined;
 }
@@ -180,7 +188,7 @@ function hasTooLongName({ body, declaration: { type } }: ResourceInstance): bool
 }
 
 /**
- * What no two resources of a type may share. One that has no name is told by all of its arguments: two attachments
+ * What no two resources of a type may share in one region. One that has no name is told by all of its arguments: two attachments
  * of a policy to one role are the same attachment, and removing the old one would take it from the new group.
  */
 function identitiesOf(resource: ResourceInstance): string[] {
@@ -190,7 +198,9 @@ function identitiesOf(resource: ResourceInstance): string[] {
     if (longestNamesOf(declaration.type) || !isAlwaysBlank(body.argument(prefix))) return [];
     return [termOfArguments(resource)];
   }
-  const scope = SCOPE_ARGUMENTS.map((argument) => termOf(argumentOrNull(body, argument)));
+  const scope = SCOPE_ARGUMENTS.filter((argument) => !PLACING_ARGUMENTS.includes(argument)).map((argument) =>
+    termOf(argumentOrNull(body, argument)),
+  );
   const names = branchesOf(name).filter((each) => !isAlwaysBlank(each));
   return [...new Set(names.map((each) => JSON.stringify([termOf(each), ...scope])))];
 }

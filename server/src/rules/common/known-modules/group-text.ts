@@ -9,7 +9,7 @@ import type { NodeGroup } from '../../../pools/node-group';
 import { entryNamed, Rewrite } from '../../../rewrite/rewrite';
 import type { Entry } from '../../../syntax/key-paths';
 import type { Block, Node, ObjectConstructor, SourceFile } from '../../../syntax/tree';
-import { attributeNamed, blocksOfType, spanText, unwrap } from '../../../syntax/walk';
+import { attributeNamed, blocksOfType, calledName, spanText, unwrap } from '../../../syntax/walk';
 import { isUnitCall } from '../../../terraform/address';
 import { isTerragruntFile, isVarFile } from '../../../terraform/file-kinds';
 import { obtain } from '../../../text/caching';
@@ -137,7 +137,7 @@ function holderBehind(group: NodeGroup, value: Value, collection: Value | undefi
 
 /** An object constructor, or the one that has the last word in a `merge`. */
 export function objectIn(node: Node): ObjectConstructor | undefined {
-  const last = node.kind === 'call' && node.name.text === 'merge' && !node.expandLast ? node.args.at(-1) : undefined;
+  const last = node.kind === 'call' && calledName(node) === 'merge' && !node.expandLast ? node.args.at(-1) : undefined;
   const candidate = last ? unwrap(last) : node;
   return candidate.kind === 'object' ? candidate : undefined;
 }

@@ -3,7 +3,7 @@ import type { NodeGroup } from '../../../pools/node-group';
 import { LONGEST_PREFIX } from '../../../providers/eks-node-group';
 import { escapeString, isCopyable, quote, sourceOf } from '../../../rewrite/hcl-text';
 import type { Call, Expression, SourceFile } from '../../../syntax/tree';
-import { spanText, unwrap } from '../../../syntax/walk';
+import { calledName, spanText, unwrap } from '../../../syntax/walk';
 import { referencesIn } from '../../../terraform/reference';
 import { branchesOf } from '../../../values/choice';
 import { restsOnDefault } from '../../../values/provenance';
@@ -75,15 +75,16 @@ function piecesOf(groups: readonly NodeGroup[], file: SourceFile, written: Expre
 }
 
 /** `join` and `format` as the text and expressions that they string together. */
-function partsOfCall({ name, args: [first, ...rest], expandLast }: Call): (string | Expression)[] | undefined {
-  if (expandLast || first?.kind !== 'literal' || typeof first.value !== 'string') return undefined;
+function partsOfCall(call: Call): (string | Expression)[] | undefined {
+  const [name, [first, ...rest]] = [calledName(call), call.args];
+  if (call.expandLast || first?.kind !== 'literal' || typeof first.value !== 'string') return undefined;
   const pattern = first.value;
   const [list] = rest;
-  if (name.text === 'join' && rest.length === 1 && list?.kind === 'tuple') {
+  if (name === 'join' && rest.length === 1 && list?.kind === 'tuple') {
     return list.items.flatMap((item, index) => (index === 0 ? [item] : [pattern, item]));
   }
   const texts = pattern.split(/%[sdv]/);
-  if (name.text !== 'format' || texts.length !== rest.length + 1 || texts.some((each) => each.includes('%')))
+  if (name !== 'format' || texts.length !== rest.length + 1 || texts.some((each) => each.includes('%')))
     return undefined;
   return texts.flatMap((each, index) => [each, ...rest.slice(index, index + 1)]);
 }

@@ -2,7 +2,7 @@
 // module that we cannot see.
 import { CallInstance } from '../../../instances/call-instance';
 import type { Node } from '../../../syntax/tree';
-import { nodesAt, unwrap } from '../../../syntax/walk';
+import { calledName, nodesAt, unwrap } from '../../../syntax/walk';
 import { isUsersFile } from '../../../terraform/problem';
 import { usesOf, type Use } from '../../../terraform/uses';
 import { levelsOf, moduleAround, type Side } from './pieces';
@@ -30,7 +30,7 @@ function isPositional({ file, node, member }: Use): boolean {
 }
 
 function listPickedFrom(node: Node): Node | undefined {
-  if (node.kind === 'call') return node.name.text === 'element' && node.args[0] ? unwrap(node.args[0]) : undefined;
+  if (node.kind === 'call') return calledName(node) === 'element' && node.args[0] ? unwrap(node.args[0]) : undefined;
   const isNumbered = node.kind === 'index' && node.key.kind === 'literal' && typeof node.key.value !== 'string';
   return isNumbered ? unwrap(node.collection) : undefined;
 }
