@@ -408,6 +408,12 @@ describe('a successor that is created first under the same name', () => {
   };
 
   test('fails in the same place', () => expect(failureWith('', 'a', 'ignore_changes = [cluster_name]')).toBe(true));
+  test('is no error of its own where the plan fails first', () => {
+    const settings = lifecycle('create_before_destroy = true', 'prevent_destroy = true');
+    const { findings } = analyseEdit(file(group('node_group_name = "w"', 'disk_size = «20→50»', settings)));
+    expect(findings.map(({ message }) => message).join()).toContain('prevent_destroy stops the plan');
+    expect(findings.map(({ message }) => message).join()).not.toContain('apply fails');
+  });
   test('may fail under another profile', () => expect(failureWith('profile = "«a→b»"', 'a')).toBe(false));
   test('does not in another cluster, though that edit is ignored', () =>
     expect(failureWith('', '«a→b»', 'ignore_changes = [cluster_name]')).toBeUndefined());

@@ -1,6 +1,7 @@
 // Each case starts and ends as `terraform fmt` leaves text; test/terraform/fmt.test.ts holds them to that.
 import { blockText } from '../../server/src/rewrite/hcl-text';
-import { entryNamed, Rewrite, type EntryContainer } from '../../server/src/rewrite/rewrite';
+import { Rewrite, type EntryContainer } from '../../server/src/rewrite/rewrite';
+import { entryNamed } from '../../server/src/syntax/key-paths';
 import type { Block, ObjectConstructor, SourceFile, Tuple } from '../../server/src/syntax/tree';
 
 export interface RewriteCase {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { applyEdits } from '../../server/src/rewrite/apply';
-import { entryNamed, Rewrite } from '../../server/src/rewrite/rewrite';
+import { Rewrite } from '../../server/src/rewrite/rewrite';
+import { entryNamed } from '../../server/src/syntax/key-paths';
 import { parseFile } from '../../server/src/syntax/parse';
 
 const PET = 'resource "random_pet" "p" {}\n';

@@ -11,6 +11,7 @@ import {
   file,
   group,
   IN_MODULE,
+  lifecycle,
   localCall,
   namedGroup,
   resource,
@@ -289,6 +290,11 @@ export const OFFERED: Record<string, BesideCase> = {
   'the same with a for_each': {
     code: file(variable('types'), group('for_each = toset(["a"])', 'instance_types = var.types'), ...PROD_ALONE),
     gives: ['for_each = { for key, value in toset(["a"]) : key => value if var.enable_workers_v2 }'],
+    titled: SWITCHED,
+  },
+  "the same with OpenTofu's enabled": {
+    code: file(variable('types'), group('instance_types = var.types', lifecycle('enabled = true')), ...PROD_ALONE),
+    gives: ['enabled = var.enable_workers_v2 ? true : false'],
     titled: SWITCHED,
   },
   'the same for a call': {

@@ -69,6 +69,10 @@ export const MOVED: Record<string, MoveCase> = {
     ),
     gives: ['instance_type = "m6i.large"'],
   },
+  "OpenTofu's enabled": {
+    code: file(block('locals', 'on = true'), group(TYPES, lifecycle('enabled = local.on'))),
+    gives: ['aws_launch_template.workers[0].id', '"workers" { count = local.on ? 1 : 0'],
+  },
   'a count': { code: file(group('count = 2', TYPES)), gives: ['aws_launch_template.workers[count.index].id'] },
   'a template for each key': {
     code: file(

@@ -14,9 +14,9 @@ import { isTerragruntFile } from '../terraform/file-kinds';
 import type { Place } from '../terraform/problem';
 import { cached } from '../text/caching';
 import { groupBy } from '../text/grouping';
-import { isRedacted, isSensitive } from '../values/provenance';
+import { isSensitive } from '../values/provenance';
 import { KNOWN_AFTER_APPLY, render, SENSITIVE } from '../values/render';
-import { isLookedUp } from '../values/unknown';
+import { secrecyOf } from '../values/secrecy';
 import type { Value } from '../values/value';
 import { distinctNotes, locate, noteOf } from './locations';
 import type { Change, ChangeCause, Effect, Location, Note } from './results';
@@ -99,8 +99,7 @@ function causesOf(change: PlannedChange): ChangeCause[] {
   }
   const declaredAt = change.group?.declaredAt ?? declarationOf(instance);
   return change.differences.map((difference) => {
-    // If one side is a secret, the other is as good as one.
-    const isSecret = [difference.before, difference.after].some((value) => value && isSecretValue(value));
+    const isSecret = secrecyOf(difference.before, difference.after) === 'secret';
     const show = (value: Value | undefined): string | null => {
       if (!value || value.kind === 'null') return null;
       if (isSecret) return SENSITIVE;
@@ -123,11 +122,6 @@ function causesOf(change: PlannedChange): ChangeCause[] {
       steps: notesAlong(chain, at),
     };
   });
-}
-
-/** The provider marks every SSM parameter, and modules unmark AWS's public ones. Terraform then shows them. */
-function isSecretValue(value: Value): boolean {
-  return isSensitive(value) && (isRedacted(value) || !isLookedUp(value));
 }
 
 /** The way through someone else's module is in names that the user has never seen. */

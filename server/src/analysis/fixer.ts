@@ -12,7 +12,7 @@ import { isHclFile } from '../terraform/file-kinds';
 import { lazy, obtain } from '../text/caching';
 import { readsSecret, type Claim } from './acceptance/claim';
 import { acceptFix } from './acceptance/fix';
-import { textClaim } from './acceptance/text-claim';
+import { claimsOfUnseen, type TextClaim } from './acceptance/text-claim';
 import { bySeverity, findingKey } from './findings';
 import { FixChecker, type FixCheckerHost } from './fix-checker';
 import { locate, locationKey } from './locations';
@@ -103,20 +103,18 @@ export class Fixer {
     if (!isEditRule(rule)) return suppressFix(rule, file, offset);
     const runs = roots.flatMap((root) => host.cache.run(root) ?? []);
     const evaluated = runs.flatMap((run) => run.claimsAt(rule, finding));
-    const ofText =
-      evaluated.length === 0 && rule === EDIT_NOT_COMPARED
-        ? textClaim(finding, file, host.baselineAt(file.path))
-        : undefined;
-    const claims = ofText ? [ofText] : evaluated;
+    const claims =
+      rule === EDIT_NOT_COMPARED ? claimsOfUnseen(evaluated, finding, file, host.baselineAt(file.path)) : evaluated;
     const used = host.suppressionUses(file.path).map((use) => use.used);
-    const isSecret = (claim: Claim): boolean => readsSecret(claim, secrets);
+    const isSecret = (claim: Claim | TextClaim): boolean =>
+      'places' in claim ? claim.places.some((place) => secrets.isSecretAt(locate(place))) : readsSecret(claim, secrets);
     return claims.length > 0
       ? acceptFix({
           rule,
           file,
           offset,
           claims,
-          holdsSecret: () => ofText?.places.some((place) => secrets.isSecretAt(locate(place))) ?? claims.some(isSecret),
+          holdsSecret: () => claims.some(isSecret),
           isInUse: (comment) => used.some((keys) => keys.has(usageKey(comment, rule))),
         })
       : undefined;

@@ -1,4 +1,5 @@
 import type { Steps } from '../memo/steps';
+import { doubtAboutInputs } from '../plan/doubts';
 import { reason } from '../plan/reason';
 import { assumptionsOf } from '../pools/assumptions';
 import type { Comparison } from '../pools/comparison';
@@ -149,12 +150,7 @@ export function earlierEnvironmentOf(
   const { doubt } = model.configuration(environment).evaluation;
   return {
     before: earlier && baseline?.configuration(earlier),
-    doubt:
-      earlier && !same
-        ? reason('other-environments')
-        : doubt === undefined
-          ? undefined
-          : reason('inputs-in-doubt', doubt),
+    doubt: earlier && !same ? reason('other-environments') : doubtAboutInputs({ doubt }),
   };
 }
 

@@ -65,3 +65,9 @@ export function ancestors(folder: string): string[] {
 export function commonFolder(paths: readonly string[]): string | undefined {
   return ancestors(dirname(paths[0] ?? '/')).find((folder) => paths.every((path) => isInside(folder, path)));
 }
+
+/** As much of a path as tells it from the others. */
+export function shortAmong(paths: readonly string[], path: string): string {
+  const common = commonFolder(paths);
+  return common ? relative(common, path) : path;
+}

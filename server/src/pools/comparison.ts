@@ -87,7 +87,7 @@ export function* compare(input: ComparisonInput): Steps<Comparison> {
               differences: [],
             }
           : { ...withDoubt(change, why), differences: differences.map((each) => withDoubt(each, why)) };
-      return { ...told, planner: by, group, kind, ...replacement(by, told, group) };
+      return asPlanned(by, told, group, kind);
     });
   };
 
@@ -101,7 +101,7 @@ export function* compare(input: ComparisonInput): Steps<Comparison> {
   // A group or cluster that defaults switch off may be live all the same, so its edits are told too.
   const switches = new Set([...after.switches, ...(before?.switches ?? [])]);
   if (before && switches.size > 0) {
-    const opened = plannerFor(asApplied(before.opening(switches)), after.opening(switches));
+    const opened = plannerOpening(before, after, switches);
     const wasActive = isAmong(WATCHED_TYPES.flatMap((type) => before.evaluation.addressesOfType(type)));
     const isDormant = (change: ResourceChange): boolean =>
       change.before !== undefined && !wasActive(change.before.address);
@@ -130,7 +130,21 @@ function syntaxErrorIn({ evaluation }: Configuration, whose: string): Reason | u
   return problem && reason('syntax-error', whose + basename(problem.file.path));
 }
 
-export function replacement(planner: Planner, change: ResourceChange, group: NodeGroup | undefined): Replacement {
+/** Compares the two as if the variables that switch things off had no defaults. */
+export function plannerOpening(before: Configuration, after: Configuration, switches: ReadonlySet<string>): Planner {
+  return plannerFor(asApplied(before.opening(switches)), after.opening(switches));
+}
+
+export function asPlanned(
+  planner: Planner,
+  change: ResourceChange,
+  group?: NodeGroup,
+  kind = group?.kind,
+): PlannedChange {
+  return { ...change, planner, group, kind, ...replacement(planner, change, group) };
+}
+
+function replacement(planner: Planner, change: ResourceChange, group: NodeGroup | undefined): Replacement {
   const { verdict, before, after } = change;
   if (effectOf(verdict) !== 'replace' || !before || !after) return { createsFirst: false, keepsName: undefined };
   const keepingOf = (argument: string): Keeping => keepingByText(planner, change, argument);

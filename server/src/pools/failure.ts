@@ -1,6 +1,5 @@
 // Whether the plan and the apply get through a change.
 import type { Evaluation } from '../instances/evaluation';
-import type { ResourceChange } from '../plan/change';
 import { isBlind } from '../plan/reason';
 import { effectOf, isCertain, pointsToEnd } from '../plan/verdict';
 import { blockAt } from '../project/module-tree';
@@ -8,7 +7,6 @@ import type { Address } from '../terraform/address';
 import { Lifecycle } from '../terraform/lifecycle';
 import { CLUSTER_NAME_TAKEN, failureOfCluster, isCluster } from './cluster/change';
 import type { PlannedChange } from './comparison';
-import { collides } from './naming';
 
 export interface ApplyFailure {
   readonly certain: boolean;
@@ -22,7 +20,7 @@ export function preventsDestroy({ tree }: Evaluation, address: Address): boolean
 }
 
 /** Why there is no plan to apply. */
-export function planFailureOf(change: ResourceChange & Pick<PlannedChange, 'planner'>): ApplyFailure | undefined {
+export function planFailureOf(change: PlannedChange): ApplyFailure | undefined {
   const { verdict, after, planner } = change;
   const keys = after && planner.unknownKeysOf(after);
   if (keys && !(keys.doubt && isBlind(keys.doubt))) {
@@ -35,7 +33,7 @@ export function planFailureOf(change: ResourceChange & Pick<PlannedChange, 'plan
 }
 
 /** The old one goes before its successor is there, unless the plan never gets that far. */
-export function destroysFirst(change: ResourceChange & Pick<PlannedChange, 'planner' | 'createsFirst'>): boolean {
+export function destroysFirst(change: PlannedChange): boolean {
   const { verdict, createsFirst, planner, address } = change;
   if (effectOf(verdict) !== 'replace' || createsFirst) return false;
   return !planFailureOf(change)?.certain && !preventsDestroy(planner.pairing.after, address);
@@ -53,9 +51,9 @@ function refusalOf(change: PlannedChange): ApplyFailure | undefined {
   return taken?.certain ? taken : (group?.kind.refusalOf?.(change) ?? taken);
 }
 
-/** A successor that is created first, and under the same name. */
+/** A successor that is created first, and under the same name. No apply gets to that after a plan that fails. */
 export function takenName(change: PlannedChange): ApplyFailure | undefined {
-  if (!collides(change)) return undefined;
+  if (!change.createsFirst || !change.keepsName || planFailureOf(change)?.certain) return undefined;
   const message = change.kind?.nameTaken ?? CLUSTER_NAME_TAKEN;
   if (change.keepsName === 'surely') return { certain: isCertain(change.verdict), message };
   return { certain: false, message: `if what is not yet known comes out as before, ${message}` };

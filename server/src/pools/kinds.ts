@@ -49,6 +49,11 @@ export function kindShownBy(address: Address, texts: () => readonly string[]): P
   return POOL_KINDS.find(({ type, isShownBy }) => type === address.type && (isShownBy?.(new Set(texts())) ?? true));
 }
 
+/** The argument that an autoscaler moves. */
+export function isDesiredSize(dotted: string): boolean {
+  return POOL_KINDS.some(({ desiredSize }) => desiredSize.path.dotted === dotted);
+}
+
 /** What every plan shows of a resource because of how it is stored. */
 export function driftsOf(resource: ResourceInstance): readonly Difference[] {
   return driftsBy(BEHAVIOURS.get(resource.declaration.type), resource);

@@ -15,10 +15,6 @@ export interface Replacement {
   readonly keepsName: Keeping;
 }
 
-export function collides({ createsFirst, keepsName }: Replacement): boolean {
-  return createsFirst && keepsName !== undefined;
-}
-
 /** Of the name and its place together. `keepingOf` tells of one argument, by the text or by a real plan. */
 export function keepingOfName(type: string, keepingOf: (argument: string) => Keeping): Keeping {
   const all = identityArgumentsOf(type).map(keepingOf);

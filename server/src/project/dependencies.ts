@@ -1,6 +1,11 @@
 import type { Node } from '../syntax/tree';
 import type { Address } from '../terraform/address';
-import type { CallDeclaration, Declaration, ResourceDeclaration } from '../terraform/declarations';
+import {
+  repetitionOf,
+  type CallDeclaration,
+  type Declaration,
+  type ResourceDeclaration,
+} from '../terraform/declarations';
 import { Lifecycle } from '../terraform/lifecycle';
 import { indexOfResources } from '../terraform/module-definition';
 import { referencesIn, type Reference } from '../terraform/reference';
@@ -37,7 +42,9 @@ interface Vertex {
 }
 
 /** Everything in a module waits for these arguments of its call. */
-const CALL_ARGUMENTS = ['count', 'for_each', 'depends_on'];
+function awaitedArgumentsOf(call: Declaration): (Node | undefined)[] {
+  return [repetitionOf(call)?.node, call.contents.attributes.get('depends_on')?.node];
+}
 
 /** Who depends on whom, from references alone, as Terraform works it out before it evaluates anything. */
 export class Dependencies {
@@ -127,10 +134,7 @@ export class Dependencies {
     const { module, kind, name } = vertex;
     const call = kind === 'module' ? module.definition.calls.get(name) : undefined;
     if (!call || module.children.has(call.name)) return this.edgesOf(vertex);
-    return this.referredTo(
-      module,
-      CALL_ARGUMENTS.map((argument) => call.contents.attributes.get(argument)?.node),
-    );
+    return this.referredTo(module, awaitedArgumentsOf(call));
   }
 
   /**
@@ -166,11 +170,10 @@ export class Dependencies {
     const ofCalls = module.caller ? this.awaitedByCall(module.caller.node, module.caller.call) : [];
     // With a condition it waits for every dependency, and so for those of each call's count or for_each.
     const callers = kind === 'condition' ? callersOf(module).flatMap(({ caller }) => caller ?? []) : [];
-    const ofRepetitions = callers.flatMap(({ node, call }) =>
-      ['count', 'for_each']
-        .flatMap((name) => call.contents.attributes.get(name) ?? [])
-        .flatMap((repetition) => this.awaitedThrough(kind, node, call, repetition.node)),
-    );
+    const ofRepetitions = callers.flatMap(({ node, call }) => {
+      const repetition = repetitionOf(call);
+      return repetition ? this.awaitedThrough(kind, node, call, repetition.node) : [];
+    });
     return [...own, ...ofCalls, ...ofRepetitions];
   }
 
@@ -218,9 +221,8 @@ export class Dependencies {
       return [...around, ...this.referredTo(module, referringPartsOf(definition.outputs.get(name)))];
     if (kind === 'module') return [...around, ...this.insideCall(module, name)];
     if (!caller) return [];
-    const given = (kind === 'expand' ? CALL_ARGUMENTS : [name]).map(
-      (argument) => caller.call.contents.attributes.get(argument)?.node,
-    );
+    const given =
+      kind === 'expand' ? awaitedArgumentsOf(caller.call) : [caller.call.contents.attributes.get(name)?.node];
     const above = kind === 'expand' && caller.node.caller ? [this.vertex(caller.node, 'expand')] : around;
     return [...above, ...this.referredTo(caller.node, given)];
   }

@@ -1,5 +1,6 @@
 // What the files tell of the program and the provider releases that a root is run with.
 import { basename, child } from '../files/paths';
+import { entryNamed } from '../syntax/key-paths';
 import type { Expression, SourceFile } from '../syntax/tree';
 import { attributeNamed, blocksOfType } from '../syntax/walk';
 import { contentsOf, literalString } from '../terraform/declarations';
@@ -51,7 +52,7 @@ const awsConstraintsIn = cached(({ providers, otherBlocks }: ModuleDefinition): 
   const versionIn = (file: SourceFile, written: Expression | undefined): Requirement[] => {
     if (written?.kind === 'literal') return [{ text: String(written.value), file, span: written }];
     if (written?.kind !== 'object') return [];
-    return versionIn(file, written.items.find(({ key }) => key.kind === 'literal' && key.value === 'version')?.value);
+    return versionIn(file, entryNamed(written, 'version')?.value);
   };
   const ofBlocks = [...providers.values()]
     .flatMap(({ name, contents }) => (name === 'aws' && contents.attributes.get('version')) || [])

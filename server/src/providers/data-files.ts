@@ -65,10 +65,13 @@ export function shardFile(folder: DataFolder, type: string): string {
   return `${folder}/${folder.startsWith('aws') ? type.split('_')[1] : 'resources'}.json`;
 }
 
-/** A type's rows in an older major. Provider 6 gave `region` to nearly all types, so its absence goes without saying. */
+/** Provider 6 gave `region` to nearly all types, so its absence from an older major goes without saying. */
+export const UNSAID_DIFFERENCES: RowDifferences = { region: null };
+
+/** A type's rows in an older major. */
 export function olderRows(newest: Rows | undefined, differences: RowDifferences | undefined): Rows | undefined {
   if (differences === null || (!newest && !differences)) return undefined;
-  const rows = Object.entries({ ...newest, region: null, ...differences }).flatMap(([path, row]) =>
+  const rows = Object.entries({ ...newest, ...UNSAID_DIFFERENCES, ...differences }).flatMap(([path, row]) =>
     row ? [[path, row] as const] : [],
   );
   return Object.fromEntries(rows.sort(([a], [b]) => (a < b ? -1 : 1)));

@@ -15,6 +15,7 @@ import {
   sensitiveFile,
   shardFile,
   tolerancesFile,
+  UNSAID_DIFFERENCES,
   type AwsMajor,
   type DataFolder,
   type ProviderIndex,
@@ -157,7 +158,7 @@ export class ProviderFacts {
   /** An older major only lacks some; a test holds it to that. */
   private nodeGroupArguments(): ReadonlyMap<string, ArgumentFact> {
     if (!this.isOlder('aws')) return NODE_GROUP_ARGUMENTS;
-    const differences: RowDifferences = { region: null, ...this.differencesOf(NODE_GROUP_TYPE) };
+    const differences: RowDifferences = { ...UNSAID_DIFFERENCES, ...this.differencesOf(NODE_GROUP_TYPE) };
     return new Map([...NODE_GROUP_ARGUMENTS].filter(([path]) => differences[path] !== null));
   }
 

@@ -1,8 +1,8 @@
-import { keyOfEntry, type Entry } from '../syntax/key-paths';
+import { entryNamed, keyOfEntry, type Entry } from '../syntax/key-paths';
 import { endOfLine } from '../syntax/native/characters';
 import { contains } from '../syntax/spans';
 import type { Attribute, Block, Comment, Expression, Node, SourceFile, Span, Tuple } from '../syntax/tree';
-import { attributeNamed, spanText } from '../syntax/walk';
+import { spanText } from '../syntax/walk';
 import { lazy, obtain } from '../text/caching';
 import { applyEdits, type TextEdit } from './apply';
 import { promptsOf, type Edit, type Fix, type Question, type Safety } from './fix';
@@ -23,11 +23,6 @@ import { afterLineOf, commentsIn, fitted, insertedLines, insertion, linesAbove, 
 import { columnOf, wrapped } from './wrapping';
 
 export type EntryContainer = Exclude<Container, Tuple>;
-
-export function entryNamed(container: EntryContainer, name: string): Entry | undefined {
-  if ('body' in container) return attributeNamed(container.body, name);
-  return container.items.findLast(({ key }) => key.kind === 'literal' && String(key.value) === name);
-}
 
 /**
  * Collects the operations of one fix, in any number of files. New text takes the form of hcl-text.ts, and is fitted

@@ -1,8 +1,8 @@
 // Names for pieces of text that stay the same when lines move.
 import { cached, obtain } from '../text/caching';
 import { contains } from './spans';
-import type { Attribute, Block, Node, ObjectItem, SourceFile, Span } from './tree';
-import { childrenOf, itemsOf, nodesAt, spanText } from './walk';
+import type { Attribute, Block, Node, ObjectConstructor, ObjectItem, SourceFile, Span } from './tree';
+import { attributeNamed, childrenOf, itemsOf, nodesAt, spanText } from './walk';
 
 /** `name = value`, in a body or in an object. */
 export type Entry = Attribute | ObjectItem;
@@ -14,6 +14,12 @@ export function isEntry(node: Node): node is Entry {
 
 export function isHolder(node: Node): node is Holder {
   return isEntry(node) || node.kind === 'block';
+}
+
+/** Of two members with one key, the later counts. */
+export function entryNamed(container: SourceFile | Block | ObjectConstructor, name: string): Entry | undefined {
+  if ('body' in container) return attributeNamed(container.body, name);
+  return container.items.findLast(({ key }) => key.kind === 'literal' && String(key.value) === name);
 }
 
 export function keyOfEntry(entry: Entry): Span {

@@ -1,5 +1,5 @@
-import type { Expression } from '../syntax/tree';
 import { parseExpression } from '../syntax/fragments';
+import type { Expression } from '../syntax/tree';
 import { stepsOf } from './attribute-path';
 
 /** The key of the one instance that stands for all those of a `count` or `for_each` that cannot be known. */
@@ -38,9 +38,14 @@ export function isSameName(left: LocalName, right: LocalName | undefined): boole
   return left.name === right?.name && left.type === right.type && left.mode === right.mode;
 }
 
-/** An open key may be any, but it is a key. */
+/** An open key may be any. It stands for none too, as Terraform moves `x` to `x[0]` by itself. */
+export function keyStandsFor(own: InstanceKey, other: InstanceKey): boolean {
+  return own === other || own === ANY_KEY;
+}
+
+/** For two instances that are there at once, where nothing moves. */
 export function mayBeSameKey(left: InstanceKey, right: InstanceKey): boolean {
-  return left === right || (left === ANY_KEY && right !== undefined) || (right === ANY_KEY && left !== undefined);
+  return (left === undefined) === (right === undefined) && (keyStandsFor(left, right) || keyStandsFor(right, left));
 }
 
 export function printKey(key: InstanceKey): string {
@@ -158,7 +163,7 @@ export class Address {
   /** Whether it is the other, given that an open key may be any. A unit's call, which no plan shows, is passed over. */
   standsFor(other: Address): boolean {
     const keys = other.segments.map(({ key }) => key);
-    const fits = this.segments.slice(-keys.length).every(({ key }, at) => key === ANY_KEY || key === keys[at]);
+    const fits = this.segments.slice(-keys.length).every(({ key }, at) => keyStandsFor(key, keys[at]));
     return fits && this.withoutKeys().equals(other.withoutKeys());
   }
 
@@ -192,5 +197,5 @@ export function keyed<T extends { readonly key: InstanceKey }>(
   all: readonly T[] = [],
   wanted: InstanceKey,
 ): T | undefined {
-  return all.find(({ key }) => key === wanted) ?? all.find(({ key }) => key === ANY_KEY);
+  return all.find(({ key }) => key === wanted) ?? all.find(({ key }) => keyStandsFor(key, wanted));
 }

@@ -1,7 +1,7 @@
 import { contains } from '../syntax/spans';
 import { strayNamesIn } from '../syntax/strays';
 import type { Attribute, Block, Body, Node, SourceFile } from '../syntax/tree';
-import { blocksOfType } from '../syntax/walk';
+import { attributeNamed, blocksOfType } from '../syntax/walk';
 import { obtain } from '../text/caching';
 import { localNameIn, printName, type LocalName, type ResourceMode } from './address';
 
@@ -60,9 +60,28 @@ export const META_ARGUMENTS: ReadonlySet<string> = new Set([
 ]);
 
 /** What decides which instances a block has. OpenTofu's `enabled` stands in its `lifecycle`. */
-export function repeatedBy({ contents, lifecycle }: Declaration): 'count' | 'for_each' | 'enabled' | undefined {
-  const by = (['count', 'for_each'] as const).find((name) => contents.attributes.has(name));
-  return by ?? (lifecycle.attributes.has('enabled') ? 'enabled' : undefined);
+function repeating<T>(own: (name: string) => T | undefined, inLifecycle: typeof own): T | undefined {
+  return own('count') ?? own('for_each') ?? inLifecycle('enabled');
+}
+
+export function repetitionOf({ contents, lifecycle }: Declaration): Declared<Attribute> | undefined {
+  return repeating(
+    (name) => contents.attributes.get(name),
+    (name) => lifecycle.attributes.get(name),
+  );
+}
+
+/** The same in one piece of text, with no override file laid over it. */
+export function repetitionIn({ body }: Block): Attribute | undefined {
+  const [lifecycle] = blocksOfType(body, 'lifecycle');
+  return repeating(
+    (name) => attributeNamed(body, name),
+    (name) => lifecycle && attributeNamed(lifecycle.body, name),
+  );
+}
+
+export function repeatedBy(declaration: Declaration): 'count' | 'for_each' | 'enabled' | undefined {
+  return repetitionOf(declaration)?.node.name.text as ReturnType<typeof repeatedBy>;
 }
 
 /** Which module a call is of, the more telling first. */

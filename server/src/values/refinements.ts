@@ -1,5 +1,6 @@
 // Terraform often knows something of a value that it cannot know yet: that it is not null, how its text starts, how
 // long it is, which attributes it has. We do not keep track of these, so we only say where they may be.
+import { isTextAttribute } from '../providers/filled';
 import { retrace } from './provenance';
 import { pathOf, unknownOnlyIf, type Trace } from './trace';
 import { perhaps } from './unknown-if';
@@ -45,5 +46,5 @@ export function mayDifferInType(subject: Settled, other: Settled): boolean {
 }
 
 export function isText({ type, cause }: Unknown): boolean {
-  return type.kind === 'string' || (cause?.kind === 'resource' && /(^|_)(id|arn|name)$/.test(cause.path.dotted));
+  return type.kind === 'string' || (cause?.kind === 'resource' && isTextAttribute(cause.path.dotted));
 }

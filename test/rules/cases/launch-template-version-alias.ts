@@ -365,6 +365,13 @@ export default {
       ),
       finds: [{ is: 'warning', fixes: OUTSIDE, gives: 'count = (var.a && var.b) ? 1 : 0' }],
     },
+    'an outside template, read only where the group is enabled': {
+      code: file(
+        block('locals', 'on = true'),
+        group(attached(LATEST, 'id = "lt-0abc"'), lifecycle('enabled = local.on')),
+      ),
+      finds: [{ is: 'warning', fixes: OUTSIDE, gives: ['count = local.on ? 1 : 0', 'workers[0].latest_version'] }],
+    },
     "an outside template, read with the group's provider": {
       code: file(group('provider = aws.east', attached(LATEST, 'id = "lt-0abc"'))),
       finds: [

@@ -87,6 +87,17 @@ export default {
       ),
       finds: [{ ...fixed('create_before_destroy = true # Keeps')[0]!, says: 'inherited from terraform_data.after' }],
     },
+    "create_before_destroy inherited through a call's enabled": {
+      code: file(
+        group(NAME),
+        localCall('after', lifecycle('enabled = aws_eks_node_group.workers.cluster_name != ""')),
+        IN_MODULE,
+        resource('terraform_data', 'after', CREATE_FIRST),
+      ),
+      finds: [
+        { ...fixed('create_before_destroy = true')[0]!, says: 'inherited from module.after.terraform_data.after' },
+      ],
+    },
     'an override file, with no fix': {
       code: file(group(NAME), '//- override.tf', resource('aws_eks_node_group', 'workers', CREATE_FIRST)),
       finds: [{ is: 'info' }],

@@ -45,6 +45,16 @@ export const openTofuCases: History[] = [
     "a module's count of one becomes enabled = true",
     call('nodes', './nodes', deleted('count = 1'), added(enabled('true'))),
   ),
+  {
+    title: "a group creates first, as a module's enabled reads it",
+    revisions: revisionsOf({
+      'main.tofu': config(
+        group(`disk_size = ${edited('20', '50')}`),
+        call('after', './after', enabled(`${WORKERS}.cluster_name != ""`)),
+      ),
+      'after/main.tofu': resource('terraform_data', 'it', block('lifecycle', 'create_before_destroy = true')),
+    }),
+  },
   history('removed has no lifecycle', removal()),
   history('removed says destroy = true', removal(block('lifecycle', 'destroy = true'))),
   history('removed says destroy = false', removal(block('lifecycle', 'destroy = false'))),

@@ -1,12 +1,12 @@
 // What an acceptance is tied to: all that one finding says in one root and environment.
 import { dirname, relative } from '../../files/paths';
 import type { Alteration } from '../../plan/alterations';
-import { isSensitive } from '../../values/provenance';
+import { secrecyOf } from '../../values/secrecy';
 import type { Value } from '../../values/value';
 import type { Unseen } from '../results';
 import type { Secrets } from '../secrets';
-import { type Suppression } from '../suppressions';
-import { type Spent, isSpent } from './spent';
+import type { Suppression } from '../suppressions';
+import { isSpent, type Spent } from './spent';
 import { hashOf, valueDigests } from './value-digest';
 
 const DIGEST_LENGTH = 6;
@@ -58,8 +58,7 @@ export function readsSecret({ alterations }: Claim, secrets: Secrets): boolean {
   return alterations.flatMap(publicValuesOf).some((value) => value && secrets.isBehind(value));
 }
 
-/** If one side is a secret, the other is as good as one. */
 function publicValuesOf({ before, after }: Alteration): (Value | undefined)[] {
   const values = [before, after].map((value) => (value?.kind === 'null' ? undefined : value));
-  return values.some((value) => value && isSensitive(value)) ? [] : values;
+  return secrecyOf(...values) ? [] : values;
 }

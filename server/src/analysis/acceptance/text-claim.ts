@@ -13,7 +13,7 @@ import { EDIT_NOT_COMPARED } from '../rule-list';
 import { changedEntries, type FlatEntry } from '../unseen/entries';
 import { hclEntries } from '../unseen/hcl-entries';
 import { parseAt } from '../unseen/reading';
-import { type Claim } from './claim';
+import type { Claim } from './claim';
 import { spentIn } from './spent';
 
 export interface TextClaim extends Claim {
@@ -21,8 +21,18 @@ export interface TextClaim extends Claim {
   readonly places: readonly Place[];
 }
 
+/** What an unseen edit claims: all that the runs of roots say of it, and if they say nothing, what its text does. */
+export function claimsOfUnseen(
+  evaluated: readonly Claim[],
+  edit: Location,
+  file: SourceFile,
+  baseline: Loader | undefined,
+): readonly (Claim | TextClaim)[] {
+  return evaluated.length > 0 ? evaluated : [textClaim(edit, file, baseline)];
+}
+
 /** One finding may stand for several edits, so all that differs in the outermost block or argument counts. */
-export function textClaim(edit: Location, file: SourceFile, baseline: Loader | undefined): TextClaim {
+function textClaim(edit: Location, file: SourceFile, baseline: Loader | undefined): TextClaim {
   const earlier = baseline && parseAt(baseline, file.path);
   const offset = linesOf(file).offsetAt(edit.range.start);
   const around = isWholeFile(edit)

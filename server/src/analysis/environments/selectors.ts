@@ -1,4 +1,5 @@
 // A map that is keyed by `terraform.workspace`, or by a variable such as `var.env`, lists a root's environments.
+import { NO_ENVIRONMENT } from '.';
 import { siteOf } from '../../expressions/context';
 import { evaluate } from '../../expressions/evaluate';
 import { Evaluation, type Project } from '../../instances/evaluation';
@@ -6,15 +7,14 @@ import { mayHoldGroups } from '../../pools/group-inputs';
 import type { Environment } from '../../project/root';
 import { namesEnvironment } from '../../project/stages';
 import type { Expression, Node, SourceFile } from '../../syntax/tree';
-import { attributeNamed, calledName, nodesAt, nodesIn, stringsIn } from '../../syntax/walk';
-import { literalString } from '../../terraform/declarations';
+import { calledName, nodesAt, nodesIn, stringsIn } from '../../syntax/walk';
+import { literalString, repetitionIn } from '../../terraform/declarations';
 import { SETTINGS_FILE } from '../../terraform/file-kinds';
 import type { ModuleDefinition } from '../../terraform/module-definition';
 import { referencesIn } from '../../terraform/reference';
 import { cached, obtain } from '../../text/caching';
 import { termOf } from '../../values/term';
 import { isMapping, type Value } from '../../values/value';
-import { NO_ENVIRONMENT } from '.';
 
 /** A larger map is a table of something else. */
 const MAX_ENVIRONMENTS = 24;
@@ -136,7 +136,7 @@ function readingAt(node: Node, file: SourceFile): Reading | undefined {
 
 /** An error inside it need not fail the plan. */
 function canSkipItsParts(node: Node): boolean {
-  if (node.kind === 'block') return ['count', 'for_each'].some((name) => attributeNamed(node.body, name));
+  if (node.kind === 'block') return repetitionIn(node) !== undefined;
   return node.kind === 'call' ? ['try', 'can'].includes(calledName(node)) : ['conditional', 'for'].includes(node.kind);
 }
 

@@ -1,11 +1,11 @@
 // The one trap and the one way around that a hover has room for. `steadyplan explain` has all of an argument's advice.
 import { causesUpstream } from '../../plan/change';
-import { replacement } from '../../pools/comparison';
-import { preventsDestroy } from '../../pools/failure';
+import { asPlanned } from '../../pools/comparison';
+import { preventsDestroy, takenName } from '../../pools/failure';
 import { DESIRED_SIZE, SSH_KEY } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
 import { barredByTemplate } from '../../pools/managed/refusals/beside-template';
-import { collides, leavesPlace } from '../../pools/naming';
+import { leavesPlace } from '../../pools/naming';
 import type { NodeGroup } from '../../pools/node-group';
 import { mayHaveTemplate } from '../../pools/templates/attachment';
 import { KEEPS_ARCHITECTURE, NODE_GROUP_ARGUMENTS } from '../../providers/eks-node-group';
@@ -120,10 +120,11 @@ function nameTaken({ group, plan, effect, differences }: GroupOutcome): string |
   // A supposed edit leaves the text of the name as it is.
   const identity = identityArgumentsOf(group.kind.type);
   const isRenamed = differences.some(({ path, upstream }) => !upstream && identity.includes(path.top));
-  if (isRenamed || !collides(replacement(plan.planner, plan.change, group))) return undefined;
+  const taken = !isRenamed && takenName(asPlanned(plan.planner, plan.change, group));
+  if (!taken) return undefined;
   const [cure] = nameCuresOf(group);
   const advice = cure ? ` ${cure.replaces ? `Use ${cure.input}` : `Set ${cure.input} to true`}.` : '';
-  return `${capitalised(group.kind.nameTaken)}.${advice}`;
+  return `${capitalised(taken.message)}.${advice}`;
 }
 
 function typeOnTemplate({ group, effect, differences }: GroupOutcome): string | undefined {

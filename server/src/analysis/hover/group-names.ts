@@ -1,4 +1,4 @@
-import { basename, commonFolder, relative } from '../../files/paths';
+import { shortAmong } from '../../files/paths';
 import type { Configuration } from '../../pools/configuration';
 import type { NodeGroup } from '../../pools/node-group';
 import { isUnitCall } from '../../terraform/address';
@@ -16,7 +16,6 @@ const LONGEST_LIST = 72;
 /** Names groups as their owner does, with whatever more it takes to tell those in `among` apart. */
 export function groupNamer(configurations: readonly Configuration[], among: readonly NodeGroup[]): Namer {
   const roots = [...new Set(configurations.map(({ root }) => root))];
-  const common = commonFolder(roots);
   const nameOf = (group: NodeGroup): string => {
     const { label, configuration } = group;
     const isShared = among.some(
@@ -26,7 +25,7 @@ export function groupNamer(configurations: readonly Configuration[], among: read
   };
   const placeOf = ({ configuration: { root, environment }, dormant }: NodeGroup): string =>
     [
-      roots.length > 1 && code(common ? relative(common, root) : basename(root)),
+      roots.length > 1 && code(shortAmong(roots, root)),
       environment !== null && configurations.length > 1 && code(environment),
       dormant && 'off by default',
     ]

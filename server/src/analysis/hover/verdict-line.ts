@@ -1,5 +1,5 @@
 // The sentences that say what an edit does to which groups.
-import { replacement } from '../../pools/comparison';
+import { asPlanned } from '../../pools/comparison';
 import { destroysFirst } from '../../pools/failure';
 import { ORDERS, verbFor, type Loss } from '../../rules/common/wording';
 import { groupBy } from '../../text/grouping';
@@ -72,7 +72,5 @@ function phraseOf({ effect, certain }: GroupOutcome): Phrase {
 }
 
 function surelyDestroysFirst({ effect, certain, plan, group }: GroupOutcome): boolean {
-  if (effect !== 'replace' || !certain || !plan) return false;
-  const { planner, change } = plan;
-  return destroysFirst({ ...change, planner, ...replacement(planner, change, group) });
+  return effect === 'replace' && certain && !!plan && destroysFirst(asPlanned(plan.planner, plan.change, group));
 }

@@ -8,7 +8,7 @@ import type { SourceFile } from '../../syntax/tree';
 import { isHclFile } from '../../terraform/file-kinds';
 import { accepts, type Claim } from '../acceptance/claim';
 import { isSpent, spentBy, spentIn, type Marked, type Spent } from '../acceptance/spent';
-import { textClaim } from '../acceptance/text-claim';
+import { claimsOfUnseen } from '../acceptance/text-claim';
 import { isWholeFile } from '../locations';
 import type { Location } from '../results';
 import { EDIT_NOT_COMPARED } from '../rule-list';
@@ -52,8 +52,7 @@ export function tiedCommentsIn(loader: Loader, path: string): Suppression[] {
 function isAcceptedByDigest(edit: Location, { working, baseline, used, claimsOf }: AcceptanceContext): boolean {
   const comments = tiedCommentsIn(working, edit.file);
   if (!comments[0]) return false;
-  const known = claimsOf?.(edit) ?? [];
-  const claims = known.length > 0 ? known : [textClaim(edit, comments[0].file, baseline)];
+  const claims = claimsOfUnseen(claimsOf?.(edit) ?? [], edit, comments[0].file, baseline);
   const accepting = claims.map((claim) => comments.filter((comment) => accepts(comment, claim)));
   for (const comment of accepting.flat()) used.add(usageKey(comment, EDIT_NOT_COMPARED));
   return accepting.every((some) => some.length > 0);

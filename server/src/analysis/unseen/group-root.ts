@@ -1,11 +1,11 @@
 import { variablesBehindGroups } from '../../pools/group-inputs';
 import { unitCallOf } from '../../project/module-tree';
+import { VARIABLE_PREFIX } from '../../terraform/file-kinds';
 import type { RootModel } from '../root-model';
 
 /** `instanceTypes`, `INSTANCE-TYPES` and `TF_VAR_instance_types` all give `instance_types`. */
 export function plainName(key: string): string {
-  return key
-    .replace(/^TF_VAR_/, '')
+  return (key.startsWith(VARIABLE_PREFIX) ? key.slice(VARIABLE_PREFIX.length) : key)
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .replaceAll('-', '_')
     .toLowerCase();

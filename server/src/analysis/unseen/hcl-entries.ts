@@ -1,6 +1,7 @@
+import { nameOfHolder } from '../../syntax/key-paths';
 import { traversalsIn } from '../../syntax/references';
 import type { Node, SourceFile, Span } from '../../syntax/tree';
-import { childrenOf, itemsOf, nodesIn, spanText } from '../../syntax/walk';
+import { childrenOf, itemsOf, nodesIn } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
 import { DEEPEST_KEY, MAX_ENTRIES, type FlatEntry } from './entries';
 
@@ -28,7 +29,7 @@ export function hclEntries(starts: readonly Declared<Node>[], resolve?: Resolve)
     const children = childrenOf(node);
     if (keys.length >= DEEPEST_KEY) add(signatureOf(node));
     else if (node.kind === 'attribute') visit(file, node.value, [...keys, node.name.text], node.name);
-    else if (node.kind === 'object-item') visit(file, node.value, [...keys, keyOf(file, node.key)], node.key);
+    else if (node.kind === 'object-item') visit(file, node.value, [...keys, nameOfHolder(file, node)], node.key);
     else if (node.kind === 'parenthesized') visit(file, node.inner, keys, span);
     else if (node.kind === 'block') {
       const inner = [...keys, node.type.text, ...node.labels.map(({ text }) => text)];
@@ -55,12 +56,8 @@ export function hclEntries(starts: readonly Declared<Node>[], resolve?: Resolve)
 /** The member of a written object that `names` pick, or as near to it as the text shows. */
 export function memberOf({ file, node }: Declared<Node>, names: readonly string[]): Declared<Node> {
   const [name, ...rest] = names;
-  const item = node.kind === 'object' ? node.items.findLast(({ key }) => keyOf(file, key) === name) : undefined;
+  const item = node.kind === 'object' ? node.items.findLast((each) => nameOfHolder(file, each) === name) : undefined;
   return item ? memberOf({ file, node: item.value }, rest) : { file, node };
-}
-
-function keyOf(file: SourceFile, key: Node): string {
-  return key.kind === 'literal' ? String(key.value) : spanText(file, key);
 }
 
 /** An acceptance's digest is made from this, so unlike `withoutLayout` it must never change. */

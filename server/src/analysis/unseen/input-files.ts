@@ -5,9 +5,10 @@ import { parseFile } from '../../syntax/parse';
 import { isDataFile, isScript, isTerragruntFile, isVarFile, SETTINGS_FILE } from '../../terraform/file-kinds';
 import type { Unseen } from '../results';
 import { dataEntries, isPassed, LONGEST_DATA, passedEntries } from './data-entries';
-import { mapSides, type FlatEntry, type BeforeAndAfter } from './entries';
+import { mapSides, type BeforeAndAfter, type FlatEntry } from './entries';
 import { plainName } from './group-root';
 import { entriesOfFile } from './hcl-entries';
+import { CHART_FILE } from './karpenter/charts';
 import { changedInputs } from './named-inputs';
 import { locateEntry, nameOfFolder, textsOf, type Scene } from './scene';
 
@@ -25,7 +26,7 @@ export function unreadInputsIn(path: string, scene: Scene): Unseen[] {
   if (mentioned.length === 0) return [];
   const roots = scene.roots().filter(({ variables }) => mentioned.some((word) => variables.has(word)));
 
-  const isInChart = scene.loaders.after.namesIn(dirname(path), 'file').includes('Chart.yaml');
+  const isInChart = scene.loaders.after.namesIn(dirname(path), 'file').includes(CHART_FILE);
   const entries = scene.remember(path, 'entries', () => mapSides(texts(), (text) => entriesIn(path, text, isInChart)));
   const remedy = isVarFile(name)
     ? `Name this file under "varFiles" in ${SETTINGS_FILE}, or pass it with --var-file.`

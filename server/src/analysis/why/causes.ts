@@ -4,7 +4,7 @@ import type { Difference, Link, ResourceChange } from '../../plan/change';
 import { isRecorded } from '../../plan/recorded/differences';
 import { TAINTED } from '../../plan/triggers';
 import { effectOf } from '../../plan/verdict';
-import { POOL_KINDS } from '../../pools/kinds';
+import { isDesiredSize } from '../../pools/kinds';
 import { causeClause, transitionOf } from '../../rules/common/edits/causes';
 import { listed } from '../../text/words';
 import { KNOWN_AFTER_APPLY, render } from '../../values/render';
@@ -75,7 +75,7 @@ function remarkOn(
     case 'unignored':
       return `${argument} is no longer in ignore_changes, so the written value takes the place of the live one.`;
     case 'drift': {
-      const isSize = POOL_KINDS.some(({ desiredSize }) => desiredSize.path.dotted === argument);
+      const isSize = isDesiredSize(argument);
       return `${argument} was changed outside Terraform${isSize ? ', as an autoscaler does' : ''}, and the apply undoes that.`;
     }
     case 'answer': {

@@ -16,6 +16,7 @@ import type { PoolKind } from '../../pools/pool-kind';
 import { LAUNCH_SETTINGS, REFRESH } from '../../pools/self-managed/refresh';
 import { isEmpty } from '../../recorded/attributes';
 import type { RecordedChange } from '../../recorded/plan-file';
+import { rollingSentence } from '../../rules/common/wording';
 import type { Place } from '../../terraform/problem';
 import { uniqueBy } from '../../text/grouping';
 import { describeWith } from '../changes';
@@ -90,7 +91,7 @@ export class Explainer {
     const told = describeWith(planned, after, { accepted: false, failure, causes: causes.map(({ cause }) => cause) });
     const returns = change.differences.some((each) => isRecorded(each) && each.returns);
     const notes = [
-      told.effect === 'roll' && `The plan says "update in-place", and ${kind?.rolling}.`,
+      told.effect === 'roll' && rollingSentence(kind),
       returns && !told.standing && 'The apply does not settle this: the next plan has a change again.',
     ];
     return {
@@ -103,7 +104,6 @@ export class Explainer {
         // The text does not know the key of an open instance, and the plan does.
         ...(change.after?.address.isOpen && { name: labelOf({ ...planned, group: undefined }) }),
         previousAddress: previousAddress?.text ?? null,
-        ...(recorded.action === 'replace' && { order: actions[0] === 'create' ? 'create-first' : 'destroy-first' }),
         planned: { actions, returns, notes: notes.filter((note) => typeof note === 'string'), remedies: [] },
       },
     };

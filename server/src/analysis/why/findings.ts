@@ -1,5 +1,6 @@
 // A real plan's changes as findings on the text, and the standing findings that have a part in them.
 import { isRecorded } from '../../plan/recorded/differences';
+import { isDesiredSize } from '../../pools/kinds';
 import { isRandom } from '../../providers/inert';
 import { RULES } from '../../rules';
 import { remarksOnLink } from '../../rules/common/edits/causes';
@@ -57,7 +58,7 @@ export function rulesBehind({ change, origins, isNameTaken }: Explained): Set<st
     'name-taken': isNameTaken,
     refusal: change.failure !== undefined && !isNameTaken,
     resize: origins.some(
-      ({ kind, chain: [{ difference }] }) => kind === 'drift' && difference.path.top === 'scaling_config',
+      ({ kind, chain: [{ difference }] }) => kind === 'drift' && isDesiredSize(difference.path.dotted),
     ),
   };
   return new Set(rulesExplaining((Object.keys(shows) as Symptom[]).filter((each) => shows[each])));

@@ -39,9 +39,8 @@ export function outcomeOf(
       ? keepingOfName(change.address.type, (argument) => keepingByPlan(recorded, change, argument))
       : undefined;
   const planned = { ...change, planner, ...pool, createsFirst, keepsName };
-  const taken = takenName(planned);
-  const isNameTaken = taken !== undefined;
-  if (recorded.action !== 'update') return { planned, isNameTaken, failure: taken ?? failureOf(planned) };
+  const isNameTaken = takenName(planned) !== undefined;
+  if (recorded.action !== 'update') return { planned, isNameTaken, failure: failureOf(planned) };
   // The plan has the live size, of which the text can only guess.
   const differences = change.differences.filter(({ path }) => path.top !== DESIRED_SIZE.top);
   return { planned, isNameTaken, failure: refusedSizes(recorded) ?? failureOf({ ...planned, differences }) };

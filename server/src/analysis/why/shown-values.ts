@@ -2,13 +2,14 @@
 import { variablesBehind } from '../../instances/places';
 import type { Difference } from '../../plan/change';
 import { isRecorded } from '../../plan/recorded/differences';
-import { plannedValueOf } from '../../recorded/values';
 import { isAttributes, isEmpty, isList, Secret, type Recorded } from '../../recorded/attributes';
 import type { PlanFile } from '../../recorded/plan-file';
 import { isKnownType } from '../../recorded/snapshot';
+import { plannedValueOf } from '../../recorded/values';
 import type { Address } from '../../terraform/address';
 import { lazy } from '../../text/caching';
 import { deepTrace, isSensitive } from '../../values/provenance';
+import { secrecyOf } from '../../values/secrecy';
 import type { Value } from '../../values/value';
 
 export interface Shown {
@@ -30,7 +31,7 @@ export class ShownValues {
     private readonly root: { readonly address: Address },
   ) {}
 
-  /** Of a map, only the entries that differ. If one side is a secret, the other is as good as one. */
+  /** Of a map, only the entries that differ. */
   of(owner: Address, difference: Difference, isOnSecret: boolean): Shown {
     const part = isRecorded(difference) ? difference.part : undefined;
     if (!part || !isKnownType(owner.type)) return { before: undefined, after: undefined };
@@ -42,7 +43,7 @@ export class ShownValues {
     const values = sides.map((side) => plannedValueOf(side, String(path.steps.at(-1))));
     const isSecret =
       isOnSecret ||
-      values.some(isSensitive) ||
+      secrecyOf(...values) !== undefined ||
       this.isMadeOfSecret(difference.after) ||
       sides.flatMap(recordedLeaves).some((leaf) => this.isCopyOfSecret(leaf));
     const [before, after] = values.map((value) => (value.kind === 'null' ? undefined : isSecret ? HIDDEN : value));

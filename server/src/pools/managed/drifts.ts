@@ -1,6 +1,7 @@
 // What EKS stores otherwise than it is written. The planner and the rules both take these from here.
 import { argumentOrNull } from '../../instances/body-instance';
 import { quietByInstance, type ResourceInstance } from '../../instances/resource-instance';
+import { sendsNone } from '../../plan/argument-verdict';
 import { shownBlocks } from '../../plan/block-values';
 import { withDoubt } from '../../plan/change';
 import { reason } from '../../plan/reason';
@@ -8,7 +9,7 @@ import { certainly, possibly } from '../../plan/verdict';
 import { AttributePath } from '../../terraform/attribute-path';
 import { isBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
-import { isSequence, isTrue, type Settled } from '../../values/value';
+import { isSequence, isTrue, UNSET, type Settled } from '../../values/value';
 import { evidenceFor, weakened, type Evidence } from '../evidence';
 import type { Drift } from '../pool-kind';
 import { mayHaveTemplate } from '../templates/attachment';
@@ -39,7 +40,12 @@ function emptyAccess(group: ResourceInstance): Drift[] {
     if (block.body.damaged) return [];
     const values = [argumentOrNull(block.body, SSH_KEY), block.presence, argumentOrNull(block.body, SECURITY_GROUPS)];
     const lacksKey = (and: (sources: Settled | undefined) => boolean): Evidence | undefined =>
-      evidenceFor(group, values, ([key, present, sources]) => isTrue(present) && isBlank(key) && and(sources));
+      evidenceFor(
+        group,
+        values,
+        ([key, present, sources]) =>
+          isTrue(present) && sendsNone(group, path, [SSH_KEY], [key ?? UNSET]) && and(sources),
+      );
     // With security groups and no key the create fails instead. Those that cannot be known are wrong either way.
     const ifEmpty = lacksKey(isBlank);
     const ifUnknown = ifEmpty ? undefined : lacksKey((sources) => sources?.kind === 'unknown');

@@ -2,6 +2,7 @@
 import type { ResourceInstance } from '../../instances/resource-instance';
 import type { ArgumentPair, BlockPair } from '../../plan/behaviour';
 import { reachesProvider, type Difference } from '../../plan/change';
+import type { Planner } from '../../plan/planner';
 import type { StoredInstance } from '../../plan/prior-state';
 import { reason } from '../../plan/reason';
 import { certainly, NO_CHANGE, possibly, type Verdict } from '../../plan/verdict';
@@ -64,13 +65,18 @@ function lineUp({ planner, path, before, after, owners, guard }: BlockPair): Arg
   ];
 }
 
-function refine(found: Difference, before: StoredInstance, after: ResourceInstance): Difference | undefined {
+function refine(
+  found: Difference,
+  before: StoredInstance,
+  after: ResourceInstance,
+  planner: Planner,
+): Difference | undefined {
   const difference =
     switchesAlias(found, after) || switchesSource(found, before.body, after.body)
       ? { ...found, verdict: certainly('update'), upstream: undefined }
       : withNamingSwitch(found, before);
   const { path, verdict, holder } = difference;
-  const successor = difference.isEditedToo ? undefined : nameOfSuccessor(difference);
+  const successor = difference.isEditedToo ? undefined : nameOfSuccessor(planner, difference);
   if (verdict.atMost !== 'update' || !reachesProvider(difference) || successor === 'kept') return difference;
   const asIfRolled = { ...difference, verdict: asRoll(verdict) };
   const rolled = successor === 'new' ? asIfRolled : rollIfValueMoves(asIfRolled);

@@ -1,9 +1,11 @@
 // What a difference in a group's launch settings comes to, where the argument alone does not tell.
 import { blocksAt } from '../../instances/body-instance';
 import type { Difference } from '../../plan/change';
+import type { Planner } from '../../plan/planner';
 import type { StoredBody } from '../../plan/prior-state';
 import { isAlwaysBlank, isFilled } from '../../values/blanks';
 import { isTrue } from '../../values/value';
+import { keepingByText } from '../naming';
 import { LAUNCH_SETTINGS } from './refresh';
 
 const ON_DEMAND_SHARE = ['on_demand_base_capacity', 'on_demand_percentage_above_base_capacity'];
@@ -18,15 +20,19 @@ export function switchesSource({ path }: Difference, before: StoredBody, after: 
 }
 
 /** Of a replaced launch configuration whose name is the value: the provider makes up a new name, and keeps a given one. */
-export function nameOfSuccessor({ after, upstream: [upstream] = [] }: Difference): 'new' | 'kept' | undefined {
+export function nameOfSuccessor(
+  planner: Planner,
+  { after, upstream: [upstream] = [] }: Difference,
+): 'new' | 'kept' | undefined {
   const change = upstream?.event === 'replaced' ? upstream.change : undefined;
   if (change?.after?.declaration.type !== 'aws_launch_configuration') return undefined;
   const cause = after?.kind === 'unknown' ? after.cause : undefined;
   if (cause?.kind !== 'resource' || !cause.address.equals(change.address)) return undefined;
   const name = change.after.body.argument('name');
-  if (isAlwaysBlank(name)) return 'new';
+  if (!name || isAlwaysBlank(name)) return 'new';
   // A name that only the apply tells is as a rule the same, which is too little to rule a refresh out.
-  return isFilled(name) && change.differences.every(({ path }) => path.top !== 'name') ? 'kept' : undefined;
+  const isKnownNow = isFilled(name) && planner.propagation.behind(name).length === 0;
+  return isKnownNow && keepingByText(planner, change, 'name') ? 'kept' : undefined;
 }
 
 /**

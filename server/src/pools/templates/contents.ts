@@ -1,7 +1,7 @@
 // What a group gets from its launch template.
 import { argumentOrNull } from '../../instances/body-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
-import { CLUSTER_TYPE } from '../../providers/eks-cluster';
+import { givesImageOrVersion } from '../../providers/filled';
 import { isFilled } from '../../values/blanks';
 import { eachCombination } from '../../values/choice';
 import { passThrough } from '../../values/provenance';
@@ -53,11 +53,8 @@ export function typeInTemplate(group: ResourceInstance): Value {
   );
 }
 
-/** No image or version that is read from one of these is empty. */
-const NEVER_EMPTY = ['aws_ami', 'aws_ssm_parameter', CLUSTER_TYPE];
-
 /** Like `isFilled`, for an image, a version or a name. */
 export function isGiven(value: Value | undefined): boolean {
   const cause = value?.kind === 'unknown' ? value.cause : undefined;
-  return isFilled(value) || (cause?.kind === 'resource' && NEVER_EMPTY.includes(cause.address.type));
+  return isFilled(value) || (cause?.kind === 'resource' && givesImageOrVersion(cause.address.type));
 }

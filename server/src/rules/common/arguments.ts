@@ -1,8 +1,9 @@
 import type { BodyInstance } from '../../instances/body-instance';
 import { REGION } from '../../instances/provider-place';
 import { PROVIDER_ARGUMENT } from '../../providers/unique-names';
+import { isCopyable, sourceOf } from '../../rewrite/hcl-text';
 import { AttributePath } from '../../terraform/attribute-path';
-import { META_ARGUMENTS } from '../../terraform/declarations';
+import { META_ARGUMENTS, type Declaration } from '../../terraform/declarations';
 import type { Value } from '../../values/value';
 
 /** Every argument that a resource sends to its provider, nested ones included. */
@@ -20,5 +21,9 @@ export function argumentsOf(body: BodyInstance, around = AttributePath.EMPTY): {
 
 export const PLACING_ARGUMENTS: readonly string[] = [PROVIDER_ARGUMENT, REGION];
 
-/** What a block that a fix adds for a group takes over, so that there is one for each group and in the same place. */
-export const COMPANION_ARGUMENTS: readonly string[] = ['count', 'for_each', ...PLACING_ARGUMENTS];
+/** What a block that a fix adds takes over from another, so as to be in the same place. Undefined if it cannot be copied. */
+export function placingLinesOf({ contents }: Declaration): string[] | undefined {
+  const written = PLACING_ARGUMENTS.flatMap((argument) => contents.attributes.get(argument) ?? []);
+  if (!written.every(({ file, node }) => isCopyable(file, node))) return undefined;
+  return written.map(({ file, node }) => `${node.name.text} = ${sourceOf(file, node.value)}`);
+}

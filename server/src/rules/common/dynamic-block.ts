@@ -1,5 +1,5 @@
 import { operandOf } from '../../rewrite/hcl-text';
-import { entryNamed } from '../../rewrite/rewrite';
+import { entryNamed } from '../../syntax/key-paths';
 import { parseExpression } from '../../syntax/parse';
 import { iteratorOf } from '../../syntax/references';
 import type { Block, Conditional, Expression } from '../../syntax/tree';

@@ -1,4 +1,5 @@
 // How a person would ask whether there is an SSH key. All is HCL text, in the form of hcl-text.ts.
+import { fillingOf } from '../../providers/filled';
 import { operandOf, quote, sourceOf, standalone } from '../../rewrite/hcl-text';
 import { fitsAt } from '../../rewrite/wrapping';
 import { blankTestIn, isBlankLiteral } from '../../syntax/blank-tests';
@@ -30,7 +31,7 @@ interface Source {
 
 /** Where a `for_each` in a resource's `dynamic` block starts, and what follows its test. */
 const AROUND_TEST = '    for_each =  ? [1] : []'.length;
-const KEY_PAIR = /^aws_key_pair\.[\w-]+(?:\[[^[\]]*\])?\.(?:key_name|id)$/;
+const KEY_PAIR = /^aws_key_pair\.[\w-]+(?:\[[^[\]]*\])?\.(\w+)$/;
 
 /** `outer` is the condition under which the key is looked at. */
 export function keyIn(text: string, outer?: WrittenCondition): Key {
@@ -153,7 +154,8 @@ function coreOf(text: string): string {
 function isNeverBlank(source: Source, node: Expression): boolean {
   const parts = node.kind === 'template' ? node.parts : [node];
   return (
-    parts.some((part) => part.kind === 'literal' && !isBlankLiteral(part)) || KEY_PAIR.test(spanText(source, node))
+    parts.some((part) => part.kind === 'literal' && !isBlankLiteral(part)) ||
+    fillingOf('aws_key_pair', KEY_PAIR.exec(spanText(source, node))?.[1] ?? '') !== undefined
   );
 }
 

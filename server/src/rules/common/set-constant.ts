@@ -1,6 +1,7 @@
 import type { NodeGroup } from '../../pools/node-group';
 import { isLiteral } from '../../rewrite/hcl-text';
-import { entryNamed, Rewrite, type EntryContainer } from '../../rewrite/rewrite';
+import { Rewrite, type EntryContainer } from '../../rewrite/rewrite';
+import { entryNamed } from '../../syntax/key-paths';
 import type { SourceFile } from '../../syntax/tree';
 import { blocksOfType } from '../../syntax/walk';
 import type { FixContext } from '../rule';

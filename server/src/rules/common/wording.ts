@@ -1,5 +1,6 @@
 import { isUsersStep, nameOfStep } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
+import type { PoolKind } from '../../pools/pool-kind';
 import { isUsersFile } from '../../terraform/problem';
 import { isSensitive, restsOnDefault } from '../../values/provenance';
 import { pathOf } from '../../values/trace';
@@ -32,6 +33,10 @@ export function isLoss(effect: string): effect is Loss {
 /** What an edit or a plan does, up to the name of what it does that to. */
 export function verbFor(effect: Loss, certain: boolean): string {
   return LOSS_VERBS[effect][certain ? 0 : 1];
+}
+
+export function rollingSentence(kind: PoolKind | undefined): string {
+  return `The plan says "update in-place", and ${kind?.rolling}.`;
 }
 
 /** The user's name for a value, such as `var.key` or `local.key`, if it passed through one whole. */

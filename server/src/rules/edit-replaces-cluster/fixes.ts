@@ -13,8 +13,9 @@ import { branchesOf } from '../../values/choice';
 import { isFalse } from '../../values/value';
 import type { Renaming } from '../common/edits/moved-fix';
 import type { EditDetail } from '../common/edits/occurrences';
+import { inputsHolderOf } from '../common/known-modules/group-text';
 import { changeLifecycle } from '../common/lifecycle-edit';
-import { isEditable, isSameNode } from '../common/sharing';
+import { isSameNode } from '../common/sharing';
 import { withTrials, type FixContext, type ProposedFix, type Trial } from '../rule';
 
 /** Keeps the edit, where the argument that replaces the cluster means nothing to one that exists. */
@@ -51,7 +52,8 @@ function settingInput(
   const [call, input] = [module.usersCall(), BOOTSTRAP_ADDONS.top];
   if (path.top !== input || !call?.module?.definition.variables.has(input)) return undefined;
   const { declaration } = call;
-  if (!isEditable(declaration) || declaration.contents.attributes.has(input)) return undefined;
+  const holder = inputsHolderOf(call);
+  if (!holder || declaration.contents.attributes.has(input)) return undefined;
   const live = String(!isFalse(before));
   const edited = new Set(edits.map(({ comparison, change }) => `${comparison.after.id} ${change.address}`));
   // The call may make a cluster elsewhere that was created with the other value.
@@ -69,7 +71,7 @@ function settingInput(
       );
   if (context.configurationsUsing(declaration.file.path).some(wouldReplace)) return undefined;
   return new Rewrite()
-    .set(declaration.file, declaration.node, input, live)
+    .set(holder.file, holder.node, input, live)
     .toFix('keep-cluster', `Keep the cluster: set ${input} = ${live}, as it was created`, 'manual');
 }
 

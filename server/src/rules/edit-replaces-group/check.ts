@@ -1,4 +1,5 @@
 import type { PlannedChange } from '../../pools/comparison';
+import { takenName } from '../../pools/failure';
 import { offered } from '../../rewrite/fix';
 import { replacementWording, type EditDetail } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
@@ -32,9 +33,10 @@ export const editReplacesGroup: Rule<EditDetail> = {
   },
 };
 
-function orderOf({ createsFirst, keepsName, group }: PlannedChange): string {
+function orderOf(change: PlannedChange): string {
+  const [{ createsFirst, group }, taken] = [change, takenName(change)];
   if (!createsFirst) return 'The old nodes go before the new ones exist.';
-  if (keepsName) return `It is created first, so ${group?.kind.nameTaken}.`;
+  if (taken) return `It is created first, so ${taken.message}.`;
   return group?.lifecycle.forgets
     ? 'The old group is left running, outside the state.'
     : 'The new nodes come up first, then every pod moves.';

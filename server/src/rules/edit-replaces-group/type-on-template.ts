@@ -21,9 +21,10 @@ import { usesOf, type Use } from '../../terraform/uses';
 import { restsOnDefault } from '../../values/provenance';
 import { termOf } from '../../values/term';
 import { isSequence, type Value } from '../../values/value';
-import { COMPANION_ARGUMENTS } from '../common/arguments';
+import { placingLinesOf } from '../common/arguments';
 import { withCosts } from '../common/costs';
 import { editsBehind } from '../common/edits/restore';
+import { companionOf } from '../common/repetition';
 import { isEditable, isSameNode, siblingsOf, withoutState } from '../common/sharing';
 import { ownTemplateFor } from '../common/templates/own-template';
 import { ORDERS } from '../common/wording';
@@ -128,14 +129,14 @@ function toNewTemplate(
   written: Declared<Attribute>,
 ): Rewrite | undefined {
   if (!ownLinesOf(written.file, written.node) || groups.flatMap(barredByTemplate).length > 0) return undefined;
-  const { file, node, name, contents } = group.resource.declaration;
+  const { declaration } = group.resource;
+  const { file, node, name } = declaration;
+  const [repetition, place] = [companionOf(declaration), placingLinesOf(declaration)];
+  if (!repetition || !place) return undefined;
   let label = name;
   for (let number = 2; group.module.definition.resources.has(`${LAUNCH_TEMPLATE_TYPE}.${label}`); number++)
     label = `${name}_${number}`;
-  const placing = COMPANION_ARGUMENTS.flatMap((argument) => {
-    const value = contents.attributes.get(argument)?.node.value;
-    return value ? `${argument} = ${sourceOf(file, value)}` : [];
-  });
+  const placing = [...repetition.lines, ...place];
   const texts = (matches: (comment: Span) => boolean): string[] =>
     ownCommentsOf(file, node, written.node)
       .filter(matches)
@@ -147,8 +148,7 @@ function toNewTemplate(
     ...texts(({ end }) => end <= written.node.start),
     [`${TYPE} = ${typeText(written)}`, ...texts(({ start }) => start >= written.node.end)].join(' '),
   ]);
-  const key = contents.attributes.has('count') ? '[count.index]' : contents.attributes.has('for_each') && '[each.key]';
-  const reference = `${LAUNCH_TEMPLATE_TYPE}.${label}${key || ''}`;
+  const reference = `${LAUNCH_TEMPLATE_TYPE}.${label}${repetition.index}`;
   const attachment = blockText(ATTACHMENT, [`id = ${reference}.id`, `version = ${reference}.latest_version`]);
   const last = [...node.body.attributes, ...node.body.blocks.filter(({ type }) => type.text !== 'lifecycle')]
     .filter((member) => member !== written.node && !(member.kind === 'attribute' && member.name.text === 'depends_on'))

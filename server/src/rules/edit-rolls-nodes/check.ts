@@ -5,13 +5,14 @@ import { MANAGED_GROUP } from '../../pools/managed/kind';
 import { isAlwaysBlank } from '../../values/blanks';
 import type { EditDetail, Wording } from '../common/edits/occurrences';
 import { editRule } from '../common/edits/rule';
+import { rollingSentence } from '../common/wording';
 import type { Rule } from '../rule';
 
 const WORDING: Wording = {
   effect: 'roll',
   severity: () => 'info',
   aftermath: (change) =>
-    `The plan says "update in-place", and ${change.group?.kind.rolling}.` +
+    rollingSentence(change.kind) +
     (dropsTemplate(change)
       ? ' That does not detach the launch template, so every later plan shows the update again.'
       : ''),

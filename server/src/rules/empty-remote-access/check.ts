@@ -1,11 +1,11 @@
 import { boundValue } from '../../expressions/context';
 import type { BlockInstance } from '../../instances/body-instance';
 import { headerOf, placeOf, usersPath } from '../../instances/places';
-import { replacement } from '../../pools/comparison';
+import { asPlanned } from '../../pools/comparison';
 import type { Evidence } from '../../pools/evidence';
+import { takenName } from '../../pools/failure';
 import { SECURITY_GROUPS, SSH_KEY } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
-import { collides } from '../../pools/naming';
 import type { NodeGroup } from '../../pools/node-group';
 import { offered, type Fix } from '../../rewrite/fix';
 import { iteratorOf } from '../../syntax/references';
@@ -64,9 +64,8 @@ function describe(group: NodeGroup, block: BlockInstance, { certain, values }: E
   const cause = name ? `is empty because ${name} ${emptinessOf(key, block.body.argument(SSH_KEY))}` : 'has no key';
   const [origin] = usersPath(key);
   const planner = group.planner();
-  const failure = collides(replacement(planner, planner.changeOf(group.resource), group))
-    ? ' The new group comes first and has the same name, so the apply fails with a 409.'
-    : '';
+  const taken = takenName(asPlanned(planner, planner.changeOf(group.resource), group));
+  const failure = taken ? ` It is created first, so ${taken.message}.` : '';
   return {
     about: group,
     at,

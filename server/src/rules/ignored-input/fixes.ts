@@ -2,8 +2,9 @@ import type { NodeGroup } from '../../pools/node-group';
 import { offered, type Fix } from '../../rewrite/fix';
 import { isCopyable, isLiteral, sourceOf } from '../../rewrite/hcl-text';
 import { startsLine } from '../../rewrite/lines';
-import { entryNamed, Rewrite } from '../../rewrite/rewrite';
+import { Rewrite } from '../../rewrite/rewrite';
 import { entryByEntry } from '../../rewrite/wrapping';
+import { entryNamed } from '../../syntax/key-paths';
 import { isMapping, knownText } from '../../values/value';
 import {
   deletionOf,

@@ -6,9 +6,10 @@ import { blockText, isCopyable, operandOf, quote, sourceOf, standalone } from '.
 import { Rewrite } from '../../rewrite/rewrite';
 import { isBlank } from '../../values/blanks';
 import { branchesOf } from '../../values/choice';
-import { COMPANION_ARGUMENTS, PLACING_ARGUMENTS } from '../common/arguments';
+import { placingLinesOf } from '../common/arguments';
 import { asDynamic, withElement } from '../common/dynamic-block';
-import { mentions, negated, respelled } from '../common/expression-text';
+import { mentions, negated } from '../common/expression-text';
+import { companionOf } from '../common/repetition';
 import { siblingsOf } from '../common/sharing';
 import { isSameBlock, versionCases, type AliasUse } from '../common/templates/attachments';
 import type { FixContext } from '../rule';
@@ -18,17 +19,14 @@ import { groupSite } from './edit-sites';
 export function dataSourceFix(use: AliasUse, context: FixContext): Fix | undefined {
   const { group, block, alias } = use;
   const site = groupSite(use, context);
-  const { file, node, contents, name } = group.resource.declaration;
+  const { declaration } = group.resource;
+  const { file, node, name } = declaration;
   const siblings = siblingsOf(group, context).flatMap(attachmentsOf);
   const address = `data.${LAUNCH_TEMPLATE_TYPE}.${name}`;
   if (!site || group.module.definition.resources.has(address) || !isCopyable(file, block.declared.node))
     return undefined;
   if (!siblings.every((each) => isSameBlock(each, use) && isManagedElsewhere(each))) return undefined;
 
-  const copyOf = (argument: string): string | undefined => {
-    const written = contents.attributes.get(argument)?.node.value;
-    return written && sourceOf(file, written);
-  };
   const dynamic = asDynamic(block.declared.node);
   const element = dynamic?.toggle?.only && operandOf(file, dynamic.toggle.only);
   const inContent = (argument: string): string | undefined => {
@@ -38,21 +36,14 @@ export function dataSourceFix(use: AliasUse, context: FixContext): Fix | undefin
   };
   const test = dynamic?.toggle && standalone(file, dynamic.toggle.conditional.test);
   const guard = test && (dynamic.toggle.onWhenTrue ? test : negated(test));
-  const repetition = repetitionOf(copyOf('count'), copyOf('for_each'), guard);
-  const settings = {
-    ...Object.fromEntries(PLACING_ARGUMENTS.map((argument) => [argument, copyOf(argument)])),
-    id: inContent('id'),
-    name: inContent('name'),
-  };
-  const lines = Object.entries(settings).flatMap(([argument, value]) => (value ? [`${argument} = ${value}`] : []));
+  const [repetition, placing] = [companionOf(declaration, guard), placingLinesOf(declaration)];
+  const settings = { id: inContent('id'), name: inContent('name') };
   const readsIterator = dynamic && Object.values(settings).some((value) => value && mentions(value, dynamic.iterator));
-  const hasHeredoc = [...contents.attributes].some(
-    ([argument, written]) => COMPANION_ARGUMENTS.includes(argument) && !isCopyable(file, written.node),
-  );
-  if (!repetition || (dynamic && !element) || readsIterator || hasHeredoc) return undefined;
+  if (!repetition || !placing || (dynamic && !element) || readsIterator) return undefined;
 
+  const naming = Object.entries(settings).flatMap(([argument, value]) => (value ? [`${argument} = ${value}`] : []));
   const header = `data ${quote(LAUNCH_TEMPLATE_TYPE)} ${quote(name)}`;
-  const text = blockText(header, repetition.line ? [repetition.line, '', ...lines] : lines);
+  const text = blockText(header, [...repetition.lines.flatMap((line) => [line, '']), ...placing, ...naming]);
   const rewrite = site
     .write(new Rewrite(), `${address}${repetition.index}.${ALIASES[alias]}`)
     .addBlock(file, file, text, node);
@@ -77,22 +68,4 @@ function isManagedElsewhere(attachment: Attachment): boolean {
       );
     });
   });
-}
-
-function repetitionOf(
-  count?: string,
-  forEach?: string,
-  guard?: string,
-): { line: string | undefined; index: string } | undefined {
-  if (forEach) {
-    const filter = guard && respelled(guard, (part) => ({ 'each.key': 'key', 'each.value': 'value' })[part]);
-    if (filter && mentions(filter, 'each')) return undefined;
-    const kept = filter ? `{ for key, value in ${forEach} : key => value if ${filter} }` : forEach;
-    return { line: `for_each = ${kept}`, index: '[each.key]' };
-  }
-  if (!guard) return { line: count && `count = ${count}`, index: count ? '[count.index]' : '' };
-  if (mentions(guard, 'count') || guard.includes('?')) return undefined;
-  // The group's count goes first, as it may be what keeps the guard from failing.
-  if (count) return { line: `count = (${count}) == 0 ? 0 : (${guard} ? (${count}) : 0)`, index: '[count.index]' };
-  return { line: `count = ${guard} ? 1 : 0`, index: '[0]' };
 }

@@ -10,7 +10,7 @@ import { isUnitCall } from '../../terraform/address';
 import { deepTrace } from '../../values/provenance';
 import { termOf } from '../../values/term';
 import { string, type Value } from '../../values/value';
-import { inputsOfUnit } from '../common/known-modules/group-text';
+import { inputsHolderOf } from '../common/known-modules/group-text';
 import { declareVariable } from '../common/new-variable';
 import { groupFinder, isEditable, onlyGroupsRead } from '../common/sharing';
 import {
@@ -38,7 +38,7 @@ export function callSite(use: AliasUse, context: FixContext): EditSite | undefin
   const { declaration } = call;
   const { contents } = declaration;
   const isUnit = isUnitCall(declaration);
-  const holder = isUnit ? !contents.damaged && inputsOfUnit(call) : isEditable(declaration) && declaration;
+  const holder = inputsHolderOf(call);
   if (!holder) return undefined;
   const below = groupsMadeBy(declaration, context).flatMap(attachmentsOf);
   const carrier = existingVariable(use, call, below) ?? newVariable(use, below);

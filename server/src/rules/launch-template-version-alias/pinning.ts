@@ -1,5 +1,5 @@
 // Asks for version numbers. Each template has its own, and so has each environment's copy of one.
-import { commonFolder, relative } from '../../files/paths';
+import { shortAmong } from '../../files/paths';
 import type { Evaluation } from '../../instances/evaluation';
 import type { Attachment } from '../../pools/templates/attachment';
 import { referenceIn } from '../../pools/templates/launch-template';
@@ -161,10 +161,9 @@ function environmentsIn(attachments: readonly Attachment[]): Slot[] {
 /** With as much of each root's path as tells it from the others in `all`. */
 function environmentNames(attachments: readonly Attachment[], all: readonly Attachment[]): string {
   const roots = [...new Set(all.map(({ group }) => group.configuration.root))];
-  const common = commonFolder(roots);
   const names = attachments.map(({ group: { configuration } }) => {
     const { root, environment } = configuration;
-    const path = common ? relative(common, root) : root;
+    const path = shortAmong(roots, root);
     return environment === null ? path : roots.length > 1 ? `${path} (${environment})` : environment;
   });
   return listed([...new Set(names)]);

@@ -1,10 +1,9 @@
 import { headerOf, placeOf, usersAncestry, type Remark } from '../../instances/places';
 import { isStanding, replacingPaths } from '../../plan/change';
-import { isCertain } from '../../plan/verdict';
 import type { PlannedChange } from '../../pools/comparison';
 import { evidenceFor } from '../../pools/evidence';
+import { takenName } from '../../pools/failure';
 import { NAME_ARGUMENT } from '../../pools/managed/kind';
-import { collides } from '../../pools/naming';
 import type { NodeGroup } from '../../pools/node-group';
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
 import { isLogical } from '../../providers/inert';
@@ -30,7 +29,7 @@ export const nameCollision: Rule<NodeGroup> = {
 
   *check({ configuration, comparison }) {
     // A replacement that every plan shows is not the edit's doing, and has a rule of its own.
-    const colliding = comparison?.changes.filter((change) => collides(change) && !isStanding(change));
+    const colliding = comparison?.changes.filter((change) => takenName(change) && !isStanding(change));
     const replacements = new Map(colliding?.map((change) => [change.address.text, change]));
     for (const group of configuration.managedGroups) {
       const replacement = replacements.get(group.address.text);
@@ -74,7 +73,7 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
   const [name] = evidence?.values ?? [];
   if (!evidence || !name) return undefined;
 
-  const certain = replacement ? isCertain(replacement.verdict) : evidence.certain && isFilled(name);
+  const certain = replacement ? takenName(replacement)?.certain === true : evidence.certain && isFilled(name);
   const at = switchOf(group, name) ?? whereSet(group, NAME_ARGUMENT, name);
   const { words, remark } = orderingOf(group);
   const cause = `${words} makes the new group while the old one still has the name.`;

@@ -3,14 +3,12 @@ import type { Evaluation } from '../../../instances/evaluation';
 import { placeOfArgument, placeOfHolder } from '../../../instances/places';
 import type { ResourceInstance } from '../../../instances/resource-instance';
 import { blameRemoval, editsIn } from '../../../plan/blame';
-import { isStanding, type Upstream } from '../../../plan/change';
+import { isStandingUpstream, type Upstream } from '../../../plan/change';
 import { presenceDifference } from '../../../plan/existence';
 import type { Planner } from '../../../plan/planner';
-import { asApplied } from '../../../plan/prior-state';
 import { isBlind } from '../../../plan/reason';
-import type { Comparison } from '../../../pools/comparison';
+import { plannerOpening, type Comparison } from '../../../pools/comparison';
 import { isAmong, switchesOfTypes, type Configuration } from '../../../pools/configuration';
-import { plannerFor } from '../../../pools/kinds';
 import type { Place } from '../../../terraform/problem';
 import { cached, lazy } from '../../../text/caching';
 import { isTrue, type Value } from '../../../values/value';
@@ -20,7 +18,7 @@ import { mapSides } from '../entries';
 import { textAt } from '../reading';
 import { CARRIER_TYPES, isIgnoringManifests, manifestArgumentOf, objectsOf, settingsOf } from './carriers';
 import { editedLine } from './edited-line';
-import { manifestAndInputs, fateOf, NAMES_KIND, type KarpenterObject } from './objects';
+import { fateOf, manifestAndInputs, NAMES_KIND, type KarpenterObject } from './objects';
 import { aboutObject } from './wording';
 
 interface Holder {
@@ -50,7 +48,7 @@ export function karpenterEdits({ before, after, planner }: Comparison): UnseenIn
   const switches = switchesIn(before);
   const isLive = isAmong(live.map(({ instance }) => instance.address));
   const dormant = holdersIn(before.opening(switches)).filter(({ instance }) => !isLive(instance.address));
-  const opened = dormant.length > 0 && plannerFor(asApplied(before.opening(switches)), after.opening(switches));
+  const opened = dormant.length > 0 && plannerOpening(before, after, switches);
   return [
     ...live.flatMap((each) => editsOf(each, planner)),
     ...(opened ? dormant.flatMap((each) => editsOf(each, opened)) : []),
@@ -103,9 +101,9 @@ function editsOf({ instance: stored, objects }: Holder, planner: Planner): Unsee
 }
 
 /** A deferred read gives the same answer later, and any edit of a module that is not followed may change its outputs. */
-function isEditedUpstream({ event, doubt, change }: Upstream): boolean {
-  const isOnEveryPlan = event === 'unstable' || (change !== undefined && isStanding(change));
-  return event !== 'deferred' && !isOnEveryPlan && !(doubt && isBlind(doubt));
+function isEditedUpstream(upstream: Upstream): boolean {
+  const { event, doubt } = upstream;
+  return event !== 'deferred' && !isStandingUpstream(upstream) && !(doubt && isBlind(doubt));
 }
 
 /** The edited Terraform behind some values; or else the edited line in a file of manifests; or else the argument. */

@@ -3,8 +3,9 @@ import { declarationOf, type Remark } from '../../../instances/places';
 import type { Blame } from '../../../plan/blame';
 import type { Difference, Link, Upstream } from '../../../plan/change';
 import { TAINTED } from '../../../plan/triggers';
-import { isRedacted, isSensitive } from '../../../values/provenance';
+import { isRedacted } from '../../../values/provenance';
 import { render } from '../../../values/render';
+import { secrecyOf } from '../../../values/secrecy';
 import type { Value } from '../../../values/value';
 
 const LONGEST_VALUE = 80;
@@ -47,8 +48,8 @@ export function transitionOf({ path, before, after, onlyMarks }: Difference): st
   const argument = path.dotted;
   if (onlyMarks) return `${argument} ${after && isRedacted(after) ? 'becomes' : 'is no longer'} sensitive`;
   const isWritten = (value: Value | undefined): value is Value => value !== undefined && value.kind !== 'null';
-  if ([before, after].some((value) => value && isSensitive(value)))
-    return `${argument} changes (the value is sensitive)`;
+  const secrecy = secrecyOf(before, after);
+  if (secrecy) return `${argument} changes (the value is ${secrecy === 'secret' ? 'sensitive' : 'looked up'})`;
   const [from, to] = [before, after].map((value) => (isWritten(value) ? render(value, LONGEST_VALUE) : undefined));
   // Two long values may be cut to the same text.
   if (from === to) return to === undefined || to.endsWith('…') ? `${argument} changes` : `${argument} is ${to}`;

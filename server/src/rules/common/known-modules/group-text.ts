@@ -6,11 +6,12 @@ import { nameOfStep, usersPath, type UsersStep } from '../../../instances/places
 import type { ResourceInstance } from '../../../instances/resource-instance';
 import { groupInputsIn } from '../../../pools/module-entry';
 import type { NodeGroup } from '../../../pools/node-group';
-import { entryNamed, Rewrite } from '../../../rewrite/rewrite';
-import type { Entry } from '../../../syntax/key-paths';
-import type { Block, Node, ObjectConstructor, SourceFile } from '../../../syntax/tree';
+import { Rewrite } from '../../../rewrite/rewrite';
+import { entryNamed, type Entry } from '../../../syntax/key-paths';
+import type { Attribute, Block, Node, ObjectConstructor, SourceFile } from '../../../syntax/tree';
 import { attributeNamed, blocksOfType, calledName, spanText, unwrap } from '../../../syntax/walk';
 import { isUnitCall } from '../../../terraform/address';
+import type { CallDeclaration } from '../../../terraform/declarations';
 import { isTerragruntFile, isVarFile } from '../../../terraform/file-kinds';
 import { obtain } from '../../../text/caching';
 import { isMapping, type Value } from '../../../values/value';
@@ -57,31 +58,36 @@ export function holderOf(group: NodeGroup): GroupText | undefined {
   const { entry, description } = group;
   if (!entry || !description) return undefined;
   const { declaration } = entry.call;
-  const isUnit = isUnitCall(declaration);
-  if (isUnit ? declaration.contents.damaged : !isEditable(declaration)) return undefined;
+  if (!canEditInputs(declaration)) return undefined;
   const inputs = groupInputsOf(group);
   if (inputs) return entry.value && holderBehind(group, entry.value, inputs.body.argument('groups'));
   // A var file would beat whatever is written in the unit.
-  const isBeaten = (): boolean =>
-    [...declaration.contents.attributes.values()].some(({ file }) => isVarFile(file.path));
-  if (isUnit) return isBeaten() ? undefined : inputsOfUnit(entry.call);
-  const { file, node } = declaration;
-  return { file, node, context: entry.call.context, isConstant: false, isPartial: false };
+  const isBeaten = [...declaration.contents.attributes.values()].some(({ file }) => isVarFile(file.path));
+  return isBeaten ? undefined : inputsHolderOf(entry.call);
+}
+
+function canEditInputs(call: CallDeclaration): boolean {
+  return isUnitCall(call) ? !call.contents.damaged : isEditable(call);
+}
+
+/** Where one more input can be written: in a call's own block, or in a Terragrunt unit's `inputs`. */
+export function inputsHolderOf({ declaration, context }: CallInstance): GroupText | undefined {
+  if (!canEditInputs(declaration)) return undefined;
+  const { file } = declaration;
+  if (!isUnitCall(declaration)) return { file, node: declaration.node, context, isConstant: false, isPartial: false };
+  const inputs = inputsIn(file);
+  if (!inputs) return undefined;
+  const isPartial = inputs.node !== inputs.written.value || blocksOfType(file.body, 'include').length > 0;
+  return { file, node: inputs.node, context, isConstant: true, isPartial };
 }
 
 /** The object in which a Terragrunt unit writes its own inputs. */
-export function inputsOfUnit({ declaration: { file }, context }: CallInstance): GroupText | undefined {
-  const written = attributeNamed(file.body, 'inputs')?.value;
-  const node = written && objectIn(unwrap(written));
-  return node
-    ? {
-        file,
-        node,
-        context,
-        isConstant: true,
-        isPartial: node !== written || blocksOfType(file.body, 'include').length > 0,
-      }
-    : undefined;
+export function inputsIn(
+  file: SourceFile,
+): { readonly written: Attribute; readonly node: ObjectConstructor } | undefined {
+  const written = attributeNamed(file.body, 'inputs');
+  const node = written && objectIn(unwrap(written.value));
+  return node && { written, node };
 }
 
 /** The entry that gives a group an input: its own, or else that of the defaults input. */

@@ -9,18 +9,18 @@ import { givenNameOf } from './naming';
 /** As clauses of a fix's title. */
 export function costsOfCreatingFirst(groups: readonly NodeGroup[]): string[] {
   const newly = groups.filter((group) => !group.resource.createsFirstBecauseOf);
-  const [fixedNames, unseen] = [newly.flatMap(fixedNamesUpstream), newly.flatMap(unseenModulesRead)];
+  const [givenNames, unseen] = [newly.flatMap(givenNamesUpstream), newly.flatMap(unseenModulesRead)];
   return [
     ...costFor(
-      fixedNames,
-      (names) => `create_before_destroy spreads to ${names}, whose fixed name would then collide on replacement`,
+      givenNames,
+      (names) => `create_before_destroy spreads to ${names}, whose name would then collide on replacement`,
     ),
     ...costFor(unseen, (names) => `create_before_destroy spreads into ${names}, where a fixed name may then collide`),
   ];
 }
 
-/** Dependencies with a fixed name that would newly create first. */
-function fixedNamesUpstream(group: NodeGroup): string[] {
+/** Dependencies that would newly create first, and have a name which a replacement may keep. */
+function givenNamesUpstream(group: NodeGroup): string[] {
   const { dependencies } = group.evaluation;
 
   return dependencies

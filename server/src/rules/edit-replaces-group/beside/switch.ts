@@ -1,18 +1,18 @@
 // Text that several environments or callers share gets its copy only in those whose inputs were edited, by a new variable.
 import { basename } from '../../../files/paths';
 import type { EditedText } from '../../../plan/edited-text';
-import { blockText, objectText, operandOf, parentOf } from '../../../rewrite/hcl-text';
-import { entryNamed, type EntryContainer, type Rewrite } from '../../../rewrite/rewrite';
+import { blockText, objectText, parentOf } from '../../../rewrite/hcl-text';
+import type { EntryContainer, Rewrite } from '../../../rewrite/rewrite';
 import { isIdentifier } from '../../../syntax/native/characters';
 import { contains } from '../../../syntax/spans';
-import type { Block, Expression } from '../../../syntax/tree';
-import { attributeNamed, nodesAt, unwrap } from '../../../syntax/walk';
+import type { Expression } from '../../../syntax/tree';
+import { nodesAt } from '../../../syntax/walk';
 import { isUnitCall } from '../../../terraform/address';
 import { isWithin, type CallDeclaration } from '../../../terraform/declarations';
 import { isConfigurationFile, isOverrideFile, isTerragruntFile, isVarFile } from '../../../terraform/file-kinds';
 import { groupBy, uniqueBy } from '../../../text/grouping';
 import { isPerInstance } from '../../common/expression-text';
-import { objectIn } from '../../common/known-modules/group-text';
+import { inputsIn } from '../../common/known-modules/group-text';
 import { canDeclare, declareVariable } from '../../common/new-variable';
 import { labelsOf, type CopyNaming } from './names';
 import { moduleHolding, type Side } from './pieces';
@@ -68,17 +68,8 @@ function inputsAround(edit: EditedText, call: CallDeclaration | undefined): Entr
   const { file } = edit;
   if (isVarFile(file.path)) return file;
   if (call && !isUnitCall(call)) return isWithin(edit, call) ? call.node : undefined;
-  const inputs = isTerragruntFile(file.path) ? attributeNamed(file.body, 'inputs') : undefined;
-  return inputs && isWithin(edit, { file, node: inputs }) ? objectIn(unwrap(inputs.value)) : undefined;
-}
-
-/** Makes a block's `count` or `for_each` depend on the variable. False if it has neither. */
-export function switchRepetition(rewrite: Rewrite, { file, node }: Side, name: string): boolean {
-  const [count, forEach] = ['count', 'for_each'].map((argument) => entryNamed(node as Block, argument)?.value);
-  if (count) rewrite.replaceExpression(file, count, `var.${name} ? ${operandOf(file, count)} : 0`);
-  // A conditional would need an empty collection of the same type.
-  else if (forEach) rewrite.surround(file, forEach, '{ for key, value in ', ` : key => value if var.${name} }`);
-  return (count ?? forEach) !== undefined;
+  const inputs = isTerragruntFile(file.path) ? inputsIn(file) : undefined;
+  return inputs && isWithin(edit, { file, node: inputs.written }) ? inputs.node : undefined;
 }
 
 /** Puts an entry's copy in a local that is empty without the variable. `mergeCopies` adds that to the map. */

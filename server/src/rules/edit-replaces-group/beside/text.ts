@@ -13,12 +13,13 @@ import { spanText } from '../../../syntax/walk';
 import type { Declared } from '../../../terraform/declarations';
 import { referencesIn } from '../../../terraform/reference';
 import { respelled } from '../../common/expression-text';
+import { restrictRepetition } from '../../common/repetition';
 import { isEditRule } from '../../rule';
 import { labelsOf, renamedSettings, type CopyNaming } from './names';
 import type { Piece, Side } from './pieces';
 import { constantsBehind, pinsFor } from './pins';
 import { setAll, settingsOfSide, valueOf } from './settings';
-import { addSwitchedEntry, switchRepetition } from './switch';
+import { addSwitchedEntry } from './switch';
 
 export interface Copying {
   readonly naming: CopyNaming;
@@ -101,7 +102,8 @@ function copyOf(side: Side, texts: ReadonlyMap<string, string>, { copiesOf, enab
       rewrite.replaceExpression(file, reference, rewired(spanText(file, reference)));
   for (const comment of commentsIn(file, node))
     if (acceptsEdit(comment.text) && isKept(comment)) rewrite.replaceComment(file, comment);
-  const needsCount = enabledBy !== undefined && node.kind === 'block' && !switchRepetition(rewrite, side, enabledBy);
+  const needsCount =
+    enabledBy !== undefined && node.kind === 'block' && !restrictRepetition(rewrite, file, node, `var.${enabledBy}`);
   const contents = contentsAfter(rewrite, side);
   return needsCount ? contents.replace('\n', `\n  count = var.${enabledBy} ? 1 : 0\n\n`) : contents;
 }
