@@ -200,3 +200,8 @@ test('an entry that fails beside a half-typed one leaves the others', () =>
   expect(verdicts(each('local.groups'), local(entries('', '«→z = { a = [][0] }\n  gp»')))).toMatchObject({
     b: 'replace',
   }));
+
+test('a template whose id is half typed may still name an image', () => {
+  const code = file(group('instance_types = ["m6g.large"]', block('launch_template', 'version = "1"', 'id')));
+  expect(analyseEdit(code).findings).toEqual([]);
+});

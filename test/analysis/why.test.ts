@@ -130,6 +130,20 @@ test("a module that cannot be followed gets the action, the attributes, the 409 
   });
 });
 
+test("a plan's own triggers tell that a group with no text in sight may roll", () => {
+  const files = main('\nmodule "pools" {\n  source = "git::https://example.com/pools.git"\n}\n');
+  const tagged = (team: string) => ({
+    tag: [
+      { key: 'kubernetes.io/cluster/shop', value: 'owned' },
+      { key: 'team', value: team },
+    ],
+    instance_refresh: [{ triggers: ['tag'] }],
+  });
+  const address = 'module.pools.aws_autoscaling_group.this';
+  const plan = planOf([{ address, actions: 'update', before: tagged('a'), after: tagged('b') }]);
+  expect(explain(files, plan).changes).toMatchObject([{ effect: 'roll', certain: false }]);
+});
+
 test('an instance whose key only the plan knows is traced like any other', () => {
   const files = main(
     `${group('for_each = toset(data.aws_subnets.all.ids)\ndisk_size = 50')}\ndata "aws_subnets" "all" {}\n`,

@@ -54,6 +54,25 @@ test.each([
   expect(outcomeOf(against)).toEqual({ ...expected, changes: [`replace new/${root}`] });
 });
 
+test.each(['deploy/prod', 'infra/envs/prod'])(
+  'a var file in %s, beside declarations alone, is read',
+  async (folder) => {
+    const repo = repository({
+      'infra/eks/main.tf': FROM_VARIABLE,
+      [`${folder}/variables.tf`]: 'variable "size" {}\n',
+      [`${folder}/prod.tfvars`]: 'size = "m5.large"\n',
+      ...(folder.includes('envs') && { 'infra/envs/dev.tfvars': 'size = "t3.large"\n' }),
+    }).write({ [`${folder}/prod.tfvars`]: 'size = "m6i.large"\n' });
+    expect(outcomeOf(await json(repo, 'diff', '--only-changed')).changes).toEqual(['replace infra/eks']);
+  },
+);
+
+test('a module whose call an override file turns elsewhere is a root', async () => {
+  const files = { 'main.tf': call('./a'), 'override.tf': call('./b'), 'a/main.tf': HEALTHY, 'b/main.tf': HEALTHY };
+  const repo = repository(files).write({ 'a/main.tf': LARGER });
+  expect(outcomeOf(await json(repo, 'diff', '--only-changed')).changes).toEqual(['replace a']);
+});
+
 const BY_FLAVOUR = `variable "flavour" {\n  default = "a"\n}\n${sized('file("${path.module}/${var.flavour}.txt")')}`;
 test.each([
   [

@@ -394,27 +394,3 @@ describe('what the provider is really given', () => {
     expect([fails(code), fails(code.replace('eu-west-1', 'us-east-1'))]).toEqual([[false], [true]]);
   });
 });
-
-describe('a successor that is created first under the same name', () => {
-  const failureWith = (settings: string, cluster: string, ...more: string[]) => {
-    const lines = [`cluster_name = "${cluster}"`, 'node_group_name = "w"', 'disk_size = «20→50»'];
-    const workers = resource(
-      'aws_eks_node_group',
-      'workers',
-      ...lines,
-      lifecycle('create_before_destroy = true', ...more),
-    );
-    return analyseEdit(file(block('provider "aws"', settings), workers)).changes[0]?.failure?.certain;
-  };
-
-  test('fails in the same place', () => expect(failureWith('', 'a', 'ignore_changes = [cluster_name]')).toBe(true));
-  test('is no error of its own where the plan fails first', () => {
-    const settings = lifecycle('create_before_destroy = true', 'prevent_destroy = true');
-    const { findings } = analyseEdit(file(group('node_group_name = "w"', 'disk_size = «20→50»', settings)));
-    expect(findings.map(({ message }) => message).join()).toContain('prevent_destroy stops the plan');
-    expect(findings.map(({ message }) => message).join()).not.toContain('apply fails');
-  });
-  test('may fail under another profile', () => expect(failureWith('profile = "«a→b»"', 'a')).toBe(false));
-  test('does not in another cluster, though that edit is ignored', () =>
-    expect(failureWith('', '«a→b»', 'ignore_changes = [cluster_name]')).toBeUndefined());
-});

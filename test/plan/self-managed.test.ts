@@ -193,3 +193,11 @@ test('a launch configuration whose name only the apply tells may start a refresh
   );
   expect(told(code).join()).toMatch(/^(may )?roll$/);
 });
+
+test.each([
+  ['a number', 'aws_launch_template.nodes.latest_version', true],
+  ['an alias', '"$Latest"', false],
+])('whether a template edit is lost behind %s whose changes are ignored', (_, version, isLost) => {
+  const code = withImage(attached(version), lifecycle('ignore_changes = [launch_template[0].version]'));
+  expect(analyseEdit(code).findings.some(({ message }) => message.includes('under ignore_changes'))).toBe(isLost);
+});

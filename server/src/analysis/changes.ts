@@ -1,6 +1,6 @@
 import { declarationOf, trailOf } from '../instances/places';
 import { blame, blameRemoval, type Blame } from '../plan/blame';
-import { isStanding, sparingRunning, type Link } from '../plan/change';
+import { isStanding, makesUnknown, sparingRunning, type Link } from '../plan/change';
 import { wordsFor } from '../plan/reason';
 import { effectOf, isCertain, mainReason, surelyChanges } from '../plan/verdict';
 import { isCluster } from '../pools/cluster/change';
@@ -107,8 +107,9 @@ function causesOf(change: PlannedChange): ChangeCause[] {
       return isSensitive(value) ? LOOKED_UP : render(value, LONGEST_VALUE, instance.module.address);
     };
     const [before, written] = [show(difference.before), show(difference.after)];
-    const event = difference.verdict.atMost === 'none' ? undefined : difference.upstream?.[0]?.event;
-    const isUnknownNow = event !== undefined && event !== 'changed' && event !== 'unstable';
+    const upstream = difference.verdict.atMost === 'none' ? undefined : difference.upstream?.[0];
+    // A call such as timestamp() says more than that its value is not known.
+    const isUnknownNow = upstream !== undefined && makesUnknown(upstream) && upstream.event !== 'unstable';
     const looksAlike = !isSecret && !difference.standing && written !== null && written === before;
     const after = isUnknownNow ? KNOWN_AFTER_APPLY : looksAlike ? '(may differ)' : written;
     const { at, chain } = blame(planner, change, difference, declaredAt);

@@ -13,7 +13,7 @@ import {
 } from '../terraform/file-kinds';
 import { obtain } from '../text/caching';
 import { groupBy } from '../text/grouping';
-import { varFilesNear } from './environments/var-files';
+import { takesVarFiles, varFilesNear } from './environments/var-files';
 import { ModuleIndex } from './module-index';
 import { readableIn, type Workspace } from './workspace';
 
@@ -141,9 +141,9 @@ class Reach {
     const found = obtain(this.varFiles, root, () => varFilesNear(root, loader));
     return (
       [...named, ...found].some((each) => this.isBehind(path, each)) ||
-      // One that is beside no module may be any root's. What is gone may have been a folder of them.
+      // One that no module beside it takes may be any root's. What is gone may have been a folder of them.
       (isVarFile(basename(path))
-        ? dirname(path) === root || !loader.holdsModule(dirname(path))
+        ? dirname(path) === root || !takesVarFiles(dirname(path), loader)
         : loader.bytes(path) === null && !basename(path).includes('.'))
     );
   }

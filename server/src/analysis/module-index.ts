@@ -6,7 +6,13 @@ import { IGNORE } from '../syntax/directive';
 import type { Block } from '../syntax/tree';
 import { blocksOfType } from '../syntax/walk';
 import { contentsOf, literalString } from '../terraform/declarations';
-import { configurationFiles, isSkippedFolder, TERRAGRUNT_STACK, TERRAGRUNT_UNIT } from '../terraform/file-kinds';
+import {
+  configurationFiles,
+  isOverrideFile,
+  isSkippedFolder,
+  TERRAGRUNT_STACK,
+  TERRAGRUNT_UNIT,
+} from '../terraform/file-kinds';
 import { parseSource } from '../terraform/module-source';
 import type { Problem } from '../terraform/problem';
 import { Reading } from '../terragrunt/reading';
@@ -216,8 +222,10 @@ export class ModuleIndex {
     const file = this.loader.parsedFile(path);
     if (file?.text.includes(IGNORE)) this.withSuppressions.add(folder);
     if (!file) return [];
+    const mayBeOverridden = this.loader.namesIn(folder, 'file').some(isOverrideFile);
     return blocksOfType(file.body, 'module').flatMap((call) => {
-      const source = literalString(contentsOf(file, call.body), 'source') ?? this.evaluatedSource(folder, call);
+      const written = mayBeOverridden ? undefined : literalString(contentsOf(file, call.body), 'source');
+      const source = written ?? this.evaluatedSource(folder, call);
       return source !== undefined && parseSource(source).kind === 'local'
         ? this.loader.files.realPath(resolve(folder, source))
         : [];

@@ -1,4 +1,5 @@
 // Where a configuration of the AWS provider looks for its resources.
+import { PROVIDER_ARGUMENT, SCOPE_ARGUMENTS } from '../providers/unique-names';
 import { eachBranch } from '../values/choice';
 import { termOf } from '../values/term';
 import { knownText, string, UNSET, type Value } from '../values/value';
@@ -37,8 +38,16 @@ export function onlyInReachOf(
   return another ? undefined : found?.instance;
 }
 
+/** What a resource's name is unique within, but for its account. */
+export function scopeOf({ body, provider }: ResourceInstance): Value[] {
+  return SCOPE_ARGUMENTS.flatMap((argument) => {
+    if (argument === PROVIDER_ARGUMENT) return [];
+    return argument === REGION ? regionOf(body.argument(REGION), provider) : argumentOrNull(body, argument);
+  });
+}
+
 /** Only where both regions are known. */
-export function isInOtherRegion(...both: [ResourceInstance, ResourceInstance]): boolean {
+function isInOtherRegion(...both: [ResourceInstance, ResourceInstance]): boolean {
   const [one, other] = both.map(({ body, provider }) => knownText(regionOf(body.argument(REGION), provider)));
   return !!one && !!other && one !== other;
 }

@@ -3,7 +3,7 @@ import { REGION, regionOf } from '../instances/provider-place';
 import { isComputedInstead, type ResourceInstance } from '../instances/resource-instance';
 import { keepsNullEntries } from '../providers/overlay';
 import { AttributePath, isWithinDotted } from '../terraform/attribute-path';
-import { wasIgnored } from '../terraform/lifecycle';
+import { Lifecycle, wasIgnored, type Ignoring } from '../terraform/lifecycle';
 import { assumeAll, casesOf, eachBranch, type Guard } from '../values/choice';
 import { convert } from '../values/convert';
 import { withPart } from '../values/parts';
@@ -48,12 +48,19 @@ export interface ArgumentChange {
   readonly guard: Guard;
 }
 
+/** The `ignore_changes` that a comparison goes by. */
+export interface IgnoringSides {
+  readonly before: Ignoring;
+  readonly after: Ignoring & Pick<Lifecycle, 'ignored'>;
+}
+
 /** Compares single arguments of two instances of one resource. */
 export class ArgumentDifferences {
   constructor(
     private readonly planner: Planner,
     private readonly before: StoredInstance,
     private readonly after: ResourceInstance,
+    private readonly ignoring: IgnoringSides,
   ) {}
 
   of({ guard, path, holder, before, after }: ArgumentChange): Difference | undefined {
@@ -62,7 +69,7 @@ export class ArgumentDifferences {
     const [earlier, later] = [this.compared(path, before, guard), this.compared(path, after, guard)];
     const fact = this.after.factOf(path);
     const supposed = planner.supposedReach(later);
-    if (this.after.lifecycle.ignores(path)) {
+    if (this.ignoring.after.ignores(path)) {
       const upstream = this.mayEscapeIgnoring(path) ? planner.propagation.unknownShape(later) : [];
       const [surest] = upstream;
       if (surest)
@@ -80,8 +87,7 @@ export class ArgumentDifferences {
     }
 
     const own =
-      this.ownChange(path, earlier, later, guard, wasIgnored(path, this.before.lifecycle, this.after.lifecycle)) ??
-      (supposed && possibleChange(fact, reason('open-condition')));
+      this.ownChange(path, earlier, later, guard) ?? (supposed && possibleChange(fact, reason('open-condition')));
     const upstream = this.behind(path, later);
     const [surest] = upstream;
     if (surest && (!surest.doubt || !own || !surelyChanges(own))) {
@@ -100,28 +106,18 @@ export class ArgumentDifferences {
   /** The plan may know more of a collection than we do, and find that only what is ignored in it is unknown. */
   private behind(path: AttributePath, later: Value): readonly Upstream[] {
     const upstream = this.planner.propagation.behind(later);
-    const mayBeIgnored = !isKnown(later) && this.after.lifecycle.ignoredInside(path).length > 0;
+    const mayBeIgnored = !isKnown(later) && this.ignoring.after.ignoredInside(path).length > 0;
     return mayBeIgnored ? upstream.map(inDoubt) : upstream;
   }
 
   /** Terraform ignores a map key by key, and so cannot ignore one that is unknown as a whole. */
   mayEscapeIgnoring(path: AttributePath): boolean {
-    const isNamed = this.after.lifecycle.ignored.every((each) => each.steps.length > 0) && path.steps.length === 1;
+    const isNamed = this.ignoring.after.ignored.every((each) => each.steps.length > 0) && path.steps.length === 1;
     return isNamed && (this.after.factOf(path)?.type.startsWith('map(') ?? false);
   }
 
-  /** What an edit would do without `ignore_changes`. */
-  ifHeeded(path: AttributePath, before: Value, after: Value): Verdict | undefined {
-    return this.ownChange(path, this.compared(path, before, []), this.compared(path, after, []), [], false);
-  }
-
-  private ownChange(
-    path: AttributePath,
-    earlier: Value,
-    later: Value,
-    guard: Guard,
-    wasHidden: boolean,
-  ): Verdict | undefined {
+  private ownChange(path: AttributePath, earlier: Value, later: Value, guard: Guard): Verdict | undefined {
+    const wasHidden = wasIgnored(path, this.ignoring.before, this.ignoring.after);
     const fact = this.after.factOf(path);
     const how = strictnessOf(fact);
     const countsNulls = keepsNullEntries(this.after.declaration.type, path.dotted);
@@ -180,7 +176,7 @@ export class ArgumentDifferences {
   /** A value as the plan sees it: without the keys and elements that `ignore_changes` names. */
   private compared(path: AttributePath, value: Value | undefined, guard: Guard): Value {
     const given = assumeAll(value ?? UNSET, guard);
-    return this.after.lifecycle
+    return this.ignoring.after
       .ignoredInside(path)
       .reduce((rest, steps) => withPart(rest, steps, UNSET), asTyped(given, this.after.factOf(path)?.type));
   }

@@ -10,7 +10,7 @@ import { hasMark, shapeRestsOnDefault } from '../values/provenance';
 import { termOf } from '../values/term';
 import { Mark } from '../values/trace';
 import { isTrue, isWhollyKnown, tuple, UNSET, type Value } from '../values/value';
-import { ArgumentDifferences } from './argument-differences';
+import { ArgumentDifferences, type IgnoringSides } from './argument-differences';
 import { certainChange, possibleChange, sendsNone, type Fact } from './argument-verdict';
 import type { ResourceBehaviour } from './behaviour';
 import { shownBlocks, wholeBlocks } from './block-values';
@@ -20,6 +20,8 @@ import { asWritten, type StoredBlock, type StoredBody, type StoredInstance } fro
 import { reason, type Reason } from './reason';
 import { blindSpotIn } from './relation';
 import { allOf, certainly, doubted, possibly, surelyChanges, type Verdict } from './verdict';
+
+const HEEDING: IgnoringSides['after'] = { ignored: [], ignores: () => false, ignoredInside: () => [] };
 
 /** Walks the arguments and nested blocks of two instances of one resource, and finds what differs. */
 export class BodyDifferences {
@@ -32,9 +34,22 @@ export class BodyDifferences {
     private readonly after: ResourceInstance,
     /** `before` is the predecessor of `after`. */
     private readonly areOne: boolean,
+    private readonly ignoring: IgnoringSides = { before: before.lifecycle, after: after.lifecycle },
   ) {
     this.behaviour = planner.behaviourOf(after, before);
-    this.arguments = new ArgumentDifferences(planner, before, after);
+    this.arguments = new ArgumentDifferences(planner, before, after, ignoring);
+  }
+
+  /** What would differ but for an `ignore_changes` that both have. */
+  static ignored(planner: Planner, before: StoredInstance, after: ResourceInstance): Difference[] {
+    const { lifecycle, body } = after;
+    const heeding = new BodyDifferences(planner, before, after, false, { before: HEEDING, after: HEEDING });
+    const isConcerned = (name: string): boolean =>
+      !META_ARGUMENTS.has(name) && lifecycle.ignored.some((each) => each.overlaps(AttributePath.of(name)));
+    return body
+      .names()
+      .flatMap((name) => (isConcerned(name) ? heeding.inOwnMember(name) : []))
+      .filter(({ path }) => lifecycle.ignores(path) && before.lifecycle.ignores(path));
   }
 
   all(): Difference[] {
@@ -96,7 +111,7 @@ export class BodyDifferences {
     // The state loses it without a plan, and a text that still has it is refused.
     if (gone)
       return this.isWritten(holder, name) ? [{ path, holder, before: undefined, after: undefined, verdict: gone }] : [];
-    const isIgnored = this.after.lifecycle.ignores(path) && !this.arguments.mayEscapeIgnoring(path);
+    const isIgnored = this.ignoring.after.ignores(path) && !this.arguments.mayEscapeIgnoring(path);
     if (isIgnored && this.planner.supposition?.kind !== 'edit') return [];
     if (before.hasBlocks(name) || holder.hasBlocks(name)) {
       const found = this.inBlocks(path, before, holder, guard);
@@ -165,7 +180,7 @@ export class BodyDifferences {
     const isAllMarked = ({ body }: StoredBlock): boolean =>
       body.names().every((name) => hasMark(argumentOrNull(body, name), Mark.redacted));
     if ((was ? after : before).every(isAllMarked)) return [];
-    const isSure = isSureBlock(block) && !this.after.lifecycle.ignores(path);
+    const isSure = isSureBlock(block) && !this.ignoring.after.ignores(path);
     const verdict = isSure ? certainly('update') : possibly('update', reason('open-blocks'));
     return [{ path, before: was?.forEach, after: is?.forEach, verdict, onlyMarks: true }];
   }
@@ -178,7 +193,7 @@ export class BodyDifferences {
     after: readonly BlockInstance[],
   ): Difference[] {
     const { propagation } = this.planner;
-    if (this.after.lifecycle.ignores(path)) return [];
+    if (this.ignoring.after.ignores(path)) return [];
     const forEachs = holder.forEachsOf(String(path.steps.at(-1)));
     const upstream = forEachs.flatMap((forEach) => propagation.behindShape(forEach));
     const [surest] = upstream;
@@ -239,8 +254,8 @@ export class BodyDifferences {
     const distinct = <T extends StoredBlock>(blocks: readonly T[]): readonly T[] =>
       isSet ? uniqueBy(blocks, (block) => termOf(wholeBlocks([block]) ?? UNSET)) : blocks;
     const [before, after] = wasDropped ? [[], now.filter(isStored)] : [distinct(written), distinct(now)];
-    const { lifecycle } = this.after;
-    if (lifecycle.ignores(path) || (before.length === after.length && !this.before.lifecycle.ignores(path)))
+    const lifecycle = this.ignoring.after;
+    if (lifecycle.ignores(path) || (before.length === after.length && !this.ignoring.before.ignores(path)))
       return before.length === after.length ? this.inPairs(path, before, after, guard) : [];
 
     const fact = this.after.factOf(path);
@@ -250,7 +265,7 @@ export class BodyDifferences {
         mayBeDropped ? reason('open-condition') : undefined,
       ),
     ];
-    const wasHidden = wasIgnored(path, this.before.lifecycle, lifecycle);
+    const wasHidden = wasIgnored(path, this.ignoring.before, lifecycle);
     const emptied = after.length === 0 && !wasHidden && this.isEmptied(path) ? this.emptying(path, before, guard) : [];
     if (emptied.length > 0) return differs(allOf(emptied));
     if (after.length === 0 && (fact?.optionalComputed || (before.length === 0 && !wasHidden))) return [];

@@ -67,6 +67,11 @@ export function reachesProvider({ onlyMarks, isIgnored }: Difference): boolean {
   return !onlyMarks && !isIgnored;
 }
 
+/** As surely as its verdict is certain. */
+export function isMadeAnew({ verdict }: ResourceChange): boolean {
+  return effectOf(verdict) === 'create' || effectOf(verdict) === 'replace';
+}
+
 /** Otherwise the plan knows the new value. */
 export function makesUnknown({ event }: Pick<Upstream, 'event'>): boolean {
   return event !== 'changed';

@@ -218,7 +218,7 @@ const KEEPING_DIGITS = ['lower()', 'upper()', 'timeadd()'];
 function keepsTheSeconds(value: Value): boolean {
   return holdsUnknown(value, ({ cause, operation, operands: [first, second] }) => {
     if (operation === 'formatdate()') return !!second && !!knownText(first)?.includes('s') && keepsTheSeconds(second);
-    const sparesDigits = operation === 'replace()' && !/[\d\\.^]/.test(knownText(second) ?? '0');
+    const sparesDigits = operation === 'replace()' && !/[\d\\.^]|\[:/.test(knownText(second) ?? '0');
     if (sparesDigits || KEEPING_DIGITS.includes(operation ?? '')) return !!first && keepsTheSeconds(first);
     return cause?.kind === 'impure' || (operation === 'index' ? false : undefined);
   });

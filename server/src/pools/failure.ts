@@ -3,6 +3,7 @@ import type { Evaluation } from '../instances/evaluation';
 import { isBlind } from '../plan/reason';
 import { effectOf, isCertain, pointsToEnd } from '../plan/verdict';
 import { blockAt } from '../project/module-tree';
+import { PROVIDER_ARGUMENT } from '../providers/unique-names';
 import type { Address } from '../terraform/address';
 import { Lifecycle } from '../terraform/lifecycle';
 import { CLUSTER_NAME_TAKEN, failureOfCluster, isCluster } from './cluster/change';
@@ -56,5 +57,7 @@ export function takenName(change: PlannedChange): ApplyFailure | undefined {
   if (!change.createsFirst || !change.keepsName || planFailureOf(change)?.certain) return undefined;
   const message = change.kind?.nameTaken ?? CLUSTER_NAME_TAKEN;
   if (change.keepsName === 'surely') return { certain: isCertain(change.verdict), message };
-  return { certain: false, message: `if what is not yet known comes out as before, ${message}` };
+  const isOtherProvider = change.differences.some(({ path }) => path.top === PROVIDER_ARGUMENT);
+  const condition = isOtherProvider ? 'the account stays the same' : 'what is not yet known comes out as before';
+  return { certain: false, message: `if ${condition}, ${message}` };
 }

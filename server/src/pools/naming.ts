@@ -28,11 +28,16 @@ export function keepingByText(planner: Planner, change: ResourceChange, argument
   // Another profile or role may well lead to the same account.
   if (argument === PROVIDER_ARGUMENT) return differs ? 'perhaps' : 'surely';
   const [earlier, later] = [before?.body.argument(argument), after?.body.argument(argument)];
-  // The successor gets what is written, even where its changes are ignored.
-  const isHidden = after?.lifecycle.ignores(argument) && planner.relate(earlier ?? UNSET, later ?? UNSET) !== 'same';
-  if (SCOPE_ARGUMENTS.includes(argument) && !differs && !isHidden) return 'surely';
+  if (SCOPE_ARGUMENTS.includes(argument) && !differs) {
+    // The successor gets what is written, even where its changes are ignored.
+    const relation = after?.lifecycle.ignores(argument) ? planner.relate(earlier ?? UNSET, later ?? UNSET) : 'same';
+    return relation === 'same' ? 'surely' : relation === 'different' ? undefined : 'perhaps';
+  }
   if (!earlier || !later || !after?.alwaysGives(AttributePath.of(argument))) return undefined;
-  const isKept = planner.relate(earlier, later) === 'same' && endsAsItWas(later, planner.propagation.behind(later));
+  const isKept =
+    planner.relate(earlier, later) === 'same' &&
+    !planner.supposedReach(later) &&
+    endsAsItWas(later, planner.propagation.behind(later));
   return isKept ? 'surely' : undefined;
 }
 

@@ -2,6 +2,7 @@ import type { Remark } from '../instances/places';
 import type { Alteration } from '../plan/alterations';
 import type { ResourceChange } from '../plan/change';
 import type { Planner } from '../plan/planner';
+import type { Effect } from '../plan/verdict';
 import type { Comparison } from '../pools/comparison';
 import type { Configuration } from '../pools/configuration';
 import type { NodeGroup } from '../pools/node-group';
@@ -91,6 +92,8 @@ export interface Rule<Detail = unknown> {
   readonly summary: string;
   /** A plan that has one of these is explained by the rule's findings on the same group. */
   readonly explains?: readonly Symptom[];
+  /** For an `edit-*` rule: the effects that it reports, and on what. A real plan's go under the same rule. */
+  readonly reports?: { readonly of: 'pool' | 'cluster'; readonly effects: readonly Effect[] };
   /** For an `edit-*` rule whose effect a real plan may have too. */
   readonly severityOf?: (certain: boolean) => Severity;
   /** The released rule that reported the same, and whose suppression comments therefore count for this one too. */

@@ -4,7 +4,7 @@ import { cached } from '../text/caching';
 import { AttributePath, type PathStep } from './attribute-path';
 import { literalString, type Declaration } from './declarations';
 
-type Ignoring = Pick<Lifecycle, 'ignores' | 'ignoredInside'>;
+export type Ignoring = Pick<Lifecycle, 'ignores' | 'ignoredInside'>;
 
 /** Whether an earlier `ignore_changes` hid an argument, or a part of it that the later one does not. */
 export function wasIgnored(path: AttributePath, before: Ignoring, after: Ignoring): boolean {

@@ -1,6 +1,7 @@
 import type { RuleTable } from '../../support/rules';
 import {
   attached,
+  block,
   CREATE_FIRST,
   eksApps,
   file,
@@ -18,6 +19,14 @@ const keyed = (key: string, version: string, ...lines: string[]) =>
   file(template(`key_name = ${key}`, ...lines), group(attached(version)));
 const apps = (...lines: string[]) => file(eksApps('20.37.2', '"1.33"', ...lines));
 const ignoringAll = (type: string) => file(group(`instance_types = ${type}`, lifecycle('ignore_changes = all')));
+const tainted = (value: string) =>
+  file(
+    group(
+      block('taint', 'key = "one"'),
+      block('taint', 'key = "two"', `value = ${value}`),
+      lifecycle('ignore_changes = [taint]'),
+    ),
+  );
 
 export default {
   rule: 'edit-has-no-effect',
@@ -84,6 +93,11 @@ export default {
       baseline: apps('desired_size = 1', 'capacity_type = "SPOT"'),
       code: apps('desired_size = 2', 'capacity_type = «"ON_DEMAND"»'),
       finds: [{ is: 'warning', rule: 'edit-replaces-group', fixes: RESTORE }],
+    },
+    'one of two ignored blocks': {
+      baseline: tainted('"a"'),
+      code: tainted('«"b"»'),
+      finds: [{ is: 'info', says: 'taint.value does not reach' }],
     },
     'nothing for the same size as a text': {
       baseline: file(group(sizes(1, 2, 5), IGNORES_DESIRED)),

@@ -98,6 +98,19 @@ export default {
         { ...fixed('create_before_destroy = true')[0]!, says: 'inherited from module.after.terraform_data.after' },
       ],
     },
+    "another form of the random part in the cluster's name": {
+      code: file(
+        resource('random_id', 'it', 'byte_length = 4'),
+        resource(
+          'aws_eks_node_group',
+          'workers',
+          'cluster_name = random_id.it.hex',
+          'node_group_name = «random_id.it.dec»',
+          CREATE_FIRST,
+        ),
+      ),
+      finds: [{ is: 'info', certain: false, fixes: ['review use-name-prefix'] }],
+    },
     'an override file, with no fix': {
       code: file(group(NAME), '//- override.tf', resource('aws_eks_node_group', 'workers', CREATE_FIRST)),
       finds: [{ is: 'info' }],

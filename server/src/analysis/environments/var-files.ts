@@ -70,7 +70,9 @@ export function varFilesNear(root: string, loader: Loader, searched = new Set<st
   const below = (folder: string, depth: number): string[] => {
     searched.add(folder);
     const names = loader.namesIn(folder, 'file');
-    if (folder !== root && (names.some(isConfigurationFile) || names.includes(TERRAGRUNT_UNIT))) return [];
+    const isModule = folder !== root && (names.some(isConfigurationFile) || names.includes(TERRAGRUNT_UNIT));
+    // A module is parsed only where the answer decides about a var file.
+    if (isModule && (!names.some(isVarFile) || takesVarFiles(folder, loader))) return [];
     const automatic = folder === root ? automaticVarFiles(names) : [];
     const own = names.filter((name) => isVarFile(name) && !name.startsWith('.') && !automatic.includes(name));
     const folders =
@@ -107,7 +109,8 @@ function isAnotherModules(path: string, root: string, loader: Loader, searched: 
   return false;
 }
 
-function takesVarFiles(folder: string, loader: Loader): boolean {
+/** Whether the var files in a folder are its own. A module that makes nothing, such as a copy of `variables.tf`, has none. */
+export function takesVarFiles(folder: string, loader: Loader): boolean {
   return makesAnything(loader.module(folder)) || loader.namesIn(folder, 'file').includes(TERRAGRUNT_UNIT);
 }
 

@@ -9,7 +9,6 @@ import { leavesPlace } from '../../pools/naming';
 import type { NodeGroup } from '../../pools/node-group';
 import { mayHaveTemplate } from '../../pools/templates/attachment';
 import { KEEPS_ARCHITECTURE, NODE_GROUP_ARGUMENTS } from '../../providers/eks-node-group';
-import { identityArgumentsOf } from '../../providers/unique-names';
 import { nameCuresOf } from '../../rules/common/known-modules/names';
 import { traitsOf } from '../../rules/common/known-modules/traits';
 import { capitalised, listed } from '../../text/words';
@@ -115,12 +114,9 @@ function planStopped({ group: { resource }, effect, certain }: GroupOutcome): st
   return isStopped ? `The plan ${certain ? 'fails' : 'then fails'}, as the group has prevent_destroy.` : undefined;
 }
 
-function nameTaken({ group, plan, effect, differences }: GroupOutcome): string | undefined {
+function nameTaken({ group, plan, effect }: GroupOutcome): string | undefined {
   if (!plan || effect !== 'replace') return undefined;
-  // A supposed edit leaves the text of the name as it is.
-  const identity = identityArgumentsOf(group.kind.type);
-  const isRenamed = differences.some(({ path, upstream }) => !upstream && identity.includes(path.top));
-  const taken = !isRenamed && takenName(asPlanned(plan.planner, plan.change, group));
+  const taken = takenName(asPlanned(plan.planner, plan.change, group));
   if (!taken) return undefined;
   const [cure] = nameCuresOf(group);
   const advice = cure ? ` ${cure.replaces ? `Use ${cure.input}` : `Set ${cure.input} to true`}.` : '';

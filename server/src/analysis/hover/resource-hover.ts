@@ -1,8 +1,10 @@
 // Hovers that come from the provider's facts alone. They show no values, as a provider may hold any of them secret.
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
+import { isVersioned } from '../../pools/templates/template-version';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { NODE_GROUP_ARGUMENTS, NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import type { ArgumentEffect, ArgumentFact } from '../../providers/facts';
+import { AttributePath } from '../../terraform/attribute-path';
 import { code } from '../../text/markdown';
 import { describeEffect, editOf, plansNothing, remarksOnArgument } from '../wording';
 import { firstSentenceOf, paragraphs, sentence } from './markdown';
@@ -28,7 +30,11 @@ export function argumentHover({ type, steps }: ResourceTarget, path: string, fac
       : `${verb} ${code(path)} ${describeEffect(ofEdit, nounOf(type))}${isInDynamic ? ', if the block is made' : ''}.`;
   const details = [
     note === undefined ? effect === 'may-replace' && DEPENDS : sentence(note),
-    type === LAUNCH_TEMPLATE_TYPE && (isBlock || steps.length > 1) && NEW_VERSION,
+    type === LAUNCH_TEMPLATE_TYPE &&
+      !note &&
+      effect === 'update' &&
+      isVersioned(AttributePath.of(...path.split('.'))) &&
+      NEW_VERSION,
     isBlock && 'Each argument inside it has an effect of its own.',
     ...remarksOnArgument(fact, code),
   ];

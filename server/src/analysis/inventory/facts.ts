@@ -2,6 +2,7 @@
 import { placeOf, usersPath } from '../../instances/places';
 import type { NodeGroup } from '../../pools/node-group';
 import { floatingOf, type Floating, type Profile } from '../../pools/profile';
+import { sizeIn } from '../../pools/refusal';
 import { Address } from '../../terraform/address';
 import { printable } from '../../text/printable';
 import { isAlwaysBlank } from '../../values/blanks';
@@ -10,7 +11,7 @@ import { isSensitive } from '../../values/provenance';
 import { render, SENSITIVE } from '../../values/render';
 import { scalarText } from '../../values/scalar-text';
 import { isLookedUp, sourcesOf } from '../../values/unknown';
-import { isSequence, isWhollyKnown, type Value } from '../../values/value';
+import { isSequence, isWhollyKnown, string, type Value } from '../../values/value';
 import { locate } from '../locations';
 import type { Location } from '../results';
 import { isNamedByUser } from './gaps';
@@ -110,7 +111,7 @@ function placeOfValue(value: Value): Location | undefined {
 function sizesOf(group: NodeGroup, { sizes }: Profile): ListedGroup['facts']['sizes'] {
   const [min, desired, max] = [textFact(sizes.min), textFact(sizes.desired), textFact(sizes.max)];
   const numberIn = ({ value }: ListedFact<string>): number | null =>
-    value === null || isNaN(Number(value)) ? null : Number(value);
+    value === null || isNaN(sizeIn(string(value))) ? null : sizeIn(string(value));
   const isIgnored = group.lifecycle.ignores(group.kind.desiredSize.path) && !isAlwaysBlank(sizes.desired);
   return {
     value: { min: numberIn(min), desired: numberIn(desired), max: numberIn(max) },

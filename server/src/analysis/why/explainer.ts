@@ -13,9 +13,10 @@ import { labelOf } from '../../pools/comparison';
 import type { Configuration } from '../../pools/configuration';
 import { kindOf, kindShownBy, POOL_TYPES } from '../../pools/kinds';
 import type { PoolKind } from '../../pools/pool-kind';
-import { LAUNCH_SETTINGS, REFRESH } from '../../pools/self-managed/refresh';
-import { isEmpty } from '../../recorded/attributes';
+import { REFRESH, startsRefresh } from '../../pools/self-managed/refresh';
+import { isEmpty, recordedAt } from '../../recorded/attributes';
 import type { RecordedChange } from '../../recorded/plan-file';
+import { plannedValueOf } from '../../recorded/values';
 import { rollingSentence } from '../../rules/common/wording';
 import type { Place } from '../../terraform/problem';
 import { uniqueBy } from '../../text/grouping';
@@ -144,9 +145,10 @@ export class Explainer {
 /** Without its text, only the plan tells that an autoscaling group has an instance refresh. */
 function withRefresh(change: ResourceChange, { action, after }: RecordedChange): ResourceChange {
   if (action !== 'update' || isEmpty(after.get(REFRESH))) return change;
+  const triggers = plannedValueOf(recordedAt(after, [REFRESH, 0, 'triggers']) ?? null);
   const verdict = possibly('roll', reason('refresh-may-start'), 'update');
   const differences = change.differences.map((each) =>
-    LAUNCH_SETTINGS.includes(each.path.top) ? { ...each, verdict } : each,
+    startsRefresh(each.path.top, triggers) ? { ...each, verdict } : each,
   );
   return differences.some((each) => each.verdict === verdict) ? { ...change, verdict, differences } : change;
 }

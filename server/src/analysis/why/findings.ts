@@ -5,7 +5,8 @@ import { isRandom } from '../../providers/inert';
 import { RULES } from '../../rules';
 import { remarksOnLink } from '../../rules/common/edits/causes';
 import { isLoss, verbFor } from '../../rules/common/wording';
-import type { Symptom } from '../../rules/rule';
+import { editIsRefused } from '../../rules/edit-is-refused/check';
+import type { Rule, Symptom } from '../../rules/rule';
 import { noteOf } from '../locations';
 import type { Change, Finding } from '../results';
 import { rulesExplaining } from '../rule-list';
@@ -17,8 +18,8 @@ import type { Explained } from './explainer';
 export function findingsOf({ change, origins, causes: all }: Explained, { rules: levels }: Settings): Finding[] {
   const { effect, certain, failure, root, environment, address, name } = change;
   const verb = isLoss(effect) ? verbFor(effect, certain) : failure && 'changes';
-  const rule = ruleOf(change);
-  const own = RULES.find(({ id }) => id === rule)?.severityOf?.(certain) ?? 'warning';
+  const { id: rule, severityOf } = ruleOf(change);
+  const own = severityOf?.(certain) ?? 'warning';
   const severity = levels.get(rule) ?? (failure?.certain ? 'error' : failure && own === 'info' ? 'warning' : own);
   if (!verb || severity === 'off') return [];
   const related = origins.flatMap(({ chain }) => chain.toReversed().flatMap(remarksOnLink)).map(noteOf);
@@ -38,14 +39,9 @@ export function findingsOf({ change, origins, causes: all }: Explained, { rules:
   }));
 }
 
-function ruleOf({ kind, effect }: Change): string {
-  if (effect === 'roll') return 'edit-rolls-nodes';
-  if (effect !== 'replace' && effect !== 'destroy') return 'edit-is-refused';
-  return kind === 'cluster'
-    ? 'edit-replaces-cluster'
-    : effect === 'replace'
-      ? 'edit-replaces-group'
-      : 'edit-destroys-group';
+function ruleOf({ kind, effect }: Change): Pick<Rule, 'id' | 'severityOf'> {
+  const of = kind === 'cluster' ? 'cluster' : 'pool';
+  return RULES.find(({ reports }) => reports?.of === of && reports.effects.includes(effect)) ?? editIsRefused;
 }
 
 /** The rules whose findings about a group would say how to keep this change from happening, or from failing. */

@@ -1,8 +1,8 @@
 // A plan's variables as a root's inputs. What a file in sight gives as well stays that file's, so it keeps its line.
-import { encodeJson } from '../../expressions/functions/json';
 import { Evaluation } from '../../instances/evaluation';
 import { terraformRoot } from '../../plan/recorded/written';
 import { Configuration } from '../../pools/configuration';
+import { asSecret } from '../../pools/live/values';
 import { declaredType } from '../../project/constants';
 import { layerOf, stacked, type InputLayer } from '../../project/inputs';
 import { unitCallOf } from '../../project/module-tree';
@@ -42,10 +42,9 @@ export function inputsIn(model: RootModel, environment: Environment, variables: 
 }
 
 function agree(value: Value, planned: Recorded, declaration: Declaration): boolean {
-  const hashOf = (known: Value): Secret => new Secret(JSON.parse(encodeJson(known)));
-  if (planned instanceof Secret) return planned.equals(hashOf(value));
+  if (planned instanceof Secret) return planned.equals(asSecret(value));
   const converted = convert(storedValueOf(planned), declaredType(declaration));
-  return isWhollyKnown(converted) && hashOf(converted).equals(hashOf(value));
+  return isWhollyKnown(converted) && asSecret(converted).equals(asSecret(value));
 }
 
 export function configurationWith({ project }: RootModel, { environment, overrides }: PlanInputs): Configuration {

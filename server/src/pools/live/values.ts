@@ -38,12 +38,16 @@ export interface Leeway {
   readonly spelling: keyof typeof SPELLINGS;
 }
 
+/** A known value as a state or a plan would have it, if it were sensitive. */
+export function asSecret(value: Value): Secret {
+  return new Secret(JSON.parse(encodeJson(value)));
+}
+
 /** Whether the state is what a provider makes of a written value. */
 export function agrees(value: Value, recorded: Recorded | undefined, leeway: Leeway): boolean {
   if (value.kind === 'null') return isEmpty(recorded);
   if (!isWhollyKnown(value) || recorded === undefined) return false;
-  if (recorded instanceof Secret)
-    return recorded.equals(new Secret(JSON.parse(encodeJson(value))), leeway.isSet || value.kind === 'set');
+  if (recorded instanceof Secret) return recorded.equals(asSecret(value), leeway.isSet || value.kind === 'set');
   const isLike = (part: Value, stored: Recorded | undefined): boolean =>
     agrees(part, stored, { ...leeway, isSet: false });
   if (isSequence(value)) {

@@ -7,7 +7,7 @@ import { knownText, tuple, UNSET, type Value } from '../../values/value';
 import { clusterNamed } from '../cluster/membership';
 import type { Profile } from '../profile';
 import { launchArgument, templateArgument } from '../templates/contents';
-import { getsTemplateAsWritten } from '../templates/following';
+import { getsTemplateAsWritten, ignoresVersion } from '../templates/following';
 import { LAUNCH_TEMPLATE_TYPE, templateBlocksOf, templatesOfGroup } from '../templates/launch-template';
 import { clusterTagOf } from './membership';
 
@@ -28,7 +28,7 @@ export function profileOf(group: ResourceInstance): Profile {
     instanceTypes: overrides.length > 0 ? tuple(overrides) : launched('instance_type'),
     isSpot: markets.some((market) => knownText(market.body.argument('market_type')) === 'spot'),
     image: launched('image_id'),
-    build: { value: launched('image_id'), isIgnored: launcher?.lifecycle.ignores('image_id') ?? false },
+    build: { value: launched('image_id'), isIgnored: launcher?.lifecycle.ignores('image_id') || ignoresVersion(group) },
     version: undefined,
     sizes: {
       min: argumentOrNull(body, 'min_size'),

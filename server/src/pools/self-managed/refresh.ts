@@ -4,7 +4,7 @@ import type { StoredBlock, StoredBody } from '../../plan/prior-state';
 import { reason, type Reason } from '../../plan/reason';
 import { branchesOf } from '../../values/choice';
 import { restsOnDefault, shapeRestsOnDefault } from '../../values/provenance';
-import { isSequence, isTrue, isWhollyKnown } from '../../values/value';
+import { isSequence, isTrue, isWhollyKnown, type Value } from '../../values/value';
 
 export const REFRESH = 'instance_refresh';
 
@@ -19,14 +19,15 @@ export interface Refresh {
 /** The refresh that a change of a top-level argument or block starts, if any. */
 export function refreshOn(group: StoredBody, argument: string): Refresh | undefined {
   const [refresh] = group.blocks(REFRESH).flatMap((block): Refresh | [] => {
-    const isTrigger = LAUNCH_SETTINGS.includes(argument) ? 'surely' : isNamedTrigger(block, argument);
+    const isTrigger = startsRefresh(argument, argumentOrNull(block.body, 'triggers'));
     return isTrigger ? { doubt: isTrigger === 'surely' ? doubtAboutRefresh(block) : reason('open-condition') } : [];
   });
   return refresh;
 }
 
-function isNamedTrigger({ body }: StoredBlock, argument: string): 'surely' | 'perhaps' | undefined {
-  const triggers = argumentOrNull(body, 'triggers');
+/** For a group that has a refresh, with these `triggers`. */
+export function startsRefresh(argument: string, triggers: Value): 'surely' | 'perhaps' | undefined {
+  if (LAUNCH_SETTINGS.includes(argument)) return 'surely';
   const named = branchesOf(triggers).map(
     (each) => isSequence(each) && each.items.some((item) => item.kind === 'string' && item.value === argument),
   );

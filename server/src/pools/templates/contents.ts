@@ -26,9 +26,9 @@ export function readTemplate(group: ResourceInstance, read: (template: ResourceI
   return eachCombination(
     blocks.flatMap((block) => [block.presence, ...templateReferenceOf(block)]),
     (settled) => {
-      const at = settled.findIndex(
-        (each, index) => index % 3 === 0 && !isFalse(each) && namesTemplate(settled[index + 1], settled[index + 2]),
-      );
+      const mayName = (index: number): boolean =>
+        blocks[index / 3]?.body.damaged || namesTemplate(settled[index + 1], settled[index + 2]);
+      const at = settled.findIndex((each, index) => index % 3 === 0 && !isFalse(each) && mayName(index));
       const value = at === -1 ? UNSET : given(settled[at], settled[at + 1], settled[at + 2]);
       const influences = [...forEachs, ...settled].map(({ trace }) => trace);
       return passThrough(value, 'selected', undefined, influences);

@@ -1,9 +1,10 @@
 // Which version of its launch template a group of either kind gets.
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { reason } from '../../plan/reason';
+import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import { evidenceFor, weakened, type Evidence } from '../evidence';
-import { mayHaveTemplate, versionCasesOf } from './attachment';
-import { TEMPLATE_VERSION, templateBlocksOf, templateNamedBy } from './launch-template';
+import { versionCasesOf, type VersionCase } from './attachment';
+import { MIXED_TEMPLATE_VERSION, TEMPLATE_VERSION, templateBlocksOf, templateNamedBy } from './launch-template';
 import { aliasIn, defaultIsLatest, resolvesAlias, type Alias } from './template-version';
 
 /** `latest` is the template as it is written, `pinned` a version that no edit of it moves, `other` anything else. */
@@ -46,5 +47,8 @@ export const evidenceFromTemplate: typeof evidenceFor = (group, values, holds) =
 
 /** Whether a live group stays on its version whatever it asks for. A new one still gets what is written. */
 export function ignoresVersion(group: ResourceInstance): boolean {
-  return group.lifecycle.ignores(TEMPLATE_VERSION) && mayHaveTemplate(group);
+  if (![TEMPLATE_VERSION, MIXED_TEMPLATE_VERSION].some((path) => group.lifecycle.ignores(path))) return false;
+  // EKS stores an alias's number. Auto Scaling stores the alias, which moves on by itself.
+  const stays = ({ version }: VersionCase): boolean => group.declaration.type === NODE_GROUP_TYPE || !aliasIn(version);
+  return templateBlocksOf(group.body).some((block) => versionCasesOf(group, block).some(stays));
 }

@@ -52,6 +52,15 @@ export interface NamedTemplate {
 }
 
 export const TEMPLATE_VERSION = AttributePath.of('launch_template', 0, 'version');
+export const MIXED_TEMPLATE_VERSION = AttributePath.of(
+  'mixed_instances_policy',
+  0,
+  'launch_template',
+  0,
+  'launch_template_specification',
+  0,
+  'version',
+);
 
 /** The blocks that name a template. The second is for the mixed policy of an autoscaling group. */
 export const TEMPLATE_BLOCKS: readonly string[] = ['launch_template', 'launch_template_specification'];

@@ -5,6 +5,7 @@ import { isTags, passesOn, reachesProvider, type Difference } from '../../plan/c
 import type { StoredBody } from '../../plan/prior-state';
 import { reason, type Reason } from '../../plan/reason';
 import { certainly, doubted, isCertain, possibly, surelyChanges } from '../../plan/verdict';
+import type { AttributePath } from '../../terraform/attribute-path';
 import { isAlwaysBlank, isBlank } from '../../values/blanks';
 import { branchesOf, casesOf, eachBranch, type Guard } from '../../values/choice';
 import { passThrough } from '../../values/provenance';
@@ -157,8 +158,13 @@ export function makesVersionUnplanned(difference: Difference): boolean {
 /** These say which version is the default, and are in none. */
 const OF_THE_DEFAULT = ['default_version', 'update_default_version'];
 
+/** Whether a version of a template holds this argument. */
+export function isVersioned(path: AttributePath): boolean {
+  return !isTags(path) && !OF_THE_DEFAULT.includes(path.top);
+}
+
 export function makesVersion(difference: Difference): boolean {
   const { verdict, path, upstream: [upstream] = [], after } = difference;
-  if (!isOfContents(difference) || !surelyChanges(verdict) || OF_THE_DEFAULT.includes(path.top)) return false;
+  if (!reachesProvider(difference) || !surelyChanges(verdict) || !isVersioned(path)) return false;
   return !upstream || passesOn(upstream, after);
 }

@@ -77,6 +77,13 @@ function isDisposable(resource: ResourceDeclaration, alsoRandoms: boolean): bool
   return isInert && isEditable(resource) && !Lifecycle.of(resource).hasConditions;
 }
 
+export function deleteAllLeftovers(
+  rewrite: Rewrite,
+  definitions: readonly ModuleDefinition[],
+): ReturnType<typeof deleteLeftovers>[] {
+  return uniqueBy(definitions, ({ folder }) => folder).map((each) => deleteLeftovers(rewrite, each));
+}
+
 /** The fix of a finished rewrite, without its leftovers in the modules that it edits. */
 export function tidyFix(
   rewrite: Rewrite,
@@ -85,7 +92,7 @@ export function tidyFix(
   title: string,
   safety: Safety,
 ): Fix | undefined {
-  const all = uniqueBy(definitions, ({ folder }) => folder).map((each) => deleteLeftovers(rewrite, each));
+  const all = deleteAllLeftovers(rewrite, definitions);
   const remarks = costFor(
     all.flatMap(({ variables }) => variables),
     (names) => `leaves ${names} unused`,

@@ -1,7 +1,8 @@
 // What the rules share that report a group which EKS would not create as it is written.
 import { headerOf, placeOf, placeOfKey, usersPath, type Remark } from '../../instances/places';
+import { isMadeAnew } from '../../plan/change';
 import type { Comparison, PlannedChange } from '../../pools/comparison';
-import { isMadeAnew, lossIn, runsInto } from '../../pools/managed/refusals/failure';
+import { lossIn, runsInto } from '../../pools/managed/refusals/failure';
 import type { GroupCheck } from '../../pools/quiet-checks';
 import type { Refusal } from '../../pools/refusal';
 import { isEntry } from '../../syntax/key-paths';

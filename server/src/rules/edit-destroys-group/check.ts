@@ -13,6 +13,7 @@ const severityOf = (): Severity => 'warning';
 export const editDestroysGroup: Rule<Renaming | undefined> = {
   id: 'edit-destroys-group',
   summary: "Against the baseline, a node group's address is gone and no moved or removed block keeps it.",
+  reports: { of: 'pool', effects: ['destroy'] },
 
   *check({ comparison }) {
     if (!comparison) return;

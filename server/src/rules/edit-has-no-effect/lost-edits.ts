@@ -1,12 +1,12 @@
 // The edits since the baseline that leave a live group as it is, though they look as if they would change it.
-import { argumentOrNull, type BodyInstance } from '../../instances/body-instance';
+import { argumentOrNull } from '../../instances/body-instance';
 import { headerOf, placeOfHolder, type Remark } from '../../instances/places';
 import { alterationsOf, type Alteration } from '../../plan/alterations';
-import { ArgumentDifferences } from '../../plan/argument-differences';
 import { blame, editsIn } from '../../plan/blame';
+import { BodyDifferences } from '../../plan/body-differences';
 import { editedDifferences, sparingRunning } from '../../plan/change';
 import type { Planner } from '../../plan/planner';
-import { asWritten, type StoredBody } from '../../plan/prior-state';
+import { asWritten } from '../../plan/prior-state';
 import { endsInstance } from '../../plan/verdict';
 import { isInDoubt } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
@@ -16,8 +16,6 @@ import { LAUNCH_SETTINGS } from '../../pools/self-managed/refresh';
 import { ignoresVersion, isPinned } from '../../pools/templates/following';
 import { templateBlocksOf, templatesOfGroup } from '../../pools/templates/launch-template';
 import { makesVersion } from '../../pools/templates/template-version';
-import { AttributePath } from '../../terraform/attribute-path';
-import { META_ARGUMENTS } from '../../terraform/declarations';
 import type { Place } from '../../terraform/problem';
 import { restsOnDefault } from '../../values/provenance';
 import { isWhollyKnown, type Value } from '../../values/value';
@@ -52,20 +50,9 @@ function ignoredEdits(planner: Planner, group: NodeGroup): LostEdit[] {
   const { resource, lifecycle } = group;
   const before = lifecycle.ignored.length > 0 ? asWritten(planner.pairing.predecessorOf(resource)) : undefined;
   if (!before) return [];
-  const within = (earlier: StoredBody, later: BodyInstance, around: AttributePath): LostEdit[] =>
-    later.names().flatMap((name) => {
-      const path = around.child(name);
-      if (META_ARGUMENTS.has(path.top)) return [];
-      if (!lifecycle.ignored.some((each) => each.overlaps(path))) return [];
-      if (!later.hasBlocks(name))
-        return lifecycle.ignores(path) ? edited(path, earlier.argument(name), later.argument(name)) : [];
-      const [[was, wasToo], [is, isToo]] = [earlier.blocks(name), later.blocks(name)];
-      return was && is && !wasToo && !isToo ? within(was.body, is.body, path.child(0)) : [];
-    });
-  const edited = (path: AttributePath, was: Value | undefined, is: Value | undefined): LostEdit[] => {
-    // An argument that arrives together with its `ignore_changes` is meant for the next replacement.
-    if (!isKnownAndSet(was) || !isKnownAndSet(is) || !before.lifecycle.ignores(path)) return [];
-    if (!new ArgumentDifferences(planner, before, resource).ifHeeded(path, was, is)) return [];
+  return BodyDifferences.ignored(planner, before, resource).flatMap(({ path, before: was, after: is, onlyMarks }) => {
+    // An argument that is only now written is meant for the next replacement.
+    if (!isKnownAndSet(was) || !isKnownAndSet(is) || onlyMarks) return [];
     const edit = editsIn(planner).tightestBehind([is]);
     const why = group.entry ? 'the module ignores changes to it' : 'it is under ignore_changes';
     const { desiredSize } = group.kind;
@@ -84,8 +71,7 @@ function ignoredEdits(planner: Planner, group: NodeGroup): LostEdit[] {
         alterations: () => [{ name: path.dotted, before: was, after: is }],
       },
     ];
-  };
-  return within(before.body, resource.body, AttributePath.EMPTY);
+  });
 }
 
 function isKnownAndSet(value: Value | undefined): value is Value {

@@ -29,6 +29,7 @@ const DESTROYED: Wording = { ...REPLACED, effect: 'destroy', aftermath: (change)
 export const editReplacesCluster: Rule<Detail> = {
   id: 'edit-replaces-cluster',
   summary: 'Against the baseline, an EKS cluster is replaced or destroyed.',
+  reports: { of: 'cluster', effects: [REPLACED.effect, DESTROYED.effect] },
   severityOf: REPLACED.severity,
   formerly: 'edit-replaces-resource',
 

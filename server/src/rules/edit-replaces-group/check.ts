@@ -16,6 +16,7 @@ const MOST_TO_REBUILD = 10;
 export const editReplacesGroup: Rule<EditDetail> = {
   id: 'edit-replaces-group',
   summary: 'Against the baseline, a node group is replaced.',
+  reports: { of: 'pool', effects: [WORDING.effect] },
   ...editRule(WORDING, ({ group, after }) => group !== undefined && after !== undefined),
 
   fixes(occurrences, context) {

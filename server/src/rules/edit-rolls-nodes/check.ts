@@ -21,6 +21,7 @@ const WORDING: Wording = {
 export const editRollsNodes: Rule<EditDetail> = {
   id: 'edit-rolls-nodes',
   summary: 'Against the baseline, the plan says "update in-place" but every node is recycled.',
+  reports: { of: 'pool', effects: [WORDING.effect] },
   // A replacement says more, and takes the nodes anyway.
   ...editRule(WORDING, (change) => change.group !== undefined && replacingPaths(change).length === 0),
 };

@@ -3,7 +3,7 @@ import type { BlockInstance } from '../../instances/body-instance';
 import { headerOf, placeOf, usersPath } from '../../instances/places';
 import { asPlanned } from '../../pools/comparison';
 import type { Evidence } from '../../pools/evidence';
-import { takenName } from '../../pools/failure';
+import { planFailureOf, takenName } from '../../pools/failure';
 import { SECURITY_GROUPS, SSH_KEY } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
@@ -64,8 +64,9 @@ function describe(group: NodeGroup, block: BlockInstance, { certain, values }: E
   const cause = name ? `is empty because ${name} ${emptinessOf(key, block.body.argument(SSH_KEY))}` : 'has no key';
   const [origin] = usersPath(key);
   const planner = group.planner();
-  const taken = takenName(asPlanned(planner, planner.changeOf(group.resource), group));
-  const failure = taken ? ` It is created first, so ${taken.message}.` : '';
+  const change = asPlanned(planner, planner.changeOf(group.resource), group);
+  const [taken, stopped] = [takenName(change), planFailureOf(change)];
+  const failure = taken ? ` It is created first, so ${taken.message}.` : stopped ? ` But ${stopped.message}.` : '';
   return {
     about: group,
     at,

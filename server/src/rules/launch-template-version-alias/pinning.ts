@@ -11,11 +11,11 @@ import { askingFix, Rewrite } from '../../rewrite/rewrite';
 import type { SourceFile } from '../../syntax/tree';
 import type { ModuleDefinition } from '../../terraform/module-definition';
 import { isUsersFile } from '../../terraform/problem';
-import { groupBy, uniqueBy } from '../../text/grouping';
+import { groupBy } from '../../text/grouping';
 import { listed } from '../../text/words';
 import { termOf } from '../../values/term';
 import { withCosts } from '../common/costs';
-import { deleteLeftovers } from '../common/leftovers';
+import { deleteAllLeftovers } from '../common/leftovers';
 import { declareVariable } from '../common/new-variable';
 import { versionCases } from '../common/templates/attachments';
 import type { EditSite } from './edit-sites';
@@ -84,7 +84,7 @@ function fixOf({ id, title }: PinWording, pins: readonly Pin[], modules: readonl
     const rewrite = new Rewrite();
     const numberOf = (slot: Slot): string => quote(answers[asked.findIndex((same) => same.includes(slot))] ?? '');
     for (const pin of pins) pin.write(rewrite, numberOf);
-    for (const module of uniqueBy(modules, ({ folder }) => folder)) deleteLeftovers(rewrite, module);
+    deleteAllLeftovers(rewrite, modules);
     return rewrite;
   });
 }

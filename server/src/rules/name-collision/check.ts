@@ -12,12 +12,11 @@ import { isEntry, nameOfHolder } from '../../syntax/key-paths';
 import type { Place } from '../../terraform/problem';
 import { listed } from '../../text/words';
 import { isBlank, isFilled } from '../../values/blanks';
-import { sourcesOf } from '../../values/unknown';
 import type { Settled, Value } from '../../values/value';
 import { wayToGroup, whereSet } from '../common/finding-places';
 import { modulePrefixFix } from '../common/known-modules/names';
 import { inAnyModule } from '../common/known-modules/traits';
-import { clusterNamesOf, isSteady } from '../common/names/naming';
+import { isSteady, ownSourcesIn } from '../common/names/naming';
 import { prefixFix } from '../common/names/prefix-fix';
 import { subjectDoes } from '../common/wording';
 import type { Occurrence, Rule } from '../rule';
@@ -51,12 +50,9 @@ function withoutEdit(group: NodeGroup): Occurrence<NodeGroup>[] {
 
 /** A name with a part that another resource computes is made to change; random-name looks into that. */
 function isFixed(group: NodeGroup, name: Settled): boolean {
-  const ofCluster = clusterNamesOf(group).flatMap(sourcesOf);
-  return sourcesOf(name).every(({ cause, term }) => {
-    if (cause.kind !== 'resource' || ofCluster.some((each) => each.term === term)) return true;
-    const type = cause.address.last?.mode === 'managed' ? cause.address.last.type : '';
-    return !isLogical(type) && type !== LAUNCH_TEMPLATE_TYPE;
-  });
+  return ownSourcesIn(group, name).every(
+    ({ declaration: { mode, type } }) => mode === 'data' || !(isLogical(type) || type === LAUNCH_TEMPLATE_TYPE),
+  );
 }
 
 function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occurrence<NodeGroup> | undefined {

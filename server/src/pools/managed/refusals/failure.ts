@@ -1,9 +1,6 @@
 // What a refusal does to the apply of one change.
-import { argumentOrNull } from '../../../instances/body-instance';
-import { editedDifferences } from '../../../plan/change';
+import { editedDifferences, isMadeAnew } from '../../../plan/change';
 import { effectOf, isCertain } from '../../../plan/verdict';
-import { isWithin } from '../../../terraform/declarations';
-import { ancestryOf } from '../../../values/trace';
 import { clusterOf } from '../../cluster/membership';
 import { clusterUpdateRefusals, deletionRefusal } from '../../cluster/refusals';
 import type { PlannedChange } from '../../comparison';
@@ -18,10 +15,6 @@ export function runsInto(change: PlannedChange, { sentWith }: Refusal): 'surely'
   const sent = editedDifferences(change).filter((each) => sentWith.includes(each.path.top) && mayBeSent(each));
   const verdicts = [...sent, ...(isMadeAnew(change) ? [change] : [])].map(({ verdict }) => verdict);
   return verdicts.some(isCertain) ? 'surely' : verdicts.length > 0 ? 'perhaps' : undefined;
-}
-
-export function isMadeAnew({ verdict }: PlannedChange): boolean {
-  return effectOf(verdict) === 'create' || effectOf(verdict) === 'replace';
 }
 
 /** The worst case of a refusal, as a clause, where the change makes it so. */
@@ -45,7 +38,7 @@ export function groupFailure(change: PlannedChange): ApplyFailure | undefined {
   return { certain: refused.certain, message: aftermath ? `${refused.cause}; the ${aftermath}` : refused.cause };
 }
 
-/** A group that refers to its cluster is made or updated after that, but destroyed before. */
+/** A group that depends on its cluster is made or updated after that, but destroyed before. */
 function refusalsOfCluster({ after, planner }: PlannedChange): Grounds[] {
   const cluster = after && clusterOf(after);
   if (!cluster) return [];
@@ -55,6 +48,9 @@ function refusalsOfCluster({ after, planner }: PlannedChange): Grounds[] {
   const blocking = undeleted && !cluster.createsFirst ? [undeleted] : [];
   const refusals = [...clusterUpdateRefusals(change), ...blocking];
   if (refusals.length === 0) return [];
-  const name = argumentOrNull(after.body, 'cluster_name');
-  return [...ancestryOf(name.trace)].some(({ site }) => site && isWithin(site, cluster.declaration)) ? refusals : [];
+  const upstream = after.module.evaluation.dependencies.upstreamOf(after.module.node, after.declaration);
+  const waits = upstream.some(
+    ({ module, declaration }) => module === cluster.module.node && declaration === cluster.declaration,
+  );
+  return waits ? refusals : [];
 }

@@ -3,6 +3,7 @@ import { argumentOrNull, type BlockInstance } from '../../../instances/body-inst
 import { ALWAYS } from '../../../instances/repetition';
 import type { ResourceInstance } from '../../../instances/resource-instance';
 import type { Block } from '../../../syntax/tree';
+import { AttributePath } from '../../../terraform/attribute-path';
 import { usesOf } from '../../../terraform/uses';
 import { isBlank } from '../../../values/blanks';
 import { assumeAll } from '../../../values/choice';
@@ -13,7 +14,7 @@ import { bool, isFalse, isSequence, isTrue, UNSET, type Settled } from '../../..
 import { situationsOf } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Named, Refusal } from '../../refusal';
-import { isGiven, readTemplate } from '../../templates/contents';
+import { isGiven, launchArgument, readTemplate } from '../../templates/contents';
 import { evidenceFromTemplate } from '../../templates/following';
 import { templatesOfGroup } from '../../templates/launch-template';
 
@@ -132,8 +133,11 @@ function examine(
   const { argument, beside, isRefused, cause, remedy, deletion } = prohibition;
   const { body } = block ?? template;
   const value = argument ? body.argument(argument) : block?.presence;
-  if (!value || template.lifecycle.ignores((prohibition.block ?? argument) as string)) return undefined;
-  const other = beside ? [argumentOrNull((beside[0] === 'group' ? resource : template).body, beside[1])] : [];
+  const steps = prohibition.block ? [prohibition.block, ...(argument ? [0, argument] : [])] : [argument as string];
+  if (!value || template.lifecycle.ignores(AttributePath.of(...steps))) return undefined;
+  const other = beside
+    ? [beside[0] === 'group' ? argumentOrNull(resource.body, beside[1]) : launchArgument(template, beside[1])]
+    : [];
   const evidence = evidenceFromTemplate(
     resource,
     [value, readTemplate(resource, (used) => bool(used === template)), block?.presence ?? ALWAYS, ...other],

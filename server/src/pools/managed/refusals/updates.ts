@@ -1,8 +1,8 @@
 // What EKS refuses for the sake of what is live: the group as it was, or its cluster.
 import { argumentOrNull } from '../../../instances/body-instance';
 import type { ResourceInstance } from '../../../instances/resource-instance';
-import { editedDifferences, type ResourceChange } from '../../../plan/change';
-import { endsInstance, isCertain, surelyChanges } from '../../../plan/verdict';
+import { editedDifferences, isMadeAnew, type ResourceChange } from '../../../plan/change';
+import { isCertain, surelyChanges } from '../../../plan/verdict';
 import { LAST_AL2_MINOR, MOST_MINORS_BEHIND, parseRelease } from '../../../providers/eks-images';
 import { capitalised } from '../../../text/words';
 import { isAlwaysBlank, isBlank } from '../../../values/blanks';
@@ -145,7 +145,7 @@ function stillOnAl2({ before, after, differenceAt }: Update): UpdateRefusal[] {
 
 function againstCluster(change: ResourceChange, group: ResourceInstance): UpdateRefusal[] {
   const difference = editedDifferences(change).find(({ path }) => path.dotted === 'version');
-  const isNew = !change.before || (endsInstance(change.verdict.atLeast) && isCertain(change.verdict));
+  const isNew = isMadeAnew(change);
   const version = isNew || difference ? group.body.argument('version') : undefined;
   if (!version || isAlwaysBlank(version)) return [];
   const lead = ([own, ofCluster]: readonly Settled[]): number => minorIn(own) - minorIn(ofCluster);
@@ -162,7 +162,7 @@ function againstCluster(change: ResourceChange, group: ResourceInstance): Update
     {
       difference,
       value,
-      certain: evidence.certain,
+      certain: evidence.certain && ((isAhead && !!difference) || !change.before || isCertain(change.verdict)),
       cause: `EKS refuses a group at ${render(value)}, ${gap} its cluster at ${render(ofCluster)}`,
       remedy: isAhead ? 'Upgrade the cluster first.' : undefined,
     },

@@ -1,7 +1,7 @@
 // How a change comes about, in words. The findings, `diff` and `why` all tell it so.
 import { declarationOf, type Remark } from '../../../instances/places';
 import type { Blame } from '../../../plan/blame';
-import type { Difference, Link, Upstream } from '../../../plan/change';
+import { makesUnknown, type Difference, type Link, type Upstream } from '../../../plan/change';
 import { TAINTED } from '../../../plan/triggers';
 import { isRedacted } from '../../../values/provenance';
 import { render } from '../../../values/render';
@@ -21,7 +21,7 @@ export function causeClause(chain: Blame['chain'], transition = transitionOf): s
   const start = first ? eventOf(first) : `${transition(origin.difference)} on ${origin.change.address.shortText}`;
   const steps = upstreams.flatMap((each) => (each.event === 'updated' ? [] : `${VERBS[each.event]} ${nameOf(each)}`));
   const argument = own.difference.path.dotted;
-  let end = own.upstream.event === 'changed' ? `may change ${argument}` : `makes ${argument} unknown in the plan`;
+  let end = makesUnknown(own.upstream) ? `makes ${argument} unknown in the plan` : `may change ${argument}`;
   if (argument === 'replace_triggered_by') end = 'sets off replace_triggered_by';
   return `${start}, which ${steps.length > 0 ? `${steps.join(', ')} and ` : ''}${end}`;
 }

@@ -1,8 +1,7 @@
 // Whether a fix that copies groups does just that: the text with it, planned against the text without.
-import { argumentOrNull } from '../../../instances/body-instance';
 import type { Evaluation } from '../../../instances/evaluation';
 import { usersAncestry, type UsersStep } from '../../../instances/places';
-import { isInOtherRegion } from '../../../instances/provider-place';
+import { scopeOf } from '../../../instances/provider-place';
 import { resourcesBehind, type ResourceInstance } from '../../../instances/resource-instance';
 import type { Steps } from '../../../memo/steps';
 import { changedPaths, editedDifferences, replacingPaths, type ResourceChange } from '../../../plan/change';
@@ -16,7 +15,7 @@ import type { NodeGroup } from '../../../pools/node-group';
 import { isCallRewritten, unfollowedCalls } from '../../../pools/objections';
 import { templatesOfGroup } from '../../../pools/templates/launch-template';
 import { isLogical } from '../../../providers/inert';
-import { longestNamesOf, nameArgumentsOf, SCOPE_ARGUMENTS } from '../../../providers/unique-names';
+import { longestNamesOf, nameArgumentsOf } from '../../../providers/unique-names';
 import { isWithin } from '../../../terraform/declarations';
 import { isUsersFile } from '../../../terraform/problem';
 import { cached } from '../../../text/caching';
@@ -26,7 +25,7 @@ import { branchesOf } from '../../../values/choice';
 import { termOf } from '../../../values/term';
 import { sourcesOf } from '../../../values/unknown';
 import { knownText, UNSET, type Value } from '../../../values/value';
-import { argumentsOf, PLACING_ARGUMENTS } from '../arguments';
+import { argumentsOf } from '../arguments';
 import { givenNameOf } from '../names/naming';
 
 /** A group that gets a copy, in the baseline and now. */
@@ -167,15 +166,8 @@ function nameFaultIn(made: readonly ResourceInstance[], after: Evaluation): Name
   const inCloud = made.filter(({ declaration }) => !isLogical(declaration.type));
   if (inCloud.some(hasTooLongName)) return 'too-long';
   for (const ofType of groupBy(inCloud, ({ declaration }) => declaration.type)) {
-    const all = after
-      .instancesOfType(ofType[0].declaration.type)
-      .flatMap((instance) => identitiesOf(instance).map((identity) => ({ instance, identity })));
-    const namesakes = indexBy(all, ({ identity }) => identity);
-    const isTaken = (own: ResourceInstance): boolean =>
-      identitiesOf(own).some(
-        (identity) => namesakes.get(identity)?.filter(({ instance }) => !isInOtherRegion(own, instance)).length !== 1,
-      );
-    if (ofType.some(isTaken)) return 'taken';
+    const namesakes = indexBy(after.instancesOfType(ofType[0].declaration.type).flatMap(identitiesOf), (each) => each);
+    if (ofType.flatMap(identitiesOf).some((identity) => namesakes.get(identity)?.length !== 1)) return 'taken';
   }
   return undefined;
 }
@@ -188,7 +180,7 @@ function hasTooLongName({ body, declaration: { type } }: ResourceInstance): bool
 }
 
 /**
- * What no two resources of a type may share in one region. One that has no name is told by all of its arguments: two attachments
+ * What no two resources of a type may share. One that has no name is told by all of its arguments: two attachments
  * of a policy to one role are the same attachment, and removing the old one would take it from the new group.
  */
 function identitiesOf(resource: ResourceInstance): string[] {
@@ -198,9 +190,7 @@ function identitiesOf(resource: ResourceInstance): string[] {
     if (longestNamesOf(declaration.type) || !isAlwaysBlank(body.argument(prefix))) return [];
     return [termOfArguments(resource)];
   }
-  const scope = SCOPE_ARGUMENTS.filter((argument) => !PLACING_ARGUMENTS.includes(argument)).map((argument) =>
-    termOf(argumentOrNull(body, argument)),
-  );
+  const scope = scopeOf(resource).map(termOf);
   const names = branchesOf(name).filter((each) => !isAlwaysBlank(each));
   return [...new Set(names.map((each) => JSON.stringify([termOf(each), ...scope])))];
 }

@@ -24,16 +24,16 @@ export function givenNameOf({ body, declaration: { type } }: ResourceInstance): 
   return holder?.argument(nameArgumentOf(type));
 }
 
-function randomsIn(group: NodeGroup, value: Value): ResourceInstance[] {
-  return resourcesBehind(group.evaluation, value).filter(({ declaration }) => isRandom(declaration.type));
+/** The resources that compute a part of a name, but for those that it only shares with the cluster's name. */
+export function ownSourcesIn(group: NodeGroup, name: Value): ResourceInstance[] {
+  const sources = resourcesBehind(group.evaluation, name);
+  if (sources.length === 0) return sources;
+  const ofCluster = clusterNamesOf(group).flatMap((each) => resourcesBehind(group.evaluation, each));
+  return sources.filter((source) => !ofCluster.includes(source));
 }
 
-/** The random resources in a name, but for those that it only takes over from the cluster's name. */
 export function ownRandomsIn(group: NodeGroup, name: Value): ResourceInstance[] {
-  const randoms = randomsIn(group, name);
-  if (randoms.length === 0) return randoms;
-  const clusters = clusterNamesOf(group).flatMap((each) => randomsIn(group, each));
-  return randoms.filter((random) => !clusters.includes(random));
+  return ownSourcesIn(group, name).filter(({ declaration }) => isRandom(declaration.type));
 }
 
 /** The group's `cluster_name`, and the names given to the clusters or modules that it is read from. */

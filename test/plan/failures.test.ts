@@ -1,0 +1,50 @@
+// What a change says of a plan or an apply that fails.
+import { describe, expect, test } from 'vitest';
+import { block, cluster, file, group, lifecycle, resource, variable } from '../rules/hcl';
+import { analyseEdit } from '../support/fixture';
+
+const REPLACED = 'disk_size = «20→50»';
+const failureOfGroup = (...blocks: string[]) =>
+  analyseEdit(file(...blocks)).changes.find(({ kind }) => kind !== 'cluster')?.failure;
+
+test.each([
+  ['depends on', 'depends_on = [aws_eks_cluster.shop]', true],
+  ['only names', '', false],
+])('a group that %s a cluster whose update is refused', (_, line, isLost) => {
+  const failure = failureOfGroup(cluster('"«1.33→1.30»"'), group(REPLACED, line));
+  expect(failure?.message.includes('leaves no nodes') ?? false).toBe(isLost);
+});
+
+test('a group that may be made anew too far behind its cluster may fail', () => {
+  const old = group('version = "1.28"', 'disk_size = var.disk');
+  expect(failureOfGroup(variable('disk', 'default = «20→50»'), cluster('"1.33"'), old)).toMatchObject({
+    certain: false,
+    message: expect.stringContaining('minors behind'),
+  });
+});
+
+describe('a successor that is created first under the same name', () => {
+  const failureWith = (settings: string, cluster: string, ...more: string[]) => {
+    const lines = [`cluster_name = "${cluster}"`, 'node_group_name = "w"', 'disk_size = «20→50»'];
+    const workers = resource(
+      'aws_eks_node_group',
+      'workers',
+      ...lines,
+      lifecycle('create_before_destroy = true', ...more),
+    );
+    return analyseEdit(file(block('provider "aws"', settings), workers)).changes[0]?.failure?.certain;
+  };
+
+  test('fails in the same place', () => expect(failureWith('', 'a', 'ignore_changes = [cluster_name]')).toBe(true));
+  test('is no error of its own where the plan fails first', () => {
+    const settings = lifecycle('create_before_destroy = true', 'prevent_destroy = true');
+    const { findings } = analyseEdit(file(group('node_group_name = "w"', 'disk_size = «20→50»', settings)));
+    expect(findings.map(({ message }) => message).join()).toContain('prevent_destroy stops the plan');
+    expect(findings.map(({ message }) => message).join()).not.toContain('apply fails');
+  });
+  test('may fail under another profile', () => expect(failureWith('profile = "«a→b»"', 'a')).toBe(false));
+  test('may fail in a cluster that we cannot tell from the old one', () =>
+    expect(failureWith('', '«a→${terraform.workspace}»', 'ignore_changes = [cluster_name]')).toBe(false));
+  test('does not in another cluster, though that edit is ignored', () =>
+    expect(failureWith('', '«a→b»', 'ignore_changes = [cluster_name]')).toBeUndefined());
+});
