@@ -242,7 +242,8 @@ describe('other events', () => {
     expect(changesOf(await runStep(github, created))).toEqual(['prod replace']);
     const next = github.push('topic', { 'test/main.tf': `${HEALTHY}\n${group('', 'more')}` });
     expect(changesOf(await runStep(github, next))).toEqual(['test create']);
-    expect(changesOf(await runStep(github, next, { base: 'main...' }))).toEqual(['prod replace', 'test create']);
+    for (const base of ['main...', 'main...HEAD'])
+      expect(changesOf(await runStep(github, next, { base }))).toEqual(['prod replace', 'test create']);
   });
 
   it('compares an entry of the merge queue with the commit before it', async () => {

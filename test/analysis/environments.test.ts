@@ -49,6 +49,16 @@ describe('var files', () => {
       ['prod: variables/prod/cluster'],
     ],
     [
+      'beside an output, but not those of a module that computes one',
+      [
+        file(`//- ${ROOT}/prod/outputs.tf`, block('output "a"', 'value = 1')),
+        varFile(`${ROOT}/prod/prod`, 'size = 1'),
+        file(`//- ${ROOT}/sizes/main.tf`, variable('size'), block('output "a"', 'value = var.size')),
+        varFile(`${ROOT}/sizes/sample`, 'size = 1'),
+      ],
+      [`prod: ${ROOT}/prod/prod`],
+    ],
+    [
       'over a common one',
       [varFile(`${ROOT}/common`, 'zone = 1'), varFile(`${ROOT}/dev`, 'size = 1'), varFile(`${ROOT}/prod`, 'size = 2')],
       [`dev: ${ROOT}/common ${ROOT}/dev`, `prod: ${ROOT}/common ${ROOT}/prod`],

@@ -218,3 +218,8 @@ describe('on any other resource', () => {
     );
   });
 });
+
+test('a group that is never destroyed is left running when its count goes to 0', () => {
+  const kept = group('count = local.on ? 1 : 0\nlifecycle {\n destroy = false\n}');
+  expect(hoverOn(`locals {\n «on» = true\n}\n${kept}`)).toContain('running, outside the state');
+});

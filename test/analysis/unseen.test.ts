@@ -172,6 +172,12 @@ describe('Terragrunt', () => {
       2,
     ],
     ['a stack with a remote unit', 'live/terragrunt.stack.hcl', stack('git::https://a.b/c.git//units/eks'), 3],
+    [
+      "one that only its unit's label gives away",
+      'live/terragrunt.stack.hcl',
+      stack('git::https://a.b/c.git//units/compute').replace('"a"', '"eks-nodes"'),
+      3,
+    ],
     ['not a comment', file, unit(remote, 'a = 1«→ # One»')],
     [
       'not mock outputs',
@@ -222,6 +228,17 @@ describe('Stacks', () => {
       ["a deployment's input", file, deployment('types = [«"a"→"b"»]'), 3],
       ['a deleted deployment', file, `«${deployment('')}→»`, 1],
       ['a component', 'stack/b.tfstack.hcl', 'component "b" {\nsource = "a/eks/aws"\nversion = «"1"→"2"»\n}', 3],
+      [
+        'one that is named and sized like groups',
+        'stack/b.tfstack.hcl',
+        'component "eks_workers" {\nsource = "a/platform/aws"\ninputs = { max_size = «1→2» }\n}',
+        3,
+      ],
+      [
+        "not another cloud's",
+        'stack/b.tfstack.hcl',
+        'component "b" {\nsource = "a/gke/google"\ninputs = { node_groups = «1→2» }\n}',
+      ],
       ['not an input that no group rests on', file, deployment('types = []\nlogs = «1→2»')],
       ['not another component', 'stack/b.tfstack.hcl', 'component "b" {\nsource = "a/s3/aws"\nversion = «"1"→"2"»\n}'],
     ],

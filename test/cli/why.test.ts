@@ -40,6 +40,14 @@ test('it needs no baseline, unless one is asked for', async () => {
   });
 });
 
+test('a syntax error in an excluded file is no trouble, as for diff', async () => {
+  const files = { 'main.tf': `${sized(50)}module "old" { source = "./old" }`, 'old/main.tf': 'a = = 1' };
+  const folder = scratch({ ...files, 'plan.json': PLAN });
+  expect((await steadyplan(folder, 'why', 'plan.json')).status).toBe(2);
+  folder.write({ '.steadyplan.json': '{ "exclude": ["old"] }' });
+  expect((await steadyplan(folder, 'why', 'plan.json')).status).toBe(1);
+});
+
 test('--fail-on works as for diff, and a new comment accepts a change', async () => {
   const roll = planOf([
     { address: WORKERS, actions: 'update', before: { version: '1.32' }, after: { version: '1.33' } },

@@ -159,6 +159,16 @@ describe('what only looks like the same thing', () => {
       ],
       ['roll'],
     ],
+    'the same, with a region of its own that is open': [
+      [
+        block('variable "region"'),
+        block('provider "aws"', 'region = "us-west-2"'),
+        provider('aws', 'west', 'region = "us-west-2"'),
+        template('provider = aws.west', 'region = var.region', 'name = "nodes"', 'image_id = "«ami-1→ami-2»"'),
+        group(attached('"$Latest"', 'name = "nodes"')),
+      ],
+      ['roll'],
+    ],
     'a generated name that gives way to its own prefix': [
       [group('«node_group_name = "workers-20240101120000000000000001"→node_group_name_prefix = "workers-"»')],
       ['may replace'],

@@ -48,6 +48,11 @@ describe('from 5 to 6', () => {
     ['the old default is written in the same edit', [warehouse('«→publicly_accessible = true»')], []],
     ['the new one is', [warehouse('«→publicly_accessible = false»')], ['update']],
     ["the provider's region is written", [provider, group('«→region = "eu-west-1"»')], []],
+    [
+      "the provider's moves, and the group has its own",
+      [block('provider "aws"', 'region = "us-east-«1→2»"'), group('region = "eu-west-1"')],
+      [],
+    ],
     ['another region is', [provider, group('«→region = "us-east-1"»')], ['may replace']],
     ['a block that is gone is dropped', [template(`«${accelerated}→»`), group(attached())], []],
     ['it is kept', [template(accelerated)], ['may unknown']],

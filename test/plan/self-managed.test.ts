@@ -197,7 +197,22 @@ test('a launch configuration whose name only the apply tells may start a refresh
 test.each([
   ['a number', 'aws_launch_template.nodes.latest_version', true],
   ['an alias', '"$Latest"', false],
+  ['an open number', 'var.number', true],
+  ['an open text, which may be an alias,', 'var.text', false],
 ])('whether a template edit is lost behind %s whose changes are ignored', (_, version, isLost) => {
-  const code = withImage(attached(version), lifecycle('ignore_changes = [launch_template[0].version]'));
+  const code = file(
+    block('variable "number"', 'type = number'),
+    block('variable "text"', 'type = string'),
+    withImage(attached(version), lifecycle('ignore_changes = [launch_template[0].version]')),
+  );
   expect(analyseEdit(code).findings.some(({ message }) => message.includes('under ignore_changes'))).toBe(isLost);
+});
+
+test('a template edit is lost behind an ignored policy, beside a dynamic block that makes nothing', () => {
+  const code = withImage(
+    block('dynamic "launch_template"', 'for_each = []', block('content', BY_ID)),
+    mixed('aws_launch_template.nodes.latest_version'),
+    lifecycle('ignore_changes = [mixed_instances_policy]'),
+  );
+  expect(analyseEdit(code).findings.map(({ message }) => message)).toEqual([expect.stringContaining('ignore_changes')]);
 });

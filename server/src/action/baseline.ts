@@ -1,3 +1,4 @@
+import { withoutMergeBase } from '../host/git/revision';
 import { GitError } from '../host/git/run';
 import type { Checkout } from './checkout';
 import type { NamedCommit, PullRequest, RunEvent } from './event';
@@ -26,7 +27,7 @@ export async function findBaseline(checkout: Checkout, event: RunEvent, wanted?:
 }
 
 export function isCommitId(text: string): boolean {
-  return /^[0-9a-f]{40}(?:[0-9a-f]{24})?(?:\.\.\.)?$/.test(text);
+  return /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/.test(withoutMergeBase(text));
 }
 
 async function ofPullRequest(checkout: Checkout, { merge, base }: PullRequest): Promise<EventBaseline> {
@@ -38,7 +39,7 @@ async function ofPullRequest(checkout: Checkout, { merge, base }: PullRequest): 
 }
 
 async function named(checkout: Checkout, typed: string): Promise<EventBaseline> {
-  const name = typed.replace(/\.\.\.$/, '');
+  const name = withoutMergeBase(typed);
   const commit = isCommitId(name) ? name : await checkout.tipOf(name);
   if (!commit) throw new GitError(`${JSON.stringify(name)} is no branch, tag or full commit id of this repository`);
   return (name === typed ? at : whereItLeft)(checkout, { name, commit });

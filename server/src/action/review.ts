@@ -22,7 +22,7 @@ import type { CheckOutcome, DiffOutcome } from '../cli/reporters/outcome';
 import { checkSarif } from '../cli/reporters/sarif';
 import { problemsText } from '../cli/reporters/text';
 import { Selection } from '../cli/selection';
-import { EXIT, type ExitStatus, type Paint } from '../cli/terminal';
+import { EXIT, statusOf, type ExitStatus, type Paint } from '../cli/terminal';
 import { indexBy } from '../text/grouping';
 import type { EventBaseline } from './baseline';
 import type { Inputs } from './inputs';
@@ -48,7 +48,7 @@ export async function review(inputs: Inputs, folder: string, baseline: EventBase
   sendCommands(checkGithub({ ...outcome, report: { ...report, findings } }));
   log(problemsText(outcome, unpainted) + [checkText, diffText].map((text) => text(outcome, unpainted)).join('\n'));
 
-  const status = statusOf(report, inputs.failOn);
+  const status = statusOf(report, isFailing(report, inputs.failOn));
   const files = temporaryFolder();
   const saved = (name: string, text: string): string => {
     writeFileSync(join(files, name), text);
@@ -105,11 +105,6 @@ async function analyse(inputs: Inputs, cwd: string, baseline: EventBaseline): Pr
 async function fetchModules({ path, environment }: Inputs, cwd: string, base: string): Promise<boolean> {
   const args = [`--base=${base}`, ...(environment ? [`--env=${environment}`] : []), '--', path];
   return (await fetch(args, { cwd, out: log, err: log, hasColour: () => false })) === EXIT.clean;
-}
-
-function statusOf(report: Report, failOn: Inputs['failOn']): ExitStatus {
-  if (report.problems.length > 0) return EXIT.trouble;
-  return isFailing(report, failOn) ? EXIT.found : EXIT.clean;
 }
 
 function isFailing(report: Report, { findings, changes }: Inputs['failOn']): boolean {

@@ -124,12 +124,17 @@ export class RootModel {
     ]);
   }
 
-  problems(): Problem[] {
+  /** Those to report, with the settings' own. */
+  problems(
+    settings: Settings,
+    evaluations = [...this.evaluated.values()].map(({ evaluation }) => evaluation),
+  ): Problem[] {
     // Most units of a Terragrunt tree have nothing to do with groups, and what is not known of those is no news.
     const isQuiet = unitCallOf(this.tree) && !mayHoldGroups(this.tree);
     return [
+      ...settings.problems,
       ...this.tree.problems.filter(({ kind }) => !isQuiet || kind !== 'notice'),
-      ...[...this.evaluated.values()].flatMap(({ evaluation }) => evaluation.problems),
-    ];
+      ...evaluations.flatMap(({ problems }) => problems),
+    ].filter(({ file }) => !settings.excludes(file.path));
   }
 }

@@ -88,8 +88,7 @@ export class RootRun {
     this.occurrences = byFinding(runs.flatMap((run) => run.occurrences));
     this.usedSuppressions = new Set(runs.flatMap((run) => [...run.usedSuppressions]));
     this.comparisons = runs.flatMap((run) => run.comparison ?? []);
-    const all = [...settings.problems, ...model.problems()].filter(({ file }) => !settings.excludes(file.path));
-    const { problems, notices } = notesOf(all);
+    const { problems, notices } = notesOf(model.problems(settings));
     const ofStates = runs.flatMap((run) => run.state?.report ?? []);
     const predictions = runs.flatMap((run) => run.prediction ?? []);
     this.report = {

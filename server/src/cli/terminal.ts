@@ -1,6 +1,11 @@
 export const EXIT = { clean: 0, found: 1, trouble: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
+/** A problem with the input comes first, as what was found may then be less than all. */
+export function statusOf({ problems }: { readonly problems: readonly unknown[] }, isFound = false): ExitStatus {
+  return problems.length > 0 ? EXIT.trouble : isFound ? EXIT.found : EXIT.clean;
+}
+
 /** All that a command knows of the process around it. */
 export interface Terminal {
   readonly cwd: string;

@@ -4,7 +4,6 @@ import { eachBranch } from '../values/choice';
 import { termOf } from '../values/term';
 import { knownText, string, UNSET, type Value } from '../values/value';
 import { argumentInBlock, argumentOrNull, type ReadableBody } from './body-instance';
-import type { SelectedProvider } from './provider-selection';
 import type { ResourceInstance } from './resource-instance';
 
 /** A setting of the provider. From its version 6, a resource may name one of its own. */
@@ -28,11 +27,9 @@ export function onlyInReachOf(
 ): ResourceInstance | undefined {
   if (namesakes.length === 0) return undefined;
   const { provider } = user;
-  const near = namesakes.flatMap((instance) => {
-    const theirs = instance.provider;
-    const isNear = isSamePlace(theirs, provider) && !isInOtherRegion(user, instance);
-    return isNear ? { instance, isOwn: theirs.key === provider.key } : [];
-  });
+  const near = namesakes.flatMap((instance) =>
+    isSamePlace(instance, user) ? { instance, isOwn: instance.provider.key === provider.key } : [],
+  );
   const own = near.filter(({ isOwn }) => isOwn);
   const [found, another] = own.length > 0 ? own : near;
   return another ? undefined : found?.instance;
@@ -46,22 +43,21 @@ export function scopeOf({ body, provider }: ResourceInstance): Value[] {
   });
 }
 
-/** Only where both regions are known. */
-function isInOtherRegion(...both: [ResourceInstance, ResourceInstance]): boolean {
-  const [one, other] = both.map(({ body, provider }) => knownText(regionOf(body.argument(REGION), provider)));
-  return !!one && !!other && one !== other;
-}
-
 /** Where a resource is, given what it says of that itself. Null where neither it nor its provider's block says. */
 export function regionOf(own: Value | undefined, provider: { readonly body: ReadableBody | undefined }): Value {
   return own && own.kind !== 'null' ? own : (givenByProvider(provider, REGION) ?? UNSET);
 }
 
-function isSamePlace(left: SelectedProvider, right: SelectedProvider): boolean {
+function isSamePlace(...both: [ResourceInstance, ResourceInstance]): boolean {
+  const [left, right] = [both[0].provider, both[1].provider];
+  const [one, other] = both.map(({ body, provider }) => regionOf(body.argument(REGION), provider)) as [Value, Value];
+  const isSameRegion = termOf(one) === termOf(other);
+  if (!isSameRegion && knownText(one) && knownText(other)) return false;
+  // Under providers that agree, a region that we do not know is taken to be the other's.
   if (left.key === right.key) return left.instance === right.instance;
-  const isAlike = (read: (body: ReadableBody | undefined) => Value): boolean =>
-    termOf(read(left.body)) === termOf(read(right.body));
-  return left.body !== undefined && right.body !== undefined && Object.values(PLACE_SETTINGS).every(isAlike);
+  const isAlike = ([name, read]: [string, (body: ReadableBody | undefined) => Value]): boolean =>
+    (name === REGION && isSameRegion) || termOf(read(left.body)) === termOf(read(right.body));
+  return left.body !== undefined && right.body !== undefined && Object.entries(PLACE_SETTINGS).every(isAlike);
 }
 
 /** Another role of the same account finds the same resources. */

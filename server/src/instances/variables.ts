@@ -8,8 +8,8 @@ import { attributeNamed } from '../syntax/walk';
 import { isUnitCall } from '../terraform/address';
 import {
   isDeclaredSensitive,
-  literalString,
   mayBeHalfTyped,
+  rejectsNull,
   type Declaration,
   type Declared,
 } from '../terraform/declarations';
@@ -58,7 +58,7 @@ class Variable {
     const { contents, file, node } = this.declaration;
     const given = this.given();
     let value = given ? convert(given, declaredType(this.declaration)) : this.fallback();
-    if (given && this.rejectsNull()) value = eachBranch(value, (each) => this.orFallback(each));
+    if (given && rejectsNull(this.declaration.contents)) value = eachBranch(value, (each) => this.orFallback(each));
     if (isDeclaredSensitive(contents)) value = markDeeply(value, SECRET);
     return passThrough(value, 'variable', siteOf(this.module.contextIn(file), node));
   }
@@ -132,16 +132,12 @@ class Variable {
     return unevaluated('its value is missing or cannot be read', this.module.address.qualify(this.declaration.key));
   }
 
-  private rejectsNull(): boolean {
-    return literalString(this.declaration.contents, 'nullable') === 'false';
-  }
-
   /** Whether a plan with this value would stop at `nullable` or at a validation. */
   private rejects(candidate: Known): boolean {
     const { module, declaration } = this;
     // This is asked long after the value was made, by whoever holds it then.
     module.variableDeclared(declaration.name);
-    if (isNull(candidate) && this.rejectsNull()) return true;
+    if (isNull(candidate) && rejectsNull(this.declaration.contents)) return true;
     // Other variables stay unknown: their own validations may lead back here.
     const scope = constantScope(({ key }) => (key === declaration.key ? candidate : undefined));
     return declaration.contents.blocks.some(({ file, node }) => {

@@ -4,15 +4,14 @@ import { isComputedInstead, type ResourceInstance } from '../instances/resource-
 import { keepsNullEntries } from '../providers/overlay';
 import { AttributePath, isWithinDotted } from '../terraform/attribute-path';
 import { Lifecycle, wasIgnored, type Ignoring } from '../terraform/lifecycle';
-import { assumeAll, casesOf, eachBranch, type Guard } from '../values/choice';
-import { convert } from '../values/convert';
+import { assumeAll, casesOf, type Guard } from '../values/choice';
 import { withPart } from '../values/parts';
 import { hasMark, markDeeply, marksDiffer, restsOnDefault } from '../values/provenance';
 import { Mark } from '../values/trace';
-import { NUMBER } from '../values/types';
 import { isKnown, UNSET, type Settled, type Value } from '../values/value';
 import {
   againstLiveValue,
+  asTyped,
   changeOfNullEntries,
   failureBetween,
   judge,
@@ -24,7 +23,7 @@ import type { Planner } from './planner';
 import { asWritten, type StoredInstance } from './prior-state';
 import { inDoubt } from './propagation';
 import { reason } from './reason';
-import { beforeOperations, blindSpotIn, strictnessOf } from './relation';
+import { blindSpotIn, strictnessOf } from './relation';
 import { verdictByValues } from './value-verdict';
 import {
   allOf,
@@ -188,15 +187,4 @@ export class ArgumentDifferences {
     if (!differs || this.planner.facts.isSensitive(mode, type, path.dotted)) return undefined;
     return differs === 'surely' ? certainly('update') : possibly('update', reason('parts-may-be-marked'));
   }
-}
-
-/** Terraform converts what is written to the argument's type, so "50.0" is 50, and so is what became a number earlier. */
-function asTyped(value: Value, type: string | undefined): Value {
-  if (type !== 'number' && type !== 'bool') return value;
-  return eachBranch(value, (branch) => {
-    const given = type === 'number' ? beforeOperations(['tonumber()'], branch) : branch;
-    if (given.kind === 'unknown') return type === 'number' ? { ...given, type: NUMBER } : given;
-    const converted = given.kind === 'string' ? convert(given, { kind: type }) : given;
-    return converted.kind === type ? converted : branch;
-  });
 }

@@ -3,11 +3,14 @@ import { isComputedInstead, ResourceInstance } from '../instances/resource-insta
 import type { ArgumentEffect, DefaultValue } from '../providers/argument';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
 import type { AttributePath } from '../terraform/attribute-path';
+import { eachBranch } from '../values/choice';
+import { convert } from '../values/convert';
 import { scalarText } from '../values/scalar-text';
+import { NUMBER } from '../values/types';
 import { sourcesOf } from '../values/unknown';
 import { isMapping, isSequence, UNSET, type Settled, type Value } from '../values/value';
 import { reason, type Reason } from './reason';
-import type { Relation } from './relation';
+import { beforeOperations, type Relation } from './relation';
 import { certainly, possibly, surelyChanges, type Action, type Verdict } from './verdict';
 
 export type Fact = NodeGroupArgument | undefined;
@@ -106,4 +109,15 @@ export function decided(action: Action, verdict: Verdict): Verdict {
   const reasons = verdict.reasons.filter(({ kind }) => kind !== 'provider-decides');
   if (surelyChanges(verdict)) return certainly(action);
   return { atLeast: 'none', atMost: action, reasons: reasons.length > 0 ? reasons : [reason('open-condition')] };
+}
+
+/** Terraform converts what is written to the argument's type, so "50.0" is 50, and so is what became a number earlier. */
+export function asTyped(value: Value, type: string | undefined): Value {
+  if (type !== 'number' && type !== 'bool') return value;
+  return eachBranch(value, (branch) => {
+    const given = type === 'number' ? beforeOperations(['tonumber()'], branch) : branch;
+    if (given.kind === 'unknown') return type === 'number' ? { ...given, type: NUMBER } : given;
+    const converted = given.kind === 'string' ? convert(given, { kind: type }) : given;
+    return converted.kind === type ? converted : branch;
+  });
 }

@@ -36,11 +36,12 @@ export class BodyDifferences {
     private readonly areOne: boolean,
     private readonly ignoring: IgnoringSides = { before: before.lifecycle, after: after.lifecycle },
   ) {
-    this.behaviour = planner.behaviourOf(after, before);
+    // An edit that is ignored is wanted as it is written, and not as it would be stored.
+    this.behaviour = ignoring.after === HEEDING ? undefined : planner.behaviourOf(after, before);
     this.arguments = new ArgumentDifferences(planner, before, after, ignoring);
   }
 
-  /** What would differ but for an `ignore_changes` that both have. */
+  /** The edits that would be differences but for an `ignore_changes` that both have. */
   static ignored(planner: Planner, before: StoredInstance, after: ResourceInstance): Difference[] {
     const { lifecycle, body } = after;
     const heeding = new BodyDifferences(planner, before, after, false, { before: HEEDING, after: HEEDING });
@@ -49,6 +50,7 @@ export class BodyDifferences {
     return body
       .names()
       .flatMap((name) => (isConcerned(name) ? heeding.inOwnMember(name) : []))
+      .filter(({ upstream, isEditedToo, onlyMarks }) => (!upstream || isEditedToo) && !onlyMarks)
       .filter(({ path }) => lifecycle.ignores(path) && before.lifecycle.ignores(path));
   }
 

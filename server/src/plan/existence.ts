@@ -66,6 +66,11 @@ export function creation(pairing: Pairing, after: ResourceInstance): Verdict {
   return oneSided(certainly('create'), after, absence);
 }
 
+/** What becomes of an instance that its block no longer makes. */
+export function endUnder(block: Declaration): 'destroy' | 'forget' {
+  return Lifecycle.of(block).forgets ? 'forget' : 'destroy';
+}
+
 export function removal({ moves, after }: Pairing, { stored, address }: Arrival<StoredInstance>): Verdict {
   if (!moves.impliedByOpenTofu(address).equals(address) && !moves.program())
     return possibly('destroy', reason('moved-by-opentofu'));
@@ -75,7 +80,7 @@ export function removal({ moves, after }: Pairing, { stored, address }: Arrival<
   if (forgets === undefined) return possibly('destroy', reason('either-program'), 'forget');
 
   const declared = blockAt(after.tree, address)?.declaration;
-  if (declared && Lifecycle.of(declared).forgets) return oneSided(certainly('forget'), stored, absence);
+  if (declared && endUnder(declared) === 'forget') return oneSided(certainly('forget'), stored, absence);
   const mayBeKept = !declared && !moves.removalOf(address) && stored.lifecycle.forgets;
   return oneSided(
     mayBeKept ? possibly('destroy', reason('may-be-kept'), 'forget') : certainly('destroy'),

@@ -1,9 +1,12 @@
+import { argumentOrNull } from '../instances/body-instance';
 import { DEFAULT_TAGS_TYPE } from '../instances/default-tags';
 import { givenByProvider, PLACE_SETTINGS, REGION } from '../instances/provider-place';
 import type { SelectedProvider } from '../instances/provider-selection';
 import type { ResourceInstance } from '../instances/resource-instance';
 import { PROVIDER_ARGUMENT } from '../providers/unique-names';
 import { AttributePath } from '../terraform/attribute-path';
+import { isFilled } from '../values/blanks';
+import { branchesOf } from '../values/choice';
 import { string, tuple, UNSET, type Value } from '../values/value';
 import { memberOfBody } from './block-values';
 import type { Difference } from './change';
@@ -33,7 +36,11 @@ export function providerDifferences(planner: Planner, before: StoredInstance, af
     path: AttributePath.of('tags_all'),
     verdict: possibly('update', reason('own-tags-may-win')),
   };
-  return [...relocations(planner, sides), ...(ofTags ? [ofTags] : [])];
+  const hasOwnRegion = (): boolean =>
+    after.factOf({ dotted: REGION })?.optionalComputed === true &&
+    [before, after].every(({ body }) => branchesOf(argumentOrNull(body, REGION)).every(isFilled));
+  const moves = relocations(planner, sides).filter(({ path }) => path.top !== REGION || !hasOwnRegion());
+  return [...moves, ...(ofTags ? [ofTags] : [])];
 }
 
 /** The settings that differ, of those which say where a provider looks for its resources. */

@@ -10,10 +10,10 @@ import { isNullOrEmptyText } from '../values/blanks';
 import { restsOnDefault } from '../values/provenance';
 import { scalarText } from '../values/scalar-text';
 import { isSequence, isWhollyKnown, type Settled, type Value } from '../values/value';
-import { decided, type Fact } from './argument-verdict';
+import { asTyped, decided, type Fact } from './argument-verdict';
 import type { StoredInstance } from './prior-state';
 import { reason } from './reason';
-import { doubted, surelyChanges, type Verdict } from './verdict';
+import { certainly, doubted, surelyChanges, type Verdict } from './verdict';
 
 export interface ArgumentEdit {
   readonly stored: StoredInstance;
@@ -48,6 +48,11 @@ export function verdictByValues(facts: ProviderFacts, edit: ArgumentEdit, verdic
   return doubted(outcome, isInDoubt ? reason('provider-may-ignore') : undefined);
 }
 
+/** Whether the provider always takes two values of an argument for one. */
+export function isRespelling(facts: ProviderFacts, edit: ArgumentEdit): boolean {
+  return verdictByValues(facts, edit, certainly('update')) === undefined;
+}
+
 function isTolerated({ before, after }: ArgumentEdit, fact: Fact, ignored: readonly Tolerance[]): boolean {
   if (ignored.length === 0) return false;
   if (after.kind === 'null' || (isNullOrEmptyText(after) && fact?.providerDefault === undefined))
@@ -75,7 +80,7 @@ function byCondition(facts: ProviderFacts, edit: ArgumentEdit, verdict: Verdict)
 
 function plainOf(value: Value, fact: Fact): Plain {
   if (value.kind === 'null') return fact?.optionalComputed ? undefined : String(fact?.providerDefault ?? '');
-  return scalarText(value) ?? textsOf(value);
+  return scalarText(asTyped(value, fact?.type)) ?? textsOf(value);
 }
 
 function textsOf(value: Value): string[] | undefined {

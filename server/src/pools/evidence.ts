@@ -6,7 +6,7 @@ import { reason, type Reason } from '../plan/reason';
 import { isWithinDotted } from '../terraform/attribute-path';
 import { casesOf, outcomes, type Assumption, type Case, type Guard } from '../values/choice';
 import { restsOnDefault } from '../values/provenance';
-import { sourcesOf } from '../values/unknown';
+import { sourcesOf, variableInPath } from '../values/unknown';
 import { isFalse, isPrimitive, type Settled, type Unknown, type Value } from '../values/value';
 
 export interface Evidence extends Case {
@@ -88,7 +88,7 @@ function inputsAskedIn({ test }: Assumption): string[] {
 }
 
 function hasValidation(root: ModuleInstance, path: string): boolean {
-  const variable = root.variableDeclared(/^var\.([\w-]+)/.exec(path)?.[1] ?? '');
+  const variable = root.variableDeclared(variableInPath(path) ?? '');
   return variable?.contents.blocks.some(({ node }) => node.type.text === 'validation') ?? false;
 }
 

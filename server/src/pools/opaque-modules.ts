@@ -39,7 +39,12 @@ export function soundsLikeGroupCall({ name, contents, file }: CallDeclaration): 
   const isOwn = (input: Declared<Attribute>): boolean =>
     !isUnitCall({ name }) || [file, contents.attributes.get('source')?.file].includes(input.file);
   const inputs = [...contents.attributes].flatMap(([input, written]) => (isOwn(written) ? input : []));
-  if (file.owner === 'described' || /\/(?:google|azurerm)(?:\/|$)/.test(source)) return false;
+  return file.owner !== 'described' && soundsLikeGroups(source, name, inputs);
+}
+
+/** For whatever runs a module: a call, a Stack's component, or a unit of a Terragrunt stack. */
+export function soundsLikeGroups(source: string, name: string, inputs: readonly string[]): boolean {
+  if (/\/(?:google|azurerm)(?:\/|$)/.test(source)) return false;
   if (soundsLikeGroupModule(source) || inputs.some(soundsLikeGroupInput)) return true;
   if (OTHER_MODULE.test(nameIn(source))) return false;
   // A call is often named for the cluster that it serves, so that counts only alone or beside an input that sizes it.

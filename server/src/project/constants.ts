@@ -8,6 +8,7 @@ import { Address } from '../terraform/address';
 import {
   isDeclaredSensitive,
   literalString,
+  rejectsNull,
   type CallDeclaration,
   type Declaration,
   type Declared,
@@ -82,8 +83,11 @@ class Constants {
   }
 
   private variable(declaration: Declaration, entry: InputEntry | undefined, caller?: ModuleUse): Value | undefined {
-    const given = entry ?? declaration.contents.attributes.get('default');
-    return typeof given === 'object' ? convert(this.valueOf(given, caller), declaredType(declaration)) : undefined;
+    const { contents } = declaration;
+    const given = entry ?? contents.attributes.get('default');
+    if (typeof given !== 'object') return undefined;
+    const value = convert(this.valueOf(given, caller), declaredType(declaration));
+    return entry && value.kind === 'null' && rejectsNull(contents) ? this.variable(declaration, undefined) : value;
   }
 }
 

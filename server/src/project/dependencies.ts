@@ -46,6 +46,12 @@ function awaitedArgumentsOf(call: Declaration): (Node | undefined)[] {
   return [repetitionOf(call)?.node, call.contents.attributes.get('depends_on')?.node];
 }
 
+/** A resource in one call of its module, as any of its instances tells it. */
+interface ResourceBlock {
+  readonly module: { readonly node: ModuleNode };
+  readonly declaration: ResourceDeclaration;
+}
+
 /** Who depends on whom, from references alone, as Terraform works it out before it evaluates anything. */
 export class Dependencies {
   private readonly vertices = new Map<string, Vertex>();
@@ -60,6 +66,12 @@ export class Dependencies {
   upstreamOf(module: ModuleNode, declaration: ResourceDeclaration): GraphResource[] {
     return [...this.reach(this.edgesOf(this.vertex(module, 'resource', declaration.key)))].flatMap(
       (vertex) => vertex.resource ?? [],
+    );
+  }
+
+  dependsOn(one: ResourceBlock, other: ResourceBlock): boolean {
+    return this.upstreamOf(one.module.node, one.declaration).some(
+      ({ module, declaration }) => module === other.module.node && declaration === other.declaration,
     );
   }
 

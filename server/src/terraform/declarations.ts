@@ -189,3 +189,8 @@ export function literalString(contents: Contents, name: string): string | undefi
 export function isDeclaredSensitive(contents: Contents): boolean {
   return literalString(contents, 'sensitive') === 'true';
 }
+
+/** For a variable, whose default then stands in for a null. */
+export function rejectsNull(contents: Contents): boolean {
+  return literalString(contents, 'nullable') === 'false';
+}

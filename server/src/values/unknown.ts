@@ -107,6 +107,11 @@ export function inputPathOf({ cause }: Unknown): string | undefined {
   return cause?.kind === 'input' || cause?.kind === 'passed-on' ? cause.path : undefined;
 }
 
+/** The name of the variable at the start of such a path. */
+export function variableInPath(path: string): string | undefined {
+  return /^var\.([\w-]+)/.exec(path)?.[1];
+}
+
 /** Whether it is an attribute of a data source, as it stands. */
 export function isLookedUp(value: Value): boolean {
   return value.kind === 'unknown' && value.cause?.kind === 'resource' && value.cause.address.last?.mode === 'data';

@@ -1,7 +1,7 @@
 import type { RuleTable } from '../../support/rules';
 import { block, CREATE_FIRST, file, group, IN_MODULE, lifecycle, localCall, resource, variable } from '../hcl';
 
-const scaling = (desired = '«desired_size»', max = 9) =>
+const scaling = (desired = '«desired_size»', max = '9') =>
   block('scaling_config', `${desired} = 2`, 'min_size = 2', `max_size = ${max}`);
 const SCALING = scaling('desired_size');
 const TAG = 'tags = { "k8s.io/cluster-autoscaler/enabled" = "true" }';
@@ -64,7 +64,8 @@ export default {
     'no autoscaler': file(group(SCALING)),
     'an ignored size': file(group(TAG, SCALING, lifecycle('ignore_changes = [scaling_config[0].desired_size]'))),
     'an ignored block': file(group(TAG, SCALING, lifecycle('ignore_changes = [scaling_config]'))),
-    'a group with no room to scale': file(group(TAG, scaling('desired_size', 2))),
+    'a group with no room to scale': file(group(TAG, scaling('desired_size', '2'))),
+    'nor with one limit as a text': file(group(TAG, scaling('desired_size', '"2"'))),
     'a group that opts out': file(chart(), group(TAG.replace('"true"', '"false"'), SCALING)),
     'a chart that is not installed': file(chart('count = 0'), addons(false), group(SCALING)),
     'a policy that only names the tag': file(

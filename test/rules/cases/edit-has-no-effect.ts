@@ -27,6 +27,12 @@ const tainted = (value: string) =>
       lifecycle('ignore_changes = [taint]'),
     ),
   );
+const behindTry = (key: string) =>
+  file(
+    block('locals', 'pool = try({ size = 2, version = aws_launch_template.nodes.latest_version }, {})'),
+    template(`key_name = ${key}`),
+    group(attached(), sizes(1, 'local.pool.size', 5), IGNORES_DESIRED),
+  );
 
 export default {
   rule: 'edit-has-no-effect',
@@ -98,6 +104,16 @@ export default {
       baseline: tainted('"a"'),
       code: tainted('«"b"»'),
       finds: [{ is: 'info', says: 'taint.value does not reach' }],
+    },
+    'an ignored version that becomes an alias': {
+      baseline: file(template(), group(attached('"1"'), lifecycle('ignore_changes = [launch_template]'))),
+      code: file(template(), group(attached('«"$Latest"»'), lifecycle('ignore_changes = [launch_template]'))),
+      finds: [{ is: 'info', says: 'launch_template.version does not reach' }],
+    },
+    'nothing for an ignored size that is only unknown in the plan': {
+      baseline: behindTry('"ops"'),
+      code: behindTry('«"dev"»'),
+      finds: [{ is: 'info', rule: 'edit-rolls-nodes', fixes: RESTORE }],
     },
     'nothing for the same size as a text': {
       baseline: file(group(sizes(1, 2, 5), IGNORES_DESIRED)),

@@ -205,6 +205,16 @@ const ownArguments = [
     ...['', LABELLED].map((line) => group('node_group_name_prefix = "w${formatdate("YYYY", timestamp())}-"', line)),
   ),
   { ...history('another region', group('region = "us-east-1"'), group('region = "us-west-2"')), aws: 6 },
+  {
+    title: "the provider's region changes, and the group has its own",
+    revisions: ['us-east-1', 'us-west-2'].map((region) => ({
+      'main.tf': group('region = "us-east-1"'),
+      'provider_override.tf': block('provider "aws"', `region = "${region}"`),
+    })),
+    aws: 6,
+    asRoot: true,
+    planOnly: true,
+  },
   { ...history('the region goes', group('region = "us-east-1"'), group()), aws: 6 },
   {
     ...history('node repair comes and goes', group(), group(block('node_repair_config', 'enabled = true')), group()),

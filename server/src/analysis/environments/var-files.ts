@@ -72,7 +72,7 @@ export function varFilesNear(root: string, loader: Loader, searched = new Set<st
     const names = loader.namesIn(folder, 'file');
     const isModule = folder !== root && (names.some(isConfigurationFile) || names.includes(TERRAGRUNT_UNIT));
     // A module is parsed only where the answer decides about a var file.
-    if (isModule && (!names.some(isVarFile) || takesVarFiles(folder, loader))) return [];
+    if (isModule && !(names.some(isVarFile) && onlyDeclares(folder, loader))) return [];
     const automatic = folder === root ? automaticVarFiles(names) : [];
     const own = names.filter((name) => isVarFile(name) && !name.startsWith('.') && !automatic.includes(name));
     const folders =
@@ -112,6 +112,12 @@ function isAnotherModules(path: string, root: string, loader: Loader, searched: 
 /** Whether the var files in a folder are its own. A module that makes nothing, such as a copy of `variables.tf`, has none. */
 export function takesVarFiles(folder: string, loader: Loader): boolean {
   return makesAnything(loader.module(folder)) || loader.namesIn(folder, 'file').includes(TERRAGRUNT_UNIT);
+}
+
+/** A find nearby is taken as sure, so the sample inputs of a module that only computes outputs must not pass for one. */
+function onlyDeclares(folder: string, loader: Loader): boolean {
+  const module = loader.module(folder);
+  return !takesVarFiles(folder, loader) && !(module?.outputs.size && module.variables.size);
 }
 
 /** Whether a change at a path can give a root a var file from afar: one that is new, or that a module has let go of. */

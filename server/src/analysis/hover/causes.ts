@@ -2,7 +2,7 @@
 import { isTags, leadingCauses, type Difference } from '../../plan/change';
 import { isCertain } from '../../plan/verdict';
 import type { NodeGroup } from '../../pools/node-group';
-import { isPinned } from '../../pools/templates/following';
+import { whatHoldsVersion } from '../../pools/templates/following';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { isRandom } from '../../providers/inert';
 import { printName, type Address } from '../../terraform/address';
@@ -36,9 +36,9 @@ function reasonFor({ effect, group, differences: [first] }: GroupOutcome): strin
     return `${group.entry ? 'The module ignores changes to it' : `It is under ${code('ignore_changes')}`}, so it counts only when the group is next created.`;
   if (effect === 'rolls-later')
     return 'The apply makes a new version of the launch template, which this plan does not show.';
-  return effect === 'template-only' && isPinned(group.resource)
-    ? 'The group stays on its version of the launch template until that is raised.'
-    : '';
+  const heldBy = effect === 'template-only' && whatHoldsVersion(group.resource);
+  const until = heldBy === 'pin' ? 'until that is raised' : `while that is under ${code('ignore_changes')}`;
+  return heldBy ? `The group stays on its version of the launch template ${until}.` : '';
 }
 
 function wayOf(group: NodeGroup, difference: Difference, isHovered: IsHovered): string | undefined {

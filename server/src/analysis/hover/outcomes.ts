@@ -1,5 +1,6 @@
 // What an edit of the text under the pointer does to each group, as the planner has it.
 import { causesUpstream, editedDifferences, type Difference, type ResourceChange } from '../../plan/change';
+import { endUnder } from '../../plan/existence';
 import type { Planner } from '../../plan/planner';
 import type { SupposedEdit } from '../../plan/supposed-edit';
 import { allOf, effectOf, isCertain, isGraver } from '../../plan/verdict';
@@ -20,6 +21,7 @@ export const EFFECTS = [
   'replace',
   'destroy',
   'unknown',
+  'forget',
   'roll',
   'rolls-later',
   'new-nodes',
@@ -60,13 +62,13 @@ export function outcomesOf(
   const renamed = new Set(renamedBy(context, source, edit, groups));
   const destroyed = [...renamed].map((group): GroupOutcome => {
     const certain = !isInDoubt(group.resource) && !edit.needsDefault(group.resource.presence);
-    return { ...untouched(group, 'destroy'), certain };
+    return { ...gone(group), certain };
   });
   const kept = supposed.flatMap((outcome) => {
     const { group, differences } = outcome;
     if (renamed.has(group)) return [];
     // An edit of a list of keys does not change a group. It takes the group away, or leaves it alone.
-    if (keysOf(group).some((key) => edit.becomes(key))) return madeUncertain(untouched(group, 'destroy'));
+    if (keysOf(group).some((key) => edit.becomes(key))) return madeUncertain(gone(group));
     const isOnDefault = differences.length > 0 && differences.every((each) => needsDefault(edit, each));
     return isOnDefault ? madeUncertain(outcome) : outcome;
   });
@@ -76,6 +78,10 @@ export function outcomesOf(
 
 export function untouched(group: NodeGroup, effect: HoverEffect): GroupOutcome {
   return { group, effect, certain: true, differences: [] };
+}
+
+function gone(group: NodeGroup): GroupOutcome {
+  return untouched(group, endUnder(group.resource.declaration));
 }
 
 export function madeUncertain(outcome: GroupOutcome): GroupOutcome {
@@ -106,7 +112,7 @@ function needsDefault(edit: SupposedEdit, difference: Difference): boolean {
 function outcomeIn(group: NodeGroup, plan: Plan): GroupOutcome | undefined {
   const { planner, change } = plan;
   const isSure = (verdict = change.verdict): boolean => !isInDoubt(group.resource) && isCertain(verdict);
-  if (!change.after) return { group, effect: 'destroy', certain: isSure(), differences: [] };
+  if (!change.after) return { ...gone(group), certain: isSure() };
 
   const all = editedDifferences(change).filter(({ verdict }) =>
     verdict.reasons.every(({ kind }) => kind !== 'syntax-error'),

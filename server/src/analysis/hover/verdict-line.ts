@@ -21,6 +21,10 @@ const PHRASES: Readonly<Record<HoverEffect, readonly [Phrase, Phrase?]>> = {
   replace: lossPhrases('replace'),
   destroy: lossPhrases('destroy'),
   unknown: [(groups) => `has an effect on ${groups} that is not known`],
+  forget: [
+    (groups) => `leaves ${groups} running, outside the state`,
+    (groups) => `may leave ${groups} running, outside the state`,
+  ],
   roll: lossPhrases('roll'),
   'rolls-later': lossPhrases('roll', ' one apply later'),
   'new-nodes': [(groups) => `reaches only new nodes of ${groups}`],

@@ -1,7 +1,8 @@
 // What keeps groups, or what they run, out of sight.
 import { headerOf } from '../../instances/places';
-import { groupHoldersIn } from '../../pools/group-inputs';
 import type { Configuration } from '../../pools/configuration';
+import { wayToFollow } from '../../pools/coverage';
+import { groupHoldersIn } from '../../pools/group-inputs';
 import type { NodeGroup } from '../../pools/node-group';
 import type { Profile } from '../../pools/profile';
 import { rootModuleOf, unitCallOf, usersCallAbove, type ModuleNode, type ModuleTree } from '../../project/module-tree';
@@ -12,11 +13,10 @@ import { isUsersFile } from '../../terraform/problem';
 import { groupBy } from '../../text/grouping';
 import { listed } from '../../text/words';
 import { isAlwaysBlank } from '../../values/blanks';
-import { sourcesOf } from '../../values/unknown';
+import { sourcesOf, variableInPath } from '../../values/unknown';
 import type { Value } from '../../values/value';
 import { locate } from '../locations';
 import type { Gap } from './types';
-import { wayToFollow } from '../../pools/coverage';
 
 export interface Profiled {
   readonly group: NodeGroup;
@@ -60,7 +60,7 @@ export function undescribedGroups({ evaluation }: Configuration): Gap[] {
 /** The root variables with no value in sight that decide which groups there are, or what they run. */
 export function openVariables(tree: ModuleTree, groups: readonly Profiled[]): Gap[] {
   const uses = groups.flatMap((found) => {
-    const names = unknownPaths(found, 'input').flatMap((path) => /^var\.([\w-]+)/.exec(path)?.[1] ?? []);
+    const names = unknownPaths(found, 'input').flatMap((path) => variableInPath(path) ?? []);
     return [...new Set(names)].map((name) => ({ name, group: found.group }));
   });
   return groupBy(uses, ({ name }) => name).map((alike) => {

@@ -1,6 +1,7 @@
 // Terraform Stacks, which are not evaluated: components call modules, and deployments give them their values.
 import { child, resolve } from '../../files/paths';
-import { soundsLikeGroupInput, soundsLikeGroupModule } from '../../pools/opaque-modules';
+import { variablesBehindGroupsIn } from '../../pools/group-inputs';
+import { soundsLikeGroups } from '../../pools/opaque-modules';
 import type { Loader } from '../../project/loader';
 import type { Block, Node } from '../../syntax/tree';
 import { attributeNamed } from '../../syntax/walk';
@@ -12,7 +13,6 @@ import type { Unseen } from '../results';
 import { changedEntries, isWrittenKey, mapSides, type FlatEntry } from './entries';
 import { hclEntries, memberOf, type Referent } from './hcl-entries';
 import { parseAt } from './reading';
-import { variablesBehindGroupsIn } from '../../pools/group-inputs';
 import { locateEntry, type Scene } from './scene';
 
 const DECISIVE_ARGUMENTS = ['source', 'version', 'for_each', 'inputs'];
@@ -64,9 +64,8 @@ class Stack {
       argument === 'inputs' ? inner.find(isWrittenKey) : undefined;
     const source = literalString(contents, 'source') ?? '';
     if (parseSource(source).kind !== 'local') {
-      const isSuspect =
-        soundsLikeGroupModule(source) || entries.some((entry) => soundsLikeGroupInput(inputOf(entry) ?? ''));
-      return isSuspect ? entries : [];
+      const given = entries.flatMap((entry) => inputOf(entry) ?? []);
+      return soundsLikeGroups(source, node.labels[0]?.text ?? '', given) ? entries : [];
     }
     const inputs = variablesBehindGroupsIn(this.loader, resolve(this.folder, source));
     if (!inputs) return [];

@@ -1,6 +1,6 @@
 // A unit of a Terragrunt stack whose source is not at hand cannot be evaluated. Its `unit` block shows what is edited.
 import { child } from '../../files/paths';
-import { soundsLikeGroupInput, soundsLikeGroupModule } from '../../pools/opaque-modules';
+import { soundsLikeGroups } from '../../pools/opaque-modules';
 import { blocksOfType, stringsIn } from '../../syntax/walk';
 import { TERRAGRUNT_STACK } from '../../terraform/file-kinds';
 import { wholeFile } from '../../terraform/problem';
@@ -48,13 +48,15 @@ function termOfUnit({ config, node }: Written): string {
 function unitMayHoldGroups(unit: Written): boolean {
   const { config, node } = unit;
   const written = node.body.attributes.filter(({ name }) => name.text === 'source').flatMap(stringsIn);
-  const names = [...written, knownText(config.argument(node, 'source')) ?? '', labelOf(unit)];
+  const source = knownText(config.argument(node, 'source'));
+  // Where it is computed, its pieces are the names to go by.
+  const sources = [...(source === undefined ? written : [source]), labelOf(unit)];
   const given = layersIn(config.argument(node, 'values')).filter(isMapping);
   const keys = [
     ...given.flatMap(({ entries }) => [...entries.keys()]),
     ...entriesOfUnit(unit).flatMap((each) => each.keys),
   ];
-  return names.some(soundsLikeGroupModule) || keys.some(soundsLikeGroupInput);
+  return sources.some((each) => soundsLikeGroups(each, labelOf(unit), keys));
 }
 
 function entriesOfUnit({ config: { file }, node }: Written): FlatEntry[] {

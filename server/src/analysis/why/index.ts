@@ -70,7 +70,7 @@ function reportOn(plan: PlanFile, fit: Fit, workspace: Workspace, ordinary: Text
   const relevant = [...new Set([...behind.values()].flat())];
   const remedies = remediesFor(relevant, ordinary, secrets);
   const groups = subjects.filter(({ kind }) => kind).length;
-  const problems = [...settings.problems, ...fit.model.tree.problems, ...after.evaluation.problems];
+  const problems = fit.model.problems(settings, [after.evaluation]);
   const report = mergeReports([
     {
       ...NO_REPORT,

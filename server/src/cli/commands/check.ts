@@ -10,7 +10,7 @@ import { paintPatch, patchOf } from '../reporters/patch';
 import { checkSarif } from '../reporters/sarif';
 import { problemsText } from '../reporters/text';
 import { Selection, SELECTION_OPTIONS } from '../selection';
-import { EXIT, painterFor, type ExitStatus, type Terminal } from '../terminal';
+import { painterFor, statusOf, type ExitStatus, type Terminal } from '../terminal';
 
 export const FINDING_LEVELS = [...SEVERITIES, 'never'] as const;
 
@@ -60,8 +60,7 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
     fixesFor: (finding) => shownFixes.get(finding) ?? [],
     fixing: fixes && { applied: fixes.applied, patch },
   });
-  if (report.problems.length > 0) return EXIT.trouble;
-  return hasFindings(report, options['fail-on'] ?? 'warning') ? EXIT.found : EXIT.clean;
+  return statusOf(report, hasFindings(report, options['fail-on'] ?? 'warning'));
 }
 
 export function hasFindings({ findings }: Report, level: (typeof FINDING_LEVELS)[number]): boolean {

@@ -1,13 +1,13 @@
 import type { Change, Effect, Report } from '../../analysis';
-import { type OptionsOf, parseArguments, UsageError } from '../arguments';
+import { parseArguments, UsageError, type OptionsOf } from '../arguments';
 import { folderBaseline, gitBaseline, type Baseline } from '../baseline';
-import { Selection, SELECTION_OPTIONS } from '../selection';
 import { diffJson } from '../reporters/diff-json';
 import { diffMarkdown } from '../reporters/diff-markdown';
 import { diffText } from '../reporters/diff-text';
 import type { DiffOutcome } from '../reporters/outcome';
 import { problemsText } from '../reporters/text';
-import { EXIT, type ExitStatus, painterFor, type Terminal } from '../terminal';
+import { Selection, SELECTION_OPTIONS } from '../selection';
+import { painterFor, statusOf, type ExitStatus, type Terminal } from '../terminal';
 
 /** Those that `why` has too. */
 export const COMPARING_OPTIONS = {
@@ -62,8 +62,7 @@ export function conclude(outcome: DiffOutcome, options: ComparingOptions, termin
   if (format === 'text') terminal.out(diffText(outcome, painterFor(terminal, 'stdout')));
   else terminal.out(format === 'json' ? diffJson(outcome) : diffMarkdown(outcome));
 
-  if (report.problems.length > 0) return EXIT.trouble;
-  return fails(report, options['fail-on'] ?? 'replace') ? EXIT.found : EXIT.clean;
+  return statusOf(report, fails(report, options['fail-on'] ?? 'replace'));
 }
 
 /** An edit that was not compared counts as an unknown effect. */

@@ -5,7 +5,7 @@ import { listText } from '../reporters/list-text';
 import type { ListOutcome } from '../reporters/outcome';
 import { problemsText } from '../reporters/text';
 import { Selection, SELECTION_OPTIONS } from '../selection';
-import { EXIT, painterFor, type ExitStatus, type Terminal } from '../terminal';
+import { painterFor, statusOf, type ExitStatus, type Terminal } from '../terminal';
 import { baselineFor } from './diff';
 
 const OPTIONS = { ...SELECTION_OPTIONS, format: ['text', 'json'], base: 'value', 'base-dir': 'value' } as const;
@@ -42,5 +42,5 @@ export async function list(args: readonly string[], terminal: Terminal): Promise
     terminal.err(problemsText(outcome, painterFor(terminal, 'stderr')));
     terminal.out(listText(outcome, painterFor(terminal, 'stdout')));
   }
-  return outcome.report.problems.length > 0 ? EXIT.trouble : EXIT.clean;
+  return statusOf(outcome.report);
 }

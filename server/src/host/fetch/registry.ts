@@ -3,7 +3,7 @@ import type { RegistryLocation } from '../../terraform/module-location';
 import { parseConstraint, releaseNumber } from '../../terraform/versions';
 import { MODULES_SERVICE, tokenVariableOf, type CliConfiguration } from './cli-configuration';
 import { FetchError } from './fetch-error';
-import { get, webUrl, type HttpResponse, type Credential } from './http';
+import { get, webUrl, type Credential, type HttpResponse } from './http';
 import { absoluteSource } from './web-source';
 
 interface Service {
@@ -13,10 +13,9 @@ interface Service {
 }
 
 const DISCOVERY_PATH = '/.well-known/terraform.json';
-const ONE_RELEASE = /^\s*=?\s*v?\d[^\s,]*\s*$/;
 
 export function isOneRelease(constraint: string | undefined): boolean {
-  return ONE_RELEASE.test(constraint ?? '');
+  return parseConstraint(constraint ?? '')?.isExact === true;
 }
 
 export class Registries {

@@ -36,10 +36,15 @@ export async function watchPatternsOf(repository: string): Promise<WatchPattern[
   ];
 }
 
+/** A ref without the `...` or `...HEAD` that asks for the merge base with it. */
+export function withoutMergeBase(ref: string): string {
+  return ref.replace(/\.\.\.(?:HEAD)?$/, '');
+}
+
 /** `ref` names a commit, or as in `main...` the merge base with one. Rejects with GitError. */
 export async function resolveRevision(repository: string, ref?: string): Promise<Revision> {
   if (ref === undefined) return defaultRevision(repository);
-  const name = ref.replace(/\.\.\.(?:HEAD)?$/, '');
+  const name = withoutMergeBase(ref);
   const tip = await commitOf(repository, name);
   if (!tip) {
     const hint = await hintForUnknown(repository, name);

@@ -9,15 +9,17 @@ import { plannedValueOf } from '../../recorded/values';
 import type { Address } from '../../terraform/address';
 import { wasIgnored } from '../../terraform/lifecycle';
 import { uniqueBy } from '../../text/grouping';
+import { branchesOf } from '../../values/choice';
 import { isSensitive, markDeeply, retrace } from '../../values/provenance';
 import { Mark } from '../../values/trace';
 import { sourcesOf } from '../../values/unknown';
-import { isMapping, isPrimitive, isWhollyKnown, object, UNSET, type Value } from '../../values/value';
+import { isMapping, isPrimitive, isWhollyKnown, object, UNSET, type Settled, type Value } from '../../values/value';
 import { isZero, type Fact } from '../argument-verdict';
 import { isStandingUpstream, isTags, type Difference, type Upstream } from '../change';
 import type { Planner } from '../planner';
 import type { StoredBody, StoredInstance } from '../prior-state';
 import { reason } from '../reason';
+import { isRespelling } from '../value-verdict';
 import { certainly, endsInstance, possibly, type Verdict } from '../verdict';
 import { behindUnknown } from './upstream';
 import { writtenAt, type WrittenPart } from './written';
@@ -198,7 +200,11 @@ export class RecordedDifferences {
     if (isEmpty(planned) && keys === undefined)
       return isPrimitive(written) && written.value !== planned && !isZero(written, fact);
     // A plan's JSON has lost the types that `strictnessOf` would ask about.
-    return isWhollyKnown(value) && planner.relate(value, written, fact?.isSet ? 'set' : 'argument') === 'different';
+    if (!isWhollyKnown(value) || planner.relate(value, written, fact?.isSet ? 'set' : 'argument') !== 'different')
+      return false;
+    const isTolerated = (each: Settled): boolean =>
+      isRespelling(planner.facts, { path, stored: after, instance: after, before: value as Settled, after: each });
+    return !branchesOf(written).every(isTolerated);
   }
 
   /** The resources and data sources behind a value, but for those whose present answer the live value already has. */

@@ -24,7 +24,7 @@ function followingOf(group: ResourceInstance): Following[] {
   });
 }
 
-export function isPinned(group: ResourceInstance): boolean {
+function isPinned(group: ResourceInstance): boolean {
   const following = followingOf(group);
   return following.length > 0 && following.every((each) => each === 'pinned');
 }
@@ -47,8 +47,17 @@ export const evidenceFromTemplate: typeof evidenceFor = (group, values, holds) =
 
 /** Whether a live group stays on its version whatever it asks for. A new one still gets what is written. */
 export function ignoresVersion(group: ResourceInstance): boolean {
-  if (![TEMPLATE_VERSION, MIXED_TEMPLATE_VERSION].some((path) => group.lifecycle.ignores(path))) return false;
+  const { body, lifecycle, declaration } = group;
+  const path = body.blocks('launch_template').length > 0 ? TEMPLATE_VERSION : MIXED_TEMPLATE_VERSION;
+  if (!lifecycle.ignores(path)) return false;
+  const cases = templateBlocksOf(body).flatMap((block) => versionCasesOf(group, block));
   // EKS stores an alias's number. Auto Scaling stores the alias, which moves on by itself.
-  const stays = ({ version }: VersionCase): boolean => group.declaration.type === NODE_GROUP_TYPE || !aliasIn(version);
-  return templateBlocksOf(group.body).some((block) => versionCasesOf(group, block).some(stays));
+  const isNumber = ({ version }: VersionCase): boolean =>
+    version.kind === 'unknown' ? version.isNumeral === true || version.type?.kind === 'number' : !aliasIn(version);
+  return cases.length > 0 && (declaration.type === NODE_GROUP_TYPE || cases.every(isNumber));
+}
+
+/** Why a new version of its template does not reach a live group. */
+export function whatHoldsVersion(group: ResourceInstance): 'ignore_changes' | 'pin' | undefined {
+  return ignoresVersion(group) ? 'ignore_changes' : isPinned(group) ? 'pin' : undefined;
 }

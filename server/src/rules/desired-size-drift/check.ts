@@ -1,6 +1,7 @@
-import { argumentOrNull } from '../../instances/body-instance';
-import { DESIRED_SIZE } from '../../pools/managed/drifts';
+import { asTyped } from '../../plan/argument-verdict';
 import { isInDoubt } from '../../pools/evidence';
+import { DESIRED_SIZE } from '../../pools/managed/drifts';
+import { sizesOf } from '../../pools/managed/refusals/sizes';
 import type { NodeGroup } from '../../pools/node-group';
 import { offered } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
@@ -62,8 +63,7 @@ function canBeScaled(group: NodeGroup): boolean {
   const optsOut = branchesOf(group.argument('tags'))
     .filter(isMapping)
     .some(({ entries }) => branchesOf(entries.get(`${AUTOSCALER_TAG}enabled`)).some(isOff));
-  const hasRoom = group
-    .blocks('scaling_config')
-    .some(({ body }) => termOf(argumentOrNull(body, 'min_size')) !== termOf(argumentOrNull(body, 'max_size')));
+  const [min, , max] = sizesOf(group.resource);
+  const hasRoom = termOf(asTyped(min, 'number')) !== termOf(asTyped(max, 'number'));
   return hasRoom && !optsOut;
 }

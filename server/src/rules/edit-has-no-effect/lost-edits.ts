@@ -7,13 +7,13 @@ import { BodyDifferences } from '../../plan/body-differences';
 import { editedDifferences, sparingRunning } from '../../plan/change';
 import type { Planner } from '../../plan/planner';
 import { asWritten } from '../../plan/prior-state';
-import { endsInstance } from '../../plan/verdict';
+import { endsInstance, surelyChanges } from '../../plan/verdict';
 import { isInDoubt } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
 import { showSize } from '../../pools/refusal';
 import { SELF_MANAGED_GROUP } from '../../pools/self-managed/kind';
 import { LAUNCH_SETTINGS } from '../../pools/self-managed/refresh';
-import { ignoresVersion, isPinned } from '../../pools/templates/following';
+import { whatHoldsVersion } from '../../pools/templates/following';
 import { templateBlocksOf, templatesOfGroup } from '../../pools/templates/launch-template';
 import { makesVersion } from '../../pools/templates/template-version';
 import type { Place } from '../../terraform/problem';
@@ -50,9 +50,9 @@ function ignoredEdits(planner: Planner, group: NodeGroup): LostEdit[] {
   const { resource, lifecycle } = group;
   const before = lifecycle.ignored.length > 0 ? asWritten(planner.pairing.predecessorOf(resource)) : undefined;
   if (!before) return [];
-  return BodyDifferences.ignored(planner, before, resource).flatMap(({ path, before: was, after: is, onlyMarks }) => {
+  return BodyDifferences.ignored(planner, before, resource).flatMap(({ path, before: was, after: is, verdict }) => {
     // An argument that is only now written is meant for the next replacement.
-    if (!isKnownAndSet(was) || !isKnownAndSet(is) || onlyMarks) return [];
+    if (!isKnownAndSet(was) || !isKnownAndSet(is)) return [];
     const edit = editsIn(planner).tightestBehind([is]);
     const why = group.entry ? 'the module ignores changes to it' : 'it is under ignore_changes';
     const { desiredSize } = group.kind;
@@ -64,7 +64,7 @@ function ignoredEdits(planner: Planner, group: NodeGroup): LostEdit[] {
     return [
       {
         at: edit ? placeOfHolder(edit) : whereWritten(group, is),
-        certain: !restsOnDefault(was) && !restsOnDefault(is),
+        certain: surelyChanges(verdict),
         what: path.dotted,
         because,
         remarks: [],
@@ -80,8 +80,9 @@ function isKnownAndSet(value: Value | undefined): value is Value {
 
 function editsBehindPin(planner: Planner, group: NodeGroup): LostEdit[] {
   const { resource } = group;
-  const isIgnored = ignoresVersion(resource);
-  if (!isIgnored && !isPinned(resource)) return [];
+  const heldBy = whatHoldsVersion(resource);
+  if (!heldBy) return [];
+  const isIgnored = heldBy === 'ignore_changes';
   const [template, another] = templatesOfGroup(group);
   if (template?.declaration.mode !== 'managed' || another) return [];
   const change = planner.changeOf(template);

@@ -135,9 +135,8 @@ function exposureOf({ module, body }: ResourceInstance, argument: string): Expos
 }
 
 /** By reference, since a role with a fixed name leaves no mark on the value. */
-function isAttachedTo(role: ResourceInstance, { module, declaration }: ResourceInstance): boolean {
-  const upstream = module.evaluation.dependencies.upstreamOf(module.node, declaration);
-  return upstream.some((each) => each.declaration === role.declaration);
+function isAttachedTo(role: ResourceInstance, attachment: ResourceInstance): boolean {
+  return attachment.module.evaluation.dependencies.dependsOn(attachment, role);
 }
 
 function examine(

@@ -48,9 +48,5 @@ function refusalsOfCluster({ after, planner }: PlannedChange): Grounds[] {
   const blocking = undeleted && !cluster.createsFirst ? [undeleted] : [];
   const refusals = [...clusterUpdateRefusals(change), ...blocking];
   if (refusals.length === 0) return [];
-  const upstream = after.module.evaluation.dependencies.upstreamOf(after.module.node, after.declaration);
-  const waits = upstream.some(
-    ({ module, declaration }) => module === cluster.module.node && declaration === cluster.declaration,
-  );
-  return waits ? refusals : [];
+  return after.module.evaluation.dependencies.dependsOn(after, cluster) ? refusals : [];
 }

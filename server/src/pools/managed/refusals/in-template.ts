@@ -133,7 +133,9 @@ function examine(
   const { argument, beside, isRefused, cause, remedy, deletion } = prohibition;
   const { body } = block ?? template;
   const value = argument ? body.argument(argument) : block?.presence;
-  const steps = prohibition.block ? [prohibition.block, ...(argument ? [0, argument] : [])] : [argument as string];
+  const { block: type } = prohibition;
+  const around = type && block ? [type, template.body.blocks(type).indexOf(block)] : [];
+  const steps = [...around, ...(argument ? [argument] : [])];
   if (!value || template.lifecycle.ignores(AttributePath.of(...steps))) return undefined;
   const other = beside
     ? [beside[0] === 'group' ? argumentOrNull(resource.body, beside[1]) : launchArgument(template, beside[1])]

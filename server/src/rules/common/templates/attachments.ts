@@ -58,10 +58,8 @@ export function isUnchanged({ tried, version }: VersionCase): boolean {
 
 /** A template that is named by a literal can depend on its group. */
 export function wouldMakeCycle({ group, block }: Attachment): boolean {
-  return templatesOf(group.resource, block).some(({ module, declaration }) =>
-    group.evaluation.dependencies
-      .upstreamOf(module.node, declaration)
-      .some((upstream) => upstream.declaration === group.resource.declaration && upstream.module === group.module.node),
+  return templatesOf(group.resource, block).some((each) =>
+    group.evaluation.dependencies.dependsOn(each, group.resource),
   );
 }
 
