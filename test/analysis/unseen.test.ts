@@ -189,6 +189,11 @@ describe('Terragrunt', () => {
       file,
       `locals { all = read_terragrunt_config("../all.hcl") }\nterraform { source = "git::https://a.b/c.git//db?ref=«1→2»" }\ninputs = local.all.locals\n//- live/all.hcl\nlocals { node_groups = 1 }`,
     ],
+    [
+      'not a file that a branch which is not taken may name',
+      'live/a/b.txt',
+      `«1→2»\n//- ${file}\n${unit('../../eks', 'a = true ? "x" : file("${get_env("X", "a")}.txt")')}`,
+    ],
     ['not a database', file, unit('tfr:///terraform-aws-modules/rds/aws', 'name = «1→2»')],
     ['not a module beside EKS', file, unit('git::https://a.b/c.git//eks-addons', 'name = «1→2»')],
     ['not a file that no unit reads', 'live/other.hcl', 'locals { most = «1→2» }'],

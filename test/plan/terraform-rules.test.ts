@@ -223,6 +223,32 @@ describe('values and types', () => {
       [group('ami_type = true || «false→sensitive(false)» ? "x" : "y"')],
       ['update'],
     ],
+    'a branch that is not taken becomes sensitive': [
+      [group('ami_type = true ? "x" : «"y"→sensitive("y")»')],
+      ['may update'],
+    ],
+    'the mark moves to that branch': [
+      [group('ami_type = true ? «sensitive("x") : "y"→"x" : sensitive("y")»')],
+      ['may update'],
+    ],
+    'that branch gives blocks': [
+      [group(dynamic('taint', 'true ? [1] : «[]→sensitive([])»', 'key = "a"'))],
+      ['may update'],
+    ],
+    'the mark of that branch is taken off': [[group('ami_type = nonsensitive(true ? "x" : «"y"→sensitive("y")»)')], []],
+    'it stops marking blocks that now mark themselves': [
+      [group(dynamic('taint', '«true ? [1] : sensitive([])→sensitive([1])»', 'key = "a"'))],
+      ['may update'],
+    ],
+    'it marks one part less as another is marked': [
+      [group('labels = { a = sensitive("a"), b = «true ? "x" : sensitive("y")→"x"», c = «"c"→sensitive("c")» }')],
+      ['may update'],
+    ],
+    'it marks a neighbour in an open merge': [
+      [variable('x'), group('ami_type = merge(var.x, { a = "a", b = true ? "x" : «"y"→sensitive("y")» }).a')],
+      [],
+    ],
+    'only a member of that branch is marked': [[group('ami_type = (true ? ["x"] : [«"y"→sensitive("y")»])[0]')], []],
     'a part of what is sensitive as a whole becomes so itself': [
       [group('labels = sensitive({ a = «"x"→sensitive("x")» })')],
       ['may update'],

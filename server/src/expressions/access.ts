@@ -3,10 +3,10 @@ import { choose, eachBranch, eachCombination } from '../values/choice';
 import { branchOn, equal, hasMember } from '../values/conditions';
 import { convert } from '../values/convert';
 import { keysBehind, writtenElementOf } from '../values/iteration';
-import { hasMark, isRedacted, isSensitive, passThrough, takenFrom } from '../values/provenance';
+import { hasMark, whoRedacts, isSensitive, passThrough, takenFrom } from '../values/provenance';
 import { mayBeRefined, perhapsKnown } from '../values/refinements';
 import { termOf } from '../values/term';
-import { Mark, trace, unknownOnlyIf, unredacted, type Trace } from '../values/trace';
+import { REDACTIONS, trace, unknownOnlyIf, unredacted, type Trace } from '../values/trace';
 import { isSequenceType, typeOf } from '../values/type-relations';
 import { inputTerm } from '../values/typed-terms';
 import { ANY, NUMBER, STRING, type Type } from '../values/types';
@@ -57,9 +57,9 @@ function select(collection: Settled, key: Settled, at: Cursor): Value {
 
 /** An open merge bears the marks of all its members. In Terraform, one member's mark is not another's. */
 function traceForParts(collection: Value): Trace {
-  if (!isOpenMerge(collection) || !hasMark(collection, Mark.redacted)) return collection.trace;
-  const marked = collection.operands.filter(isRedacted);
-  const isOfMembers = marked.length > 0 && !marked.some((source) => traceForParts(source).marks & Mark.redacted);
+  if (!isOpenMerge(collection) || !hasMark(collection, REDACTIONS)) return collection.trace;
+  const marked = collection.operands.filter(whoRedacts);
+  const isOfMembers = marked.length > 0 && !marked.some((source) => traceForParts(source).marks & REDACTIONS);
   return isOfMembers ? unredacted(collection.trace) : collection.trace;
 }
 

@@ -1,7 +1,7 @@
 import type { Conditional } from '../syntax/tree';
 import { eachBranch, outcomes } from '../values/choice';
 import { convert, hasOpenType } from '../values/convert';
-import { passThrough } from '../values/provenance';
+import { markedBy, passThrough } from '../values/provenance';
 import { perhapsKnown } from '../values/refinements';
 import { termOf } from '../values/term';
 import { hasAny, isCollectionType, partTypesOf, sameType, typeOf, unify } from '../values/type-relations';
@@ -16,17 +16,22 @@ import { evaluateApart, noteRisk } from './try';
 export function evaluateConditional(node: Conditional, context: Context): Value {
   const at = cursorAt(context, node);
   const test = evaluateCondition(node.test, context);
+  const marked = (branch: Value, other: Value): Value =>
+    context.scope.lendsNoMarks ? branch : markedBy(other, branch);
+  const beside = (branch: Value, other: Value): Value => marked(agreeing(branch, other, context), other);
   if (test.kind === 'bool') {
     const taken = evaluate(test.value ? node.whenTrue : node.whenFalse, context);
-    // The other branch matters only for its type, and no type changes a string.
-    const skipsOther = (taken.kind === 'string' && !context.risks) || context.scope.skipsUntakenBranches;
-    const other = skipsOther
-      ? taken
-      : evaluate(test.value ? node.whenFalse : node.whenTrue, { ...context, risks: undefined });
-    return passThrough(agreeing(taken, other, context), 'selected', at.site, [test.trace]);
+    // The other branch matters for its mark and its type, and no type changes a string.
+    const keepsType = taken.kind === 'string' && !context.risks;
+    const other =
+      context.scope.skipsUntakenBranches || (keepsType && context.scope.lendsNoMarks)
+        ? taken
+        : evaluate(test.value ? node.whenFalse : node.whenTrue, { ...context, risks: undefined });
+    const result = keepsType ? marked(taken, other) : beside(taken, other);
+    return passThrough(result, 'selected', at.site, [test.trace]);
   }
   const [whenTrue, whenFalse] = [evaluateApart(node.whenTrue, context), evaluateApart(node.whenFalse, context)];
-  const branches = [agreeing(whenFalse, whenTrue, context), agreeing(whenTrue, whenFalse, context)] as const;
+  const branches = [beside(whenFalse, whenTrue), beside(whenTrue, whenFalse)] as const;
   const result = eachBranch(test, (truth) =>
     truth.kind === 'bool' ? passThrough(branches[truth.value ? 1 : 0], 'selected', at.site, [truth.trace]) : truth,
   );

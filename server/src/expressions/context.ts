@@ -12,6 +12,8 @@ export interface Scope {
   readonly files: ReadableFiles;
   /** For text of our own that never relies on one branch of a conditional converting the other. */
   readonly skipsUntakenBranches?: boolean;
+  /** For text that Terraform does not evaluate, where a branch has no mark to lend. */
+  readonly lendsNoMarks?: boolean;
   resolve(reference: Reference): Value;
   /** A function of the scope's own, tried before Terraform's. */
   ownFunction?(name: string, args: readonly Value[], site: Site): Value | undefined;

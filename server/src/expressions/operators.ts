@@ -6,7 +6,7 @@ import { convert } from '../values/convert';
 import { arithmetic } from '../values/numbers';
 import { comparedTraces, passThrough, retrace } from '../values/provenance';
 import { perhapsKnown } from '../values/refinements';
-import { SECRET, trace, unknownOnlyIf, type Site } from '../values/trace';
+import { secrecyIn, trace, unknownOnlyIf, type Site } from '../values/trace';
 import { BOOL, NUMBER } from '../values/types';
 import { derived, isNull, unsupported } from '../values/unknown';
 import { anyOf, perhaps } from '../values/unknown-if';
@@ -84,7 +84,7 @@ function evaluateLogical(node: Binary, context: Context): Value {
   const misfit = [givenLeft, givenRight].find((side) => isKnown(side) && convert(side, BOOL).kind === 'failure');
   if (misfit) return computedFrom([misfit], site, failure('an operand is no boolean'));
   // The side that has no say still makes the result sensitive.
-  const secrecy = trace('computed', undefined, undefined, undefined, (left.trace.marks | right.trace.marks) & SECRET);
+  const secrecy = trace('computed', undefined, undefined, undefined, secrecyIn(left.trace) | secrecyIn(right.trace));
   const settledBy = (side: Value): Value =>
     computedFrom([passThrough(side, 'selected', undefined, [secrecy])], site, side);
   if (settlesPlainly(left)) return settledBy(left);

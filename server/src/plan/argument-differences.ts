@@ -185,6 +185,7 @@ export class ArgumentDifferences {
     const { mode, type } = this.after.declaration;
     const differs = mode === 'data' || later.kind === 'null' ? undefined : marksDiffer(earlier, later);
     if (!differs || this.planner.facts.isSensitive(mode, type, path.dotted)) return undefined;
-    return differs === 'surely' ? certainly('update') : possibly('update', reason('parts-may-be-marked'));
+    if (differs === 'surely') return certainly('update');
+    return possibly('update', reason(differs === 'by-release' ? 'branch-may-mark' : 'parts-may-be-marked'));
   }
 }

@@ -8,7 +8,7 @@ import { uniqueBy } from '../text/grouping';
 import { branchesOf, casesOf, type Guard } from '../values/choice';
 import { hasMark, shapeRestsOnDefault } from '../values/provenance';
 import { termOf } from '../values/term';
-import { Mark } from '../values/trace';
+import { Mark, REDACTIONS } from '../values/trace';
 import { isTrue, isWhollyKnown, tuple, UNSET, type Value } from '../values/value';
 import { ArgumentDifferences, type IgnoringSides } from './argument-differences';
 import { certainChange, possibleChange, sendsNone, type Fact } from './argument-verdict';
@@ -176,14 +176,17 @@ export class BodyDifferences {
 
   /** The state records which arguments are sensitive. */
   private inMarks(path: AttributePath, before: readonly StoredBlock[], after: readonly BlockInstance[]): Difference[] {
-    const [was, is] = [before, after].map((blocks) => blocks.find(isMarkedWhole));
+    const [was, is] = [before, after].map((blocks) => blocks.find((each) => isMarkedWhole(each, REDACTIONS)));
     const block = was ?? is;
-    if (!block || (was && is) || before.length !== after.length) return [];
+    const isAlike = was && is && isMarkedWhole(was) === isMarkedWhole(is);
+    if (!block || isAlike || before.length !== after.length) return [];
     const isAllMarked = ({ body }: StoredBlock): boolean =>
       body.names().every((name) => hasMark(argumentOrNull(body, name), Mark.redacted));
     if ((was ? after : before).every(isAllMarked)) return [];
     const isSure = isSureBlock(block) && !this.ignoring.after.ignores(path);
-    const verdict = isSure ? certainly('update') : possibly('update', reason('open-blocks'));
+    const isByBranch = [was, is].some((each) => each && !isMarkedWhole(each));
+    const doubt = isByBranch ? reason('branch-may-mark') : isSure ? undefined : reason('open-blocks');
+    const verdict = doubt ? possibly('update', doubt) : certainly('update');
     return [{ path, before: was?.forEach, after: is?.forEach, verdict, onlyMarks: true }];
   }
 
@@ -323,8 +326,8 @@ export class BodyDifferences {
 }
 
 /** A sensitive `for_each` makes each argument in its blocks sensitive. */
-function isMarkedWhole({ forEach }: StoredBlock): boolean {
-  return forEach !== undefined && hasMark(forEach, Mark.redacted);
+function isMarkedWhole({ forEach }: StoredBlock, by: number = Mark.redacted): boolean {
+  return forEach !== undefined && hasMark(forEach, by);
 }
 
 /** What decides how many blocks a `for_each` makes, apart from what is in them. */

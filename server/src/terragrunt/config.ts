@@ -48,6 +48,7 @@ export interface Include {
 
 /** One of Terragrunt's files, as the scope of its own expressions. Each local is worked out once, on demand. */
 export class Config implements Scope {
+  readonly lendsNoMarks = true;
   readonly address = Address.ROOT;
   readonly budget: Budget;
   readonly files: ReadableFiles;

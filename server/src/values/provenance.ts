@@ -1,4 +1,14 @@
-import { alsoUnknownIf, ancestryOf, Mark, trace, unknownOnlyIf, type Site, type Step, type Trace } from './trace';
+import {
+  alsoUnknownIf,
+  ancestryOf,
+  Mark,
+  REDACTIONS,
+  trace,
+  unknownOnlyIf,
+  type Site,
+  type Step,
+  type Trace,
+} from './trace';
 import { anyOf, either, perhaps, type UnknownIf } from './unknown-if';
 import {
   cachedByMembers,
@@ -123,16 +133,29 @@ export function isRedacted(value: Value): boolean {
   return (deepTrace(value).marks & Mark.redacted) !== 0;
 }
 
-/** Terraform marks each part by itself, where we know only that some part of what an unknown is made from is marked. */
-export function marksDiffer(before: Value, after: Value): 'surely' | 'perhaps' | undefined {
-  const [was, is] = [isRedacted(before), isRedacted(after)];
-  if (was !== is) return isWhollyKnown(after) ? 'surely' : 'perhaps';
-  return was && !isPrimitive(after) && countRedactions(before) !== countRedactions(after) ? 'perhaps' : undefined;
+/** Which releases of Terraform hide some of it. */
+export function whoRedacts(value: Value): 'all' | 'newer' | undefined {
+  return isRedacted(value) ? 'all' : deepTrace(value).marks & Mark.redactedByBranch ? 'newer' : undefined;
 }
 
-/** How many times a part of it, or of what it is made from, was declared sensitive. */
-function countRedactions(value: Value): number {
-  return [...ancestryOf(deepTrace(value))].filter(({ step }) => step === 'redacted').length;
+/** Terraform marks each part by itself, where we know only that some part of what an unknown is made from is marked. */
+export function marksDiffer(before: Value, after: Value): 'surely' | 'by-release' | 'perhaps' | undefined {
+  const [was, is] = [whoRedacts(before), whoRedacts(after)];
+  if (was !== is) return was === 'newer' || is === 'newer' ? 'by-release' : isWhollyKnown(after) ? 'surely' : 'perhaps';
+  if (!was || isPrimitive(after)) return undefined;
+  const countDiffers = (step: Step): boolean => countSteps(before, step) !== countSteps(after, step);
+  return countDiffers('redacted') ? 'perhaps' : countDiffers('lent') ? 'by-release' : undefined;
+}
+
+/** A conditional's branch, with the mark that the other one lends it. */
+export function markedBy(other: Value, branch: Value): Value {
+  if (!hasMark(other, REDACTIONS) || hasMark(branch, REDACTIONS)) return branch;
+  return retrace(branch, (old) => trace('lent', undefined, old, undefined, Mark.redactedByBranch));
+}
+
+/** How many times a part of it, or of what it is made from, took such a step. */
+function countSteps(value: Value, wanted: Step): number {
+  return [...ancestryOf(deepTrace(value))].filter(({ step }) => step === wanted).length;
 }
 
 export function restsOnDefault(value: Value): boolean {

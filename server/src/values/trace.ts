@@ -23,6 +23,7 @@ export type Step =
   | 'computed' // an operator, function, template or `for` made a new value
   | 'selected' // an index, conditional or function picked an existing value
   | 'redacted' // it was declared sensitive
+  | 'lent' // a conditional's other branch was
   | 'reference' // `var.x`, `local.x`, `each`, a resource's name
   | 'entry' // `key = value` in an object constructor
   | 'local'
@@ -58,9 +59,13 @@ export const Mark = {
   borneOut: 8,
   /** A state has this where the unedited text has another, and its provider may take the two for one. */
   mayBeRespelled: 16,
+  /** `redacted` from Terraform 1.10 on, where a conditional's result has the marks of both branches. */
+  redactedByBranch: 32,
 } as const;
 
 export const SECRET = Mark.sensitive | Mark.redacted;
+/** Terraform's mark, in any of its releases. */
+export const REDACTIONS = Mark.redacted | Mark.redactedByBranch;
 
 const NONE: readonly Trace[] = [];
 
@@ -114,7 +119,12 @@ export function ancestryOf(last: Trace | readonly Trace[], follows?: (step: Trac
   return seen;
 }
 
+/** The marks that a value passes on even where it has no say in the result. */
+export function secrecyIn({ marks }: Trace): number {
+  return marks & (SECRET | REDACTIONS);
+}
+
 /** Without Terraform's mark. We still do not show the value. */
 export function unredacted(origin: Trace): Trace {
-  return { ...origin, marks: origin.marks & ~Mark.redacted };
+  return { ...origin, marks: origin.marks & ~REDACTIONS };
 }

@@ -5,7 +5,7 @@ import { functionCall } from '../../values/operation';
 import { deepTrace, markDeeply, retrace } from '../../values/provenance';
 import { askedAbout } from '../../values/refinements';
 import { sizeOf, stepsForText } from '../../values/size';
-import { NO_TRACE, SECRET, trace, unknownOnlyIf, type Trace } from '../../values/trace';
+import { NO_TRACE, secrecyIn, trace, unknownOnlyIf, type Trace } from '../../values/trace';
 import { ANY, type Type } from '../../values/types';
 import { derived, isNull } from '../../values/unknown';
 import { anyOf, perhaps, type UnknownIf } from '../../values/unknown-if';
@@ -80,7 +80,7 @@ class Application implements Invocation {
     const converted = given.map((arg, position) => convert(arg, this.parameter(position)));
     const result = unlessFailed(converted, (args) => eachCombination(args, (settled) => this.run(settled)));
     const influences = given.map((arg) => (definition.picks ? arg.trace : deepTrace(arg)));
-    const marks = definition.spreadsSecrets ? given.reduce((all, arg) => all | (deepTrace(arg).marks & SECRET), 0) : 0;
+    const marks = definition.spreadsSecrets ? given.reduce((all, arg) => all | secrecyIn(deepTrace(arg)), 0) : 0;
     const origin = unknownOnlyIf(trace('computed', this.at.site, undefined, influences, marks), this.unknownIf());
     if (!definition.picks) return this.madeAt(origin, result);
     const picked = eachBranch(result, (each) =>

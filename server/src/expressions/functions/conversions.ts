@@ -1,6 +1,6 @@
 import { convert } from '../../values/convert';
 import { deepTrace, markDeeply, passThrough } from '../../values/provenance';
-import { Mark, SECRET } from '../../values/trace';
+import { REDACTIONS, SECRET } from '../../values/trace';
 import { ANY, BOOL, NUMBER, STRING, type Type } from '../../values/types';
 import { isWhollyKnown, nullOf } from '../../values/value';
 import { ANY_LIST, ANY_SET, type Definition, type Definitions } from './definition';
@@ -30,5 +30,5 @@ export const CONVERSIONS: Definitions = {
   toset: conversion(ANY_SET),
   tomap: conversion({ kind: 'map', element: ANY }),
   sensitive: { ...OF_ONE_VALUE, run: ([value = nullOf()]) => markDeeply(value, SECRET) },
-  nonsensitive: { ...OF_ONE_VALUE, clears: Mark.redacted, run: ([value = nullOf()]) => value },
+  nonsensitive: { ...OF_ONE_VALUE, clears: REDACTIONS, run: ([value = nullOf()]) => value },
 };

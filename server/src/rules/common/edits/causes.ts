@@ -3,7 +3,7 @@ import { declarationOf, type Remark } from '../../../instances/places';
 import type { Blame } from '../../../plan/blame';
 import { makesUnknown, type Difference, type Link, type Upstream } from '../../../plan/change';
 import { TAINTED } from '../../../plan/triggers';
-import { isRedacted } from '../../../values/provenance';
+import { whoRedacts } from '../../../values/provenance';
 import { render } from '../../../values/render';
 import { secrecyOf } from '../../../values/secrecy';
 import type { Value } from '../../../values/value';
@@ -46,7 +46,10 @@ function eventOf(upstream: Upstream): string {
 
 export function transitionOf({ path, before, after, onlyMarks }: Difference): string {
   const argument = path.dotted;
-  if (onlyMarks) return `${argument} ${after && isRedacted(after) ? 'becomes' : 'is no longer'} sensitive`;
+  if (onlyMarks) {
+    const [was, is] = [before, after].map((value) => value && whoRedacts(value));
+    return `${argument} ${is === 'all' || (is && was !== 'all') ? 'becomes' : 'is no longer'} sensitive`;
+  }
   const isWritten = (value: Value | undefined): value is Value => value !== undefined && value.kind !== 'null';
   const secrecy = secrecyOf(before, after);
   if (secrecy) return `${argument} changes (the value is ${secrecy === 'secret' ? 'sensitive' : 'looked up'})`;
