@@ -41,6 +41,11 @@ export function expectAgreement(
           expect(result.invalid, revisions).toBeUndefined();
           expect(complaints(result), revisions).toEqual([]);
           expect(result.verdicts, revisions).not.toEqual([]);
+          if (history.differsByRelease)
+            expect(
+              result.verdicts.filter(({ certain }) => certain),
+              revisions,
+            ).toEqual([]);
           const withState = replay(result, 'baseline and state');
           judgedWithState.set(history, withState);
           expect(complaints(withState), `with the state${revisions}`).toEqual([]);
@@ -72,8 +77,8 @@ export function expectAgreement(
       const results = histories.flatMap((history) => byHistory.get(history) ?? []);
       console.log(`${choice.program} with aws ${choice.awsMajor}, ${topic}, with ${knowledge}\n${figures(results)}`);
     }
-    const all = [...byHistory.values()].flatMap(({ title, verdicts }) =>
-      verdicts.map(({ certain }) => ({ title, certain })),
+    const all = [...byHistory].flatMap(([{ differsByRelease }, { title, verdicts }]) =>
+      differsByRelease ? [] : verdicts.map(({ certain }) => ({ title, certain })),
     );
     const doubtful = all.filter(({ certain }) => !certain).map(({ title }) => title);
     const certainShare = (all.length - doubtful.length) / all.length;

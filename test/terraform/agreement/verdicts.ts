@@ -19,6 +19,8 @@ export interface History extends Needs {
   readonly edits?: number;
   /** Its one edit is only planned, which is quicker but cannot tell a roll from an update. */
   readonly planOnly?: boolean;
+  /** An older Terraform plans something else, so a certain verdict would be wrong, and it counts toward no share. */
+  readonly differsByRelease?: boolean;
   /** An apply of its edits may fail otherwise than with a group's 409. The plan is judged all the same. */
   readonly applyMayFail?: boolean;
   /** What a group stands for, by its address. */

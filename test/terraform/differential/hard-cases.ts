@@ -331,6 +331,7 @@ const triggeredBy = (title: string, attribute: string, ...inputs: string[]) =>
       ),
     ),
   );
+const beside = (other: string) => group(`labels = { a = (true ? ["a"] : ${other})[0] }`);
 const secretTaint = (key: string) =>
   group(
     block(
@@ -369,22 +370,24 @@ const triggersAndSecrets = [
     ),
   ),
   history('a key turns sensitive in a block that already is', secretTaint('"a"'), secretTaint('sensitive("a")')),
-  history(
-    'a branch that is not taken, or a member of it, turns sensitive',
-    ...['["b"]', '[sensitive("b")]', 'sensitive(["b"])'].map((other) =>
-      group(`labels = { a = (true ? ["a"] : ${other})[0] }`),
-    ),
-  ),
-  history(
-    'a sensitive branch that is not taken defers a read',
-    ...['"b"', 'sensitive("b")'].map((other) =>
-      config(
-        resource('terraform_data', 't', `input = true ? "a" : ${other}`),
-        data('aws_partition', 'here', 'depends_on = [terraform_data.t]'),
-        group('instance_types = ["t3.${data.aws_partition.here.partition}"]'),
+  history('a member of a branch that is not taken turns sensitive', beside('["b"]'), beside('[sensitive("b")]')),
+  {
+    ...history('a branch that is not taken turns sensitive', beside('["b"]'), beside('sensitive(["b"])')),
+    differsByRelease: true,
+  },
+  {
+    ...history(
+      'a sensitive branch that is not taken defers a read',
+      ...['"b"', 'sensitive("b")'].map((other) =>
+        config(
+          resource('terraform_data', 't', `input = true ? "a" : ${other}`),
+          data('aws_partition', 'here', 'depends_on = [terraform_data.t]'),
+          group('instance_types = ["t3.${data.aws_partition.here.partition}"]'),
+        ),
       ),
     ),
-  ),
+    differsByRelease: true,
+  },
 ];
 
 const APPS = namedGroup('apps', FIXED);
