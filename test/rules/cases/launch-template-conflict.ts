@@ -40,6 +40,13 @@ const given = (...lines: string[]) => [
 export default {
   rule: 'launch-template-conflict',
   faulty: {
+    "a disk size, for certain, though the template's version rests on a default": {
+      code: file(
+        variable('pinned', 'default = "3"'),
+        group('«disk_size» = 100', attached('var.pinned', 'id = "lt-1"')),
+      ),
+      finds: [{ is: 'error', certain: true, fixes: DELETE }],
+    },
     'a disk size, even if ignored': {
       code: file(template(), group('«disk_size» = 100', attached(), lifecycle('ignore_changes = [disk_size]'))),
       finds: [

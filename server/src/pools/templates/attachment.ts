@@ -18,14 +18,24 @@ export function attachmentsOf(group: NodeGroup): Attachment[] {
   return templateBlocksOf(group.resource.body).map((block) => ({ group, block }));
 }
 
-/** What such a block comes to, for `casesOf` or `evidenceFor`. `attachedIn` reads one case of these. */
-export function attachmentValuesOf(block: BlockInstance): [present: Value, id: Value, name: Value, version: Value] {
-  return [block.presence, ...templateReferenceOf(block), argumentOrNull(block.body, 'version')];
+/** What such a block comes to, for `casesOf` or `evidenceFor`. The version is left out, so that it casts no doubt. */
+export function attachmentValuesOf(block: BlockInstance): [present: Value, id: Value, name: Value] {
+  return [block.presence, ...templateReferenceOf(block)];
 }
 
-/** Undefined where the block is not there, or names no template. */
-export function attachedIn([present, id, name, tried]: readonly Settled[]): VersionUse | undefined {
-  return isTrue(present) && id && name && tried && namesTemplate(id, name) ? { id, name, tried } : undefined;
+/** Whether, in one case of those, the block is there and names a template. */
+export function isAttached([present, id, name]: readonly Settled[]): boolean {
+  return isTrue(present) && !!id && !!name && namesTemplate(id, name);
+}
+
+/** The same values with the version. `versionUseIn` reads one case of these. */
+export function versionValuesOf(block: BlockInstance): Value[] {
+  return [...attachmentValuesOf(block), argumentOrNull(block.body, 'version')];
+}
+
+export function versionUseIn(values: readonly Settled[]): VersionUse | undefined {
+  const [, id, name, tried] = values;
+  return isAttached(values) && id && name && tried ? { id, name, tried } : undefined;
 }
 
 /** One way for an attached template to turn out. */
@@ -36,11 +46,11 @@ export interface VersionCase extends VersionUse {
 
 /** Each in which the group exists. */
 export function versionCasesOf(group: ResourceInstance, block: BlockInstance, tried?: Value): VersionCase[] {
-  const values = [...attachmentValuesOf(block), ...(tried ? [tried] : [])];
+  const values = [...versionValuesOf(block), ...(tried ? [tried] : [])];
   return situationsOf(group)
     .flatMap((situation) => casesOf(values, situation))
     .flatMap(({ values: settled }) => {
-      const use = attachedIn(settled);
+      const use = versionUseIn(settled);
       return use ? { ...use, version: use.tried, tried: settled.at(-1) ?? use.tried } : [];
     });
 }
@@ -58,6 +68,6 @@ export function hasTemplateWhenever(
   const blocks = templateBlocksOf(group.body).map(attachmentValuesOf);
   return casesOf([value, ...blocks.flat()]).every(
     ({ values: [own, ...rest] }) =>
-      (own && !matters(own)) || blocks.some(({ length }, at) => attachedIn(rest.slice(at * length))),
+      (own && !matters(own)) || blocks.some(({ length }, at) => isAttached(rest.slice(at * length))),
   );
 }

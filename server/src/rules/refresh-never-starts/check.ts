@@ -7,7 +7,7 @@ import { evidenceFor } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
 import { SELF_MANAGED_GROUP } from '../../pools/self-managed/kind';
 import { REFRESH, refreshOn } from '../../pools/self-managed/refresh';
-import { attachedIn, attachmentsOf, attachmentValuesOf, type Attachment } from '../../pools/templates/attachment';
+import { attachmentsOf, versionUseIn, versionValuesOf, type Attachment } from '../../pools/templates/attachment';
 import { templatesOfGroup } from '../../pools/templates/launch-template';
 import { aliasOf } from '../../pools/templates/template-version';
 import { offered } from '../../rewrite/fix';
@@ -42,16 +42,16 @@ function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Attachment>> {
   if (!refresh || group.resource.body.damaged) return;
   for (const { block } of attachmentsOf(group)) {
     if (block.body.damaged) continue;
-    const values = attachmentValuesOf(block);
+    const values = versionValuesOf(block);
     const evidence = evidenceFor(
       group.resource,
       [...values, ...refreshes.map(({ presence }) => presence)],
       (settled) => {
-        const use = attachedIn(settled);
+        const use = versionUseIn(settled);
         return !!use && settled.slice(values.length).some(isTrue) && whyStill(group, use) !== undefined;
       },
     );
-    const use = evidence && attachedIn(evidence.values);
+    const use = evidence && versionUseIn(evidence.values);
     if (!evidence || !use || startsAnotherWay(group)) continue;
     const at = placeOfVersion({ group, block }, use.tried);
     const { certain } = evidence;

@@ -11,7 +11,7 @@ import { isSequence, isTrue, UNSET, type Settled, type Value } from '../../../va
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import { type Named, type Refusal } from '../../refusal';
-import { attachedIn, attachmentValuesOf, hasTemplateWhenever, mayHaveTemplate } from '../../templates/attachment';
+import { attachmentValuesOf, hasTemplateWhenever, isAttached, mayHaveTemplate } from '../../templates/attachment';
 import { isGiven, launchArgument, templateArgument } from '../../templates/contents';
 import { evidenceFromTemplate, restingOnTemplate } from '../../templates/following';
 import { templateNamedBy, templatesOf, templatesOfGroup } from '../../templates/launch-template';
@@ -75,7 +75,6 @@ function* besideTemplate(
   accesses: readonly BlockInstance[],
 ): Generator<Suspicion> {
   const attachment = attachmentValuesOf(block);
-  const isAttached = (values: readonly Settled[]): boolean => attachedIn(values) !== undefined;
   const attached = { ...headerOf(block.declared), message: 'The launch template is attached here.' };
   const shared = { others: attachment, holds: isAttached, otherSide: attached };
   yield { ...shared, argument: 'disk_size', value: group.argument('disk_size') };
@@ -97,7 +96,7 @@ function* besideTemplate(
       argument: 'instance_types',
       value: types,
       others: [...attachment, launchArgument(template, 'instance_type')],
-      holds: ([present, id, name, , type]) =>
+      holds: ([present, id, name, type]) =>
         isTrue(present) && isFilled(type) && templateNamedBy(group.resource, id, name)?.instance === template,
       otherSide: { file: written.file, span: written.node, message: 'The template sets its instance type here.' },
     };
@@ -205,7 +204,7 @@ function tooManyTypes(group: NodeGroup): Conflict[] {
   if (!branchesOf(types).some(areTooMany)) return [];
   return group.blocks('launch_template').flatMap((block) => {
     const values = [types, ...attachmentValuesOf(block)];
-    const evidence = evidenceFor(resource, values, ([all, ...rest]) => areTooMany(all) && !!attachedIn(rest));
+    const evidence = evidenceFor(resource, values, ([all, ...rest]) => areTooMany(all) && isAttached(rest));
     if (!evidence) return [];
     const cause = `EKS documents at most ${MOST_TYPES_BESIDE_TEMPLATE} instance_types beside a launch template`;
     const named = { body: resource.body, argument: 'instance_types' };
