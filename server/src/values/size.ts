@@ -14,6 +14,6 @@ export function sizeOf(value: Value): number {
 const sizeOfMembers = cachedByMembers((collection) => {
   let size = 1;
   for (const member of membersOf(collection)) size += sizeOf(member);
-  if (isMapping(collection)) for (const key of collection.entries.keys()) size += stepsForText(key.length) - 1;
+  if (isMapping(collection)) for (const key of collection.entries.keys()) size += key.length >> 6;
   return size;
 });
