@@ -161,7 +161,7 @@ describe('what only looks like the same thing', () => {
     ],
     'the same, with a region of its own that is open': [
       [
-        block('variable "region"'),
+        variable('region'),
         block('provider "aws"', 'region = "us-west-2"'),
         provider('aws', 'west', 'region = "us-west-2"'),
         template('provider = aws.west', 'region = var.region', 'name = "nodes"', 'image_id = "«ami-1→ami-2»"'),

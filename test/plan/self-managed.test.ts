@@ -201,8 +201,8 @@ test.each([
   ['an open text, which may be an alias,', 'var.text', false],
 ])('whether a template edit is lost behind %s whose changes are ignored', (_, version, isLost) => {
   const code = file(
-    block('variable "number"', 'type = number'),
-    block('variable "text"', 'type = string'),
+    variable('number', 'type = number'),
+    variable('text', 'type = string'),
     withImage(attached(version), lifecycle('ignore_changes = [launch_template[0].version]')),
   );
   expect(analyseEdit(code).findings.some(({ message }) => message.includes('under ignore_changes'))).toBe(isLost);
@@ -210,7 +210,7 @@ test.each([
 
 test('a template edit is lost behind an ignored policy, beside a dynamic block that makes nothing', () => {
   const code = withImage(
-    block('dynamic "launch_template"', 'for_each = []', block('content', BY_ID)),
+    dynamic('launch_template', '[]', BY_ID),
     mixed('aws_launch_template.nodes.latest_version'),
     lifecycle('ignore_changes = [mixed_instances_policy]'),
   );

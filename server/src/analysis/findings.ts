@@ -85,7 +85,7 @@ export function findingsFrom(
 /** A sentence for a "may" that configuration would turn into a yes or a no. An edit's finding has its verdict's reason. */
 function howToSettle({ rule, configuration, occurrence }: RuleOccurrence): string {
   const { about, at, related, certain } = occurrence;
-  const { doubt, environment, project } = configuration.evaluation;
+  const { environment, project } = configuration.evaluation;
   if (certain || isEditRule(rule.id)) return '';
   const isInDefault = ({ file, span }: Place): boolean =>
     [...project.tree.root.definition.variables.values()].some(({ contents }) => {
@@ -96,7 +96,7 @@ function howToSettle({ rule, configuration, occurrence }: RuleOccurrence): strin
     if (about instanceof NodeGroup && about.dormant) return reason('off-by-default');
     return !environment.isComplete && [at, ...related].some(isInDefault) ? reason('on-a-default') : undefined;
   };
-  const why = doubtAboutInputs({ doubt }) ?? onDefault();
+  const why = doubtAboutInputs(configuration.evaluation) ?? onDefault();
   return why ? ` Not certain: ${wordsFor(why)}.` : '';
 }
 

@@ -83,9 +83,10 @@ export class ModuleIndex {
     const namesOf = (kind: string): string[] => entries.filter((entry) => entry.kind === kind).map(({ name }) => name);
     const files = configurationFiles(namesOf('file'));
     const unit = namesOf('file').includes(TERRAGRUNT_UNIT) ? this.unitAt(folder) : undefined;
+    const mayBeOverridden = namesOf('file').some(isOverrideFile);
     if (files.length > 0 || unit)
       this.add(folder, [
-        ...files.flatMap((name) => this.calleesIn(folder, child(folder, name))),
+        ...files.flatMap((name) => this.calleesIn(folder, child(folder, name), mayBeOverridden)),
         ...(unit?.foldersUsed() ?? []),
       ]);
     if (namesOf('file').includes(TERRAGRUNT_STACK)) this.addStack(folder);
@@ -217,12 +218,11 @@ export class ModuleIndex {
     return found;
   }
 
-  private calleesIn(folder: string, path: string): string[] {
+  private calleesIn(folder: string, path: string, mayBeOverridden: boolean): string[] {
     if (!this.loader.mentions(path, MATTERS)) return [];
     const file = this.loader.parsedFile(path);
     if (file?.text.includes(IGNORE)) this.withSuppressions.add(folder);
     if (!file) return [];
-    const mayBeOverridden = this.loader.namesIn(folder, 'file').some(isOverrideFile);
     return blocksOfType(file.body, 'module').flatMap((call) => {
       const written = mayBeOverridden ? undefined : literalString(contentsOf(file, call.body), 'source');
       const source = written ?? this.evaluatedSource(folder, call);

@@ -146,10 +146,10 @@ export function earlierEnvironmentOf(
   // Var files may have been split up or joined since, so the only earlier environment is the best guide there is.
   const wasReorganised = environments.length === 1 && (name === null || environments[0]?.name === null);
   const earlier = same ?? (wasReorganised ? environments[0] : renamedFrom(environments, model.environments));
-  const { doubt } = model.configuration(environment).evaluation;
+  const { evaluation } = model.configuration(environment);
   return {
     before: earlier && baseline?.configuration(earlier),
-    doubt: earlier && !same ? reason('other-environments') : doubtAboutInputs({ doubt }),
+    doubt: earlier && !same ? reason('other-environments') : doubtAboutInputs(evaluation),
   };
 }
 

@@ -9,14 +9,14 @@ import type { Evaluation } from './evaluation';
 
 const WORKSPACE = 'terraform.workspace';
 
-export function pathValue({ project }: Evaluation, { definition }: ModuleNode, name: string): Value | undefined {
+function pathValue({ project }: Evaluation, { definition }: ModuleNode, name: string): Value | undefined {
   const folder = project.root.moduleFolder ?? project.root.workingFolder;
   if (name === 'module' && definition.owner !== 'described') return string(relative(folder, definition.folder));
   if (name === 'cwd') return string(folder);
   return name === 'root' ? string('.') : undefined;
 }
 
-export function workspaceValue({ environment: { workspace } }: Evaluation, name: string): Value | undefined {
+function workspaceValue({ environment: { workspace } }: Evaluation, name: string): Value | undefined {
   if (name !== 'workspace' && name !== 'env') return undefined;
   if (workspace !== undefined) return string(workspace);
   const input = unknown({ kind: 'input', path: WORKSPACE }, WORKSPACE, STRING);

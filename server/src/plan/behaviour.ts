@@ -52,6 +52,6 @@ export function driftsBy<Drift extends Difference>(
   behaviour: ResourceBehaviour<Drift> | undefined,
   instance: ResourceInstance,
 ): readonly Drift[] {
-  const hasAny = behaviour?.drifts && instance.declaration.mode === 'managed' && applies(behaviour, instance);
-  return (hasAny && behaviour.drifts?.(instance)) || [];
+  if (!behaviour?.drifts || instance.declaration.mode !== 'managed' || !applies(behaviour, instance)) return [];
+  return behaviour.drifts(instance);
 }

@@ -92,7 +92,7 @@ export class Moves {
     const found = new AddressMap<Address>();
     let reached = [start, ...withFirstKeys(start).map((each) => this.destination(each))];
     // Each block moves an instance at most once.
-    for (let round = 0; round <= this.moves.length; round++) {
+    for (let round = 0; round <= this.moves.length && reached.length > 0; round++) {
       const fresh = uniqueBy(reached, ({ text }) => text).filter((each) => !found.get(each));
       for (const each of fresh) found.set(each, each);
       reached = fresh.flatMap((each) => this.moves.flatMap((move) => moved(each, move, mayBeSameKey) ?? []));

@@ -120,10 +120,7 @@ export class Reads {
   /** All of them. `waitsOf` has what reaches a call that is not edited. */
   editsOf(call: CallInstance): CallEdit[] {
     const earlier = this.planner.pairing.predecessorOfCall(call);
-    const edits = this.editedInputs(call).map((name): CallEdit => ({
-      kind: this.isRewritten(call, name) ? 'input' : 'upstream',
-      names: [name],
-    }));
+    const edits = this.inputEdits(call);
     if (this.isOtherModule(call)) edits.push({ kind: 'module', names: MODULE_ARGUMENTS });
     if (!earlier) return edits;
     if (this.planner.relate(earlier.presence, call.presence) !== 'same')
@@ -137,12 +134,17 @@ export class Reads {
    * The arguments of a call whose values differ, or are unknown in the plan. A null that comes or goes counts: it takes
    * the place of a default that we cannot see.
    */
-  editedInputs(call: CallInstance, isWanted: (name: string) => boolean = () => true): string[] {
+  editedInputs(call: CallInstance, isWanted?: (name: string) => boolean): string[] {
+    return this.inputEdits(call, isWanted).flatMap(({ names }) => names);
+  }
+
+  private inputEdits(call: CallInstance, isWanted: (name: string) => boolean = () => true): CallEdit[] {
     const earlier = this.planner.pairing.predecessorOfCall(call);
     const written = new Set([call, earlier].flatMap((each) => each?.inputNames() ?? []));
-    return [...written].filter(
-      (name) => isWanted(name) && (this.isRewritten(call, name) || this.isDisturbed(call.input(name))),
-    );
+    return [...written].filter(isWanted).flatMap((name): CallEdit | [] => {
+      if (this.isRewritten(call, name)) return { kind: 'input', names: [name] };
+      return this.isDisturbed(call.input(name)) ? { kind: 'upstream', names: [name] } : [];
+    });
   }
 
   /** Whether an input has another value, leaving aside what the plan does upstream. */

@@ -28,7 +28,7 @@ export function soundsLikeGroupModule(source: string): boolean {
   return GROUP_MODULE.test(nameIn(source)) && !OTHER_MODULE.test(nameIn(source));
 }
 
-export function soundsLikeGroupInput(name: string): boolean {
+function soundsLikeGroupInput(name: string): boolean {
   return GROUP_INPUT.test(name);
 }
 

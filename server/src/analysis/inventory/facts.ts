@@ -110,8 +110,10 @@ function placeOfValue(value: Value): Location | undefined {
 
 function sizesOf(group: NodeGroup, { sizes }: Profile): ListedGroup['facts']['sizes'] {
   const [min, desired, max] = [textFact(sizes.min), textFact(sizes.desired), textFact(sizes.max)];
-  const numberIn = ({ value }: ListedFact<string>): number | null =>
-    value === null || isNaN(sizeIn(string(value))) ? null : sizeIn(string(value));
+  const numberIn = ({ value }: ListedFact<string>): number | null => {
+    const size = value === null ? NaN : sizeIn(string(value));
+    return isNaN(size) ? null : size;
+  };
   const isIgnored = group.lifecycle.ignores(group.kind.desiredSize.path) && !isAlwaysBlank(sizes.desired);
   return {
     value: { min: numberIn(min), desired: numberIn(desired), max: numberIn(max) },

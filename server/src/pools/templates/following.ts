@@ -10,10 +10,13 @@ import { aliasIn, defaultIsLatest, resolvesAlias, type Alias } from './template-
 /** `latest` is the template as it is written, `pinned` a version that no edit of it moves, `other` anything else. */
 type Following = 'latest' | 'pinned' | 'other';
 
+function allVersionCasesOf(group: ResourceInstance): VersionCase[] {
+  return templateBlocksOf(group.body).flatMap((block) => versionCasesOf(group, block));
+}
+
 /** Which version of its template a group asks for, in each way that it may have one. */
 function followingOf(group: ResourceInstance): Following[] {
-  const cases = templateBlocksOf(group.body).flatMap((block) => versionCasesOf(group, block));
-  return cases.map((use) => {
+  return allVersionCasesOf(group).map((use) => {
     const template = templateNamedBy(group, use.id, use.name)?.instance;
     if (!template) return 'other';
     const asksFor = (alias: Alias): boolean => aliasIn(use.version) === alias || resolvesAlias(group, use, alias);
@@ -50,7 +53,7 @@ export function ignoresVersion(group: ResourceInstance): boolean {
   const { body, lifecycle, declaration } = group;
   const path = body.blocks('launch_template').length > 0 ? TEMPLATE_VERSION : MIXED_TEMPLATE_VERSION;
   if (!lifecycle.ignores(path)) return false;
-  const cases = templateBlocksOf(body).flatMap((block) => versionCasesOf(group, block));
+  const cases = allVersionCasesOf(group);
   // EKS stores an alias's number. Auto Scaling stores the alias, which moves on by itself.
   const isNumber = ({ version }: VersionCase): boolean =>
     version.kind === 'unknown' ? version.isNumeral === true || version.type?.kind === 'number' : !aliasIn(version);

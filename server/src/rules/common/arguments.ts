@@ -19,7 +19,7 @@ export function argumentsOf(body: BodyInstance, around = AttributePath.EMPTY): {
     });
 }
 
-export const PLACING_ARGUMENTS: readonly string[] = [PROVIDER_ARGUMENT, REGION];
+const PLACING_ARGUMENTS: readonly string[] = [PROVIDER_ARGUMENT, REGION];
 
 /** What a block that a fix adds takes over from another, so as to be in the same place. Undefined if it cannot be copied. */
 export function placingLinesOf({ contents }: Declaration): string[] | undefined {

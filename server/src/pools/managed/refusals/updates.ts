@@ -74,13 +74,8 @@ interface Crossing {
 
 /** A new bound that leaves the live desired size outside. */
 export function boundPastSize(live: Sizes, newMin: Value | undefined, newMax: Value | undefined): Crossing | undefined {
-  const [least, desired, most, min, max] = [...live, newMin, newMax].map(sizeIn) as [
-    number,
-    number,
-    number,
-    number,
-    number,
-  ];
+  const [least, desired, most] = [sizeIn(live[0]), sizeIn(live[1]), sizeIn(live[2])];
+  const [min, max] = [sizeIn(newMin), sizeIn(newMax)];
   const crossing = (bound: Crossing['bound'], size: string, isPast: boolean): Crossing => {
     const [side, other] = bound === 'minimum' ? ['above', 'maximum'] : ['below', 'minimum'];
     const scale = `scale the live group to ${size} (${SCALE}${size})`;

@@ -26,18 +26,22 @@ export function givenNameOf({ body, declaration: { type } }: ResourceInstance): 
 
 /** The resources that compute a part of a name, but for those that it only shares with the cluster's name. */
 export function ownSourcesIn(group: NodeGroup, name: Value): ResourceInstance[] {
-  const sources = resourcesBehind(group.evaluation, name);
+  return withoutShared(group, resourcesBehind(group.evaluation, name));
+}
+
+export function ownRandomsIn(group: NodeGroup, name: Value): ResourceInstance[] {
+  const randoms = resourcesBehind(group.evaluation, name).filter(({ declaration }) => isRandom(declaration.type));
+  return withoutShared(group, randoms);
+}
+
+function withoutShared(group: NodeGroup, sources: ResourceInstance[]): ResourceInstance[] {
   if (sources.length === 0) return sources;
   const ofCluster = clusterNamesOf(group).flatMap((each) => resourcesBehind(group.evaluation, each));
   return sources.filter((source) => !ofCluster.includes(source));
 }
 
-export function ownRandomsIn(group: NodeGroup, name: Value): ResourceInstance[] {
-  return ownSourcesIn(group, name).filter(({ declaration }) => isRandom(declaration.type));
-}
-
 /** The group's `cluster_name`, and the names given to the clusters or modules that it is read from. */
-export function clusterNamesOf(group: NodeGroup): Value[] {
+function clusterNamesOf(group: NodeGroup): Value[] {
   const given = group.argument('cluster_name');
   if (!given) return [];
   const { instances, calls } = group.evaluation;
