@@ -209,6 +209,20 @@ describe('a source or version that is evaluated', () => {
     expect(edited(`${declaration}\n${eks(KNOWN, version)}`)).toMatchObject(NOT_FOLLOWED);
   });
 
+  const hidden = (source: string, name = 'compute') =>
+    `variable "v" {}\nlocals { eks = "acme/eks/aws" }\nmodule "${name}" {\n  source = ${source}\n  size = «1→2»\n}\n`;
+
+  test.each([
+    ['local.eks', 'compute', NOT_FOLLOWED],
+    ['"git::https://git.example.com/eks.git?ref=${var.v}"', 'compute', NOT_FOLLOWED],
+    ['var.v', 'compute', NOT_FOLLOWED],
+    ['"./${var.v}"', 'compute', NOT_FOLLOWED],
+    ['"git::https://git.example.com/dns.git?ref=${var.v}"', 'compute', QUIET],
+    ['var.v', 'rds', QUIET],
+  ])('that is not followed may hold groups by what is known of %s, called %s', (source, name, expected) => {
+    expect(edited(hidden(source, name))).toMatchObject(expected);
+  });
+
   test('leads each side to its own module, and a local one is no root', () => {
     const main = 'locals { folder = "./«one→two»" }\nmodule "nodes" {\n  source = local.folder\n}\n';
     const folders = `//- live/one/main.tf\n${GROUP}//- live/two/main.tf\n${GROUP.replace('m5', 'm6i')}`;

@@ -224,3 +224,27 @@ describe('in the file where the value is written', () => {
     );
   });
 });
+
+describe('a source that a variable of the unit chooses', () => {
+  const chooser = (...lines: string[]) =>
+    NODES +
+    at(
+      'cluster/main.tf',
+      variable('folder', ...lines),
+      variable('size'),
+      block('module "compute"', 'source = var.folder', 'size = var.size'),
+    );
+  const choosing = (...lines: string[]) => at(UNIT, source('../..//cluster'), inputs('size = «20→50»', ...lines));
+
+  test.each([
+    ['an input', chooser() + choosing('folder = "../nodes"')],
+    ['an input over a default', chooser('default = "../other"') + choosing('folder = "../nodes"')],
+    ['a default', chooser('default = "../nodes"') + choosing()],
+  ])('is followed from %s', (_, fixture) => {
+    expect(told(fixture)).toEqual([`replace ${UNIT}`]);
+  });
+
+  test('is reported where nothing sets it', () => {
+    expect(analyseEdit(chooser() + choosing()).unseen).toMatchObject([{ reason: 'module-not-followed' }]);
+  });
+});

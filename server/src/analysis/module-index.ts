@@ -1,6 +1,6 @@
 import { child, isInside, resolve } from '../files/paths';
 import { constantArgument } from '../project/constants';
-import { stacked } from '../project/inputs';
+import { NO_INPUTS } from '../project/inputs';
 import type { Loader } from '../project/loader';
 import { IGNORE } from '../syntax/directive';
 import type { Block } from '../syntax/tree';
@@ -235,7 +235,7 @@ export class ModuleIndex {
   private evaluatedSource(folder: string, { labels }: Block): string | undefined {
     const definition = this.loader.module(folder);
     const call = definition?.calls.get(labels[0]?.text ?? '');
-    return definition && call && constantArgument({ definition, inputs: () => [stacked([])] }, call, 'source')?.text;
+    return definition && call && constantArgument({ definition, inputs: () => [NO_INPUTS] }, call, 'source')?.text;
   }
 }
 

@@ -39,10 +39,13 @@ export class RootModel {
   ): RootModel | undefined {
     const unit = Unit.at(folder, loader, readableIn(options));
     const definition = unit ? undefined : loader.module(folder);
-    const lookup = { ...lookupFor(loader, folder, settings, options), forms };
-    const root = unit ? unitRoot(unit, lookup) : definition && folderRoot(loader, definition, lookup);
+    const rootWith = unit
+      ? unitRoot.bind(undefined, unit)
+      : definition && folderRoot.bind(undefined, loader, definition);
+    if (!rootWith) return undefined;
+    const lookup = { ...lookupFor(loader, rootWith, settings, options), forms };
     const readableFolders = [...readableIn(options), ...copiesIn(lookup, loader)];
-    return root && new RootModel(projectOf(root, loader, readableFolders, memories), settings, options, forms);
+    return new RootModel(projectOf(rootWith(lookup), loader, readableFolders, memories), settings, options, forms);
   }
 
   private constructor(

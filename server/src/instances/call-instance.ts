@@ -61,9 +61,14 @@ export class CallInstance {
     return inputsOf(this.declaration).map(([name]) => name);
   }
 
-  writtenInput(name: string): Declared<Attribute> | undefined {
+  /** For whoever reads an argument from the declaration. */
+  noteInput(name: string): void {
     this.repetition.noteUse();
     this.parent.noteText(this.declaration, { member: name });
+  }
+
+  writtenInput(name: string): Declared<Attribute> | undefined {
+    this.noteInput(name);
     return this.declaration.contents.attributes.get(name);
   }
 

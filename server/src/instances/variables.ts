@@ -1,18 +1,12 @@
 import { siteOf, type Context } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
-import { constantScope, declaredType } from '../project/constants';
-import { isSupplied, throughText, type Supplied } from '../project/supplied';
-import { parseExpression } from '../syntax/fragments';
+import { constantScope, declaredType, receivedBy } from '../project/constants';
+import { setterOf } from '../project/inputs';
+import { isSupplied, type Supplied } from '../project/supplied';
 import type { Attribute } from '../syntax/tree';
 import { attributeNamed } from '../syntax/walk';
 import { isUnitCall } from '../terraform/address';
-import {
-  isDeclaredSensitive,
-  mayBeHalfTyped,
-  rejectsNull,
-  type Declaration,
-  type Declared,
-} from '../terraform/declarations';
+import { isDeclaredSensitive, rejectsNull, type Declaration, type Declared } from '../terraform/declarations';
 import { isDescription } from '../terraform/problem';
 import { isAlwaysBlank } from '../values/blanks';
 import { eachBranch } from '../values/choice';
@@ -81,28 +75,23 @@ class Variable {
   private given(): Value | undefined {
     const { module, declaration } = this;
     const { call } = module;
-    // An environment's var files beat what Terragrunt passes.
-    const entry = !call || isUnitCall(call.declaration) ? module.evaluation.entryFor(declaration.name) : undefined;
-    if (call && !entry) {
-      const argument = call.writtenInput(declaration.name);
-      if (!argument) return mayBeHalfTyped(call.declaration.contents, declaration.name) ? this.halfTyped() : undefined;
-      const value = isSupplied(argument)
-        ? this.supplied(argument)
-        : written(argument, { ...call.context, file: argument.file }, 'input');
-      return module.usersCall() === call ? sealed(value) : value;
-    }
+    const { by, entry } = setterOf(declaration.name, call?.declaration, module.evaluation);
+    if (by === 'call') call?.noteInput(declaration.name);
+    if (!entry) return undefined;
     if (entry === 'doubtful') return this.halfTyped();
     if (entry === 'hidden') return outOfSight(declaration.key);
-    return entry && written(entry, module.contextIn(entry.file), 'var-file');
+    if (!call || by === 'root') return written(entry, module.contextIn(entry.file), 'var-file');
+    const value = isSupplied(entry)
+      ? this.supplied(entry)
+      : written(entry, { ...call.context, file: entry.file }, 'input');
+    return module.usersCall() === call ? sealed(value) : value;
   }
 
-  private supplied({ value: given, isText, file }: Supplied): Value {
-    const value = this.module.evaluation.environment.isComplete ? markDeeply(given, 0, Mark.rootDefault) : given;
+  private supplied(entry: Supplied): Value {
+    const { evaluation, node } = this.module;
+    const value = evaluation.environment.isComplete ? markDeeply(entry.value, 0, Mark.rootDefault) : entry.value;
     // A description leaves out the types that the real module has.
-    if (!isText || this.module.node.description) return value;
-    const type = this.declaration.contents.attributes.has('type') ? declaredType(this.declaration) : undefined;
-    const context = { scope: constantScope(), file: { ...file, owner: 'described' as const } };
-    return throughText(value, type, (text) => evaluate(parseExpression(text).expression, context));
+    return node.description ? value : receivedBy(this.declaration, { ...entry, value });
   }
 
   private fallback(): Value {

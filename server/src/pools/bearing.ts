@@ -11,7 +11,7 @@ export function isNetworkOfGroups(tree: ModuleTree, node: ModuleNode): boolean {
 
 /** It holds node groups, may hold some that we cannot see, or gives a value to any such. */
 export function bearsOnGroups(tree: ModuleTree, node: ModuleNode): boolean {
-  if (node.leadsToGroups || (node.caller && soundsLikeGroupCall(node.caller.call))) return true;
+  if (node.leadsToGroups || (node.caller && soundsLikeGroupCall(node.caller.node, node.caller.call))) return true;
   return tree.nodes.some((holder) =>
     groupHoldersIn(holder).some((group) =>
       [holder, ...Dependencies.of(tree).modulesBehind(holder, group)].some((each) => callersOf(each).includes(node)),

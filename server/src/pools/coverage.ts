@@ -7,7 +7,7 @@ import { absenceOf } from '../plan/existence';
 import type { Planner } from '../plan/planner';
 import type { CallEdit } from '../plan/reads';
 import type { Description } from '../project/module-catalog';
-import type { ModuleNode } from '../project/module-tree';
+import { lookupOf, type ModuleNode } from '../project/module-tree';
 import { isUnitCall, type Address } from '../terraform/address';
 import { MODULE_ARGUMENTS, type CallDeclaration } from '../terraform/declarations';
 import { SETTINGS_FILE } from '../terraform/file-kinds';
@@ -52,8 +52,9 @@ export function unseenCalls(comparison: Comparison): UnseenCall[] {
       const present = after.callAt(address);
       // What we see on one side only, the planner reports group by group, unless it is the side with no groups.
       const isHidden =
-        [stored, present].some((each) => each && !each.module && soundsLikeGroupCall(each.declaration)) &&
-        !stored.module?.node.leadsToGroups;
+        [stored, present].some(
+          (each) => each && !each.module && soundsLikeGroupCall(each.parent.node, each.declaration),
+        ) && !stored.module?.node.leadsToGroups;
       if (!present) return isHidden ? goneCall(planner, stored, address) : [];
       if (isHidden || awaitsFetch(stored, present)) return editedCall(planner, stored, present);
       const bump = bumpedCheckout(planner, stored, present);
@@ -153,8 +154,8 @@ function awaitsFetch({ module: earlier }: CallInstance, present: CallInstance): 
   return !!earlier?.node.leadsToGroups && !earlier.node.description && !present.module && canBeFetched(present);
 }
 
-function canBeFetched({ parent: { node }, declaration: { name } }: CallInstance): boolean {
-  return (node.children.get(name) ?? node.unfollowed.get(name))?.download?.canBeFetched === true;
+function canBeFetched({ parent, declaration }: CallInstance): boolean {
+  return lookupOf(parent.node, declaration).download?.canBeFetched === true;
 }
 
 /** One call of a known module, on both sides. */

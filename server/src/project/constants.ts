@@ -3,6 +3,7 @@ import { Budget, LimitExceeded } from '../expressions/budget';
 import { NO_FILES, type Scope } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
 import { typeConstraint } from '../expressions/type-constraint';
+import { parseExpression } from '../syntax/fragments';
 import type { Attribute } from '../syntax/tree';
 import { Address } from '../terraform/address';
 import {
@@ -17,17 +18,23 @@ import type { ModuleDefinition } from '../terraform/module-definition';
 import type { Reference } from '../terraform/reference';
 import { cached } from '../text/caching';
 import { convert } from '../values/convert';
+import { isSensitive, restsOnDefault } from '../values/provenance';
 import { termOf } from '../values/term';
 import { ANY, STRING, type Type } from '../values/types';
 import { unevaluated } from '../values/unknown';
 import type { Value } from '../values/value';
-import type { InputEntry, InputLayer } from './inputs';
+import { NO_INPUTS, setterOf, takesRootInputs, type InputEntry, type InputLayer } from './inputs';
 import { LIMITS } from './limits';
+import { isSupplied, throughText, type Supplied } from './supplied';
 
-/** A module, and what sets its variables: a call, or for a root the inputs of each environment. */
-export type ModuleUse =
-  | { readonly definition: ModuleDefinition; readonly caller: ModuleUse; readonly call: CallDeclaration }
-  | { readonly definition: ModuleDefinition; readonly inputs: () => readonly InputLayer[] };
+/** A module, and what sets its variables. */
+export interface ModuleUse {
+  readonly definition: ModuleDefinition;
+  readonly call?: CallDeclaration | undefined;
+  readonly caller?: ModuleUse;
+  /** The root's, in each of its environments. */
+  readonly inputs: () => readonly InputLayer[];
+}
 
 export interface ConstantArgument {
   readonly text: string;
@@ -72,13 +79,14 @@ class Constants {
     const variable = kind === 'var' ? use.definition.variables.get(name) : undefined;
     // A source is printed, and Terraform too refuses one that is secret.
     if (!variable || isDeclaredSensitive(variable.contents)) return undefined;
-    if ('call' in use) {
-      const { attributes, damaged } = use.call.contents;
-      return this.variable(variable, attributes.get(name) ?? (damaged ? 'doubtful' : undefined), use.caller);
-    }
-    const entries = new Set(use.inputs().map((layer) => layer.entryFor(name)));
-    if (entries.has(undefined)) this.defaults.add(name);
-    const [first, ...others] = [...entries].map((entry) => this.variable(variable, entry));
+    const isOfRoot = takesRootInputs(use.call);
+    const entries = new Set(
+      (isOfRoot ? use.inputs() : [NO_INPUTS]).map((each) => setterOf(name, use.call, each).entry),
+    );
+    const values = [...entries].map((entry) => this.variable(variable, entry, use.caller));
+    if (isOfRoot && (entries.has(undefined) || values.some((each) => each && restsOnDefault(each))))
+      this.defaults.add(name);
+    const [first, ...others] = values;
     return first && others.every((other) => other && termOf(other) === termOf(first)) ? first : undefined;
   }
 
@@ -86,9 +94,19 @@ class Constants {
     const { contents } = declaration;
     const given = entry ?? contents.attributes.get('default');
     if (typeof given !== 'object') return undefined;
-    const value = convert(this.valueOf(given, caller), declaredType(declaration));
+    const untyped = isSupplied(given) ? receivedBy(declaration, given) : this.valueOf(given, caller);
+    if (isSensitive(untyped)) return undefined;
+    const value = convert(untyped, declaredType(declaration));
     return entry && value.kind === 'null' && rejectsNull(contents) ? this.variable(declaration, undefined) : value;
   }
+}
+
+/** What Terraform makes of a value from Terragrunt, before it converts that to the variable's type. */
+export function receivedBy(variable: Declaration, { value, isText, file }: Supplied): Value {
+  if (!isText) return value;
+  const type = variable.contents.attributes.has('type') ? declaredType(variable) : undefined;
+  const context = { scope: constantScope(), file: { ...file, owner: 'described' as const } };
+  return throughText(value, type, (text) => evaluate(parseExpression(text).expression, context));
 }
 
 export function declaredType({ contents }: Declaration): Type {

@@ -1,5 +1,12 @@
 import type { Attribute, SourceFile } from '../syntax/tree';
-import { contentsOf, mayBeHalfTyped, type Declared } from '../terraform/declarations';
+import { isUnitCall } from '../terraform/address';
+import {
+  contentsOf,
+  mayBeHalfTyped,
+  type CallDeclaration,
+  type Contents,
+  type Declared,
+} from '../terraform/declarations';
 import { syntaxProblems } from '../terraform/module-definition';
 import { wholeFile, type Problem } from '../terraform/problem';
 import type { Loader } from './loader';
@@ -23,12 +30,26 @@ export function varFileLayer(loader: Loader, path: string): InputLayer {
 
 export function layerOf(file: SourceFile): InputLayer {
   const contents = contentsOf(file, file.body);
-  return {
-    files: [file],
-    problems: syntaxProblems(file),
-    entryFor: (variable) =>
-      contents.attributes.get(variable) ?? (mayBeHalfTyped(contents, variable) ? 'doubtful' : undefined),
-  };
+  return { files: [file], problems: syntaxProblems(file), entryFor: (variable) => entryIn(contents, variable) };
+}
+
+function entryIn(contents: Contents, variable: string): InputEntry | undefined {
+  return contents.attributes.get(variable) ?? (mayBeHalfTyped(contents, variable) ? 'doubtful' : undefined);
+}
+
+/** A root's inputs set the variables of the module that Terraform is run on, which for a unit is its source. */
+export function takesRootInputs(call: CallDeclaration | undefined): boolean {
+  return !call || isUnitCall(call);
+}
+
+/** What sets a variable of a module, if anything does. A root's inputs beat what Terragrunt passes. */
+export function setterOf(
+  variable: string,
+  call: CallDeclaration | undefined,
+  inputs: Pick<InputLayer, 'entryFor'>,
+): { readonly by: 'root' | 'call'; readonly entry: InputEntry | undefined } {
+  const entry = takesRootInputs(call) ? inputs.entryFor(variable) : undefined;
+  return call && !entry ? { by: 'call', entry: entryIn(call.contents, variable) } : { by: 'root', entry };
 }
 
 /** Layers as one, given weakest first. A layer that cannot be read may set anything, so it hides the weaker ones. */
@@ -43,3 +64,5 @@ export function stacked(layers: readonly InputLayer[]): InputLayer {
     },
   };
 }
+
+export const NO_INPUTS = stacked([]);

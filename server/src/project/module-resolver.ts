@@ -25,6 +25,8 @@ export type Resolution = Resolved | Unresolved;
 
 /** How a call's module was looked for. */
 export interface HowFound {
+  /** Evaluated. Undefined where it is not a constant. */
+  readonly source?: string | undefined;
   /** For a remote module: the dotted names of the calls that lead to it. */
   readonly key?: string;
   /** Present where nothing but a fetched copy would do, whether or not there is one. */
@@ -92,36 +94,39 @@ export class OfflineResolver implements ModuleResolver {
   private readonly uses = new Map<string, ModuleUse>();
   private readonly inputs: () => readonly InputLayer[];
 
-  /** `findInputs` gives the root's inputs in each of its environments. */
+  /** `inputsIn` is the root's. Under Terragrunt, `unitCall` sets the variables that these leave. */
   constructor(
     private readonly loader: Loader,
     private readonly workingFolder: string,
     readonly lookup: ModuleLookup,
-    findInputs: () => readonly InputLayer[] = () => [],
+    inputsIn: (environment: Environment) => InputLayer,
+    private readonly unitCall?: CallDeclaration,
   ) {
     this.inputs = lazy(() => {
       this.readsInputs = true;
-      return findInputs();
+      return (lookup.environments?.() ?? []).map(inputsIn);
     });
   }
 
   resolve(caller: Resolved, call: CallDeclaration, route: readonly string[]): Resolution {
-    const use = this.uses.get(route.join('.')) ?? { definition: caller.definition, inputs: this.inputs };
+    const { inputs, unitCall } = this;
+    const use = this.uses.get(route.join('.')) ?? { definition: caller.definition, call: unitCall, inputs };
     const key = [...route, call.name].join('.');
     const [source, version] = ['source', 'version'].map((name) => constantArgument(use, call, name));
     if (!source) return { reason: 'not-a-constant' };
     const isLocal = parseSource(source.text).kind === 'local';
     // A half-typed version could be any.
     if (!isLocal && !version && (call.contents.attributes.has('version') || mayBeHalfTyped(call.contents, 'version')))
-      return { reason: 'not-a-constant' };
+      return { reason: 'not-a-constant', source: source.text };
     const found = isLocal
       ? this.local(caller, call, source.text)
       : this.remote(call, { source: source.text, version: version?.text }, key);
-    if ('reason' in found) return found;
-    this.uses.set(key, { definition: found.definition, caller: use, call });
+    if ('reason' in found) return { ...found, source: source.text };
+    this.uses.set(key, { definition: found.definition, caller: use, call, inputs });
     const defaults = [...new Set([...source.defaults, ...(version?.defaults ?? [])])];
     const assumed = defaults.map((name) => `var.${name}, which chooses this module, is taken to have its default.`);
-    return { ...found, ...(!isLocal && { key }), assumptions: [...assumed, ...(found.assumptions ?? [])] };
+    const assumptions = [...assumed, ...(found.assumptions ?? [])];
+    return { ...found, source: source.text, ...(!isLocal && { key }), assumptions };
   }
 
   private local(caller: Resolved, call: CallDeclaration, source: string): Resolution {

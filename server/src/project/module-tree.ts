@@ -3,7 +3,7 @@ import type { CallDeclaration, ResourceDeclaration } from '../terraform/declarat
 import { resourcesOfType, type ModuleDefinition } from '../terraform/module-definition';
 import { isUsersFile, type Place, type Problem } from '../terraform/problem';
 import { LIMITS } from './limits';
-import type { Forms, ModuleResolver, Resolved, Unresolved } from './module-resolver';
+import type { Forms, HowFound, ModuleResolver, Resolved, Unresolved } from './module-resolver';
 
 /** A module as reached by one route of calls, before `count` and `for_each` multiply it. */
 export interface ModuleNode extends Resolved {
@@ -54,7 +54,7 @@ export function buildModuleTree(
       );
       const callee = 'reason' in found ? found : (whyNotFollowed(node, call, found.definition) ?? found);
       if ('reason' in callee) {
-        unfollowed.set(call.name, callee);
+        unfollowed.set(call.name, { ...callee, source: found.source });
         if (callee.problem) problems.push({ ...placeOfCall(node, call, callee), ...callee.problem });
         continue;
       }
@@ -106,6 +106,11 @@ export function unitCallOf({ root }: ModuleTree): CallDeclaration | undefined {
 /** An address as Terraform has it, in a tree that may start with the call of a unit. */
 export function addressIn(tree: ModuleTree, address: Address): Address {
   return unitCallOf(tree) ? Address.of([{ ...UNIT_CALL, key: undefined }, ...address.segments]) : address;
+}
+
+/** How the module of a call was looked for, whether or not it is followed. */
+export function lookupOf(from: ModuleNode, { name }: CallDeclaration): HowFound {
+  return from.children.get(name) ?? from.unfollowed.get(name) ?? {};
 }
 
 /** The module itself, then each one above it. */

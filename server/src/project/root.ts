@@ -46,7 +46,7 @@ export function folderRoot(loader: Loader, module: ModuleDefinition, lookup = NO
     id: folder,
     module,
     workingFolder: folder,
-    resolver: new OfflineResolver(loader, folder, lookup, () => (lookup.environments?.() ?? []).map(root.inputsIn)),
+    resolver: new OfflineResolver(loader, folder, lookup, (environment) => root.inputsIn(environment)),
     inputsIn(environment) {
       const automatic = automaticVarFiles(loader.namesIn(folder, 'file')).map((name) => child(folder, name));
       return stacked([...automatic.map((path) => varFileLayer(loader, path)), ...layersOf(environment, loader)]);

@@ -31,7 +31,8 @@ export function unitRoot(unit: Unit, lookup: ModuleLookup): Root {
   const inputs = unitInputs(unit);
   const ofOtherRuns = inputsOfOtherRuns(unit, inputs);
   const call = callOf(unit, inputs);
-  const resolver = new UnitResolver(unit, call, new OfflineResolver(loader, folder, lookup));
+  const inputsIn: Root['inputsIn'] = (environment) => stacked(takesVarFiles ? layersOf(environment, loader) : []);
+  const resolver = new UnitResolver(unit, call, new OfflineResolver(loader, folder, lookup, inputsIn, call));
   const { beside, callee } = resolver;
   const files = [...config.reading.files];
   const own = defineModule(folder, 'user', beside, []);
@@ -49,7 +50,7 @@ export function unitRoot(unit: Unit, lookup: ModuleLookup): Root {
     resolver,
     doubt: doubtAbout(folder, inputs),
     leftOut: [...resolver.leftOut, ...ofOtherRuns],
-    inputsIn: (environment) => stacked(takesVarFiles ? layersOf(environment, loader) : []),
+    inputsIn,
   };
 }
 

@@ -3,10 +3,10 @@ import { child } from '../../files/paths';
 import { treeOf } from '../../pools/configuration';
 import type { InputLayer } from '../../project/inputs';
 import type { Loader } from '../../project/loader';
-import type { ModuleNode } from '../../project/module-tree';
+import { lookupOf, type ModuleNode } from '../../project/module-tree';
 import { folderRoot } from '../../project/root';
 import type { Node } from '../../syntax/tree';
-import { literalString, type Declaration, type Declared } from '../../terraform/declarations';
+import { literalString, type CallDeclaration, type Declaration, type Declared } from '../../terraform/declarations';
 import { isVarFile, VARIABLE_PREFIX } from '../../terraform/file-kinds';
 import type { ModuleDefinition } from '../../terraform/module-definition';
 import { NO_ENVIRONMENT } from '../environments';
@@ -48,8 +48,8 @@ function settingsIn(loader: Loader, folder: string, labelOf: (varFile: string) =
   const definition = loader.module(folder);
   if (!definition) return [];
   const root = folderRoot(loader, definition);
-  const { children } = treeOf(root).root;
-  const calls = [...definition.calls.values()].filter((call) => callsSetter(call, children.get(call.name)));
+  const node = treeOf(root).root;
+  const calls = [...definition.calls.values()].filter((call) => callsSetter(node, call));
   const resources = settersIn(definition);
   if (calls.length + resources.length === 0) return [];
   const entriesWith = (paths: readonly string[]): FlatEntry[] =>
@@ -91,13 +91,11 @@ function settersIn({ resources }: ModuleDefinition): Declaration[] {
   );
 }
 
-function callsSetter(call: Declaration, callee: ModuleNode | undefined): boolean {
-  if (!callee) return SETTING_MODULE.test(literalString(call.contents, 'source') ?? '');
-  const { definition, children } = callee;
-  return (
-    settersIn(definition).length > 0 ||
-    [...definition.calls.values()].some((inner) => callsSetter(inner, children.get(inner.name)))
-  );
+function callsSetter(from: ModuleNode, call: CallDeclaration): boolean {
+  const callee = from.children.get(call.name);
+  if (!callee) return SETTING_MODULE.test(lookupOf(from, call).source ?? '');
+  const { definition } = callee;
+  return settersIn(definition).length > 0 || [...definition.calls.values()].some((inner) => callsSetter(callee, inner));
 }
 
 function entriesOfSetter({ key, contents }: Declaration, resolve: Resolve): FlatEntry[] {

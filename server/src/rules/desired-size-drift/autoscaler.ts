@@ -6,9 +6,10 @@ import { declarationOf, headerOf, placeOf, usersPath, type Remark } from '../../
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { POOL_TYPES } from '../../pools/kinds';
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
+import { lookupOf } from '../../project/module-tree';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { spanText } from '../../syntax/walk';
-import { literalString, type Declaration } from '../../terraform/declarations';
+import type { Declaration } from '../../terraform/declarations';
 import { cached } from '../../text/caching';
 import { branchesOf } from '../../values/choice';
 import { restsOnDefault } from '../../values/provenance';
@@ -71,7 +72,7 @@ function* signsIn(module: ModuleInstance): Generator<AutoscalerSign> {
   for (const declaration of module.definition.calls.values()) {
     // A module that can be followed shows what it installs.
     if (module.node.children.has(declaration.name)) continue;
-    const source = literalString(declaration.contents, 'source') ?? '';
+    const { source = '' } = lookupOf(module.node, declaration);
     const isItsModule = ITS_NAME.test(source) && !/iam|irsa|role|polic/.test(source);
     const flag = declaration.contents.attributes.get(isItsModule ? 'enabled' : 'enable_cluster_autoscaler');
     for (const call of isItsModule || flag ? (module.callsOf(declaration.name)?.instances ?? []) : []) {
