@@ -39,7 +39,7 @@ describe('on a node group', () => {
       'cluster_name = "c"\nnode_group_name = "w"\nlifecycle {\n create_before_destroy = true\n}',
       'The apply fails with a 409',
     ],
-    ['lifecycle {\n prevent_destroy = true\n}', 'The plan fails'],
+    ['lifecycle {\n prevent_destroy = true\n}', 'Then `prevent_destroy` stops the plan.'],
   ])('a replacement that cannot go through is the trap: %j', (more, trap) => {
     const hover = hoverOn(group(`«disk_size» = 20\n${more}`));
     expect(hover).toContain(`replaces node group \`workers\`.** Now: \`20\`\n\n**Trap:** ${trap}`);

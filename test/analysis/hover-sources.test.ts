@@ -147,6 +147,20 @@ ${group('for_each = local.pools\ninstance_types = each.value.types\ndisk_size = 
   });
 
   test.each([
+    ['a default', 'variable "v" { default = "3" }'],
+    ['an open input', 'variable "v" {}'],
+  ])('a version from %s may be another, which an edit of the template does reach', (_, declaration) => {
+    expect(hoverOn(`${declaration}\n${template('«image_id» = "a"', 'var.v')}`)).toContain('may not reach');
+  });
+
+  test('a count that the edit makes unknown is the trap', () => {
+    const users = group('count = aws_iam_role.r.arn != "x" ? 1 : 0\nnode_role_arn = aws_iam_role.r.arn');
+    expect(hoverOn(`resource "aws_iam_role" "r" {\n «name» = "a"\n}\n${users}`)).toContain(
+      'Then the plan fails, as a count or `for_each` is not known until apply',
+    );
+  });
+
+  test.each([
     ['a label', group('labels = { a = var.x }'), 'updates node group `workers` in place'],
     ['an ignored argument', group('disk_size = var.x\nlifecycle {\n ignore_changes = [disk_size]\n}'), 'plans nothing'],
     ["a template's own tags", template('tags = var.x'), 'updates node group `workers` in place'],

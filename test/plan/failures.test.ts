@@ -42,6 +42,17 @@ describe('a successor that is created first under the same name', () => {
     expect(findings.map(({ message }) => message).join()).toContain('prevent_destroy stops the plan');
     expect(findings.map(({ message }) => message).join()).not.toContain('apply fails');
   });
+  test('may fail where only one branch gives a name', () => {
+    const named = group(
+      'node_group_name = var.fixed ? "w" : null',
+      REPLACED,
+      lifecycle('create_before_destroy = true'),
+    );
+    expect(failureOfGroup(variable('fixed'), named)).toMatchObject({
+      certain: false,
+      message: expect.stringContaining('409'),
+    });
+  });
   test('may fail under another profile', () => expect(failureWith('profile = "«a→b»"', 'a')).toBe(false));
   test('may fail in a cluster that we cannot tell from the old one', () =>
     expect(failureWith('', '«a→${terraform.workspace}»', 'ignore_changes = [cluster_name]')).toBe(false));

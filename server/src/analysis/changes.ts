@@ -14,15 +14,13 @@ import { isTerragruntFile } from '../terraform/file-kinds';
 import type { Place } from '../terraform/problem';
 import { cached } from '../text/caching';
 import { groupBy } from '../text/grouping';
-import { isSensitive } from '../values/provenance';
-import { KNOWN_AFTER_APPLY, render, SENSITIVE } from '../values/render';
-import { secrecyOf } from '../values/secrecy';
+import { KNOWN_AFTER_APPLY, render } from '../values/render';
+import { secrecyOf, shownSides } from '../values/secrecy';
 import type { Value } from '../values/value';
 import { distinctNotes, locate, noteOf } from './locations';
 import type { Change, ChangeCause, Effect, Location, Note } from './results';
 
 export const LONGEST_VALUE = 400;
-const LOOKED_UP = '(looked up)';
 
 /** A change as plain data. */
 export function describeChange(change: PlannedChange, comparison: Comparison, accepted: boolean): Change {
@@ -100,13 +98,9 @@ function causesOf(change: PlannedChange): ChangeCause[] {
   const declaredAt = change.group?.declaredAt ?? declarationOf(instance);
   return change.differences.map((difference) => {
     const isSecret = secrecyOf(difference.before, difference.after) === 'secret';
-    const show = (value: Value | undefined): string | null => {
-      if (!value || value.kind === 'null') return null;
-      if (isSecret) return SENSITIVE;
-      // The change's own address has named the module already.
-      return isSensitive(value) ? LOOKED_UP : render(value, LONGEST_VALUE, instance.module.address);
-    };
-    const [before, written] = [show(difference.before), show(difference.after)];
+    // The change's own address has named the module already.
+    const print = (value: Value): string => render(value, LONGEST_VALUE, instance.module.address);
+    const [before = null, written = null] = shownSides([difference.before, difference.after], print);
     const upstream = difference.verdict.atMost === 'none' ? undefined : difference.upstream?.[0];
     // A call such as timestamp() says more than that its value is not known.
     const isUnknownNow = upstream !== undefined && makesUnknown(upstream) && upstream.event !== 'unstable';

@@ -10,6 +10,7 @@ import type { Environment } from '../project/root';
 import { CLUSTER_TYPE } from '../providers/eks-cluster';
 import type { SourceFile } from '../syntax/tree';
 import { withClusters } from '../text/coverage';
+import { likelyRename } from '../text/grouping';
 import type { Claim } from './acceptance/claim';
 import { EnvironmentRun, internalProblem, type EnvironmentInput } from './environment-run';
 import { byFinding, findingsFrom, withStates, type RuleOccurrence } from './findings';
@@ -33,10 +34,13 @@ export interface RunInput {
   readonly states: States;
 }
 
-/** Where one environment goes and one comes, its var file was most likely renamed. */
+/** The environment whose var file seems to have got another name. */
 function renamedFrom(before: readonly Environment[], after: readonly Environment[]): Environment | undefined {
-  const gone = before.filter(({ name }) => !after.some((each) => each.name === name));
-  return gone.length === 1 && before.length === after.length ? gone[0] : undefined;
+  const rename = likelyRename(
+    before.map(({ name }) => name),
+    after.map(({ name }) => name),
+  );
+  return before.find(({ name }) => name === rename?.from);
 }
 
 /** The runs of all of a root's environments, as one report. */

@@ -15,14 +15,12 @@ export interface Evidence extends Case {
   readonly doubt: Reason | undefined;
 }
 
-/** Why its root's inputs or its module's release are a guess. */
-export function guessBehind(resource: ResourceInstance): Reason | undefined {
-  return doubtAboutInputs(resource.module.evaluation) ?? doubtAboutRelease(resource);
-}
-
-/** It is off by default, or rests on such a guess. Nothing about it is then certain. */
-function doubtAbout(resource: ResourceInstance): Reason | undefined {
-  return resource.module.evaluation.isDormant ? reason('off-by-default') : guessBehind(resource);
+/** It is off by default, or its root's inputs or its module's release are a guess. Nothing about it is then certain. */
+export function doubtAbout(resource: ResourceInstance): Reason | undefined {
+  const { evaluation } = resource.module;
+  return evaluation.isDormant
+    ? reason('off-by-default')
+    : (doubtAboutInputs(evaluation) ?? doubtAboutRelease(resource));
 }
 
 export function isInDoubt(resource: ResourceInstance): boolean {

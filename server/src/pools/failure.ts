@@ -15,13 +15,15 @@ export interface ApplyFailure {
 }
 
 /** It holds for an instance that is gone too, as long as its block is there. */
-export function preventsDestroy({ tree }: Evaluation, address: Address): boolean {
+function preventsDestroy({ tree }: Evaluation, address: Address): boolean {
   const declared = blockAt(tree, address)?.declaration;
   return declared !== undefined && Lifecycle.of(declared).preventDestroy;
 }
 
 /** Why there is no plan to apply. */
-export function planFailureOf(change: PlannedChange): ApplyFailure | undefined {
+export function planFailureOf(
+  change: Pick<PlannedChange, 'address' | 'verdict' | 'after' | 'planner'>,
+): ApplyFailure | undefined {
   const { verdict, after, planner } = change;
   const keys = after && planner.unknownKeysOf(after);
   if (keys && !(keys.doubt && isBlind(keys.doubt))) {
@@ -58,6 +60,6 @@ export function takenName(change: PlannedChange): ApplyFailure | undefined {
   const message = change.kind?.nameTaken ?? CLUSTER_NAME_TAKEN;
   if (change.keepsName === 'surely') return { certain: isCertain(change.verdict), message };
   const isOtherProvider = change.differences.some(({ path }) => path.top === PROVIDER_ARGUMENT);
-  const condition = isOtherProvider ? 'the account stays the same' : 'what is not yet known comes out as before';
+  const condition = isOtherProvider ? 'the account stays the same' : 'what is not known comes out as the same name';
   return { certain: false, message: `if ${condition}, ${message}` };
 }

@@ -4,8 +4,9 @@ import type { Planner } from '../plan/planner';
 import { identityArgumentsOf, PROVIDER_ARGUMENT, SCOPE_ARGUMENTS } from '../providers/unique-names';
 import { AttributePath } from '../terraform/attribute-path';
 import { UNSET, type Value } from '../values/value';
+import { evidenceFor } from './evidence';
 
-/** With `perhaps`, a real plan does not know the value yet. Undefined where it is another. */
+/** With `perhaps`, it rests on something that is not known. Undefined where it is another. */
 export type Keeping = 'surely' | 'perhaps' | undefined;
 
 export interface Replacement {
@@ -33,12 +34,14 @@ export function keepingByText(planner: Planner, change: ResourceChange, argument
     const relation = after?.lifecycle.ignores(argument) ? planner.relate(earlier ?? UNSET, later ?? UNSET) : 'same';
     return relation === 'same' ? 'surely' : relation === 'different' ? undefined : 'perhaps';
   }
-  if (!earlier || !later || !after?.alwaysGives(AttributePath.of(argument))) return undefined;
+  const isGiven = (value: Value | undefined): boolean => after?.alwaysGives(AttributePath.of(argument), value) ?? false;
+  if (!earlier || !later || !after) return undefined;
+  if (!isGiven(later) && !evidenceFor(after, [later], ([name]) => isGiven(name))) return undefined;
   const isKept =
     planner.relate(earlier, later) === 'same' &&
     !planner.supposedReach(later) &&
     endsAsItWas(later, planner.propagation.behind(later));
-  return isKept ? 'surely' : undefined;
+  return isKept ? (isGiven(later) ? 'surely' : 'perhaps') : undefined;
 }
 
 /** A value that is only unknown in the plan, as behind a deferred read or a `try`, is as a rule the same in the end. */

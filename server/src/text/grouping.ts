@@ -17,3 +17,15 @@ export function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown): [T
 export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
   return groupBy(items, keyOf).map(([first]) => first);
 }
+
+/** Where just one name goes and just one comes, that is most likely a rename. */
+export function likelyRename<Name>(
+  before: readonly Name[],
+  after: readonly Name[],
+): { readonly from: Name; readonly to: Name } | undefined {
+  const [gone, added] = [
+    before.filter((name) => !after.includes(name)),
+    after.filter((name) => !before.includes(name)),
+  ];
+  return gone.length === 1 && added.length === 1 ? { from: gone[0] as Name, to: added[0] as Name } : undefined;
+}

@@ -90,7 +90,7 @@ export default {
         {
           is: 'warning',
           certain: false,
-          says: 'because var.key is null by default.',
+          says: 'because var.key defaults to null.',
           fixes: ['safe guard-remote-access'],
           gives: `dynamic "remote_access" { ${GUARDED} content { # by name`,
         },
@@ -109,7 +109,7 @@ export default {
     'a sensitive key, without saying which empty value it has': {
       code: file(variable('key', 'default = ""', 'sensitive = true'), group(`«remote_access» { ${KEY} }`)),
       finds: [
-        { is: 'warning', says: 'var.key is empty by default', fixes: ['safe guard-remote-access'], gives: GUARDED },
+        { is: 'warning', says: 'var.key defaults to empty', fixes: ['safe guard-remote-access'], gives: GUARDED },
       ],
     },
     'a branch that an open input can take': {

@@ -1,7 +1,8 @@
 // The one trap and the one way around that a hover has room for. `steadyplan explain` has all of an argument's advice.
 import { causesUpstream } from '../../plan/change';
+import { certainly } from '../../plan/verdict';
 import { asPlanned } from '../../pools/comparison';
-import { preventsDestroy, takenName } from '../../pools/failure';
+import { planFailureOf, takenName } from '../../pools/failure';
 import { DESIRED_SIZE, SSH_KEY } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
 import { barredByTemplate } from '../../pools/managed/refusals/beside-template';
@@ -108,10 +109,11 @@ function ofArgument(
   return holds?.(group, isHovered) ? firstSentenceOf(NODE_GROUP_ARGUMENTS.get(argument)?.[kind]) : undefined;
 }
 
-function planStopped({ group: { resource }, effect, certain }: GroupOutcome): string | undefined {
-  const isEnded = effect === 'replace' || effect === 'destroy';
-  const isStopped = isEnded && preventsDestroy(resource.module.evaluation, resource.address);
-  return isStopped ? `The plan ${certain ? 'fails' : 'then fails'}, as the group has prevent_destroy.` : undefined;
+function planStopped({ group, effect, certain, plan }: GroupOutcome): string | undefined {
+  const gone = { address: group.address, verdict: certainly('destroy'), after: undefined };
+  const change = plan?.change ?? (effect === 'destroy' ? gone : undefined);
+  const failure = change && planFailureOf({ ...change, planner: plan?.planner ?? group.planner() });
+  return failure && `${certain ? 'Then' : 'If so,'} ${failure.message}.`;
 }
 
 function nameTaken({ group, plan, effect }: GroupOutcome): string | undefined {

@@ -36,7 +36,7 @@ function reasonFor({ effect, group, differences: [first] }: GroupOutcome): strin
     return `${group.entry ? 'The module ignores changes to it' : `It is under ${code('ignore_changes')}`}, so it counts only when the group is next created.`;
   if (effect === 'rolls-later')
     return 'The apply makes a new version of the launch template, which this plan does not show.';
-  const heldBy = effect === 'template-only' && whatHoldsVersion(group.resource);
+  const heldBy = effect === 'template-only' && whatHoldsVersion(group.resource)?.by;
   const until = heldBy === 'pin' ? 'until that is raised' : `while that is under ${code('ignore_changes')}`;
   return heldBy ? `The group stays on its version of the launch template ${until}.` : '';
 }

@@ -7,9 +7,9 @@ import { allOf, effectOf, isCertain, isGraver } from '../../plan/verdict';
 import { isInDoubt } from '../../pools/evidence';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
-import { getsTemplateAsWritten, ignoresVersion } from '../../pools/templates/following';
+import { getsTemplateAsWritten, whatHoldsVersion } from '../../pools/templates/following';
 import { templatesOfGroup } from '../../pools/templates/launch-template';
-import { makesVersionUnplanned } from '../../pools/templates/template-version';
+import { isVersioned, makesVersionUnplanned } from '../../pools/templates/template-version';
 import type { Value } from '../../values/value';
 import type { HoverContext } from './context';
 import { flagFlipped } from './flags';
@@ -138,14 +138,12 @@ function ofTemplateAlone(group: NodeGroup, planner: Planner): GroupOutcome | und
     return template?.declaration.mode === 'managed' ? editedDifferences(planner.changeOf(template)) : [];
   });
   if (edited.length === 0) return undefined;
+  const stays = untouched(group, 'template-only');
+  if (!edited.some(({ path }) => isVersioned(path))) return stays;
+  const hold = whatHoldsVersion(group.resource);
+  if (hold || !getsTemplateAsWritten(group.resource)) return { ...stays, certain: hold?.certain === true };
   const described = edited.find(makesVersionUnplanned);
-  if (
-    !described ||
-    group.kind !== MANAGED_GROUP ||
-    !getsTemplateAsWritten(group.resource) ||
-    ignoresVersion(group.resource)
-  )
-    return untouched(group, 'template-only');
+  if (!described || group.kind !== MANAGED_GROUP) return stays;
   // Every apply asks EKS for an alias anew, and so may find that version at once.
   if (asksByAlias(group)) return madeUncertain(untouched(group, 'roll'));
   return { ...untouched(group, 'rolls-later'), certain: !isInDoubt(group.resource) && isCertain(described.verdict) };

@@ -30,7 +30,7 @@ const PHRASES: Readonly<Record<HoverEffect, readonly [Phrase, Phrase?]>> = {
   'new-nodes': [(groups) => `reaches only new nodes of ${groups}`],
   update: [(groups) => `updates ${groups} in place`, (groups) => `at most updates ${groups} in place`],
   ignored: [(groups) => `plans nothing for ${groups}`],
-  'template-only': [(groups) => `does not reach ${groups}`],
+  'template-only': [(groups) => `does not reach ${groups}`, (groups) => `may not reach ${groups}`],
   none: [(groups) => `plans nothing for ${groups}`],
 };
 

@@ -3,6 +3,7 @@ import { placeOf, usersPath } from '../../instances/places';
 import type { NodeGroup } from '../../pools/node-group';
 import { floatingOf, type Floating, type Profile } from '../../pools/profile';
 import { sizeIn } from '../../pools/refusal';
+import { ORDERS } from '../../rules/common/wording';
 import { Address } from '../../terraform/address';
 import { printable } from '../../text/printable';
 import { isAlwaysBlank } from '../../values/blanks';
@@ -124,6 +125,6 @@ function sizesOf(group: NodeGroup, { sizes }: Profile): ListedGroup['facts']['si
 
 function replacementOf({ lifecycle, resource: { createsFirst } }: NodeGroup): ListedFact<boolean> {
   if (lifecycle.damaged) return { value: null, text: NOT_KNOWN };
-  const order = createsFirst ? 'creates the new group first' : 'destroys the old group first';
+  const order = ORDERS[createsFirst ? 'create-first' : 'destroy-first'].asVerb;
   return { value: createsFirst, text: lifecycle.preventDestroy ? 'is stopped by prevent_destroy' : order };
 }

@@ -5,7 +5,7 @@ import type { Steps } from '../../memo/steps';
 import { reason, wordsFor } from '../../plan/reason';
 import { labelOfCluster } from '../../pools/cluster/change';
 import type { Configuration } from '../../pools/configuration';
-import { guessBehind } from '../../pools/evidence';
+import { doubtAbout } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
 import type { Profile } from '../../pools/profile';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
@@ -92,7 +92,7 @@ function listedGroup({ group, profile }: Profiled, guard: Guard): ListedGroup {
     root,
     environment,
     ...locate(ownPlaceOf(group)),
-    doubt: doubtAbout(group),
+    doubt: caveatOn(group),
     cluster: clusterOf(profile, guard),
     facts: factsOf(group, profile),
   };
@@ -109,9 +109,8 @@ function clusterOf({ cluster }: Profile, guard: Guard): ListedGroup['cluster'] {
   return { name: textFact(string(guardedLabel(cluster, guard))), address: cluster.address.text };
 }
 
-function doubtAbout({ dormant, address, resource }: NodeGroup): string | undefined {
-  if (dormant) return wordsFor(reason('off-by-default'));
-  if (address.isOpen) return 'it stands for any number of groups, whose keys are not known here';
-  const doubt = isTrue(resource.presence) ? guessBehind(resource) : reason('may-not-exist');
+function caveatOn({ dormant, address, resource }: NodeGroup): string | undefined {
+  if (address.isOpen && !dormant) return 'it stands for any number of groups, whose keys are not known here';
+  const doubt = dormant || isTrue(resource.presence) ? doubtAbout(resource) : reason('may-not-exist');
   return doubt && wordsFor(doubt);
 }

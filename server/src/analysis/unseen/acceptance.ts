@@ -3,7 +3,7 @@ import { basename } from '../../files/paths';
 import type { Loader } from '../../project/loader';
 import { directiveIn } from '../../syntax/directive';
 import { parseFile } from '../../syntax/parse';
-import { linesOf } from '../../syntax/positions';
+import { linesOf, type Position } from '../../syntax/positions';
 import type { SourceFile } from '../../syntax/tree';
 import { isHclFile } from '../../terraform/file-kinds';
 import { accepts, type Claim } from '../acceptance/claim';
@@ -12,14 +12,14 @@ import { claimsOfUnseen } from '../acceptance/text-claim';
 import { isWholeFile } from '../locations';
 import type { Location } from '../results';
 import { EDIT_NOT_COMPARED } from '../rule-list';
-import { suppressionsIn, usageKey, type Suppression } from '../suppressions';
+import { isCovering, suppressionsIn, usageKey, type Suppression } from '../suppressions';
 import { parseAt, textAt } from './reading';
 
 /** A string may hold one of these too, so each on a line is tried. */
 const COMMENT_START = /(?<!\S)(?:#|\/\/)/g;
 
 interface PlainComment extends Marked {
-  readonly covers: (line: number) => boolean;
+  readonly covers: (start: Position) => boolean;
 }
 
 export interface AcceptanceContext {
@@ -62,7 +62,7 @@ function isAcceptedByDigest(edit: Location, { working, baseline, used, claimsOf 
 function isAcceptedByPlace(edit: Location, { working, baseline, spentInRoot }: AcceptanceContext): boolean {
   const { file, range } = edit;
   // What has no place of its own, such as a removed key, is accepted by a comment anywhere in its file.
-  const covering = plainCommentsIn(working, file).filter(({ covers }) => isWholeFile(edit) || covers(range.start.line));
+  const covering = plainCommentsIn(working, file).filter(({ covers }) => isWholeFile(edit) || covers(range.start));
   if (covering.length === 0 || !baseline) return covering.length > 0;
   const treesIn = (loader: Loader): SourceFile[] => [parseAt(loader, file) ?? []].flat();
   const spent = isHclFile(basename(file))
@@ -78,10 +78,7 @@ function plainCommentsIn(loader: Loader, path: string): PlainComment[] {
   const file = parseFile(path, text);
   return suppressionsIn(file)
     .filter(({ rules, digests }) => !digests && rules.includes(EDIT_NOT_COMPARED))
-    .map(({ identity, covers }) => {
-      const { start, end } = linesOf(file).rangeOf(covers);
-      return { identity, covers: (line) => start.line <= line && line <= end.line };
-    });
+    .map((each) => ({ identity: each.identity, covers: (start) => isCovering(each, linesOf(file).offsetAt(start)) }));
 }
 
 /** In YAML, a script or our settings, a comment covers its line or the next, and what is indented below that. */
@@ -99,7 +96,7 @@ function lineComments(text: string): PlainComment[] {
     const next = lines.findIndex((each, index) => index > first && indentOf(each) <= indentOf(target));
     return {
       identity: `${/[\w-]+/.exec(target)?.[0]} ${comment}`,
-      covers: (number) => number > first && (next === -1 || number <= next),
+      covers: ({ line: number }) => number > first && (next === -1 || number <= next),
     };
   });
 }

@@ -9,6 +9,7 @@ import type { Node } from '../../syntax/tree';
 import { literalString, type CallDeclaration, type Declaration, type Declared } from '../../terraform/declarations';
 import { isVarFile, VARIABLE_PREFIX } from '../../terraform/file-kinds';
 import type { ModuleDefinition } from '../../terraform/module-definition';
+import { likelyRename } from '../../text/grouping';
 import { NO_ENVIRONMENT } from '../environments';
 import type { Unseen } from '../results';
 import { changedEntries, mapSides, type FlatEntry } from './entries';
@@ -29,9 +30,9 @@ const TARGET_ARGUMENT = /^(?:workspace|variable_set|stack|context|environment|pr
 export function workspaceVariablesIn(folder: string, scene: Scene): Unseen[] {
   const entries = scene.remember(folder, 'variables', () => {
     const { before, after } = mapSides(scene.loaders, (loader) => loader.namesIn(folder, 'file').filter(isVarFile));
-    // A var file that only comes or only goes is an environment that does. One of each is likely a rename.
+    // A var file that only comes or only goes is an environment that does.
     const isKept = (name: string): boolean => before.includes(name) && after.includes(name);
-    const mayBeRenamed = [before, after].every((names) => names.filter((name) => !isKept(name)).length === 1);
+    const mayBeRenamed = likelyRename(before, after) !== undefined;
     const labelOf = (name: string): string | undefined => (isKept(name) ? name : mayBeRenamed ? 'renamed' : undefined);
     return mapSides(scene.loaders, (loader) => settingsIn(loader, folder, labelOf));
   });

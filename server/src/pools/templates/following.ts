@@ -2,6 +2,7 @@
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { reason } from '../../plan/reason';
 import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
+import { restsOnDefault } from '../../values/provenance';
 import { evidenceFor, weakened, type Evidence } from '../evidence';
 import { versionCasesOf, type VersionCase } from './attachment';
 import { MIXED_TEMPLATE_VERSION, TEMPLATE_VERSION, templateBlocksOf, templateNamedBy } from './launch-template';
@@ -61,6 +62,10 @@ export function ignoresVersion(group: ResourceInstance): boolean {
 }
 
 /** Why a new version of its template does not reach a live group. */
-export function whatHoldsVersion(group: ResourceInstance): 'ignore_changes' | 'pin' | undefined {
-  return ignoresVersion(group) ? 'ignore_changes' : isPinned(group) ? 'pin' : undefined;
+export function whatHoldsVersion(
+  group: ResourceInstance,
+): { readonly by: 'ignore_changes' | 'pin'; readonly certain: boolean } | undefined {
+  if (ignoresVersion(group)) return { by: 'ignore_changes', certain: true };
+  if (!isPinned(group)) return undefined;
+  return { by: 'pin', certain: !allVersionCasesOf(group).some(({ version }) => restsOnDefault(version)) };
 }

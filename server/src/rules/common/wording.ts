@@ -52,19 +52,27 @@ export function nameOfResource({ declaration }: ResourceInstance): string {
   return isUsersFile(declaration.file) ? declaration.key : `the module's ${declaration.type}`;
 }
 
-/** `is null`, `is "" by default` or `can be null`. Of a sensitive value it says only that it is empty. */
+/** `is null`, `defaults to ""` or `can be null`. Of a sensitive value it says only that it is empty. */
 export function emptinessOf(value: Value, whole: Value | undefined): string {
   const shown = isSensitive(value) ? 'empty' : value.kind === 'null' ? 'null' : '""';
-  if (restsOnDefault(value)) return `is ${shown} by default`;
-  return `${isOrCanBe(whole)} ${shown}`;
+  return `${verbForBranch(value, whole)} ${shown}`;
 }
 
 /** The verb for one branch of a value. */
-export function isOrCanBe(whole: Value | undefined): string {
+export function verbForBranch(value: Value, whole: Value | undefined): string {
+  if (restsOnDefault(value) || pathOf(value.trace).some(({ step }) => step === 'default')) return 'defaults to';
   return whole?.kind === 'choice' ? 'can be' : 'is';
 }
 
 export const ORDERS = {
-  'destroy-first': { ofPool: 'old nodes go first', ofOther: 'the old one goes first' },
-  'create-first': { ofPool: 'new nodes come first', ofOther: 'the new one comes first' },
+  'destroy-first': {
+    ofPool: 'old nodes go first',
+    ofOther: 'the old one goes first',
+    asVerb: 'destroys the old group first',
+  },
+  'create-first': {
+    ofPool: 'new nodes come first',
+    ofOther: 'the new one comes first',
+    asVerb: 'creates the new group first',
+  },
 };

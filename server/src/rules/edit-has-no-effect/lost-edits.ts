@@ -1,5 +1,4 @@
 // The edits since the baseline that leave a live group as it is, though they look as if they would change it.
-import { argumentOrNull } from '../../instances/body-instance';
 import { headerOf, placeOfHolder, type Remark } from '../../instances/places';
 import { alterationsOf, type Alteration } from '../../plan/alterations';
 import { blame, editsIn } from '../../plan/blame';
@@ -17,7 +16,6 @@ import { whatHoldsVersion } from '../../pools/templates/following';
 import { templateBlocksOf, templatesOfGroup } from '../../pools/templates/launch-template';
 import { makesVersion } from '../../pools/templates/template-version';
 import type { Place } from '../../terraform/problem';
-import { restsOnDefault } from '../../values/provenance';
 import { isWhollyKnown, type Value } from '../../values/value';
 import { whereWritten } from '../common/finding-places';
 
@@ -80,9 +78,8 @@ function isKnownAndSet(value: Value | undefined): value is Value {
 
 function editsBehindPin(planner: Planner, group: NodeGroup): LostEdit[] {
   const { resource } = group;
-  const heldBy = whatHoldsVersion(resource);
-  if (!heldBy) return [];
-  const isIgnored = heldBy === 'ignore_changes';
+  const hold = whatHoldsVersion(resource);
+  if (!hold) return [];
   const [template, another] = templatesOfGroup(group);
   if (template?.declaration.mode !== 'managed' || another) return [];
   const change = planner.changeOf(template);
@@ -91,12 +88,12 @@ function editsBehindPin(planner: Planner, group: NodeGroup): LostEdit[] {
   if (!difference || endsInstance(change.verdict.atMost)) return [];
   const own = planner.changeOf(resource);
   if (!own.before || editedDifferences(own).some(({ path }) => LAUNCH_SETTINGS.includes(path.top))) return [];
-  const why = isIgnored ? "the group's is under ignore_changes" : 'the group is pinned to an earlier one';
+  const why = hold.by === 'pin' ? 'the group is pinned to an earlier one' : "the group's is under ignore_changes";
   const blocks = templateBlocksOf(resource.body);
   return [
     {
       at: blame(planner, change, difference, group.declaredAt).at,
-      certain: isIgnored || !blocks.some(({ body }) => restsOnDefault(argumentOrNull(body, 'version'))),
+      certain: hold.certain,
       what: 'the launch template',
       because: `it makes a new version, and ${why}.`,
       remarks: blocks.map(({ declared }) => ({ ...headerOf(declared), message: 'The version is chosen here.' })),

@@ -7,11 +7,10 @@ import { isLiteral } from '../../rewrite/hcl-text';
 import type { Place } from '../../terraform/problem';
 import { branchesOf } from '../../values/choice';
 import { isSensitive } from '../../values/provenance';
-import { pathOf } from '../../values/trace';
 import type { Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/finding-places';
 import { versionArgumentOf, type AliasUse } from '../common/templates/attachments';
-import { isOrCanBe, subjectDoes, usersNameOf } from '../common/wording';
+import { subjectDoes, usersNameOf, verbForBranch } from '../common/wording';
 import { inEachGroup, type Occurrence, type Rule } from '../rule';
 import { aliasFixes } from './fixes';
 import { moduleVersionFixes } from './module-fixes';
@@ -46,9 +45,10 @@ function describe(use: AliasUse, certain: boolean): Occurrence<AliasUse> {
   const version = argumentOrNull(block.body, 'version');
   const call = group.entry && usersPath(value).length === 0 ? group.declaredAt : callThatFallsBack(use);
   const at = call ?? whereWritten(group, value);
+  const name = usersNameOf(value) ?? 'the launch template version';
   const cause = call
     ? `with no launch template version given, the module falls back to "${alias}"`
-    : `${leadInFor(value, version)} ${isSensitive(value) ? 'an alias' : `"${alias}"`}`;
+    : `${name} ${verbForBranch(value, version)} ${isSensitive(value) ? 'an alias' : `"${alias}"`}`;
   return {
     about: group,
     at,
@@ -59,12 +59,6 @@ function describe(use: AliasUse, certain: boolean): Occurrence<AliasUse> {
     related: wayToGroup(group, at, value),
     detail: use,
   };
-}
-
-function leadInFor(value: Value, version: Value): string {
-  const name = usersNameOf(value) ?? 'the launch template version';
-  if (pathOf(value.trace).some(({ step }) => step === 'default')) return `${name} defaults to`;
-  return `${name} ${isOrCanBe(version)}`;
 }
 
 /** The call that gives a local module a template but no version, where the module would take one. */

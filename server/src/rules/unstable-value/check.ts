@@ -8,11 +8,10 @@ import { templatesOfGroup } from '../../pools/templates/launch-template';
 import { offered } from '../../rewrite/fix';
 import { isUsersFile } from '../../terraform/problem';
 import { groupBy } from '../../text/grouping';
-import { restsOnDefault } from '../../values/provenance';
 import type { Value } from '../../values/value';
 import { wayToGroup, whereSet, whereWritten } from '../common/finding-places';
 import { arrivalOf, reachesOf, type Reach } from '../common/standing';
-import { isOrCanBe, nameOfResource, subjectDoes, subjectIs, usersNameOf } from '../common/wording';
+import { nameOfResource, subjectDoes, subjectIs, usersNameOf, verbForBranch } from '../common/wording';
 import { inEachGroup, type Occurrence, type Rule, type Subject } from '../rule';
 import { emptyTypesFix, impureCallOf, unstableFixes } from './fixes';
 import { mayCallImpureFunction } from './impure-calls';
@@ -137,7 +136,7 @@ function emptyTypes(group: NodeGroup, { certain, values }: Evidence): Occurrence
     severity: certain ? 'error' : 'warning',
     certain,
     message: (subject) =>
-      `${subjectIs(subject, certain)} replaced on every apply: ${name} ${restsOnDefault(value) ? 'defaults to' : isOrCanBe(types)} an empty list, and EKS fills in an instance type.`,
+      `${subjectIs(subject, certain)} replaced on every apply: ${name} ${verbForBranch(value, types)} an empty list, and EKS fills in an instance type.`,
     related: wayToGroup(group, at, value),
     detail: { group, reaches: [] },
   };

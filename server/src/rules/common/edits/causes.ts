@@ -4,9 +4,8 @@ import type { Blame } from '../../../plan/blame';
 import { makesUnknown, type Difference, type Link, type Upstream } from '../../../plan/change';
 import { TAINTED } from '../../../plan/triggers';
 import { whoRedacts } from '../../../values/provenance';
-import { render } from '../../../values/render';
-import { secrecyOf } from '../../../values/secrecy';
-import type { Value } from '../../../values/value';
+import { render, SENSITIVE } from '../../../values/render';
+import { LOOKED_UP, shownSides } from '../../../values/secrecy';
 
 const LONGEST_VALUE = 80;
 const VERBS = { created: 'creates', replaced: 'replaces', deferred: 'defers', changed: 'changes', unstable: 'changes' };
@@ -50,10 +49,9 @@ export function transitionOf({ path, before, after, onlyMarks }: Difference): st
     const [was, is] = [before, after].map((value) => value && whoRedacts(value));
     return `${argument} ${is === 'all' || (is && was !== 'all') ? 'becomes' : 'is no longer'} sensitive`;
   }
-  const isWritten = (value: Value | undefined): value is Value => value !== undefined && value.kind !== 'null';
-  const secrecy = secrecyOf(before, after);
-  if (secrecy) return `${argument} changes (the value is ${secrecy === 'secret' ? 'sensitive' : 'looked up'})`;
-  const [from, to] = [before, after].map((value) => (isWritten(value) ? render(value, LONGEST_VALUE) : undefined));
+  const [from, to] = shownSides([before, after], (value) => render(value, LONGEST_VALUE));
+  if (from === SENSITIVE || to === SENSITIVE) return `${argument} changes (the value is sensitive)`;
+  if (from === LOOKED_UP && to === LOOKED_UP) return `${argument} changes (the value is looked up)`;
   // Two long values may be cut to the same text.
   if (from === to) return to === undefined || to.endsWith('…') ? `${argument} changes` : `${argument} is ${to}`;
   if (from === undefined) return `${argument} is now set to ${to}`;
