@@ -3,12 +3,12 @@ import { LanguageClient, RevealOutputChannelOn, State, TransportKind } from 'vsc
 import {
   ASK,
   GROUPS_CHANGED,
-  isAcceptable,
   STATUS,
   type AskParams,
   type InitializationOptions,
   type Status,
 } from '../../server/src/lsp/protocol';
+import { matchesWhole } from '../../server/src/text/searching';
 import { CONFIGURATION_FILES, TERRAFORM_FILES } from './language';
 import { withoutLinks } from './plain-text';
 import { linkToRenderedPage } from './rule-pages';
@@ -113,7 +113,7 @@ async function ask(question: AskParams): Promise<string | null> {
     title: question.title,
     prompt,
     ignoreFocusOut: true,
-    validateInput: (text) => (isAcceptable(text.trim(), question) ? undefined : refusal),
+    validateInput: (text) => (matchesWhole(text.trim(), question.pattern) ? undefined : refusal),
   });
   return answer?.trim() ?? null;
 }

@@ -293,3 +293,9 @@ test('a change of a file that a root reads makes its report stale', () => {
   expect(analysis.report(fileOf('').slice(0, -1)).unseen).toEqual([]);
   expect(analysis.invalidate(fileOf('chart/templates/pool.yaml')).map((file) => pathOf({ file }))).toEqual(['']);
 });
+
+test('a manifest that is moved onto another is deleted', () => {
+  const moved = 'moved {\nfrom = kubectl_manifest.a\nto = kubectl_manifest.b\n}\n';
+  const fixture = `«${kubectl(heredoc(pool()))}→${moved}»${named('b', heredoc(pool()))}`;
+  expect(told(fixture)).toEqual([expect.stringContaining('delete')]);
+});

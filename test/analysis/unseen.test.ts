@@ -363,6 +363,11 @@ describe('the rule', () => {
     ['one on another key', `//- a.yaml\n«→${COMMENT}»\nowner: a\ninstance_types: [«a→b»]`, [[false], ['info']]],
     ['one that the baseline has', `${EDIT} ${COMMENT}`, [[false], ['info']]],
     ['one in HCL', `//- a/b/c.tfvars\n«→${COMMENT}»\ninstance_types = [«1→2»]\nother = 1`, [[true], []]],
+    [
+      'one in HCL that is on the first of two entries',
+      `//- a/env.hcl\ninputs = {\n  other = 1, instance_types = [«1→2»] «→${COMMENT}»\n}`,
+      [[false], ['info']],
+    ],
     ['one where a key is removed', `//- a.yaml\nowner: a\n«instance_types: []→${COMMENT}»`, [[true], []]],
   ])('with %s', (_, fixture, expected) => expect(outcome(fixture)).toEqual(expected));
 

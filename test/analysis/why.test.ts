@@ -57,6 +57,17 @@ test('an edit that only respells a value is not blamed', () => {
   expect(explain(after, planOf([DISK]), before).causes).toEqual(['disk_size edit main.tf:9']);
 });
 
+test('a number that is written as text agrees with the plan', () => {
+  const text = (size: string) => main(group(`disk_size = "${size}"`));
+  expect(explain(text('50.0'), planOf([DISK]), text('20')).causes).toEqual([expect.stringContaining('disk_size edit')]);
+});
+
+test.each(['', 'region = null'])("a new region is blamed on the provider's line, beside %j", (own) => {
+  const text = (region: string) => main(`provider "aws" {\n  region = "${region}"\n}\n${group(own)}`);
+  const plan = planOf([replacing('region', 'us-east-1', 'us-west-2')]);
+  expect(explain(text('us-west-2'), plan, text('us-east-1')).causes).toEqual(['region edit main.tf:2']);
+});
+
 test('a fallback that takes over is blamed on what removes the first choice', () => {
   const text = (count: number) =>
     main(

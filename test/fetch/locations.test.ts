@@ -2,12 +2,13 @@ import { expect, test } from 'vitest';
 import { moduleCacheFolder } from '../../server/src/host/cache-folder';
 import { recordName } from '../../server/src/terraform/module-cache';
 import { locationOf } from '../../server/src/terraform/module-location';
+import { isSameSource } from '../../server/src/terraform/module-source';
 import { isolate } from './support';
 
 test.each([
   ['github.com/Acme/eks?ref=v1', { url: 'https://github.com/Acme/eks.git', ref: 'v1' }],
-  ['github.com/acme/eks.git//a/b', { url: 'https://github.com/acme/eks.git', subfolder: '/a/b' }],
-  ['github.com/acme/eks/a', { url: 'https://github.com/acme/eks.git', subfolder: '/a/' }],
+  ['github.com/acme/eks.git//a/b', { url: 'https://github.com/acme/eks.git', subfolder: 'a/b' }],
+  ['github.com/acme/eks/a', { url: 'https://github.com/acme/eks.git', subfolder: 'a' }],
   ['git::bitbucket.org/acme/eks', { url: 'https://bitbucket.org/acme/eks.git' }],
   [
     'git@example.com:acme/eks.git//a?ref=a%2Fb',
@@ -42,4 +43,16 @@ test.skipIf(process.platform !== 'linux')('the cache is in the usual place, by i
   expect(moduleCacheFolder({ XDG_CACHE_HOME: home.path('link') })).toBe(
     home.path('real/steadyplan/.steadyplan-modules'),
   );
+});
+
+test.each([
+  ['github.com/Acme/eks/a?ref=v1', 'git::ssh://git@github.com/acme/eks.git//a?ref=v1&depth=1', true],
+  ['git@example.com:acme/eks.git', 'git::https://example.com:443/acme/eks/', true],
+  ['registry.opentofu.org/acme/eks/aws', 'Acme/eks/aws', true],
+  ['git::https://example.com:8443/eks.git', 'git::https://example.com:9443/eks.git', false],
+  ['https://example.com/A.zip', 'https://example.com/a.zip', false],
+  ['s3::https://s3.amazonaws.com/b/A.zip', 's3::https://s3.amazonaws.com/b/a.zip', false],
+  ['https://example.com/a.zip?v=1', 'https://example.com/a.zip?v=2', false],
+])('%s and %s are one module: %s', (left, right, isSame) => {
+  expect(isSameSource(left, right)).toBe(isSame);
 });

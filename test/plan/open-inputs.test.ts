@@ -1,10 +1,10 @@
 // What is said where a root variable has no value. The generated edits hold the like against real plans.
 import { describe, expect, test } from 'vitest';
-import { block, file, group, IN_MODULE, lifecycle, localCall, resource, variable } from '../rules/hcl';
+import { block, file, group, IN_MODULE, lifecycle, localCall, moved, resource, variable } from '../rules/hcl';
 import { analyseEdit } from '../support/fixture';
 import { table } from './table';
 
-const moved = (from: string, to: string) => `«→${block('moved', `from = ${from}`, `to = ${to}`)}»`;
+const newMove = (from: string, to: string) => `«→${moved(from, to)}»`;
 const SPOT = 'capacity_type = "«ON_DEMAND→SPOT»"';
 
 describe('an open input whose type is edited', () => {
@@ -74,7 +74,7 @@ describe('a key that is not known', () => {
       [
         variable('keys'),
         group('for_each = toset(«var.keys→["b"]»)').replace('"workers"', '"«old→workers»"'),
-        moved('aws_eks_node_group.old', 'aws_eks_node_group.workers'),
+        newMove('aws_eks_node_group.old', 'aws_eks_node_group.workers'),
       ],
       ['may unknown', 'may unknown'],
     ],
@@ -87,7 +87,7 @@ describe('a key that is not known', () => {
       [
         variable('keys'),
         localCall('a', '«for_each = var.keys→»'),
-        moved('module.a["x"]', 'module.a["x"].module.b'),
+        newMove('module.a["x"]', 'module.a["x"].module.b'),
         IN_MODULE,
         group(),
       ],

@@ -9,6 +9,7 @@ import {
   IN_MODULE,
   lifecycle,
   localCall,
+  moved,
   resource,
   template,
   variable,
@@ -16,7 +17,6 @@ import {
 import { analyseEdit } from '../support/fixture';
 import { table } from './table';
 
-const moved = (from: string, to: string) => block('moved', `from = ${from}`, `to = ${to}`);
 const lockedFor = (host: string) => [
   '//- .terraform.lock.hcl',
   block(`provider "${host}/hashicorp/aws"`, 'version = "6.46.0"'),

@@ -9,6 +9,7 @@ import {
   IN_MODULE,
   lifecycle,
   localCall,
+  moved,
   namedGroup,
   resource,
   template,
@@ -32,7 +33,6 @@ const guarded = (key: string) =>
     `for_each = ${key} != null && ${key} != "" ? [1] : []`,
     block('content', `ec2_ssh_key = ${key}`),
   );
-const moved = (from: string, to: string) => block('moved', `from = ${from}`, `to = ${to}`);
 const provider = (...lines: string[]) => block('provider "aws"', ...lines);
 
 const perSubnet = (version: string, entry: string, filter = '') => [

@@ -86,3 +86,5 @@ export const mixed = (version: string, ...lines: string[]) =>
       ...lines,
     ),
   );
+
+export const moved = (from: string, to: string) => block('moved', `from = ${from}`, `to = ${to}`);

@@ -5,6 +5,7 @@ import { CLUSTER_TYPE } from '../../server/src/providers/eks-cluster';
 import type { ProviderFacts } from '../../server/src/providers/facts';
 import type { Attribute, Block, Expression, Node, SourceFile } from '../../server/src/syntax/tree';
 import { attributeNamed, itemsOf, nodesAt } from '../../server/src/syntax/walk';
+import { namesNeededAfter } from '../../server/src/terraform/address';
 import { isWithinDotted } from '../../server/src/terraform/attribute-path';
 import {
   generatedType,
@@ -13,7 +14,7 @@ import {
   type Declared,
   type ResourceDeclaration,
 } from '../../server/src/terraform/declarations';
-import { namesNeededAfter, referencesIn, type WrittenReference } from '../../server/src/terraform/reference';
+import { referencesIn, type WrittenReference } from '../../server/src/terraform/reference';
 
 /** In place of an argument's path: the resource may be made anew, or the data source may answer otherwise or later. */
 const EVERYTHING = '';

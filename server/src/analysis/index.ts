@@ -18,7 +18,7 @@ export {
   isVarFile,
   mayFeedRoot,
   SETTINGS_FILE,
-  settingsPathsFor,
+  settingsFileFor,
   TERRAGRUNT_UNIT,
 } from '../terraform/file-kinds';
 export { recordsFolder } from '../terraform/module-cache';

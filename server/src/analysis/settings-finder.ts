@@ -1,30 +1,34 @@
-import { child, dirname } from '../files/paths';
 import type { Loader } from '../project/loader';
-import { SETTINGS_FILE } from '../terraform/file-kinds';
+import { settingsFileFor } from '../terraform/file-kinds';
 import { obtain } from '../text/caching';
 import { RULE_IDS } from './rule-list';
 import { NO_SETTINGS, parseSettings, type Settings } from './settings-file';
 
-/** Finds the nearest `.steadyplan.json` at or above a folder. */
+/** The settings of each folder. It reads each file once. */
 export class SettingsFinder {
   private readonly byFolder = new Map<string, Settings>();
+  /** `NO_SETTINGS` where there is no such file. */
+  private readonly byPath = new Map<string, Settings>();
 
   constructor(private readonly loader: Loader) {}
 
   for(folder: string): Settings {
-    return obtain(this.byFolder, folder, () => this.read(folder));
+    return obtain(this.byFolder, folder, () => {
+      const path = settingsFileFor(folder, (each) => this.at(each) !== NO_SETTINGS);
+      return path === undefined ? NO_SETTINGS : this.at(path);
+    });
   }
 
   clear(): void {
     this.byFolder.clear();
+    this.byPath.clear();
   }
 
-  private read(folder: string): Settings {
-    const path = child(folder, SETTINGS_FILE);
-    const text = this.loader.text(path);
-    if (typeof text === 'string') return parseSettings(path, text, RULE_IDS);
-    if (text) return { ...NO_SETTINGS, path, problems: [text] };
-    const parent = dirname(folder);
-    return parent === folder || parent === '' ? NO_SETTINGS : this.for(parent);
+  private at(path: string): Settings {
+    return obtain(this.byPath, path, () => {
+      const text = this.loader.text(path);
+      if (typeof text === 'string') return parseSettings(path, text, RULE_IDS);
+      return text ? { ...NO_SETTINGS, path, problems: [text] } : NO_SETTINGS;
+    });
   }
 }

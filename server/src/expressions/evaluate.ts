@@ -1,6 +1,7 @@
 import type { Call, Expression, Member, ObjectConstructor } from '../syntax/tree';
 import { calledName, spanText } from '../syntax/walk';
-import { namesNeededAfter, referenceTo } from '../terraform/reference';
+import { namesNeededAfter } from '../terraform/address';
+import { referenceTo } from '../terraform/reference';
 import { eachBranch, eachCombination } from '../values/choice';
 import { convert } from '../values/convert';
 import { inexact } from '../values/numbers';

@@ -71,3 +71,10 @@ export function shortAmong(paths: readonly string[], path: string): string {
   const common = commonFolder(paths);
   return common ? relative(common, path) : path;
 }
+
+/** The nearest entry of a name, in a folder or above it. */
+export function nearest(folder: string, name: string, exists: (path: string) => boolean): string | undefined {
+  return ancestors(folder)
+    .map((each) => child(each, name))
+    .find(exists);
+}

@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { ancestors, child, relative, resolve } from '../files/paths';
+import { child } from '../files/paths';
 import { FETCHED_FOLDER } from '../terraform/file-kinds';
-import { DiskFiles, toAnalysisPath } from './disk';
+import { realFolder, toAnalysisPath } from './disk';
 
 export const NO_CACHE_FOLDER = 'There is no home folder to keep modules in. Set STEADYPLAN_CACHE_DIR.';
 
@@ -11,10 +10,8 @@ export const NO_CACHE_FOLDER = 'There is no home folder to keep modules in. Set 
 export function moduleCacheFolder(env: NodeJS.ProcessEnv = process.env): string | undefined {
   const own = env.STEADYPLAN_CACHE_DIR || defaultFolder(env);
   if (own === undefined) return undefined;
-  const path = toAnalysisPath(own);
   // The analysis knows a folder by its real path, which must be the same once the cache has been made.
-  const existing = ancestors(path).find((folder) => existsSync(folder)) ?? path;
-  return child(resolve(new DiskFiles().realPath(existing), relative(existing, path)), FETCHED_FOLDER);
+  return child(realFolder(toAnalysisPath(own)), FETCHED_FOLDER);
 }
 
 function defaultFolder({ XDG_CACHE_HOME, LOCALAPPDATA }: NodeJS.ProcessEnv): string | undefined {

@@ -1,7 +1,7 @@
 import { existsSync, type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type FileSource, type FolderEntry, UnreadableFile } from '../files/file-source';
-import { child, normalize } from '../files/paths';
+import { ancestors, child, normalize, relative, resolve as resolveBelow } from '../files/paths';
 import { decode, refuseIfTooLarge } from './decode';
 import { describeSystemError, codeOf } from './system-errors';
 
@@ -76,4 +76,13 @@ function kindOf(folder: string, entry: Dirent): FolderEntry['kind'] {
 function absentOrUnreadable(error: unknown): undefined {
   if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
   throw error instanceof UnreadableFile ? error : new UnreadableFile(describeSystemError(error));
+}
+
+/** The real path of a folder that need not be there, by what is there above it. */
+export function realFolder(folder: string, files: Pick<FileSource, 'realPath'> = new DiskFiles()): string {
+  for (const above of ancestors(folder)) {
+    const real = files.realPath(above);
+    if (real !== above) return resolveBelow(real, relative(above, folder));
+  }
+  return folder;
 }

@@ -45,7 +45,16 @@ export function scopeOf({ body, provider }: ResourceInstance): Value[] {
 
 /** Where a resource is, given what it says of that itself. Null where neither it nor its provider's block says. */
 export function regionOf(own: Value | undefined, provider: { readonly body: ReadableBody | undefined }): Value {
-  return own && own.kind !== 'null' ? own : (givenByProvider(provider, REGION) ?? UNSET);
+  return ownOrProviders(own, provider, REGION) ?? UNSET;
+}
+
+/** An argument that is left out or null has what the `provider` block gives for it, if anything. */
+export function ownOrProviders(
+  own: Value | undefined,
+  provider: { readonly body: ReadableBody | undefined },
+  argument: string,
+): Value | undefined {
+  return own && own.kind !== 'null' ? own : (givenByProvider(provider, argument) ?? own);
 }
 
 function isSamePlace(...both: [ResourceInstance, ResourceInstance]): boolean {

@@ -1,4 +1,4 @@
-import { keyed, printName, type Address, type InstanceKey, type Segment } from '../terraform/address';
+import { keyed, printName, type Address, type Segment } from '../terraform/address';
 import type { CallInstance } from './call-instance';
 import type { ModuleInstance } from './module-instance';
 import type { ResourceInstance } from './resource-instance';
@@ -11,14 +11,6 @@ export interface Way {
   /** The last call on the way, whether or not it can be followed. */
   readonly call: CallInstance | undefined;
   readonly instance: ResourceInstance | undefined;
-}
-
-/** For `wayFrom`, where an open key is to stand for no other. */
-export function exactlyKeyed<T extends { readonly key: InstanceKey }>(
-  all: readonly T[] = [],
-  wanted: InstanceKey,
-): T | undefined {
-  return all.find(({ key }) => key === wanted);
 }
 
 export function wayFrom(top: ModuleInstance, { segments }: Address, pick = keyed): Way {

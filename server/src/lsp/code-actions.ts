@@ -9,6 +9,7 @@ import {
 } from 'vscode-languageserver';
 import { paths, promptsOf, type Analysis, type Edit, type Fix, type Steps } from '../analysis';
 import { whyBytesWouldChange } from '../host/decode';
+import { matchesWhole } from '../text/searching';
 import type { OpenFile } from './buffers';
 import { actionsFor } from './capabilities';
 import { overlap } from './coordinates';
@@ -16,7 +17,7 @@ import { diagnosticOf } from './diagnostics';
 import { fetchAction } from './fetching';
 import { FIX_ALL, fixAllAction } from './fix-all';
 import { attempt, describeError } from './log';
-import { ASK, isAcceptable, type AskParams } from './protocol';
+import { ASK, type AskParams } from './protocol';
 import type { Session } from './session';
 
 export const ANSWER_COMMAND = 'steadyplan.askAndFix';
@@ -92,7 +93,7 @@ export async function answerQuestion(session: Session, asked: AskedFix): Promise
     const title = prompts.length > 1 ? `${answers.length + 1} of ${prompts.length}: ${asked.title}` : asked.title;
     const answer: unknown = await connection.sendRequest(ASK, { title, prompt, pattern, expected } satisfies AskParams);
     if (typeof answer !== 'string') return null;
-    if (!isAcceptable(answer.trim(), question)) return refuse(`the answer must be ${expected}`);
+    if (!matchesWhole(answer.trim(), question.pattern)) return refuse(`the answer must be ${expected}`);
     answers.push(answer.trim());
   }
   const now = (await fixNow())?.question;

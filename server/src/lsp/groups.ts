@@ -8,7 +8,7 @@ import {
   paths,
   rowSummaryOf,
   SETTINGS_FILE,
-  settingsPathsFor,
+  settingsFileFor,
   settingsText,
   type Row,
 } from '../analysis';
@@ -88,7 +88,7 @@ function located({ buffers, coordinates }: Session, rows: readonly Row[], root: 
 export function settingsFileOf({ buffers, checker, uris }: Session, params: { uri: string }): SettingsFile | null {
   const root = uris.pathOfFolder(params.uri);
   if (root === undefined) return null;
-  const existing = settingsPathsFor(root).find((path) => buffers.canRead(path));
+  const existing = settingsFileFor(root, (path) => buffers.canRead(path));
   if (existing !== undefined) return { uri: uris.uriOf(existing) };
   const folder = uris.folderOf(root) ?? root;
   const roots = checker.reports.roots.sort().filter((each) => paths.isInside(folder, each));

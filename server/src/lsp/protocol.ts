@@ -203,7 +203,3 @@ export interface AskParams {
   /** The pattern in words, such as "a whole number". */
   readonly expected?: string;
 }
-
-export function isAcceptable(answer: string, question: Pick<AskParams, 'pattern'>): boolean {
-  return new RegExp(`^(?:${question.pattern})$`).test(answer);
-}

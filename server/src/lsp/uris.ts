@@ -1,5 +1,6 @@
 import { URI } from 'vscode-uri';
 import { paths, type FileSource } from '../analysis';
+import { realFolder } from '../host/disk';
 
 /**
  * Converts between the client's URIs and the analysis's paths. A path has the links in its folder resolved, so a
@@ -17,7 +18,7 @@ export class Uris {
 
   addFolder(uri: string): void {
     const spelled = spelledPath(uri);
-    if (spelled) this.spellings.set(this.realFolder(spelled), spelled);
+    if (spelled) this.spellings.set(realFolder(spelled, this.disk), spelled);
   }
 
   removeFolder(uri: string): void {
@@ -32,28 +33,19 @@ export class Uris {
   /** Undefined for anything but a file, such as the left side of a diff. */
   pathOf(uri: string): string | undefined {
     const spelled = spelledPath(uri);
-    return spelled && paths.child(this.realFolder(paths.dirname(spelled)), paths.basename(spelled));
+    return spelled && paths.child(realFolder(paths.dirname(spelled), this.disk), paths.basename(spelled));
   }
 
   /** The same for a folder, which may itself be a link. */
   pathOfFolder(uri: string): string | undefined {
     const spelled = spelledPath(uri);
-    return spelled && this.realFolder(spelled);
+    return spelled && realFolder(spelled, this.disk);
   }
 
   uriOf(path: string): string {
     const folder = this.folderOf(path);
     const spelled = folder && this.spellings.get(folder);
     return URI.file(spelled ? paths.resolve(spelled, paths.relative(folder, path)) : path).toString();
-  }
-
-  /** Works for a folder that has been deleted too, by resolving what is left above it. */
-  private realFolder(folder: string): string {
-    for (const above of paths.ancestors(folder)) {
-      const real = this.disk.realPath(above);
-      if (real !== above) return paths.resolve(real, paths.relative(above, folder));
-    }
-    return folder;
   }
 }
 

@@ -3,9 +3,9 @@
 import type { Evaluation } from '../instances/evaluation';
 import type { ModuleInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
-import { exactlyKeyed, wayFrom } from '../instances/way';
+import { wayFrom } from '../instances/way';
 import { blockAt } from '../project/module-tree';
-import { ANY_KEY, printName, type Address } from '../terraform/address';
+import { ANY_KEY, exactlyKeyed, printName, type Address } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
 import { repeatedBy, type Declaration } from '../terraform/declarations';
 import { Lifecycle } from '../terraform/lifecycle';

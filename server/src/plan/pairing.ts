@@ -44,6 +44,14 @@ export class Pairing {
     return stored;
   }
 
+  /** Where the moves leave an instance of the prior state. */
+  destinationOf(stored: Address): Address {
+    const moved = this.moves.destination(stored);
+    const mode = stored.last?.mode === 'data' ? 'data' : 'managed';
+    const arrival = moved.equals(stored) ? undefined : this.arrivalsOf(stored.type, mode).get(stored);
+    return arrival?.stored.address.equals(stored) ? stored : moved;
+  }
+
   /** The managed instances of a type that nothing continues. */
   goneOfType(type: string, isWanted: (address: Address) => boolean = () => true): Arrival<StoredInstance>[] {
     const { live } = this.prior;

@@ -14,7 +14,7 @@ import { isAmong, type Configuration } from './configuration';
 import { reaches, type Downstream } from './downstream';
 import { kindOfStored, plannerFor, POOL_TYPES } from './kinds';
 import { keepingByText, keepingOfName, type Keeping, type Replacement } from './naming';
-import type { NodeGroup } from './node-group';
+import { labelAt, type NodeGroup } from './node-group';
 import type { PoolKind } from './pool-kind';
 
 export interface ComparisonInput {
@@ -121,8 +121,7 @@ export function* compare(input: ComparisonInput): Steps<Comparison> {
 export function labelOf(change: PlannedChange): string {
   const { group, kind, address } = change;
   if (!kind) return isCluster(change) ? labelOfChanged(change) : address.text;
-  const key = address.segments.map((each) => each.key).findLast((each) => typeof each === 'string');
-  return group?.label ?? key ?? address.last?.name ?? address.text;
+  return group?.label ?? labelAt(address);
 }
 
 function syntaxErrorIn({ evaluation }: Configuration, whose: string): Reason | undefined {

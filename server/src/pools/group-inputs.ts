@@ -6,6 +6,7 @@ import { folderRoot } from '../project/root';
 import type { SourceFile } from '../syntax/tree';
 import { UNIT_CALL } from '../terraform/address';
 import { inputsOf, type CallDeclaration, type ResourceDeclaration } from '../terraform/declarations';
+import { referencesIn } from '../terraform/reference';
 import { cached } from '../text/caching';
 import { treeOf } from './configuration';
 import { poolsDeclaredIn } from './kinds';
@@ -20,10 +21,13 @@ export function variablesOf(tree: ModuleTree): Set<string> {
   const { variables, files } = rootModuleOf(tree).definition;
   const unit = unitCallOf(tree);
   if (unit && tree.root.unfollowed.has(unit.name)) return new Set(inputsOf(unit).map(([name]) => name));
-  return new Set([...variables.keys(), ...files.flatMap(variablesUsedIn)]);
+  const suspects = files.filter((file) => variablesMentionedIn(file).some((name) => !variables.has(name)));
+  const used = suspects.flatMap(({ body }) => body.blocks.flatMap(referencesIn)).filter(({ kind }) => kind === 'var');
+  return new Set([...variables.keys(), ...used.map(({ name }) => name)]);
 }
 
-const variablesUsedIn = cached(({ text }: SourceFile) => [
+/** In comments too. It spares each keystroke a walk through the whole of its file. */
+const variablesMentionedIn = cached(({ text }: SourceFile) => [
   ...new Set(Array.from(text.matchAll(/\bvar\.([\w-]+)/g), ([, name = '']) => name)),
 ]);
 

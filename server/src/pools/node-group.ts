@@ -8,7 +8,7 @@ import { driftsBy } from '../plan/behaviour';
 import type { Planner } from '../plan/planner';
 import type { Supposition } from '../plan/supposition';
 import type { Description } from '../project/module-catalog';
-import { isUnitCall, type Address, type InstanceKey } from '../terraform/address';
+import { isUnitCall, type Address } from '../terraform/address';
 import type { Lifecycle } from '../terraform/lifecycle';
 import { resourcesOfType } from '../terraform/module-definition';
 import type { Place } from '../terraform/problem';
@@ -75,15 +75,12 @@ export class NodeGroup {
 
   /** What the user calls it: its key, the name of the call that makes it, or the resource's label. */
   get label(): string {
-    const { key, declaration, module } = this.resource;
-    const { call } = this.entry ?? module;
-    if (this.entry?.input && /^\d+$/.test(this.entry.key ?? '')) return `${this.entry.input}[${this.entry.key}]`;
-    const keys: InstanceKey[] = [this.entry?.key, key, call?.key];
-    const named = keys.find((each) => typeof each === 'string');
-    if (named !== undefined || !call) return named ?? declaration.name;
-    if (isUnitCall(call.declaration)) return this.entry ? basename(this.configuration.root) : declaration.name;
-    const others = this.entry ? [] : resourcesOfType(module.definition, declaration.type);
-    return others.length > 1 ? `${call.declaration.name}.${declaration.name}` : call.declaration.name;
+    const { entry, address, module } = this;
+    if (!entry) return labelAt(address, resourcesOfType(module.definition, address.type).length > 1);
+    const { input, key, call } = entry;
+    if (key !== undefined) return input && /^\d+$/.test(key) ? `${input}[${key}]` : key;
+    if (isUnitCall(call.declaration)) return basename(this.configuration.root);
+    return labelAt(call.address.child(this.resource.declaration, address.last?.key));
   }
 
   /** The resource's header, the module entry's key, or the module call's header. Always in the user's text. */
@@ -100,4 +97,11 @@ export class NodeGroup {
   blocks(type: string): readonly BlockInstance[] {
     return this.resource.body.blocks(type);
   }
+}
+
+/** What a group is called as far as its address tells. `hasSiblings`: its module declares others of its type. */
+export function labelAt({ last, parent: { last: call } }: Address, hasSiblings = false): string {
+  const [key, name] = [[last?.key, call?.key].find((each) => typeof each === 'string'), last?.name ?? ''];
+  if (key !== undefined || !call || isUnitCall(call)) return key ?? name;
+  return hasSiblings ? `${call.name}.${name}` : call.name;
 }

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { ReadData } from '../files/data';
 import { UnreadableFile, type FileSource, type FolderEntry } from '../files/file-source';
 import { MemoryFiles } from '../files/memory-files';
-import { ancestors, basename, child, dirname, isInside } from '../files/paths';
+import { basename, child, dirname, isInside } from '../files/paths';
 import { ProviderFacts } from '../providers/facts';
 import { parseFile } from '../syntax/parse';
 import type { Owner, SourceFile } from '../syntax/tree';
@@ -12,6 +12,7 @@ import {
   isInstalled,
   isSkippedFolder,
   isVarFile,
+  workingTreeAround,
 } from '../terraform/file-kinds';
 import { defineModule, type ModuleDefinition } from '../terraform/module-definition';
 import { wholeFile, type Problem } from '../terraform/problem';
@@ -171,9 +172,9 @@ export class Loader {
   /** The top of git's working tree. A baseline has none of its own, and takes that of the working files. */
   repositoryAround(folder: string): string | undefined {
     if (this.sibling) return this.sibling.repositoryAround(folder);
-    const hasGit = (each: string): boolean =>
-      ['file', 'folder'].some((kind) => this.namesIn(each, kind as FolderEntry['kind']).includes('.git'));
-    return ancestors(folder).find((each) => obtain(this.workingTrees, each, hasGit));
+    const isListed = (path: string): boolean =>
+      (['file', 'folder'] as const).some((kind) => this.namesIn(dirname(path), kind).includes(basename(path)));
+    return workingTreeAround(folder, (path) => obtain(this.workingTrees, dirname(path), () => isListed(path)));
   }
 
   /** The files below a folder, nearest first. It follows no link to a folder, which could lead in a circle. */

@@ -3,7 +3,8 @@ import { isInside, relative, resolve } from '../files/paths';
 import { parseFile } from '../syntax/parse';
 import type { SourceFile } from '../syntax/tree';
 import { defineModule, type ModuleDefinition } from '../terraform/module-definition';
-import { parseSource, withSubfolder } from '../terraform/module-source';
+import { withSubfolder } from '../terraform/module-location';
+import { parseSource } from '../terraform/module-source';
 import { cached } from '../text/caching';
 
 /** What the configuration file says of the remote modules whose sources start alike. */

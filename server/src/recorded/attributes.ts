@@ -25,7 +25,7 @@ export class Secret {
   }
 }
 
-/** As a provider sees it, which converts 50 to "50" and drops a map's null entries. */
+/** The text to hash. A hash allows no leeway later, so it leaves out a scalar's type and a map's null entries. */
 function canonical(json: Json | undefined): string {
   if (Array.isArray(json)) return `[${json.map(canonical).join()}]`;
   if (!isObject(json)) return json === null ? 'null' : JSON.stringify(String(json));
@@ -54,6 +54,10 @@ export function holdsSecret(recorded: Recorded): boolean {
   return isList(recorded) ? recorded.some(holdsSecret) : recorded instanceof Secret;
 }
 
+export function holdsText(recorded: Recorded): boolean {
+  return isList(recorded) ? recorded.some(holdsText) : typeof recorded === 'string' && recorded !== '';
+}
+
 export function recordedAt(recorded: Recorded | undefined, steps: readonly (string | number)[]): Recorded | undefined {
   return steps.reduce<Recorded | undefined>(
     (part, step) => (isAttributes(part) ? part.get(String(step)) : isList(part) ? part[Number(step)] : undefined),
@@ -72,7 +76,8 @@ export function readAttributes(
   const read = (json: Json, marked: Json | undefined, dotted: string, depth: number): Recorded => {
     if (json === null || json === '') return json;
     const isSecret =
-      marked === true || isUserData(dotted, json) || sensitive.some((path) => isWithinDotted(dotted, path));
+      (typeof json !== 'object' || Object.keys(json).length > 0) &&
+      (marked === true || isUserData(dotted, json) || sensitive.some((path) => isWithinDotted(dotted, path)));
     if (depth > MAX_DEPTH) return new Secret(null);
     if (isSecret && depth > 0) return new Secret(json);
     if (Array.isArray(json)) return json.map((item: Json, at) => read(item, markAt(marked, at), dotted, depth + 1));

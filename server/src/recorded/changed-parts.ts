@@ -50,7 +50,7 @@ export function isUnknownAt({ unknown }: RecordedChange, { steps }: AttributePat
   return hasUnknown(steps.reduce(markAt, unknown));
 }
 
-/** As a provider sees it, to which null is as good as any empty value. An empty block is still a block. */
+/** For two records of one attribute, which have one type. Null is as good as any empty value, but an empty block is a block. */
 export function isSame(left: Recorded, right: Recorded, areBlocks = false): boolean {
   if (left instanceof Secret || right instanceof Secret) return secretOf(left).equals(secretOf(right));
   if (isEmpty(left) && isEmpty(right)) return true;

@@ -4,6 +4,7 @@ import { contains } from '../syntax/spans';
 import type { Attribute, Block, Comment, Expression, Node, SourceFile, Span, Tuple } from '../syntax/tree';
 import { spanText } from '../syntax/walk';
 import { lazy, obtain } from '../text/caching';
+import { matchesWhole } from '../text/searching';
 import { applyEdits, type TextEdit } from './apply';
 import { promptsOf, type Edit, type Fix, type Question, type Safety } from './fix';
 import { keyText, needsParentheses, type NodeInFile } from './hcl-text';
@@ -248,7 +249,7 @@ export function askingFix(
   const prompts = promptsOf(question);
   if (!rewrite(...prompts.map(() => question.example)).toFix(id, title, 'manual')) return undefined;
   const edits = (...answers: string[]): Edit[] => {
-    const failed = prompts.find((_, at) => !new RegExp(`^(?:${question.pattern})$`).test(answers[at] ?? ''));
+    const failed = prompts.find((_, at) => !matchesWhole(answers[at] ?? '', question.pattern));
     if (failed === undefined) return rewrite(...answers).edits();
     throw new Error(`The answer to "${failed}" must be ${question.expected}.`);
   };

@@ -53,12 +53,17 @@ export function printKey(key: InstanceKey): string {
   return key === ANY_KEY ? '[*]' : `[${JSON.stringify(key)}]`;
 }
 
-/** Reads a call's or a resource's name from the start of some steps, and says how many it took. */
+/** How many names make a whole reference that starts with this one. */
+export function namesNeededAfter(first: unknown): number {
+  return first === 'data' || first === 'resource' || first === 'ephemeral' ? 3 : 2;
+}
+
+/** Reads a call's or a resource's name from the start of some steps, and says how many it took. An ephemeral resource has none. */
 export function localNameIn(steps: readonly unknown[]): { name: LocalName; length: number } | undefined {
   const [first] = steps;
-  const length = first === 'data' || first === 'resource' ? 3 : 2;
+  const length = namesNeededAfter(first);
   const [type, name] = [steps[length - 2], steps[length - 1]];
-  if (typeof type !== 'string' || typeof name !== 'string') return undefined;
+  if (typeof type !== 'string' || typeof name !== 'string' || first === 'ephemeral') return undefined;
   if (first === 'module') return { name: { mode: 'module', type: '', name }, length };
   return { name: { mode: first === 'data' ? 'data' : 'managed', type, name }, length };
 }
@@ -192,10 +197,17 @@ export class AddressMap<T> {
   }
 }
 
+export function exactlyKeyed<T extends { readonly key: InstanceKey }>(
+  all: readonly T[] = [],
+  wanted: InstanceKey,
+): T | undefined {
+  return all.find(({ key }) => key === wanted);
+}
+
 /** An instance whose key cannot be known here stands for any key. */
 export function keyed<T extends { readonly key: InstanceKey }>(
   all: readonly T[] = [],
   wanted: InstanceKey,
 ): T | undefined {
-  return all.find(({ key }) => key === wanted) ?? all.find(({ key }) => keyStandsFor(key, wanted));
+  return exactlyKeyed(all, wanted) ?? all.find(({ key }) => keyStandsFor(key, wanted));
 }

@@ -1,5 +1,5 @@
 // Which files Terraform and OpenTofu load, and in what order.
-import { ancestors, basename, child } from '../files/paths';
+import { basename, dirname, nearest } from '../files/paths';
 
 /** For an editor, which selects files by glob. */
 export const MODULE_GLOB = '**/{*.tf,*.tofu,*.tf.json,*.tofu.json,terragrunt.hcl,terragrunt.stack.hcl}';
@@ -125,7 +125,13 @@ export function isInstalled(path: string): boolean {
   return ['.terraform', FETCHED_FOLDER].some((name) => `${path}/`.includes(`/${name}/`));
 }
 
-/** Where a folder's settings may be, nearest first. Only the nearest file counts. */
-export function settingsPathsFor(folder: string): string[] {
-  return ancestors(folder).map((each) => child(each, SETTINGS_FILE));
+/** The file that a folder's settings are in. Only the nearest counts. */
+export function settingsFileFor(folder: string, exists: (path: string) => boolean): string | undefined {
+  return nearest(folder, SETTINGS_FILE, exists);
+}
+
+/** The top of git's working tree around a real path. A worktree or submodule has a `.git` file, not a folder. */
+export function workingTreeAround(folder: string, exists: (path: string) => boolean): string | undefined {
+  const marker = nearest(folder, '.git', exists);
+  return marker && dirname(marker);
 }

@@ -36,10 +36,11 @@ export function packageFolder(cache: string, name: string): string {
 /** The calls of any subfolder of one package share it. Undefined for a source that cannot be fetched. */
 export function recordName({ source, version }: RemoteModule): string | undefined {
   const location = locationOf(source);
-  return location && `${digestOf(JSON.stringify([location.kind, ...identityOf(location, version)]))}.json`;
+  return location && `${digestOf(JSON.stringify([location.kind, ...requestFor(location, version)]))}.json`;
 }
 
-function identityOf(location: ModuleLocation, version = ''): string[] {
+/** What is asked of a server. Two spellings of one module may get two records, as either may fail alone. */
+function requestFor(location: ModuleLocation, version = ''): string[] {
   if (location.kind === 'registry') return [location.host, location.name.toLowerCase(), version.replace(/\s/g, '')];
   // A password that is rotated makes no other module.
   const url = location.url.replace(/(?<=^https?:\/\/)[^/]*@/, '');

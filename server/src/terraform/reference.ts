@@ -1,7 +1,7 @@
 import { traversalsIn } from '../syntax/references';
 import type { Expression, Node } from '../syntax/tree';
 import { cached } from '../text/caching';
-import { localNameIn, printName } from './address';
+import { localNameIn, namesNeededAfter, printName } from './address';
 
 const NAMED_KINDS = ['var', 'local', 'path', 'terraform', 'each', 'count', 'self'] as const;
 
@@ -22,18 +22,13 @@ export interface WrittenReference extends Reference {
   readonly node: Expression;
 }
 
-/** How many names make a whole reference that starts with this one. */
-export function namesNeededAfter(first: string): number {
-  return first === 'data' || first === 'resource' || first === 'ephemeral' ? 3 : 2;
-}
-
 export function referenceTo(names: readonly string[]): Reference {
   const [written = '', name = ''] = names;
   const length = namesNeededAfter(written);
   const member = names[length];
   const kind = NAMED_KINDS.find((each) => each === (written === 'tofu' ? 'terraform' : written));
   if (kind && name) return { kind, name, key: `${kind}.${name}`, member };
-  const local = written === 'ephemeral' ? undefined : localNameIn(names)?.name;
+  const local = localNameIn(names)?.name;
   if (!local) return { kind: 'other', name: written, key: names.slice(0, length).join('.'), member };
   return { kind: local.mode === 'module' ? 'module' : 'resource', name: local.name, key: printName(local), member };
 }

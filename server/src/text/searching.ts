@@ -8,3 +8,8 @@ export function lastIndexWhere<T>(items: readonly T[], holds: (item: T) => boole
   }
   return low;
 }
+
+/** Whether all of a text matches a regular expression. */
+export function matchesWhole(text: string, pattern: string): boolean {
+  return new RegExp(`^(?:${pattern})$`).test(text);
+}

@@ -22,3 +22,12 @@ export function listed(names: readonly string[], most = MAX_NAMES, word: 'and' |
   if (shown.length < 2) return shown.join('');
   return new Intl.ListFormat('en-GB', { type: word === 'and' ? 'conjunction' : 'disjunction' }).format(shown);
 }
+
+/** At most `length` units of a text and then an ellipsis, with no character cut in half. */
+export function cutAfter(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+export function cutBefore(text: string, length: number): string {
+  return text.length <= length ? text : `…${text.slice(-length).replace(/^[\uDC00-\uDFFF]/, '')}`;
+}

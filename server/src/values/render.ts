@@ -1,7 +1,9 @@
+import { escapeString } from '../syntax/escaping';
 import { isIdentifier } from '../syntax/native/characters';
 import { Address } from '../terraform/address';
 import { uniqueBy } from '../text/grouping';
 import { printable } from '../text/printable';
+import { cutAfter } from '../text/words';
 import { branchesOf } from './choice';
 import { formatNumber } from './numbers';
 import { functionNameOf } from './operation';
@@ -29,7 +31,7 @@ export function render(value: Value, maxLength = 120, within = Address.ROOT): st
   let text = '';
   for (const piece of piecesOf(value, { maxLength, within })) {
     text += piece;
-    if (text.length > maxLength) return `${text.slice(0, Math.max(0, maxLength - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
+    if (text.length > maxLength) return cutAfter(text, Math.max(0, maxLength - 1));
   }
   return text;
 }
@@ -57,8 +59,7 @@ function* piecesOf(value: Value, style: Style): Pieces {
 
 /** Also escapes what would break the line or reorder it on screen. */
 function escaped(text: string, style: Style): string {
-  const quoted = JSON.stringify(text.slice(0, style.maxLength + 1));
-  return printable(quoted.slice(1, -1).replace(/([$%])\{/g, '$1$1{'));
+  return printable(escapeString(text.slice(0, style.maxLength + 1)));
 }
 
 function* listed(open: string, items: readonly Value[], close: string, style: Style): Pieces {

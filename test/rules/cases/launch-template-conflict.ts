@@ -260,6 +260,15 @@ export default {
     },
   },
   quiet: {
+    'a subnet that is ignored unless an undecided block comes before it': file(
+      variable('more', 'type = bool'),
+      template(
+        dynamic('network_interfaces', 'var.more ? [1] : []', 'device_index = 1'),
+        block('network_interfaces', 'subnet_id = "subnet-1"'),
+        lifecycle('ignore_changes = [network_interfaces[0].subnet_id]'),
+      ),
+      group(attached()),
+    ),
     'an image id with the custom type': file(template(IMAGE), group('ami_type = "CUSTOM"', attached())),
     'a version only where there is no image id': file(
       variable('ami', 'type = string'),

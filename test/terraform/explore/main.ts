@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { lazy } from '../../../server/src/text/caching';
 import { composeEdits } from '../composed/compose';
 import { composeFaults, composeOpenFaults } from '../composed/faults';
 import { tryFixes } from '../composed/fix-trial';
@@ -63,10 +64,10 @@ function wholeNumber(name: 'edits' | 'fixes' | 'seed' | 'aws'): number {
   return Number(options[name]);
 }
 
-function seed(): number {
+const seed = lazy((): number => {
   console.log(`Seed ${wholeNumber('seed')}`);
   return wholeNumber('seed');
-}
+});
 
 function wanted<T extends { title: string }>(all: readonly T[]): T[] {
   if (!all.some(isWanted)) throw new Error('There is no history to run.');

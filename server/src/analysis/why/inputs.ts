@@ -2,7 +2,7 @@
 import { Evaluation } from '../../instances/evaluation';
 import { terraformRoot } from '../../plan/recorded/written';
 import { Configuration } from '../../pools/configuration';
-import { asSecret } from '../../pools/live/values';
+import { asSecret } from '../../plan/recorded/agreement';
 import { declaredType } from '../../project/constants';
 import { layerOf, stacked, type InputLayer } from '../../project/inputs';
 import { unitCallOf } from '../../project/module-tree';

@@ -1,5 +1,5 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { paths, SETTINGS_FILE, settingsPathsFor, settingsText } from '../../analysis';
+import { paths, SETTINGS_FILE, settingsFileFor, settingsText } from '../../analysis';
 import { codeOf, describeSystemError } from '../../host/system-errors';
 import { printable } from '../../text/printable';
 import { counted } from '../../text/words';
@@ -25,9 +25,7 @@ export function init(args: readonly string[], terminal: Terminal): ExitStatus {
     return EXIT.trouble;
   };
   // Only the nearest file counts, so a new one would switch off all that the one above says.
-  const above = settingsPathsFor(folder)
-    .slice(1)
-    .find((each) => existsSync(each));
+  const above = settingsFileFor(folder, (each) => each !== path && existsSync(each));
   if (above !== undefined)
     return refuse(`it would hide ${sources.relative(above)}; add --dry-run to see what to put there`);
   try {

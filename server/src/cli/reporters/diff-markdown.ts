@@ -1,6 +1,6 @@
 import { describeCause, type Note } from '../../analysis';
 import { code, prose } from '../../text/markdown';
-import { abridged, counted } from '../../text/words';
+import { abridged, counted, cutAfter } from '../../text/words';
 import { asLines } from '../../text/printable';
 import type { DiffOutcome } from './outcome';
 import { storiesOf, type Story } from './stories';
@@ -47,7 +47,7 @@ export function diffMarkdown(outcome: DiffOutcome): string {
 }
 
 function storyItem({ headlines, causes, remarks }: Story, { sources }: DiffOutcome): string {
-  const quote = (text: string): string => code(text.length > VALUE_LENGTH ? `${text.slice(0, VALUE_LENGTH)}…` : text);
+  const quote = (text: string): string => code(cutAfter(text, VALUE_LENGTH));
   const heads = headlines.map(({ subject, consequence, addresses }) => {
     const shown = abridged(addresses, MAX_ADDRESSES, 'and ').map((address) => `\n  - ${address}`);
     return `- **${subject}: ${consequence}**${shown.join('')}`;

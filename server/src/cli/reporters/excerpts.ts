@@ -1,6 +1,7 @@
 import { LineIndex, redact, type Location, type Secrets, type Span } from '../../analysis';
 import { obtain } from '../../text/caching';
 import { printable } from '../../text/printable';
+import { cutAfter, cutBefore } from '../../text/words';
 import type { Paint, Style } from '../terminal';
 
 /** A long line is cut to this much before the carets, and to this much of and after them. */
@@ -35,9 +36,9 @@ export class Excerpts {
     const [start, end] = [onLine(secretAround(from)?.start ?? from), onLine(secretAround(to)?.end ?? to)];
     const shown = (part: Span): string => printable(redact(text, part, secrets)).replaceAll('\t', '  ');
 
-    const lead = keepEnd(shown({ start: lineStart, end: start }), LEAD_WIDTH);
+    const lead = cutBefore(shown({ start: lineStart, end: start }), LEAD_WIDTH);
     const marked = shown({ start, end });
-    const rest = keepStart(marked + shown({ start: end, end: lineEnd }), REST_WIDTH);
+    const rest = cutAfter(marked + shown({ start: end, end: lineEnd }), REST_WIDTH);
     const carets = '^'.repeat(Math.max(1, widthOf(marked.length < rest.length ? marked : rest)));
     const number = String(range.start.line).padStart(4);
     return [
@@ -45,14 +46,6 @@ export class Excerpts {
       `${this.paint('dim', `${' '.repeat(number.length)} |`)} ${' '.repeat(widthOf(lead))}${this.paint(style, carets)}`,
     ];
   }
-}
-
-function keepStart(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')}…`;
-}
-
-function keepEnd(text: string, length: number): string {
-  return text.length <= length ? text : `…${text.slice(-length).replace(/^[\uDC00-\uDFFF]/, '')}`;
 }
 
 function widthOf(text: string): number {

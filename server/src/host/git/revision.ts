@@ -1,6 +1,7 @@
 // Which repository a folder is in, and which commit to compare it with.
 import { existsSync } from 'node:fs';
-import { ancestors, child, resolve } from '../../files/paths';
+import { resolve } from '../../files/paths';
+import { workingTreeAround } from '../../terraform/file-kinds';
 import { git, gitAnswer, GitError } from './run';
 
 export interface Revision {
@@ -21,9 +22,8 @@ export interface WatchPattern {
 
 const DEEPEN = 'this clone is shallow; run "git fetch --unshallow", or check out with "fetch-depth: 0"';
 
-/** The top of the working tree around a real path. A worktree or submodule has a `.git` file, not a folder. */
 export function repositoryAround(folder: string): string | undefined {
-  return ancestors(folder).find((ancestor) => existsSync(child(ancestor, '.git')));
+  return workingTreeAround(folder, existsSync);
 }
 
 /** What a commit, checkout, reset, fetch or sparse checkout writes. A worktree has its own HEAD and shares the refs. */

@@ -1,5 +1,5 @@
 // Ties each part that a real plan changes to the text, and says where it comes from.
-import { givenByProvider } from '../../instances/provider-place';
+import { ownOrProviders } from '../../instances/provider-place';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { holdsPolicy } from '../../providers/policies';
 import { isEmpty, isList, recordedAt, type Recorded } from '../../recorded/attributes';
@@ -21,6 +21,7 @@ import type { StoredBody, StoredInstance } from '../prior-state';
 import { reason } from '../reason';
 import { isRespelling } from '../value-verdict';
 import { certainly, endsInstance, possibly, type Verdict } from '../verdict';
+import { agrees } from './agreement';
 import { behindUnknown } from './upstream';
 import { writtenAt, type WrittenPart } from './written';
 
@@ -149,8 +150,8 @@ export class RecordedDifferences {
         : value;
     const was = writtenAt(this.before, path).value;
     return [
-      was ?? givenByProvider(this.before.provider, path.top),
-      now ?? givenByProvider(this.after.provider, path.top),
+      ownOrProviders(was, this.before.provider, path.top),
+      ownOrProviders(now, this.after.provider, path.top),
     ].map(narrowed);
   }
 
@@ -199,9 +200,8 @@ export class RecordedDifferences {
     const value = plannedValueOf(planned);
     if (isEmpty(planned) && keys === undefined)
       return isPrimitive(written) && written.value !== planned && !isZero(written, fact);
-    // A plan's JSON has lost the types that `strictnessOf` would ask about.
-    if (!isWhollyKnown(value) || planner.relate(value, written, fact?.isSet ? 'set' : 'argument') !== 'different')
-      return false;
+    if (agrees(written, planned, { type: fact?.type, isSet: fact?.isSet, allowsUnknown: true })) return false;
+    if (!isWhollyKnown(value)) return false;
     const isTolerated = (each: Settled): boolean =>
       isRespelling(planner.facts, { path, stored: after, instance: after, before: value as Settled, after: each });
     return !branchesOf(written).every(isTolerated);

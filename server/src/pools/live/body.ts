@@ -3,17 +3,25 @@
 import { isSureBlock } from '../../instances/body-instance';
 import { ALWAYS } from '../../instances/repetition';
 import type { StoredBlock, StoredBody } from '../../plan/prior-state';
+import { agrees } from '../../plan/recorded/agreement';
 import type { ArgumentFact } from '../../providers/argument';
-import { holdsSecret, isAttributes, isEmpty, isList, type Attributes, type Recorded } from '../../recorded/attributes';
+import {
+  holdsSecret,
+  holdsText,
+  isAttributes,
+  isEmpty,
+  isList,
+  type Attributes,
+  type Recorded,
+} from '../../recorded/attributes';
 import type { RecordedInstance } from '../../recorded/snapshot';
-import { plannedValueOf, storedValueOf } from '../../recorded/values';
+import { plannedValueOf, storedValueOf, typedValueOf } from '../../recorded/values';
 import { AttributePath } from '../../terraform/attribute-path';
 import { markDeeply } from '../../values/provenance';
 import { termOf } from '../../values/term';
 import { Mark } from '../../values/trace';
 import { isIdentical } from '../../values/type-relations';
 import { isWhollyKnown, type Value } from '../../values/value';
-import { agrees, holdsText, typedValueOf } from './values';
 
 /** How far one resource's state can be trusted to mirror its text. */
 export interface StateTrust {
@@ -30,8 +38,6 @@ export interface StateTrust {
   /** By the baseline, whose value there says nothing of the live one. */
   readonly wasIgnored: (path: AttributePath) => boolean;
 }
-
-const EXACTLY = { isSet: false, mayHaveMoreKeys: false, keepsNulls: false, spelling: 'exact' } as const;
 
 interface Texts {
   readonly was: StoredBody | undefined;
@@ -80,7 +86,7 @@ export class LiveBody implements StoredBody {
     const isUnedited = was !== undefined && now !== undefined && termOf(was) === termOf(now);
     const typed = this.typed(name);
     // The collections that we build need not be of the kind that Terraform's are.
-    if (isUnedited && typed && agrees(was, live, EXACTLY))
+    if (isUnedited && typed && agrees(was, live))
       return this.trust.hasBaseline ? was : markDeeply(typed, Mark.mayBeRespelled);
     if (isUnedited && !this.trust.isExact && holdsText(live))
       return this.agrees(name, was, true) ? was : markDeeply(storedValueOf(live), Mark.mayBeRespelled);
@@ -123,13 +129,8 @@ export class LiveBody implements StoredBody {
     const isRead = this.trust.facts === undefined;
     const spelling = allowsRespelling ? 'barest' : this.trust.isExact ? 'exact' : 'trimmed';
     const keepsNulls = this.trust.keepsNulls(this.path.child(name));
-    const leeway = {
-      isSet: this.factOf(name)?.isSet ?? isRead,
-      mayHaveMoreKeys: isRead,
-      keepsNulls,
-      spelling,
-    } as const;
-    return agrees(value, this.attributes.get(name), leeway);
+    const { type, isSet = isRead } = this.factOf(name) ?? {};
+    return agrees(value, this.attributes.get(name), { type, isSet, mayHaveMoreKeys: isRead, keepsNulls, spelling });
   }
 
   private typed(name: string): Value | undefined {

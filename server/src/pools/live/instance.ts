@@ -8,7 +8,7 @@ import { isLogical } from '../../providers/inert';
 import { keepsNullEntries } from '../../providers/overlay';
 import { holdsSecret, isList, recordedAt } from '../../recorded/attributes';
 import type { RecordedInstance } from '../../recorded/snapshot';
-import { storedValueOf } from '../../recorded/values';
+import { storedValueOf, typedValueOf } from '../../recorded/values';
 import type { Address } from '../../terraform/address';
 import { AttributePath } from '../../terraform/attribute-path';
 import { META_ARGUMENTS } from '../../terraform/declarations';
@@ -22,7 +22,6 @@ import { isTrue, type Value } from '../../values/value';
 import { driftsOf, POOL_TYPES } from '../kinds';
 import { LAUNCH_TEMPLATE_TYPE } from '../templates/launch-template';
 import { LiveBody, type StateTrust } from './body';
-import { typedValueOf } from './values';
 
 /** Real plans have shown how each of their arguments is stored. */
 const EXACT_TYPES: readonly string[] = [...POOL_TYPES, LAUNCH_TEMPLATE_TYPE];

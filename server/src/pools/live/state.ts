@@ -3,7 +3,7 @@
 import type { Evaluation, LiveValues } from '../../instances/evaluation';
 import { wayFrom } from '../../instances/way';
 import { absenceOf } from '../../plan/existence';
-import { Moves } from '../../plan/moves';
+import { Pairing } from '../../plan/pairing';
 import type { Planner } from '../../plan/planner';
 import type { PriorState, StoredInstance } from '../../plan/prior-state';
 import { addressIn, blockAt } from '../../project/module-tree';
@@ -59,6 +59,7 @@ const byType = cached((snapshot: Snapshot) =>
 
 class LiveState implements PriorState {
   private readonly instances = new Map<RecordedInstance, LiveInstance>();
+  private readonly pairing = lazy(() => new Pairing(this, this.present));
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -98,7 +99,7 @@ class LiveState implements PriorState {
     return obtain(this.instances, recorded, () => {
       const { source, present } = this;
       const address = addressIn(present.project.tree, recorded.address);
-      const moved = lazy(() => Moves.of(present.project).destination(address));
+      const moved = lazy(() => this.pairing().destinationOf(address));
       return new LiveInstance(
         { ...recorded, address },
         present.project.facts,

@@ -71,7 +71,7 @@ function editsOf({ instance: stored, objects }: Holder, planner: Planner): Unsee
       ...now.map((after) => ({ name: 'now', after })),
     ],
   });
-  const address = pairing.moves.destination(stored.address);
+  const address = pairing.destinationOf(stored.address);
   const present = pairing.after.instanceAt(address);
   if (!present) {
     // Even where another resource makes it again, Terraform deletes the object.

@@ -1,5 +1,5 @@
 // Settings that EC2 allows in a launch template, and EKS does not.
-import { argumentOrNull, type BlockInstance } from '../../../instances/body-instance';
+import { argumentOrNull, isSureBlock, type BlockInstance } from '../../../instances/body-instance';
 import { ALWAYS } from '../../../instances/repetition';
 import type { ResourceInstance } from '../../../instances/resource-instance';
 import type { Block } from '../../../syntax/tree';
@@ -133,10 +133,7 @@ function examine(
   const { argument, beside, isRefused, cause, remedy, deletion } = prohibition;
   const { body } = block ?? template;
   const value = argument ? body.argument(argument) : block?.presence;
-  const { block: type } = prohibition;
-  const around = type && block ? [type, template.body.blocks(type).indexOf(block)] : [];
-  const steps = [...around, ...(argument ? [argument] : [])];
-  if (!value || template.lifecycle.ignores(AttributePath.of(...steps))) return undefined;
+  if (!value || mayBeIgnored(template, prohibition, block)) return undefined;
   const other = beside
     ? [beside[0] === 'group' ? argumentOrNull(resource.body, beside[1]) : launchArgument(template, beside[1])]
     : [];
@@ -157,6 +154,23 @@ function examine(
     named: { body, argument, block: !argument || deletion?.[0] === 'block' ? block : undefined },
     sentWith: ['launch_template'],
   };
+}
+
+/** An undecided `dynamic` block leaves open which index it and those after it have. */
+function mayBeIgnored(
+  { body, lifecycle }: ResourceInstance,
+  { block: type, argument }: Prohibition,
+  block: BlockInstance | undefined,
+): boolean {
+  const inside = argument ? [argument] : [];
+  if (!type || !block) return lifecycle.ignores(AttributePath.of(...inside));
+  const earlier = body.blocks(type).slice(0, body.blocks(type).indexOf(block));
+  const least = earlier.filter(isSureBlock).length;
+  const most = [...earlier, block].some(({ standsForMany }) => standsForMany) ? Infinity : earlier.length;
+  const named = lifecycle.ignored.flatMap(({ steps }) => steps.filter((step) => typeof step === 'number'));
+  return [least, ...named].some(
+    (index) => least <= index && index <= most && lifecycle.ignores(AttributePath.of(type, index, ...inside)),
+  );
 }
 
 /** A block behind an open switch, in a template that also serves an autoscaling group, say, is taken to be for that. */

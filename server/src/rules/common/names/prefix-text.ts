@@ -1,7 +1,8 @@
 // Derives a prefix from a name: the same text, less whatever is random or differs on each plan.
 import type { NodeGroup } from '../../../pools/node-group';
 import { LONGEST_PREFIX } from '../../../providers/eks-node-group';
-import { escapeString, isCopyable, quote, sourceOf } from '../../../rewrite/hcl-text';
+import { isCopyable, quote, sourceOf } from '../../../rewrite/hcl-text';
+import { escapeString } from '../../../syntax/escaping';
 import type { Call, Expression, SourceFile } from '../../../syntax/tree';
 import { calledName, spanText, unwrap } from '../../../syntax/walk';
 import { referencesIn } from '../../../terraform/reference';
