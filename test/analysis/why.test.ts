@@ -68,6 +68,19 @@ test.each(['', 'region = null'])("a new region is blamed on the provider's line,
   expect(explain(text('us-west-2'), plan, text('us-east-1')).causes).toEqual(['region edit main.tf:2']);
 });
 
+test('an emptied map that is sensitive does not show what it held', () => {
+  const entry = replacing('labels', { a: 'hunter2' }, {});
+  const plan = planOf([{ ...entry, change: { ...entry.change, after_sensitive: { labels: true } } }]);
+  expect(explain(main(group('')), plan).changes[0]?.causes).toMatchObject([{ before: '(sensitive)' }]);
+});
+
+test('a name that the text cannot give is not explained', () => {
+  const text = (start: string) =>
+    main(`variable "x" { type = string }\n${group(`node_group_name = "${start}-\${var.x}"`)}`);
+  const plan = planOf([replacing('node_group_name', 'a-1', 'zzz')]);
+  expect(explain(text('b'), plan, text('a')).causes).toEqual([expect.stringContaining('unexplained')]);
+});
+
 test('a fallback that takes over is blamed on what removes the first choice', () => {
   const text = (count: number) =>
     main(

@@ -49,6 +49,7 @@ test.each([
   ['github.com/Acme/eks/a?ref=v1', 'git::ssh://git@github.com/acme/eks.git//a?ref=v1&depth=1', true],
   ['git@example.com:acme/eks.git', 'git::https://example.com:443/acme/eks/', true],
   ['registry.opentofu.org/acme/eks/aws', 'Acme/eks/aws', true],
+  ['git::ssh://git@example.com:7999/eks.git', 'git::https://example.com/eks.git', true],
   ['git::https://example.com:8443/eks.git', 'git::https://example.com:9443/eks.git', false],
   ['https://example.com/A.zip', 'https://example.com/a.zip', false],
   ['s3::https://s3.amazonaws.com/b/A.zip', 's3::https://s3.amazonaws.com/b/a.zip', false],

@@ -137,6 +137,14 @@ describe('a checkout on disk', () => {
   });
 });
 
+test.each(['https://github.com/Acme/Platform/nodes', 'ssh://git@github.com:2222/Acme/Platform.git//nodes'])(
+  'a checkout is found under the spelling %s',
+  (key) => {
+    const main = call('github.com/acme/platform//nodes?ref=v1', 'type = "«m5→m6i».large"', 'compute');
+    expect(edited(`${main}${settings({ [key]: { path: 'copy' } })}//- copy/main.tf\n${GROUP}`)).toMatchObject(REPLACED);
+  },
+);
+
 describe('"sameAs"', () => {
   const KNOWN = 'terraform-aws-modules/eks/aws';
   const PRIVATE = 'registry.example.com/acme/cluster/aws';
@@ -218,6 +226,7 @@ describe('a source or version that is evaluated', () => {
     ['var.v', 'compute', NOT_FOLLOWED],
     ['"./${var.v}"', 'compute', NOT_FOLLOWED],
     ['"git::https://git.example.com/dns.git?ref=${var.v}"', 'compute', QUIET],
+    ['format("git::https://git.example.com/dns.git?ref=%s", var.v)', 'compute', QUIET],
     ['var.v', 'rds', QUIET],
   ])('that is not followed may hold groups by what is known of %s, called %s', (source, name, expected) => {
     expect(edited(hidden(source, name))).toMatchObject(expected);

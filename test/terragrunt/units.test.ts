@@ -244,7 +244,12 @@ describe('a source that a variable of the unit chooses', () => {
     expect(told(fixture)).toEqual([`replace ${UNIT}`]);
   });
 
-  test('is reported where nothing sets it', () => {
-    expect(analyseEdit(chooser() + choosing()).unseen).toMatchObject([{ reason: 'module-not-followed' }]);
+  const unreadable = 'inputs = merge({ size = «20→50» }, jsondecode(run_cmd("inputs.sh")))';
+
+  test.each([
+    ['nothing sets it', chooser() + choosing()],
+    ['unreadable inputs may', chooser('default = "../nodes"') + at(UNIT, source('../..//cluster'), unreadable)],
+  ])('is not compared where %s', (_, fixture) => {
+    expect(analyseEdit(fixture).unseen).toMatchObject([{ reason: 'module-not-followed' }]);
   });
 });

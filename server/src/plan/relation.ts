@@ -139,9 +139,7 @@ export class Relating {
     if (earlier !== before || later !== after) return this.relate(earlier, later, how);
     if (before.kind !== 'unknown' || after.kind !== 'unknown') {
       const [open, known] = before.kind === 'unknown' ? [before, after] : [after as Unknown, before];
-      const isRuledOut =
-        isPrimitive(known) && open.excludes?.(known) && (known.kind === 'null' || open.type.kind === known.kind);
-      return isRuledOut ? 'different' : UNSURE;
+      return rulesOut(open, known) ? 'different' : UNSURE;
     }
     const relation = this.relateOrigins(before, after, how);
     return relation === 'same' && typeInTerm(before) !== typeInTerm(after) ? RETYPED : relation;
@@ -212,6 +210,11 @@ type ResourceCause = Extract<Cause, { kind: 'resource' }>;
 
 export function blindSpotIn(relation: Relation): Reason | undefined {
   return typeof relation === 'object' && isBlind(relation) ? relation : undefined;
+}
+
+/** Whether an unknown cannot be this value, as by a validation or by the text that it starts with. */
+export function rulesOut(open: Unknown, known: Value): boolean {
+  return isPrimitive(known) && !!open.excludes?.(known) && (known.kind === 'null' || open.type.kind === known.kind);
 }
 
 function differInType(before: Known, after: Known): boolean {

@@ -121,7 +121,10 @@ export function* compare(input: ComparisonInput): Steps<Comparison> {
 export function labelOf(change: PlannedChange): string {
   const { group, kind, address } = change;
   if (!kind) return isCluster(change) ? labelOfChanged(change) : address.text;
-  return group?.label ?? labelAt(address);
+  if (group) return group.label;
+  // With no text to tell what stands beside it, it keeps all that may set it apart.
+  const key = address.segments.map((each) => each.key).findLast((each) => typeof each === 'string');
+  return key ?? labelAt(address, address.last?.name !== 'this');
 }
 
 function syntaxErrorIn({ evaluation }: Configuration, whose: string): Reason | undefined {

@@ -63,3 +63,8 @@ export function takenName(change: PlannedChange): ApplyFailure | undefined {
   const condition = isOtherProvider ? 'the account stays the same' : 'what is not known comes out as the same name';
   return { certain: false, message: `if ${condition}, ${message}` };
 }
+
+/** A sentence to follow the one on the change. */
+export function sentenceOn({ certain, message }: ApplyFailure): string {
+  return `${certain ? 'Then' : 'If so,'} ${message}.`;
+}

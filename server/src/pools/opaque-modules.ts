@@ -1,5 +1,6 @@
 // All that can be seen of a module that is not followed is its call. These judge from names whether it makes nodes.
 import { basename, dirname } from '../files/paths';
+import { COMPUTED } from '../project/constants';
 import { lookupOf, type ModuleNode } from '../project/module-tree';
 import type { Attribute } from '../syntax/tree';
 import { isUnitCall } from '../terraform/address';
@@ -15,9 +16,6 @@ const GROUP_INPUT =
   /(?<!num_)node_?(?:groups|pools)$|node_?group_(?:defaults|instance|name$)|^(?:node_|eks_|worker_)?instance_types$|(?:^|_)(?:ami|capacity)_type$|^(?:eks|worker)_\w*instance_type/i;
 const SIZING_INPUT = /instance_type$|(?:^|_)(?:desired|min|max)_(?:size|capacity|nodes)$/;
 const KUBERNETES_INPUT = /^(?:eks_)?cluster_(?:name|version)$|^(?:kubernetes|k8s|eks)_version$/;
-/** Stands for a part of a source that is not known. */
-const COMPUTED = '*';
-
 /** The name at the end of a source or folder. */
 function nameIn(source: string): string {
   const parsed = parseSource(source);
@@ -36,7 +34,8 @@ function soundsLikeGroupInput(name: string): boolean {
 
 export function soundsLikeGroupCall(from: ModuleNode, call: CallDeclaration): boolean {
   const { name, contents, file } = call;
-  const source = lookupOf(from, call).source ?? spelledSource(call);
+  // Where a unit's source is computed, its folder is the only name to go by.
+  const source = lookupOf(from, call).source || (isUnitCall(call) ? `./${basename(dirname(file.path))}` : '');
   // Where a variable picks the module, it may be any.
   if (nameIn(source).includes(COMPUTED) && !OTHER_MODULE.test(`${source} ${name}`)) return true;
   // A unit is often given all the values of its environment, so those from shared files say nothing of it.
@@ -44,15 +43,6 @@ export function soundsLikeGroupCall(from: ModuleNode, call: CallDeclaration): bo
     !isUnitCall({ name }) || [file, contents.attributes.get('source')?.file].includes(input.file);
   const inputs = [...contents.attributes].flatMap(([input, written]) => (isOwn(written) ? input : []));
   return file.owner !== 'described' && soundsLikeGroups(source, name, inputs);
-}
-
-/** As much of a source as the text spells out. Of a unit's, its folder is the only name to go by. */
-function spelledSource(call: CallDeclaration): string {
-  if (isUnitCall(call)) return `./${basename(dirname(call.file.path))}`;
-  const written = call.contents.attributes.get('source')?.node.value;
-  if (!written || written.kind === 'invalid') return '';
-  const parts = written.kind === 'template' ? written.parts : [written];
-  return parts.map((part) => (part.kind === 'literal' ? String(part.value) : COMPUTED)).join('');
 }
 
 /** For whatever runs a module: a call, a Stack's component, or a unit of a Terragrunt stack. */

@@ -44,18 +44,27 @@ export interface ConstantArgument {
 
 /** An argument of a call. Undefined unless it is written, and is the same text in every environment. */
 export function constantArgument(use: ModuleUse, call: CallDeclaration, name: string): ConstantArgument | undefined {
-  const attribute = call.contents.attributes.get(name);
   const literal = literalString(call.contents, name);
   if (literal !== undefined) return { text: literal, defaults: [] };
-  if (!attribute) return undefined;
-  try {
-    const constants = new Constants();
-    const value = convert(constants.valueOf(attribute, use), STRING);
-    return value.kind === 'string' ? { text: value.value, defaults: [...constants.defaults] } : undefined;
-  } catch (error) {
-    if (error instanceof LimitExceeded) return undefined;
-    throw error;
-  }
+  const constants = new Constants();
+  const value = constants.argument(use, call, name);
+  return value?.kind === 'string' && !isSensitive(value)
+    ? { text: value.value, defaults: [...constants.defaults] }
+    : undefined;
+}
+
+/** Stands for a part of a source that is not known. */
+export const COMPUTED = '*';
+
+/** As much as is known of a source that is no constant. It is a hint at the module's name, and is never printed. */
+export function partlyKnownSource(use: ModuleUse, call: CallDeclaration): string {
+  const spelled = (value: Value | undefined): string => {
+    if (value?.kind === 'string') return value.value.replace(/%[sv]/g, COMPUTED);
+    const isJoined = value?.kind === 'unknown' && (value.operation === 'template' || value.operation === 'format()');
+    return isJoined ? value.operands.map(spelled).join('') : COMPUTED;
+  };
+  const written = call.contents.attributes.get('source')?.node.value;
+  return !written || written.kind === 'invalid' ? '' : spelled(new Constants().argument(use, call, 'source'));
 }
 
 class Constants {
@@ -63,8 +72,18 @@ class Constants {
   private readonly budget = new Budget(LIMITS.stepsPerValue);
   private depth = 0;
 
+  argument(use: ModuleUse, call: CallDeclaration, name: string): Value | undefined {
+    const attribute = call.contents.attributes.get(name);
+    try {
+      return attribute && convert(this.valueOf(attribute, use), STRING);
+    } catch (error) {
+      if (error instanceof LimitExceeded) return undefined;
+      throw error;
+    }
+  }
+
   /** Outside any module, as in a var file, it can refer to nothing. */
-  valueOf({ file, node }: Declared<Attribute>, use?: ModuleUse): Value {
+  private valueOf({ file, node }: Declared<Attribute>, use?: ModuleUse): Value {
     // A cycle ends here too.
     if (++this.depth > LIMITS.referenceDepth) throw new LimitExceeded('its references nest too deeply');
     const scope = constantScope((reference) => use && this.lookUp(reference, use), this.budget);
@@ -95,7 +114,6 @@ class Constants {
     const given = entry ?? contents.attributes.get('default');
     if (typeof given !== 'object') return undefined;
     const untyped = isSupplied(given) ? receivedBy(declaration, given) : this.valueOf(given, caller);
-    if (isSensitive(untyped)) return undefined;
     const value = convert(untyped, declaredType(declaration));
     return entry && value.kind === 'null' && rejectsNull(contents) ? this.variable(declaration, undefined) : value;
   }

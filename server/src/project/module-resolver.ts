@@ -9,7 +9,7 @@ import { isSameSource, parseSource } from '../terraform/module-source';
 import type { Problem } from '../terraform/problem';
 import { satisfies } from '../terraform/versions';
 import { lazy } from '../text/caching';
-import { constantArgument, type ModuleUse } from './constants';
+import { constantArgument, partlyKnownSource, type ModuleUse } from './constants';
 import { fetchedModule, type FetchedModule } from './fetched-modules';
 import type { InputLayer } from './inputs';
 import { installedModules, manifestPath, type InstalledModule } from './installed-modules';
@@ -25,7 +25,7 @@ export type Resolution = Resolved | Unresolved;
 
 /** How a call's module was looked for. */
 export interface HowFound {
-  /** Evaluated. Undefined where it is not a constant. */
+  /** Evaluated, with `COMPUTED` for any part that is not a constant. */
   readonly source?: string | undefined;
   /** For a remote module: the dotted names of the calls that lead to it. */
   readonly key?: string;
@@ -113,7 +113,7 @@ export class OfflineResolver implements ModuleResolver {
     const use = this.uses.get(route.join('.')) ?? { definition: caller.definition, call: unitCall, inputs };
     const key = [...route, call.name].join('.');
     const [source, version] = ['source', 'version'].map((name) => constantArgument(use, call, name));
-    if (!source) return { reason: 'not-a-constant' };
+    if (!source) return { reason: 'not-a-constant', source: partlyKnownSource(use, call) };
     const isLocal = parseSource(source.text).kind === 'local';
     // A half-typed version could be any.
     if (!isLocal && !version && (call.contents.attributes.has('version') || mayBeHalfTyped(call.contents, 'version')))

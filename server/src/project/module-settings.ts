@@ -3,7 +3,7 @@ import { isInside, relative, resolve } from '../files/paths';
 import { parseFile } from '../syntax/parse';
 import type { SourceFile } from '../syntax/tree';
 import { defineModule, type ModuleDefinition } from '../terraform/module-definition';
-import { withSubfolder } from '../terraform/module-location';
+import { asShorthand, withSubfolder } from '../terraform/module-location';
 import { parseSource } from '../terraform/module-source';
 import { cached } from '../text/caching';
 
@@ -30,7 +30,7 @@ export function settingFor(source: string, settings: readonly ModuleSetting[]): 
   const called = parseSource(source);
   if (called.kind === 'local') return undefined;
   const covering = settings.flatMap((setting) => {
-    const named = parseSource(setting.source);
+    const named = parseSource(asShorthand(setting.source));
     if (named.kind !== called.kind || named.host !== called.host || named.name !== called.name) return [];
     const [outer, inner] = [`/${named.subfolder}`, `/${called.subfolder}`];
     const isForOneRef = named.ref !== undefined;

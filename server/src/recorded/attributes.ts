@@ -76,8 +76,7 @@ export function readAttributes(
   const read = (json: Json, marked: Json | undefined, dotted: string, depth: number): Recorded => {
     if (json === null || json === '') return json;
     const isSecret =
-      (typeof json !== 'object' || Object.keys(json).length > 0) &&
-      (marked === true || isUserData(dotted, json) || sensitive.some((path) => isWithinDotted(dotted, path)));
+      marked === true || isUserData(dotted, json) || sensitive.some((path) => isWithinDotted(dotted, path));
     if (depth > MAX_DEPTH) return new Secret(null);
     if (isSecret && depth > 0) return new Secret(json);
     if (Array.isArray(json)) return json.map((item: Json, at) => read(item, markAt(marked, at), dotted, depth + 1));

@@ -73,6 +73,12 @@ function joined(paths: readonly string[]): string {
     .join('/');
 }
 
+/** A repository's address as a browser shows it, in the form in which Terraform takes it for a repository. */
+export function asShorthand(address: string): string {
+  const bare = address.replace(/^https:\/\/(?:www\.)?/, '');
+  return SHORTHAND_HOSTS.some((host) => bare.startsWith(`${host}/`)) ? bare : address;
+}
+
 /** Undefined for a kind of source that we cannot fetch, such as S3 or Mercurial. */
 export function locationOf(source: string): ModuleLocation | undefined {
   const { getter, address, subfolder, query } = splitSource(source);

@@ -1,15 +1,13 @@
 // Which module a `source` names, however it is spelled and fetched.
 import { DEFAULT_REGISTRY, locationOf, refIn, splitSource } from './module-location';
 
-/** The names of a registry's modules and of git repositories are in lower case, as the usual hosts ignore case. */
+/** Names are in lower case, as the usual hosts ignore case. */
 export type ModuleSource = { readonly kind: 'local'; readonly path: string } | RemoteSource;
 
 export interface RemoteSource {
   readonly kind: 'registry' | 'repository';
   /** Empty for Terraform's and OpenTofu's public registries, which serve the same modules. */
   readonly host: string;
-  /** Of a repository, unless it is the usual one for HTTPS or SSH. */
-  readonly port?: string | undefined;
   /** `namespace/name/provider`, or the repository's path on its host. */
   readonly name: string;
   readonly subfolder: string;
@@ -17,9 +15,9 @@ export interface RemoteSource {
 }
 
 const LOCAL = /^\.\.?([/\\]|$)/;
-const URL_PARTS = /^(?:\w+:\/\/)?(?:[^@/]+@)?(?:www\.)?([^/:]*)(?::(\d+)(?=\/))?[:/]*([^?]*?)(?:\.git)?\/*(?:\?.*)?$/s;
+const URL_PARTS = /^(\w+:\/\/)?(?:[^@/]+@)?(?:www\.)?([^/:]*)(?::(\d+)(?=\/))?[:/]*([^?]*?)(?:\.git)?\/*(?:\?.*)?$/s;
 const PUBLIC_REGISTRIES = [DEFAULT_REGISTRY, 'registry.opentofu.org'];
-const USUAL_PORTS = ['', '22', '443'];
+const USUAL_PORTS = ['22', '443'];
 /** The parts of a query that have no say in what is fetched. */
 const HOW_TO_FETCH = ['depth', 'sshkey', 'archive', 'aws_profile'];
 
@@ -31,24 +29,27 @@ export function parseSource(source: string): ModuleSource {
     const host = PUBLIC_REGISTRIES.includes(location.host) ? '' : location.host;
     return { kind: 'registry', host, name: location.name.toLowerCase(), subfolder, ref: undefined };
   }
-  const [, host = '', port = '', path = ''] = URL_PARTS.exec(location?.url ?? written.address) ?? [];
-  return {
-    kind: 'repository',
-    host: host.toLowerCase(),
-    port: USUAL_PORTS.includes(port) ? undefined : port,
-    name: location?.kind === 'git' ? path.toLowerCase() : path,
-    subfolder,
-    ref: refIn(written.query),
-  };
+  const { host, path } = serverOf(source);
+  return { kind: 'repository', host, name: path.toLowerCase(), subfolder, ref: refIn(written.query) };
+}
+
+function serverOf(source: string): Record<'scheme' | 'host' | 'port' | 'path', string> {
+  const location = locationOf(source);
+  const url = location && location.kind !== 'registry' ? location.url : splitSource(source).address;
+  const [, scheme = '', host = '', port = '', path = ''] = URL_PARTS.exec(url) ?? [];
+  return { scheme, host: host.toLowerCase(), port: USUAL_PORTS.includes(port) ? '' : port, path };
 }
 
 /** Terraform records sources in full, so two spellings can name one thing. */
 export function isSameSource(left: string, right: string): boolean {
-  return identityOf(left) === identityOf(right);
+  const [one, other] = [serverOf(left), serverOf(right)];
+  // One server has other ports for SSH and for HTTPS.
+  return identityOf(left) === identityOf(right) && (one.port === other.port || one.scheme !== other.scheme);
 }
 
-/** Besides `ref`, a query may pick an archive's version or a Mercurial revision. */
+/** Besides `ref`, a query may pick an archive's version or a Mercurial revision. In an archive's path, case counts. */
 function identityOf(source: string): string {
   const query = [...new URLSearchParams(splitSource(source).query)].filter(([name]) => !HOW_TO_FETCH.includes(name));
-  return JSON.stringify([parseSource(source), query.sort()]);
+  const ignoresCase = ['git', 'registry'].includes(locationOf(source)?.kind ?? '');
+  return JSON.stringify([parseSource(source), query.sort(), ignoresCase ? '' : serverOf(source).path]);
 }

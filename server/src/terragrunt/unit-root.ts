@@ -1,5 +1,5 @@
 import { basename } from '../files/paths';
-import { stacked } from '../project/inputs';
+import { HIDDEN_INPUTS, stacked } from '../project/inputs';
 import type { LeftOut } from '../project/left-out';
 import {
   OfflineResolver,
@@ -32,7 +32,10 @@ export function unitRoot(unit: Unit, lookup: ModuleLookup): Root {
   const ofOtherRuns = inputsOfOtherRuns(unit, inputs);
   const call = callOf(unit, inputs);
   const inputsIn: Root['inputsIn'] = (environment) => stacked(takesVarFiles ? layersOf(environment, loader) : []);
-  const resolver = new UnitResolver(unit, call, new OfflineResolver(loader, folder, lookup, inputsIn, call));
+  // Inputs that cannot be read may set the variable that chooses a module.
+  const unread = inputs.some(({ name }) => name === undefined) ? [HIDDEN_INPUTS] : [];
+  const choosing: Root['inputsIn'] = (environment) => stacked([...unread, inputsIn(environment)]);
+  const resolver = new UnitResolver(unit, call, new OfflineResolver(loader, folder, lookup, choosing, call));
   const { beside, callee } = resolver;
   const files = [...config.reading.files];
   const own = defineModule(folder, 'user', beside, []);

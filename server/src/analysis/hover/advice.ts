@@ -1,8 +1,8 @@
 // The one trap and the one way around that a hover has room for. `steadyplan explain` has all of an argument's advice.
 import { causesUpstream } from '../../plan/change';
-import { certainly } from '../../plan/verdict';
+import { certainly, NO_CHANGE } from '../../plan/verdict';
 import { asPlanned } from '../../pools/comparison';
-import { planFailureOf, takenName } from '../../pools/failure';
+import { planFailureOf, sentenceOn, takenName } from '../../pools/failure';
 import { DESIRED_SIZE, SSH_KEY } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
 import { barredByTemplate } from '../../pools/managed/refusals/beside-template';
@@ -112,8 +112,11 @@ function ofArgument(
 function planStopped({ group, effect, certain, plan }: GroupOutcome): string | undefined {
   const gone = { address: group.address, verdict: certainly('destroy'), after: undefined };
   const change = plan?.change ?? (effect === 'destroy' ? gone : undefined);
-  const failure = change && planFailureOf({ ...change, planner: plan?.planner ?? group.planner() });
-  return failure && `${certain ? 'Then' : 'If so,'} ${failure.message}.`;
+  if (!change) return undefined;
+  // A replacement that every plan shows is not this edit's doing.
+  const verdict = effect === 'replace' || effect === 'destroy' ? change.verdict : NO_CHANGE;
+  const failure = planFailureOf({ ...change, verdict, planner: plan?.planner ?? group.planner() });
+  return failure && sentenceOn({ ...failure, certain: failure.certain && certain });
 }
 
 function nameTaken({ group, plan, effect }: GroupOutcome): string | undefined {

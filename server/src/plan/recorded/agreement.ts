@@ -4,8 +4,9 @@ import { isAttributes, isEmpty, isList, Secret, type Recorded } from '../../reco
 import { storedValueOf } from '../../recorded/values';
 import { branchesOf } from '../../values/choice';
 import { plainTextOf } from '../../values/scalar-text';
-import { isKnown, isMapping, isSequence, isWhollyKnown, type Value } from '../../values/value';
+import { isMapping, isSequence, isWhollyKnown, type Value } from '../../values/value';
 import { asTyped } from '../argument-verdict';
+import { rulesOut } from '../relation';
 
 const SPELLINGS = { exact: (text: string) => text, trimmed: (text: string) => text.trim(), barest: barestSpelling };
 
@@ -35,7 +36,8 @@ export function agrees(written: Value, recorded: Recorded | undefined, leeway: L
   if (leeway.allowsUnknown) {
     if (value.kind === 'choice') return branchesOf(value).some((branch) => agrees(branch, recorded, leeway));
     // Of some secrets a provider stores a hash.
-    if (!isKnown(value) || recorded instanceof Secret) return true;
+    if (value.kind === 'failure' || recorded instanceof Secret) return true;
+    if (value.kind === 'unknown') return !rulesOut(value, storedValueOf(recorded ?? null));
   } else if (!isWhollyKnown(value)) return false;
   if (recorded === undefined) return false;
   if (recorded instanceof Secret) return recorded.equals(asSecret(value), leeway.isSet || value.kind === 'set');

@@ -60,7 +60,8 @@ export function emptinessOf(value: Value, whole: Value | undefined): string {
 
 /** The verb for one branch of a value. */
 export function verbForBranch(value: Value, whole: Value | undefined): string {
-  if (restsOnDefault(value) || pathOf(value.trace).some(({ step }) => step === 'default')) return 'defaults to';
+  if (pathOf(value.trace).some(({ step }) => step === 'default')) return 'defaults to';
+  if (restsOnDefault(value)) return 'is by default';
   return whole?.kind === 'choice' ? 'can be' : 'is';
 }
 

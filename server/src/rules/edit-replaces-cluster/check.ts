@@ -3,7 +3,7 @@ import { asWritten } from '../../plan/prior-state';
 import { effectOf } from '../../plan/verdict';
 import { isCluster } from '../../pools/cluster/change';
 import type { Comparison, PlannedChange } from '../../pools/comparison';
-import { failureOf } from '../../pools/failure';
+import { failureOf, sentenceOn } from '../../pools/failure';
 import { offered } from '../../rewrite/fix';
 import { destructionOf } from '../common/edits/loss';
 import { movedFix, type Renaming } from '../common/edits/moved-fix';
@@ -53,7 +53,7 @@ export const editReplacesCluster: Rule<Detail> = {
 
 function failureSentence(change: PlannedChange): string | undefined {
   const failure = failureOf(change);
-  return failure && `${failure.certain ? 'Then' : 'If so,'} ${failure.message}.`;
+  return failure && sentenceOn(failure);
 }
 
 function* replacement(comparison: Comparison, change: PlannedChange): Generator<Occurrence<Detail>> {

@@ -51,7 +51,7 @@ export function transitionOf({ path, before, after, onlyMarks }: Difference): st
   }
   const [from, to] = shownSides([before, after], (value) => render(value, LONGEST_VALUE));
   if (from === SENSITIVE || to === SENSITIVE) return `${argument} changes (the value is sensitive)`;
-  if (from === LOOKED_UP && to === LOOKED_UP) return `${argument} changes (the value is looked up)`;
+  if (from === LOOKED_UP || to === LOOKED_UP) return `${argument} changes (the value is looked up)`;
   // Two long values may be cut to the same text.
   if (from === to) return to === undefined || to.endsWith('…') ? `${argument} changes` : `${argument} is ${to}`;
   if (from === undefined) return `${argument} is now set to ${to}`;
