@@ -1,13 +1,11 @@
 // One cause that reaches many instances, environments or roots is one finding.
 import { surrounds } from '../instances/places';
 import { doubtAboutInputs } from '../plan/doubts';
-import { reason, wordsFor, type Reason } from '../plan/reason';
+import { isOnDefault, reason, wordsFor } from '../plan/reason';
 import type { Configuration } from '../pools/configuration';
 import { NodeGroup } from '../pools/node-group';
 import { editReplacesCluster } from '../rules/edit-replaces-cluster/check';
 import { isEditRule, SEVERITIES, type Occurrence, type Rule, type Subject } from '../rules/rule';
-import { contains } from '../syntax/spans';
-import type { Place } from '../terraform/problem';
 import { withClusters } from '../text/coverage';
 import { groupBy, indexBy, uniqueBy } from '../text/grouping';
 import { counted, listed } from '../text/words';
@@ -84,19 +82,11 @@ export function findingsFrom(
 
 /** A sentence for a "may" that configuration would turn into a yes or a no. An edit's finding has its verdict's reason. */
 function howToSettle({ rule, configuration, occurrence }: RuleOccurrence): string {
-  const { about, at, related, certain } = occurrence;
-  const { environment, project } = configuration.evaluation;
+  const { about, certain, doubt } = occurrence;
   if (certain || isEditRule(rule.id)) return '';
-  const isInDefault = ({ file, span }: Place): boolean =>
-    [...project.tree.root.definition.variables.values()].some(({ contents }) => {
-      const written = contents.attributes.get('default');
-      return written?.file.path === file.path && contains(written.node, span);
-    });
-  const onDefault = (): Reason | undefined => {
-    if (about instanceof NodeGroup && about.dormant) return reason('off-by-default');
-    return !environment.isComplete && [at, ...related].some(isInDefault) ? reason('on-a-default') : undefined;
-  };
-  const why = doubtAboutInputs(configuration.evaluation) ?? onDefault();
+  const ofDefault =
+    about instanceof NodeGroup && about.dormant ? reason('off-by-default') : doubt && isOnDefault(doubt) && doubt;
+  const why = doubtAboutInputs(configuration.evaluation) ?? ofDefault;
   return why ? ` Not certain: ${wordsFor(why)}.` : '';
 }
 

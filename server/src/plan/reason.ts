@@ -113,6 +113,10 @@ export function isBlind({ kind, because }: Reason): boolean {
   return REASONS[kind].isBlind || (because !== undefined && isBlind(because));
 }
 
+export function isOnDefault({ kind }: Reason): boolean {
+  return kind === 'on-a-default';
+}
+
 /** A clause: the reason itself, and the doubt where it all starts. */
 export function wordsFor(start: Reason): string {
   const say = ({ kind, subject = '' }: Reason): string => REASONS[kind].words(subject);

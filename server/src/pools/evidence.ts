@@ -9,11 +9,14 @@ import { restsOnDefault } from '../values/provenance';
 import { sourcesOf, variableInPath } from '../values/unknown';
 import { isFalse, isPrimitive, type Settled, type Unknown, type Value } from '../values/value';
 
-export interface Evidence extends Case {
+export interface Certainty {
   /** Otherwise it may hold: on a root variable's default, an open input's branch, or a module in doubt. */
   readonly certain: boolean;
-  readonly doubt: Reason | undefined;
+  /** Why not, where that lies in the inputs. */
+  readonly doubt?: Reason | undefined;
 }
+
+export interface Evidence extends Case, Certainty {}
 
 /** It is off by default, or its root's inputs or its module's release are a guess. Nothing about it is then certain. */
 export function doubtAbout(resource: ResourceInstance): Reason | undefined {
@@ -21,6 +24,10 @@ export function doubtAbout(resource: ResourceInstance): Reason | undefined {
   return evaluation.isDormant
     ? reason('off-by-default')
     : (doubtAboutInputs(evaluation) ?? doubtAboutRelease(resource));
+}
+
+export function doubtOfDefault(...values: readonly Value[]): Reason | undefined {
+  return values.some(restsOnDefault) ? reason('on-a-default') : undefined;
 }
 
 export function isInDoubt(resource: ResourceInstance): boolean {
@@ -55,14 +62,12 @@ export function evidenceFor(
   const showing = cases.filter((each) => holds(each.values));
   const [first] = showing;
   if (!first) return undefined;
-  if (showing.length === cases.length) {
-    const isOnDefault = showing.some((each) => each.values.some(restsOnDefault));
-    return weakened(first, isOnDefault ? reason('on-a-default') : doubtAbout(group));
-  }
+  if (showing.length === cases.length)
+    return weakened(first, doubtOfDefault(...showing.flatMap((each) => each.values)) ?? doubtAbout(group));
   const witness = showing.find(({ guard, situation }) =>
     canBeTaken(guard, situation.length, group.module.evaluation.root),
   );
-  return witness && weakened(witness, reason(witness.values.some(restsOnDefault) ? 'on-a-default' : 'open-condition'));
+  return witness && weakened(witness, doubtOfDefault(...witness.values) ?? reason('open-condition'));
 }
 
 /** Whether inputs can be chosen that satisfy a guard. Its first `given` assumptions are taken for granted. */

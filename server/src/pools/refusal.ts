@@ -7,10 +7,10 @@ import { isSensitive } from '../values/provenance';
 import { plainTextOf } from '../values/scalar-text';
 import { NUMBER } from '../values/types';
 import { UNSET, type Value } from '../values/value';
+import { type Certainty } from './evidence';
 import type { NodeGroup } from './node-group';
 
-export interface Grounds {
-  readonly certain: boolean;
+export interface Grounds extends Certainty {
   /** A sentence with no full stop. It starts with "EKS", so that it can follow a colon too. */
   readonly cause: string;
   /** Whole sentences. */

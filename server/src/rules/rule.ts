@@ -5,6 +5,7 @@ import type { Planner } from '../plan/planner';
 import type { Effect } from '../plan/verdict';
 import type { Comparison } from '../pools/comparison';
 import type { Configuration } from '../pools/configuration';
+import { type Certainty } from '../pools/evidence';
 import type { NodeGroup } from '../pools/node-group';
 import type { GroupCheck } from '../pools/quiet-checks';
 import { extended, type Fix } from '../rewrite/fix';
@@ -25,13 +26,12 @@ export interface Subject {
 }
 
 /** What a rule found for one instance. Those of one rule at one place are merged into one finding. */
-export interface Occurrence<Detail = unknown> {
+export interface Occurrence<Detail = unknown> extends Certainty {
   /** Its address, and its name in messages. A NodeGroup will do. */
   readonly about: { readonly address: Address; readonly label: string };
   /** In the user's own text. */
   readonly at: Place;
   readonly severity: Severity;
-  readonly certain: boolean;
   /** The gravest occurrence words the finding, for all those that would be worded alike. */
   readonly message: (subject: Subject) => string;
   /** From the finding to the node group. */

@@ -109,7 +109,12 @@ export default {
     'a sensitive key, without saying which empty value it has': {
       code: file(variable('key', 'default = ""', 'sensitive = true'), group(`«remote_access» { ${KEY} }`)),
       finds: [
-        { is: 'warning', says: 'var.key defaults to empty', fixes: ['safe guard-remote-access'], gives: GUARDED },
+        {
+          is: 'warning',
+          says: 'var.key defaults to an empty value',
+          fixes: ['safe guard-remote-access'],
+          gives: GUARDED,
+        },
       ],
     },
     'a branch that an open input can take': {

@@ -122,7 +122,7 @@ export default {
         variable('key', 'default = null'),
         group(access('ec2_ssh_key = var.key', '«source_security_group_ids» = ["sg-1"]')),
       ),
-      finds: [{ is: 'warning', fixes: ['review guard-remote-access'] }],
+      finds: [{ is: 'warning', says: 'it rests on a default', fixes: ['review guard-remote-access'] }],
     },
     "a key beside the EKS module's own template": {
       code: file(

@@ -43,6 +43,7 @@ function occurrenceOf<Found extends Refusal>(refusal: Found, change: PlannedChan
     at,
     severity: certain ? 'error' : 'warning',
     certain,
+    doubt: refusal.doubt,
     message: (subject) => `${subjectDoes(subject, certain, 'fail')} at ${when}, though the plan passes: ${sentences}`,
     related: wayToGroup(group, at, values[0], [otherSide ?? [], ...othersOf(refusal)].flat()),
     detail: refusal,

@@ -2,8 +2,8 @@ import { placeOfKey } from '../../instances/places';
 import { ALWAYS } from '../../instances/repetition';
 import { chainsTo, type Link, type ResourceChange, type Upstream } from '../../plan/change';
 import type { Planner } from '../../plan/planner';
-import { isBlind } from '../../plan/reason';
-import { evidenceFor } from '../../pools/evidence';
+import { isBlind, isOnDefault, reason } from '../../plan/reason';
+import { evidenceFor, weakened, type Certainty, type Evidence } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
 import type { Place } from '../../terraform/problem';
 import { leavesOf } from '../../values/parts';
@@ -12,13 +12,12 @@ import type { Source } from '../../values/unknown-if';
 import { isTrue, type Value } from '../../values/value';
 
 /** One way in which something upstream reaches an argument of a group in a plan of the configuration against itself. */
-export interface Reach {
+export interface Reach extends Certainty {
   readonly group: NodeGroup;
   /** From the group's own argument to the one that reads the thing at fault. */
   readonly chain: readonly [Link, ...Link[]];
   /** The last link. */
   readonly origin: Link & { readonly upstream: Upstream };
-  readonly certain: boolean;
 }
 
 /** The ways from a change's differences to an upstream that is wanted, where the author wrote something to support them. */
@@ -31,14 +30,15 @@ export function reachesOf(
   const chains = change.differences.flatMap((difference) => chainsTo(isWanted, change, difference));
   return chains.flatMap((chain) => {
     const origin = chain.at(-1) as Reach['origin'];
-    const evidence = chain.map((link) => alwaysHolds(group, planner, link));
+    const evidence = chain.map((link) => evidenceOfLink(group, planner, link));
     if (!evidence.every((each) => each !== undefined)) return [];
-    return { group, chain, origin, certain: evidence.every((isSure) => isSure) };
+    const doubts = evidence.flatMap(({ doubt }) => doubt ?? []);
+    return { group, chain, origin, certain: doubts.length === 0, doubt: doubts.find(isOnDefault) ?? doubts[0] };
   });
 }
 
-/** True if the link always holds, false if it holds in a branch that inputs can take, and otherwise undefined. */
-function alwaysHolds(group: NodeGroup, planner: Planner, { difference, upstream }: Link): boolean | undefined {
+/** That the link always holds, or holds in a branch that inputs can take. */
+function evidenceOfLink(group: NodeGroup, planner: Planner, { difference, upstream }: Link): Evidence | undefined {
   const { after, presences = [], verdict } = difference;
   if (!upstream || verdict.reasons.some(isBlind)) return undefined;
   const isSure = (value: Value | undefined): boolean =>
@@ -53,7 +53,7 @@ function alwaysHolds(group: NodeGroup, planner: Planner, { difference, upstream 
     ([value, ...present]) =>
       present.every(isTrue) && (isAlways || isSure(value) || (value !== undefined && leavesOf(value).some(isSure))),
   );
-  return evidence && evidence.certain && !upstream.doubt && !(after && shapeRestsOnDefault(after));
+  return evidence && weakened(evidence, after && shapeRestsOnDefault(after) ? reason('on-a-default') : upstream.doubt);
 }
 
 /** The name of the argument that reads the thing at fault. */

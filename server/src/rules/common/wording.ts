@@ -54,15 +54,15 @@ export function nameOfResource({ declaration }: ResourceInstance): string {
 
 /** `is null`, `defaults to ""` or `can be null`. Of a sensitive value it says only that it is empty. */
 export function emptinessOf(value: Value, whole: Value | undefined): string {
-  const shown = isSensitive(value) ? 'empty' : value.kind === 'null' ? 'null' : '""';
-  return `${verbForBranch(value, whole)} ${shown}`;
+  const shown = isSensitive(value) ? 'an empty value' : value.kind === 'null' ? 'null' : '""';
+  return being(shown, value, whole);
 }
 
-/** The verb for one branch of a value. */
-export function verbForBranch(value: Value, whole: Value | undefined): string {
-  if (pathOf(value.trace).some(({ step }) => step === 'default')) return 'defaults to';
-  if (restsOnDefault(value)) return 'is by default';
-  return whole?.kind === 'choice' ? 'can be' : 'is';
+/** What follows a name to say that one branch of its value is `shown`. */
+export function being(shown: string, value: Value, whole: Value | undefined): string {
+  if (pathOf(value.trace).some(({ step }) => step === 'default')) return `defaults to ${shown}`;
+  if (restsOnDefault(value)) return `is ${shown} by default`;
+  return `${whole?.kind === 'choice' ? 'can be' : 'is'} ${shown}`;
 }
 
 export const ORDERS = {

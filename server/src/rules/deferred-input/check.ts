@@ -42,7 +42,7 @@ function isCarriedOn({ upstream }: Link): boolean {
 }
 
 function describe(reach: Reach): Occurrence<DeferredRead> | [] {
-  const { group, origin, certain } = reach;
+  const { group, origin, certain, doubt } = reach;
   const { awaited, reads = [], source } = origin.upstream;
   const [[data], reader] = [reads, origin.change.after];
   if (!awaited || !data || !reader || source.kind === 'impure') return [];
@@ -59,6 +59,7 @@ function describe(reach: Reach): Occurrence<DeferredRead> | [] {
     at: placeOfRead(read),
     severity: 'warning',
     certain,
+    doubt,
     message: ({ names }) =>
       `Any change to ${nameOfAwaited(awaited)} ${certain ? 'replaces' : 'may replace'} ${names}: ` +
       `it defers ${data.declaration.key} until apply, so ${effect} unknown in the plan.`,

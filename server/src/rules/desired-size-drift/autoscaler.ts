@@ -4,6 +4,7 @@ import type { Evaluation } from '../../instances/evaluation';
 import type { ModuleInstance } from '../../instances/module-instance';
 import { declarationOf, headerOf, placeOf, usersPath, type Remark } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
+import { doubtOfDefault, type Certainty } from '../../pools/evidence';
 import { POOL_TYPES } from '../../pools/kinds';
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
 import { lookupOf } from '../../project/module-tree';
@@ -18,9 +19,7 @@ import { isMapping, isTrue, type Settled, type Value } from '../../values/value'
 
 export const AUTOSCALER_TAG = 'k8s.io/cluster-autoscaler/';
 
-export interface AutoscalerSign extends Remark {
-  readonly certain: boolean;
-}
+export interface AutoscalerSign extends Remark, Certainty {}
 
 const ITS_NAME = /cluster[-_]autoscaler/;
 /** On these the tag is found wherever it was written; on other types, only in the resource's own text. */
@@ -53,6 +52,7 @@ function* signsIn(module: ModuleInstance): Generator<AutoscalerSign> {
     ...headerOf(module.usersBlock(declaration)),
     message: 'The Cluster Autoscaler is installed here.',
     certain: isSure(presence),
+    doubt: doubtOfDefault(presence),
   });
   const spelling = [...module.definition.resources.values()].filter(
     ({ file, node, mode }) => mode === 'managed' && spanText(file, node).includes(AUTOSCALER_TAG),
@@ -106,6 +106,7 @@ function* tagsOf(resource: ResourceInstance): Generator<AutoscalerSign> {
       ...(step ? placeOf(step.site) : declarationOf(resource)),
       message: 'This tag is for the Cluster Autoscaler.',
       certain: value.kind !== 'choice' && isSure(presence),
+      doubt: doubtOfDefault(presence),
     };
   }
 }

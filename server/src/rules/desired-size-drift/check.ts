@@ -36,6 +36,7 @@ export const desiredSizeDrift: Rule<NodeGroup> = {
         at,
         severity: 'info',
         certain,
+        doubt: sign.doubt,
         message: (subject) =>
           `${subjectIs(subject, certain)} scaled back by the next apply whenever the Cluster Autoscaler moves desired_size: it is not in ignore_changes.`,
         related: wayToGroup(group, at, undefined, [sign]),

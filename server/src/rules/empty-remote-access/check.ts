@@ -57,7 +57,7 @@ function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Detail>> {
     if (kind === 'empty-remote-access' && block) yield describe(group, block, evidence);
 }
 
-function describe(group: NodeGroup, block: BlockInstance, { certain, values }: Evidence): Occurrence<Detail> {
+function describe(group: NodeGroup, block: BlockInstance, { certain, doubt, values }: Evidence): Occurrence<Detail> {
   const key = values[0] as Value;
   const at = placeOfBlock(group, block, key);
   const name = usersNameOf(key) ?? (group.entry || !block.body.argument(SSH_KEY) ? undefined : SSH_KEY);
@@ -72,6 +72,7 @@ function describe(group: NodeGroup, block: BlockInstance, { certain, values }: E
     at,
     severity: certain ? 'error' : 'warning',
     certain,
+    doubt,
     message: (subject) => `${subjectIs(subject, certain)} replaced on every apply: remote_access ${cause}.${failure}`,
     related: wayToGroup(group, at, key, origin ? [{ ...placeOf(origin.site), message: 'The key is empty here.' }] : []),
     detail: { group, block },

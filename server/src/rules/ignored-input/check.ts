@@ -18,12 +18,13 @@ export const ignoredInput: Rule<GivenInput> = {
     for (const input of inputs) {
       const { group, name, value, at, disregard } = input;
       if (!disregard || effective.has(at.span)) continue;
-      const { because, certain } = disregard;
+      const { because, certain, doubt } = disregard;
       yield {
         about: group,
         at,
         severity: 'info',
         certain,
+        doubt,
         message: ({ names }) => `${name} ${certain ? 'has' : 'may have'} no effect on ${names}: ${because}.`,
         related: wayToGroup(group, at, value),
         detail: input,

@@ -1,7 +1,7 @@
 // Reads what a module's description says of the inputs that one group is given. See docs/module-descriptions.md.
 import type { BodyInstance } from '../../instances/body-instance';
 import { placeOfKey, usersPath } from '../../instances/places';
-import { evidenceFor, isInDoubt } from '../../pools/evidence';
+import { evidenceFor, isInDoubt, type Certainty } from '../../pools/evidence';
 import { GROUP_KEY_TABLES } from '../../pools/module-entry';
 import type { NodeGroup } from '../../pools/node-group';
 import { isSince, type Description } from '../../project/module-catalog';
@@ -12,9 +12,8 @@ import { branchesOf } from '../../values/choice';
 import { isMapping, isSequence, isTrue, knownText, type Value } from '../../values/value';
 import { calleeOf, defaultsOf, groupInputsOf } from '../common/known-modules/group-text';
 
-export interface Disregard {
+export interface Disregard extends Certainty {
   readonly because: string;
-  readonly certain: boolean;
   /** This release's name for the same input. */
   readonly called?: string | undefined;
   /** The `steadyplan_ignored_input` block, which may hold a remedy. */
@@ -99,7 +98,14 @@ function byOtherInputs(group: NodeGroup, name: string): Disregard | undefined {
   // An input that counts in one branch of the caller's is there for that branch.
   const evidence =
     when && because && isTrue(when) ? evidenceFor(group.resource, [when, because], () => true) : undefined;
-  return evidence && { because: knownText(evidence.values[1]) ?? '', certain: evidence.certain, block };
+  return (
+    evidence && {
+      because: knownText(evidence.values[1]) ?? '',
+      certain: evidence.certain,
+      doubt: evidence.doubt,
+      block,
+    }
+  );
 }
 
 function placeOfName(name: string, value: Value): Place | undefined {

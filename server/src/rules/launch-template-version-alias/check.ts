@@ -1,5 +1,6 @@
 import { argumentOrNull } from '../../instances/body-instance';
 import { headerOf, originOf, usersPath } from '../../instances/places';
+import { type Certainty } from '../../pools/evidence';
 import type { NodeGroup } from '../../pools/node-group';
 import { templateReferenceOf } from '../../pools/templates/launch-template';
 import { aliasOf } from '../../pools/templates/template-version';
@@ -10,7 +11,7 @@ import { isSensitive } from '../../values/provenance';
 import type { Value } from '../../values/value';
 import { wayToGroup, whereWritten } from '../common/finding-places';
 import { versionArgumentOf, type AliasUse } from '../common/templates/attachments';
-import { subjectDoes, usersNameOf, verbForBranch } from '../common/wording';
+import { being, subjectDoes, usersNameOf } from '../common/wording';
 import { inEachGroup, type Occurrence, type Rule } from '../rule';
 import { aliasFixes } from './fixes';
 import { moduleVersionFixes } from './module-fixes';
@@ -36,11 +37,11 @@ function* occurrencesIn(group: NodeGroup): Generator<Occurrence<AliasUse>> {
   for (const { block, evidence } of group.drifts.filter(({ kind }) => kind === 'version-alias')) {
     const [value] = evidence.values;
     const alias = aliasOf(value);
-    if (block && value && alias) yield describe({ group, block, alias, value }, evidence.certain);
+    if (block && value && alias) yield describe({ group, block, alias, value }, evidence);
   }
 }
 
-function describe(use: AliasUse, certain: boolean): Occurrence<AliasUse> {
+function describe(use: AliasUse, { certain, doubt }: Certainty): Occurrence<AliasUse> {
   const { group, block, alias, value } = use;
   const version = argumentOrNull(block.body, 'version');
   const call = group.entry && usersPath(value).length === 0 ? group.declaredAt : callThatFallsBack(use);
@@ -48,12 +49,13 @@ function describe(use: AliasUse, certain: boolean): Occurrence<AliasUse> {
   const name = usersNameOf(value) ?? 'the launch template version';
   const cause = call
     ? `with no launch template version given, the module falls back to "${alias}"`
-    : `${name} ${verbForBranch(value, version)} ${isSensitive(value) ? 'an alias' : `"${alias}"`}`;
+    : `${name} ${being(isSensitive(value) ? 'an alias' : `"${alias}"`, value, version)}`;
   return {
     about: group,
     at,
     severity: 'warning',
     certain,
+    doubt,
     message: (subject) =>
       `${subjectDoes(subject, certain, 'show')} a diff on every plan: ${cause}, and EKS reports a number.`,
     related: wayToGroup(group, at, value),

@@ -147,7 +147,7 @@ function examine(
   const dependsOn = call.contents.attributes.get('depends_on');
   const evidence = evidenceFor(owner.resource, [role.presence], ([present]) => isTrue(present));
   if (!dependsOn || !evidence) return undefined;
-  const { certain } = evidence;
+  const { certain, doubt } = evidence;
   const at = placeOfKey(dependsOn);
   const items = waits
     .filter(({ through }) => through.declaration === call)
@@ -162,6 +162,7 @@ function examine(
     at,
     severity: 'warning',
     certain,
+    doubt,
     message: ({ names }) =>
       `${trigger} ${consequence(names)}: depends_on defers the module's read of ${read.declaration.type} until apply.`,
     related: owner.related(at),

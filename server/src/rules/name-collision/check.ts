@@ -79,6 +79,7 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
     at,
     severity: replacement ? (certain ? 'error' : 'warning') : 'info',
     certain,
+    doubt: evidence.doubt,
     message: (subject) =>
       replacement
         ? `This apply ${certain ? 'fails' : 'may fail'} with a 409: ${edits ? `the change to ${edits}` : 'this edit'} replaces ${subject.names}, and ${cause}`

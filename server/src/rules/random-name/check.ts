@@ -73,6 +73,7 @@ function examine(group: NodeGroup, argument: string): Occurrence<NodeGroup> | un
     at,
     severity: isFaulty ? 'warning' : 'info',
     certain: evidence.certain,
+    doubt: evidence.doubt,
     message: (subject) => wording(subject, evidence.certain, group, argument, source, isFaulty ? review : undefined),
     related: wayToGroup(group, at, name, remarks),
     detail: group,

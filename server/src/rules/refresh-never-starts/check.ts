@@ -54,13 +54,14 @@ function* occurrencesIn(group: NodeGroup): Generator<Occurrence<Attachment>> {
     const use = evidence && versionUseIn(evidence.values);
     if (!evidence || !use || startsAnotherWay(group)) continue;
     const at = placeOfVersion({ group, block }, use.tried);
-    const { certain } = evidence;
+    const { certain, doubt } = evidence;
     const remark = { ...headerOf(refresh.declared), message: 'The refresh is asked for here.' };
     yield {
       about: group,
       at,
       severity: 'warning',
       certain,
+      doubt,
       message: ({ names }) =>
         `An edit of the launch template ${certain ? 'starts' : 'may start'} no instance refresh of ${names}: ${whyStill(group, use)}, so the plan shows no change to the group, and running nodes keep their old settings.`,
       related: wayToGroup(group, at, use.tried, [remark]),

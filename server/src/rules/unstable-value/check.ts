@@ -11,7 +11,7 @@ import { groupBy } from '../../text/grouping';
 import type { Value } from '../../values/value';
 import { wayToGroup, whereSet, whereWritten } from '../common/finding-places';
 import { arrivalOf, reachesOf, type Reach } from '../common/standing';
-import { nameOfResource, subjectDoes, subjectIs, usersNameOf, verbForBranch } from '../common/wording';
+import { being, nameOfResource, subjectDoes, subjectIs, usersNameOf } from '../common/wording';
 import { inEachGroup, type Occurrence, type Rule, type Subject } from '../rule';
 import { emptyTypesFix, impureCallOf, unstableFixes } from './fixes';
 import { mayCallImpureFunction } from './impure-calls';
@@ -78,7 +78,7 @@ function* describe(reaches: readonly Reach[]): Generator<Occurrence<Detail>> {
   const [gravest] = reaches.toSorted((left, right) => gravestFirst(verdictOf(left), verdictOf(right)));
   const resource = gravest?.origin.change.after;
   if (!gravest || !resource) return;
-  const { group, origin, certain } = gravest;
+  const { group, origin, certain, doubt } = gravest;
   const { path, after } = origin.difference;
   const { site, name } = impureCallOf(gravest);
   const at = isUsersFile(site.file) ? placeOf(site) : whereWritten(group, after);
@@ -92,6 +92,7 @@ function* describe(reaches: readonly Reach[]): Generator<Occurrence<Detail>> {
     at,
     severity: consequence === 'replace' && certain ? 'error' : 'warning',
     certain,
+    doubt,
     message: (subject) =>
       `${outcomeOf(subject, consequence, certain && isSure)}: ${name}() differs each time, and reaches ${target}.`,
     related: wayToGroup(group, at, undefined, remarks),
@@ -114,19 +115,21 @@ function outcomeOf(subject: Subject, consequence: Action, certain: boolean): str
 
 function emptyPlacement(group: NodeGroup, placement: EmptyPlacement): Occurrence<Detail> {
   const { at, consequence, certain, drift } = placement;
+  const { doubt } = drift.evidence;
   const cause = `placement ${drift.evidence.certain ? 'is' : 'can be'} empty, and EC2 keeps nothing of an empty block, so the template gets a new version`;
   return {
     about: group,
     at,
     severity: consequence === 'replace' && certain ? 'error' : 'warning',
     certain,
+    doubt,
     message: (subject) => `${outcomeOf(subject, consequence, certain)}: ${cause}.`,
     related: wayToGroup(group, at),
     detail: { group, reaches: [], placement },
   };
 }
 
-function emptyTypes(group: NodeGroup, { certain, values }: Evidence): Occurrence<Detail> {
+function emptyTypes(group: NodeGroup, { certain, doubt, values }: Evidence): Occurrence<Detail> {
   const [value, types] = [values[0] as Value, group.argument('instance_types')];
   const at = whereSet(group, 'instance_types', value);
   const name = usersNameOf(value) ?? 'instance_types';
@@ -135,8 +138,9 @@ function emptyTypes(group: NodeGroup, { certain, values }: Evidence): Occurrence
     at,
     severity: certain ? 'error' : 'warning',
     certain,
+    doubt,
     message: (subject) =>
-      `${subjectIs(subject, certain)} replaced on every apply: ${name} ${verbForBranch(value, types)} an empty list, and EKS fills in an instance type.`,
+      `${subjectIs(subject, certain)} replaced on every apply: ${name} ${being('an empty list', value, types)}, and EKS fills in an instance type.`,
     related: wayToGroup(group, at, value),
     detail: { group, reaches: [] },
   };

@@ -127,6 +127,7 @@ function examine(group: NodeGroup, suspicion: Suspicion): Conflict | undefined {
   return {
     group,
     certain: (argument === 'instance_types' ? restingOnTemplate(evidence, group.resource) : evidence).certain,
+    doubt: evidence.doubt,
     cause,
     remedy,
     values: evidence.values.slice(0, 1),
@@ -162,6 +163,7 @@ function besideImage(group: NodeGroup): Conflict[] {
     return {
       group,
       certain: evidence.certain,
+      doubt: evidence.doubt,
       cause: `EKS refuses ${what} when the launch template sets image_id`,
       remedy: group.description && 'The module passes one unless its own input names the image too.',
       // What a module passes is often the cluster's version, which is not at fault.
@@ -187,6 +189,7 @@ function withoutImage(group: NodeGroup): Conflict[] {
       group,
       // Only the refusal of a group with no template at all is on record.
       certain: evidence.certain && !mayHaveTemplate(resource),
+      doubt: evidence.doubt,
       cause: `EKS takes the image for ami_type "${OWN_IMAGE}" from a launch template's image_id, and there is none`,
       values: evidence.values.slice(0, 1),
       named: { body: resource.body, argument: 'ami_type' },

@@ -19,7 +19,7 @@ import { render } from '../../../values/render';
 import { plainTextOf } from '../../../values/scalar-text';
 import { isSequence, string, type Settled, type Value } from '../../../values/value';
 import { clusterVersionOf } from '../../cluster/membership';
-import { evidenceFor } from '../../evidence';
+import { evidenceFor, type Certainty } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import { minorIn, type Refusal } from '../../refusal';
 import { templateArgument, typeInTemplate } from '../../templates/contents';
@@ -71,13 +71,14 @@ function otherProcessor(group: NodeGroup, amiType: Value): ImageRefusal[] {
   const which = isBlank(type) ? 'the default image' : `ami_type ${render(type)}`;
   const isDefault = !isOwn && isAlwaysBlank(typeInTemplate(resource));
   const instance = `the ${isDefault ? 'default ' : ''}instance type ${render(misfit as Value)}`;
-  const { certain } = isBlank(type) || !isOwn ? restingOnTemplate(evidence, resource) : evidence;
+  const { certain, doubt } = isBlank(type) || !isOwn ? restingOnTemplate(evidence, resource) : evidence;
   return [
     {
       group,
       values: [misfit, type],
       // That a1 and the default type are refused follows from the documents, but no report of it is known.
       certain: certain && !isTooOld && !isDefault,
+      doubt,
       cause: isTooOld
         ? `EKS does not support ${which} on ${instance}, which is older than Graviton2`
         : `EKS refuses ${instance}, which is ${architecture}, with ${which}, which is for ${image.architecture}`,
@@ -122,6 +123,7 @@ function retiredSystem(group: NodeGroup, amiType: Value): ImageRefusal[] {
       group,
       values: [type, found.version],
       certain: found.certain,
+      doubt: found.doubt,
       cause: `${NO_AL2}, and ${found.clause}`,
       remedy: 'Move to AL2023 or Bottlerocket first, which replaces the group.',
       sentWith: found.isOwn ? ['version'] : [],
@@ -149,6 +151,7 @@ function otherMinor(group: NodeGroup, amiType: Value): ImageRefusal[] {
       group,
       values: [refused, found.version],
       certain: found.certain,
+      doubt: found.doubt,
       cause: `EKS refuses the release ${render(refused)}, which is of another Kubernetes version: ${found.clause}`,
       sentWith: found.isOwn ? ['release_version'] : [],
       sparesLive: !found.isOwn || group.lifecycle.ignores('version') || group.lifecycle.ignores('release_version'),
@@ -156,8 +159,7 @@ function otherMinor(group: NodeGroup, amiType: Value): ImageRefusal[] {
   ];
 }
 
-interface VersionEvidence {
-  readonly certain: boolean;
+interface VersionEvidence extends Certainty {
   readonly values: readonly Settled[];
   readonly version: Settled;
   /** Otherwise it is the cluster's, which only a new group takes. */
@@ -185,7 +187,7 @@ function againstVersion(
   const [version, written, , ...rest] = evidence.values as [Settled, Settled, Settled, ...Settled[]];
   const isOwn = !isBlank(written);
   const clause = `${isOwn ? "the group's version is" : "a new group takes its cluster's version,"} ${render(version)}`;
-  return { certain: evidence.certain, values: rest, version, isOwn, clause };
+  return { certain: evidence.certain, doubt: evidence.doubt, values: rest, version, isOwn, clause };
 }
 
 export function isAl2(amiType: Value | undefined): boolean {

@@ -148,6 +148,7 @@ function examine(
     template,
     prohibition,
     certain: evidence.certain && !prohibition.isInDoubt,
+    doubt: evidence.doubt,
     cause,
     remedy,
     values: evidence.values.slice(0, 1),

@@ -40,6 +40,7 @@ function examineLabel(group: NodeGroup, labels: Value, key: string): Refusal | u
       values: refused.values,
       blamesKey: faultOfKey(key) !== undefined,
       certain: refused.certain,
+      doubt: refused.doubt,
       cause: `EKS refuses the label ${shown}, as ${faultOf(refused.values[0])}`,
       sparesLive: lifecycle.ignores('labels'),
       sentWith: ['labels'],
@@ -60,6 +61,7 @@ function examineLabel(group: NodeGroup, labels: Value, key: string): Refusal | u
     values: stopped.values.slice(0, 1),
     blamesKey: true,
     certain: stopped.certain,
+    doubt: stopped.doubt,
     cause: `EKS hands the label ${shown} to the kubelet, which may not set it and does not start, so no new node joins`,
     remedy: 'Use a domain of your own, or node.kubernetes.io.',
     sentWith: [],
@@ -97,6 +99,16 @@ function refusedTaints(group: NodeGroup): Refusal[] {
     const [refused] = evidence.values as [Settled];
     const cause = `EKS refuses the taint ${render(refused)}, as ${NOT_A_KEY}`;
     const sparesLive = group.lifecycle.ignores('taint');
-    return [{ group, values: [refused], certain: evidence.certain, cause, sparesLive, sentWith: ['taint'] }];
+    return [
+      {
+        group,
+        values: [refused],
+        certain: evidence.certain,
+        doubt: evidence.doubt,
+        cause,
+        sparesLive,
+        sentWith: ['taint'],
+      },
+    ];
   });
 }

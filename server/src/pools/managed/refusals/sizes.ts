@@ -56,7 +56,16 @@ function outOfOrder(group: NodeGroup, sizes: Sizes): SizeRefusal[] {
   const fault = evidence && sizeFault(evidence.values);
   if (!evidence || !fault) return [];
   const sparesLive = fault.names.some((name) => group.lifecycle.ignores(sizePath(name)));
-  return [{ ...fault, group, certain: evidence.certain, sparesLive, sentWith: sparesLive ? [] : ['scaling_config'] }];
+  return [
+    {
+      ...fault,
+      group,
+      certain: evidence.certain,
+      doubt: evidence.doubt,
+      sparesLive,
+      sentWith: sparesLive ? [] : ['scaling_config'],
+    },
+  ];
 }
 
 function sizePath(name: string): AttributePath {

@@ -47,6 +47,7 @@ function notAnArchive(group: NodeGroup): UserDataRefusal[] {
     {
       group,
       certain: evidence.certain && !isNodeConfig,
+      doubt: evidence.doubt,
       cause: 'EKS takes user data for its own Amazon Linux images only as a MIME multipart archive',
       remedy: template.module.node.description
         ? "The module's bootstrap script and your own user data template are not wrapped in one: they are for a group with an image id."
@@ -76,6 +77,7 @@ function notToml(group: NodeGroup): UserDataRefusal[] {
     {
       group,
       certain: evidence.certain,
+      doubt: evidence.doubt,
       cause: 'EKS takes user data for Bottlerocket only as TOML, and this is a script or a MIME archive',
       remedy:
         template.module.node.description && 'This release of the module does not go by ami_type when it makes that.',
