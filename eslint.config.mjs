@@ -25,7 +25,7 @@ const LAYERS = {
   rewrite: ['text', 'syntax'],
   rules: [...CORE, 'rewrite'],
   analysis: [...CORE, 'rewrite', 'rules'],
-  host: ['files', 'syntax', 'terraform'],
+  host: ['text', 'files', 'syntax', 'terraform'],
   lsp: ['text', 'analysis', 'host'],
   cli: ['text', 'analysis', 'host', 'lsp'],
   action: ['text', 'analysis', 'host', 'cli'],

@@ -51,6 +51,7 @@ describe('data files and scripts', () => {
     ['a list with spaces', 'Makefile', 'export TF_VAR_instance_types := ["a", "«b→c»"]', 1],
     ['a list over several lines', 'deploy.sh', 'export TF_VAR_instance_types=\'[\n  "«a→b»"\n]\'', 1],
     ['not the next string after one', 'deploy.sh', 'run "TF_VAR_disk_size=20"\n"«a→b»"'],
+    ['--var in a script', 'deploy.sh', 'terraform apply --var disk_size=«20→30»', 1],
     ['-var in a script', 'deploy.sh', 'set -e\nterraform apply -var "disk_size=«20→30»"', 2],
     ['TF_VAR_ in a Makefile', 'Makefile', 'export TF_VAR_max_size := «1→2»', 1],
     ['not another -var on that line', 'deploy.sh', 'terraform apply -var disk_size=1 -var log_bucket=«a→b»'],

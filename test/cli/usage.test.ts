@@ -98,3 +98,11 @@ test('the hooks run whatever is staged, and pass where there is no Terraform', a
   expect(hooks.map(({ always_run }) => always_run)).toEqual([true, true]);
   for (const { entry } of hooks) expect((await steadyplan(repo, ...entry.split(' ').slice(1))).status).toBe(0);
 });
+
+test("explain takes the provider of a Terragrunt unit's source", async () => {
+  const folder = scratch({
+    'terragrunt.hcl': 'terraform {\n  source = "./nodes"\n}\n',
+    'nodes/main.tf': 'terraform {\n  required_providers {\n    aws = "~> 5.0"\n  }\n}\n',
+  });
+  expect(await json(folder, 'explain', 'aws_vpc')).toMatchObject({ provider: { version: '5.100.0' } });
+});

@@ -210,6 +210,11 @@ describe('a source or version that is evaluated', () => {
   test.each([
     ['a variable with no value', 'variable "v" {}', 'var.v'],
     ['a secret', 'variable "v" {\n  default = "21.19.0"\n  sensitive = true\n}', 'var.v'],
+    [
+      'a default that its validation rejects',
+      'variable "v" {\n  default = "21.19.0"\n  validation {\n    condition = var.v != "21.19.0"\n  }\n}',
+      'var.v',
+    ],
     ['a resource', 'resource "random_pet" "v" {}', 'random_pet.v.id'],
     ['a cycle', 'locals {\n  a = local.b\n  b = "${local.a}${local.a}"\n}', 'local.a'],
     ['a list', 'locals { v = ["21.19.0"] }', 'local.v'],
@@ -238,6 +243,11 @@ describe('a source or version that is evaluated', () => {
     expect(edited(main + folders)).toMatchObject(REPLACED);
     const { analysis } = analyse(splitFiles(`${main.replace(/«.*»/, 'one')}//- one/main.tf\n${GROUP}`));
     expect(analysis.roots()).toEqual([FOLDER]);
+  });
+
+  test('by a function makes a local module no root either', () => {
+    const main = 'module "nodes" {\n  source = format("./%s", "one")\n}\n';
+    expect(analyse(splitFiles(`${main}//- one/main.tf\n${GROUP}`)).analysis.roots()).toEqual([FOLDER]);
   });
 
   test('follows an edit of the var file that sets it', () => {

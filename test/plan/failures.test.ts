@@ -53,6 +53,14 @@ describe('a successor that is created first under the same name', () => {
       message: expect.stringContaining('409'),
     });
   });
+  test.each([
+    ['path = "/«a→b»/"', 'name = "nodes"', true],
+    ['path = "/«a→b»/"', 'name_prefix = "nodes"', undefined],
+    ['path = "/"', 'name = "«a→b»"', undefined],
+  ])('that is the id of a role with %s and %s: %s', (path, name, certain) => {
+    const named = group('node_group_name = aws_iam_role.r.id', lifecycle('create_before_destroy = true'));
+    expect(failureOfGroup(resource('aws_iam_role', 'r', path, name), named)?.certain).toBe(certain);
+  });
   test('may fail under another profile', () => expect(failureWith('profile = "«a→b»"', 'a')).toBe(false));
   test('may fail in a cluster that we cannot tell from the old one', () =>
     expect(failureWith('', '«a→${terraform.workspace}»', 'ignore_changes = [cluster_name]')).toBe(false));

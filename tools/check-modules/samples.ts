@@ -1,5 +1,5 @@
 // A value for an input that no call sets, made from the real variable's type.
-import { declaredType } from '../../server/src/project/constants';
+import { declaredType } from '../../server/src/project/variable-rules';
 import { literalString, type Declaration } from '../../server/src/terraform/declarations';
 import type { Type } from '../../server/src/values/types';
 

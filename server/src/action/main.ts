@@ -3,6 +3,7 @@ import { UsageError } from '../cli/arguments';
 import { EXIT, type ExitStatus } from '../cli/terminal';
 import { GitError } from '../host/git/run';
 import { code, prose } from '../text/markdown';
+import { stackTraceOf } from '../text/printable';
 import { findBaseline } from './baseline';
 import { checkOut } from './checkout';
 import { keepComment } from './comment';
@@ -35,7 +36,7 @@ async function reviewEvent(inputs: Inputs, event: RunEvent): Promise<Review> {
 
 function failure(error: unknown): Review {
   const isExpected = error instanceof UsageError || error instanceof GitError;
-  if (!isExpected) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  if (!isExpected) log(stackTraceOf(error));
   const cause = isExpected ? error.message : 'This is a bug in Steadyplan; please report it with the log.';
   const message = `Nothing was checked. ${cause}`;
   annotate('error', message);

@@ -10,6 +10,7 @@ import { failureOf } from '../pools/failure';
 import type { NodeGroup } from '../pools/node-group';
 import { causeClause, remarksOnLink } from '../rules/common/edits/causes';
 import { successorsIn } from '../rules/common/edits/renames';
+import { meet } from '../syntax/spans';
 import { isTerragruntFile } from '../terraform/file-kinds';
 import type { Place } from '../terraform/problem';
 import { cached } from '../text/caching';
@@ -128,8 +129,7 @@ function startsInUsersText(chain: Blame['chain']): boolean {
 export function notesAlong(chain: Blame['chain'], at: Place): Note[] {
   const { difference } = chain.at(-1) as Link;
   const trail = difference.after ? trailOf(difference.after) : [];
-  const isElsewhere = ({ file, span }: Place): boolean =>
-    file.path !== at.file.path || span.end < at.span.start || at.span.end < span.start;
+  const isElsewhere = ({ file, span }: Place): boolean => file.path !== at.file.path || !meet(span, at.span);
   const [{ change, difference: own, upstream }] = chain;
   const arrival =
     upstream && change.after ? [{ ...declarationOf(change.after), message: `That reaches ${own.path.dotted}.` }] : [];

@@ -14,15 +14,12 @@ import {
 import { obtain } from '../text/caching';
 import { groupBy } from '../text/grouping';
 import { takesVarFiles, varFilesNear } from './environments/var-files';
-import { ModuleIndex } from './module-index';
+import { ModuleIndex, OPEN_SOURCE } from './module-index';
 import { readableIn, type Workspace } from './workspace';
 
 /** A function that reads a file, a path that is handed to a module, or a Helm chart or a pattern of manifests. */
 const MAY_READ_FILES =
   /\b(?:file\w*|templatefile)\s*\(|\bpath\.(?:module|root|cwd)\b|(?:_path|_file|\bchart|\bpattern|\bfilename)"?\s*[=:]/;
-
-/** A `source` that is not spelled out. The index follows it only as far as the module's own text tells. */
-const OPEN_SOURCE = /\bsource"?\s*[=:]\s*(?:[^"\s]|"[^"\n]*\$\{)/;
 
 /** Those of `roots` that an edit reaches, or of which there is no telling. */
 export function rootsReachedByEdits(workspace: Workspace, roots: readonly string[]): string[] {

@@ -12,6 +12,7 @@ import { RULES } from '../rules';
 import { isEditRule, type Occurrence, type Rule } from '../rules/rule';
 import type { Place } from '../terraform/problem';
 import { cached, lazy, obtain } from '../text/caching';
+import { stackTraceOf } from '../text/printable';
 import { accepts, type Claim, type UnseenInRun } from './acceptance/claim';
 import { claimsAmong, type ClaimContext, type RuleClaims } from './acceptance/rule-claims';
 import { describeChange } from './changes';
@@ -172,6 +173,6 @@ function placesOf({ about, at, related }: Occurrence): Place[] {
 
 export function internalProblem({ tree }: Project, activity: string, error: unknown): InputProblem {
   const { folder, files } = tree.root.definition;
-  const message = `Steadyplan failed while ${activity}: ${error instanceof Error ? error.stack : String(error)}`;
+  const message = `Steadyplan failed while ${activity}: ${stackTraceOf(error)}`;
   return problemWith(files[0]?.path ?? folder, message, 'internal');
 }

@@ -1,13 +1,13 @@
 import type { ReadData } from '../files/data';
-import type { FileSource } from '../files/file-source';
-import { projectOf } from '../pools/configuration';
 import { Loader } from '../project/loader';
-import { folderRoot } from '../project/root';
 import { AWS_MAJORS, NEWEST_AWS_MAJOR } from '../providers/data-files';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
 import { ProviderFacts } from '../providers/facts';
 import { isWithinDotted } from '../terraform/attribute-path';
 import { nearestNames } from '../text/spelling';
+import { RootModel } from './root-model';
+import type { AnalysisOptions } from './service';
+import { SettingsFinder } from './settings-finder';
 
 /** What `steadyplan explain TYPE[.ARGUMENT] --format json` prints. */
 export interface TypeExplanation {
@@ -23,11 +23,14 @@ export type ExplainResult =
   | { readonly found: true; readonly explanation: TypeExplanation }
   | { readonly found: false; readonly message: string; readonly nearest: readonly string[] };
 
-/** The major of the AWS provider that the module in a folder runs with. Undefined where there is no module. */
-export function awsMajorIn(folder: string, files: FileSource, readData: ReadData): number | undefined {
-  const loader = new Loader(files, readData);
-  const definition = loader.module(folder);
-  return definition && projectOf(folderRoot(loader, definition), loader, []).aws.major;
+/** The major of the AWS provider that the root in a folder runs with. Undefined where there is none. */
+export function awsMajorIn(
+  folder: string,
+  options: Pick<AnalysisOptions, 'files' | 'readData' | 'moduleCache'>,
+): number | undefined {
+  const loader = new Loader(options.files, options.readData);
+  const settings = new SettingsFinder(loader).for(folder);
+  return RootModel.at(folder, loader, settings, { ...options, folders: [folder] })?.project.aws.major;
 }
 
 /** `otherNames`, such as rule ids, are offered beside the types when the subject is unknown. */

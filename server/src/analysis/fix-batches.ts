@@ -2,6 +2,7 @@ import type { Steps } from '../memo/steps';
 import { editedTexts } from '../rewrite/apply';
 import type { Edit, Fix, Safety } from '../rewrite/fix';
 import type { ProposedFix, Trial } from '../rules/rule';
+import { meet } from '../syntax/spans';
 import type { Node, Span } from '../syntax/tree';
 import type { Declared } from '../terraform/declarations';
 import { instanceKey } from './locations';
@@ -62,8 +63,8 @@ class Batch<T extends ProposedFix> {
   }
 }
 
-function meets(edit: Edit, path: string, { start, end }: Span): boolean {
-  return edit.start <= end && start <= edit.end && edit.file.path === path;
+function meets(edit: Edit, path: string, span: Span): boolean {
+  return meet(edit, span) && edit.file.path === path;
 }
 
 function instanceOf({ planner, address }: Trial): string {

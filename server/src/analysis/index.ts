@@ -4,7 +4,7 @@ export { UnreadableFile, type FileSource, type FolderEntry } from '../files/file
 export { MemoryFiles } from '../files/memory-files';
 export * as paths from '../files/paths';
 export { finish, type Steps } from '../memo/steps';
-export { applyEdits } from '../rewrite/apply';
+export { applyEdits, inOrder } from '../rewrite/apply';
 export { promptsOf, type Question } from '../rewrite/fix';
 export { isEditRule, SEVERITIES } from '../rules/rule';
 export { isOursAlone } from '../syntax/parse';

@@ -22,9 +22,11 @@ import type { SettingsFinder } from './settings-finder';
 
 const EXAMPLES_FOLDER = /\/_?(?:examples?|tests?|testdata|fixtures)(?=\/|$)/g;
 
-const MAY_CALL_LOCAL_MODULE = /source"?\s*[=:]\s*"\.|\bsource"?\s*[=:]\s*(?:"\$\{)?(?:local|var)\./;
+/** A `source` that is not spelled out. The index follows it only as far as the module's own text tells. */
+export const OPEN_SOURCE = /\bsource"?\s*[=:]\s*(?:[^"\s]|"[^"\n]*\$\{)/;
+const LOCAL_SOURCE = /source"?\s*[=:]\s*"\./;
 /** Lets the scan leave unparsed the many files that neither call a local module nor hold a suppression. */
-const MATTERS = new RegExp(`${MAY_CALL_LOCAL_MODULE.source}|${IGNORE}`);
+const MATTERS = new RegExp(`${LOCAL_SOURCE.source}|${OPEN_SOURCE.source}|${IGNORE}`);
 
 /** Which folders hold modules, and which of them call which. From that follow the roots. */
 export class ModuleIndex {

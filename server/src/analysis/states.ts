@@ -78,7 +78,7 @@ export class States {
       try {
         return readState(this.options.readRecord?.(path) ?? '', this.facts);
       } catch (error) {
-        if (error instanceof UnreadableFile) return `It cannot be read: ${error.message}.`;
+        if (error instanceof UnreadableFile) return error.sentence;
         if (error instanceof RecordError) return error.message;
         throw error;
       }

@@ -1,5 +1,5 @@
 import { packageVersion } from '../host/data';
-import { printable } from '../text/printable';
+import { printable, stackTraceOf } from '../text/printable';
 import { suggestion } from '../text/spelling';
 import { parseArguments, UsageError } from './arguments';
 import { check } from './commands/check';
@@ -33,7 +33,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
       const help = `steadyplan ${isCommand(first) ? `${first} ` : ''}--help`;
       terminal.err(`steadyplan: ${printable(error.message)}\nRun "${help}" for usage.\n`);
     } else {
-      terminal.err(`steadyplan: this is a bug in Steadyplan; please report it.\n${(error as Error).stack ?? error}\n`);
+      terminal.err(`steadyplan: this is a bug in Steadyplan; please report it.\n${stackTraceOf(error)}\n`);
     }
     return EXIT.trouble;
   }

@@ -37,7 +37,7 @@ export function findTargets(operands: readonly string[], sources: Sources, varFi
         );
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;
-      refuse(path, `Cannot be read: ${error.message}.`);
+      refuse(path, error.sentence);
     }
   }
   return targets;

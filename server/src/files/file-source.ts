@@ -21,4 +21,9 @@ export interface FolderEntry {
 }
 
 /** The message names the cause, such as "permission denied" or "it is a loop of symbolic links". */
-export class UnreadableFile extends Error {}
+export class UnreadableFile extends Error {
+  /** For a message that stands at the file, or after its name. */
+  get sentence(): string {
+    return `Cannot be read: ${this.message}.`;
+  }
+}

@@ -1,14 +1,14 @@
 // Bytes to text, for the disk and git alike. Terraform reads UTF-8, and passes over other bytes only in a comment.
 import { isUtf8 } from 'node:buffer';
 import { type FileSource, UnreadableFile } from '../files/file-source';
-import { parseFile } from '../syntax/parse';
+import { formatOf, parseFile } from '../syntax/parse';
 import { linesOf } from '../syntax/positions';
 import { isConfigurationFile, isVarFile } from '../terraform/file-kinds';
+import { BYTE_ORDER_MARK } from '../text/byte-order-mark';
 import { quietly } from './quietly';
 
 const MEGABYTE = 1024 * 1024;
 export const MAX_FILE_BYTES = 10 * MEGABYTE;
-export const BYTE_ORDER_MARK = '\uFEFF';
 const MARK_BYTES = Buffer.from(BYTE_ORDER_MARK);
 /** What decoding puts in the place of bytes that are not UTF-8. */
 const REPLACEMENT = '\uFFFD';
@@ -20,10 +20,6 @@ export function refuseIfTooLarge(bytes: number): void {
 
 export function hasByteOrderMark(bytes: Uint8Array): boolean {
   return MARK_BYTES.equals(bytes.subarray(0, MARK_BYTES.length));
-}
-
-export function withoutMark(text: string): string {
-  return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
 }
 
 /** The text without its byte order mark. Throws UnreadableFile. */
@@ -44,7 +40,7 @@ export function whyBytesWouldChange(path: string, text: string, files: FileSourc
 
 function refuseLossOutsideComments(path: string, text: string): void {
   // In JSON, Terraform makes the same replacement as we do.
-  if (path.endsWith('.json') || !(isConfigurationFile(path) || isVarFile(path))) return;
+  if (formatOf(path) === 'json' || !(isConfigurationFile(path) || isVarFile(path))) return;
   const file = parseFile(path, text);
   let lost = text.indexOf(REPLACEMENT);
   for (const { start, end } of file.comments) if (start <= lost && lost < end) lost = text.indexOf(REPLACEMENT, end);

@@ -1,5 +1,5 @@
 import type { Position } from '../syntax/positions';
-import { withoutMark } from './decode';
+import { withoutMark } from '../text/byte-order-mark';
 
 /** Starts at its own `line` and `column`, which count as everywhere else: from 1, in UTF-16 units, after any BOM. */
 export interface ReferenceSyntaxError extends Position {

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { formatOf } from '../syntax/parse';
 import { syntaxErrorsIn, type ReferenceSyntaxError } from './hcl2json-errors';
 
 export type { ReferenceSyntaxError };
@@ -22,7 +23,7 @@ export async function checkSyntax(
   text: string,
   timeLimitMs = TIME_LIMIT_MS,
 ): Promise<ReferenceSyntaxError[] | undefined> {
-  if (path.endsWith('.json')) return undefined;
+  if (formatOf(path) === 'json') return undefined;
   const answer = queue.then(() => ask(text, timeLimitMs)).catch(() => undefined);
   queue = answer;
   const complaint = await answer;

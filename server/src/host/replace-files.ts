@@ -17,7 +17,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BYTE_ORDER_MARK, hasByteOrderMark } from './decode';
+import { BYTE_ORDER_MARK } from '../text/byte-order-mark';
+import { hasByteOrderMark } from './decode';
 import { describeSystemError, codeOf } from './system-errors';
 
 export interface Replacement {

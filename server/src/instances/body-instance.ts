@@ -3,7 +3,7 @@ import { evaluate } from '../expressions/evaluate';
 import { TrackedCache } from '../memo/tracked-cache';
 import { iteratorOf } from '../syntax/references';
 import type { Attribute, Block, Expression } from '../syntax/tree';
-import { attributeNamed, blocksOfType } from '../syntax/walk';
+import { attributeNamed, contentOf } from '../syntax/walk';
 import { ANY_KEY } from '../terraform/address';
 import {
   contentsOf,
@@ -142,7 +142,7 @@ export class BodyInstance {
       return [{ declared, forEach: undefined, presence: ALWAYS, standsForMany: false, body }];
     }
     const forEach = this.forEachOf(label, node, context);
-    const [content] = blocksOfType(node.body, 'content');
+    const content = contentOf(node);
     const contents = content ? contentsOf(file, content.body) : { ...NO_CONTENTS, damaged: true };
     return possibleElements(forEach, keyedElements, context.bindings).map((element) => {
       const { id, presence } = element;

@@ -4,10 +4,10 @@ import { evaluate } from '../expressions/evaluate';
 import { withoutFailures } from '../expressions/try';
 import type { Ask } from '../memo/footprint';
 import { TrackedCache } from '../memo/tracked-cache';
-import { declaredType } from '../project/constants';
 import { Dependencies } from '../project/dependencies';
 import { isSince } from '../project/module-catalog';
 import { callsToGroupsIn, type ModuleNode } from '../project/module-tree';
+import { declaredType } from '../project/variable-rules';
 import type { Attribute, SourceFile } from '../syntax/tree';
 import {
   Address,

@@ -2,6 +2,7 @@
 import type { Ask } from '../memo/footprint';
 import { blocksOfTypeIn, callsToGroupsIn, nodeAt, type ModuleNode } from '../project/module-tree';
 import { isSupplied } from '../project/supplied';
+import { meet } from '../syntax/spans';
 import type { Node } from '../syntax/tree';
 import { spanText } from '../syntax/walk';
 import type { Address } from '../terraform/address';
@@ -130,7 +131,7 @@ function spelledParts(declaration: Declaration, names: readonly string[]): strin
 function spelled(declared: Declared<Node>): string | undefined {
   if (isSupplied(declared)) return joined([fingerprintOf(declared.value)?.toString(), String(declared.isText)]);
   const { file, node } = declared;
-  for (const { start, end } of file.errors) if (start <= node.end && node.start <= end) return undefined;
+  for (const error of file.errors) if (meet(error, node)) return undefined;
   // `terraform fmt` moves every `=` of a block when it gains a longer name.
   return node.kind === 'attribute' ? `${node.name.text}=${spanText(file, node.value)}` : spanText(file, node);
 }

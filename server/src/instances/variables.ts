@@ -1,10 +1,9 @@
 import { siteOf, type Context } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
-import { constantScope, declaredType, receivedBy } from '../project/constants';
 import { setterOf } from '../project/inputs';
 import { isSupplied, type Supplied } from '../project/supplied';
+import { declaredType, receivedBy, rejects } from '../project/variable-rules';
 import type { Attribute } from '../syntax/tree';
-import { attributeNamed } from '../syntax/walk';
 import { isUnitCall } from '../terraform/address';
 import { isDeclaredSensitive, rejectsNull, type Declaration, type Declared } from '../terraform/declarations';
 import { isDescription } from '../terraform/problem';
@@ -15,10 +14,9 @@ import { writtenElementOf } from '../values/iteration';
 import { markDeeply, passThrough } from '../values/provenance';
 import { Mark, NO_TRACE, SECRET, trace, unknownOnlyIf, type Step } from '../values/trace';
 import { inputTerm } from '../values/typed-terms';
-import { excluding, isNull, outOfSight, unevaluated, unknown } from '../values/unknown';
+import { excluding, outOfSight, unevaluated, unknown } from '../values/unknown';
 import {
   cachedByMembers,
-  isFalse,
   isKnown,
   isPrimitive,
   isWhollyKnown,
@@ -105,7 +103,6 @@ class Variable {
       declaredType(this.declaration),
     );
     if (module.call) return value;
-    // A default that the variable itself rejects makes it required.
     if (isKnown(value) && this.rejects(value)) return this.open();
     return module.evaluation.environment.isComplete ? value : markDeeply(value, Mark.rootDefault);
   }
@@ -121,19 +118,11 @@ class Variable {
     return unevaluated('its value is missing or cannot be read', this.module.address.qualify(this.declaration.key));
   }
 
-  /** Whether a plan with this value would stop at `nullable` or at a validation. */
   private rejects(candidate: Known): boolean {
     const { module, declaration } = this;
     // This is asked long after the value was made, by whoever holds it then.
     module.variableDeclared(declaration.name);
-    if (isNull(candidate) && rejectsNull(this.declaration.contents)) return true;
-    // Other variables stay unknown: their own validations may lead back here.
-    const scope = constantScope(({ key }) => (key === declaration.key ? candidate : undefined));
-    return declaration.contents.blocks.some(({ file, node }) => {
-      const condition = node.type.text === 'validation' ? attributeNamed(node.body, 'condition') : undefined;
-      const verdict = condition && evaluate(condition.value, { scope, file });
-      return verdict?.kind === 'failure' || isFalse(verdict);
-    });
+    return rejects(declaration, candidate);
   }
 }
 

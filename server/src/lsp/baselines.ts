@@ -1,8 +1,9 @@
 import { mayFeedRoot, paths, type BaselineFiles, type FileSource } from '../analysis';
 import { uniqueBy } from '../text/grouping';
 import { GitBaselines, type BaselineStatus } from '../host/git/baselines';
+import { stackTraceOf } from '../text/printable';
 import { GitWatcher } from './git-watcher';
-import { describeError, type Log } from './log';
+import type { Log } from './log';
 import type { ShownBaseline } from './protocol';
 import type { BaselineSettings } from './settings';
 
@@ -95,7 +96,7 @@ export class Baselines {
       .load(workspaceFolderOf(root) ?? root)
       .then(() => git.load(root))
       .then(statusFor, (error: unknown) => {
-        log.error(`Loading the baseline of ${root} failed: ${describeError(error)}`);
+        log.error(`Loading the baseline of ${root} failed: ${stackTraceOf(error)}`);
         return { unavailable: 'loading it failed; see the log' };
       });
     if (this.stopped) return;
@@ -128,7 +129,7 @@ export class Baselines {
   }
 
   private inBackground(work: Promise<void>): void {
-    work.catch((error: unknown) => this.options.log.error(`Updating the baseline failed: ${describeError(error)}`));
+    work.catch((error: unknown) => this.options.log.error(`Updating the baseline failed: ${stackTraceOf(error)}`));
   }
 }
 

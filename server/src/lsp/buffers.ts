@@ -1,7 +1,8 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { paths, type FileSource, type FolderEntry } from '../analysis';
-import { BYTE_ORDER_MARK, hasByteOrderMark, refuseIfTooLarge, withoutMark } from '../host/decode';
+import { hasByteOrderMark, refuseIfTooLarge } from '../host/decode';
 import { quietly } from '../host/quietly';
+import { BYTE_ORDER_MARK, withoutMark } from '../text/byte-order-mark';
 
 export interface OpenFile {
   readonly path: string;

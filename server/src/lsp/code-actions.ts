@@ -9,6 +9,7 @@ import {
 } from 'vscode-languageserver';
 import { paths, promptsOf, type Analysis, type Edit, type Fix, type Steps } from '../analysis';
 import { whyBytesWouldChange } from '../host/decode';
+import { stackTraceOf } from '../text/printable';
 import { matchesWhole } from '../text/searching';
 import type { OpenFile } from './buffers';
 import { actionsFor } from './capabilities';
@@ -16,7 +17,7 @@ import { overlap } from './coordinates';
 import { diagnosticOf } from './diagnostics';
 import { fetchAction } from './fetching';
 import { FIX_ALL, fixAllAction } from './fix-all';
-import { attempt, describeError } from './log';
+import { attempt } from './log';
 import { ASK, type AskParams } from './protocol';
 import type { Session } from './session';
 
@@ -168,7 +169,7 @@ async function tryTo<T>(
   try {
     return await checker.perform(work, isWanted);
   } catch (error) {
-    log.error(`${activity} failed: ${describeError(error)}`);
+    log.error(`${activity} failed: ${stackTraceOf(error)}`);
     return undefined;
   }
 }

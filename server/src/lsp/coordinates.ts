@@ -1,6 +1,6 @@
 import type * as lsp from 'vscode-languageserver';
 import { linesOf, type Edit, type Location, type Position, type Range } from '../analysis';
-import { BYTE_ORDER_MARK } from '../host/decode';
+import { BYTE_ORDER_MARK } from '../text/byte-order-mark';
 import type { Buffers, OpenFile } from './buffers';
 import type { Uris } from './uris';
 

@@ -2,7 +2,7 @@
 import { CodeActionKind, type CodeAction, type Range } from 'vscode-languageserver';
 import { isEditRule, type Note, type Unseen } from '../analysis';
 import { NO_CACHE_FOLDER } from '../host/cache-folder';
-import { fetchModules, type FetchResult } from '../host/fetch';
+import { fetchModules, isMissed, type FetchResult } from '../host/fetch';
 import { printable } from '../text/printable';
 import { counted } from '../text/words';
 import type { OpenFile } from './buffers';
@@ -82,7 +82,7 @@ export async function fetchFor(session: Session, argument: Partial<FetchArgument
     progress.done();
     session.cacheChanged();
   }
-  const [first, ...others] = results.filter(({ kind }) => kind === 'failed' || kind === 'unsupported');
+  const [first, ...others] = results.filter(isMissed);
   if (!first || stop.signal.aborted) return null;
   return warn(first.message + (others.length > 0 ? ` The log names ${counted(others.length, 'other')}.` : ''));
 }

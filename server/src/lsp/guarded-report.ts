@@ -1,5 +1,6 @@
 import { NO_REPORT, problemWith, type Report } from '../analysis';
-import { describeError, type Log } from './log';
+import { stackTraceOf } from '../text/printable';
+import type { Log } from './log';
 
 /**
  * A report even if the analysis throws. `subject` is a root, or words for whatever else is checked.
@@ -18,6 +19,6 @@ function reportOrFailure(work: () => Report, subject: string): Report {
   try {
     return work();
   } catch (error) {
-    return { ...NO_REPORT, problems: [problemWith(subject, describeError(error), 'internal')] };
+    return { ...NO_REPORT, problems: [problemWith(subject, stackTraceOf(error), 'internal')] };
   }
 }

@@ -1,6 +1,6 @@
 import { createConnection } from 'vscode-languageserver/node';
+import { stackTraceOf } from '../text/printable';
 import { collectorForPauses, collectSoonerOnceLarge, compileAtOnce } from './engine';
-import { describeError } from './log';
 import { serve } from './serve';
 
 // The library picks its transport from the arguments, and has no default.
@@ -11,5 +11,5 @@ if (!process.argv.some((argument) => /^--(?:stdio|node-ipc|socket|pipe)\b/.test(
 collectSoonerOnceLarge();
 compileAtOnce();
 const connection = serve((options) => createConnection(options), collectorForPauses());
-process.on('unhandledRejection', (error) => connection.console.error(describeError(error)));
+process.on('unhandledRejection', (error) => connection.console.error(stackTraceOf(error)));
 connection.listen();

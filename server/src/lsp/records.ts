@@ -95,7 +95,7 @@ function explanationOf(path: string, analysis: Analysis, likely: readonly string
     const first = likely.length > 0 ? analysis.explainPlan(text, likely) : undefined;
     return first?.kind === 'explained' ? first : analysis.explainPlan(text);
   } catch (error) {
-    if (error instanceof UnreadableFile) return { kind: 'refused', message: `It cannot be read: ${error.message}.` };
+    if (error instanceof UnreadableFile) return { kind: 'refused', message: error.sentence };
     throw error;
   }
 }

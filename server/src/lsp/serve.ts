@@ -9,6 +9,7 @@ import {
   type ConnectionOptions,
 } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { stackTraceOf } from '../text/printable';
 import { APPLY_COMMAND, takesActionLiterals } from './capabilities';
 import { ANSWER_COMMAND, answerQuestion, applyEdit, codeActions, type AskedFix } from './code-actions';
 import { codeLenses, listChanges, listUnseen } from './changes';
@@ -17,7 +18,6 @@ import { FIX_ALL } from './fix-all';
 import { groupRows, settingsFileOf } from './groups';
 import { hover } from './hover';
 import { LifeCycle } from './life-cycle';
-import { describeError } from './log';
 import {
   CHANGES,
   CLEAR_RECORDS,
@@ -65,7 +65,7 @@ export function serve(connect: (options: ConnectionOptions) => Connection, after
         await session?.ready;
         return session ? await handler(session, ...params) : null;
       } catch (error) {
-        connection.console.error(`${what} failed: ${describeError(error)}`);
+        connection.console.error(`${what} failed: ${stackTraceOf(error)}`);
         return null;
       }
     };

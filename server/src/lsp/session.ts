@@ -14,6 +14,7 @@ import { moduleCacheFolder } from '../host/cache-folder';
 import { readData } from '../host/data';
 import { DiskFiles } from '../host/disk';
 import { readRecordFile } from '../host/records';
+import { stackTraceOf } from '../text/printable';
 import { Baselines } from './baselines';
 import { Buffers } from './buffers';
 import { watchCache } from './cache-watcher';
@@ -22,7 +23,7 @@ import { Checker } from './checker';
 import { Coordinates } from './coordinates';
 import { isInSkippedFolder, matters } from './file-events';
 import { FolderWatcher } from './folder-watcher';
-import { attempt, describeError, type Log } from './log';
+import { attempt, type Log } from './log';
 import { isPlainlyRoot } from './plain-root';
 import { GROUPS_CHANGED, STATUS, type InitializationOptions, type Status } from './protocol';
 import { Publisher } from './publisher';
@@ -195,7 +196,7 @@ export class Session {
     this.ready = this.ready
       .then(() => this.settings.update(pushed))
       .then(() => this.applySettings())
-      .catch((error: unknown) => this.log.error(`Applying the settings failed: ${describeError(error)}`));
+      .catch((error: unknown) => this.log.error(`Applying the settings failed: ${stackTraceOf(error)}`));
   }
 
   private applySettings(): void {

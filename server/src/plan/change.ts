@@ -3,7 +3,7 @@ import type { ResourceInstance } from '../instances/resource-instance';
 import type { Awaited } from '../project/dependencies';
 import { isRandom } from '../providers/inert';
 import type { Address } from '../terraform/address';
-import type { AttributePath } from '../terraform/attribute-path';
+import { AttributePath } from '../terraform/attribute-path';
 import { holdsUnknown } from '../values/holding';
 import { sourcesOf } from '../values/unknown';
 import type { Source } from '../values/unknown-if';
@@ -181,15 +181,30 @@ function isMoved({ source, event }: Upstream, cause: Cause): boolean {
   return event !== 'updated' && cause.path.top === 'id';
 }
 
+/** Whether an attribute that is unknown in the plan is sure to come out as it was, as a role's id does with its name. */
+export function comesOutAsBefore(upstream: Upstream): boolean {
+  const { event, change } = upstream;
+  const argument = event === 'replaced' ? repeatedArgument(upstream) : undefined;
+  if (!argument || !change?.after?.alwaysGives(argument) || change.after.lifecycle.ignores(argument)) return false;
+  return !change.differences.some(({ path }) => path.overlaps(argument));
+}
+
+function repeatedArgument({ source, change }: Upstream): AttributePath | undefined {
+  if (source.kind !== 'attribute' || !change?.after) return undefined;
+  const { declaration, module } = change.after;
+  const echo = module.evaluation.project.facts.echoedBy(declaration.type, source.path.top);
+  return echo && AttributePath.of(echo.argument);
+}
+
 /** Of a resource that is made anew, only an id that the cloud picks and a random value are sure to differ. */
-function mayComeOutAsBefore({ event, source, change }: Upstream): boolean {
+function mayComeOutAsBefore(upstream: Upstream): boolean {
+  const { event, source, change } = upstream;
   if (event === 'deferred') return true;
   if (source.kind !== 'attribute' || !change?.after) return false;
-  const { declaration, module } = change.after;
-  const isEcho = module.evaluation.project.facts.echoedBy(declaration.type, source.path.top) !== undefined;
+  const isEcho = repeatedArgument(upstream) !== undefined;
   if (event !== 'replaced') return event === 'updated' && isEcho;
   if (isEcho) return true;
-  return source.path.top !== 'id' && !isRandom(declaration.type);
+  return source.path.top !== 'id' && !isRandom(change.after.declaration.type);
 }
 
 function isSource(source: Source, cause: Cause): boolean {

@@ -1,6 +1,6 @@
 // What the provider makes of two values that Terraform tells apart: it may ignore the difference, or decide by them.
 import { argumentOrNull } from '../instances/body-instance';
-import type { ResourceInstance } from '../instances/resource-instance';
+import { isComputedInstead, type ResourceInstance } from '../instances/resource-instance';
 import type { Plain, PlainEdit } from '../providers/conditions';
 import type { ProviderFacts } from '../providers/facts';
 import { holdsPolicy } from '../providers/policies';
@@ -79,7 +79,8 @@ function byCondition(facts: ProviderFacts, edit: ArgumentEdit, verdict: Verdict)
 }
 
 function plainOf(value: Value, fact: Fact): Plain {
-  if (value.kind === 'null') return fact?.optionalComputed ? undefined : String(fact?.providerDefault ?? '');
+  if (isComputedInstead(fact, value)) return undefined;
+  if (value.kind === 'null') return String(fact?.providerDefault ?? '');
   return scalarText(asTyped(value, fact?.type)) ?? textsOf(value);
 }
 

@@ -80,7 +80,7 @@ function canBeTaken(guard: Guard, given: number, root: ModuleInstance): boolean 
     // A validation is tried on whole values only, so it may rule out what is asked of a part or through a function.
     const isValidated = (path: string): boolean =>
       hasValidation(root, path) &&
-      !(assumption.test.equals && /^var\.[\w-]+$/.test(path) && asksInputDirectly(question));
+      !(assumption.test.equals && path === `var.${variableInPath(path)}` && asksInputDirectly(question));
     if (paths.some(isValidated)) return false;
     return guard.every((other) => other === assumption || areIndependent(assumption, other));
   });

@@ -1,5 +1,5 @@
 // Whether the successor of a replaced pool or cluster has its name, which AWS refuses while the old one is there.
-import { isReadBy, type Difference, type ResourceChange, type Upstream } from '../plan/change';
+import { comesOutAsBefore, isReadBy, type Difference, type ResourceChange, type Upstream } from '../plan/change';
 import type { Planner } from '../plan/planner';
 import { identityArgumentsOf, PROVIDER_ARGUMENT, SCOPE_ARGUMENTS } from '../providers/unique-names';
 import { AttributePath } from '../terraform/attribute-path';
@@ -46,7 +46,7 @@ export function keepingByText(planner: Planner, change: ResourceChange, argument
 
 /** A value that is only unknown in the plan, as behind a deferred read or a `try`, is as a rule the same in the end. */
 export function endsAsItWas(value: Value | undefined, upstream: readonly Upstream[]): boolean {
-  return upstream.every((each) => each.event === 'deferred' || !isReadBy(each, value));
+  return upstream.every((each) => each.event === 'deferred' || !isReadBy(each, value) || comesOutAsBefore(each));
 }
 
 /** It may come to be in another cluster, region or account, where the same name is another thing. */

@@ -1,6 +1,6 @@
 import type { ResourceInstance } from '../instances/resource-instance';
 import { isProviderBelow } from '../project/toolchain';
-import { releaseNumber } from '../terraform/versions';
+import { majorOf, releaseNumber } from '../terraform/versions';
 
 /** Its known module, the lock file or a constraint holds a resource's AWS provider below a release. */
 export function runsBelow({ module: { evaluation, node } }: ResourceInstance, release: string): boolean {
@@ -10,5 +10,5 @@ export function runsBelow({ module: { evaluation, node } }: ResourceInstance, re
   evaluation.tracker.noteUnrepeatable();
   const { loader, root, tree, aws } = evaluation.project;
   // Another module's limit holds for the whole root, and has had its say in the major.
-  return aws.major < parseInt(release, 10) || isProviderBelow(loader, root.workingFolder, tree, release);
+  return aws.major < majorOf(release) || isProviderBelow(loader, root.workingFolder, tree, release);
 }

@@ -1,6 +1,6 @@
 // Which major of the AWS provider a root is run with.
 import { NEWEST_AWS_MAJOR } from '../providers/data-files';
-import { satisfies } from '../terraform/versions';
+import { majorOf, satisfies } from '../terraform/versions';
 import type { Loader } from './loader';
 import type { ModuleTree } from './module-tree';
 import { awsConstraints, isBelow, lockedAwsReleases, type Requirement } from './toolchain';
@@ -17,7 +17,7 @@ export interface AwsChoice {
 export function awsChoiceOf(loader: Loader, folder: string, tree: ModuleTree): AwsChoice {
   const constraints = awsConstraints(tree);
   const [locked] = lockedAwsReleases(loader, folder, constraints);
-  if (locked) return { major: parseInt(locked.text, 10), basis: locked };
+  if (locked) return { major: majorOf(locked.text), basis: locked };
 
   const limits = tree.nodes.flatMap(({ description }) => description?.traits.providerBelow ?? []);
   const needingNewest = constraints.find(({ text }) => !satisfies(`${NEWEST_AWS_MAJOR - 1}.999.0`, text));

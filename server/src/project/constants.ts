@@ -1,11 +1,7 @@
-// What can be worked out before any module is loaded: a declared type, and the values that a `source` or `version` may use.
+// The values that a call's `source` or `version` may use, which are worked out before any instance exists.
 import { Budget, LimitExceeded } from '../expressions/budget';
-import { NO_FILES, type Scope } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
-import { typeConstraint } from '../expressions/type-constraint';
-import { parseExpression } from '../syntax/fragments';
 import type { Attribute } from '../syntax/tree';
-import { Address } from '../terraform/address';
 import {
   isDeclaredSensitive,
   literalString,
@@ -16,16 +12,16 @@ import {
 } from '../terraform/declarations';
 import type { ModuleDefinition } from '../terraform/module-definition';
 import type { Reference } from '../terraform/reference';
-import { cached } from '../text/caching';
 import { convert } from '../values/convert';
 import { isSensitive, restsOnDefault } from '../values/provenance';
 import { termOf } from '../values/term';
-import { ANY, STRING, type Type } from '../values/types';
-import { unevaluated } from '../values/unknown';
-import type { Value } from '../values/value';
+import { STRING } from '../values/types';
+import { isKnown, type Value } from '../values/value';
+import { constantScope } from './constant-scope';
 import { NO_INPUTS, setterOf, takesRootInputs, type InputEntry, type InputLayer } from './inputs';
 import { LIMITS } from './limits';
-import { isSupplied, throughText, type Supplied } from './supplied';
+import { isSupplied } from './supplied';
+import { declaredType, receivedBy, rejects } from './variable-rules';
 
 /** A module, and what sets its variables. */
 export interface ModuleUse {
@@ -115,36 +111,7 @@ class Constants {
     if (typeof given !== 'object') return undefined;
     const untyped = isSupplied(given) ? receivedBy(declaration, given) : this.valueOf(given, caller);
     const value = convert(untyped, declaredType(declaration));
+    if (!entry && isKnown(value) && rejects(declaration, value)) return undefined;
     return entry && value.kind === 'null' && rejectsNull(contents) ? this.variable(declaration, undefined) : value;
   }
-}
-
-/** What Terraform makes of a value from Terragrunt, before it converts that to the variable's type. */
-export function receivedBy(variable: Declaration, { value, isText, file }: Supplied): Value {
-  if (!isText) return value;
-  const type = variable.contents.attributes.has('type') ? declaredType(variable) : undefined;
-  const context = { scope: constantScope(), file: { ...file, owner: 'described' as const } };
-  return throughText(value, type, (text) => evaluate(parseExpression(text).expression, context));
-}
-
-export function declaredType({ contents }: Declaration): Type {
-  const attribute = contents.attributes.get('type');
-  return attribute ? typeWrittenAs(attribute) : ANY;
-}
-
-/** Types are constants, so one serves every instance of a module, and a baseline too. */
-const typeWrittenAs = cached(({ file, node }: Declared<Attribute>): Type => {
-  // A scope of its own keeps the cached defaults from holding on to an evaluation.
-  const context = { scope: constantScope(), file };
-  return typeConstraint(node.value, (expression) => evaluate(expression, context)) ?? ANY;
-});
-
-/** A scope with no files, in which only what `lookUp` gives can be referred to. */
-export function constantScope(
-  lookUp?: (reference: Reference) => Value | undefined,
-  budget = new Budget(LIMITS.stepsPerValue),
-): Scope {
-  const resolve = (reference: Reference): Value =>
-    lookUp?.(reference) ?? unevaluated('it is not a constant', reference.key);
-  return { budget, address: Address.ROOT, files: NO_FILES, resolve };
 }

@@ -1,12 +1,17 @@
 import type { ReadableFiles } from '../expressions/context';
 import type { FolderEntry } from '../files/file-source';
 import { isInsideAny, resolve } from '../files/paths';
-import { isConfigurationFile, isVarFile } from '../terraform/file-kinds';
+import { isConfigurationFile, isSkippedFolder, isVarFile } from '../terraform/file-kinds';
 import { obtain } from '../text/caching';
 import type { Loader } from './loader';
 
 /** How many folders deep a path that is only partly known is looked for. */
 const FOLDER_DEPTH = 3;
+
+/** A configuration reads nothing outside these folders, even through a link. */
+export function mayReadAt(path: string, folders: readonly string[], { files }: Loader): boolean {
+  return isInsideAny(folders, files.realPath(path));
+}
 
 /** The files that `file()` and its kin read from some folder. */
 export class FolderFiles implements ReadableFiles {
@@ -48,9 +53,8 @@ export class FolderFiles implements ReadableFiles {
   private allowed(written: string): string[] {
     return (written.startsWith('~') ? [] : this.starts).flatMap((start) => {
       const path = resolve(start, written);
-      const real = this.loader.files.realPath(path);
-      if (!isInsideAny([...this.starts, ...this.readable], real)) return [];
-      this.pathsRead.add(path).add(real);
+      if (!mayReadAt(path, [...this.starts, ...this.readable], this.loader)) return [];
+      this.pathsRead.add(path).add(this.loader.files.realPath(path));
       return path;
     });
   }
@@ -65,7 +69,7 @@ export class FolderFiles implements ReadableFiles {
     return [
       ...files.map((name) => written + name),
       ...(depth < FOLDER_DEPTH ? namesOf('folder') : [])
-        .filter((name) => !name.startsWith('.') && name !== 'node_modules')
+        .filter((name) => !name.startsWith('.') && !isSkippedFolder(name))
         .flatMap((name) => this.filesBelow(`${written}${name}/`, depth + 1)),
     ];
   }

@@ -12,6 +12,7 @@ import {
   isInstalled,
   isSkippedFolder,
   isVarFile,
+  isVisibleVarFile,
   workingTreeAround,
 } from '../terraform/file-kinds';
 import { defineModule, type ModuleDefinition } from '../terraform/module-definition';
@@ -194,7 +195,7 @@ export class Loader {
 
   varFilesBelow(top: string): readonly string[] {
     return obtain(this.varFiles, top, () =>
-      this.filesBelow(top, LIMITS.foldersSearched).filter((path) => isVarFile(path) && !basename(path).startsWith('.')),
+      this.filesBelow(top, LIMITS.foldersSearched).filter((path) => isVisibleVarFile(basename(path))),
     );
   }
 
@@ -217,7 +218,7 @@ function ownerByPlace(path: string): Owner {
 
 function unreadable(path: string, error: unknown): Problem {
   if (!(error instanceof UnreadableFile)) throw error;
-  return { kind: 'unreadable', ...wholeFile(path), message: `Cannot be read: ${error.message}` };
+  return { kind: 'unreadable', ...wholeFile(path), message: error.sentence };
 }
 
 /** The cache refuses an entry that weighs nothing or more than all it holds, and the newest must always stay. */

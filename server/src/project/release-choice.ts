@@ -1,5 +1,5 @@
 // Which one known release of a module stands for a call of it.
-import { releaseNumber, type Constraint } from '../terraform/versions';
+import { majorOf, releaseNumber, type Constraint } from '../terraform/versions';
 import { ANY_RELEASE, namesAt, type NameRuns, type Releases } from './catalog-entry';
 
 export interface ReleaseChoice {
@@ -38,7 +38,7 @@ export function countAmong(inputs: readonly string[], names: ReadonlySet<string>
 }
 
 function isSameMajor(left: string, right = ''): boolean {
-  return parseInt(left) === parseInt(right);
+  return majorOf(left) === majorOf(right);
 }
 
 function nearestInMajor(known: readonly string[], constraint: Constraint): ReleaseChoice | undefined {

@@ -1,8 +1,9 @@
 // What is known of a computed attribute before it has a value.
 import { CLUSTER_TYPE } from './eks-cluster';
+import { ALIASES } from './launch-template';
 
 const TEXTS = ['id', 'arn', 'name', 'key_name'];
-const TEMPLATE_VERSIONS = ['latest_version', 'default_version'];
+const TEMPLATE_VERSIONS: readonly string[] = Object.values(ALIASES);
 
 /** For one that a provider always fills in, when the resource has it at all. */
 export function fillingOf(type: string, attribute: string): 'text' | 'numeral' | undefined {

@@ -3,6 +3,7 @@ import type { ArgumentFact, ArgumentRow } from './argument';
 import * as when from './conditions';
 import type { AwsMajor } from './data-files';
 import { isRandom } from './inert';
+import { ALIASES, OF_THE_DEFAULT, UNPLANNED_CONTENT, UPDATES_DEFAULT } from './launch-template';
 
 /** Computed attributes that the plan of an update in place shows as "known after apply". */
 export interface Recomputation {
@@ -54,7 +55,7 @@ export function correctionsOf(type: string, awsMajor: AwsMajor): Corrections {
   };
 }
 
-const TEMPLATE_IDENTITY = ['name', 'name_prefix', 'description'];
+const TEMPLATE_IDENTITY = ['name', 'name_prefix', UNPLANNED_CONTENT];
 const REPLACES = { effect: 'replace' } as const;
 const UPDATES = { effect: 'update' } as const;
 
@@ -165,8 +166,8 @@ export const OVERLAYS: ReadonlyMap<string, Overlay> = new Map(
     aws_launch_template: {
       source: 'internal/service/ec2/ec2_launch_template.go',
       recomputed: [
-        { attribute: 'latest_version', except: [...TEMPLATE_IDENTITY, 'default_version', 'update_default_version'] },
-        { attribute: 'default_version', except: TEMPLATE_IDENTITY, onlyWhenTrue: 'update_default_version' },
+        { attribute: ALIASES.$Latest, except: [...TEMPLATE_IDENTITY, ...OF_THE_DEFAULT] },
+        { attribute: ALIASES.$Default, except: TEMPLATE_IDENTITY, onlyWhenTrue: UPDATES_DEFAULT },
       ],
     },
     aws_lb: LOAD_BALANCER,

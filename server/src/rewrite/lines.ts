@@ -19,7 +19,7 @@ export interface LayoutLine extends Span {
 }
 
 const CODE_TOKEN =
-  /\r?\n|(?:#|\/\/)[^\r\n]*|\/\*[^]*?\*\/|<<-?([\p{ID_Continue}-]+)\r?\n(?:[^\n]*\n)*?[ \t]*\1[ \t]*(?=\r?\n|$)|[=!<>]=|=>|[="()[\]{}]/gu;
+  /\r?\n|(?:#|\/\/)[^\r\n]*|\/\*[^]*?\*\/|<<-?([\p{ID_Continue}-]+)\r?\n(?:[^\n]*\n)*?[^\P{White_Space}\r\n]*\1[^\P{White_Space}\r\n]*(?=\r?\n|$)|[=!<>]=|=>|[="()[\]{}]/gu;
 const STRING_TOKEN = /\\.|\$\$\{|%%\{|[$%]\{|"|\r?\n/g;
 const INDENTATION = /[ \t]*/y;
 

@@ -1,3 +1,4 @@
+import { withoutMark } from '../text/byte-order-mark';
 import { ParseFailure, tryParsing } from './failure';
 import { parseJson } from './json/parse-json';
 import { MAX_JSON_NESTING, tooDeep } from './limits';
@@ -12,8 +13,8 @@ export { MAX_NESTING } from './limits';
 
 /** Never throws. A byte order mark is dropped, and offsets count from after it. */
 export function parseFile(path: string, source: string, owner: Owner = 'user'): SourceFile {
-  const text = source.startsWith('\uFEFF') ? source.slice(1) : source;
-  const format = path.endsWith('.json') ? 'json' : 'hcl';
+  const text = withoutMark(source);
+  const format = formatOf(path);
   const { body, comments, errors } =
     format === 'json' ? parseJson(text, path.endsWith('.tfvars.json')) : parseNative(text);
   return { path, text, format, owner, body, comments, errors };
@@ -29,4 +30,8 @@ function parseNative(text: string): SyntaxTree {
 /** An error that HashiCorp's parser has no word for. Nesting that deep would bring it down. */
 export function isOursAlone({ message }: Pick<SyntaxProblem, 'message'>): boolean {
   return [MERGE_CONFLICT, tooDeep(), tooDeep(MAX_JSON_NESTING)].includes(message);
+}
+
+export function formatOf(path: string): SourceFile['format'] {
+  return path.endsWith('.json') ? 'json' : 'hcl';
 }

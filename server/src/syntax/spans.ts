@@ -13,3 +13,8 @@ export function overlaps(left: Span, right: Span): boolean {
 export function touches({ start, end }: Span, offset: number): boolean {
   return start <= offset && offset <= end;
 }
+
+/** They overlap, or one ends where the other starts. */
+export function meet(left: Span, right: Span): boolean {
+  return left.start <= right.end && right.start <= left.end;
+}

@@ -115,3 +115,8 @@ export function unwrap(expression: Expression): Expression {
   const inner = expression.kind === 'template' && expression.unwrapped ? expression.parts[0] : undefined;
   return inner ? unwrap(inner) : expression;
 }
+
+/** The block that holds the arguments: a `dynamic` block's `content`, or a static block itself. */
+export function contentOf(block: Block): Block | undefined {
+  return block.type.text === 'dynamic' ? blocksOfType(block.body, 'content')[0] : block;
+}

@@ -117,7 +117,17 @@ export function configurationFiles(names: readonly string[]): string[] {
 /** The var files that Terraform loads unasked, weakest first. */
 export function automaticVarFiles(names: readonly string[]): string[] {
   const standard = ['terraform.tfvars', 'terraform.tfvars.json'].filter((name) => names.includes(name));
-  return [...standard, ...names.filter((name) => /\.auto\.tfvars(\.json)?$/.test(name)).sort()];
+  return [...standard, ...names.filter(isAutoVarFile).sort()];
+}
+
+/** Of those, the ones that are loaded last. */
+export function isAutoVarFile(name: string): boolean {
+  return /\.auto\.tfvars(\.json)?$/.test(name);
+}
+
+/** One that a search for environments may come upon. */
+export function isVisibleVarFile(name: string): boolean {
+  return isVarFile(name) && !name.startsWith('.');
 }
 
 /** What `terraform init` or `steadyplan fetch` installs is not the user's text, and belongs to no revision. */

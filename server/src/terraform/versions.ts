@@ -112,3 +112,7 @@ function computeReleaseNumber(text: string): number {
     .reduce((sum, segment) => sum * SEGMENT_LIMIT + Math.min(segment, SEGMENT_LIMIT - 1), 0);
   return version.prerelease ? number - 0.5 : number;
 }
+
+export function majorOf(release: string): number {
+  return parseInt(release, 10);
+}

@@ -54,7 +54,7 @@ export class Config implements Scope {
   readonly files: ReadableFiles;
   /** Where Terragrunt finds the file, which may be in a stack's copy. */
   readonly folder: string;
-  private readonly locals: ReadonlyMap<string, Attribute>;
+  readonly locals: ReadonlyMap<string, Attribute>;
   private readonly values = new Map<Attribute, Value>();
   private readonly read = new Map<string, Value>();
   private knownIncludes: readonly Include[] | undefined;

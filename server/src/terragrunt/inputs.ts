@@ -1,6 +1,6 @@
 // Every way in which Terragrunt gives Terraform a variable, in the order in which Terraform lets them win.
 import { normalize, resolve } from '../files/paths';
-import { automaticVarFiles } from '../terraform/file-kinds';
+import { automaticVarFiles, isAutoVarFile } from '../terraform/file-kinds';
 import { takenFrom } from '../values/provenance';
 import { derived } from '../values/unknown';
 import { string, tuple, type Value } from '../values/value';
@@ -45,7 +45,7 @@ export function unitInputs({ config: unit, source, home }: Unit, command: 'plan'
     [...new Set([...names, ...generated.keys()])].filter((name) => !name.includes('/')),
   );
   const [standard, auto] = [false, true].map((isAuto) =>
-    automatic.filter((name) => name.includes('.auto.') === isAuto).flatMap((name) => readVarFile(string(name))),
+    automatic.filter((name) => isAutoVarFile(name) === isAuto).flatMap((name) => readVarFile(string(name))),
   ) as [Input[], Input[]];
   const last = new Map(given.map((input) => [input.name, input]));
   const all = [

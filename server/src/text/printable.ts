@@ -5,7 +5,7 @@ const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => {
     if (character === '\t') return character;
-    return character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    return character === '\n' ? '\\n' : unicodeEscape(character);
   });
 }
 
@@ -16,4 +16,14 @@ export function printableJson(value: unknown): string {
 
 export function asLines(lines: readonly string[]): string {
   return lines.map((line) => `${line}\n`).join('');
+}
+
+/** One UTF-16 unit as HCL and JSON can spell it. */
+export function unicodeEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** For a log, or a report of a bug. */
+export function stackTraceOf(error: unknown): string {
+  return error instanceof Error ? (error.stack ?? error.message) : String(error);
 }

@@ -25,6 +25,7 @@ export default {
       code: refreshed(block('«launch_template»', 'id = aws_launch_template.nodes.id')),
       finds: fixed('with no version given it asks for "$Default"'),
     },
+    'an empty version': { code: refreshed(attached('«""»')), finds: fixed('with no version given') },
     'an alias in a mixed policy': { code: refreshed(mixed('«"$Default"»')), finds: fixed('"$Default"') },
     'a default version that does not move': {
       code: refreshed(attached(`«${DEFAULT}»`)),

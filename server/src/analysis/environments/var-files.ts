@@ -10,6 +10,7 @@ import {
   isConfigurationFile,
   isSkippedFolder,
   isVarFile,
+  isVisibleVarFile,
   TERRAGRUNT_UNIT,
   withoutVarFileEnding,
 } from '../../terraform/file-kinds';
@@ -74,7 +75,7 @@ export function varFilesNear(root: string, loader: Loader, searched = new Set<st
     // A module is parsed only where the answer decides about a var file.
     if (isModule && !(names.some(isVarFile) && onlyDeclares(folder, loader))) return [];
     const automatic = folder === root ? automaticVarFiles(names) : [];
-    const own = names.filter((name) => isVarFile(name) && !name.startsWith('.') && !automatic.includes(name));
+    const own = names.filter((name) => isVisibleVarFile(name) && !automatic.includes(name));
     const folders =
       depth < FOLDER_DEPTH ? loader.namesIn(folder, 'folder').filter((name) => !isSkippedFolder(name)) : [];
     return [

@@ -14,8 +14,8 @@ import { nameCuresOf } from '../../rules/common/known-modules/names';
 import { traitsOf } from '../../rules/common/known-modules/traits';
 import { capitalised, listed } from '../../text/words';
 import { isAlwaysBlank, isFilled } from '../../values/blanks';
-import { branchesOf } from '../../values/choice';
-import { isWhollyKnown } from '../../values/value';
+import { isLookedUp, sourcesOf } from '../../values/unknown';
+import { isWhollyKnown, UNSET } from '../../values/value';
 import { firstSentenceOf, sentence } from './markdown';
 import { asksByAlias, type GroupOutcome } from './outcomes';
 
@@ -36,9 +36,9 @@ function isRemovable(argument: string): Test {
   return (group, isHovered) => isItself(group, isHovered) && !isAlwaysBlank(group.argument(argument));
 }
 
-function isLookedUp(argument: string): Test {
-  return (group) => isOwn(group) && branchesOf(group.argument(argument)).some((value) => !isWhollyKnown(value));
-}
+const looksUpRelease: Test = (group) =>
+  isOwn(group) && sourcesOf(group.argument('release_version') ?? UNSET).some(isLookedUp);
+const computesVersion: Test = (group) => isOwn(group) && !isWhollyKnown(group.argument('version') ?? UNSET);
 
 /** Which groups the first sentence of an argument's trap and way around holds for. Those of a module have other names. */
 const HOLDS_FOR: Readonly<Record<string, readonly [trap?: Test | undefined, wayAround?: Test]>> = {
@@ -54,14 +54,14 @@ const HOLDS_FOR: Readonly<Record<string, readonly [trap?: Test | undefined, wayA
   node_group_name: [undefined, isOwn],
   node_group_name_prefix: [undefined, isOwn],
   node_role_arn: [always, always],
-  release_version: [isLookedUp('release_version'), isLookedUp('release_version')],
+  release_version: [looksUpRelease, looksUpRelease],
   remote_access: [hasPlainAccess, mayLackKey],
   'remote_access.ec2_ssh_key': [hasPlainAccess],
   'remote_access.source_security_group_ids': [always],
   'scaling_config.desired_size': [isOwn, isOwn],
   'scaling_config.min_size': [ignoresSize, ignoresSize],
   subnet_ids: [always, always],
-  version: [isLookedUp('version'), isLookedUp('version')],
+  version: [computesVersion, computesVersion],
 };
 
 /** What takes the place of an argument on a launch template of the user's own. */

@@ -3,6 +3,7 @@ import { dirname } from '../../files/paths';
 import { lockedReleases } from '../../project/toolchain';
 import type { ProviderFacts } from '../../providers/facts';
 import { LOCK_FILE } from '../../terraform/file-kinds';
+import { majorOf } from '../../terraform/versions';
 import { code } from '../../text/markdown';
 import type { HoverContext } from './context';
 
@@ -39,8 +40,4 @@ function lockedIn({ file, loader, configurations }: HoverContext, provider: stri
     lockedReleases(loader, root, provider),
   );
   return [...new Set(locked.map(({ text }) => text))];
-}
-
-function majorOf(release: string): number {
-  return parseInt(release, 10);
 }

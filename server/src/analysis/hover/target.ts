@@ -1,5 +1,6 @@
 // What the pointer rests on, judged from the syntax alone.
 import { dirname } from '../../files/paths';
+import { headerOf } from '../../instances/places';
 import { isEntry } from '../../syntax/key-paths';
 import { touches } from '../../syntax/spans';
 import type { Block, Node, SourceFile, Span } from '../../syntax/tree';
@@ -116,7 +117,7 @@ export function blockTargetOf(
 }
 
 function labelOf(node: Node, file: SourceFile): Label | undefined {
-  if (node.kind === 'block') return { text: generatedType(node), span: headerOf(node, file) };
+  if (node.kind === 'block') return { text: generatedType(node), span: hoverableHeaderOf(node, file) };
   // JSON syntax writes a nested block as an object.
   return node.kind === 'attribute' || file.format === 'json' ? nameOf(node, file) : undefined;
 }
@@ -149,13 +150,12 @@ export function sourceTargetAt(file: SourceFile, offset: number): SourceTarget |
 function nameOf(node: Node, file: SourceFile): Label | undefined {
   if (node.kind === 'attribute') return { text: node.name.text, span: node.name };
   if (node.kind === 'block' && node.type.text === 'variable')
-    return { text: `var.${node.labels[0]?.text ?? ''}`, span: headerOf(node, file) };
+    return { text: `var.${node.labels[0]?.text ?? ''}`, span: hoverableHeaderOf(node, file) };
   const key = node.kind === 'object-item' ? node.key : undefined;
   return key?.kind === 'literal' ? { text: String(key.value), span: key } : undefined;
 }
 
 /** The type and the labels, unless JSON syntax puts them far apart. */
-function headerOf({ type, labels }: Block, file: SourceFile): Span {
-  const last = labels.at(-1) ?? type;
-  return file.format === 'json' ? last : { start: type.start, end: last.end };
+function hoverableHeaderOf(node: Block, file: SourceFile): Span {
+  return file.format === 'json' ? (node.labels.at(-1) ?? node.type) : headerOf({ file, node }).span;
 }

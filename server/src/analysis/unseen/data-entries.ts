@@ -14,7 +14,7 @@ const ALIAS = '#*';
 const MAX_ALIAS_STEPS = 20_000;
 
 /** `TF_VAR_name=` or `-var name=`. */
-const PASSING = /\bTF_VAR_([\w-]+)[ \t]*[:?]?=[ \t]*|(?<![\w-])-var[ =]+(\\?["']|)([\w-]+)=/g;
+const PASSING = /\bTF_VAR_([\w-]+)[ \t]*[:?]?=[ \t]*|(?<![\w-])--?var[ =]+(\\?["']|)([\w-]+)=/g;
 /** A quoted start may run over lines. After that a value ends at a space that is outside quotes and brackets. */
 const WORD = /^(?:"(?:[^"\\]|\\[^])*"|'[^']*')?(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\[[^[\]\n]*\]|\{[^{}\n]*\}|\S)*/;
 /** Where the quote opens before the name, by that quote. */

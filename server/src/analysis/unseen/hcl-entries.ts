@@ -1,4 +1,4 @@
-import { nameOfHolder } from '../../syntax/key-paths';
+import { entryNamed, nameOfHolder } from '../../syntax/key-paths';
 import { traversalsIn } from '../../syntax/references';
 import type { Node, SourceFile, Span } from '../../syntax/tree';
 import { childrenOf, itemsOf, nodesIn } from '../../syntax/walk';
@@ -56,7 +56,7 @@ export function hclEntries(starts: readonly Declared<Node>[], resolve?: Resolve)
 /** The member of a written object that `names` pick, or as near to it as the text shows. */
 export function memberOf({ file, node }: Declared<Node>, names: readonly string[]): Declared<Node> {
   const [name, ...rest] = names;
-  const item = node.kind === 'object' ? node.items.findLast((each) => nameOfHolder(file, each) === name) : undefined;
+  const item = node.kind === 'object' && name !== undefined ? entryNamed(node, name) : undefined;
   return item ? memberOf({ file, node: item.value }, rest) : { file, node };
 }
 

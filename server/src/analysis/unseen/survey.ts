@@ -17,6 +17,7 @@ import {
 import { Reading } from '../../terragrunt/reading';
 import { stackOf } from '../../terragrunt/stacks';
 import { lazy, obtain } from '../../text/caching';
+import { takesVarFiles } from '../environments/var-files';
 import { distinctNotes } from '../locations';
 import { NO_REPORT, type Report, type Unseen } from '../results';
 import type { RootResult } from '../root-cache';
@@ -108,7 +109,9 @@ export class Survey {
       ...new Set(edited.filter((path) => isWanted(basename(path))).map(dirname)),
     ];
     const unread = edited.filter((path) => !this.isRead(path, roots, scene));
-    const named = unread.filter((path) => !this.isAnotherModules(path)).flatMap((path) => unreadInputsIn(path, scene));
+    const named = unread
+      .filter((path) => !this.isBesideOtherModule(path))
+      .flatMap((path) => unreadInputsIn(path, scene));
 
     const withVariables = foldersOf((name) => isConfigurationFile(name) || isVarFile(name));
     const stacks = foldersOf((name) => name === TERRAGRUNT_STACK).filter((folder) =>
@@ -135,7 +138,7 @@ export class Survey {
       ...karpenterFileEdits(
         edited.filter((path) => isDataFile(basename(path))),
         scene,
-        (path) => this.isAnotherModules(path) || roots.some((root) => cache.result(root)?.filesRead.has(path)),
+        (path) => this.isBesideOtherModule(path) || roots.some((root) => cache.result(root)?.filesRead.has(path)),
       ),
       ...[...new Set([...stacks, ...fedStacks])].flatMap((folder) =>
         unfollowedUnitEditsIn(folder, readableIn(options), scene),
@@ -180,7 +183,7 @@ export class Survey {
   }
 
   /** Outside the folders that were searched, a file near a module is taken to be that module's. */
-  private isAnotherModules(path: string): boolean {
+  private isBesideOtherModule(path: string): boolean {
     const { options, loader } = this.workspace;
     if (isInsideAny(options.folders, path)) return false;
     const isApart = (folder: string): boolean => !options.folders.some((each) => isInside(folder, each));
@@ -188,7 +191,7 @@ export class Survey {
       isTerragruntFile(path) ||
       ancestors(dirname(path))
         .filter(isApart)
-        .some((folder) => loader.holdsModule(folder))
+        .some((folder) => (isVarFile(path) ? takesVarFiles(folder, loader) : loader.holdsModule(folder)))
     );
   }
 }

@@ -1,7 +1,7 @@
 // A unit of a Terragrunt stack whose source is not at hand cannot be evaluated. Its `unit` block shows what is edited.
 import { child } from '../../files/paths';
 import { soundsLikeGroups } from '../../pools/opaque-modules';
-import { blocksOfType, stringsIn } from '../../syntax/walk';
+import { stringsIn } from '../../syntax/walk';
 import { TERRAGRUNT_STACK } from '../../terraform/file-kinds';
 import { wholeFile } from '../../terraform/problem';
 import type { Written } from '../../terragrunt/config';
@@ -59,9 +59,10 @@ function unitMayHoldGroups(unit: Written): boolean {
   return sources.some((each) => soundsLikeGroups(each, labelOf(unit), keys));
 }
 
-function entriesOfUnit({ config: { file }, node }: Written): FlatEntry[] {
-  const locals = blocksOfType(file.body, 'locals').flatMap(({ body }) => body.attributes);
-  const resolve: Resolve = ([kind, name]) =>
-    locals.filter((local) => kind === 'local' && local.name.text === name).map((local) => ({ file, node: local }));
+function entriesOfUnit({ config: { file, locals }, node }: Written): FlatEntry[] {
+  const resolve: Resolve = ([kind, name = '']) => {
+    const local = kind === 'local' ? locals.get(name) : undefined;
+    return local ? [{ file, node: local }] : [];
+  };
   return hclEntries([{ file, node }], resolve);
 }

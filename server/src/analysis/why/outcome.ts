@@ -6,7 +6,7 @@ import { isCluster } from '../../pools/cluster/change';
 import type { PlannedChange } from '../../pools/comparison';
 import { failureOf, takenName, type ApplyFailure } from '../../pools/failure';
 import { DESIRED_SIZE } from '../../pools/managed/drifts';
-import { sizeFault } from '../../pools/managed/refusals/sizes';
+import { SIZE_ARGUMENTS, sizeFault } from '../../pools/managed/refusals/sizes';
 import { boundPastSize } from '../../pools/managed/refusals/updates';
 import { endsAsItWas, keepingOfName, type Keeping } from '../../pools/naming';
 import type { NodeGroup } from '../../pools/node-group';
@@ -62,7 +62,7 @@ function keepingByPlan(recorded: RecordedChange, { differences }: ResourceChange
 
 function refusedSizes({ before, after }: RecordedChange): ApplyFailure | undefined {
   const sizesIn = (side: typeof after): [Settled, Settled, Settled] =>
-    ['min_size', 'desired_size', 'max_size'].map((name) => {
+    SIZE_ARGUMENTS.map((name) => {
       const size = recordedAt(side, [DESIRED_SIZE.top, 0, name]);
       return typeof size === 'number' ? number(size) : UNSET;
     }) as [Settled, Settled, Settled];

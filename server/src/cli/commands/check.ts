@@ -56,7 +56,7 @@ export async function check(args: readonly string[], terminal: Terminal): Promis
     sources,
     secrets,
     ...selection.counts,
-    hasBase: options.base !== undefined || report.states !== undefined,
+    hasBase: options.base !== undefined,
     fixesFor: (finding) => shownFixes.get(finding) ?? [],
     fixing: fixes && { applied: fixes.applied, patch },
   });

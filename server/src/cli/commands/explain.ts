@@ -1,4 +1,5 @@
 import { awsMajorIn, explainType, RULE_LIST } from '../../analysis';
+import { moduleCacheFolder } from '../../host/cache-folder';
 import { readData } from '../../host/data';
 import { printable, printableJson } from '../../text/printable';
 import { parseArguments, UsageError } from '../arguments';
@@ -29,7 +30,9 @@ export function explain(args: readonly string[], terminal: Terminal): ExitStatus
   }
 
   const sources = new Sources(terminal.cwd);
-  const major = options.aws ? Number(options.aws) : awsMajorIn(sources.absolute('.'), sources, readData);
+  const major = options.aws
+    ? Number(options.aws)
+    : awsMajorIn(sources.absolute('.'), { files: sources, readData, moduleCache: moduleCacheFolder() });
   const result = explainType(subject, readData, ruleIds, major);
   if (!result.found) {
     terminal.err(`steadyplan: ${printable(result.message)}\n`);

@@ -1,5 +1,5 @@
 import { moduleCacheFolder, NO_CACHE_FOLDER } from '../../host/cache-folder';
-import { fetchModules, type FetchResult } from '../../host/fetch';
+import { fetchModules, isMissed, type FetchResult } from '../../host/fetch';
 import { STOP_SIGNALS } from '../../host/replace-files';
 import { printable } from '../../text/printable';
 import { counted } from '../../text/words';
@@ -35,9 +35,9 @@ export async function fetch(args: readonly string[], terminal: Terminal): Promis
         analysis.invalidate(cache);
         return selection.settled(() => selection.roots.flatMap((root) => analysis.remoteCallsOf(root)));
       },
-      onResult({ kind, message }) {
-        if (kind === 'failed' || kind === 'unsupported') warn(message);
-        else terminal.out(`${printable(message)}\n`);
+      onResult(result) {
+        if (isMissed(result)) warn(result.message);
+        else terminal.out(`${printable(result.message)}\n`);
       },
     }),
   );
@@ -60,6 +60,6 @@ async function abortingOnSignal<T>(stop: AbortController, work: () => Promise<T>
 
 function summaryOf(results: readonly FetchResult[], roots: number, cache: string): string {
   if (results.length === 0) return `Nothing to fetch for ${counted(roots, 'root module')}.`;
-  const held = results.filter(({ kind }) => kind !== 'failed' && kind !== 'unsupported').length;
+  const held = results.filter((result) => !isMissed(result)).length;
   return `${held} of ${counted(results.length, 'module')} up to date in ${cache}.`;
 }

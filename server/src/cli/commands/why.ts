@@ -48,7 +48,7 @@ async function explained(source: Parameters<typeof readRecord>[0], selection: Se
     const text = readRecord(source);
     return await selection.settled(() => selection.analysis.explainPlan(text, selection.roots));
   } catch (error) {
-    if (error instanceof UnreadableFile) return { kind: 'refused', message: `Cannot be read: ${error.message}.` };
+    if (error instanceof UnreadableFile) return { kind: 'refused', message: error.sentence };
     throw error;
   }
 }

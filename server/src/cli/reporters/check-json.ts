@@ -1,11 +1,11 @@
 import { printableJson } from '../../text/printable';
-import { instancesToJson, noteToJson, type CheckOutcome, type CommandOutcome } from './outcome';
+import { instancesToJson, isCompared, noteToJson, type CheckOutcome, type CommandOutcome } from './outcome';
 
 export function checkJson(outcome: CheckOutcome): string {
   const { report, sources, fixing } = outcome;
   return printableJson({
     version: 1,
-    compared: outcome.hasBase ? report.compared : undefined,
+    compared: isCompared(outcome) ? report.compared : undefined,
     findings: report.findings.map((finding) => ({
       rule: finding.rule,
       severity: finding.severity,

@@ -4,7 +4,7 @@ import { asLines, printable } from '../../text/printable';
 import { counted, listed } from '../../text/words';
 import type { Paint, Style } from '../terminal';
 import { Excerpts } from './excerpts';
-import type { CheckOutcome } from './outcome';
+import { isCompared, type CheckOutcome } from './outcome';
 import { incompleteness, placeOfNote, placeText, skippedRootsOf } from './text';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue' };
@@ -66,7 +66,7 @@ function summaryOf(outcome: CheckOutcome, offers: readonly (readonly Fix[])[], p
   const found = `${counts.join(', ') || 'No findings'}${checked > 0 ? ` in ${counted(checked, 'root module')}` : ''}.`;
   const lines = [
     rootCount > 0 || counts.length > 0 ? found : 'No Terraform modules found.',
-    ...(outcome.hasBase && report.compared.roots > 0 ? [comparedSentence(report.compared)] : []),
+    ...(isCompared(outcome) && report.compared.roots > 0 ? [comparedSentence(report.compared)] : []),
     ...skippedRootsOf(outcome),
     ...incompleteness(outcome),
   ];

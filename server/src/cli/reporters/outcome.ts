@@ -53,3 +53,8 @@ export function noteToJson({ file, range, message }: Note, sources: Sources): No
 export function instancesToJson({ instances }: Finding, sources: Sources): InstanceId[] {
   return instances.map(({ root, environment, address }) => ({ root: sources.relative(root), environment, address }));
 }
+
+/** With a baseline or a state. */
+export function isCompared({ hasBase, report }: CheckOutcome): boolean {
+  return hasBase || report.states !== undefined;
+}

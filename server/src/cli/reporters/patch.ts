@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { type FixedFile, redact, type Secrets } from '../../analysis';
-import { BYTE_ORDER_MARK } from '../../host/decode';
+import { BYTE_ORDER_MARK } from '../../text/byte-order-mark';
 import { asLines, printable } from '../../text/printable';
 import type { Paint, Style } from '../terminal';
 import type { CommandOutcome } from './outcome';

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { pathToFileURL } from 'node:url';
 import type * as Sarif from 'sarif';
 import {
+  inOrder,
   linesOf,
   paths,
   RULE_LIST,
@@ -120,13 +121,10 @@ function describeFix({ title, safety, edits }: Fix, sources: Sources): Sarif.Fix
     properties: { safety },
     artifactChanges: changed.map((path) => ({
       artifactLocation: artifactOf(path, sources),
-      replacements: edits
-        .filter(({ file }) => file.path === path)
-        .sort((a, b) => a.start - b.start || a.end - b.end)
-        .map((edit) => ({
-          deletedRegion: regionOf(linesOf(edit.file).rangeOf(edit)),
-          insertedContent: { text: edit.text },
-        })),
+      replacements: inOrder(edits.filter(({ file }) => file.path === path)).map((edit) => ({
+        deletedRegion: regionOf(linesOf(edit.file).rangeOf(edit)),
+        insertedContent: { text: edit.text },
+      })),
     })),
   };
 }

@@ -2,6 +2,7 @@ import { isIdentifier } from '../../syntax/native/characters';
 import { parseTemplate } from '../../syntax/parse';
 import { traversalsIn } from '../../syntax/references';
 import type { SourceFile } from '../../syntax/tree';
+import { withoutMark } from '../../text/byte-order-mark';
 import { eachBranch } from '../../values/choice';
 import { convert } from '../../values/convert';
 import { retrace, takenFrom } from '../../values/provenance';
@@ -56,7 +57,7 @@ function templateFile([path, variables]: readonly Settled[], call: Invocation): 
   if (path?.kind !== 'string') return call.unknown();
   const file = read(path.value, call);
   // Unlike file(), a template loses its byte order mark.
-  return renderTemplate(file.path, textIn(file.bytes).replace(/^\uFEFF/, ''), variables as Settled, call);
+  return renderTemplate(file.path, withoutMark(textIn(file.bytes)), variables as Settled, call);
 }
 
 function templateString([template, variables]: readonly Settled[], call: Invocation): Value {

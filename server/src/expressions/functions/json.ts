@@ -1,3 +1,4 @@
+import { unicodeEscape } from '../../text/printable';
 import { formatNumber, parseNumber, TOO_PRECISE } from '../../values/numbers';
 import { sortedEntries } from '../../values/order';
 import { ANY, STRING } from '../../values/types';
@@ -31,10 +32,7 @@ export function encodeJson(value: Value): string {
 }
 
 function quote(text: string): string {
-  return JSON.stringify(text).replace(
-    /[<>&\u2028\u2029]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(text).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
 }
 
 function decodeJson(text: string, call: Invocation): Value {

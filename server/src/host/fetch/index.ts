@@ -60,3 +60,8 @@ function describe(name: string, outcome: FetchOutcome): string {
       return `Could not fetch ${name}: ${outcome.cause.replace(/\.$/, '')}.`;
   }
 }
+
+/** The module is not in the cache afterwards. */
+export function isMissed({ kind }: FetchResult): boolean {
+  return kind === 'failed' || kind === 'unsupported';
+}

@@ -6,19 +6,20 @@ import type { Planner } from '../../plan/planner';
 import type { StoredInstance } from '../../plan/prior-state';
 import { reason } from '../../plan/reason';
 import { certainly, NO_CHANGE, possibly, type Verdict } from '../../plan/verdict';
+import { ALIASES } from '../../providers/launch-template';
 import { AttributePath } from '../../terraform/attribute-path';
-import { isAlwaysBlank } from '../../values/blanks';
+import { isAlwaysBlank, isFilled } from '../../values/blanks';
 import { assumeAll } from '../../values/choice';
 import { restsOnDefault } from '../../values/provenance';
 import type { Value } from '../../values/value';
 import { withNamingSwitch } from '../naming-switch';
 import type { PoolKind } from '../pool-kind';
-import { inSpecification, TEMPLATE_BLOCKS, templateWithAttribute } from '../templates/launch-template';
+import { inSpecification, TEMPLATE_BLOCKS } from '../templates/launch-template';
 import {
-  ALIASES,
   aliasIn,
   aliasOf,
   earlierIdentity,
+  isNumbered,
   rollIfValueMoves,
   templateUseIn,
 } from '../templates/template-version';
@@ -72,7 +73,7 @@ function refine(
   planner: Planner,
 ): Difference | undefined {
   const difference =
-    switchesAlias(found, after) || switchesSource(found, before.body, after.body)
+    switchesAlias(found) || switchesSource(found, before.body, after.body)
       ? { ...found, verdict: certainly('update'), upstream: undefined }
       : withNamingSwitch(found, before);
   const { path, verdict, holder } = difference;
@@ -96,11 +97,11 @@ function refine(
   return { ...difference, verdict: { ...doubted, reasons: [...rolled.verdict.reasons, ...doubted.reasons] } };
 }
 
-/** Between an alias and a template's number, which is never the same text. */
-function switchesAlias({ before, after }: Difference, { module }: ResourceInstance): boolean {
+/** Between an alias and a number that is not known, which is never the same text. */
+function switchesAlias({ before, after }: Difference): boolean {
+  // An open input may be null, which is an alias too.
   const isNumber = (value: Value | undefined): boolean =>
-    value?.kind === 'unknown' &&
-    Object.values(ALIASES).some((attribute) => templateWithAttribute(module.evaluation, value, attribute));
+    value?.kind === 'unknown' && isFilled(value) && isNumbered(value);
   const values = [before, after];
   return values.some((each) => each && aliasOf(each) && !restsOnDefault(each)) && values.some(isNumber);
 }

@@ -6,7 +6,7 @@ import { restsOnDefault } from '../../values/provenance';
 import { evidenceFor, weakened, type Evidence } from '../evidence';
 import { versionCasesOf, type VersionCase } from './attachment';
 import { MIXED_TEMPLATE_VERSION, TEMPLATE_VERSION, templateBlocksOf, templateNamedBy } from './launch-template';
-import { aliasIn, defaultIsLatest, resolvesAlias, type Alias } from './template-version';
+import { aliasIn, defaultIsLatest, isNumbered, resolvesAlias, type Alias } from './template-version';
 
 /** `latest` is the template as it is written, `pinned` a version that no edit of it moves, `other` anything else. */
 type Following = 'latest' | 'pinned' | 'other';
@@ -56,9 +56,9 @@ export function ignoresVersion(group: ResourceInstance): boolean {
   if (!lifecycle.ignores(path)) return false;
   const cases = allVersionCasesOf(group);
   // EKS stores an alias's number. Auto Scaling stores the alias, which moves on by itself.
-  const isNumber = ({ version }: VersionCase): boolean =>
-    version.kind === 'unknown' ? version.isNumeral === true || version.type?.kind === 'number' : !aliasIn(version);
-  return cases.length > 0 && (declaration.type === NODE_GROUP_TYPE || cases.every(isNumber));
+  return (
+    cases.length > 0 && (declaration.type === NODE_GROUP_TYPE || cases.every(({ version }) => isNumbered(version)))
+  );
 }
 
 /** Why a new version of its template does not reach a live group. */

@@ -5,8 +5,9 @@ import { isTags, passesOn, reachesProvider, type Difference } from '../../plan/c
 import type { StoredBody } from '../../plan/prior-state';
 import { reason, type Reason } from '../../plan/reason';
 import { certainly, doubted, isCertain, possibly, surelyChanges } from '../../plan/verdict';
+import { ALIASES, OF_THE_DEFAULT, UNPLANNED_CONTENT, UPDATES_DEFAULT } from '../../providers/launch-template';
 import type { AttributePath } from '../../terraform/attribute-path';
-import { isAlwaysBlank, isBlank } from '../../values/blanks';
+import { isAlwaysBlank, isBlank, isNullOrEmptyText } from '../../values/blanks';
 import { branchesOf, casesOf, eachBranch, type Guard } from '../../values/choice';
 import { passThrough } from '../../values/provenance';
 import { termOf } from '../../values/term';
@@ -22,8 +23,6 @@ import {
   writtenReferenceIn,
 } from './launch-template';
 
-/** Each alias for a version, and the attribute of a template that holds the same number. */
-export const ALIASES = { $Latest: 'latest_version', $Default: 'default_version' } as const;
 export type Alias = keyof typeof ALIASES;
 
 export function aliasOf(value: Value | undefined): Alias | undefined {
@@ -32,12 +31,12 @@ export function aliasOf(value: Value | undefined): Alias | undefined {
 
 /** Auto Scaling keeps an alias as it is written, and takes the default version where none is given. */
 export function aliasIn(version: Value | undefined): Alias | undefined {
-  return !version || version.kind === 'null' ? '$Default' : aliasOf(version);
+  return !version || isNullOrEmptyText(version) ? '$Default' : aliasOf(version);
 }
 
 /** Whether a template makes each new version its default, so that both aliases stand for one number; if we can tell. */
 export function defaultIsLatest({ body }: ResourceInstance): boolean | undefined {
-  const updates = flagIn(body, 'update_default_version');
+  const updates = flagIn(body, UPDATES_DEFAULT);
   return isTrue(updates) || (isFalse(updates) || isAlwaysBlank(updates) ? false : undefined);
 }
 
@@ -152,11 +151,8 @@ function isOfContents(difference: Difference): boolean {
 
 /** The provider makes a version for a new description, but does not say so in the plan. A group follows a plan later. */
 export function makesVersionUnplanned(difference: Difference): boolean {
-  return difference.path.top === 'description' && reachesProvider(difference);
+  return difference.path.top === UNPLANNED_CONTENT && reachesProvider(difference);
 }
-
-/** These say which version is the default, and are in none. */
-const OF_THE_DEFAULT = ['default_version', 'update_default_version'];
 
 /** Whether a version of a template holds this argument. */
 export function isVersioned(path: AttributePath): boolean {
@@ -167,4 +163,10 @@ export function makesVersion(difference: Difference): boolean {
   const { verdict, path, upstream: [upstream] = [], after } = difference;
   if (!reachesProvider(difference) || !surelyChanges(verdict) || !isVersioned(path)) return false;
   return !upstream || passesOn(upstream, after);
+}
+
+/** Whether a version is sure to be no alias, though its number need not be known. */
+export function isNumbered(version: Value | undefined): boolean {
+  if (version?.kind === 'unknown') return version.isNumeral === true || version.type.kind === 'number';
+  return version?.kind !== 'choice' && !aliasIn(version);
 }

@@ -3,7 +3,7 @@ import { entryNamed } from '../../syntax/key-paths';
 import { parseExpression } from '../../syntax/parse';
 import { iteratorOf } from '../../syntax/references';
 import type { Block, Conditional, Expression } from '../../syntax/tree';
-import { attributeNamed, blocksOfType, spanText, unwrap } from '../../syntax/walk';
+import { attributeNamed, spanText, unwrap } from '../../syntax/walk';
 import { respelled, selectionIn } from './expression-text';
 
 export interface DynamicBlock {
@@ -27,11 +27,6 @@ export interface Toggle {
 export function asDynamic(block: Block): DynamicBlock | undefined {
   const forEach = block.type.text === 'dynamic' ? attributeNamed(block.body, 'for_each')?.value : undefined;
   return forEach && { block, forEach, iterator: iteratorOf(block) ?? '', toggle: toggleOf(unwrap(forEach)) };
-}
-
-/** The block that holds the arguments: a `dynamic` block's `content`, or a static block itself. */
-export function contentOf(block: Block): Block | undefined {
-  return block.type.text === 'dynamic' ? blocksOfType(block.body, 'content')[0] : block;
 }
 
 /** Text from a block's content, with `element`, if there is one, wherever it reads the iterator's value. */

@@ -8,14 +8,14 @@ import { Rewrite } from '../../rewrite/rewrite';
 import type { Entry } from '../../syntax/key-paths';
 import { traversalsIn } from '../../syntax/references';
 import type { Block, Expression, SourceFile } from '../../syntax/tree';
-import { attributeNamed, nodesIn } from '../../syntax/walk';
+import { attributeNamed, contentOf, nodesIn } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
 import { isSensitive } from '../../values/provenance';
 import { typeOf } from '../../values/type-relations';
 import { sourcesOf } from '../../values/unknown';
 import type { Value } from '../../values/value';
 import type { FixContext } from '../rule';
-import { asDynamic, contentOf, withElement, type DynamicBlock } from './dynamic-block';
+import { asDynamic, withElement, type DynamicBlock } from './dynamic-block';
 import { isSameText, mentions, takesConjunct, unlessEmpty } from './expression-text';
 import {
   branchUnder,

@@ -1,6 +1,6 @@
 import { attachmentsOf, type Attachment } from '../../pools/templates/attachment';
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
-import { ALIASES } from '../../pools/templates/template-version';
+import { ALIASES } from '../../providers/launch-template';
 import type { Fix } from '../../rewrite/fix';
 import { blockText, isCopyable, operandOf, quote, sourceOf, standalone } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';

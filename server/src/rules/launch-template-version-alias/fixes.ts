@@ -1,4 +1,4 @@
-import { ALIASES } from '../../pools/templates/template-version';
+import { ALIASES } from '../../providers/launch-template';
 import { firstFixOf, offered, type Fix } from '../../rewrite/fix';
 import type { FixId } from '../../rewrite/kinds';
 import { Rewrite } from '../../rewrite/rewrite';

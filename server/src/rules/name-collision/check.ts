@@ -48,7 +48,7 @@ function withoutEdit(group: NodeGroup): Occurrence<NodeGroup>[] {
   return [examine(group, undefined) ?? []].flat();
 }
 
-/** A name with a part that another resource computes is made to change; random-name looks into that. */
+/** A name with a random part or a template's version is made to change, so only an edit can show that it does not. */
 function isFixed(group: NodeGroup, name: Settled): boolean {
   return ownSourcesIn(group, name).every(
     ({ declaration: { mode, type } }) => mode === 'data' || !(isLogical(type) || type === LAUNCH_TEMPLATE_TYPE),

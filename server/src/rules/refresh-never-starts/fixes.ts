@@ -2,10 +2,10 @@ import type { Attachment } from '../../pools/templates/attachment';
 import { aliasOf } from '../../pools/templates/template-version';
 import type { Fix } from '../../rewrite/fix';
 import { Rewrite } from '../../rewrite/rewrite';
+import { contentOf } from '../../syntax/walk';
 import { termOf } from '../../values/term';
 import type { Settled } from '../../values/value';
 import { quotedOr, withCosts } from '../common/costs';
-import { contentOf } from '../common/dynamic-block';
 import { tidyFix } from '../common/leftovers';
 import { isEditable } from '../common/sharing';
 import {

@@ -15,10 +15,12 @@ export interface SizeRefusal extends Refusal {
 
 export type Sizes = readonly [min: Value, desired: Value, max: Value];
 
+export const SIZE_ARGUMENTS = ['min_size', 'desired_size', 'max_size'] as const;
+
 export function sizesOf({ body }: StoredInstance): Sizes {
   const isDamaged = body.blocks('scaling_config').some((block) => block.body.damaged);
   const read = (name: string): Value => (isDamaged ? UNSET : argumentIfThere(body, 'scaling_config', name));
-  return [read('min_size'), read('desired_size'), read('max_size')];
+  return SIZE_ARGUMENTS.map(read) as [Value, Value, Value];
 }
 
 export function sizeRefusals(group: NodeGroup): SizeRefusal[] {
