@@ -193,3 +193,13 @@ describe('an environment that is asked for by name', () => {
     expect(comparedIn('nodes', EDITED, ...layers)).toEqual(['nodes']);
   });
 });
+
+test('a -var is parsed for a variable of a complex type, as by Terraform', () => {
+  const settings = { version: 1, roots: { '.': { environments: { prod: { variables: { types: '["m5.large"]' } } } } } };
+  const main = file(variable('types', 'type = list(string)'), group('instance_types = «var.types→["m5.large"]»'));
+  expect(analyseEdit(`${main}//- .steadyplan.json\n${JSON.stringify(settings)}`)).toMatchObject({
+    changes: [],
+    problems: [],
+    compared: { groups: 1 },
+  });
+});

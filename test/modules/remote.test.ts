@@ -145,6 +145,14 @@ test.each(['https://github.com/Acme/Platform/nodes', 'ssh://git@github.com:2222/
   },
 );
 
+test('so is that of an archive on GitHub', () => {
+  const archive = 'https://github.com/acme/platform/releases/download/v1/nodes.zip';
+  const main = call(archive, 'type = "«m5→m6i».large"', 'compute');
+  expect(edited(`${main}${settings({ [archive]: { path: 'copy' } })}//- copy/main.tf\n${GROUP}`)).toMatchObject(
+    REPLACED,
+  );
+});
+
 describe('"sameAs"', () => {
   const KNOWN = 'terraform-aws-modules/eks/aws';
   const PRIVATE = 'registry.example.com/acme/cluster/aws';
@@ -232,6 +240,9 @@ describe('a source or version that is evaluated', () => {
     ['"./${var.v}"', 'compute', NOT_FOLLOWED],
     ['"git::https://git.example.com/dns.git?ref=${var.v}"', 'compute', QUIET],
     ['format("git::https://git.example.com/dns.git?ref=%s", var.v)', 'compute', QUIET],
+    ['"git::https://git.example.com/dns.git?ref=${var.v ? "v1" : "v2"}"', 'compute', QUIET],
+    ['"git::https://git.example.com/identity/modules.git//${var.v}"', 'compute', NOT_FOLLOWED],
+    ['format("git::https://git.example.com/%[1]s.git", var.v)', 'compute', NOT_FOLLOWED],
     ['var.v', 'rds', QUIET],
   ])('that is not followed may hold groups by what is known of %s, called %s', (source, name, expected) => {
     expect(edited(hidden(source, name))).toMatchObject(expected);

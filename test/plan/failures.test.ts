@@ -40,7 +40,7 @@ describe('a successor that is created first under the same name', () => {
     const settings = lifecycle('create_before_destroy = true', 'prevent_destroy = true');
     const { findings } = analyseEdit(file(group('node_group_name = "w"', 'disk_size = «20→50»', settings)));
     expect(findings.map(({ message }) => message).join()).toContain('prevent_destroy stops the plan');
-    expect(findings.map(({ message }) => message).join()).not.toContain('apply fails');
+    expect(findings.map(({ message }) => message).join()).not.toContain('409');
   });
   test('may fail where only one branch gives a name', () => {
     const named = group(

@@ -34,6 +34,12 @@ describe.each([
     return changes.map(verdictOf);
   };
 
+  test('a sensitive list with nothing in it is left out', () => {
+    const state = { ...liveGroup({ remote_access: [] }), sensitive: ['remote_access'] };
+    expect(verdicts(file(group(block('remote_access', 'ec2_ssh_key = "ops"'))), state)).toEqual(['replace']);
+    expect(verdicts(file(group()), state)).toEqual([]);
+  });
+
   test.each<[string, string, Stored[], string[]]>([
     ['an argument that is now set to its live value', file(group('«→disk_size = 20»')), [liveGroup()], []],
     ['or to another', file(group('«→disk_size = 50»')), [liveGroup()], ['replace']],

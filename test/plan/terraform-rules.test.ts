@@ -472,3 +472,20 @@ test('a name is not taken in another region', () => {
   const [change] = analyseEdit(file(moving)).changes;
   expect([change?.effect, change?.failure]).toEqual(['replace', undefined]);
 });
+
+describe("Terraform's own arguments in other spellings", () => {
+  const effectsOf = (...blocks: string[]) =>
+    analyseEdit(file(...blocks)).changes.map(({ effect, order }) => `${effect} ${order}`);
+
+  test('a quoted depends_on defers a read', () => {
+    const lookup = block('data "aws_subnets" "it"', 'depends_on = ["aws_iam_role.r"]');
+    const role = resource('aws_iam_role', 'r', 'description = "«a→b»"');
+    expect(effectsOf(role, lookup, group('subnet_ids = data.aws_subnets.it.ids'))).toEqual(['replace destroy-first']);
+  });
+
+  test.each(['"1"', '(true)', '"true"'])('create_before_destroy = %s', (flag) => {
+    expect(effectsOf(group('disk_size = «20→50»', lifecycle(`create_before_destroy = ${flag}`)))).toEqual([
+      'replace create-first',
+    ]);
+  });
+});

@@ -127,6 +127,11 @@ export const REWRITES: Record<string, RewriteCase> = {
     edit: (r, file, b) => r.addToTuple(file, tupleIn(b), 'c'),
     after: 'r {\n  t = [\n    a,   # one\n    bbb, # two\n    c,\n  ]\n}\n',
   },
+  'a tuple whose last item ends in a heredoc gains a comma on a line of its own': {
+    before: 'r {\n  t = [\n    c ? "a" : <<E\nx\nE\n  ]\n}\n',
+    edit: (r, file, b) => r.addToTuple(file, tupleIn(b), 'd'),
+    after: 'r {\n  t = [\n    c ? "a" : <<E\nx\nE\n    ,\n    d,\n  ]\n}\n',
+  },
   'a block becomes dynamic, and its heredoc stays as it is': {
     before: 'r {\n  b { # why\n    # key\n    k = <<E\n x\nE\n\n    l = [\n      1,\n    ]\n  }\n}\n',
     edit: (r, file, b) => r.makeDynamic(file, inner(b), '[1]'),

@@ -240,6 +240,15 @@ describe('a source that a variable of the unit chooses', () => {
     ['an input', chooser() + choosing('folder = "../nodes"')],
     ['an input over a default', chooser('default = "../other"') + choosing('folder = "../nodes"')],
     ['a default', chooser('default = "../nodes"') + choosing()],
+    [
+      'an input over unreadable ones',
+      chooser() +
+        at(
+          UNIT,
+          source('../..//cluster'),
+          'inputs = merge(jsondecode(run_cmd("a")), { folder = "../nodes", size = «20→50» })',
+        ),
+    ],
   ])('is followed from %s', (_, fixture) => {
     expect(told(fixture)).toEqual([`replace ${UNIT}`]);
   });

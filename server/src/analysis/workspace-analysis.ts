@@ -5,6 +5,7 @@ import type { Steps } from '../memo/steps';
 import type { Configuration } from '../pools/configuration';
 import type { NodeGroup } from '../pools/node-group';
 import type { Objection } from '../pools/objections';
+import { MANIFEST } from '../project/installed-modules';
 import { Loader } from '../project/loader';
 import type { Environment } from '../project/root';
 import type { Fix, Safety } from '../rewrite/fix';
@@ -40,7 +41,7 @@ export function createAnalysis(options: AnalysisOptions): Analysis {
 /** Whether a change to a file matters by its name alone. A file that `file()` reads matters too. */
 export function isRelevantFile(path: string): boolean {
   const name = basename(path);
-  return isReadByName(name) || name === 'modules.json';
+  return isReadByName(name) || name === MANIFEST;
 }
 
 class WorkspaceAnalysis implements Analysis, Workbench {

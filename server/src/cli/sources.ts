@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { paths } from '../analysis';
 import { quietly } from '../host/quietly';
 import { hasByteOrderMark } from '../host/decode';
-import { DiskFiles, toAnalysisPath } from '../host/disk';
+import { DiskFiles, realFolder, toAnalysisPath } from '../host/disk';
 
 /** The disk as this run first saw it, so that excerpts and fixes rest on the text that was analysed. */
 export class Sources extends DiskFiles {
@@ -28,7 +28,7 @@ export class Sources extends DiskFiles {
   absolute(typed: string): string {
     const path = toAnalysisPath(resolve(this.cwd, typed));
     if (quietly(() => this.list(path))) return this.realPath(path);
-    return paths.child(this.realPath(paths.dirname(path)), paths.basename(path));
+    return paths.child(realFolder(paths.dirname(path), this), paths.basename(path));
   }
 
   /** To a path as reports print it. */

@@ -1,5 +1,6 @@
 import { siteOf, type Context } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
+import { unquoted } from '../syntax/fragments';
 import type { Expression } from '../syntax/tree';
 import { keyed } from '../terraform/address';
 import { stepsOf } from '../terraform/attribute-path';
@@ -58,9 +59,8 @@ function passedAs(key: string, { declaration, context, parent }: CallInstance): 
 }
 
 function selectionIn(written: Expression, context: Context, { evaluation }: ModuleInstance): Selection {
-  if (written.kind === 'literal') return { key: String(written.value), instanceKey: undefined };
-  const steps = stepsOf(written) ?? [];
-  const index = steps.at(-1)?.index;
+  const steps = stepsOf(unquoted(written)) ?? [];
+  const index = written.kind === 'literal' ? undefined : steps.at(-1)?.index;
   return {
     key: steps.flatMap(({ name }) => name ?? []).join('.'),
     instanceKey: index && evaluation.named('provider', siteOf(context, index), () => evaluate(index, context)),

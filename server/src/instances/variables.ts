@@ -2,30 +2,16 @@ import { siteOf, type Context } from '../expressions/context';
 import { evaluate } from '../expressions/evaluate';
 import { setterOf } from '../project/inputs';
 import { isSupplied, type Supplied } from '../project/supplied';
-import { declaredType, receivedBy, rejects } from '../project/variable-rules';
+import { declaredType, defaultOf, receivedBy, rejects, valueOfVariable } from '../project/variable-rules';
 import type { Attribute } from '../syntax/tree';
 import { isUnitCall } from '../terraform/address';
-import { isDeclaredSensitive, rejectsNull, type Declaration, type Declared } from '../terraform/declarations';
-import { isDescription } from '../terraform/problem';
-import { isAlwaysBlank } from '../values/blanks';
-import { eachBranch } from '../values/choice';
-import { convert, orDefault } from '../values/convert';
+import type { Declaration, Declared } from '../terraform/declarations';
 import { writtenElementOf } from '../values/iteration';
 import { markDeeply, passThrough } from '../values/provenance';
-import { Mark, NO_TRACE, SECRET, trace, unknownOnlyIf, type Step } from '../values/trace';
+import { Mark, trace, type Step } from '../values/trace';
 import { inputTerm } from '../values/typed-terms';
-import { excluding, outOfSight, unevaluated, unknown } from '../values/unknown';
-import {
-  cachedByMembers,
-  isKnown,
-  isPrimitive,
-  isWhollyKnown,
-  mapMembers,
-  nullOf,
-  type Known,
-  type Settled,
-  type Value,
-} from '../values/value';
+import { outOfSight, unevaluated, unknown } from '../values/unknown';
+import { cachedByMembers, isPrimitive, isWhollyKnown, mapMembers, type Known, type Value } from '../values/value';
 import type { ModuleInstance } from './module-instance';
 
 /** The value of one variable in one instance of its module. */
@@ -47,27 +33,9 @@ class Variable {
   ) {}
 
   value(): Value {
-    const { contents, file, node } = this.declaration;
-    const given = this.given();
-    let value = given ? convert(given, declaredType(this.declaration)) : this.fallback();
-    if (given && rejectsNull(this.declaration.contents)) value = eachBranch(value, (each) => this.orFallback(each));
-    if (isDeclaredSensitive(contents)) value = markDeeply(value, SECRET);
+    const { file, node } = this.declaration;
+    const value = valueOfVariable(this.declaration, this.given(), () => this.fallback());
     return passThrough(value, 'variable', siteOf(this.module.contextIn(file), node));
-  }
-
-  /**
-   * With `nullable = false`. An unknown may be null too, but a description's defaults are not edited, so it is spared
-   * that doubt.
-   */
-  private orFallback(given: Settled): Value {
-    if (given.kind === 'null')
-      return passThrough(this.fallback(), 'selected', undefined, [unknownOnlyIf(NO_TRACE, given.trace.unknownIf)]);
-    const { contents, file } = this.declaration;
-    const mayBeNull = given.kind === 'unknown' && !isDescription(file);
-    if (!mayBeNull || !contents.attributes.has('default')) return given;
-    const fallback = this.fallback();
-    // To a provider an empty value is as good as null, so only a test for null can tell that it stood in.
-    return isAlwaysBlank(fallback) ? excluding(given, [nullOf()]) : orDefault(given, fallback);
   }
 
   private given(): Value | undefined {
@@ -78,7 +46,10 @@ class Variable {
     if (!entry) return undefined;
     if (entry === 'doubtful') return this.halfTyped();
     if (entry === 'hidden') return outOfSight(declaration.key);
-    if (!call || by === 'root') return written(entry, module.contextIn(entry.file), 'var-file');
+    if (!call || by === 'root') {
+      const value = written(entry, module.contextIn(entry.file), 'var-file');
+      return isSupplied(entry) ? receivedBy(declaration, { ...entry, value }) : value;
+    }
     const value = isSupplied(entry)
       ? this.supplied(entry)
       : written(entry, { ...call.context, file: entry.file }, 'input');
@@ -94,17 +65,15 @@ class Variable {
 
   private fallback(): Value {
     const { module, declaration } = this;
-    const attribute = declaration.contents.attributes.get('default');
-    if (!attribute && isUnitCall(module.call?.declaration)) return outOfSight(declaration.key);
-    if (!attribute) return module.call || declaration.contents.damaged ? this.halfTyped() : this.open();
-    if (!module.call && module.evaluation.opened.has(declaration.name)) return this.open();
-    const value = convert(
-      written(attribute, module.contextIn(attribute.file), 'default'),
-      declaredType(this.declaration),
+    const { call, evaluation } = module;
+    const hasDefault = declaration.contents.attributes.has('default');
+    if (hasDefault && !call && evaluation.opened.has(declaration.name)) return this.open();
+    const value = defaultOf(declaration, call?.declaration, (each) =>
+      written(each, module.contextIn(each.file), 'default'),
     );
-    if (module.call) return value;
-    if (isKnown(value) && this.rejects(value)) return this.open();
-    return module.evaluation.environment.isComplete ? value : markDeeply(value, Mark.rootDefault);
+    if (value) return call || evaluation.environment.isComplete ? value : markDeeply(value, Mark.rootDefault);
+    if (isUnitCall(call?.declaration)) return outOfSight(declaration.key);
+    return call || (!hasDefault && declaration.contents.damaged) ? this.halfTyped() : this.open();
   }
 
   private open(): Value {

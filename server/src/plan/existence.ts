@@ -40,7 +40,7 @@ export function absenceOf(address: Address, evaluation: Evaluation): Absence {
   const source = module.expansionOf(segment)?.source;
   let blindSpot: Reason | undefined;
   // Whatever a for_each gives, every instance of it has a key.
-  const lacksKey = segment.key === undefined && declaration?.contents.attributes.has('for_each');
+  const lacksKey = segment.key === undefined && declaration && repeatedBy(declaration) === 'for_each';
   const isOpen = segment.key === ANY_KEY || (source !== undefined && mayHoldMore(source));
   if (call && !call.module) blindSpot = reason('not-followed', call.address);
   else if (!declaration && module.node.description?.isNetwork) blindSpot = reason('not-described', module.address);

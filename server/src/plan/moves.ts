@@ -2,9 +2,10 @@ import type { Evaluation, Project } from '../instances/evaluation';
 import type { Ask } from '../memo/footprint';
 import { blockAt, type ModuleTree } from '../project/module-tree';
 import { programOf, type Program } from '../project/toolchain';
+import { unquoted } from '../syntax/fragments';
 import { attributeNamed, spanText } from '../syntax/walk';
 import { Address, AddressMap, ANY_KEY, isSameName, mayBeSameKey, type Segment } from '../terraform/address';
-import { declare, literalString, type Declaration } from '../terraform/declarations';
+import { declare, literalFlag, repeatedBy, type Declaration } from '../terraform/declarations';
 import { cached } from '../text/caching';
 import { uniqueBy } from '../text/grouping';
 
@@ -42,15 +43,11 @@ export class Moves {
       for (const { file, node } of definition.otherBlocks) {
         const [from, to] = ['from', 'to'].map((name) => {
           const written = attributeNamed(node.body, name)?.value;
-          // JSON syntax has no other way to write an address than in a string.
-          return written?.kind === 'literal'
-            ? Address.fromText(String(written.value))
-            : written && Address.parse(written);
+          return written && Address.parse(unquoted(written));
         });
         const kind = node.type.text;
-        const destroy = kind === 'removed' ? literalString(declare(file, node, kind).lifecycle, 'destroy') : undefined;
         if (kind === 'removed' && from)
-          this.removals.push({ module, from, destroys: destroy === undefined ? undefined : destroy !== 'false' });
+          this.removals.push({ module, from, destroys: literalFlag(declare(file, node, kind).lifecycle, 'destroy') });
         if (kind === 'moved' && from && to) this.moves.push({ module, from, to });
         // What comes from another type of resource is as little known as what is imported.
         if (to && (kind === 'import' || (kind === 'moved' && from && from.type !== to.type)))
@@ -148,9 +145,10 @@ export class Moves {
   }
 
   private recounted(address: Address, declaration: Declaration | undefined): Address {
-    const [key, attributes] = [address.last?.key, declaration?.contents.attributes];
-    if (!attributes || (key !== undefined && key !== 0)) return address;
-    if (attributes.has('for_each') || attributes.has('count') === (key === 0)) return address;
+    const key = address.last?.key;
+    if (!declaration || (key !== undefined && key !== 0)) return address;
+    const repetition = repeatedBy(declaration);
+    if (repetition === 'for_each' || (repetition === 'count') === (key === 0)) return address;
     const isNamed = this.moves.some(({ module, from, to }) =>
       [from, to].some((end) => names(end, address.below(module))),
     );

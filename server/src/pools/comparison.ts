@@ -14,7 +14,7 @@ import { isAmong, type Configuration } from './configuration';
 import { reaches, type Downstream } from './downstream';
 import { kindOfStored, plannerFor, POOL_TYPES } from './kinds';
 import { keepingByText, keepingOfName, type Keeping, type Replacement } from './naming';
-import { labelAt, type NodeGroup } from './node-group';
+import { labelOfGone, type NodeGroup } from './node-group';
 import type { PoolKind } from './pool-kind';
 
 export interface ComparisonInput {
@@ -55,7 +55,7 @@ export interface Comparison {
 }
 
 /** In scope whatever else is. */
-const WATCHED_TYPES = [CLUSTER_TYPE, ...POOL_TYPES];
+export const WATCHED_TYPES: readonly string[] = [CLUSTER_TYPE, ...POOL_TYPES];
 
 /** Yields after each instance, so that a caller can pause it. */
 export function* compare(input: ComparisonInput): Steps<Comparison> {
@@ -121,10 +121,7 @@ export function* compare(input: ComparisonInput): Steps<Comparison> {
 export function labelOf(change: PlannedChange): string {
   const { group, kind, address } = change;
   if (!kind) return isCluster(change) ? labelOfChanged(change) : address.text;
-  if (group) return group.label;
-  // With no text to tell what stands beside it, it keeps all that may set it apart.
-  const key = address.segments.map((each) => each.key).findLast((each) => typeof each === 'string');
-  return key ?? labelAt(address, address.last?.name !== 'this');
+  return group?.label ?? labelOfGone(address);
 }
 
 function syntaxErrorIn({ evaluation }: Configuration, whose: string): Reason | undefined {

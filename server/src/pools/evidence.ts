@@ -5,6 +5,7 @@ import { doubtAboutInputs, doubtAboutRelease } from '../plan/doubts';
 import { reason, type Reason } from '../plan/reason';
 import { isWithinDotted } from '../terraform/attribute-path';
 import { casesOf, outcomes, type Assumption, type Case, type Guard } from '../values/choice';
+import { isLength } from '../values/conditions';
 import { restsOnDefault } from '../values/provenance';
 import { sourcesOf, variableInPath } from '../values/unknown';
 import { isFalse, isPrimitive, type Settled, type Unknown, type Value } from '../values/value';
@@ -108,7 +109,7 @@ function areIndependent(first: Assumption, second: Assumption): boolean {
   const overlaps = (whole: string, part: string, asked: Assumption): boolean => {
     if (!isWithinDotted(part, whole)) return false;
     // How many elements there are says nothing of what is in one.
-    return !(part.startsWith(`${whole}[*]`) && asked.test.atLeast?.subject.operation === 'length()');
+    return !(part.startsWith(`${whole}[*]`) && asked.test.atLeast && isLength(asked.test.atLeast.subject));
   };
   return inputsAskedIn(first).every((a) =>
     inputsAskedIn(second).every((b) => !overlaps(a, b, first) && !overlaps(b, a, second)),

@@ -1,5 +1,6 @@
 // Whether the plan and the apply get through a change.
 import type { Evaluation } from '../instances/evaluation';
+import type { ResourceInstance } from '../instances/resource-instance';
 import { isBlind } from '../plan/reason';
 import { effectOf, isCertain, pointsToEnd } from '../plan/verdict';
 import { blockAt } from '../project/module-tree';
@@ -52,6 +53,11 @@ function refusalOf(change: PlannedChange): ApplyFailure | undefined {
   const taken = takenName(change);
   if (isCluster(change)) return taken ?? failureOfCluster(change);
   return taken?.certain ? taken : (group?.kind.refusalOf?.(change) ?? taken);
+}
+
+/** Whether any replacement of an instance gets as far as creating the successor while the old one is there. */
+export function meetsSuccessor({ createsFirst, lifecycle }: ResourceInstance): boolean {
+  return createsFirst && !lifecycle.preventDestroy;
 }
 
 /** A successor that is created first, and under the same name. No apply gets to that after a plan that fails. */

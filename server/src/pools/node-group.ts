@@ -100,8 +100,15 @@ export class NodeGroup {
 }
 
 /** What a group is called as far as its address tells. `hasSiblings`: its module declares others of its type. */
-export function labelAt({ last, parent: { last: call } }: Address, hasSiblings = false): string {
+function labelAt({ last, parent: { last: call } }: Address, hasSiblings = false): string {
   const [key, name] = [[last?.key, call?.key].find((each) => typeof each === 'string'), last?.name ?? ''];
   if (key !== undefined || !call || isUnitCall(call)) return key ?? name;
   return hasSiblings ? `${call.name}.${name}` : call.name;
+}
+
+/** With no text to tell what stands beside a group, its label keeps all that may set it apart. */
+export function labelOfGone(address: Address): string {
+  const [label, keys] = [labelAt(address, address.last?.name !== 'this'), address.segments.map(({ key }) => key)];
+  const key = keys.findLast((each) => typeof each === 'string');
+  return key === undefined || key === label ? label : `${key}.${label}`;
 }

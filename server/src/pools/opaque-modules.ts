@@ -37,7 +37,7 @@ export function soundsLikeGroupCall(from: ModuleNode, call: CallDeclaration): bo
   // Where a unit's source is computed, its folder is the only name to go by.
   const source = lookupOf(from, call).source || (isUnitCall(call) ? `./${basename(dirname(file.path))}` : '');
   // Where a variable picks the module, it may be any.
-  if (nameIn(source).includes(COMPUTED) && !OTHER_MODULE.test(`${source} ${name}`)) return true;
+  if (nameIn(source).includes(COMPUTED) && !OTHER_MODULE.test(`${nameIn(source)} ${name}`)) return true;
   // A unit is often given all the values of its environment, so those from shared files say nothing of it.
   const isOwn = (input: Declared<Attribute>): boolean =>
     !isUnitCall({ name }) || [file, contents.attributes.get('source')?.file].includes(input.file);

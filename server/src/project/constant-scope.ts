@@ -11,7 +11,10 @@ export function constantScope(
   lookUp?: (reference: Reference) => Value | undefined,
   budget = new Budget(LIMITS.stepsPerValue),
 ): Scope {
-  const resolve = (reference: Reference): Value =>
-    lookUp?.(reference) ?? unevaluated('it is not a constant', reference.key);
+  const resolve = (reference: Reference): Value => lookUp?.(reference) ?? notConstant(reference.key);
   return { budget, address: Address.ROOT, files: NO_FILES, resolve };
+}
+
+export function notConstant(name: string): Value {
+  return unevaluated('it is not a constant', name);
 }

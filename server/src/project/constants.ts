@@ -2,26 +2,20 @@
 import { Budget, LimitExceeded } from '../expressions/budget';
 import { evaluate } from '../expressions/evaluate';
 import type { Attribute } from '../syntax/tree';
-import {
-  isDeclaredSensitive,
-  literalString,
-  rejectsNull,
-  type CallDeclaration,
-  type Declaration,
-  type Declared,
-} from '../terraform/declarations';
+import { literalString, type CallDeclaration, type Declaration, type Declared } from '../terraform/declarations';
 import type { ModuleDefinition } from '../terraform/module-definition';
 import type { Reference } from '../terraform/reference';
+import { obtain } from '../text/caching';
 import { convert } from '../values/convert';
 import { isSensitive, restsOnDefault } from '../values/provenance';
 import { termOf } from '../values/term';
 import { STRING } from '../values/types';
-import { isKnown, type Value } from '../values/value';
-import { constantScope } from './constant-scope';
+import type { Value } from '../values/value';
+import { constantScope, notConstant } from './constant-scope';
 import { NO_INPUTS, setterOf, takesRootInputs, type InputEntry, type InputLayer } from './inputs';
 import { LIMITS } from './limits';
 import { isSupplied } from './supplied';
-import { declaredType, receivedBy, rejects } from './variable-rules';
+import { defaultOf, receivedBy, valueOfVariable } from './variable-rules';
 
 /** A module, and what sets its variables. */
 export interface ModuleUse {
@@ -44,6 +38,7 @@ export function constantArgument(use: ModuleUse, call: CallDeclaration, name: st
   if (literal !== undefined) return { text: literal, defaults: [] };
   const constants = new Constants();
   const value = constants.argument(use, call, name);
+  // A source is printed, and Terraform too refuses one that is secret.
   return value?.kind === 'string' && !isSensitive(value)
     ? { text: value.value, defaults: [...constants.defaults] }
     : undefined;
@@ -54,18 +49,27 @@ export const COMPUTED = '*';
 
 /** As much as is known of a source that is no constant. It is a hint at the module's name, and is never printed. */
 export function partlyKnownSource(use: ModuleUse, call: CallDeclaration): string {
-  const spelled = (value: Value | undefined): string => {
-    if (value?.kind === 'string') return value.value.replace(/%[sv]/g, COMPUTED);
-    const isJoined = value?.kind === 'unknown' && (value.operation === 'template' || value.operation === 'format()');
-    return isJoined ? value.operands.map(spelled).join('') : COMPUTED;
-  };
   const written = call.contents.attributes.get('source')?.node.value;
   return !written || written.kind === 'invalid' ? '' : spelled(new Constants().argument(use, call, 'source'));
+}
+
+function spelled(value: Value | undefined): string {
+  if (value?.kind === 'string') return value.value;
+  if (value?.kind === 'choice') {
+    const [yes, no] = [spelled(value.whenTrue), spelled(value.whenFalse)];
+    let shared = 0;
+    while (shared < yes.length && yes[shared] === no[shared]) shared++;
+    return yes.slice(0, shared) + COMPUTED;
+  }
+  if (value?.kind !== 'unknown') return COMPUTED;
+  if (value.operation === 'format()') return spelled(value.operands[0]).replace(/%[^a-z%]*[a-z]/gi, COMPUTED);
+  return value.operation === 'template' ? value.operands.map(spelled).join('') : COMPUTED;
 }
 
 class Constants {
   readonly defaults = new Set<string>();
   private readonly budget = new Budget(LIMITS.stepsPerValue);
+  private readonly variables = new Map<ModuleUse, Map<string, Value>>();
   private depth = 0;
 
   argument(use: ModuleUse, call: CallDeclaration, name: string): Value | undefined {
@@ -92,26 +96,26 @@ class Constants {
     const local = kind === 'local' ? use.definition.locals.get(name) : undefined;
     if (local) return this.valueOf(local, use);
     const variable = kind === 'var' ? use.definition.variables.get(name) : undefined;
-    // A source is printed, and Terraform too refuses one that is secret.
-    if (!variable || isDeclaredSensitive(variable.contents)) return undefined;
+    const known = obtain(this.variables, use, () => new Map<string, Value>());
+    return variable && obtain(known, name, () => this.inEveryEnvironment(variable, use));
+  }
+
+  private inEveryEnvironment(variable: Declaration, use: ModuleUse): Value {
+    const { name } = variable;
     const isOfRoot = takesRootInputs(use.call);
     const entries = new Set(
       (isOfRoot ? use.inputs() : [NO_INPUTS]).map((each) => setterOf(name, use.call, each).entry),
     );
-    const values = [...entries].map((entry) => this.variable(variable, entry, use.caller));
-    if (isOfRoot && (entries.has(undefined) || values.some((each) => each && restsOnDefault(each))))
-      this.defaults.add(name);
+    const values = [...entries].map((entry) => this.variable(variable, entry, use));
+    if (isOfRoot && (entries.has(undefined) || values.some(restsOnDefault))) this.defaults.add(name);
     const [first, ...others] = values;
-    return first && others.every((other) => other && termOf(other) === termOf(first)) ? first : undefined;
+    return first && others.every((other) => termOf(other) === termOf(first)) ? first : notConstant(variable.key);
   }
 
-  private variable(declaration: Declaration, entry: InputEntry | undefined, caller?: ModuleUse): Value | undefined {
-    const { contents } = declaration;
-    const given = entry ?? contents.attributes.get('default');
-    if (typeof given !== 'object') return undefined;
-    const untyped = isSupplied(given) ? receivedBy(declaration, given) : this.valueOf(given, caller);
-    const value = convert(untyped, declaredType(declaration));
-    if (!entry && isKnown(value) && rejects(declaration, value)) return undefined;
-    return entry && value.kind === 'null' && rejectsNull(contents) ? this.variable(declaration, undefined) : value;
+  private variable(variable: Declaration, entry: InputEntry | undefined, { call, caller }: ModuleUse): Value {
+    const missing = notConstant(variable.key);
+    if (typeof entry === 'string') return missing;
+    const given = entry && (isSupplied(entry) ? receivedBy(variable, entry) : this.valueOf(entry, caller));
+    return valueOfVariable(variable, given, () => defaultOf(variable, call, (each) => this.valueOf(each)) ?? missing);
   }
 }

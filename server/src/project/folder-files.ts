@@ -8,11 +8,6 @@ import type { Loader } from './loader';
 /** How many folders deep a path that is only partly known is looked for. */
 const FOLDER_DEPTH = 3;
 
-/** A configuration reads nothing outside these folders, even through a link. */
-export function mayReadAt(path: string, folders: readonly string[], { files }: Loader): boolean {
-  return isInsideAny(folders, files.realPath(path));
-}
-
 /** The files that `file()` and its kin read from some folder. */
 export class FolderFiles implements ReadableFiles {
   private readonly contents = new Map<string, ReturnType<ReadableFiles['read']>>();
@@ -53,8 +48,9 @@ export class FolderFiles implements ReadableFiles {
   private allowed(written: string): string[] {
     return (written.startsWith('~') ? [] : this.starts).flatMap((start) => {
       const path = resolve(start, written);
-      if (!mayReadAt(path, [...this.starts, ...this.readable], this.loader)) return [];
-      this.pathsRead.add(path).add(this.loader.files.realPath(path));
+      const real = this.loader.files.realPath(path);
+      if (!isInsideAny([...this.starts, ...this.readable], real)) return [];
+      this.pathsRead.add(path).add(real);
       return path;
     });
   }

@@ -21,13 +21,10 @@ export interface InputLayer {
   entryFor(variable: string): InputEntry | undefined;
 }
 
-/** A layer that cannot be read. */
-export const HIDDEN_INPUTS: InputLayer = { files: [], problems: [], entryFor: () => 'hidden' };
-
 export function varFileLayer(loader: Loader, path: string): InputLayer {
   const missing: Problem = { kind: 'unreadable', ...wholeFile(path), message: 'This var file does not exist.' };
   const loaded = loader.file(path) ?? { problem: missing };
-  if ('problem' in loaded) return { ...HIDDEN_INPUTS, problems: [loaded.problem] };
+  if ('problem' in loaded) return { files: [], problems: [loaded.problem], entryFor: () => 'hidden' };
   return layerOf(loaded.file);
 }
 

@@ -8,8 +8,10 @@ export interface InstalledModule {
   readonly folder: string;
 }
 
+export const MANIFEST = 'modules.json';
+
 export function manifestPath(root: string): string {
-  return child(root, '.terraform/modules/modules.json');
+  return child(root, `.terraform/modules/${MANIFEST}`);
 }
 
 /** What `terraform init` installed, by the dotted names of the calls that lead to each module. */

@@ -30,8 +30,10 @@ export function settingFor(source: string, settings: readonly ModuleSetting[]): 
   const called = parseSource(source);
   if (called.kind === 'local') return undefined;
   const covering = settings.flatMap((setting) => {
-    const named = parseSource(asShorthand(setting.source));
-    if (named.kind !== called.kind || named.host !== called.host || named.name !== called.name) return [];
+    const named = [setting.source, asShorthand(setting.source)]
+      .map(parseSource)
+      .find((each) => each.kind === called.kind && each.host === called.host && each.name === called.name);
+    if (!named || named.kind === 'local') return [];
     const [outer, inner] = [`/${named.subfolder}`, `/${called.subfolder}`];
     const isForOneRef = named.ref !== undefined;
     if (!isInside(outer, inner) || (isForOneRef && named.ref !== called.ref)) return [];

@@ -2,10 +2,12 @@ import { child } from '../files/paths';
 import { parseFile } from '../syntax/parse';
 import { automaticVarFiles } from '../terraform/file-kinds';
 import type { ModuleDefinition } from '../terraform/module-definition';
-import { layerOf, stacked, varFileLayer, type InputLayer } from './inputs';
+import { string } from '../values/value';
+import { layerOf, stacked, varFileLayer, type InputEntry, type InputLayer } from './inputs';
 import type { LeftOut } from './left-out';
 import type { Loader } from './loader';
 import { NO_LOOKUP, OfflineResolver, type ModuleResolver } from './module-resolver';
+import type { Supplied } from './supplied';
 
 /** One set of inputs with which a root is planned. */
 export interface Environment {
@@ -58,8 +60,15 @@ export function folderRoot(loader: Loader, module: ModuleDefinition, lookup = NO
 /** What an environment adds to the inputs that a root has anyway, weakest first. */
 export function layersOf({ varFiles, variables }: Environment, loader: Loader): InputLayer[] {
   const ofFiles = varFiles.map((path) => varFileLayer(loader, path));
+  return variables ? [...ofFiles, layerOfFlags(variables)] : ofFiles;
+}
+
+function layerOfFlags(variables: Readonly<Record<string, string>>): InputLayer {
   // This text is in no file, so nothing may point at it or edit it.
-  return variables
-    ? [...ofFiles, layerOf(parseFile('-var.tfvars.json', JSON.stringify(variables), 'described'))]
-    : ofFiles;
+  const layer = layerOf(parseFile('-var.tfvars.json', JSON.stringify(variables), 'described'));
+  const entryFor = (name: string): InputEntry | Supplied | undefined => {
+    const entry = layer.entryFor(name);
+    return typeof entry === 'object' ? { ...entry, value: string(variables[name] ?? ''), isText: true } : entry;
+  };
+  return { ...layer, entryFor };
 }

@@ -8,7 +8,7 @@ import { STRING, type Type } from '../values/types';
 import { derived } from '../values/unknown';
 import { isKnown, isWhollyKnown, string, type Value } from '../values/value';
 
-/** An argument of a call whose value Terragrunt has worked out. Its node only says where that is written. */
+/** An argument whose value is worked out already, by Terragrunt or for a `-var`. Its node only says where that is written. */
 export interface Supplied extends Declared<Attribute> {
   readonly value: Value;
   /** It reaches Terraform as text, in `TF_VAR_name` or `-var`. */

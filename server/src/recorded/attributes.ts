@@ -2,7 +2,7 @@
 import { Digest } from '../memo/digest';
 import type { ProviderFacts } from '../providers/facts';
 import type { LocalName } from '../terraform/address';
-import { isWithinDotted, type PathStep } from '../terraform/attribute-path';
+import type { PathStep } from '../terraform/attribute-path';
 import { isObject, type Json } from './document';
 import { isUserData } from './user-data';
 
@@ -11,11 +11,14 @@ export type Attributes = ReadonlyMap<string, Recorded>;
 
 /** It can be told from another value, and nothing more. */
 export class Secret {
+  /** It is a list or a map with nothing in it, which stands for an argument that is left out. */
+  readonly hasNoMembers: boolean;
   readonly #hash: number | undefined;
   readonly #hashAsSet: number | undefined;
 
   constructor(json: Json) {
     const hashOf = (text: string): number | undefined => new Digest().addText(text).result;
+    this.hasNoMembers = typeof json === 'object' && json !== null && Object.keys(json).length === 0;
     this.#hash = hashOf(canonical(json));
     this.#hashAsSet = Array.isArray(json) ? hashOf(`[${[...new Set(json.map(canonical))].sort().join()}]`) : this.#hash;
   }
@@ -46,6 +49,7 @@ export function isList(recorded: Recorded | undefined): recorded is readonly Rec
 
 /** How the state holds an argument that is left out. */
 export function isEmpty(recorded: Recorded | undefined): boolean {
+  if (recorded instanceof Secret) return recorded.hasNoMembers;
   return isAttributes(recorded) ? recorded.size === 0 : isList(recorded) ? recorded.length === 0 : !recorded;
 }
 
@@ -72,11 +76,10 @@ export function readAttributes(
   marks: Json | undefined,
   facts: ProviderFacts,
 ): Attributes {
-  const sensitive = mode === 'module' ? [] : facts.sensitivePaths(mode, type);
   const read = (json: Json, marked: Json | undefined, dotted: string, depth: number): Recorded => {
     if (json === null || json === '') return json;
     const isSecret =
-      marked === true || isUserData(dotted, json) || sensitive.some((path) => isWithinDotted(dotted, path));
+      marked === true || isUserData(dotted, json) || (mode !== 'module' && facts.isSensitive(mode, type, dotted));
     if (depth > MAX_DEPTH) return new Secret(null);
     if (isSecret && depth > 0) return new Secret(json);
     if (Array.isArray(json)) return json.map((item: Json, at) => read(item, markAt(marked, at), dotted, depth + 1));

@@ -52,8 +52,8 @@ export function isUnknownAt({ unknown }: RecordedChange, { steps }: AttributePat
 
 /** For two records of one attribute, which have one type. Null is as good as any empty value, but an empty block is a block. */
 export function isSame(left: Recorded, right: Recorded, areBlocks = false): boolean {
-  if (left instanceof Secret || right instanceof Secret) return secretOf(left).equals(secretOf(right));
   if (isEmpty(left) && isEmpty(right)) return true;
+  if (left instanceof Secret || right instanceof Secret) return secretOf(left).equals(secretOf(right));
   const isCollection = (each: Recorded): boolean => isList(each) || isAttributes(each);
   if (!isCollection(left) || !isCollection(right)) return left === right;
   if (isList(left) !== isList(right) || (isList(left) && isList(right) && left.length !== right.length)) return false;

@@ -4,7 +4,7 @@ import { directiveIn } from '../syntax/directive';
 import { isEntry } from '../syntax/key-paths';
 import { contains } from '../syntax/spans';
 import type { Block, Comment, Node, ObjectConstructor, SourceFile, Span, Tuple } from '../syntax/tree';
-import { itemsOf } from '../syntax/walk';
+import { itemsOf, nodesIn } from '../syntax/walk';
 import type { TextEdit } from './apply';
 import { commentsHeading } from './comments';
 import { beforeSpaces, indentationAt, indentationOfLine, indentationUnit, startOfLine, startsLine } from './lines';
@@ -160,6 +160,8 @@ function itemLinesAdded(
   const lines = linesAdded({ ...changes, added }, kept, end, indentation);
   if (!needsCommas || !last || lastHasComma) return lines;
   // Nothing may follow a heredoc's closing marker on its line.
-  const isHeredoc = changes.file.text.startsWith('<<', last.start);
+  const isHeredoc = nodesIn(last).some(
+    ({ start, end }) => end === last.end && changes.file.text.startsWith('<<', start),
+  );
   return [isHeredoc ? insertedLines(changes.file, end, ',', indentation) : insertion(last.end, ','), ...lines];
 }

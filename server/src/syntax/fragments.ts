@@ -21,6 +21,11 @@ export function parseExpression(text: string, depth = 0): ParsedExpression {
   });
 }
 
+/** Terraform 0.11 quoted the references of its own arguments, and later releases still take that. Its spans are its own. */
+export function unquoted(written: Expression): Expression {
+  return written.kind === 'literal' ? parseExpression(String(written.value)).expression : written;
+}
+
 /** Reads a whole text as a template, as `templatefile` does. */
 export function parseTemplate(text: string, depth = 0): ParsedExpression {
   return parseFragment(text, depth, parseBareTemplate);

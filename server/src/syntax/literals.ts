@@ -29,3 +29,11 @@ export function numberLiteral(digits: string, start: number, end: number): Liter
   }
   return { kind: 'literal', start, end, value, inexact: true };
 }
+
+/** The texts that HCL converts to a bool. */
+export const BOOLEANS: ReadonlyMap<string, boolean> = new Map([
+  ['true', true],
+  ['1', true],
+  ['false', false],
+  ['0', false],
+]);

@@ -1,3 +1,4 @@
+import { unquoted } from './fragments';
 import type { Block, Expression, For, Node, TemplateFor } from './tree';
 import { attributeNamed, childrenOf } from './walk';
 
@@ -37,7 +38,14 @@ function collect(node: Node, bound: readonly (string | undefined)[], found: Trav
     else if (!bound.includes(root.name)) found.push({ names: [root.name, ...names], node });
   } else if (node.kind === 'for' || node.kind === 'template-for') collectFromLoop(node, bound, found);
   else if (node.kind === 'block' && node.type.text === 'dynamic') collectFromDynamic(node, bound, found);
+  else if (node.kind === 'attribute' && node.name.text === 'depends_on' && node.value.kind === 'tuple')
+    for (const item of node.value.items) collectDependency(item, bound, found);
   else for (const child of childrenOf(node)) collect(child, bound, found);
+}
+
+function collectDependency(item: Expression, bound: readonly (string | undefined)[], found: Traversal[]): void {
+  if (item.kind === 'literal') found.push(...traversalsIn(unquoted(item)).map(({ names }) => ({ names, node: item })));
+  else collect(item, bound, found);
 }
 
 function collectFromLoop(loop: For | TemplateFor, bound: readonly (string | undefined)[], found: Traversal[]): void {

@@ -1,7 +1,8 @@
+import { BOOLEANS } from '../syntax/literals';
 import { contains } from '../syntax/spans';
 import { strayNamesIn } from '../syntax/strays';
 import type { Attribute, Block, Body, Node, SourceFile } from '../syntax/tree';
-import { attributeNamed, blocksOfType } from '../syntax/walk';
+import { attributeNamed, blocksOfType, unwrap } from '../syntax/walk';
 import { obtain } from '../text/caching';
 import { localNameIn, printName, type LocalName, type ResourceMode } from './address';
 
@@ -185,12 +186,19 @@ export function literalString(contents: Contents, name: string): string | undefi
   return value?.kind === 'literal' && value.value !== null ? String(value.value) : undefined;
 }
 
+/** One of Terraform's own switches. Undefined where it is left out, or is not spelled as a bool. */
+export function literalFlag(contents: Contents, name: string): boolean | undefined {
+  const written = contents.attributes.get(name)?.node.value;
+  const value = written && unwrap(written);
+  return value?.kind === 'literal' ? BOOLEANS.get(String(value.value)) : undefined;
+}
+
 /** For a variable or an output. */
 export function isDeclaredSensitive(contents: Contents): boolean {
-  return literalString(contents, 'sensitive') === 'true';
+  return literalFlag(contents, 'sensitive') === true;
 }
 
 /** For a variable, whose default then stands in for a null. */
 export function rejectsNull(contents: Contents): boolean {
-  return literalString(contents, 'nullable') === 'false';
+  return literalFlag(contents, 'nullable') === false;
 }

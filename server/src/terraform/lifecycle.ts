@@ -1,8 +1,8 @@
-import { parseExpression } from '../syntax/parse';
+import { unquoted } from '../syntax/fragments';
 import type { Expression } from '../syntax/tree';
 import { cached } from '../text/caching';
 import { AttributePath, type PathStep } from './attribute-path';
-import { literalString, type Declaration } from './declarations';
+import { literalFlag, type Declaration } from './declarations';
 
 export type Ignoring = Pick<Lifecycle, 'ignores' | 'ignoredInside'>;
 
@@ -35,9 +35,9 @@ export class Lifecycle {
       const list = lifecycle.attributes.get(name)?.node.value;
       return list?.kind === 'tuple' ? list.items : list ? [list] : [];
     };
-    this.createBeforeDestroy = literalString(lifecycle, 'create_before_destroy') === 'true';
-    this.preventDestroy = literalString(lifecycle, 'prevent_destroy') === 'true';
-    this.forgets = literalString(lifecycle, 'destroy') === 'false';
+    this.createBeforeDestroy = literalFlag(lifecycle, 'create_before_destroy') === true;
+    this.preventDestroy = literalFlag(lifecycle, 'prevent_destroy') === true;
+    this.forgets = literalFlag(lifecycle, 'destroy') === false;
     this.ignored = itemsOf('ignore_changes').flatMap((item) => ignoredBy(item) ?? []);
     this.replaceTriggeredBy = itemsOf('replace_triggered_by');
     this.hasConditions =
@@ -60,8 +60,6 @@ export class Lifecycle {
 }
 
 function ignoredBy(item: Expression): AttributePath | undefined {
-  // Terraform 0.11 quoted these, and later releases still take that.
-  const quoted = item.kind === 'literal' ? String(item.value) : undefined;
-  const path = AttributePath.parse(quoted === undefined ? item : parseExpression(quoted).expression);
-  return quoted === '*' || path?.dotted === 'all' ? AttributePath.EMPTY : path;
+  const path = AttributePath.parse(unquoted(item));
+  return (item.kind === 'literal' && item.value === '*') || path?.dotted === 'all' ? AttributePath.EMPTY : path;
 }

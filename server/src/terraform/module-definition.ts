@@ -166,3 +166,7 @@ export function isDeclared(definition: ModuleDefinition, { kind, name, key }: Re
 export function makesAnything(definition: ModuleDefinition | undefined): boolean {
   return definition !== undefined && definition.resources.size + definition.calls.size > 0;
 }
+
+export function holdsFile({ files }: ModuleDefinition, { path }: Pick<SourceFile, 'path'>): boolean {
+  return files.some((each) => each.path === path);
+}

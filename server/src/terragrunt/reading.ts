@@ -1,8 +1,8 @@
 import { Budget } from '../expressions/budget';
 import type { ReadableFiles } from '../expressions/context';
 import { onePath, pathsBetween, restingOnFiles } from '../expressions/functions/file-paths';
-import { ancestors, basename, child, dirname, isInside, relative, resolve } from '../files/paths';
-import { FolderFiles, mayReadAt } from '../project/folder-files';
+import { ancestors, basename, child, dirname, isInside, isInsideAny, relative, resolve } from '../files/paths';
+import { FolderFiles } from '../project/folder-files';
 import { LIMITS } from '../project/limits';
 import type { Loader } from '../project/loader';
 import { isStageName, shareStage, stagesIn } from '../project/stages';
@@ -48,8 +48,9 @@ export class Reading {
     this.readable = [this.repository, ...readableFolders];
   }
 
+  /** For Terragrunt's own files. Like Terraform's, and unlike what `file()` reads, they may be links to anywhere. */
   mayRead(path: string): boolean {
-    return mayReadAt(path, this.readable, this.loader);
+    return isInsideAny(this.readable, path);
   }
 
   /** Where the text at a path is kept, which for a stack's copy is the original. */

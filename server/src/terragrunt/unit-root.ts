@@ -1,5 +1,5 @@
 import { basename } from '../files/paths';
-import { HIDDEN_INPUTS, stacked } from '../project/inputs';
+import { NO_INPUTS, stacked, type InputLayer } from '../project/inputs';
 import type { LeftOut } from '../project/left-out';
 import {
   OfflineResolver,
@@ -32,9 +32,7 @@ export function unitRoot(unit: Unit, lookup: ModuleLookup): Root {
   const ofOtherRuns = inputsOfOtherRuns(unit, inputs);
   const call = callOf(unit, inputs);
   const inputsIn: Root['inputsIn'] = (environment) => stacked(takesVarFiles ? layersOf(environment, loader) : []);
-  // Inputs that cannot be read may set the variable that chooses a module.
-  const unread = inputs.some(({ name }) => name === undefined) ? [HIDDEN_INPUTS] : [];
-  const choosing: Root['inputsIn'] = (environment) => stacked([...unread, inputsIn(environment)]);
+  const choosing: Root['inputsIn'] = (environment) => stacked([unreadableAmong(inputs), inputsIn(environment)]);
   const resolver = new UnitResolver(unit, call, new OfflineResolver(loader, folder, lookup, choosing, call));
   const { beside, callee } = resolver;
   const files = [...config.reading.files];
@@ -55,6 +53,15 @@ export function unitRoot(unit: Unit, lookup: ModuleLookup): Root {
     leftOut: [...resolver.leftOut, ...ofOtherRuns],
     inputsIn,
   };
+}
+
+/** Inputs that cannot be read may set a variable that chooses a module, unless a stronger one does. */
+function unreadableAmong(inputs: readonly Input[]): InputLayer {
+  const entryFor: InputLayer['entryFor'] = (variable) => {
+    const strongest = inputs.findLast(({ name }) => name === undefined || name === variable);
+    return strongest && strongest.name === undefined ? 'hidden' : undefined;
+  };
+  return { ...NO_INPUTS, entryFor };
 }
 
 function doubtAbout(folder: string, inputs: readonly Input[]): string | undefined {

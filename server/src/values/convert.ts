@@ -1,3 +1,4 @@
+import { BOOLEANS } from '../syntax/literals';
 import { choose } from './choice';
 import { branchOn, equal } from './conditions';
 import { withIntact } from './intact';
@@ -44,12 +45,6 @@ import {
 
 /** Ordering a set writes its members out, and conversions have no budget to spend on that. */
 const LARGEST_SET = 1_000_000;
-const BOOLEANS = new Map([
-  ['true', true],
-  ['1', true],
-  ['false', false],
-  ['0', false],
-]);
 
 /** Terraform's type conversion, which also fills in optional attributes. Every value and member keeps its trace. */
 export function convert(value: Value, type: Type): Value {

@@ -21,6 +21,14 @@ export default {
     'an empty value': refused('team = «""»', 'cannot be empty'),
     'a long value': refused(`team = «"${'v'.repeat(64)}"»`, 'a value has at most 63'),
     'a label that a kubelet may not set': refused(`«${NODE_ROLE}» = "true"`, 'no new node joins'),
+    'the same beside an open image id and a version': {
+      code: file(
+        variable('image'),
+        template('image_id = var.image'),
+        group('version = "1.33"', attached(), labels(`«${NODE_ROLE}» = "true"`)),
+      ),
+      finds: [{ is: 'error', says: 'no new node joins' }],
+    },
     'the same beside an open image id, which the AMI type leaves no room for': {
       code: file(
         variable('image'),

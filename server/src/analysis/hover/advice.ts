@@ -14,6 +14,7 @@ import { nameCuresOf } from '../../rules/common/known-modules/names';
 import { traitsOf } from '../../rules/common/known-modules/traits';
 import { capitalised, listed } from '../../text/words';
 import { isAlwaysBlank, isFilled } from '../../values/blanks';
+import { branchesOf } from '../../values/choice';
 import { isLookedUp, sourcesOf } from '../../values/unknown';
 import { isWhollyKnown, UNSET } from '../../values/value';
 import { firstSentenceOf, sentence } from './markdown';
@@ -38,7 +39,7 @@ function isRemovable(argument: string): Test {
 
 const looksUpRelease: Test = (group) =>
   isOwn(group) && sourcesOf(group.argument('release_version') ?? UNSET).some(isLookedUp);
-const computesVersion: Test = (group) => isOwn(group) && !isWhollyKnown(group.argument('version') ?? UNSET);
+const computesVersion: Test = (group) => isOwn(group) && !branchesOf(group.argument('version')).every(isWhollyKnown);
 
 /** Which groups the first sentence of an argument's trap and way around holds for. Those of a module have other names. */
 const HOLDS_FOR: Readonly<Record<string, readonly [trap?: Test | undefined, wayAround?: Test]>> = {

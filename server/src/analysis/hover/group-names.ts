@@ -47,7 +47,7 @@ export function groupNamer(configurations: readonly Configuration[], among: read
 
 /** Of someone else's module only the call is named. */
 function longNameOf({ label, entry, address }: NodeGroup): string {
-  if (!entry) return code(address.text.replace(/\baws_(eks_node|autoscaling)_group\./, ''));
+  if (!entry) return code(address.text.replace(`${address.type}.`, ''));
   const holder = [...(isUnitCall(entry.call.declaration) ? [] : [entry.call.address.text]), entry.input ?? []].flat();
   return holder.length > 0 ? `${code(label)} of ${code(holder.join('.'))}` : code(label);
 }

@@ -4,17 +4,14 @@ import type { ProviderFacts } from '../../providers/facts';
 import type { Attribute, Block, Body, Node, SourceFile } from '../../syntax/tree';
 import { calledName, childrenOf, itemsOf, spanText } from '../../syntax/walk';
 import { isWithinDotted } from '../../terraform/attribute-path';
-import { contentsOf, generatedType, type Contents, type Declared } from '../../terraform/declarations';
+import { contentsOf, generatedType, literalFlag, type Contents, type Declared } from '../../terraform/declarations';
 import { cached } from '../../text/caching';
 
 export const MARKINGS = ['sensitive', 'ephemeral'];
 
-/** For a variable or an output. */
+/** For a variable or an output. A flag that we cannot read is taken to be set. */
 export function isMarked(contents: Contents | undefined): boolean {
-  return MARKINGS.some((name) => {
-    const value = contents?.attributes.get(name)?.node.value;
-    return value !== undefined && !(value.kind === 'literal' && value.value === false);
-  });
+  return MARKINGS.some((name) => contents?.attributes.has(name) && literalFlag(contents, name) !== false);
 }
 
 /** The argument of a `sensitive()` call comes as an attribute too, so that it can be evaluated like one. */

@@ -7,6 +7,7 @@ import { isEntry } from '../../syntax/key-paths';
 import type { Attribute, Expression, SourceFile } from '../../syntax/tree';
 import { attributeNamed, stringsIn } from '../../syntax/walk';
 import type { Declared } from '../../terraform/declarations';
+import { holdsFile } from '../../terraform/module-definition';
 import { deepTrace } from '../../values/provenance';
 import { render } from '../../values/render';
 import type { Site, Trace } from '../../values/trace';
@@ -118,7 +119,7 @@ export class RootSecrets {
       // A default or an entry that another one overrides is as secret as that one.
       const fallback = attributeNamed(node.body, 'default');
       if (fallback) this.add(file.path, fallback.value);
-      const isInRoot = rootModuleOf(this.model.tree).definition.files.some(({ path }) => path === file.path);
+      const isInRoot = holdsFile(rootModuleOf(this.model.tree).definition, file);
       if (isInRoot) this.variables.add(node.labels[0]?.text ?? '');
     }
   }

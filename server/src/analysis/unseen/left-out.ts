@@ -1,7 +1,6 @@
 // Edits of what a Terragrunt unit's evaluation leaves out, where a node group may rest on that.
-import type { Comparison } from '../../pools/comparison';
+import { WATCHED_TYPES, type Comparison } from '../../pools/comparison';
 import { groupHoldersIn, mayHoldGroups } from '../../pools/group-inputs';
-import { POOL_TYPES } from '../../pools/kinds';
 import { soundsLikeGroupModule } from '../../pools/opaque-modules';
 import { referringPartsOf } from '../../project/dependencies';
 import type { LeftOut } from '../../project/left-out';
@@ -53,7 +52,7 @@ function bearingOnGroups(tree: ModuleTree, all: readonly LeftOut[]): (part: Left
   const { locals, resources, calls } = module.definition;
   const isHolder = (key: string): boolean => {
     const [type = '', name = ''] = key.split('.');
-    return type === 'module' ? soundsLikeGroupModule(`./${name}`) : [CLUSTER_TYPE, ...POOL_TYPES].includes(type);
+    return type === 'module' ? soundsLikeGroupModule(`./${name}`) : WATCHED_TYPES.includes(type);
   };
   const behind = new Set([
     ...[...groupHoldersIn(module), ...resourcesOfType(module.definition, CLUSTER_TYPE)].map(({ key }) => key),

@@ -37,7 +37,7 @@ export class ShownValues {
     if (!part || !isKnownType(owner.type)) return { before: undefined, after: undefined };
     const { keys, path } = part;
     const sides = [part.before, part.after].map((side) => {
-      if (isEmpty(side) && side !== 0 && side !== false) return null;
+      if (isEmpty(side) && side !== 0 && side !== false && !(side instanceof Secret)) return null;
       return keys && isAttributes(side) ? new Map([...side].filter(([key]) => keys.includes(key))) : side;
     });
     const values = sides.map((side) => plannedValueOf(side, String(path.steps.at(-1))));

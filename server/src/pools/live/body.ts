@@ -97,7 +97,8 @@ export class LiveBody implements StoredBody {
   blocks(type: string): readonly StoredBlock[] {
     const live = this.liveOf(type);
     const [was = [], now = []] = [this.texts.was?.blocks(type), this.texts.now?.blocks(type)];
-    const stored = isList(live) && live.every(isAttributes) ? live : live === null ? [] : undefined;
+    const stored =
+      isList(live) && live.every(isAttributes) ? live : live !== undefined && isEmpty(live) ? [] : undefined;
     const isSet = this.factOf(type)?.isSet ?? true;
     const isOpen = now.some((block) => !isSureBlock(block) || (isSet && now.length > 1 && !isAllKnown(block.body)));
     if (!stored || isOpen) return this.text?.blocks(type) ?? [];

@@ -3,7 +3,7 @@ import type { ResourceInstance } from '../../instances/resource-instance';
 import { reason } from '../../plan/reason';
 import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import { restsOnDefault } from '../../values/provenance';
-import { evidenceFor, weakened, type Evidence } from '../evidence';
+import { evidenceFor, isInDoubt, weakened, type Evidence } from '../evidence';
 import { versionCasesOf, type VersionCase } from './attachment';
 import { MIXED_TEMPLATE_VERSION, TEMPLATE_VERSION, templateBlocksOf, templateNamedBy } from './launch-template';
 import { aliasIn, defaultIsLatest, isNumbered, resolvesAlias, type Alias } from './template-version';
@@ -65,7 +65,8 @@ export function ignoresVersion(group: ResourceInstance): boolean {
 export function whatHoldsVersion(
   group: ResourceInstance,
 ): { readonly by: 'ignore_changes' | 'pin'; readonly certain: boolean } | undefined {
-  if (ignoresVersion(group)) return { by: 'ignore_changes', certain: true };
+  if (ignoresVersion(group)) return { by: 'ignore_changes', certain: !isInDoubt(group) };
   if (!isPinned(group)) return undefined;
-  return { by: 'pin', certain: !allVersionCasesOf(group).some(({ version }) => restsOnDefault(version)) };
+  const isOnDefault = allVersionCasesOf(group).some(({ version }) => restsOnDefault(version));
+  return { by: 'pin', certain: !isOnDefault && !isInDoubt(group) };
 }

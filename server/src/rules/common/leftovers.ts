@@ -9,7 +9,7 @@ import type { Node } from '../../syntax/tree';
 import { nodesAt } from '../../syntax/walk';
 import { isWithin, type Declaration, type Declared, type ResourceDeclaration } from '../../terraform/declarations';
 import { Lifecycle } from '../../terraform/lifecycle';
-import type { ModuleDefinition } from '../../terraform/module-definition';
+import { holdsFile, type ModuleDefinition } from '../../terraform/module-definition';
 import { isUsersFile } from '../../terraform/problem';
 import { usesOf } from '../../terraform/uses';
 import { uniqueBy } from '../../text/grouping';
@@ -37,7 +37,7 @@ export function deleteLeftovers(rewrite: Rewrite, definition: ModuleDefinition, 
   const [locks, variables] = [new Set<string>(), new Set<string>()];
   if (definition.damaged || definition.files.some(({ format }) => format === 'json'))
     return { locks: [], variables: [] };
-  const gone = rewrite.taken.filter(({ file }) => definition.files.some(({ path }) => path === file.path));
+  const gone = rewrite.taken.filter(({ file }) => holdsFile(definition, file));
   const deleted: Declared<Node>[] = [];
   const pending = gone.flatMap(({ node }) => referredToBy(node));
   for (const key of pending) {

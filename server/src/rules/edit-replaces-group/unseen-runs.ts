@@ -8,6 +8,7 @@ import { nodesAt, spanText } from '../../syntax/walk';
 import { Address } from '../../terraform/address';
 import { isWithin, type Declared } from '../../terraform/declarations';
 import { automaticVarFiles, isConfigurationFile, isTerragruntFile, isVarFile } from '../../terraform/file-kinds';
+import { holdsFile } from '../../terraform/module-definition';
 import { ancestryOf, type Trace } from '../../values/trace';
 
 const SET_BY_RUN = /^(?:(?:terraform|tofu)\.workspace|feature\.|get_env\()/;
@@ -18,10 +19,7 @@ const SET_BY_UNIT = /^(?:get_|find_in_|path_relative_|read_|values\.|dependency\
 /** Whether a file is part of a called module, or one that units include. */
 function isShared(file: SourceFile, { evaluation: { tree, project } }: NodeGroup): boolean {
   if (isTerragruntFile(file.path)) return dirname(file.path) !== project.root.workingFolder;
-  return tree.nodes.some(
-    ({ address, definition }) =>
-      !address.equals(Address.ROOT) && definition.files.some(({ path }) => path === file.path),
-  );
+  return tree.nodes.some(({ address, definition }) => !address.equals(Address.ROOT) && holdsFile(definition, file));
 }
 
 /** Whether some of the edits need not reach every caller, unit or environment that `file` serves. */

@@ -2,7 +2,7 @@ import { headerOf, placeOf, usersAncestry, type Remark } from '../../instances/p
 import { isStanding, replacingPaths } from '../../plan/change';
 import type { PlannedChange } from '../../pools/comparison';
 import { evidenceFor } from '../../pools/evidence';
-import { takenName } from '../../pools/failure';
+import { meetsSuccessor, takenName } from '../../pools/failure';
 import { NAME_ARGUMENT } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
 import { LAUNCH_TEMPLATE_TYPE } from '../../pools/templates/launch-template';
@@ -63,9 +63,10 @@ function examine(group: NodeGroup, replacement: PlannedChange | undefined): Occu
     name.kind !== 'failure' &&
     isSteady(name) &&
     (replacement !== undefined || isFixed(group, name));
-  const evidence = group.resource.createsFirst
-    ? evidenceFor(group.resource, [written], ([name]) => isTaken(name))
-    : undefined;
+  const evidence =
+    replacement || meetsSuccessor(group.resource)
+      ? evidenceFor(group.resource, [written], ([name]) => isTaken(name))
+      : undefined;
   const [name] = evidence?.values ?? [];
   if (!evidence || !name) return undefined;
 

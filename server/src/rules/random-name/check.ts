@@ -1,6 +1,7 @@
 import { headerOf, placeOf, usersAncestry } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { evidenceFor } from '../../pools/evidence';
+import { meetsSuccessor } from '../../pools/failure';
 import { NAME_ARGUMENT, PREFIX_ARGUMENT } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
 import { isRandom } from '../../providers/inert';
@@ -104,9 +105,10 @@ function wording(
     return `${subjectIs(subject, certain)} replaced when ${listed(faults.harmless)} would only update: ${origin}, whose keepers hold more than what replaces a group.`;
   }
   if (faults && argument === NAME_ARGUMENT) {
-    const outcome = group.resource.createsFirst
+    const order = group.resource.createsFirst ? '' : ', old nodes first,';
+    const outcome = meetsSuccessor(group.resource)
       ? `${subjectDoes(subject, certain, 'fail')} with a 409`
-      : `${subjectIs(subject, certain)} replaced under the same name, old nodes first,`;
+      : `${subjectIs(subject, certain)} replaced under the same name${order}`;
     return `${outcome} on a change to ${listed(faults.missing)}: ${origin}, whose keepers leave ${faults.missing.length > 1 ? 'those' : 'that'} out.`;
   }
   const rest = faults

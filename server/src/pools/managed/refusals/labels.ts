@@ -11,7 +11,7 @@ import type { NodeGroup } from '../../node-group';
 import type { Refusal } from '../../refusal';
 import { templateArgument } from '../../templates/contents';
 import { evidenceFromTemplate } from '../../templates/following';
-import { runsStockImage } from '../stock-image';
+import { runsStockImage, SET_BY_IMAGE } from '../stock-image';
 
 const NAME = 'letters, digits, "-", "_" and ".", with a letter or digit at each end';
 const NOT_A_KEY = `a key is an optional domain and "/", then ${NAME}`;
@@ -52,8 +52,13 @@ function examineLabel(group: NodeGroup, labels: Value, key: string): Refusal | u
     stopsKubelet(key) &&
     evidenceFromTemplate(
       resource,
-      [value, templateArgument(resource, 'image_id'), argumentOrNull(resource.body, 'ami_type')],
-      ([each, id, type]) => isSent(each) && runsStockImage(id, { ami_type: type }),
+      [
+        value,
+        templateArgument(resource, 'image_id'),
+        ...SET_BY_IMAGE.map((name) => argumentOrNull(resource.body, name)),
+      ],
+      ([each, id, ...own]) =>
+        isSent(each) && runsStockImage(id, Object.fromEntries(SET_BY_IMAGE.map((name, at) => [name, own[at]]))),
     );
   if (!stopped) return undefined;
   return {

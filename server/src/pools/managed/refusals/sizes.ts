@@ -87,6 +87,8 @@ function tooManyUnavailable(group: NodeGroup, max: Value): SizeRefusal[] {
     if (!evidence) return [];
     const [refused, most] = evidence.values as [Settled, Settled];
     const cause = `EKS has refused a max_unavailable, here ${showSize(refused)}, above the maximum size, here ${showSize(most)}`;
-    return [{ group, values: [refused, most], certain: false, cause, sentWith: ['update_config'] }];
+    return [
+      { group, values: [refused, most], certain: false, doubt: evidence.doubt, cause, sentWith: ['update_config'] },
+    ];
   });
 }

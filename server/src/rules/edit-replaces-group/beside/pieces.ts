@@ -15,6 +15,7 @@ import type { Node } from '../../../syntax/tree';
 import { childrenOf, itemsOf, nodesAt } from '../../../syntax/walk';
 import { isUnitCall } from '../../../terraform/address';
 import type { Declared } from '../../../terraform/declarations';
+import { holdsFile } from '../../../terraform/module-definition';
 import { isUsersFile } from '../../../terraform/problem';
 import { ancestryOf } from '../../../values/trace';
 import type { Value } from '../../../values/value';
@@ -105,7 +106,7 @@ export function moduleAround(instance: Instance): ModuleInstance {
 export function moduleHolding({ group, file }: Side): ModuleInstance | undefined {
   return levelsOf(group)
     .map(moduleAround)
-    .find(({ definition }) => definition.files.some(({ path }) => path === file.path));
+    .find(({ definition }) => holdsFile(definition, file));
 }
 
 function blockSide(group: NodeGroup, instance: Instance): Side | undefined {
