@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { releaseNumber, satisfies } from '../../server/src/terraform/versions';
+import { compareReleases, satisfies } from '../../server/src/terraform/versions';
 
 test.each([
   ['20.24.0', 'v20.24.0', true],
@@ -32,9 +32,9 @@ test.each([
 test('release numbers are in the order of their versions', () => {
   const version = fc.tuple(fc.nat(120), fc.nat(120), fc.nat(120)).map((segments) => segments.join('.'));
   fc.assert(
-    fc.property(version, version, (a, b) => releaseNumber(a) < releaseNumber(b) === satisfies(a, `< ${b}`)),
+    fc.property(version, version, (a, b) => compareReleases(a, b) < 0 === satisfies(a, `< ${b}`)),
     { seed: 1 },
   );
-  expect(releaseNumber('21.0.0-rc.1')).toBeLessThan(releaseNumber('v21.0.0'));
-  expect(releaseNumber('21.0.0-rc.1')).toBeGreaterThan(releaseNumber('20.37.2'));
+  const ordered = ['20.9.0', '20.37.2', '21.0.0-rc.1', '21.0.0-rc.2', '21.0.0-rc.10', 'v21.0.0'];
+  expect(ordered.toReversed().sort(compareReleases)).toEqual(ordered);
 });

@@ -1,5 +1,5 @@
 // The job's summary, which is also the comment: the Markdown of `diff`, and then the findings that it does not tell.
-import { bySeverity, isChangeRule, type Finding } from '../analysis';
+import { bySeverity, IGNORE, isChangeRule, type Finding } from '../analysis';
 import { asManyAsFit, diffMarkdown } from '../cli/reporters/diff-markdown';
 import type { CheckOutcome, DiffOutcome } from '../cli/reporters/outcome';
 import { placeOfNote } from '../cli/reporters/text';
@@ -19,7 +19,7 @@ export function reviewMarkdown(outcome: CheckOutcome & DiffOutcome, failing: rea
 function howToAccept(findings: readonly Finding[]): string[] {
   const rules = findings.map(({ rule }) => rule).filter(isChangeRule);
   if (rules.length === 0) return [];
-  const comment = code(`# steadyplan:ignore ${new Set(rules).size === 1 ? rules[0] : 'RULE'} -- reason`);
+  const comment = code(`# ${IGNORE} ${new Set(rules).size === 1 ? rules[0] : 'RULE'} -- reason`);
   return [`If you mean it, write ${comment} above the annotated line, or accept the change in the editor.`];
 }
 

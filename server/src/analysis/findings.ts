@@ -12,7 +12,7 @@ import { counted, listed } from '../text/words';
 import { lostClustersFirst } from './harm';
 import { byLocation, distinctNotes, instanceKey, locate, locationKey, noteOf } from './locations';
 import type { Compared, Finding, InstanceId, Location, Report, Severity } from './results';
-import type { Settings } from './settings-file';
+import { severityUnder, type Settings } from './settings-file';
 
 /** An occurrence, with who found it and where. */
 export interface RuleOccurrence {
@@ -67,10 +67,10 @@ export function findingsFrom(
     const elsewhere = alike
       .slice(0, MAX_NAMES)
       .flatMap((each) => each.occurrence.related.filter((remark) => !surrounds(remark, occurrence.at)));
-    const level = levels.get(rule.id);
+    const level = severityUnder(levels, rule.id, occurrence.severity);
     return {
       rule: rule.id,
-      severity: level === undefined || level === 'off' ? occurrence.severity : level,
+      severity: level === 'off' ? occurrence.severity : level,
       certain: occurrence.certain,
       message,
       instances: distinctInstances(group.map(instanceOf)),
@@ -163,6 +163,6 @@ export function findingAt(
   { rule, certain, message }: Pick<Finding, 'rule' | 'certain' | 'message'>,
   { rules }: Settings,
 ): Finding | [] {
-  const severity = rules.get(rule) ?? 'info';
+  const severity = severityUnder(rules, rule, 'info');
   return severity === 'off' ? [] : { rule, severity, certain, message, instances: [], file, range, related: [] };
 }

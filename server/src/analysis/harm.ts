@@ -32,7 +32,11 @@ export function byHarm<T extends Change>(changes: readonly T[]): T[] {
 }
 
 /** A tag that changes beside an instance type is not why the group is replaced. */
-export function decisiveCauses({ causes, effect }: Change): readonly ChangeCause[] {
-  const decisive = causes.filter((cause) => cause.effect === effect);
-  return decisive.length > 0 ? decisive : causes;
+export function isDecisive(cause: ChangeCause, { effect }: Change): boolean {
+  return cause.effect === effect;
+}
+
+export function decisiveCauses(change: Change): readonly ChangeCause[] {
+  const decisive = change.causes.filter((cause) => isDecisive(cause, change));
+  return decisive.length > 0 ? decisive : change.causes;
 }

@@ -13,7 +13,7 @@ export type * from '../syntax/tree';
 export {
   automaticVarFiles,
   isConfigurationFile,
-  isSkippedFolder,
+  isSkipped,
   isTerragruntFile,
   isVarFile,
   mayFeedRoot,
@@ -50,3 +50,4 @@ export {
   verbOf,
 } from './wording';
 export { createAnalysis, isRelevantFile } from './workspace-analysis';
+export { IGNORE } from '../syntax/directive';

@@ -196,3 +196,8 @@ class SettingsReader {
     });
   }
 }
+
+/** The severity of a finding that has its `own` unless the settings name its rule. */
+export function severityUnder(levels: Settings['rules'], rule: string, own: Severity): Severity | 'off' {
+  return levels.get(rule) ?? own;
+}

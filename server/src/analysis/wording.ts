@@ -2,6 +2,7 @@
 import type { ArgumentEffect, ArgumentFact } from '../providers/argument';
 import type { NodeGroupArgument } from '../providers/eks-node-group';
 import { LOSS_VERBS, ORDERS } from '../rules/common/wording';
+import { topOfDotted } from '../terraform/attribute-path';
 import { META_ARGUMENTS } from '../terraform/declarations';
 import { losesCluster } from './harm';
 import type { Change, ChangeCause, Effect } from './results';
@@ -98,7 +99,7 @@ export function editOf({ isBlock, required, optionalComputed, effect, whenAdded 
 
 /** The provider's facts call a change of a timeout an update, but no plan shows one. */
 export function plansNothing(path: string): boolean {
-  return META_ARGUMENTS.has(path.split('.')[0] ?? '');
+  return META_ARGUMENTS.has(topOfDotted(path));
 }
 
 /** Sentences on an argument's order and on leaving it out. `quote` marks a value. */

@@ -1,6 +1,6 @@
-import { isInside, relative } from '../files/paths';
+import { isInside } from '../files/paths';
 import type { Loader } from '../project/loader';
-import { isInstalled, isSkippedFolder } from '../terraform/file-kinds';
+import { isInstalled, isSkipped } from '../terraform/file-kinds';
 import type { ModuleIndex } from './module-index';
 import type { RootCache } from './root-cache';
 import type { AnalysisOptions } from './service';
@@ -27,6 +27,5 @@ export function isLeftOut(
   folder = path,
 ): boolean {
   const top = options.folders.find((each) => isInside(each, path));
-  const isSkipped = top ? relative(top, path).split('/').some(isSkippedFolder) : isInstalled(path);
-  return isSkipped || settings.for(folder).excludes(path);
+  return (top ? isSkipped(path, top) : isInstalled(path)) || settings.for(folder).excludes(path);
 }

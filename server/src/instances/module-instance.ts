@@ -5,7 +5,7 @@ import { withoutFailures } from '../expressions/try';
 import type { Ask } from '../memo/footprint';
 import { TrackedCache } from '../memo/tracked-cache';
 import { Dependencies } from '../project/dependencies';
-import { isSince } from '../project/module-catalog';
+import { describedCall } from '../project/module-catalog';
 import { callsToGroupsIn, type ModuleNode } from '../project/module-tree';
 import { declaredType } from '../project/variable-rules';
 import type { Attribute, SourceFile } from '../syntax/tree';
@@ -265,10 +265,8 @@ export class ModuleInstance implements Scope {
     return this.cache.get(key, compute, () => undefined) as T | undefined;
   }
 
-  /** `since("18.2.5")`, in a description: whether the module's release is that one or a later one. */
   ownFunction(name: string, [release]: readonly Value[], site: Site): Value | undefined {
-    const { description } = this.node;
-    if (name !== 'since' || !description || release?.kind !== 'string') return undefined;
-    return bool(isSince(description, release.value), trace('computed', site));
+    const answer = describedCall(this.node.description, name, release?.kind === 'string' && release.value);
+    return answer === undefined ? undefined : bool(answer, trace('computed', site));
   }
 }

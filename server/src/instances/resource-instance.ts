@@ -155,7 +155,7 @@ export class ResourceInstance {
     return value !== undefined && !branchesOf(value).some((each) => isLeftToProvider(this.factOf(path), each));
   }
 
-  /** Whether a value is its `id` or its `name`. */
+  /** Whether a value is sure to be its `id` or its `name`. A name whose changes are ignored need not be the written one. */
   isNamedBy(value: Value): boolean {
     return ['id', 'name'].some((name) => termOf(this.attribute(name)) === termOf(value));
   }

@@ -9,7 +9,7 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { createAnalysis, isRelevantFile, paths, type Edit } from '../analysis';
+import { createAnalysis, isRelevantFile, isSkipped, paths, type Edit } from '../analysis';
 import { moduleCacheFolder } from '../host/cache-folder';
 import { readData } from '../host/data';
 import { DiskFiles } from '../host/disk';
@@ -21,7 +21,7 @@ import { watchCache } from './cache-watcher';
 import { lensesOf, totalsOf } from './changes';
 import { Checker } from './checker';
 import { Coordinates } from './coordinates';
-import { isInSkippedFolder, matters } from './file-events';
+import { matters } from './file-events';
 import { FolderWatcher } from './folder-watcher';
 import { attempt, type Log } from './log';
 import { isPlainlyRoot } from './plain-root';
@@ -185,9 +185,9 @@ export class Session {
 
   private changedOnDisk(path: string | undefined, appearedOrWent: boolean): void {
     if (path === undefined) return;
-    const inWorkspace = this.uris.folderOf(path) !== undefined;
-    if (!isInSkippedFolder(path)) this.baselines?.diskChanged(path, appearedOrWent);
-    if (!matters({ path, appearedOrWent, inWorkspace }, this.buffers, this.disk)) return;
+    const folder = this.uris.folderOf(path);
+    if (!isSkipped(paths.dirname(path), folder)) this.baselines?.diskChanged(path, appearedOrWent);
+    if (!matters({ path, appearedOrWent, folder }, this.buffers, this.disk)) return;
     outdatePlan(this, path);
     this.changed(path);
   }

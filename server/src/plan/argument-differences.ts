@@ -1,8 +1,9 @@
 import type { BodyInstance } from '../instances/body-instance';
 import { REGION, regionOf } from '../instances/provider-place';
 import { isComputedInstead, type ResourceInstance } from '../instances/resource-instance';
+import { holdsSensitive } from '../providers/facts';
 import { keepsNullEntries } from '../providers/overlay';
-import { AttributePath, isWithinDotted } from '../terraform/attribute-path';
+import { AttributePath } from '../terraform/attribute-path';
 import { Lifecycle, wasIgnored, type Ignoring } from '../terraform/lifecycle';
 import { assumeAll, casesOf, type Guard } from '../values/choice';
 import { withPart } from '../values/parts';
@@ -166,9 +167,9 @@ export class ArgumentDifferences {
   /** What the provider marks sensitive is never printed, wherever it was written. */
   hidden(path: AttributePath, value: Value | undefined): Value | undefined {
     const { mode, type } = this.after.declaration;
-    const isSecret = this.planner.facts
-      .sensitivePaths(mode, type)
-      .some((each) => isWithinDotted(each, path.dotted) || isWithinDotted(path.dotted, each));
+    const { facts } = this.planner;
+    const isSecret =
+      holdsSensitive(path.dotted, facts.sensitivePaths(mode, type)) || facts.isSensitive(mode, type, path.dotted);
     return value && isSecret ? markDeeply(value, Mark.sensitive) : value;
   }
 

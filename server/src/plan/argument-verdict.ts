@@ -121,3 +121,8 @@ export function asTyped(value: Value, type: string | undefined): Value {
     return converted.kind === type ? converted : branch;
   });
 }
+
+/** What it does to have more blocks of a type, or fewer, where that is other than for an edit inside one. */
+export function effectOfNumber(fact: Fact, before: number, after: number): ArgumentEffect | undefined {
+  return after > before ? fact?.whenAdded : after < before ? fact?.whenRemoved : undefined;
+}

@@ -11,7 +11,7 @@ import { termOf } from '../values/term';
 import { Mark, REDACTIONS } from '../values/trace';
 import { isTrue, isWhollyKnown, tuple, UNSET, type Value } from '../values/value';
 import { ArgumentDifferences, type IgnoringSides } from './argument-differences';
-import { certainChange, possibleChange, sendsNone, type Fact } from './argument-verdict';
+import { certainChange, effectOfNumber, possibleChange, sendsNone, type Fact } from './argument-verdict';
 import type { ResourceBehaviour } from './behaviour';
 import { shownBlocks, wholeBlocks } from './block-values';
 import { acrossCases, isStandingUpstream, withDoubt, type Difference } from './change';
@@ -276,7 +276,7 @@ export class BodyDifferences {
     if (after.length === 0 && (fact?.optionalComputed || (before.length === 0 && !wasHidden))) return [];
     if (wasHidden) return differs(this.uncompared(path, after, reason('was-ignored')));
     if (before.length === 0 && fact?.optionalComputed) return differs(possibleChange(fact, reason('was-not-set')));
-    return differs(certainChange(fact, after.length > before.length ? fact?.whenAdded : fact?.whenRemoved));
+    return differs(certainChange(fact, effectOfNumber(fact, before.length, after.length)));
   }
 
   /** The provider keeps such a block when it is removed, but as if nothing were written in it. */

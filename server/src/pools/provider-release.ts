@@ -1,11 +1,11 @@
 import type { ResourceInstance } from '../instances/resource-instance';
 import { isProviderBelow } from '../project/toolchain';
-import { majorOf, releaseNumber } from '../terraform/versions';
+import { compareReleases, majorOf } from '../terraform/versions';
 
 /** Its known module, the lock file or a constraint holds a resource's AWS provider below a release. */
 export function runsBelow({ module: { evaluation, node } }: ResourceInstance, release: string): boolean {
   const limit = node.description?.traits.providerBelow;
-  if (limit !== undefined && releaseNumber(limit) <= releaseNumber(release)) return true;
+  if (limit !== undefined && compareReleases(limit, release) <= 0) return true;
   // The memo observes neither the lock file nor the constraints.
   evaluation.tracker.noteUnrepeatable();
   const { loader, root, tree, aws } = evaluation.project;

@@ -10,7 +10,7 @@ import { Lifecycle } from '../terraform/lifecycle';
 import { indexOfResources } from '../terraform/module-definition';
 import { referencesIn, type Reference } from '../terraform/reference';
 import { cached, obtain } from '../text/caching';
-import { isAnnotation, isSince } from './module-catalog';
+import { describedCall, isAnnotation } from './module-catalog';
 import { callersOf, rootModuleOf, type ModuleNode, type ModuleTree } from './module-tree';
 
 /** A resource or data source in Terraform's graph, where instances do not count. */
@@ -269,9 +269,12 @@ export class Dependencies {
 /** A description may write `create_before_destroy = since("3.3.0")`. */
 function createsFirst({ description }: ModuleNode, declaration: Declaration): boolean {
   const written = declaration.lifecycle.attributes.get('create_before_destroy')?.node.value;
-  const release = written?.kind === 'call' && written.name.text === 'since' ? written.args[0] : undefined;
-  if (!description || release?.kind !== 'literal') return Lifecycle.of(declaration).createBeforeDestroy;
-  return isSince(description, String(release.value));
+  const [release] = written?.kind === 'call' ? written.args : [];
+  const described =
+    written?.kind === 'call' && release?.kind === 'literal'
+      ? describedCall(description, written.name.text, release.value)
+      : undefined;
+  return described ?? Lifecycle.of(declaration).createBeforeDestroy;
 }
 
 /** The parts of a block that can hold references. `ignore_changes` and `provider` only look as if they did. */

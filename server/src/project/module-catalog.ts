@@ -2,7 +2,7 @@ import { jsonReader, missingData, type ReadData } from '../files/data';
 import { basename } from '../files/paths';
 import { CALL_META_ARGUMENTS } from '../terraform/declarations';
 import { parseSource, type RemoteSource } from '../terraform/module-source';
-import { parseConstraint, releaseNumber, satisfies, type Constraint } from '../terraform/versions';
+import { compareReleases, parseConstraint, satisfies, type Constraint } from '../terraform/versions';
 import {
   ANY_RELEASE,
   holdingAt,
@@ -56,7 +56,16 @@ export interface Description {
 
 /** Whether the release in use is this one or a later one. */
 export function isSince({ release }: Description, first: string): boolean {
-  return releaseNumber(release) >= releaseNumber(first);
+  return compareReleases(release, first) >= 0;
+}
+
+/** The value of a call such as `since("18.2.5")`, the one function that descriptions have of their own. */
+export function describedCall(
+  description: Description | undefined,
+  name: string,
+  argument: unknown,
+): boolean | undefined {
+  return description && name === 'since' && typeof argument === 'string' ? isSince(description, argument) : undefined;
 }
 
 export interface UnknownRelease {

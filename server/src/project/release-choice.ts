@@ -1,5 +1,5 @@
 // Which one known release of a module stands for a call of it.
-import { majorOf, releaseNumber, type Constraint } from '../terraform/versions';
+import { compareReleases, isRelease, majorOf, type Constraint } from '../terraform/versions';
 import { ANY_RELEASE, namesAt, type NameRuns, type Releases } from './catalog-entry';
 
 export interface ReleaseChoice {
@@ -42,8 +42,8 @@ function isSameMajor(left: string, right = ''): boolean {
 }
 
 function nearestInMajor(known: readonly string[], constraint: Constraint): ReleaseChoice | undefined {
-  const floor = constraint.bounds.toSorted((left, right) => releaseNumber(left) - releaseNumber(right))[0] ?? '';
-  const release = known.findLast((each) => isSameMajor(each, floor) && releaseNumber(each) <= releaseNumber(floor));
+  const floor = constraint.bounds.toSorted((left, right) => compareReleases(left, right))[0] ?? '';
+  const release = known.findLast((each) => isSameMajor(each, floor) && compareReleases(each, floor) <= 0);
   return release === undefined ? undefined : { release, basis: 'nearest' };
 }
 
@@ -61,5 +61,5 @@ export function constraintOfRef(ref: string | undefined, releases: Releases): st
     return Object.entries(releases).find(([, known]) => known.startsWith(commit) || commit.startsWith(known))?.[0];
   }
   if (/^v?\d+(\.\d+)?$/.test(name)) return `~> ${name}.0`;
-  return Number.isNaN(releaseNumber(name)) ? ANY_RELEASE : name;
+  return !isRelease(name) ? ANY_RELEASE : name;
 }

@@ -7,7 +7,7 @@ import { contentsOf, literalString } from '../terraform/declarations';
 import { isOpenTofuFile, isOverrideFile, LOCK_FILE } from '../terraform/file-kinds';
 import type { ModuleDefinition } from '../terraform/module-definition';
 import type { Place } from '../terraform/problem';
-import { parseConstraint, releaseNumber, satisfies } from '../terraform/versions';
+import { compareReleases, parseConstraint, satisfies } from '../terraform/versions';
 import { cached } from '../text/caching';
 import type { Loader } from './loader';
 import type { ModuleTree } from './module-tree';
@@ -79,7 +79,7 @@ export function isBelow(requirement: string, release: string): boolean {
   const constraint = parseConstraint(requirement);
   if (!constraint || constraint.allows(release) || constraint.allows('999.0.0')) return false;
   // One with an upper bound that rules out the release allows a later one only by naming something later.
-  return constraint.bounds.every((bound) => releaseNumber(bound) <= releaseNumber(release));
+  return constraint.bounds.every((bound) => compareReleases(bound, release) <= 0);
 }
 
 /** The lock file or a version constraint holds the AWS provider below a release. */

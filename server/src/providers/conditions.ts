@@ -1,5 +1,5 @@
 // When an argument that may replace does, as the provider's CustomizeDiff functions and plan modifiers have it.
-import { releaseNumber } from '../terraform/versions';
+import { compareReleases } from '../terraform/versions';
 
 /** A value as text, or a list of texts: '' where it is left out and has no default, undefined where it is not known. */
 export type Plain = string | readonly string[] | undefined;
@@ -35,7 +35,7 @@ function isLowerVersion(left: Plain, right: Plain): Answer {
   const [lower, higher] = [left, right].map((text) => /^\d+(?:\.\d+)*/.exec(String(text))?.[0].split('.'));
   if (!lower || !higher) return undefined;
   const length = Math.min(lower.length, higher.length);
-  const order = releaseNumber(lower.slice(0, length).join('.')) - releaseNumber(higher.slice(0, length).join('.'));
+  const order = compareReleases(lower.slice(0, length).join('.'), higher.slice(0, length).join('.'));
   return order === 0 ? undefined : order < 0;
 }
 

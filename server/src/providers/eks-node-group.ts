@@ -9,7 +9,8 @@ export const FIRST_WITH_PREFIX = '3.40.0';
 export const LONGEST_NAME = 63;
 /** What the provider adds to a prefix, of any resource's name. */
 export const SUFFIX_LENGTH = 26;
-export const LONGEST_PREFIX = LONGEST_NAME - SUFFIX_LENGTH;
+export const longestPrefixOf = (longestName: number): number => longestName - SUFFIX_LENGTH;
+export const LONGEST_PREFIX = longestPrefixOf(LONGEST_NAME);
 export const MOST_TYPES_BESIDE_TEMPLATE = 20;
 export const KEEPS_ARCHITECTURE = 'EKS refuses a change to another architecture.';
 

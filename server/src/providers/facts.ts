@@ -181,3 +181,8 @@ export class ProviderFacts {
     return this.read<ProviderIndex>(indexFile(folder));
   }
 }
+
+/** Whether a path is sensitive or leads to one that is. JSON writes a nested block as one attribute. */
+export function holdsSensitive(path: string, sensitivePaths: readonly string[]): boolean {
+  return sensitivePaths.some((each) => isWithinDotted(each, path));
+}

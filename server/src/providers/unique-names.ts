@@ -1,4 +1,4 @@
-import { LONGEST_NAME, NODE_GROUP_TYPE, SUFFIX_LENGTH } from './eks-node-group';
+import { LONGEST_NAME, longestPrefixOf, NODE_GROUP_TYPE } from './eks-node-group';
 
 /** The argument that holds a unique name, where it is not `name`. */
 const NAME_ARGUMENTS: Readonly<Record<string, string>> = {
@@ -53,5 +53,5 @@ const LONGEST_NAMES: ReadonlyMap<string, number> = new Map([
 
 export function longestNamesOf(type: string): { readonly name: number; readonly prefix: number } | undefined {
   const name = LONGEST_NAMES.get(type);
-  return name === undefined ? undefined : { name, prefix: name - SUFFIX_LENGTH };
+  return name === undefined ? undefined : { name, prefix: longestPrefixOf(name) };
 }

@@ -82,3 +82,9 @@ function kindOf(json: JsonObject): DocumentKind | undefined {
   // An empty state has nothing but its format. Other commands, such as `validate -json`, have one too.
   return 'values' in json || Object.keys(json).every((key) => key.endsWith('_version')) ? 'shown-state' : undefined;
 }
+
+/** A recorded path. A set's element is named by its whole value, so the path ends at the set. */
+export function stepsUpToSet(keys: readonly (Json | undefined)[]): (string | number)[] {
+  const end = keys.findIndex((key) => typeof key !== 'string' && typeof key !== 'number');
+  return (end === -1 ? keys : keys.slice(0, end)) as (string | number)[];
+}

@@ -3,7 +3,7 @@ import type { ProviderFacts } from '../providers/facts';
 import { Address, type LocalName } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
 import { readAttributes, recordedAt, Secret, type Attributes, type Recorded } from './attributes';
-import { isObject, objectsIn, parseDocument, RecordError, type Json, type JsonObject } from './document';
+import { isObject, objectsIn, parseDocument, RecordError, stepsUpToSet, type Json, type JsonObject } from './document';
 import { addressReader, readShownState, type Snapshot } from './snapshot';
 
 const ACTIONS = {
@@ -103,14 +103,10 @@ function changeIn(entry: JsonObject, address: Address, facts: ProviderFacts): Re
     before: side('before'),
     after: side('after'),
     unknown: action === 'none' ? undefined : change.after_unknown,
-    replacePaths: paths.filter((steps) => Array.isArray(steps)).map(pathOf),
+    replacePaths: paths
+      .filter((steps) => Array.isArray(steps))
+      .map((steps) => AttributePath.of(...stepsUpToSet(steps))),
   };
-}
-
-/** A set's element is named by its whole value, so the path ends at the set. */
-function pathOf(steps: readonly Json[]): AttributePath {
-  const end = steps.findIndex((step) => typeof step !== 'string' && typeof step !== 'number');
-  return AttributePath.of(...((end === -1 ? steps : steps.slice(0, end)) as (string | number)[]));
 }
 
 function variablesIn(given: JsonObject, declared: JsonObject, facts: ProviderFacts): Attributes {

@@ -4,7 +4,7 @@ import type { ProviderFacts } from '../providers/facts';
 import { Address, type InstanceKey } from '../terraform/address';
 import { obtain } from '../text/caching';
 import { readAttributes, type Attributes } from './attributes';
-import { isObject, objectsIn, parseDocument, RecordError, type Json, type JsonObject } from './document';
+import { isObject, objectsIn, parseDocument, RecordError, stepsUpToSet, type Json, type JsonObject } from './document';
 
 export interface RecordedInstance {
   readonly address: Address;
@@ -129,9 +129,7 @@ function marksAt(paths: Json | undefined): Json {
   const top: Marks = Object.create(null);
   for (const path of Array.isArray(paths) ? paths : []) {
     const keys = objectsIn(path).map(({ value }) => (isObject(value) ? value.value : value));
-    // A set's element is named by its whole value, so all of the set is hidden.
-    const end = keys.findIndex((key) => typeof key === 'object');
-    const steps = (end === -1 ? keys : keys.slice(0, end)).map(String);
+    const steps = stepsUpToSet(keys).map(String);
     const last = steps.pop();
     if (last === undefined) return true;
     const holder = steps.reduce<Marks | true>((at, key) => at === true || (at[key] ??= Object.create(null)), top);

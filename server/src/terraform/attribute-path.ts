@@ -1,3 +1,4 @@
+import { unquoted } from '../syntax/fragments';
 import { isIdentifier } from '../syntax/native/characters';
 import type { Expression } from '../syntax/tree';
 
@@ -71,6 +72,11 @@ export function isWithinDotted(path: string, outer: string): boolean {
   return path === outer || path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`);
 }
 
+/** The first name of such a path. */
+export function topOfDotted(path: string): string {
+  return path.split(/[.[]/, 1)[0] ?? '';
+}
+
 /** One step of a chain such as `a.b[0]`: a name, or an index. */
 export interface WrittenStep {
   readonly name?: string;
@@ -84,4 +90,14 @@ export function stepsOf(node: Expression): WrittenStep[] | undefined {
   if (node.kind === 'identifier') return [{ name: node.name, node }];
   if (node.kind === 'member') return stepsOf(node.object)?.concat({ name: node.name.text, node });
   return node.kind === 'index' ? stepsOf(node.collection)?.concat({ index: node.key, node }) : undefined;
+}
+
+/** What the value of `ignore_changes` names. `all` is the empty path, which contains every other. */
+export function pathsIgnoredBy(list: Expression | undefined): AttributePath[] {
+  return (list?.kind === 'tuple' ? list.items : list ? [list] : []).flatMap((item) => {
+    const path = AttributePath.parse(unquoted(item));
+    return (item.kind === 'literal' && item.value === '*') || path?.dotted === 'all'
+      ? AttributePath.EMPTY
+      : (path ?? []);
+  });
 }

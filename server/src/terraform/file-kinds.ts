@@ -1,5 +1,5 @@
 // Which files Terraform and OpenTofu load, and in what order.
-import { basename, dirname, nearest } from '../files/paths';
+import { basename, dirname, isInside, nearest, relative } from '../files/paths';
 
 /** For an editor, which selects files by glob. */
 export const MODULE_GLOB = '**/{*.tf,*.tofu,*.tf.json,*.tofu.json,terragrunt.hcl,terragrunt.stack.hcl}';
@@ -144,4 +144,9 @@ export function settingsFileFor(folder: string, exists: (path: string) => boolea
 export function workingTreeAround(folder: string, exists: (path: string) => boolean): string | undefined {
   const marker = nearest(folder, '.git', exists);
   return marker && dirname(marker);
+}
+
+/** Whether a path leads through a folder that no search enters. Those above `top`, where a search starts, do not count. */
+export function isSkipped(path: string, top: string | undefined): boolean {
+  return (top !== undefined && isInside(top, path) ? relative(top, path) : path).split('/').some(isSkippedFolder);
 }

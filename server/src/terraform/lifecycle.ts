@@ -1,7 +1,6 @@
-import { unquoted } from '../syntax/fragments';
 import type { Expression } from '../syntax/tree';
 import { cached } from '../text/caching';
-import { AttributePath, type PathStep } from './attribute-path';
+import { AttributePath, pathsIgnoredBy, type PathStep } from './attribute-path';
 import { literalFlag, type Declaration } from './declarations';
 
 export type Ignoring = Pick<Lifecycle, 'ignores' | 'ignoredInside'>;
@@ -20,7 +19,6 @@ export class Lifecycle {
   readonly preventDestroy: boolean;
   /** `destroy = false`: the object is left running where it would be destroyed. */
   readonly forgets: boolean;
-  /** `all` is the empty path, which contains every other. */
   readonly ignored: readonly AttributePath[];
   readonly replaceTriggeredBy: readonly Expression[];
   /** It has a precondition or a postcondition. */
@@ -31,15 +29,12 @@ export class Lifecycle {
   static readonly of = cached((declaration: Declaration): Lifecycle => new Lifecycle(declaration));
 
   private constructor({ lifecycle }: Declaration) {
-    const itemsOf = (name: string): readonly Expression[] => {
-      const list = lifecycle.attributes.get(name)?.node.value;
-      return list?.kind === 'tuple' ? list.items : list ? [list] : [];
-    };
+    const triggers = lifecycle.attributes.get('replace_triggered_by')?.node.value;
     this.createBeforeDestroy = literalFlag(lifecycle, 'create_before_destroy') === true;
     this.preventDestroy = literalFlag(lifecycle, 'prevent_destroy') === true;
     this.forgets = literalFlag(lifecycle, 'destroy') === false;
-    this.ignored = itemsOf('ignore_changes').flatMap((item) => ignoredBy(item) ?? []);
-    this.replaceTriggeredBy = itemsOf('replace_triggered_by');
+    this.ignored = pathsIgnoredBy(lifecycle.attributes.get('ignore_changes')?.node.value);
+    this.replaceTriggeredBy = triggers?.kind === 'tuple' ? triggers.items : triggers ? [triggers] : [];
     this.hasConditions =
       lifecycle.blocks.length > 0 || ['precondition', 'postcondition'].some((name) => lifecycle.attributes.has(name));
     this.damaged =
@@ -57,9 +52,4 @@ export class Lifecycle {
   ignoredInside(path: AttributePath): (readonly PathStep[])[] {
     return this.ignored.map((each) => each.stepsBelow(path) ?? []).filter((steps) => steps.length > 0);
   }
-}
-
-function ignoredBy(item: Expression): AttributePath | undefined {
-  const path = AttributePath.parse(unquoted(item));
-  return (item.kind === 'literal' && item.value === '*') || path?.dotted === 'all' ? AttributePath.EMPTY : path;
 }

@@ -12,7 +12,6 @@ interface Version {
 
 const VERSION = /^v?(\d+(?:\.\d+)*)(?:-([\dA-Za-z~.-]+))?(?:\+[\dA-Za-z~.-]+)?$/;
 const CLAUSE = /^(~>|>=|<=|!=|=|>|<)?\s*(\S+)$/;
-const SEGMENT_LIMIT = 10_000;
 
 function parseVersion(text: string): Version | undefined {
   const match = VERSION.exec(text);
@@ -47,8 +46,33 @@ function compareSegments(left: Version, right: Version): number {
   return 0;
 }
 
+function compareVersions(left: Version, right: Version): number {
+  return compareSegments(left, right) || comparePrereleases(left.prerelease, right.prerelease);
+}
+
+/** For `sort`, oldest first. NaN if either is malformed. */
+export function compareReleases(left: string, right: string): number {
+  const [one, other] = [versionOf(left), versionOf(right)];
+  return one && other ? compareVersions(one, other) : NaN;
+}
+
+export function isRelease(text: string): boolean {
+  return versionOf(text) !== undefined;
+}
+
+export function isPrerelease(text: string): boolean {
+  return !!versionOf(text)?.prerelease;
+}
+
+/** Descriptions ask about the same few releases for every group. */
+const versions = new Map<string, Version | null>();
+
+function versionOf(text: string): Version | undefined {
+  return obtain(versions, text, () => parseVersion(text) ?? null) ?? undefined;
+}
+
 function meets(version: Version, operator: string, bound: Version): boolean {
-  const order = compareSegments(version, bound) || comparePrereleases(version.prerelease, bound.prerelease);
+  const order = compareVersions(version, bound);
   if (operator === '=') return order === 0;
   if (operator === '!=') return order !== 0;
   // A range admits a prerelease only when it names a prerelease of the same version.
@@ -94,23 +118,6 @@ export function parseConstraint(text: string): Constraint | undefined {
 /** False, too, when either text is malformed. */
 export function satisfies(version: string, constraint: string): boolean {
   return parseConstraint(constraint)?.allows(version) ?? false;
-}
-
-/** Descriptions ask about the same few releases for every group. */
-const releaseNumbers = new Map<string, number>();
-
-/** A number that orders releases as their versions do; a prerelease falls just below its release. NaN if malformed. */
-export function releaseNumber(text: string): number {
-  return obtain(releaseNumbers, text, computeReleaseNumber);
-}
-
-function computeReleaseNumber(text: string): number {
-  const version = parseVersion(text);
-  if (!version) return NaN;
-  const number = version.segments
-    .slice(0, 3)
-    .reduce((sum, segment) => sum * SEGMENT_LIMIT + Math.min(segment, SEGMENT_LIMIT - 1), 0);
-  return version.prerelease ? number - 0.5 : number;
 }
 
 export function majorOf(release: string): number {

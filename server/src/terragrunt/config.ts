@@ -88,10 +88,25 @@ export class Config implements Scope {
 
   /** The files that are merged into this one and then itself, weakest first. */
   get merged(): Config[] {
-    return [
-      ...this.includes.flatMap(({ config, strategy }) => (config && strategy !== 'no_merge' ? config : [])),
-      this,
-    ];
+    return this.mergedWith<Config>((config) => [config]);
+  }
+
+  /**
+   * What each of those files has, weakest first. `merge` puts an included file's under all that is stronger, and
+   * `unread` stands in for a file that is not known.
+   */
+  mergedWith<T>(
+    own: (config: Config) => T[],
+    merge: (weaker: T[], stronger: T[], strategy: MergeStrategy) => T[] = (weaker, stronger) => [
+      ...weaker,
+      ...stronger,
+    ],
+    unread: (include: Include) => T[] = () => [],
+  ): T[] {
+    return this.includes.reduceRight((stronger, include) => {
+      const { config, strategy } = include;
+      return strategy === 'no_merge' ? stronger : merge(config ? own(config) : unread(include), stronger, strategy);
+    }, own(this));
   }
 
   /** The labelled blocks of one type after the merge, in which a later one takes the place of its namesake. */

@@ -22,10 +22,9 @@ function blocksOf(unit: Config, label: string): Written[] {
     blocksOfType(config.file.body, 'dependency').flatMap((node) =>
       node.labels[0]?.text === label ? { config, node } : [],
     );
-  return unit.includes.reduceRight((stronger, { config, strategy }) => {
-    const isKept = strategy === 'deep' || (strategy === 'shallow' && stronger.length === 0);
-    return config && isKept ? [...own(config), ...stronger] : stronger;
-  }, own(unit));
+  return unit.mergedWith(own, (weaker, stronger, strategy) =>
+    strategy === 'deep' || stronger.length === 0 ? [...weaker, ...stronger] : stronger,
+  );
 }
 
 /** They come from the other unit's state, so they stay the same while they are read from the same unit. */

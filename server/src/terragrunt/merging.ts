@@ -23,11 +23,11 @@ export type MergeStrategy = (typeof MERGE_STRATEGIES)[number];
 /** Maps of inputs, weakest first. Any that is no map cannot be read, and may set anything. */
 export function inputLayersOf(unit: Config): Value[] {
   const own = (config: Config): Value[] => layersIn(config.argument(config.file, 'inputs'));
-  return unit.includes.reduceRight((stronger, { config, strategy, unread }) => {
-    if (strategy === 'no_merge') return stronger;
-    const weaker = config ? own(config) : [unread()];
-    return [...weaker, ...(strategy === 'deep' ? deeplyOver(weaker, stronger) : stronger)];
-  }, own(unit));
+  return unit.mergedWith(
+    own,
+    (weaker, stronger, strategy) => [...weaker, ...(strategy === 'deep' ? deeplyOver(weaker, stronger) : stronger)],
+    ({ unread }) => [unread()],
+  );
 }
 
 /** The same as one value. Undefined when there are none. */

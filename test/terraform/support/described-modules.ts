@@ -5,7 +5,7 @@ import { join, posix } from 'node:path';
 import { readData } from '../../../server/src/host/data';
 import { Descriptions } from '../../../server/src/project/descriptions';
 import { ModuleCatalog } from '../../../server/src/project/module-catalog';
-import { releaseNumber } from '../../../server/src/terraform/versions';
+import { compareReleases } from '../../../server/src/terraform/versions';
 import type { Files } from '../../../tools/lab/run-configuration';
 
 const DESCRIPTIONS = join(import.meta.dirname, '../../../data/modules');
@@ -52,7 +52,7 @@ function descriptionsAt(release: string, folder: string, isSet: (input: string) 
         .replace(/^ {2}part \{$/gm, '  inputs = {')
         .replaceAll('].rendered', '].id')
         .replaceAll('kubernetes_config_map.aws_auth[*].id', '[]')
-        .replace(/since\("([\d.]+)"\)/g, (_, first: string) => String(releaseNumber(release) >= releaseNumber(first))),
+        .replace(/since\("([\d.]+)"\)/g, (_, first: string) => String(compareReleases(release, first) >= 0)),
     ]),
   );
 }

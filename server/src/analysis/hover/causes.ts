@@ -5,9 +5,10 @@ import type { NodeGroup } from '../../pools/node-group';
 import { whatHoldsVersion } from '../../pools/templates/following';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
 import { isRandom } from '../../providers/inert';
+import { whoIgnores } from '../../rules/common/wording';
 import { printName, type Address } from '../../terraform/address';
 import { code } from '../../text/markdown';
-import { listed } from '../../text/words';
+import { capitalised, listed } from '../../text/words';
 import { sentence } from './markdown';
 import type { GroupOutcome } from './outcomes';
 
@@ -33,7 +34,7 @@ export function causeOf(outcomes: readonly GroupOutcome[], isHovered: IsHovered)
 function reasonFor({ effect, group, differences: [first] }: GroupOutcome): string {
   if (effect === 'new-nodes') return sentence(`That is because ${first?.sparesRunning ?? ''}.`);
   if (effect === 'ignored')
-    return `${group.entry ? 'The module ignores changes to it' : `It is under ${code('ignore_changes')}`}, so it counts only when the group is next created.`;
+    return `${capitalised(whoIgnores(group, code))}, so it counts only when the group is next created.`;
   if (effect === 'rolls-later')
     return 'The apply makes a new version of the launch template, which this plan does not show.';
   const heldBy = effect === 'template-only' && whatHoldsVersion(group.resource)?.by;

@@ -1,5 +1,5 @@
 // An inventory and a report as one tree of rows, which `list` prints and the editor's view shows.
-import { isEditRule } from '../../rules/rule';
+import { isEditRule, SEVERITIES } from '../../rules/rule';
 import { groupBy, indexBy } from '../../text/grouping';
 import { counted } from '../../text/words';
 import { byHarm } from '../harm';
@@ -196,7 +196,9 @@ class Outline {
       description: change ? consequenceOf(change, 'foretold') : gist,
       address,
       effect: change?.accepted ? undefined : change?.effect,
-      severity: (['error', 'warning'] as const).find((level) => found.some(({ severity }) => severity === level)),
+      severity: SEVERITIES.filter((level) => level !== 'info').find((level) =>
+        found.some(({ severity }) => severity === level),
+      ),
       at,
       children: [...(change ? changeRows(change) : []), ...numbered(found), ...rest],
     };

@@ -1,9 +1,8 @@
 // The expressions that a module's own text declares secret, whether or not anything evaluates them.
 import type { ModuleNode } from '../../project/module-tree';
-import type { ProviderFacts } from '../../providers/facts';
+import { holdsSensitive, type ProviderFacts } from '../../providers/facts';
 import type { Attribute, Block, Body, Node, SourceFile } from '../../syntax/tree';
 import { calledName, childrenOf, itemsOf, spanText } from '../../syntax/walk';
-import { isWithinDotted } from '../../terraform/attribute-path';
 import { contentsOf, generatedType, literalFlag, type Contents, type Declared } from '../../terraform/declarations';
 import { cached } from '../../text/caching';
 
@@ -32,11 +31,6 @@ const secretsOfFile = cached((facts: ProviderFacts) =>
 function providersSecrets({ type, labels: [label], body }: Block, facts: ProviderFacts): Attribute[] {
   const mode = type.text === 'resource' ? 'managed' : type.text === 'data' ? 'data' : undefined;
   return mode ? sensitiveIn(body, '', facts.sensitivePaths(mode, label?.text ?? '')) : [];
-}
-
-/** Whether a path is sensitive or leads to one that is. JSON writes a nested block as one attribute. */
-export function holdsSensitive(path: string, sensitivePaths: readonly string[]): boolean {
-  return sensitivePaths.some((each) => isWithinDotted(each, path));
 }
 
 function markedArguments(file: SourceFile, block: Block, module: ModuleNode): Attribute[] {

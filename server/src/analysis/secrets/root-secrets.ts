@@ -2,7 +2,7 @@ import type { BodyInstance } from '../../instances/body-instance';
 import type { ModuleInstance } from '../../instances/module-instance';
 import { placeOf } from '../../instances/places';
 import { rootModuleOf, type ModuleNode } from '../../project/module-tree';
-import type { ProviderFacts } from '../../providers/facts';
+import { holdsSensitive, type ProviderFacts } from '../../providers/facts';
 import { isEntry } from '../../syntax/key-paths';
 import type { Attribute, Expression, SourceFile } from '../../syntax/tree';
 import { attributeNamed, stringsIn } from '../../syntax/walk';
@@ -13,7 +13,7 @@ import { render } from '../../values/render';
 import type { Site, Trace } from '../../values/trace';
 import { string, type Value } from '../../values/value';
 import type { RootModel } from '../root-model';
-import { declaredSecrets, holdsSensitive, isMarked } from './declared';
+import { declaredSecrets, isMarked } from './declared';
 
 /** Where one root's secrets are written: what is declared secret, and what the traces of its values lead back to. */
 export class RootSecrets {

@@ -7,10 +7,11 @@ import { remarksOnLink } from '../../rules/common/edits/causes';
 import { isLoss, verbFor } from '../../rules/common/wording';
 import { editIsRefused } from '../../rules/edit-is-refused/check';
 import type { Rule, Symptom } from '../../rules/rule';
+import { isDecisive } from '../harm';
 import { noteOf } from '../locations';
 import type { Change, Finding } from '../results';
 import { rulesExplaining } from '../rule-list';
-import type { Settings } from '../settings-file';
+import { severityUnder, type Settings } from '../settings-file';
 import { remarksOn as remarksOnChange } from '../wording';
 import type { Explained } from './explainer';
 
@@ -20,10 +21,14 @@ export function findingsOf({ change, origins, causes: all }: Explained, { rules:
   const verb = isLoss(effect) ? verbFor(effect, certain) : failure && 'changes';
   const { id: rule, severityOf } = ruleOf(change);
   const own = severityOf?.(certain) ?? 'warning';
-  const severity = levels.get(rule) ?? (failure?.certain ? 'error' : failure && own === 'info' ? 'warning' : own);
+  const severity = severityUnder(
+    levels,
+    rule,
+    failure?.certain ? 'error' : failure && own === 'info' ? 'warning' : own,
+  );
   if (!verb || severity === 'off') return [];
   const related = origins.flatMap(({ chain }) => chain.toReversed().flatMap(remarksOnLink)).map(noteOf);
-  const causes = all.filter(({ cause }) => cause.effect === effect);
+  const causes = all.filter(({ cause }) => isDecisive(cause, change));
   const places = causes.length > 0 || !change.declaration ? causes : [{ cause: change.declaration, story: '' }];
   return places.map(({ cause: { file, range }, story }) => ({
     rule,

@@ -6,6 +6,7 @@ import { plannerAsRecorded } from '../../pools/kinds';
 import { RecordError } from '../../recorded/document';
 import { readPlan, type PlanFile } from '../../recorded/plan-file';
 import type { Fix } from '../../rewrite/fix';
+import { topOfDotted } from '../../terraform/attribute-path';
 import { withClusters } from '../../text/coverage';
 import { EnvironmentRun } from '../environment-run';
 import { byFinding, findingsFrom, mergeReports } from '../findings';
@@ -144,7 +145,7 @@ function withAcceptanceAndRemedies(
   remedies: readonly Remedy[],
   ordinary: TextAnalysis,
 ): Change {
-  const argumentOf = ({ argument }: ChangeCause): string | undefined => /^[^.[]*/.exec(argument)?.[0];
+  const argumentOf = ({ argument }: ChangeCause): string => topOfDotted(argument);
   const grave = decisiveCauses(change).map(argumentOf);
   const isAccepted = ({ accepted, isTied, causes, address, effect, environment }: Change): boolean =>
     accepted &&

@@ -1,6 +1,6 @@
 // Terraform's service discovery and module registry protocol.
 import type { RegistryLocation } from '../../terraform/module-location';
-import { parseConstraint, releaseNumber } from '../../terraform/versions';
+import { compareReleases, isPrerelease, isRelease, parseConstraint } from '../../terraform/versions';
 import { MODULES_SERVICE, tokenVariableOf, type CliConfiguration } from './cli-configuration';
 import { FetchError } from './fetch-error';
 import { get, webUrl, type Credential, type HttpResponse } from './http';
@@ -35,9 +35,8 @@ export class Registries {
     if (!Array.isArray(listed)) throw new FetchError(`${module.host} did not answer with a list of versions`);
     const releases = listed
       .map((entry: { version?: unknown } | null) => String(entry?.version))
-      .filter((release) => !Number.isNaN(releaseNumber(release)))
-      .sort((a, b) => releaseNumber(b) - releaseNumber(a));
-    const isPrerelease = (release: string): boolean => /^[^+]*-/.test(release);
+      .filter((release) => isRelease(release))
+      .sort((a, b) => compareReleases(b, a));
     const chosen = releases.find((each) => constraint.allows(each) && (!isPrerelease(each) || isOneRelease(written)));
     if (chosen) return chosen;
     throw new FetchError(`${module.host} has no such release${releases[0] ? `; its newest is ${releases[0]}` : ''}`);

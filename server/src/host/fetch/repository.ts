@@ -2,8 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { GitLocation } from '../../terraform/module-location';
-import { git, gitAnswer, GitError, gitRecords } from '../git/run';
+import { git, gitAnswer, GitError } from '../git/run';
 import { readObjects } from '../git/snapshot';
+import { entriesOfCommit } from '../git/tree';
 import { FetchError } from './fetch-error';
 import { PackageBuilder, type PackageFiles } from './package-files';
 
@@ -21,7 +22,6 @@ const PLAIN_REF = /^[\p{L}\p{N}_@][^\s\p{Cc}:*?[\\^~]*$/u;
 const COMMIT = /^[\da-f]{4,64}$/i;
 /** A tag such as `v1` or `stable` is meant to be moved. */
 const RELEASE_TAG = /\d+\.\d+\.\d+/;
-const LINK_MODE = '120000';
 
 /** `scratch` is an empty folder. */
 export async function fetchCommit(location: GitLocation, scratch: string, signal: AbortSignal): Promise<FetchedCommit> {
@@ -62,16 +62,13 @@ function noSuchRef(ref: string): FetchError {
 
 async function filesOf(repository: string, commit: string): Promise<PackageFiles> {
   const builder = new PackageBuilder();
-  const blobs = (await gitRecords(repository, ['ls-tree', '-r', '-z', '--long', commit])).flatMap((record) => {
-    const [, mode, id, size, path] = /^(\d+) blob (\w+) +(\d+)\t(.+)$/s.exec(record) ?? [];
-    return id && path ? { mode, id, path, size: Number(size) } : [];
-  });
+  const blobs = (await entriesOfCommit(repository, commit, true)).filter(({ kind }) => kind !== 'submodule');
   for (const { size } of blobs) builder.reserve(size);
   const contents = await readObjects(repository, [...new Set(blobs.map(({ id }) => id))]);
-  for (const { mode, id, path } of blobs) {
+  for (const { kind, id, path } of blobs) {
     const content = contents.get(id);
     if (!content) throw new FetchError(`git did not get the content of ${JSON.stringify(path)}`);
-    if (mode === LINK_MODE) builder.addLink(path, content.toString());
+    if (kind === 'link') builder.addLink(path, content.toString());
     else builder.addFile(path, content);
   }
   return builder.build();

@@ -4,7 +4,8 @@ import { basename, child, dirname, relative } from '../../files/paths';
 import { isReadByName } from '../../terraform/file-kinds';
 import { conversionsOf, convertsLineEnds } from './checkout';
 import { withCrlf } from './line-ends';
-import { git, GitError, gitRecords } from './run';
+import { git, GitError } from './run';
+import { entriesOfCommit } from './tree';
 
 export interface StoredFile {
   readonly kind: 'file' | 'link';
@@ -120,14 +121,11 @@ export class CommitSnapshot {
   }
 
   private async addTree(repository: string, commit: string): Promise<void> {
-    const records = await gitRecords(repository, ['ls-tree', '-r', '-z', commit]);
+    const entries = await entriesOfCommit(repository, commit);
     this.repositories.push(repository);
-    for (const record of records) {
-      const tab = record.indexOf('\t');
-      const [mode, type, id = ''] = record.slice(0, tab).split(' ');
-      const path = child(repository, record.slice(tab + 1));
-      if (type === 'commit') await this.addSubmodule(path, id);
-      else this.add(path, { kind: mode === '120000' ? 'link' : 'file', repository, id });
+    for (const { kind, path, id } of entries) {
+      if (kind === 'submodule') await this.addSubmodule(child(repository, path), id);
+      else this.add(child(repository, path), { kind, repository, id });
     }
   }
 

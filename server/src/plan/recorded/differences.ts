@@ -14,7 +14,7 @@ import { isSensitive, markDeeply, retrace } from '../../values/provenance';
 import { Mark } from '../../values/trace';
 import { sourcesOf } from '../../values/unknown';
 import { isMapping, isPrimitive, isWhollyKnown, object, UNSET, type Settled, type Value } from '../../values/value';
-import { isZero, type Fact } from '../argument-verdict';
+import { effectOfNumber, isZero, type Fact } from '../argument-verdict';
 import { isStandingUpstream, isTags, type Difference, type Upstream } from '../change';
 import type { Planner } from '../planner';
 import type { StoredBody, StoredInstance } from '../prior-state';
@@ -51,7 +51,9 @@ export function isRecorded(difference: Difference): difference is RecordedDiffer
 /** What a part does, by the plan and the provider's facts alone. */
 export function verdictOfPart({ forces, isUnknown, onlyMarks, before, after }: ChangedPart, fact: Fact): Verdict {
   if (forces) return certainly('replace');
-  const ofBlock = isEmpty(before) ? fact?.whenAdded : isEmpty(after) && !isUnknown ? fact?.whenRemoved : undefined;
+  const countOf = (side: Recorded): number => (isEmpty(side) ? 0 : lengthOf(side) || 1);
+  // What is not known until apply is taken to be there.
+  const ofBlock = effectOfNumber(fact, countOf(before), countOf(after) || (isUnknown ? countOf(before) || 1 : 0));
   return certainly((ofBlock ?? fact?.effect) === 'roll' && !onlyMarks ? 'roll' : 'update');
 }
 

@@ -38,6 +38,7 @@ function askTemplatesNamed(term: string): Ask<Evaluation> {
   return (evaluation) => (templatesByName(evaluation).get(term) ?? []).map(({ address }) => address.text).join();
 }
 
+/** By the written name, even an ignored one: unlike `findByName`, this has to find every template that an edit may reach. */
 const templatesByName = cached((evaluation: Evaluation) => {
   const nameOf = ({ body }: ResourceInstance): string => termOf(argumentOrNull(body, 'name'));
   return evaluation.tracker.unheard(() => indexBy(evaluation.instancesOfType(LAUNCH_TEMPLATE_TYPE), nameOf));

@@ -1,5 +1,6 @@
 import { isUsersStep, nameOfStep } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
+import type { NodeGroup } from '../../pools/node-group';
 import type { PoolKind } from '../../pools/pool-kind';
 import { isUsersFile } from '../../terraform/problem';
 import { isSensitive, restsOnDefault } from '../../values/provenance';
@@ -77,3 +78,8 @@ export const ORDERS = {
     asVerb: 'creates the new group first',
   },
 };
+
+/** A clause on an argument whose changes a group ignores. `quote` marks Terraform's own word. */
+export function whoIgnores({ entry }: NodeGroup, quote: (text: string) => string = String): string {
+  return entry ? 'the module ignores changes to it' : `it is under ${quote('ignore_changes')}`;
+}

@@ -18,6 +18,7 @@ import { makesVersion } from '../../pools/templates/template-version';
 import type { Place } from '../../terraform/problem';
 import { isWhollyKnown, type Value } from '../../values/value';
 import { whereWritten } from '../common/finding-places';
+import { whoIgnores } from '../common/wording';
 
 export interface LostEdit {
   readonly at: Place;
@@ -52,7 +53,7 @@ function ignoredEdits(planner: Planner, group: NodeGroup): LostEdit[] {
     // An argument that is only now written is meant for the next replacement.
     if (!isKnownAndSet(was) || !isKnownAndSet(is)) return [];
     const edit = editsIn(planner).tightestBehind([is]);
-    const why = group.entry ? 'the module ignores changes to it' : 'it is under ignore_changes';
+    const why = whoIgnores(group);
     const { desiredSize } = group.kind;
     const remedy =
       desiredSize.path.dotted === path.dotted
