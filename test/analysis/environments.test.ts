@@ -203,3 +203,9 @@ test('a -var is parsed for a variable of a complex type, as by Terraform', () =>
     compared: { groups: 1 },
   });
 });
+
+test('a variable of any type selects environments too', () => {
+  const sizes = 'locals { sizes = { dev = 20, prod = «20→50» } }';
+  const main = file(variable('env', 'type = any'), sizes, group('disk_size = local.sizes[var.env]'));
+  expect(analyseEdit(main).changes).toMatchObject([{ environment: 'prod', effect: 'replace' }]);
+});

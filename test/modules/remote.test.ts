@@ -243,6 +243,7 @@ describe('a source or version that is evaluated', () => {
     ['"git::https://git.example.com/dns.git?ref=${var.v ? "v1" : "v2"}"', 'compute', QUIET],
     ['"git::https://git.example.com/identity/modules.git//${var.v}"', 'compute', NOT_FOLLOWED],
     ['format("git::https://git.example.com/%[1]s.git", var.v)', 'compute', NOT_FOLLOWED],
+    ['var.v ? "./karpenter" : "./karpenter/node-group"', 'compute', NOT_FOLLOWED],
     ['var.v', 'rds', QUIET],
   ])('that is not followed may hold groups by what is known of %s, called %s', (source, name, expected) => {
     expect(edited(hidden(source, name))).toMatchObject(expected);

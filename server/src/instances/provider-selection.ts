@@ -60,7 +60,7 @@ function passedAs(key: string, { declaration, context, parent }: CallInstance): 
 
 function selectionIn(written: Expression, context: Context, { evaluation }: ModuleInstance): Selection {
   const steps = stepsOf(unquoted(written)) ?? [];
-  const index = written.kind === 'literal' ? undefined : steps.at(-1)?.index;
+  const index = steps.at(-1)?.index;
   return {
     key: steps.flatMap(({ name }) => name ?? []).join('.'),
     instanceKey: index && evaluation.named('provider', siteOf(context, index), () => evaluate(index, context)),

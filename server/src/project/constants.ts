@@ -56,10 +56,9 @@ export function partlyKnownSource(use: ModuleUse, call: CallDeclaration): string
 function spelled(value: Value | undefined): string {
   if (value?.kind === 'string') return value.value;
   if (value?.kind === 'choice') {
-    const [yes, no] = [spelled(value.whenTrue), spelled(value.whenFalse)];
-    let shared = 0;
-    while (shared < yes.length && yes[shared] === no[shared]) shared++;
-    return yes.slice(0, shared) + COMPUTED;
+    // Branches that differ only in their ref name one module.
+    const [yes, no] = [value.whenTrue, value.whenFalse].map((branch) => spelled(branch).split('?')[0]);
+    return yes !== undefined && yes === no ? yes : COMPUTED;
   }
   if (value?.kind !== 'unknown') return COMPUTED;
   if (value.operation === 'format()') return spelled(value.operands[0]).replace(/%[^a-z%]*[a-z]/gi, COMPUTED);

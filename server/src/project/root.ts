@@ -68,7 +68,10 @@ function layerOfFlags(variables: Readonly<Record<string, string>>): InputLayer {
   const layer = layerOf(parseFile('-var.tfvars.json', JSON.stringify(variables), 'described'));
   const entryFor = (name: string): InputEntry | Supplied | undefined => {
     const entry = layer.entryFor(name);
-    return typeof entry === 'object' ? { ...entry, value: string(variables[name] ?? ''), isText: true } : entry;
+    const text = variables[name] ?? '';
+    // A name such as "prod" is meant as a string, even for a variable of any type.
+    const isText = /^\s*[[{"]/.test(text);
+    return typeof entry === 'object' ? { ...entry, value: string(text), isText } : entry;
   };
   return { ...layer, entryFor };
 }

@@ -31,7 +31,8 @@ export function changedParts(
     const fact = facts?.get(path.dotted);
     const [isUnknown, forces] = [hasUnknown(unknown), change.replacePaths.some((each) => each.overlaps(path))];
     const isAlike = !isUnknown && isSame(before, after, fact?.isBlock);
-    const onlyMarks = isAlike && before instanceof Secret !== after instanceof Secret && !isEmpty(before);
+    const onlyMarks =
+      isAlike && before instanceof Secret !== after instanceof Secret && (before instanceof Secret || !isEmpty(before));
     const isNamed = change.replacePaths.some((each) => path.contains(each));
     if (isAlike && !onlyMarks && !isNamed) return [];
     if (fact?.isBlock && unknown !== true && linesUp(before, after, fact)) {

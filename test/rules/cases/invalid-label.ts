@@ -21,6 +21,10 @@ export default {
     'an empty value': refused('team = «""»', 'cannot be empty'),
     'a long value': refused(`team = «"${'v'.repeat(64)}"»`, 'a value has at most 63'),
     'a label that a kubelet may not set': refused(`«${NODE_ROLE}» = "true"`, 'no new node joins'),
+    'the same whatever its version rests on': {
+      code: file(variable('v', 'default = "1.33"'), group('version = var.v', labels(`«${NODE_ROLE}» = "true"`))),
+      finds: [{ is: 'error', says: 'no new node joins' }],
+    },
     'the same beside an open image id and a version': {
       code: file(
         variable('image'),

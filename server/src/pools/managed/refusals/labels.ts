@@ -5,7 +5,7 @@ import { branchesOf, eachBranch } from '../../../values/choice';
 import { isSensitive, takenFrom } from '../../../values/provenance';
 import { render, SENSITIVE } from '../../../values/render';
 import { plainTextOf } from '../../../values/scalar-text';
-import { isMapping, isTrue, string, UNSET, type Settled, type Value } from '../../../values/value';
+import { isMapping, isTrue, isWhollyKnown, string, UNSET, type Settled, type Value } from '../../../values/value';
 import { evidenceFor } from '../../evidence';
 import type { NodeGroup } from '../../node-group';
 import type { Refusal } from '../../refusal';
@@ -48,18 +48,17 @@ function examineLabel(group: NodeGroup, labels: Value, key: string): Refusal | u
   }
 
   // With an image of the template's own, the user's script decides what the kubelet is given.
-  const stopped =
-    stopsKubelet(key) &&
-    evidenceFromTemplate(
-      resource,
-      [
-        value,
-        templateArgument(resource, 'image_id'),
-        ...SET_BY_IMAGE.map((name) => argumentOrNull(resource.body, name)),
-      ],
-      ([each, id, ...own]) =>
-        isSent(each) && runsStockImage(id, Object.fromEntries(SET_BY_IMAGE.map((name, at) => [name, own[at]]))),
-    );
+  if (!stopsKubelet(key)) return undefined;
+  const imageId = templateArgument(resource, 'image_id');
+  const mayBeOpen = !branchesOf(imageId).every(isWhollyKnown);
+  // Only beside an id that is not known do the group's own arguments tell which image it runs.
+  const telling = SET_BY_IMAGE.filter((name) => mayBeOpen && resource.body.argument(name));
+  const stopped = evidenceFromTemplate(
+    resource,
+    [value, imageId, ...telling.map((name) => argumentOrNull(resource.body, name))],
+    ([each, id, ...own]) =>
+      isSent(each) && runsStockImage(id, Object.fromEntries(telling.map((name, at) => [name, own[at]]))),
+  );
   if (!stopped) return undefined;
   return {
     group,
