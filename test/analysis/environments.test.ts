@@ -194,6 +194,13 @@ describe('an environment that is asked for by name', () => {
   });
 });
 
+test('a -var of any type is parsed too', () => {
+  const settings = { version: 1, roots: { '.': { environments: { prod: { variables: { x: 'true' } } } } } };
+  const main = file(variable('x', 'type = any'), group('disk_size = var.x == true ? «20→50» : 20'));
+  const { changes } = analyseEdit(`${main}//- .steadyplan.json\n${JSON.stringify(settings)}`);
+  expect(changes.map(verdictOf)).toEqual(['replace']);
+});
+
 test('a -var is parsed for a variable of a complex type, as by Terraform', () => {
   const settings = { version: 1, roots: { '.': { environments: { prod: { variables: { types: '["m5.large"]' } } } } } };
   const main = file(variable('types', 'type = list(string)'), group('instance_types = «var.types→["m5.large"]»'));

@@ -244,6 +244,8 @@ describe('a source or version that is evaluated', () => {
     ['"git::https://git.example.com/identity/modules.git//${var.v}"', 'compute', NOT_FOLLOWED],
     ['format("git::https://git.example.com/%[1]s.git", var.v)', 'compute', NOT_FOLLOWED],
     ['var.v ? "./karpenter" : "./karpenter/node-group"', 'compute', NOT_FOLLOWED],
+    ['var.v ? "./node-group-v1" : "./node-group-v2"', 'karpenter_nodes', NOT_FOLLOWED],
+    ['var.v ? "./vpc-a" : "./vpc-b"', 'compute', QUIET],
     ['var.v', 'rds', QUIET],
   ])('that is not followed may hold groups by what is known of %s, called %s', (source, name, expected) => {
     expect(edited(hidden(source, name))).toMatchObject(expected);
@@ -255,6 +257,12 @@ describe('a source or version that is evaluated', () => {
     expect(edited(main + folders)).toMatchObject(REPLACED);
     const { analysis } = analyse(splitFiles(`${main.replace(/«.*»/, 'one')}//- one/main.tf\n${GROUP}`));
     expect(analysis.roots()).toEqual([FOLDER]);
+  });
+
+  test('from a chain too deep to follow is not followed', () => {
+    const nested = (inner: string): string => `${'lower('.repeat(20)}${inner}${')'.repeat(20)}`;
+    const chain = Array.from({ length: 390 }, (_, at) => `l${at} = ${nested(`local.l${at + 1}`)}`);
+    expect(edited(`locals {\n${chain.join('\n')}\nl390 = "./x"\n}\n${hidden('local.l0')}`).effects).toEqual([]);
   });
 
   test('by a function makes a local module no root either', () => {

@@ -67,3 +67,10 @@ describe('a successor that is created first under the same name', () => {
   test('does not in another cluster, though that edit is ignored', () =>
     expect(failureWith('', '«a→b»', 'ignore_changes = [cluster_name]')).toBeUndefined());
 });
+
+test('a cluster with destroy = false is not said to be lost', () => {
+  const kept = resource('aws_eks_cluster', 'shop', 'name = "«a→b»"', lifecycle('destroy = false'));
+  expect(analyseEdit(file(kept)).findings.map(({ message }) => message)).toEqual([
+    expect.stringContaining('is left running'),
+  ]);
+});

@@ -1,6 +1,6 @@
 // The remote modules that a root calls, now and in the baseline. Only module trees are built for this.
 import type { Download } from '../project/module-resolver';
-import { presentCallAbove } from '../project/module-tree';
+import { lookupOf, presentCallAbove } from '../project/module-tree';
 import { BaselineModels } from './baseline-models';
 import { locate } from './locations';
 import type { Location } from './results';
@@ -24,7 +24,7 @@ export function remoteCallsOf({ options, loader, settings }: Workspace, root: st
   const earlier = source && earlierSelf(model, own, source, baselines, new Map());
   return [...present.nodes, ...(earlier?.model?.tree.nodes ?? [])].flatMap((node) =>
     [...node.definition.calls.keys()].flatMap((name) => {
-      const { download } = node.children.get(name) ?? node.unfollowed.get(name) ?? {};
+      const { download } = lookupOf(node, { name });
       if (!download || node.description) return [];
       const call = presentCallAbove(present, node, name);
       return { ...download, call: call && locate({ file: call.file, span: call.node }) };

@@ -34,15 +34,17 @@ function soundsLikeGroupInput(name: string): boolean {
 
 export function soundsLikeGroupCall(from: ModuleNode, call: CallDeclaration): boolean {
   const { name, contents, file } = call;
+  const { sources: known = [] } = lookupOf(from, call);
   // Where a unit's source is computed, its folder is the only name to go by.
-  const source = lookupOf(from, call).source || (isUnitCall(call) ? `./${basename(dirname(file.path))}` : '');
+  const sources = known.length > 0 ? known : [isUnitCall(call) ? `./${basename(dirname(file.path))}` : ''];
   // Where a variable picks the module, it may be any.
-  if (nameIn(source).includes(COMPUTED) && !OTHER_MODULE.test(`${nameIn(source)} ${name}`)) return true;
+  const mayBeAny = (source: string): boolean =>
+    nameIn(source).includes(COMPUTED) && !OTHER_MODULE.test(`${nameIn(source)} ${name}`);
   // A unit is often given all the values of its environment, so those from shared files say nothing of it.
   const isOwn = (input: Declared<Attribute>): boolean =>
     !isUnitCall({ name }) || [file, contents.attributes.get('source')?.file].includes(input.file);
   const inputs = [...contents.attributes].flatMap(([input, written]) => (isOwn(written) ? input : []));
-  return file.owner !== 'described' && soundsLikeGroups(source, name, inputs);
+  return file.owner !== 'described' && sources.some((each) => mayBeAny(each) || soundsLikeGroups(each, name, inputs));
 }
 
 /** For whatever runs a module: a call, a Stack's component, or a unit of a Terragrunt stack. */

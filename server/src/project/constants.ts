@@ -1,15 +1,17 @@
 // The values that a call's `source` or `version` may use, which are worked out before any instance exists.
-import { Budget, LimitExceeded } from '../expressions/budget';
+import { Budget, limitBehind, LimitExceeded } from '../expressions/budget';
 import { evaluate } from '../expressions/evaluate';
 import type { Attribute } from '../syntax/tree';
 import { literalString, type CallDeclaration, type Declaration, type Declared } from '../terraform/declarations';
 import type { ModuleDefinition } from '../terraform/module-definition';
 import type { Reference } from '../terraform/reference';
 import { obtain } from '../text/caching';
+import { branchesOf } from '../values/choice';
 import { convert } from '../values/convert';
 import { isSensitive, restsOnDefault } from '../values/provenance';
 import { termOf } from '../values/term';
 import { STRING } from '../values/types';
+import { unevaluated } from '../values/unknown';
 import type { Value } from '../values/value';
 import { constantScope, notConstant } from './constant-scope';
 import { NO_INPUTS, setterOf, takesRootInputs, type InputEntry, type InputLayer } from './inputs';
@@ -47,19 +49,16 @@ export function constantArgument(use: ModuleUse, call: CallDeclaration, name: st
 /** Stands for a part of a source that is not known. */
 export const COMPUTED = '*';
 
-/** As much as is known of a source that is no constant. It is a hint at the module's name, and is never printed. */
-export function partlyKnownSource(use: ModuleUse, call: CallDeclaration): string {
+/** As much as is known of a source that is no constant, for each branch. It hints at a name, and is never printed. */
+export function partlyKnownSources(use: ModuleUse, call: CallDeclaration): string[] {
   const written = call.contents.attributes.get('source')?.node.value;
-  return !written || written.kind === 'invalid' ? '' : spelled(new Constants().argument(use, call, 'source'));
+  if (!written || written.kind === 'invalid') return [];
+  const value = new Constants().argument(use, call, 'source');
+  return value ? branchesOf(value).map(spelled) : [COMPUTED];
 }
 
 function spelled(value: Value | undefined): string {
   if (value?.kind === 'string') return value.value;
-  if (value?.kind === 'choice') {
-    // Branches that differ only in their ref name one module.
-    const [yes, no] = [value.whenTrue, value.whenFalse].map((branch) => spelled(branch).split('?')[0]);
-    return yes !== undefined && yes === no ? yes : COMPUTED;
-  }
   if (value?.kind !== 'unknown') return COMPUTED;
   if (value.operation === 'format()') return spelled(value.operands[0]).replace(/%[^a-z%]*[a-z]/gi, COMPUTED);
   return value.operation === 'template' ? value.operands.map(spelled).join('') : COMPUTED;
@@ -76,8 +75,7 @@ class Constants {
     try {
       return attribute && convert(this.valueOf(attribute, use), STRING);
     } catch (error) {
-      if (error instanceof LimitExceeded) return undefined;
-      throw error;
+      return unevaluated(limitBehind(error), name);
     }
   }
 

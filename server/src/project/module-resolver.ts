@@ -9,7 +9,7 @@ import { isSameSource, parseSource } from '../terraform/module-source';
 import type { Problem } from '../terraform/problem';
 import { satisfies } from '../terraform/versions';
 import { lazy } from '../text/caching';
-import { constantArgument, partlyKnownSource, type ModuleUse } from './constants';
+import { constantArgument, partlyKnownSources, type ModuleUse } from './constants';
 import { fetchedModule, type FetchedModule } from './fetched-modules';
 import type { InputLayer } from './inputs';
 import { installedModules, manifestPath, type InstalledModule } from './installed-modules';
@@ -25,8 +25,8 @@ export type Resolution = Resolved | Unresolved;
 
 /** How a call's module was looked for. */
 export interface HowFound {
-  /** Evaluated, with `COMPUTED` for any part that is not a constant. */
-  readonly source?: string | undefined;
+  /** Its source, evaluated. One that is no constant has a text for each branch, with `COMPUTED` for what is not known. */
+  readonly sources?: readonly string[] | undefined;
   /** For a remote module: the dotted names of the calls that lead to it. */
   readonly key?: string;
   /** Present where nothing but a fetched copy would do, whether or not there is one. */
@@ -113,20 +113,20 @@ export class OfflineResolver implements ModuleResolver {
     const use = this.uses.get(route.join('.')) ?? { definition: caller.definition, call: unitCall, inputs };
     const key = [...route, call.name].join('.');
     const [source, version] = ['source', 'version'].map((name) => constantArgument(use, call, name));
-    if (!source) return { reason: 'not-a-constant', source: partlyKnownSource(use, call) };
+    if (!source) return { reason: 'not-a-constant', sources: partlyKnownSources(use, call) };
     const isLocal = parseSource(source.text).kind === 'local';
     // A half-typed version could be any.
     if (!isLocal && !version && (call.contents.attributes.has('version') || mayBeHalfTyped(call.contents, 'version')))
-      return { reason: 'not-a-constant', source: source.text };
+      return { reason: 'not-a-constant', sources: [source.text] };
     const found = isLocal
       ? this.local(caller, call, source.text)
       : this.remote(call, { source: source.text, version: version?.text }, key);
-    if ('reason' in found) return { ...found, source: source.text };
+    if ('reason' in found) return { ...found, sources: [source.text] };
     this.uses.set(key, { definition: found.definition, caller: use, call, inputs });
     const defaults = [...new Set([...source.defaults, ...(version?.defaults ?? [])])];
     const assumed = defaults.map((name) => `var.${name}, which chooses this module, is taken to have its default.`);
     const assumptions = [...assumed, ...(found.assumptions ?? [])];
-    return { ...found, source: source.text, ...(!isLocal && { key }), assumptions };
+    return { ...found, sources: [source.text], ...(!isLocal && { key }), assumptions };
   }
 
   private local(caller: Resolved, call: CallDeclaration, source: string): Resolution {

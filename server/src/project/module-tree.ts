@@ -54,7 +54,7 @@ export function buildModuleTree(
       );
       const callee = 'reason' in found ? found : (whyNotFollowed(node, call, found.definition) ?? found);
       if ('reason' in callee) {
-        unfollowed.set(call.name, { ...callee, source: found.source });
+        unfollowed.set(call.name, { ...callee, sources: found.sources });
         if (callee.problem) problems.push({ ...placeOfCall(node, call, callee), ...callee.problem });
         continue;
       }
@@ -109,7 +109,7 @@ export function addressIn(tree: ModuleTree, address: Address): Address {
 }
 
 /** How the module of a call was looked for, whether or not it is followed. */
-export function lookupOf(from: ModuleNode, { name }: CallDeclaration): HowFound {
+export function lookupOf(from: ModuleNode, { name }: Pick<CallDeclaration, 'name'>): HowFound {
   return from.children.get(name) ?? from.unfollowed.get(name) ?? {};
 }
 

@@ -1,7 +1,8 @@
 import { child } from '../files/paths';
-import { parseFile } from '../syntax/parse';
+import { parseExpression, parseFile } from '../syntax/parse';
 import { automaticVarFiles } from '../terraform/file-kinds';
 import type { ModuleDefinition } from '../terraform/module-definition';
+import { referencesIn } from '../terraform/reference';
 import { string } from '../values/value';
 import { layerOf, stacked, varFileLayer, type InputEntry, type InputLayer } from './inputs';
 import type { LeftOut } from './left-out';
@@ -69,8 +70,9 @@ function layerOfFlags(variables: Readonly<Record<string, string>>): InputLayer {
   const entryFor = (name: string): InputEntry | Supplied | undefined => {
     const entry = layer.entryFor(name);
     const text = variables[name] ?? '';
-    // A name such as "prod" is meant as a string, even for a variable of any type.
-    const isText = /^\s*[[{"]/.test(text);
+    // A name such as prod is meant as a string, even for a variable of any type.
+    const { expression, errors } = parseExpression(text);
+    const isText = errors.length === 0 && referencesIn(expression).length === 0;
     return typeof entry === 'object' ? { ...entry, value: string(text), isText } : entry;
   };
   return { ...layer, entryFor };

@@ -25,6 +25,16 @@ export default {
       code: refreshed(block('«launch_template»', 'id = aws_launch_template.nodes.id')),
       finds: fixed('with no version given it asks for "$Default"'),
     },
+    "a default version beside another workspace's pin, which no fix may drop": {
+      code:
+        refreshed(attached('«local.version»')) +
+        file(
+          'locals { version = terraform.workspace == "prod" ? "3" : aws_launch_template.nodes.default_version }',
+          '//- .steadyplan.json',
+          JSON.stringify({ version: 1, roots: { '.': { environments: { dev: { workspace: 'dev' } } } } }),
+        ),
+      finds: [{ is: 'warning', says: 'default version' }],
+    },
     'an empty version': { code: refreshed(attached('«""»')), finds: fixed('with no version given') },
     'an alias in a mixed policy': { code: refreshed(mixed('«"$Default"»')), finds: fixed('"$Default"') },
     'a default version that does not move': {

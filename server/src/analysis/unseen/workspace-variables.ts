@@ -94,7 +94,7 @@ function settersIn({ resources }: ModuleDefinition): Declaration[] {
 
 function callsSetter(from: ModuleNode, call: CallDeclaration): boolean {
   const callee = from.children.get(call.name);
-  if (!callee) return SETTING_MODULE.test(lookupOf(from, call).source ?? '');
+  if (!callee) return lookupOf(from, call).sources?.some((source) => SETTING_MODULE.test(source)) ?? false;
   const { definition } = callee;
   return settersIn(definition).length > 0 || [...definition.calls.values()].some((inner) => callsSetter(callee, inner));
 }

@@ -2,6 +2,7 @@
 import { domainToASCII } from 'node:url';
 import { UnreadableFile } from '../../files/file-source';
 import { child } from '../../files/paths';
+import { entryNamed } from '../../syntax/key-paths';
 import { parseFile } from '../../syntax/parse';
 import type { Expression } from '../../syntax/tree';
 import { attributeNamed, blocksOfType } from '../../syntax/walk';
@@ -92,12 +93,8 @@ export class CliConfiguration {
       put(this.tokens, labels[0]?.text, literalOf(attributeNamed(inner, 'token')?.value));
     for (const { labels, body: inner } of blocksOfType(body, 'host')) {
       const services = attributeNamed(inner, 'services')?.value;
-      const items = services?.kind === 'object' ? services.items : [];
-      put(
-        this.services,
-        labels[0]?.text,
-        literalOf(items.find(({ key }) => literalOf(key) === MODULES_SERVICE)?.value),
-      );
+      const entry = services?.kind === 'object' ? entryNamed(services, MODULES_SERVICE) : undefined;
+      put(this.services, labels[0]?.text, literalOf(entry?.value));
     }
   }
 }

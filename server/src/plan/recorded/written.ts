@@ -4,6 +4,7 @@ import type { Evaluation } from '../../instances/evaluation';
 import type { ModuleInstance } from '../../instances/module-instance';
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { type Way, wayFrom } from '../../instances/way';
+import { addressIn } from '../../project/module-tree';
 import { UNIT_CALL, type Address } from '../../terraform/address';
 import { AttributePath } from '../../terraform/attribute-path';
 import type { Value } from '../../values/value';
@@ -15,7 +16,7 @@ export function terraformRoot({ root }: Evaluation): ModuleInstance {
 }
 
 export function wayTo(address: Address, evaluation: Evaluation): Way {
-  return wayFrom(terraformRoot(evaluation), address);
+  return wayFrom(evaluation.root, addressIn(evaluation.tree, address));
 }
 
 /** What the text has at a path of a resource. */

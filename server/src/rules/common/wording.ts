@@ -1,5 +1,6 @@
 import { isUsersStep, nameOfStep } from '../../instances/places';
 import type { ResourceInstance } from '../../instances/resource-instance';
+import type { PlannedChange } from '../../pools/comparison';
 import type { NodeGroup } from '../../pools/node-group';
 import type { PoolKind } from '../../pools/pool-kind';
 import { isUsersFile } from '../../terraform/problem';
@@ -82,4 +83,9 @@ export const ORDERS = {
 /** A clause on an argument whose changes a group ignores. `quote` marks Terraform's own word. */
 export function whoIgnores({ entry }: NodeGroup, quote: (text: string) => string = String): string {
   return entry ? 'the module ignores changes to it' : `it is under ${quote('ignore_changes')}`;
+}
+
+/** A sentence on a replacement under `destroy = false`, which takes the place of one on the order. */
+export function leftRunning({ after }: PlannedChange, thing: string): string | undefined {
+  return after?.lifecycle.forgets ? `The old ${thing} is left running, outside the state.` : undefined;
 }

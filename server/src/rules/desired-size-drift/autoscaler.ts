@@ -72,7 +72,7 @@ function* signsIn(module: ModuleInstance): Generator<AutoscalerSign> {
   for (const declaration of module.definition.calls.values()) {
     // A module that can be followed shows what it installs.
     if (module.node.children.has(declaration.name)) continue;
-    const { source = '' } = lookupOf(module.node, declaration);
+    const [source = ''] = lookupOf(module.node, declaration).sources ?? [];
     const isItsModule = ITS_NAME.test(source) && !/iam|irsa|role|polic/.test(source);
     const flag = declaration.contents.attributes.get(isItsModule ? 'enabled' : 'enable_cluster_autoscaler');
     for (const call of isItsModule || flag ? (module.callsOf(declaration.name)?.instances ?? []) : []) {

@@ -9,6 +9,7 @@ import { destructionOf } from '../common/edits/loss';
 import { movedFix, type Renaming } from '../common/edits/moved-fix';
 import { occurrencesOf, type EditDetail, type Wording } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
+import { leftRunning } from '../common/wording';
 import type { Occurrence, Rule } from '../rule';
 import { keepClusterFix, renamingOf } from './fixes';
 
@@ -22,6 +23,7 @@ const REPLACED: Wording = {
   naming: ({ names, plural }) => `the ${plural ? 'clusters' : 'cluster'} ${names}`,
   aftermath: (change) =>
     failureSentence(change) ??
+    leftRunning(change, 'cluster') ??
     `${change.createsFirst ? 'The new one is created first, and is empty' : 'It is destroyed first'}. ${LOSS}`,
 };
 const DESTROYED: Wording = { ...REPLACED, effect: 'destroy', aftermath: (change) => failureSentence(change) ?? LOSS };

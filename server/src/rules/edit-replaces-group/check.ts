@@ -4,6 +4,7 @@ import { offered } from '../../rewrite/fix';
 import { replacementWording, type EditDetail } from '../common/edits/occurrences';
 import { restoreFix } from '../common/edits/restore';
 import { editRule } from '../common/edits/rule';
+import { leftRunning } from '../common/wording';
 import type { Rule } from '../rule';
 import { besideFix } from './beside/fix';
 import { createFirstFix } from './fixes';
@@ -35,10 +36,8 @@ export const editReplacesGroup: Rule<EditDetail> = {
 };
 
 function orderOf(change: PlannedChange): string {
-  const [{ createsFirst, group }, taken] = [change, takenName(change)];
+  const [{ createsFirst }, taken] = [change, takenName(change)];
   if (!createsFirst) return 'The old nodes go before the new ones exist.';
   if (taken) return `It is created first, so ${taken.message}.`;
-  return group?.lifecycle.forgets
-    ? 'The old group is left running, outside the state.'
-    : 'The new nodes come up first, then every pod moves.';
+  return leftRunning(change, 'group') ?? 'The new nodes come up first, then every pod moves.';
 }

@@ -27,9 +27,9 @@ import { editsBehind } from '../common/edits/restore';
 import { companionOf } from '../common/repetition';
 import { isEditable, isSameNode, siblingsOf, withoutState } from '../common/sharing';
 import { ownTemplateFor } from '../common/templates/own-template';
+import { isEditedForSome, restsOnInputs } from '../common/unseen-runs';
 import { ORDERS } from '../common/wording';
 import { withTrials, type FixContext, type ProposedFix, type Trial } from '../rule';
-import { isEditedForSome, restsOnInputs } from './unseen-runs';
 
 const [TYPES, TYPE, ATTACHMENT] = ['instance_types', 'instance_type', 'launch_template'];
 /** The attribute in `[0].id`, `[each.key].id` or `[*].id`. */

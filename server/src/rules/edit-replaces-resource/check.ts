@@ -1,10 +1,13 @@
 import { isCluster } from '../../pools/cluster/change';
 import { replacementWording, type EditDetail } from '../common/edits/occurrences';
 import { editRule } from '../common/edits/rule';
+import { leftRunning } from '../common/wording';
 import type { Rule } from '../rule';
 
-const WORDING = replacementWording(({ createsFirst }) =>
-  createsFirst ? 'The new one is created first.' : 'The old one is destroyed first.',
+const WORDING = replacementWording(
+  (change) =>
+    leftRunning(change, 'one') ??
+    (change.createsFirst ? 'The new one is created first.' : 'The old one is destroyed first.'),
 );
 
 export const editReplacesResource: Rule<EditDetail> = {

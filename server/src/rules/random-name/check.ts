@@ -105,10 +105,11 @@ function wording(
     return `${subjectIs(subject, certain)} replaced when ${listed(faults.harmless)} would only update: ${origin}, whose keepers hold more than what replaces a group.`;
   }
   if (faults && argument === NAME_ARGUMENT) {
-    const order = group.lifecycle.preventDestroy ? 'but for prevent_destroy' : 'old nodes first';
     const outcome = meetsSuccessor(group.resource)
       ? `${subjectDoes(subject, certain, 'fail')} with a 409`
-      : `${subjectIs(subject, certain)} replaced under the same name, ${order},`;
+      : group.lifecycle.preventDestroy
+        ? `${subjectDoes(subject, certain, 'run')} into prevent_destroy`
+        : `${subjectIs(subject, certain)} replaced under the same name, old nodes first,`;
     return `${outcome} on a change to ${listed(faults.missing)}: ${origin}, whose keepers leave ${faults.missing.length > 1 ? 'those' : 'that'} out.`;
   }
   const rest = faults

@@ -28,18 +28,20 @@ export interface EmptyPlacement {
 }
 
 export function emptyPlacementsOf(group: NodeGroup): EmptyPlacement[] {
-  const templates = templatesOfGroup(group).filter(({ declaration }) => declaration.mode === 'managed');
-  return templates.flatMap((template) =>
-    templateDrifts(template).map((drift) => {
-      const planner = group.planner();
-      const isDrift = ({ change, causes = [] }: Upstream): boolean =>
-        change?.after === template && causes.some(({ path }) => PLACEMENT.contains(path));
-      const [reach] = reachesOf(group, planner, planner.changeOf(group.resource), isDrift);
-      const verdict = reach?.chain[0].difference.verdict;
-      const certain = drift.evidence.certain && (verdict ? isCertain(verdict) : templates.length === 1);
-      return { template, drift, at: placeOfDrift(group, drift), consequence: verdict?.atMost ?? 'none', certain };
-    }),
-  );
+  const templates = templatesOfGroup(group);
+  return templates
+    .filter(({ declaration }) => declaration.mode === 'managed')
+    .flatMap((template) =>
+      templateDrifts(template).map((drift) => {
+        const planner = group.planner();
+        const isDrift = ({ change, causes = [] }: Upstream): boolean =>
+          change?.after === template && causes.some(({ path }) => PLACEMENT.contains(path));
+        const [reach] = reachesOf(group, planner, planner.changeOf(group.resource), isDrift);
+        const verdict = reach?.chain[0].difference.verdict;
+        const certain = drift.evidence.certain && (verdict ? isCertain(verdict) : templates.length === 1);
+        return { template, drift, at: placeOfDrift(group, drift), consequence: verdict?.atMost ?? 'none', certain };
+      }),
+    );
 }
 
 function placeOfDrift(group: NodeGroup, { block }: Drift): Place {

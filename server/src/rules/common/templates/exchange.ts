@@ -4,7 +4,7 @@ import type { Alias } from '../../../pools/templates/template-version';
 import { applyEdits } from '../../../rewrite/apply';
 import { isCopyable, operandOf, quote } from '../../../rewrite/hcl-text';
 import type { Rewrite } from '../../../rewrite/rewrite';
-import type { Expression } from '../../../syntax/tree';
+import type { Expression, SourceFile } from '../../../syntax/tree';
 import { spanText, unwrap } from '../../../syntax/walk';
 import { referencesIn } from '../../../terraform/reference';
 import { branchesOf } from '../../../values/choice';
@@ -13,6 +13,7 @@ import type { Settled, Value } from '../../../values/value';
 import type { FixContext } from '../../rule';
 import { isEditable } from '../sharing';
 import { alternativesOf, replaceAmongAlternatives } from '../twin-branches';
+import { restsOnInputs } from '../unseen-runs';
 import { wouldBe } from '../would-be';
 import { attachmentsLike, givesNumber, isUnchanged, versionArgumentOf, versionCases } from './attachments';
 
@@ -50,7 +51,8 @@ export function versionExchange(
   const target = literal ?? narrowest(node.value, givesOne);
   const operand = operandOf(file, target);
   // Where an input can give another version, only the alias may be exchanged.
-  const isFixed = literal !== undefined || siblings.every((each) => takesNoInput(target, valueIn(each, target)));
+  const isFixed =
+    literal !== undefined || siblings.every((each) => takesNoInput(target, valueIn(each, target), file, each));
   if (!isFixed && !alias) return undefined;
   const spell = (text: string): string =>
     isFixed || !alias ? text : `${operand} == ${quote(alias)} ? ${text} : ${operand}`;
@@ -80,11 +82,11 @@ function narrowest(expression: Expression, gives: (part: Expression) => boolean)
  * No input can make the version anything else: it is a literal, a resource's attribute, or a local that is one of
  * these.
  */
-function takesNoInput(written: Expression, version: Value): boolean {
+function takesNoInput(written: Expression, version: Value, file: SourceFile, { group }: Attachment): boolean {
   if (version.kind === 'unknown')
     return (
       referencesIn(written).every(({ kind }) => ['resource', 'each', 'count'].includes(kind)) ||
-      [...ancestryOf(version.trace)].every(({ step }) => step !== 'variable')
+      !restsOnInputs(ancestryOf(version.trace), file, group, [])
     );
   const steps = pathOf(version.trace).map(({ step }) => step);
   return (

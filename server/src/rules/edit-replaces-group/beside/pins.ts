@@ -17,7 +17,7 @@ import { termOf } from '../../../values/term';
 import { ancestryOf, pathOf, type Trace } from '../../../values/trace';
 import { isPrimitive, UNSET, type Value } from '../../../values/value';
 import { asOperand, isPerInstance, isSameText, literalOf, respelled } from '../../common/expression-text';
-import { readAround, restsOnInputs } from '../unseen-runs';
+import { readAround, restsOnInputs } from '../../common/unseen-runs';
 import { moduleHolding, type Piece, type Side } from './pieces';
 import { settingsOfSide, type SideSetting } from './settings';
 
