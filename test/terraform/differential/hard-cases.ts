@@ -286,6 +286,11 @@ const FOUND = 'subnet_ids = data.aws_subnets.all.ids';
 const deferrals = [
   afterTagEdit("the cluster's own subnets", group('subnet_ids = aws_eks_cluster.main.vpc_config[0].subnet_ids')),
   afterTagEdit('a deferred version', CLUSTER_READ, group('version = data.aws_eks_cluster.main.version')),
+  afterTagEdit(
+    'a quoted depends_on',
+    data('aws_subnets', 'all', 'depends_on = ["aws_eks_cluster.main"]'),
+    group(FOUND),
+  ),
   afterTagEdit('deferred but ignored subnets', LATE_SUBNETS, group(FOUND, ignoring('subnet_ids'))),
   afterTagEdit(
     'a read chained on a given name',
