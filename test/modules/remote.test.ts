@@ -246,6 +246,7 @@ describe('a source or version that is evaluated', () => {
     ['var.v ? "./karpenter" : "./karpenter/node-group"', 'compute', NOT_FOLLOWED],
     ['var.v ? "./node-group-v1" : "./node-group-v2"', 'karpenter_nodes', NOT_FOLLOWED],
     ['var.v ? "./vpc-a" : "./vpc-b"', 'compute', QUIET],
+    ['var.v ? "./blue" : "./green"', 'compute', NOT_FOLLOWED],
     ['var.v', 'rds', QUIET],
   ])('that is not followed may hold groups by what is known of %s, called %s', (source, name, expected) => {
     expect(edited(hidden(source, name))).toMatchObject(expected);

@@ -38,8 +38,9 @@ export function soundsLikeGroupCall(from: ModuleNode, call: CallDeclaration): bo
   // Where a unit's source is computed, its folder is the only name to go by.
   const sources = known.length > 0 ? known : [isUnitCall(call) ? `./${basename(dirname(file.path))}` : ''];
   // Where a variable picks the module, it may be any.
+  const isPicked = new Set(sources.map(nameIn)).size > 1;
   const mayBeAny = (source: string): boolean =>
-    nameIn(source).includes(COMPUTED) && !OTHER_MODULE.test(`${nameIn(source)} ${name}`);
+    (isPicked || nameIn(source).includes(COMPUTED)) && !OTHER_MODULE.test(`${nameIn(source)} ${name}`);
   // A unit is often given all the values of its environment, so those from shared files say nothing of it.
   const isOwn = (input: Declared<Attribute>): boolean =>
     !isUnitCall({ name }) || [file, contents.attributes.get('source')?.file].includes(input.file);

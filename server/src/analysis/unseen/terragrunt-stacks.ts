@@ -13,7 +13,7 @@ import { isMapping, knownText, object } from '../../values/value';
 import { locate } from '../locations';
 import type { Unseen } from '../results';
 import { changedEntries, mapSides, type FlatEntry } from './entries';
-import { hclEntries, memberOf, type Resolve } from './hcl-entries';
+import { hclEntries, type Resolve } from './hcl-entries';
 import { locateEntry, type Scene } from './scene';
 
 export function unfollowedUnitEditsIn(folder: string, readable: readonly string[], scene: Scene): Unseen[] {
@@ -60,9 +60,9 @@ function unitMayHoldGroups(unit: Written): boolean {
 }
 
 function entriesOfUnit({ config: { file, locals }, node }: Written): FlatEntry[] {
-  const resolve: Resolve = ([kind, name = '', ...members]) => {
+  const resolve: Resolve = ([kind, name = '']) => {
     const local = kind === 'local' ? locals.get(name) : undefined;
-    return local ? [{ ...memberOf({ file, node: local.value }, members), label: name }] : [];
+    return local ? [{ file, node: local }] : [];
   };
   return hclEntries([{ file, node }], resolve);
 }

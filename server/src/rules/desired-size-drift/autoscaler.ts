@@ -72,8 +72,9 @@ function* signsIn(module: ModuleInstance): Generator<AutoscalerSign> {
   for (const declaration of module.definition.calls.values()) {
     // A module that can be followed shows what it installs.
     if (module.node.children.has(declaration.name)) continue;
-    const [source = ''] = lookupOf(module.node, declaration).sources ?? [];
-    const isItsModule = ITS_NAME.test(source) && !/iam|irsa|role|polic/.test(source);
+    const { sources = [] } = lookupOf(module.node, declaration);
+    const isItsModule =
+      sources.length > 0 && sources.every((each) => ITS_NAME.test(each) && !/iam|irsa|role|polic/.test(each));
     const flag = declaration.contents.attributes.get(isItsModule ? 'enabled' : 'enable_cluster_autoscaler');
     for (const call of isItsModule || flag ? (module.callsOf(declaration.name)?.instances ?? []) : []) {
       const enabled = (flag && call.input(flag.node.name.text)) ?? call.presence;

@@ -23,7 +23,7 @@ const REPLACED: Wording = {
   naming: ({ names, plural }) => `the ${plural ? 'clusters' : 'cluster'} ${names}`,
   aftermath: (change) =>
     failureSentence(change) ??
-    leftRunning(change, 'cluster') ??
+    leftRunning(change, 'cluster')?.concat(' The new one is empty.') ??
     `${change.createsFirst ? 'The new one is created first, and is empty' : 'It is destroyed first'}. ${LOSS}`,
 };
 const DESTROYED: Wording = { ...REPLACED, effect: 'destroy', aftermath: (change) => failureSentence(change) ?? LOSS };
