@@ -137,9 +137,8 @@ export class ProviderFacts {
     return (provider && this.read<SensitivePaths>(sensitiveFile(provider))?.[mode][type]) ?? [];
   }
 
-  /** True for what lies inside a sensitive attribute too, but not for a block that merely holds one. */
   isSensitive(mode: ResourceMode, type: string, dottedPath: string): boolean {
-    return this.sensitivePaths(mode, type).some((path) => isWithinDotted(dottedPath, path));
+    return isInSensitive(dottedPath, this.sensitivePaths(mode, type));
   }
 
   private load(type: string): ReadonlyMap<string, ArgumentFact> | undefined {
@@ -185,4 +184,9 @@ export class ProviderFacts {
 /** Whether a path is sensitive or leads to one that is. JSON writes a nested block as one attribute. */
 export function holdsSensitive(path: string, sensitivePaths: readonly string[]): boolean {
   return sensitivePaths.some((each) => isWithinDotted(each, path));
+}
+
+/** True for what lies inside a sensitive attribute too, but not for a block that merely holds one. */
+export function isInSensitive(path: string, sensitivePaths: readonly string[]): boolean {
+  return sensitivePaths.some((each) => isWithinDotted(path, each));
 }

@@ -1,6 +1,6 @@
 // A resource's attributes as Terraform recorded them. A secret is dropped as it is read, and only its hash is kept.
 import { Digest } from '../memo/digest';
-import type { ProviderFacts } from '../providers/facts';
+import { isInSensitive, type ProviderFacts } from '../providers/facts';
 import type { LocalName } from '../terraform/address';
 import type { PathStep } from '../terraform/attribute-path';
 import { isObject, type Json } from './document';
@@ -76,10 +76,10 @@ export function readAttributes(
   marks: Json | undefined,
   facts: ProviderFacts,
 ): Attributes {
+  const sensitive = mode === 'module' ? [] : facts.sensitivePaths(mode, type);
   const read = (json: Json, marked: Json | undefined, dotted: string, depth: number): Recorded => {
     if (json === null || json === '') return json;
-    const isSecret =
-      marked === true || isUserData(dotted, json) || (mode !== 'module' && facts.isSensitive(mode, type, dotted));
+    const isSecret = marked === true || isUserData(dotted, json) || isInSensitive(dotted, sensitive);
     if (depth > MAX_DEPTH) return new Secret(null);
     if (isSecret && depth > 0) return new Secret(json);
     if (Array.isArray(json)) return json.map((item: Json, at) => read(item, markAt(marked, at), dotted, depth + 1));
