@@ -263,7 +263,11 @@ describe('a source or version that is evaluated', () => {
   test('from a chain too deep to follow is not followed', () => {
     const nested = (inner: string): string => `${'lower('.repeat(20)}${inner}${')'.repeat(20)}`;
     const chain = Array.from({ length: 390 }, (_, at) => `l${at} = ${nested(`local.l${at + 1}`)}`);
-    expect(edited(`locals {\n${chain.join('\n')}\nl390 = "./x"\n}\n${hidden('local.l0')}`).effects).toEqual([]);
+    const module = `//- live/x/main.tf\nvariable "size" {}\n${GROUP.replace('[var.type]', '[var.size]')}`;
+    const main = `locals {\n${chain.join('\n')}\nl390 = "./x"\n}\n${hidden('local.l0')}`;
+    const { effects, problems } = edited(main + module);
+    expect(effects).toEqual([]);
+    expect(problems).toContainEqual(expect.stringContaining('nested too deeply'));
   });
 
   test('by a function makes a local module no root either', () => {

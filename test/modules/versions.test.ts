@@ -35,6 +35,11 @@ test('release numbers are in the order of their versions', () => {
     fc.property(version, version, (a, b) => compareReleases(a, b) < 0 === satisfies(a, `< ${b}`)),
     { seed: 1 },
   );
+  const padded = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(3, '0'));
+  fc.assert(
+    fc.property(version, version, (a, b) => compareReleases(a, b) < 0 === padded(a) < padded(b)),
+    { seed: 1 },
+  );
   const ordered = ['20.9.0', '20.37.2', '21.0.0-rc.1', '21.0.0-rc.2', '21.0.0-rc.10', 'v21.0.0'];
   expect(ordered.toReversed().sort(compareReleases)).toEqual(ordered);
 });

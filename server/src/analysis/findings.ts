@@ -85,7 +85,11 @@ function howToSettle({ rule, configuration, occurrence }: RuleOccurrence): strin
   const { about, certain, doubt } = occurrence;
   if (certain || isEditRule(rule.id)) return '';
   const ofDefault =
-    about instanceof NodeGroup && about.dormant ? reason('off-by-default') : doubt && isOnDefault(doubt) && doubt;
+    about instanceof NodeGroup && about.dormant
+      ? reason('off-by-default')
+      : doubt && isOnDefault(doubt)
+        ? doubt
+        : undefined;
   const why = doubtAboutInputs(configuration.evaluation) ?? ofDefault;
   return why ? ` Not certain: ${wordsFor(why)}.` : '';
 }

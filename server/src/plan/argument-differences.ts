@@ -1,7 +1,7 @@
 import type { BodyInstance } from '../instances/body-instance';
 import { REGION, regionOf } from '../instances/provider-place';
 import { isComputedInstead, type ResourceInstance } from '../instances/resource-instance';
-import { holdsSensitive } from '../providers/facts';
+import { holdsSensitive, isInSensitive } from '../providers/facts';
 import { keepsNullEntries } from '../providers/overlay';
 import { AttributePath } from '../terraform/attribute-path';
 import { Lifecycle, wasIgnored, type Ignoring } from '../terraform/lifecycle';
@@ -167,9 +167,8 @@ export class ArgumentDifferences {
   /** What the provider marks sensitive is never printed, wherever it was written. */
   hidden(path: AttributePath, value: Value | undefined): Value | undefined {
     const { mode, type } = this.after.declaration;
-    const { facts } = this.planner;
-    const isSecret =
-      holdsSensitive(path.dotted, facts.sensitivePaths(mode, type)) || facts.isSensitive(mode, type, path.dotted);
+    const paths = this.planner.facts.sensitivePaths(mode, type);
+    const isSecret = holdsSensitive(path.dotted, paths) || isInSensitive(path.dotted, paths);
     return value && isSecret ? markDeeply(value, Mark.sensitive) : value;
   }
 

@@ -34,14 +34,15 @@ export function keepingByText(planner: Planner, change: ResourceChange, argument
     const relation = after?.lifecycle.ignores(argument) ? planner.relate(earlier ?? UNSET, later ?? UNSET) : 'same';
     return relation === 'same' ? 'surely' : relation === 'different' ? undefined : 'perhaps';
   }
-  const isGiven = (value: Value | undefined): boolean => after?.alwaysGives(AttributePath.of(argument), value) ?? false;
   if (!earlier || !later || !after) return undefined;
-  if (!isGiven(later) && !evidenceFor(after, [later], ([name]) => isGiven(name))) return undefined;
+  const isGiven = (value: Value | undefined): boolean => after.alwaysGives(AttributePath.of(argument), value);
+  const isSure = isGiven(later);
+  if (!isSure && !evidenceFor(after, [later], ([name]) => isGiven(name))) return undefined;
   const isKept =
     planner.relate(earlier, later) === 'same' &&
     !planner.supposedReach(later) &&
     endsAsItWas(later, planner.propagation.behind(later));
-  return isKept ? (isGiven(later) ? 'surely' : 'perhaps') : undefined;
+  return isKept ? (isSure ? 'surely' : 'perhaps') : undefined;
 }
 
 /** A value that is only unknown in the plan, as behind a deferred read or a `try`, is as a rule the same in the end. */

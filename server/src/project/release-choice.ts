@@ -42,7 +42,7 @@ function isSameMajor(left: string, right = ''): boolean {
 }
 
 function nearestInMajor(known: readonly string[], constraint: Constraint): ReleaseChoice | undefined {
-  const floor = constraint.bounds.toSorted((left, right) => compareReleases(left, right))[0] ?? '';
+  const floor = constraint.bounds.toSorted(compareReleases)[0] ?? '';
   const release = known.findLast((each) => isSameMajor(each, floor) && compareReleases(each, floor) <= 0);
   return release === undefined ? undefined : { release, basis: 'nearest' };
 }
@@ -61,5 +61,5 @@ export function constraintOfRef(ref: string | undefined, releases: Releases): st
     return Object.entries(releases).find(([, known]) => known.startsWith(commit) || commit.startsWith(known))?.[0];
   }
   if (/^v?\d+(\.\d+)?$/.test(name)) return `~> ${name}.0`;
-  return !isRelease(name) ? ANY_RELEASE : name;
+  return isRelease(name) ? name : ANY_RELEASE;
 }

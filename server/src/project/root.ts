@@ -69,11 +69,12 @@ function layerOfFlags(variables: Readonly<Record<string, string>>): InputLayer {
   const layer = layerOf(parseFile('-var.tfvars.json', JSON.stringify(variables), 'described'));
   const entryFor = (name: string): InputEntry | Supplied | undefined => {
     const entry = layer.entryFor(name);
+    if (typeof entry !== 'object') return entry;
     const text = variables[name] ?? '';
     // A name such as prod is meant as a string, even for a variable of any type.
     const { expression, errors } = parseExpression(text);
     const isText = errors.length === 0 && referencesIn(expression).length === 0;
-    return typeof entry === 'object' ? { ...entry, value: string(text), isText } : entry;
+    return { ...entry, value: string(text), isText };
   };
   return { ...layer, entryFor };
 }

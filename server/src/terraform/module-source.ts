@@ -29,12 +29,11 @@ export function parseSource(source: string): ModuleSource {
     const host = PUBLIC_REGISTRIES.includes(location.host) ? '' : location.host;
     return { kind: 'registry', host, name: location.name.toLowerCase(), subfolder, ref: undefined };
   }
-  const { host, path } = serverOf(source);
+  const { host, path } = serverOf(source, location);
   return { kind: 'repository', host, name: path.toLowerCase(), subfolder, ref: refIn(written.query) };
 }
 
-function serverOf(source: string): Record<'scheme' | 'host' | 'port' | 'path', string> {
-  const location = locationOf(source);
+function serverOf(source: string, location = locationOf(source)): Record<'scheme' | 'host' | 'port' | 'path', string> {
   const url = location && location.kind !== 'registry' ? location.url : splitSource(source).address;
   const [, scheme = '', host = '', port = '', path = ''] = URL_PARTS.exec(url) ?? [];
   return { scheme, host: host.toLowerCase(), port: USUAL_PORTS.includes(port) ? '' : port, path };

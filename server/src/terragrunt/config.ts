@@ -88,7 +88,10 @@ export class Config implements Scope {
 
   /** The files that are merged into this one and then itself, weakest first. */
   get merged(): Config[] {
-    return this.mergedWith<Config>((config) => [config]);
+    return this.mergedWith<Config>(
+      (config) => [config],
+      (weaker, stronger) => [...weaker, ...stronger],
+    );
   }
 
   /**
@@ -97,10 +100,7 @@ export class Config implements Scope {
    */
   mergedWith<T>(
     own: (config: Config) => T[],
-    merge: (weaker: T[], stronger: T[], strategy: MergeStrategy) => T[] = (weaker, stronger) => [
-      ...weaker,
-      ...stronger,
-    ],
+    merge: (weaker: T[], stronger: T[], strategy: MergeStrategy) => T[],
     unread: (include: Include) => T[] = () => [],
   ): T[] {
     return this.includes.reduceRight((stronger, include) => {

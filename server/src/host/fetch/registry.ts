@@ -35,7 +35,7 @@ export class Registries {
     if (!Array.isArray(listed)) throw new FetchError(`${module.host} did not answer with a list of versions`);
     const releases = listed
       .map((entry: { version?: unknown } | null) => String(entry?.version))
-      .filter((release) => isRelease(release))
+      .filter(isRelease)
       .sort((a, b) => compareReleases(b, a));
     const chosen = releases.find((each) => constraint.allows(each) && (!isPrerelease(each) || isOneRelease(written)));
     if (chosen) return chosen;

@@ -16,8 +16,8 @@ function allVersionCasesOf(group: ResourceInstance): VersionCase[] {
 }
 
 /** Which version of its template a group asks for, in each way that it may have one. */
-function followingOf(group: ResourceInstance): Following[] {
-  return allVersionCasesOf(group).map((use) => {
+function followingOf(group: ResourceInstance, cases = allVersionCasesOf(group)): Following[] {
+  return cases.map((use) => {
     const template = templateNamedBy(group, use.id, use.name)?.instance;
     if (!template) return 'other';
     const asksFor = (alias: Alias): boolean => aliasIn(use.version) === alias || resolvesAlias(group, use, alias);
@@ -26,11 +26,6 @@ function followingOf(group: ResourceInstance): Following[] {
     if (asksFor('$Default')) return moves === undefined ? 'other' : moves ? 'latest' : 'pinned';
     return use.version.kind === 'number' || use.version.kind === 'string' ? 'pinned' : 'other';
   });
-}
-
-function isPinned(group: ResourceInstance): boolean {
-  const following = followingOf(group);
-  return following.length > 0 && following.every((each) => each === 'pinned');
 }
 
 /** Whether the text of its template, if it has one, is what the group gets. */
@@ -66,7 +61,8 @@ export function whatHoldsVersion(
   group: ResourceInstance,
 ): { readonly by: 'ignore_changes' | 'pin'; readonly certain: boolean } | undefined {
   if (ignoresVersion(group)) return { by: 'ignore_changes', certain: !isInDoubt(group) };
-  if (!isPinned(group)) return undefined;
-  const isOnDefault = allVersionCasesOf(group).some(({ version }) => restsOnDefault(version));
+  const cases = allVersionCasesOf(group);
+  if (cases.length === 0 || followingOf(group, cases).some((each) => each !== 'pinned')) return undefined;
+  const isOnDefault = cases.some(({ version }) => restsOnDefault(version));
   return { by: 'pin', certain: !isOnDefault && !isInDoubt(group) };
 }

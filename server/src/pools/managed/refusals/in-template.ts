@@ -165,7 +165,8 @@ function mayBeIgnored(
 ): boolean {
   const inside = argument ? [argument] : [];
   if (!type || !block) return lifecycle.ignores(AttributePath.of(...inside));
-  const earlier = body.blocks(type).slice(0, body.blocks(type).indexOf(block));
+  const blocks = body.blocks(type);
+  const earlier = blocks.slice(0, blocks.indexOf(block));
   const least = earlier.filter(isSureBlock).length;
   const most = [...earlier, block].some(({ standsForMany }) => standsForMany) ? Infinity : earlier.length;
   const named = lifecycle.ignored.flatMap(({ steps }) => steps.filter((step) => typeof step === 'number'));
