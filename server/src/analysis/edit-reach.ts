@@ -81,6 +81,8 @@ class Reach {
   }
 
   includes(root: string): boolean {
+    // Nothing tells what a root reads that cannot be read itself.
+    if (this.workspace.index.problemsOf(root)) return true;
     const folders = this.calls.reachedFrom(root);
     if (folders.some((folder) => this.editedFolders.has(folder))) return true;
     if (this.editedSettings.some((folder) => isInside(folder, root))) return true;

@@ -8,11 +8,13 @@ import { blocksOfType } from '../syntax/walk';
 import { contentsOf, literalString } from '../terraform/declarations';
 import {
   configurationFiles,
+  GENERATED_STACK,
   isOverrideFile,
   isSkippedFolder,
   TERRAGRUNT_STACK,
   TERRAGRUNT_UNIT,
 } from '../terraform/file-kinds';
+import { syntaxProblems } from '../terraform/module-definition';
 import { parseSource } from '../terraform/module-source';
 import type { Problem } from '../terraform/problem';
 import { Reading } from '../terragrunt/reading';
@@ -32,8 +34,8 @@ const MATTERS = new RegExp(`${LOCAL_SOURCE.source}|${OPEN_SOURCE.source}|${IGNOR
 export class ModuleIndex {
   private readonly callees = new Map<string, ReadonlySet<string>>();
   private readonly callers = new Map<string, Set<string>>();
-  /** Folders that could not be listed. They count as roots, so that someone reports them. */
-  private readonly unlisted = new Map<string, Problem>();
+  /** Folders that could not be listed, and stacks too broken to have a unit. They count as roots, so that someone reports them. */
+  private readonly broken = new Map<string, readonly Problem[]>();
   private readonly withSuppressions = new Set<string>();
   /** For each Terragrunt unit or stack, the paths that decide what it runs. */
   private readonly decidedBy = new Map<string, ReadonlySet<string>>();
@@ -76,8 +78,7 @@ export class ModuleIndex {
     this.forget(folder);
     const entries = this.loader.entriesOf(folder);
     if ('message' in entries) {
-      this.unlisted.set(folder, entries);
-      this.callees.set(folder, new Set());
+      this.addBroken(folder, [entries]);
       return [];
     }
     const links = entries.filter(({ isLink }) => isLink).map(({ name }) => child(folder, name));
@@ -110,10 +111,10 @@ export class ModuleIndex {
       (each) => Unit.at(each.folder, this.loader, this.readableFolders) ?? [],
     );
     for (const unit of units) this.add(unit.config.reading.folder, unit.foldersUsed());
-    this.stacks.set(
-      folder,
-      units.map(({ config }) => config.reading.folder),
-    );
+    const problems = units.length > 0 ? [] : [...reading.files].flatMap(syntaxProblems);
+    const generated = child(folder, GENERATED_STACK);
+    if (problems.length > 0) this.addBroken(generated, problems);
+    this.stacks.set(folder, problems.length > 0 ? [generated] : units.map(({ config }) => config.reading.folder));
     this.decidedBy.set(
       folder,
       new Set([reading, ...units.map(({ config }) => config.reading)].flatMap(({ pathsRead }) => [...pathsRead])),
@@ -155,6 +156,11 @@ export class ModuleIndex {
     for (const callee of callees) this.callers.set(callee, (this.callers.get(callee) ?? new Set<string>()).add(folder));
   }
 
+  private addBroken(folder: string, problems: readonly Problem[]): void {
+    this.broken.set(folder, problems);
+    this.add(folder, []);
+  }
+
   forget(folder: string): void {
     const units = this.stacks.get(folder) ?? [];
     this.stacks.delete(folder);
@@ -163,7 +169,7 @@ export class ModuleIndex {
     for (const unit of units) this.forget(unit);
     for (const callee of this.calleesOf(folder)) this.callers.get(callee)?.delete(folder);
     this.callees.delete(folder);
-    this.unlisted.delete(folder);
+    this.broken.delete(folder);
     this.withSuppressions.delete(folder);
     this.linksByFolder.delete(folder);
   }
@@ -196,8 +202,8 @@ export class ModuleIndex {
     return this.withSuppressions.has(folder);
   }
 
-  problemOf(folder: string): Problem | undefined {
-    return this.unlisted.get(folder);
+  problemsOf(folder: string): readonly Problem[] | undefined {
+    return this.broken.get(folder);
   }
 
   isRoot(folder: string): boolean {

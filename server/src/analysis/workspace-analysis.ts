@@ -20,7 +20,7 @@ import { Fixer } from './fixer';
 import { hoverAt } from './hover';
 import { takeInventory } from './inventory';
 import type { Inventory } from './inventory/types';
-import { noteOf } from './locations';
+import { notesOf } from './locations';
 import { ModuleIndex } from './module-index';
 import { remoteCallsOf, type RemoteCall } from './remote-calls';
 import { NO_REPORT, type Finding, type Hover, type PlanExplanation, type Report } from './results';
@@ -192,8 +192,8 @@ class WorkspaceAnalysis implements Analysis, Workbench {
 
   report(root: string): Report {
     if (!this.index.isRoot(root)) return NO_REPORT;
-    const unlisted = this.index.problemOf(root);
-    if (unlisted) return { ...NO_REPORT, problems: [{ kind: 'unreadable', ...noteOf(unlisted) }] };
+    const problems = this.index.problemsOf(root);
+    if (problems) return { ...NO_REPORT, ...notesOf(problems) };
     const result = this.cache.result(root);
     if (!result || result.suppressions.idle.length === 0) return result?.report ?? NO_REPORT;
     const settings = this.settings.for(root);

@@ -20,6 +20,13 @@ export function parseFile(path: string, source: string, owner: Owner = 'user'): 
   return { path, text, format, owner, body, comments, errors };
 }
 
+/** Stands in for a file that cannot be read: nothing may be concluded from what it lacks. */
+export function unreadableFile(path: string, message: string): SourceFile {
+  const empty = parseFile(path, '');
+  const errors = [{ start: 0, end: 0, message, isUnreadable: true as const }];
+  return { ...empty, body: { ...empty.body, damaged: true }, errors };
+}
+
 function parseNative(text: string): SyntaxTree {
   const parser = new Parser(text);
   const body = tryParsing(() => parseTopLevel(parser, 0));

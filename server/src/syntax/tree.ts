@@ -15,6 +15,8 @@ export interface Comment extends Span {
 
 export interface SyntaxProblem extends Span {
   readonly message: string;
+  /** There is no text at all, as the file could not be read. */
+  readonly isUnreadable?: true;
 }
 
 export interface SyntaxTree {

@@ -153,7 +153,12 @@ const declarationsIn = cached((file: SourceFile): FileDeclarations => {
 });
 
 export function syntaxProblems(file: SourceFile): Problem[] {
-  return file.errors.map((error) => ({ kind: 'syntax', file, span: error, message: error.message }));
+  return file.errors.map(({ isUnreadable, message, ...span }) => ({
+    kind: isUnreadable ? 'unreadable' : 'syntax',
+    file,
+    span,
+    message,
+  }));
 }
 
 export function isDeclared(definition: ModuleDefinition, { kind, name, key }: Reference): boolean {

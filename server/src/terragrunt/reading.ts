@@ -6,6 +6,7 @@ import { FolderFiles } from '../project/folder-files';
 import { LIMITS } from '../project/limits';
 import type { Loader } from '../project/loader';
 import { isStageName, shareStage, stagesIn } from '../project/stages';
+import { unreadableFile } from '../syntax/parse';
 import type { SourceFile } from '../syntax/tree';
 import { TERRAGRUNT_UNIT } from '../terraform/file-kinds';
 import type { Place, Problem } from '../terraform/problem';
@@ -69,14 +70,22 @@ export class Reading {
 
   /** Undefined for a file that is missing or cannot be read. */
   parse(wanted: string): SourceFile | undefined {
+    return this.load(wanted, (problem) => void this.note(problem, problem.message));
+  }
+
+  /** For the file that makes a unit or a stack, which must not vanish because it cannot be read. */
+  parseOwn(wanted: string): SourceFile | undefined {
+    return this.load(wanted, ({ file, message }) => unreadableFile(file.path, message));
+  }
+
+  private load(wanted: string, ifUnreadable: (problem: Problem) => SourceFile | undefined): SourceFile | undefined {
     const path = this.original(wanted);
     if (!this.mayRead(path)) return undefined;
     this.pathsRead.add(path);
     const loaded = this.loader.file(path);
-    if (loaded && 'problem' in loaded) this.note(loaded.problem, loaded.problem.message);
-    if (!loaded || 'problem' in loaded) return undefined;
-    this.files.add(loaded.file);
-    return loaded.file;
+    const file = loaded && ('problem' in loaded ? ifUnreadable(loaded.problem) : loaded.file);
+    if (file) this.files.add(file);
+    return file;
   }
 
   /** The environment that the folder's path names, as `live/staging/eks` does. */

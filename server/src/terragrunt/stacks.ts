@@ -32,7 +32,7 @@ export interface Stack {
 export function stackOf(reading: Reading): Stack {
   const found: Stack = { units: [], unfollowed: [] };
   const expand = (stack: StackUnit, depth: number): void => {
-    const file = reading.parse(child(stack.template, TERRAGRUNT_STACK));
+    const file = reading.parseOwn(child(stack.template, TERRAGRUNT_STACK));
     if (!file) return;
     const config = new Config(file, reading, stack);
     for (const node of file.body.blocks) {

@@ -28,7 +28,7 @@ export class Unit {
     // What a stack has generated may be out of date, so the stack comes first.
     const copy = hasFile || !loader.holdsModule(folder) ? inStack(reading) : undefined;
     const home = copy?.template ?? folder;
-    const file = hasFile || copy ? reading.parse(child(home, TERRAGRUNT_UNIT)) : undefined;
+    const file = hasFile || copy ? reading.parseOwn(child(home, TERRAGRUNT_UNIT)) : undefined;
     if (!file) return undefined;
     const config = new Config(file, reading, { folder, values: copy?.values ?? valuesIn(reading) });
     const mayHaveSource = file.errors.length > 0 || config.includes.some((each) => !each.config);
