@@ -1,9 +1,10 @@
 // Values are compared, but a finding has to sit on text: this finds the text that was edited.
+import { dirname } from '../files/paths';
 import type { Evaluation } from '../instances/evaluation';
 import { isUsersStep, usersAncestry } from '../instances/places';
-import { holdersAt, isHolder, keyPathAt, type Holder } from '../syntax/key-paths';
-import type { Attribute, SourceFile } from '../syntax/tree';
-import { attributeNamed, spanText, withoutLayout } from '../syntax/walk';
+import { holdersAt, isHolder, keyPathAt, nameOfHolder, type Holder } from '../syntax/key-paths';
+import type { Attribute, Block, SourceFile } from '../syntax/tree';
+import { attributeNamed, nodesAt, spanText, withoutLayout } from '../syntax/walk';
 import { isWithin, type Declared } from '../terraform/declarations';
 import { ancestryOf, type Site } from '../values/trace';
 import type { Value } from '../values/value';
@@ -48,22 +49,44 @@ export class EditFinder {
 
   /**
    * The smallest edit that has a part in the first of these values that has any. With `shallow`, in a collection's
-   * keys but not its members.
+   * keys but not its members. Text that was only carried over is the last resort.
    */
   tightestBehind(
     values: readonly (Value | undefined)[],
     shallow = false,
     counts?: (edit: EditedText) => boolean,
   ): EditedText | undefined {
+    let carriedOver: EditedText | undefined;
     for (const value of values)
-      for (const edit of value ? this.behind(value, shallow) : []) if (counts?.(edit) ?? true) return edit;
-    return undefined;
+      for (const edit of value ? this.behind(value, shallow) : []) {
+        if (counts && !counts(edit)) continue;
+        if (!this.isCarriedOver(edit)) return edit;
+        carriedOver ??= edit;
+      }
+    return carriedOver;
   }
 
   /** The edits that have a part in these values, but for those that only hold another of them. */
   innermostBehind(values: readonly Value[]): EditedText[] {
     const all = [...new Set(values.flatMap((value) => [...this.behind(value, false)]))];
     return all.filter((outer) => !all.some((inner) => inner !== outer && isWithin(inner, outer)));
+  }
+
+  /** Whether it is new only where it stands: its block was renamed, or moved to another file of its module. */
+  private isCarriedOver(edit: EditedText): boolean {
+    const { file, node, earlier } = edit;
+    const [block] = nodesAt(file.body, node.start).filter(isHolder);
+    if (earlier || block?.kind !== 'block' || block === node) return false;
+    const [name = '', ...inner] = keyPathAt(file, node.start);
+    const isOfItsSort = ({ type, labels }: Block): boolean =>
+      type.text === block.type.text && (labels.length < 2 || labels[0]?.text === block.labels[0]?.text);
+    const siblings = [...this.earlierFiles.values()].filter(({ path }) => dirname(path) === dirname(file.path));
+    const isNewName = siblings.every((each) => holdersAt(each, [name]).length === 0);
+    return siblings.some((each) => {
+      const names = isNewName ? each.body.blocks.filter(isOfItsSort).map((old) => nameOfHolder(each, old)) : [name];
+      const holders = names.flatMap((old) => holdersAt(each, [old, ...inner]));
+      return holders.some((holder) => essence({ file: each, node: holder }) === essence(edit));
+    });
   }
 
   /** Smallest first, and types last. Telling whether a large map is edited takes time, which most callers can spare. */
