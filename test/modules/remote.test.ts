@@ -265,9 +265,7 @@ describe('a source or version that is evaluated', () => {
     const chain = Array.from({ length: 390 }, (_, at) => `l${at} = ${nested(`local.l${at + 1}`)}`);
     const module = `//- live/x/main.tf\nvariable "size" {}\n${GROUP.replace('[var.type]', '[var.size]')}`;
     const main = `locals {\n${chain.join('\n')}\nl390 = "./x"\n}\n${hidden('local.l0')}`;
-    const { effects, problems } = edited(main + module);
-    expect(effects).toEqual([]);
-    expect(problems).toContainEqual(expect.stringContaining('nested too deeply'));
+    expect(edited(main + module)).toMatchObject(NOT_FOLLOWED);
   });
 
   test('by a function makes a local module no root either', () => {

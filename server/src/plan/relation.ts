@@ -49,6 +49,8 @@ const UNSURE = reason('not-comparable');
 const RETYPED = reason('type-changes', 'a value');
 /** Values built by doubling could take for ever to walk. */
 const MAX_STEPS = 20_000;
+/** Well within the stack, and far beyond what people write. */
+const MAX_DEPTH = 500;
 
 function combined(relations: readonly Relation[]): Relation {
   if (relations.includes('different')) return 'different';
@@ -59,6 +61,7 @@ function combined(relations: readonly Relation[]): Relation {
 /** Compares a stored value with a present one, supposing that no resource behind them changes. */
 export class Relating {
   private steps = 0;
+  private depth = 0;
 
   constructor(private readonly planner: Planner) {}
 
@@ -69,7 +72,14 @@ export class Relating {
       if (before.kind === 'unknown' && after.kind === 'unknown')
         return isText(before) && isText(after) ? 'same' : RETYPED;
     }
-    if (++this.steps > MAX_STEPS) return UNSURE;
+    if (++this.steps > MAX_STEPS || this.depth >= MAX_DEPTH) return UNSURE;
+    this.depth++;
+    const relation = this.relateParts(before, after, how);
+    this.depth--;
+    return relation;
+  }
+
+  private relateParts(before: Value, after: Value, how: Strictness): Relation {
     if (before.kind === 'choice' || after.kind === 'choice') return this.relateBranches(before, after, how);
     const [left, right] = [echoed(this.planner, before, 'before'), echoed(this.planner, after, 'after')];
     if (left !== before || right !== after) {
