@@ -142,6 +142,11 @@ const CASES: Record<string, [before: string[], after: string[], expected: string
     [group('disk_size = 20', lifecycle('ignore_changes = [cluster_name]'))],
     ['may unknown'],
   ],
+  '`all` in a list, where it is no keyword': [
+    [group('disk_size = 20', lifecycle('ignore_changes = [all]'))],
+    [group('disk_size = 30', lifecycle('ignore_changes = [all]'))],
+    ['replace'],
+  ],
   'our own guard around an open key': [[OPEN, group(access('var.x'))], [OPEN, group(guarded('var.x'))], []],
   'a subnet added to unknown ones': [
     [resource('aws_subnet', 'a'), resource('aws_subnet', 'b'), group('subnet_ids = [aws_subnet.a.id]')],

@@ -23,8 +23,8 @@ export class AttributePath {
       : undefined;
   }
 
-  child(step: PathStep): AttributePath {
-    return new AttributePath([...this.steps, step]);
+  child(...steps: PathStep[]): AttributePath {
+    return new AttributePath([...this.steps, ...steps]);
   }
 
   /** The resource's own argument or block that it starts with. */
@@ -92,12 +92,16 @@ export function stepsOf(node: Expression): WrittenStep[] | undefined {
   return node.kind === 'index' ? stepsOf(node.collection)?.concat({ index: node.key, node }) : undefined;
 }
 
-/** What the value of `ignore_changes` names. `all` is the empty path, which contains every other. */
+/** The keyword. In a list, `all` is a name like any other. */
+export function isIgnoreAll(written: Expression | undefined): boolean {
+  return written?.kind === 'identifier' && written.name === 'all';
+}
+
+/** What the value of `ignore_changes` names. Everything is the empty path, which contains every other. */
 export function pathsIgnoredBy(list: Expression | undefined): AttributePath[] {
-  return (list?.kind === 'tuple' ? list.items : list ? [list] : []).flatMap((item) => {
-    const path = AttributePath.parse(unquoted(item));
-    return (item.kind === 'literal' && item.value === '*') || path?.dotted === 'all'
-      ? AttributePath.EMPTY
-      : (path ?? []);
-  });
+  if (isIgnoreAll(list)) return [AttributePath.EMPTY];
+  return (list?.kind === 'tuple' ? list.items : []).flatMap((item) =>
+    // Only an old Terraform takes "*", and there it means everything.
+    item.kind === 'literal' && item.value === '*' ? AttributePath.EMPTY : (AttributePath.parse(unquoted(item)) ?? []),
+  );
 }

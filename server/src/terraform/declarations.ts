@@ -5,6 +5,7 @@ import type { Attribute, Block, Body, Node, SourceFile } from '../syntax/tree';
 import { attributeNamed, blocksOfType, unwrap } from '../syntax/walk';
 import { obtain } from '../text/caching';
 import { localNameIn, printName, type LocalName, type ResourceMode } from './address';
+import { isIgnoreAll } from './attribute-path';
 
 /** A node and the file it stands in. Override files make one block's parts come from several files. */
 export interface Declared<T> {
@@ -157,10 +158,10 @@ export function overridden<T extends Declaration>(base: T, override: Declaration
   };
 }
 
-/** An override's `ignore_changes` counts only when it names something, and never undoes the keyword `all`. In a list, that is a name. */
+/** An override's `ignore_changes` counts only when it names something, and never undoes `all`. */
 function withoutIdleIgnores(override: Contents, base: Contents): Contents {
   const [earlier, later] = [base, override].map(({ attributes }) => attributes.get('ignore_changes')?.node.value);
-  const isIdle = earlier?.kind === 'identifier' || (later?.kind === 'tuple' && later.items.length === 0);
+  const isIdle = isIgnoreAll(earlier) || (later?.kind === 'tuple' && later.items.length === 0);
   const attributes = [...override.attributes].filter(([name]) => !isIdle || name !== 'ignore_changes');
   return { ...override, attributes: new Map(attributes) };
 }

@@ -8,6 +8,8 @@ import {
   group,
   IGNORES_DESIRED,
   lifecycle,
+  mixed,
+  selfManaged,
   sizes,
   template,
   variable,
@@ -25,6 +27,26 @@ const tainted = (value: string) =>
       block('taint', 'key = "one"'),
       block('taint', 'key = "two"', `value = ${value}`),
       lifecycle('ignore_changes = [taint]'),
+    ),
+  );
+const LATEST_VERSION = 'aws_launch_template.nodes.latest_version';
+const MIXED = 'mixed_instances_policy[0].launch_template[0]';
+const inOverride = (key: string) =>
+  file(
+    template(`key_name = ${key}`),
+    selfManaged(
+      mixed(
+        LATEST_VERSION,
+        block(
+          'override',
+          block(
+            'launch_template_specification',
+            'launch_template_id = aws_launch_template.nodes.id',
+            `version = ${LATEST_VERSION}`,
+          ),
+        ),
+      ),
+      lifecycle(`ignore_changes = [${MIXED}.launch_template_specification, ${MIXED}.override]`),
     ),
   );
 const behindTry = (key: string) =>
@@ -58,6 +80,11 @@ export default {
           says: 'instance_types does not reach "workers": it is under ignore_changes, so only a new group gets it.',
         },
       ],
+    },
+    'a template edit behind ignored versions, one of them in an override': {
+      baseline: inOverride('"ops"'),
+      code: inOverride('«"dev"»'),
+      finds: [{ is: 'info', says: 'under ignore_changes' }],
     },
     'a template edit behind a number': {
       baseline: keyed('"ops"', '"1"'),

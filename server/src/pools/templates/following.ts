@@ -5,7 +5,7 @@ import { NODE_GROUP_TYPE } from '../../providers/eks-node-group';
 import { restsOnDefault } from '../../values/provenance';
 import { evidenceFor, isInDoubt, weakened, type Evidence } from '../evidence';
 import { versionCasesOf, type VersionCase } from './attachment';
-import { MIXED_TEMPLATE_VERSION, TEMPLATE_VERSION, templateBlocksOf, templateNamedBy } from './launch-template';
+import { placedTemplateBlocksOf, templateBlocksOf, templateNamedBy } from './launch-template';
 import { aliasIn, defaultIsLatest, isNumbered, resolvesAlias, type Alias } from './template-version';
 
 /** `latest` is the template as it is written, `pinned` a version that no edit of it moves, `other` anything else. */
@@ -47,8 +47,10 @@ export const evidenceFromTemplate: typeof evidenceFor = (group, values, holds) =
 /** Whether a live group stays on its version whatever it asks for. A new one still gets what is written. */
 export function ignoresVersion(group: ResourceInstance): boolean {
   const { body, lifecycle, declaration } = group;
-  const path = body.blocks('launch_template').length > 0 ? TEMPLATE_VERSION : MIXED_TEMPLATE_VERSION;
-  if (!lifecycle.ignores(path)) return false;
+  const follows = placedTemplateBlocksOf(body).some(
+    ({ block, version }) => !lifecycle.ignores(version) && versionCasesOf(group, block).length > 0,
+  );
+  if (follows) return false;
   const cases = allVersionCasesOf(group);
   // EKS stores an alias's number. Auto Scaling stores the alias, which moves on by itself.
   return (

@@ -53,27 +53,30 @@ export interface NamedTemplate {
 }
 
 export const TEMPLATE_VERSION = AttributePath.of('launch_template', 0, 'version');
-export const MIXED_TEMPLATE_VERSION = AttributePath.of(
-  'mixed_instances_policy',
-  0,
-  'launch_template',
-  0,
-  'launch_template_specification',
-  0,
-  'version',
-);
+const MIXED_TEMPLATE = AttributePath.of('mixed_instances_policy', 0, 'launch_template', 0);
 
 /** The blocks that name a template. The second is for the mixed policy of an autoscaling group. */
 export const TEMPLATE_BLOCKS: readonly string[] = ['launch_template', 'launch_template_specification'];
 
-/** Those of a group of either kind. */
-export function templateBlocksOf(body: BodyInstance): BlockInstance[] {
-  const mixed = ['mixed_instances_policy', 'launch_template'] as const;
-  return [
-    ...body.blocks('launch_template'),
-    ...blocksAt(body, ...mixed, 'launch_template_specification'),
-    ...blocksAt(body, ...mixed, 'override', 'launch_template_specification'),
+/** Those of a group of either kind, each with the path of its version. */
+export function placedTemplateBlocksOf(body: BodyInstance): { block: BlockInstance; version: AttributePath }[] {
+  const mixed = blocksAt(body, 'mixed_instances_policy', 'launch_template');
+  const overrides = mixed.flatMap((each) => each.body.blocks('override'));
+  const holders = [
+    ...mixed.map((holder) => ({ holder, path: MIXED_TEMPLATE })),
+    ...overrides.map((holder, at) => ({ holder, path: MIXED_TEMPLATE.child('override', at) })),
   ];
+  const type = 'launch_template_specification';
+  return [
+    ...body.blocks('launch_template').map((block) => ({ block, version: TEMPLATE_VERSION })),
+    ...holders.flatMap(({ holder, path }) =>
+      holder.body.blocks(type).map((block) => ({ block, version: path.child(type, 0, 'version') })),
+    ),
+  ];
+}
+
+export function templateBlocksOf(body: BodyInstance): BlockInstance[] {
+  return placedTemplateBlocksOf(body).map(({ block }) => block);
 }
 
 /** The `id` and the `name` in such a block, for `casesOf` or `evidenceFor`. */
@@ -134,7 +137,7 @@ export function templatesOf(user: ResourceInstance, block: BlockInstance): Resou
 
 /** Every template that a group's launch_template blocks may name. */
 export function templatesOfGroup({ resource }: { readonly resource: ResourceInstance }): ResourceInstance[] {
-  return templateBlocksOf(resource.body).flatMap((block) => templatesOf(resource, block));
+  return [...new Set(templateBlocksOf(resource.body).flatMap((block) => templatesOf(resource, block)))];
 }
 
 /** The template of which a value is the given computed attribute. */
