@@ -259,13 +259,14 @@ describe('other events', () => {
     ['schedule', 'refs/heads/main'],
     ['push', 'refs/tags/v2'],
   ])('checks every root for a %s on %s, and compares only with a base that is named', async (name, ref) => {
-    const github = await GitHub.start({ 'prod/main.tf': HEALTHY, 'old/main.tf': EMPTY_ACCESS });
+    const github = await GitHub.start({ 'prod/main.tf': HEALTHY, 'old/main.tf': EMPTY_ACCESS, 'docs/a.md': '' });
     github.remote.git('tag', '--annotate', '--message', 'First', 'v1');
     const event = { name, ref, sha: github.push('main', { 'prod/main.tf': REPLACED }).sha, payload: {} };
     const step = await runStep(github, event);
     expect(placesOf(step)).toEqual(['old/main.tf:5 Steadyplan (empty-remote-access)']);
     expect(step.outputs).not.toHaveProperty('replaces');
     expect((await runStep(github, event, { path: 'prod' })).summary).toContain('No findings in 1 root module.');
+    expect((await runStep(github, event, { path: 'docs' })).summary).toContain('No Terraform modules found.');
     expect((await runStep(github, event, { 'fail-on': 'replace' })).outputs.result).toBe('incomplete');
     expect(changesOf(await runStep(github, event, { base: 'v1' }))).toEqual(['prod replace']);
   });

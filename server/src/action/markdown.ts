@@ -2,9 +2,8 @@
 import { bySeverity, IGNORE, isChangeRule, type Finding } from '../analysis';
 import { asManyAsFit, diffMarkdown } from '../cli/reporters/diff-markdown';
 import type { CheckOutcome, DiffOutcome } from '../cli/reporters/outcome';
-import { placeOfNote } from '../cli/reporters/text';
+import { foundSentence, placeOfNote } from '../cli/reporters/text';
 import { code, prose } from '../text/markdown';
-import { counted } from '../text/words';
 
 /** GitHub refuses a comment over 65,536 characters. This leaves room for the marker and the footer. */
 const LENGTH = 64_000;
@@ -23,7 +22,8 @@ function howToAccept(findings: readonly Finding[]): string[] {
   return [`If you mean it, write ${comment} above the annotated line, or accept the change in the editor.`];
 }
 
-function otherFindings({ report, sources, hasBase, rootCount }: CheckOutcome, length: number): string[] {
+function otherFindings(outcome: CheckOutcome, length: number): string[] {
+  const { report, sources, hasBase } = outcome;
   const items = report.findings
     .filter(({ rule }) => !isChangeRule(rule))
     .sort(bySeverity)
@@ -33,5 +33,5 @@ function otherFindings({ report, sources, hasBase, rootCount }: CheckOutcome, le
     });
   if (items.length > 0) return ['**Findings:**', asManyAsFit(items, length, 'finding').join('\n')];
   // With a baseline, the comparison has said what was looked at.
-  return hasBase || report.problems.length > 0 ? [] : [`No findings in ${counted(rootCount, 'root module')}.`];
+  return hasBase || report.problems.length > 0 ? [] : [foundSentence(outcome, [])];
 }

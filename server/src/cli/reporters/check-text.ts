@@ -5,7 +5,7 @@ import { counted, listed } from '../../text/words';
 import type { Paint, Style } from '../terminal';
 import { Excerpts } from './excerpts';
 import { isCompared, type CheckOutcome } from './outcome';
-import { incompleteness, placeOfNote, placeText, skippedRootsOf } from './text';
+import { foundSentence, incompleteness, placeOfNote, placeText, skippedRootsOf } from './text';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue' };
 const MAX_NAMES = 6;
@@ -57,15 +57,13 @@ function appliedFixes({ fixing, sources }: CheckOutcome, paint: Paint): string[]
 }
 
 function summaryOf(outcome: CheckOutcome, offers: readonly (readonly Fix[])[], paint: Paint): string[] {
-  const { report, rootCount, fixing } = outcome;
+  const { report, fixing } = outcome;
   const counts = SEVERITIES.flatMap((severity) => {
     const count = report.findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? paint(SEVERITY_STYLES[severity], counted(count, severity)) : [];
   });
-  const checked = rootCount - outcome.skippedRoots;
-  const found = `${counts.join(', ') || 'No findings'}${checked > 0 ? ` in ${counted(checked, 'root module')}` : ''}.`;
   const lines = [
-    rootCount > 0 || counts.length > 0 ? found : 'No Terraform modules found.',
+    foundSentence(outcome, counts),
     ...(isCompared(outcome) && report.compared.roots > 0 ? [comparedSentence(report.compared)] : []),
     ...skippedRootsOf(outcome),
     ...incompleteness(outcome),

@@ -5,7 +5,7 @@ import type { Paint } from '../terminal';
 import { EFFECT_STYLES } from './diff-text';
 import type { ListOutcome } from './outcome';
 import { summaryOf } from './summary';
-import { incompleteness, placeOfNote, skippedRootsOf } from './text';
+import { incompleteness, NO_MODULES, placeOfNote, skippedRootsOf } from './text';
 
 const FACT_WIDTH = 16;
 
@@ -52,7 +52,7 @@ function closingLines(outcome: ListOutcome): string[] {
     groups: total('groups'),
     ...withClusters(total('clusters')),
   });
-  if (rootCount === 0) return ['No Terraform modules found.'];
+  if (rootCount === 0) return [NO_MODULES];
   if (skippedRoots === rootCount) return skippedRootsOf(outcome);
   if (inventories.length === 0) return [`Found ${found}.`, ...skippedRootsOf(outcome)];
   const isCompared = report.compared.roots > 0;

@@ -3,7 +3,7 @@ import { EFFECTS_BY_HARM, losesCluster, type Change, type Effect } from '../../a
 import { comparedSentence, describeCompared, isAnythingCompared, TALLIES } from '../../text/coverage';
 import { counted, listed } from '../../text/words';
 import type { DiffOutcome } from './outcome';
-import { skippedRootsOf } from './text';
+import { NO_MODULES, skippedRootsOf } from './text';
 
 const COMMIT_DIGITS = 8;
 
@@ -56,7 +56,7 @@ export function summaryOf(outcome: DiffOutcome, quote: (text: string) => string)
   const against = describeBaseline(outcome, quote);
   if (outcome.plan) return summaryOfPlan(outcome.plan, report.changes, against, quote);
   if (against === undefined) return 'Nothing was compared.';
-  if (rootCount === 0 && report.unseen.length === 0) return 'No Terraform modules found.';
+  if (rootCount === 0 && report.unseen.length === 0) return NO_MODULES;
   const { changes, unseen, compared } = report;
   const [lost, rest] = [changes.filter(losesCluster), changes.filter((change) => !losesCluster(change))];
   const tallies = [

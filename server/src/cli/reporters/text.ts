@@ -47,3 +47,12 @@ export function skippedRootsOf({ rootCount, skippedRoots }: CommandOutcome): str
   const reached = skippedRoots === rootCount ? 'none' : rootCount - skippedRoots;
   return [`The edits reach ${reached} of ${counted(rootCount, 'root module')}.`];
 }
+
+export const NO_MODULES = 'No Terraform modules found.';
+
+/** `counts` are those of the findings, such as "2 errors". */
+export function foundSentence({ rootCount, skippedRoots }: CommandOutcome, counts: readonly string[]): string {
+  if (rootCount === 0 && counts.length === 0) return NO_MODULES;
+  const checked = rootCount - skippedRoots;
+  return `${counts.join(', ') || 'No findings'}${checked > 0 ? ` in ${counted(checked, 'root module')}` : ''}.`;
+}
