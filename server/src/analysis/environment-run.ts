@@ -7,6 +7,7 @@ import type { Configuration } from '../pools/configuration';
 import { unseenCalls } from '../pools/coverage';
 import { liveSides } from '../pools/live/state';
 import { NodeGroup } from '../pools/node-group';
+import { isAws } from '../providers/type-names';
 import type { Snapshot } from '../recorded/snapshot';
 import { RULES } from '../rules';
 import { isEditRule, type Occurrence, type Rule } from '../rules/rule';
@@ -73,7 +74,7 @@ export class EnvironmentRun {
     const { configuration, name, against, state, settings, scope, silencer } = input;
     const claimContext = (): ClaimContext => ({ root: configuration.root, environment: name, spent: silencer.spent() });
     const run = new EnvironmentRun(configuration, against, state, claimContext);
-    const alsoLists = (type: string): boolean => scope === 'all' && type.startsWith('aws_');
+    const alsoLists = (type: string): boolean => scope === 'all' && isAws(type);
     if (against)
       run.comparison = yield* run.guarded(
         'comparing with the baseline',

@@ -2,6 +2,7 @@
 import type { Remark } from '../instances/places';
 import { changesMajor } from '../plan/major-change';
 import type { Comparison } from '../pools/comparison';
+import { isAws } from '../providers/type-names';
 import { isUsersFile } from '../terraform/problem';
 
 export function assumptionsOnProvider({ planner, groupCount, clusterCount, alsoLists }: Comparison): Remark[] {
@@ -10,7 +11,6 @@ export function assumptionsOnProvider({ planner, groupCount, clusterCount, alsoL
   const earlier = prior.source?.project;
   const wasOther = earlier !== undefined && changesMajor(earlier, after.project);
   if (!aws.basis || !isUsersFile(aws.basis.file) || (!wasOther && aws.major === facts.awsMajor)) return [];
-  const isAws = (type: string): boolean => type.startsWith('aws_');
   if (groupCount + clusterCount === 0 && !after.managedTypes().filter(isAws).some(alsoLists)) return [];
 
   const release = (major: number): string | undefined => facts.ofAwsMajor(major).releaseOf('aws');

@@ -13,7 +13,6 @@ import { ANY_VAR_FILE, foldersThatReach, mayOfferVarFile } from './environments/
 import type { Report } from './results';
 import { RootModel } from './root-model';
 import { RootRun } from './root-run';
-import { EDIT_NOT_COMPARED } from './rule-list';
 import type { AnalysisOptions } from './service';
 import type { Settings } from './settings-file';
 import type { SettingsFinder } from './settings-finder';
@@ -182,8 +181,7 @@ export class RootCache {
             working: this.loader,
             baseline: source && this.baselines.loaderOf(source),
             used,
-            spentInRoot: run.silencer.spent,
-            claimsOf: (at) => run.claimsAt(EDIT_NOT_COMPARED, at),
+            run,
           }),
       },
     );

@@ -1,5 +1,6 @@
 import type { Position } from '../syntax/positions';
 import { withoutMark } from '../text/byte-order-mark';
+import { graphemesOf } from '../text/graphemes';
 
 /** Starts at its own `line` and `column`, which count as everywhere else: from 1, in UTF-16 units, after any BOM. */
 export interface ReferenceSyntaxError extends Position {
@@ -39,6 +40,11 @@ export function syntaxErrorsIn(complaint: string, text: string): ReferenceSyntax
 function positionIn(lines: readonly string[], line: number, column: number): Position {
   const text = lines[line - 1] ?? '';
   if (text.length > LONGEST_SEGMENTED || !/[\u0080-\uffff]/.test(text)) return { line, column };
-  const cluster = [...new Intl.Segmenter().segment(text)][column - 1];
-  return { line, column: (cluster?.index ?? text.length) + 1 };
+  return {
+    line,
+    column:
+      graphemesOf(text)
+        .slice(0, column - 1)
+        .join('').length + 1,
+  };
 }

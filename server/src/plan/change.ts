@@ -1,7 +1,7 @@
 import type { BodyInstance } from '../instances/body-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
 import type { Awaited } from '../project/dependencies';
-import { isRandom } from '../providers/inert';
+import { isRandom } from '../providers/type-names';
 import type { Address } from '../terraform/address';
 import { AttributePath } from '../terraform/attribute-path';
 import { holdsUnknown } from '../values/holding';

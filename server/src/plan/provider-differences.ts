@@ -3,6 +3,7 @@ import { DEFAULT_TAGS_TYPE } from '../instances/default-tags';
 import { givenByProvider, PLACE_SETTINGS, REGION } from '../instances/provider-place';
 import type { SelectedProvider } from '../instances/provider-selection';
 import type { ResourceInstance } from '../instances/resource-instance';
+import { isAws } from '../providers/type-names';
 import { PROVIDER_ARGUMENT } from '../providers/unique-names';
 import { AttributePath } from '../terraform/attribute-path';
 import { isFilled } from '../values/blanks';
@@ -23,9 +24,9 @@ const PROVIDER = AttributePath.of(PROVIDER_ARGUMENT);
 /** What an edit of its `provider` block, or the choice of another, does to a resource. */
 export function providerDifferences(planner: Planner, before: StoredInstance, after: ResourceInstance): Difference[] {
   const { mode, type } = after.declaration;
-  if (mode !== 'data' && !type.startsWith('aws_')) return [];
+  if (mode !== 'data' && !isAws(type)) return [];
   const sides = [before.provider, after.provider] as const;
-  if (!type.startsWith('aws_')) return ofOtherProvider(planner, sides);
+  if (!isAws(type)) return ofOtherProvider(planner, sides);
   const hasTags =
     mode === 'data'
       ? type === DEFAULT_TAGS_TYPE

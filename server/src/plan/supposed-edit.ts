@@ -6,7 +6,7 @@ import { contains } from '../syntax/spans';
 import type { Node } from '../syntax/tree';
 import { calledName, nodesIn } from '../syntax/walk';
 import { isUsersFile } from '../terraform/problem';
-import { heldBy, heldFrom } from '../values/holding';
+import { heldBy, heldFrom, holdsUnknown } from '../values/holding';
 import { deepTrace, restsOnDefault } from '../values/provenance';
 import { ancestryOf, Mark, pathOf, type Site, type Trace } from '../values/trace';
 import { sourcesOf } from '../values/unknown';
@@ -63,11 +63,13 @@ export class SupposedEdit implements SupposedValue {
   }
 }
 
-/**
- * Supposes another value for some unknowns. They have no text to follow, so whatever is made from one changes with it.
- */
+/** Supposes another value for some unknowns, which have no text to follow. */
 export function supposeOtherUnknown(isChanged: (source: Unknown) => boolean): SupposedValue {
-  return { kind: 'edit', reach: (value) => (sourcesOf(value).some(isChanged) ? 'surely' : undefined) };
+  const reach: SupposedValue['reach'] = (value) => {
+    if (!sourcesOf(value).some(isChanged)) return undefined;
+    return holdsUnknown(value, (part) => (part.cause && isChanged(part)) || undefined) ? 'surely' : 'perhaps';
+  };
+  return { kind: 'edit', reach };
 }
 
 /** Whether a step is written inside a collection of the user's. */

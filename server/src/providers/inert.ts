@@ -6,10 +6,6 @@ export function isLogical(type: string): boolean {
   return HOLDS_A_VALUE.test(type);
 }
 
-export function isRandom(type: string): boolean {
-  return type.startsWith('random_');
-}
-
 /** Such a resource changes when its triggers do, so without any it never does. */
 export function isInert(type: string, written: { has(argument: string): boolean }): boolean {
   return isLogical(type) && !TRIGGERS.some((name) => written.has(name));

@@ -2,8 +2,8 @@
 import type { ArgumentFact, ArgumentRow } from './argument';
 import * as when from './conditions';
 import type { AwsMajor } from './data-files';
-import { isRandom } from './inert';
 import { ALIASES, OF_THE_DEFAULT, UNPLANNED_CONTENT, UPDATES_DEFAULT } from './launch-template';
+import { isRandom } from './type-names';
 
 /** Computed attributes that the plan of an update in place shows as "known after apply". */
 export interface Recomputation {

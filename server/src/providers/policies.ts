@@ -1,7 +1,8 @@
+import { isAws } from './type-names';
 // The AWS provider compares IAM policies by what they grant, with hashicorp/awspolicyequivalence.
 
 export function holdsPolicy(type: string, argument: string): boolean {
-  return type.startsWith('aws_') && /(?:^|[._])(?:policy|policy_document|access_policies)$/.test(argument);
+  return isAws(type) && /(?:^|[._])(?:policy|policy_document|access_policies)$/.test(argument);
 }
 
 /** Whether two texts are one policy: layout, the order of lists, and a list of one for a string make no difference. */

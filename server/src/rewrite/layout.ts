@@ -1,5 +1,6 @@
 // Restores the layout of `terraform fmt` (hclwrite/format.go) around edits, wherever the text had it before them.
 import { cached } from '../text/caching';
+import { graphemesOf, isPlainAscii } from '../text/graphemes';
 import { inOrder, type TextEdit } from './apply';
 import { Draft } from './draft';
 import {
@@ -160,9 +161,6 @@ function alignmentEdits(text: string, run: readonly number[]): TextEdit[] {
     .filter((edit) => text.slice(edit.start, edit.end) !== edit.text);
 }
 
-let graphemes: Intl.Segmenter | undefined;
-
 function widthOf(text: string): number {
-  if (/^[\t -~]*$/.test(text)) return text.length;
-  return [...(graphemes ??= new Intl.Segmenter()).segment(text)].length;
+  return isPlainAscii(text) ? text.length : graphemesOf(text).length;
 }

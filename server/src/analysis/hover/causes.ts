@@ -4,7 +4,7 @@ import { isCertain } from '../../plan/verdict';
 import type { NodeGroup } from '../../pools/node-group';
 import { whatHoldsVersion } from '../../pools/templates/following';
 import { CLUSTER_TYPE } from '../../providers/eks-cluster';
-import { isRandom } from '../../providers/inert';
+import { isAws, isRandom } from '../../providers/type-names';
 import { whoIgnores } from '../../rules/common/wording';
 import { printName, type Address } from '../../terraform/address';
 import { code } from '../../text/markdown';
@@ -61,7 +61,7 @@ function inWords({ last }: Address): string | undefined {
   if (last?.mode !== 'managed') return last?.mode === 'data' ? 'something that the module looks up' : undefined;
   if (last.type === CLUSTER_TYPE) return 'the cluster';
   if (isRandom(last.type)) return 'a random name';
-  if (!last.type.startsWith('aws_')) return undefined;
+  if (!isAws(last.type)) return undefined;
   const words = last.type.slice('aws_'.length).replaceAll('_', ' ');
   return `the ${words.replace(/\b(iam|vpc)\b/, (word) => word.toUpperCase())}`;
 }

@@ -6,11 +6,12 @@ import { parseFile } from '../../syntax/parse';
 import { linesOf, type Position } from '../../syntax/positions';
 import type { SourceFile } from '../../syntax/tree';
 import { isHclFile } from '../../terraform/file-kinds';
-import { accepts, type Claim } from '../acceptance/claim';
-import { isSpent, spentBy, spentIn, type Marked, type Spent } from '../acceptance/spent';
+import { accepts } from '../acceptance/claim';
+import { isSpent, spentBy, spentIn, type Marked } from '../acceptance/spent';
 import { claimsOfUnseen } from '../acceptance/text-claim';
 import { isWholeFile } from '../locations';
 import type { Location } from '../results';
+import type { RootRun } from '../root-run';
 import { EDIT_NOT_COMPARED } from '../rule-list';
 import { isCovering, suppressionsIn, usageKey, type Suppression } from '../suppressions';
 import { parseAt, textAt } from './reading';
@@ -27,10 +28,8 @@ export interface AcceptanceContext {
   readonly baseline: Loader | undefined;
   /** Takes the usage key of each comment that accepts by a digest. */
   readonly used: Set<string>;
-  /** Of a root that has been run: the comments of its files that the baseline has used up. */
-  readonly spentInRoot?: () => Spent;
-  /** Those of a run that knows the edit's values. */
-  readonly claimsOf?: (edit: Location) => readonly Claim[];
+  /** For an edit that a root found. It knows the edit's values, and the comments in all of the root's files. */
+  readonly run?: RootRun;
 }
 
 export function isAccepted(edit: Location, context: AcceptanceContext): boolean {
@@ -49,17 +48,18 @@ export function tiedCommentsIn(loader: Loader, path: string): Suppression[] {
 }
 
 /** Whether such comments accept all that an edit claims. */
-function isAcceptedByDigest(edit: Location, { working, baseline, used, claimsOf }: AcceptanceContext): boolean {
-  const comments = tiedCommentsIn(working, edit.file);
-  if (!comments[0]) return false;
-  const claims = claimsOfUnseen(claimsOf?.(edit) ?? [], edit, comments[0].file, baseline);
+function isAcceptedByDigest(edit: Location, { working, baseline, used, run }: AcceptanceContext): boolean {
+  const comments = [...tiedCommentsIn(working, edit.file), ...(run?.silencer.acceptancesOf(EDIT_NOT_COMPARED) ?? [])];
+  const file = comments.length > 0 && isHclFile(basename(edit.file)) && parseAt(working, edit.file);
+  if (!file) return false;
+  const claims = claimsOfUnseen(run?.claimsAt(EDIT_NOT_COMPARED, edit) ?? [], edit, file, baseline);
   const accepting = claims.map((claim) => comments.filter((comment) => accepts(comment, claim)));
   for (const comment of accepting.flat()) used.add(usageKey(comment, EDIT_NOT_COMPARED));
   return accepting.every((some) => some.length > 0);
 }
 
 /** By a comment with no digest. */
-function isAcceptedByPlace(edit: Location, { working, baseline, spentInRoot }: AcceptanceContext): boolean {
+function isAcceptedByPlace(edit: Location, { working, baseline, run }: AcceptanceContext): boolean {
   const { file, range } = edit;
   // What has no place of its own, such as a removed key, is accepted by a comment anywhere in its file.
   const covering = plainCommentsIn(working, file).filter(({ covers }) => isWholeFile(edit) || covers(range.start));
@@ -68,7 +68,7 @@ function isAcceptedByPlace(edit: Location, { working, baseline, spentInRoot }: A
   const spent = isHclFile(basename(file))
     ? spentIn(treesIn(baseline), treesIn(working))
     : spentBy(plainCommentsIn(baseline, file));
-  return covering.some((comment) => !isSpent(comment, spent) && !(spentInRoot && isSpent(comment, spentInRoot())));
+  return covering.some((comment) => !isSpent(comment, spent) && !(run && isSpent(comment, run.silencer.spent())));
 }
 
 function plainCommentsIn(loader: Loader, path: string): PlainComment[] {

@@ -1,7 +1,7 @@
 // A real plan's changes as findings on the text, and the standing findings that have a part in them.
 import { isRecorded } from '../../plan/recorded/differences';
 import { isDesiredSize } from '../../pools/kinds';
-import { isRandom } from '../../providers/inert';
+import { isRandom } from '../../providers/type-names';
 import { RULES } from '../../rules';
 import { remarksOnLink } from '../../rules/common/edits/causes';
 import { isLoss, verbFor } from '../../rules/common/wording';

@@ -1,5 +1,6 @@
 import { LineIndex, redact, type Location, type Secrets, type Span } from '../../analysis';
 import { obtain } from '../../text/caching';
+import { graphemesOf } from '../../text/graphemes';
 import { printable } from '../../text/printable';
 import { cutAfter, cutBefore } from '../../text/words';
 import type { Paint, Style } from '../terminal';
@@ -49,6 +50,5 @@ export class Excerpts {
 }
 
 function widthOf(text: string): number {
-  if (!/[^ -~]/.test(text)) return text.length;
-  return [...new Intl.Segmenter().segment(text)].reduce((sum, { segment }) => sum + (WIDE.test(segment) ? 2 : 1), 0);
+  return graphemesOf(text).reduce((sum, each) => sum + (WIDE.test(each) ? 2 : 1), 0);
 }

@@ -1,7 +1,7 @@
 // What only the text that a fix takes away had a use for.
 import { referringPartsOf } from '../../project/dependencies';
-import { isRandom } from '../../providers/inert';
 import { TWINS } from '../../providers/twins';
+import { isRandom } from '../../providers/type-names';
 import type { Fix, Safety } from '../../rewrite/fix';
 import type { FixId } from '../../rewrite/kinds';
 import type { Rewrite } from '../../rewrite/rewrite';

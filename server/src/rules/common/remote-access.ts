@@ -2,6 +2,7 @@
 import { argumentOrNull } from '../../instances/body-instance';
 import { SSH_KEY } from '../../pools/managed/drifts';
 import type { NodeGroup } from '../../pools/node-group';
+import { isAws } from '../../providers/type-names';
 import { firstFixOf, type Fix, type Safety } from '../../rewrite/fix';
 import { isCopyable, isLiteral, operandOf, sourceOf } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
@@ -144,7 +145,7 @@ function mayBeSensitive(groups: readonly NodeGroup[], expressions: readonly Expr
     const isHidden = (value: Value): boolean =>
       sourcesOf(value).some(({ cause }) =>
         cause.kind === 'resource'
-          ? !group.evaluation.instances.get(cause.address)?.declaration.type.startsWith('aws_')
+          ? !isAws(group.evaluation.instances.get(cause.address)?.declaration.type ?? '')
           : cause.kind === 'out-of-sight',
       );
     const keys = group.blocks(BLOCK).map(({ body }) => argumentOrNull(body, SSH_KEY));

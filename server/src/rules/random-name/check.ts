@@ -4,7 +4,7 @@ import { evidenceFor } from '../../pools/evidence';
 import { meetsSuccessor } from '../../pools/failure';
 import { NAME_ARGUMENT, PREFIX_ARGUMENT } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
-import { isRandom } from '../../providers/inert';
+import { isRandom } from '../../providers/type-names';
 import { offered } from '../../rewrite/fix';
 import { isUsersFile, type Place } from '../../terraform/problem';
 import { listed } from '../../text/words';

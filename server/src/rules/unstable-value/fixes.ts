@@ -1,7 +1,7 @@
 import type { ResourceInstance } from '../../instances/resource-instance';
 import { POOL_NAME_ARGUMENTS } from '../../pools/kinds';
 import type { NodeGroup } from '../../pools/node-group';
-import { isRandom } from '../../providers/inert';
+import { isRandom } from '../../providers/type-names';
 import { offered, type Fix } from '../../rewrite/fix';
 import { isCopyable, operandOf, quote, sourceOf } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';

@@ -1,7 +1,7 @@
 import { resourcesBehind, type ResourceInstance } from '../../../instances/resource-instance';
 import { MANAGED_GROUP } from '../../../pools/managed/kind';
 import type { NodeGroup } from '../../../pools/node-group';
-import { isRandom } from '../../../providers/inert';
+import { isRandom } from '../../../providers/type-names';
 import { nameArgumentOf, nameArgumentsOf } from '../../../providers/unique-names';
 import { isNeverBlank } from '../../../values/blanks';
 import { sourcesOf } from '../../../values/unknown';

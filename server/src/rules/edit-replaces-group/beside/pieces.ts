@@ -8,7 +8,8 @@ import { differencesBehind, type Difference, type ResourceChange } from '../../.
 import { asWritten } from '../../../plan/prior-state';
 import type { NodeGroup } from '../../../pools/node-group';
 import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/templates/launch-template';
-import { isLogical, isRandom } from '../../../providers/inert';
+import { isLogical } from '../../../providers/inert';
+import { isRandom } from '../../../providers/type-names';
 import { parentOf } from '../../../rewrite/hcl-text';
 import { nameOfHolder, nodeId } from '../../../syntax/key-paths';
 import type { Node } from '../../../syntax/tree';
