@@ -54,6 +54,20 @@ describe('data files and scripts', () => {
     ['--var in a script', 'deploy.sh', 'terraform apply --var disk_size=«20→30»', 1],
     ['-var in a script', 'deploy.sh', 'set -e\nterraform apply -var "disk_size=«20→30»"', 2],
     ['TF_VAR_ in a Makefile', 'Makefile', 'export TF_VAR_max_size := «1→2»', 1],
+    ['-var in a list', 'atlantis.yaml', 'extra_args: ["-var", "disk_size=«20→30»"]', 1],
+    ['-var in a list of lines', 'build.yaml', 'args:\n- -var\n- disk_size=«20→30»', 2],
+    ['-var over two lines', 'deploy.sh', 'terraform apply -var \\\n  "disk_size=«20→30»"', 1],
+    ["a script's own variable", 'deploy.sh', 'a=1\nSIZE=«20→30»\nterraform apply -var "disk_size=${SIZE}"', 2],
+    ['a script with no ending', 'bin/deploy', 'export TF_VAR_disk_size=«20→30»', 1],
+    ['a Dockerfile', 'Dockerfile', 'FROM a\nENV TF_VAR_disk_size «20→30»', 2],
+    ['Python', 'deploy.py', 'os.environ["TF_VAR_disk_size"] = "«20→30»"', 1],
+    ['a value that moves to another job', 'a.yml', '«qa→prod»:\n  env:\n    TF_VAR_disk_size: 20', 3],
+    ['not a step above it', 'a.yml', 'steps:\n«→- run: a\n»- run: b\n  env:\n    TF_VAR_disk_size: 20'],
+    ['not quotes around it', 'deploy.sh', 'export TF_VAR_disk_size=«20→"20"»'],
+    ['not a script that moves', 'a.sh', '«TF_VAR_disk_size=20→»\n//- bin/a.sh\n«→TF_VAR_disk_size=20»'],
+    ['not a variable that is not passed', 'deploy.sh', 'A=«1→2»\nterraform apply -var disk_size=$B'],
+    ['not Packer', 'Makefile', 'packer build \\\n -var disk_size=«20→30» .'],
+    ["not Packer's var file", 'a.pkrvars.hcl', 'blue_enabled = «true→false»'],
     ['not another -var on that line', 'deploy.sh', 'terraform apply -var disk_size=1 -var log_bucket=«a→b»'],
     ['not a README', 'README.md', 'instance_types: «a→b»'],
     ['not another key', 'a.yaml', 'instance_types: [a]\nlog_bucket: «a→b»'],
@@ -305,6 +319,14 @@ describe('roots that go or move', () => {
     ['a backend that names no state', backend(''), backend('')],
   ])('with %s it is gone', (_, before, after) => expect(moved(before + FIXED, after + FIXED)).toMatchObject(GONE));
 
+  test.each([
+    ['the same state', STATE, ['state-shared']],
+    ['a state of its own', backend('bucket = "b"\nkey = "new"'), []],
+  ])('a copy of a root with %s', (_, own, reasons) => {
+    const { unseen } = compare(`//- qa/main.tf\n«→${own}${FIXED}»`, { 'prod/main.tf': STATE + FIXED });
+    expect(unseen.map(({ reason }) => reason)).toEqual(reasons);
+  });
+
   test('a root that has become a module is gone, and a module that gets its first caller is not', () => {
     const called = (text: string) =>
       compare('//- prod/main.tf\n«→module "a" { source = "../a" }»', { 'a/main.tf': text });
@@ -341,10 +363,62 @@ describe('environments', () => {
       listed('"prod": {"variables": {«"n": "1", "m": "2"→"m": "2", "n": "1"»}}'),
       [],
     ],
+    ['another var file in a script', '//- a.sh\nterraform apply -var-file=./«prod→qa».tfvars', ['environment-changed']],
+    ['not one more in a script', '//- a.sh\nrun -var-file=prod.tfvars«→\nrun -var-file=qa.tfvars»', []],
+    ['not its spelling', '//- a.sh\nrun -var-file«=prod.tfvars→ "./prod.tfvars"»', []],
     ['not another name', listed(prod.replace('prod', '«prod→live»')), []],
     ['not one more', listed(`${prod}«→, ${qa}»`), []],
     ['not the first settings', listed(prod).replace(/\n(.*)/, '\n«→$1»'), []],
   ])('%s', (_, fixture, reasons) => expect(compare(fixture, ROOT).unseen.map(({ reason }) => reason)).toEqual(reasons));
+});
+
+describe('values that no longer arrive', () => {
+  const root = (name: string, rest = 'default = 20') =>
+    `//- eks/main.tf\nvariable "${name}" { ${rest} }\n${group(`disk_size = var.${name}`)}`;
+  const PIPELINE = '//- .github/workflows/a.yml\nenv:\n  TF_VAR_size: 50\n';
+  const toNamedFile = (size: number) =>
+    `//- eks/terraform.tfvars\n«size = ${size}→»\n//- eks/prod.tfvars\n«→size = ${size}»`;
+
+  test.each([
+    ['a variable is renamed', PIPELINE + root('«size→disk»'), ['eks/main.tf:1']],
+    [
+      'a var file beats the pipeline',
+      `${PIPELINE}${root('size')}//- eks/a.auto.tfvars\n«→size = 20»`,
+      ['eks/a.auto.tfvars:1'],
+    ],
+    ['a value moves to a file that has to be passed', root('size') + toNamedFile(50), ['eks/prod.tfvars:1']],
+    ['not a rename with no pipeline', root('«size→disk»'), []],
+    ['not one that a comment names', `//- a.sh\n# TF_VAR_size=50\n${root('«size→disk»')}`, []],
+    ['not one that a var file set', `${PIPELINE}${root('«size→disk»')}//- eks/terraform.tfvars\n«size→disk» = 30`, []],
+    ['not a value that is the default', root('size') + toNamedFile(20), []],
+    ['not one with no default', root('size', '') + toNamedFile(50), []],
+  ])('%s', (_, fixture, places) => expect(compare(fixture, {}).places).toEqual(places));
+});
+
+describe('modules that are not followed', () => {
+  const call = (source: string, input: string) => `module "a" {\nsource = "${source}"\n${input}\n}\n`;
+  const WITH_SCRIPT = call('git::https://a.b/eks.git', 'user_data_path = "${path.module}/boot.sh"');
+  table(
+    [
+      ['a file whose path it is handed', 'main.tf', `${WITH_SCRIPT}//- boot.sh\n«a→b»`, 3],
+      ['not another file', 'main.tf', `${WITH_SCRIPT}//- boot.sh\na\n//- other.sh\n«a→b»`],
+      ["not another service's cluster", 'main.tf', call('acme/ecs/aws//modules/cluster', 'name = «1→2»')],
+      ['a cluster in a package of all sorts', 'main.tf', call('acme/infra/aws//modules/cluster', 'name = «1→2»'), 3],
+    ],
+    {},
+  );
+});
+
+test("a var file that is named for another root is not this one's", () => {
+  const variable = 'variable "size" {}\n';
+  const others = {
+    'eks/main.tf': variable + group('disk_size = var.size'),
+    'bastion/main.tf': `${variable}resource "aws_instance" "a" {}`,
+  };
+  const edited = (eks: string, bastion: string) =>
+    compare(`//- envs/prod/eks.tfvars\nsize = ${eks}\n//- envs/prod/bastion.tfvars\nsize = ${bastion}`, others);
+  expect(edited('1', '«1→2»')).toMatchObject({ changes: [], unseen: [] });
+  expect(edited('«1→2»', '1').changes).toMatchObject([{ environment: 'prod', effect: 'replace' }]);
 });
 
 describe('the rule', () => {

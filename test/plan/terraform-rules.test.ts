@@ -151,6 +151,23 @@ describe('values and types', () => {
     ],
     'an override file': [[group('disk_size = 20'), '//- override.tf', group('disk_size = «20→30»')], ['replace']],
     'what an override file hides': [[group('disk_size = «20→30»'), '//- override.tf', group('disk_size = 40')], []],
+    "an override file's trigger, which Terraform passes over": [
+      [
+        resource('terraform_data', 'a', 'input = «1→2»'),
+        group(),
+        '//- override.tf',
+        group(lifecycle('replace_triggered_by = [terraform_data.a]')),
+      ],
+      [],
+    ],
+    "an override file's `enabled`, which OpenTofu passes over": [
+      [group('disk_size = «20→30»'), '//- override.tofu', group(lifecycle('enabled = false'))],
+      ['replace'],
+    ],
+    'a template that another one renders': [
+      [group('ami_type = templatefile("a.tpl", {})'), '//- a.tpl\n${templatefile("b.tpl", {})}', '//- b.tpl\n«a→b»'],
+      ['replace'],
+    ],
     'a nested block read as a value': [
       [
         template(block('placement', 'tenancy = "«a→b»"')),

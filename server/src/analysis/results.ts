@@ -112,7 +112,7 @@ export interface Change extends InstanceId {
 
 /** Why an edit lies outside every comparison. */
 export type UnreadReason =
-  'file-not-read' | 'workspace-variable' | 'root-gone' | 'environment-gone' | 'environment-changed';
+  'file-not-read' | 'workspace-variable' | 'root-gone' | 'state-shared' | 'environment-gone' | 'environment-changed';
 
 /** An edit that may reach a node group or Karpenter's nodes, and was not followed. The message says how to let us see it. */
 export interface Unseen extends Note {

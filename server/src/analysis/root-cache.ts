@@ -19,9 +19,10 @@ import type { SettingsFinder } from './settings-finder';
 import { States } from './states';
 import { isAccepted } from './unseen/acceptance';
 import { withBaselineGaps } from './unseen/baseline-gaps';
-import { earlierSelf, type EarlierSelf } from './unseen/earlier-self';
+import { earlierSelf, sharedState, type EarlierSelf } from './unseen/earlier-self';
 import { environmentEdits } from './unseen/environment-edits';
 import { withUnseenFindings } from './unseen/findings';
+import { unloadedInputs } from './unseen/unloaded-inputs';
 import { suppressionUse, type SuppressionUse } from './unused-suppressions';
 
 /** What is remembered of every root: plain data, which holds on to no tree. */
@@ -170,7 +171,13 @@ export class RootCache {
       states: this.states,
     });
     const compared = run.comparisons.flatMap(({ before }) => (before ? [before.environment] : []));
-    const unseen = [...run.report.unseen, ...(earlier ? environmentEdits(model, earlier, compared, this.options) : [])];
+    const searched = new Set(earlier?.sharingState);
+    const areVarFilesNamed = settings.environments.has(root) || !!this.options.varFiles?.length;
+    const unseen = [
+      ...run.report.unseen,
+      ...(earlier ? [...environmentEdits(model, earlier, compared, this.options), ...sharedState(model, earlier)] : []),
+      ...(earlier?.model ? unloadedInputs({ earlier: earlier.model, present: model, areVarFilesNamed, searched }) : []),
+    ];
     const used = new Set(run.usedSuppressions);
     const report = withUnseenFindings(
       withBaselineGaps({ ...run.report, unseen }, source, [model, baseline?.model], this.options.folders),
@@ -196,7 +203,7 @@ export class RootCache {
         environments: model.environments.filter(({ name }) => name !== null),
         inputs: new Set([
           ...model.inputs(),
-          ...(earlier?.sharingState ?? []),
+          ...searched,
           ...model.environments.flatMap((each) => this.states.pathFor(root, each) ?? []),
         ]),
         filesRead: new Set([model, earlier?.model ?? []].flat().flatMap(filesReadBy)),

@@ -1,4 +1,5 @@
 // Edits of module calls that may reach a node group, and that the planner could not follow to their end.
+import { printOfFile } from '../expressions/functions/file-paths';
 import type { CallInstance } from '../instances/call-instance';
 import { placeOfArgument, placeOfHolder, type Remark } from '../instances/places';
 import { alterationsBehind, type Alteration } from '../plan/alterations';
@@ -15,6 +16,8 @@ import type { Place } from '../terraform/problem';
 import { UNREADABLE_INPUTS } from '../terragrunt/unit-call';
 import { listed } from '../text/words';
 import { isAlwaysBlank } from '../values/blanks';
+import { textsIn } from '../values/parts';
+import { string, UNSET } from '../values/value';
 import { bearsOnGroups, isNetworkOfGroups } from './bearing';
 import type { Comparison } from './comparison';
 import type { Configuration } from './configuration';
@@ -104,7 +107,7 @@ function editedCall(planner: Planner, stored: CallInstance, present: CallInstanc
   const { reads } = planner;
   const edits = reads.editsOf(present);
   const isOther = edits.some(({ kind }) => kind === 'module');
-  if (edits.length === 0 && reads.waitsOf(present).length === 0) return [];
+  if (edits.length === 0 && reads.waitsOf(present).length === 0) return editedFileFor(planner, stored, present);
 
   const causes = [stored, present].map(
     ({ parent, declaration }) => parent.node.unfollowed.get(declaration.name)?.reason,
@@ -124,6 +127,26 @@ function editedCall(planner: Planner, stored: CallInstance, present: CallInstanc
     reason: causes.includes('unknown-release') ? 'release-not-known' : 'module-not-followed',
     message: `${what} may hold node groups and is not followed. ${advice}.`,
   };
+}
+
+/** A module that is handed a path most likely reads the file. */
+function editedFileFor(planner: Planner, stored: CallInstance, present: CallInstance): UnseenCall | [] {
+  const printIn = ({ parent }: CallInstance, path: string): string => printOfFile(parent.evaluation.files, path);
+  for (const name of present.inputNames()) {
+    const paths = textsIn(present.input(name) ?? UNSET).filter((text) => /^[\w.-]+(?:\/[\w.-]+)+\.\w+$/.test(text));
+    const path = paths.find((each) => printIn(stored, each) !== printIn(present, each));
+    if (path === undefined) continue;
+    const message = `This edit changes the file that ${name} names for ${present.address}, which may hold node groups and is not followed. ${READ_PLAN}.`;
+    const alterations = (): Alteration[] => [
+      {
+        name: present.address.qualify(name),
+        before: string(printIn(stored, path)),
+        after: string(printIn(present, path)),
+      },
+    ];
+    return { ...placeOfEdit(planner, present, [name]), reason: 'module-not-followed', message, alterations };
+  }
+  return [];
 }
 
 /** What would let us read the module of a call that is not followed, if anything. */

@@ -25,7 +25,12 @@ function nameIn(source: string): string {
 }
 
 export function soundsLikeGroupModule(source: string): boolean {
-  return GROUP_MODULE.test(nameIn(source)) && !OTHER_MODULE.test(nameIn(source));
+  const name = nameIn(source);
+  // A part such as `modules/cluster` is whatever its package is about.
+  const [whole = ''] = source.split(/(?<!:)\/\//, 1);
+  const isPartOfOther =
+    !/eks|node/i.test(name) && OTHER_MODULE.test(nameIn(whole)) && !GROUP_MODULE.test(nameIn(whole));
+  return GROUP_MODULE.test(name) && !OTHER_MODULE.test(name) && !isPartOfOther;
 }
 
 function soundsLikeGroupInput(name: string): boolean {

@@ -154,16 +154,19 @@ export function overridden<T extends Declaration>(base: T, override: Declaration
   return {
     ...base,
     contents: merge(base.contents, override.contents),
-    lifecycle: merge(base.lifecycle, withoutIdleIgnores(override.lifecycle, base.lifecycle)),
+    lifecycle: merge(base.lifecycle, withoutIdleArguments(override.lifecycle, base.lifecycle)),
   };
 }
 
+/** Terraform and OpenTofu accept these in an override file, and pass over them. */
+const NOT_OVERRIDDEN = ['replace_triggered_by', 'enabled'];
+
 /** An override's `ignore_changes` counts only when it names something, and never undoes `all`. */
-function withoutIdleIgnores(override: Contents, base: Contents): Contents {
+function withoutIdleArguments(override: Contents, base: Contents): Contents {
   const [earlier, later] = [base, override].map(({ attributes }) => attributes.get('ignore_changes')?.node.value);
-  const isIdle = isIgnoreAll(earlier) || (later?.kind === 'tuple' && later.items.length === 0);
-  const attributes = [...override.attributes].filter(([name]) => !isIdle || name !== 'ignore_changes');
-  return { ...override, attributes: new Map(attributes) };
+  const keepsIgnores = isIgnoreAll(earlier) || (later?.kind === 'tuple' && later.items.length === 0);
+  const idle = keepsIgnores ? [...NOT_OVERRIDDEN, 'ignore_changes'] : NOT_OVERRIDDEN;
+  return { ...override, attributes: new Map([...override.attributes].filter(([name]) => !idle.includes(name))) };
 }
 
 function merge(base: Contents, override: Contents): Contents {

@@ -68,7 +68,9 @@ export function isStackFile(name: string): boolean {
 /** A unit can include a file of any name, so this is all HCL that is not known to be something else. */
 export function isTerragruntFile(name: string): boolean {
   return (
-    name.endsWith('.hcl') && !isStackFile(name) && !/\.(lock|tftest|tofutest|tfmock|tflint|pkr|nomad)\.hcl$/.test(name)
+    name.endsWith('.hcl') &&
+    !isStackFile(name) &&
+    !/\.(lock|tftest|tofutest|tfmock|tflint|pkr|pkrvars|nomad)\.hcl$/.test(name)
   );
 }
 
@@ -76,11 +78,10 @@ export function isDataFile(name: string): boolean {
   return /\.(ya?ml|json)$/.test(name) && !isVarFile(name) && !CONFIGURATION.test(name);
 }
 
-/** What may start Terraform, and pass it `-var` or `TF_VAR_`. */
+/** What may start Terraform, and pass it `-var` or `TF_VAR_`. A name with no ending is one, as in `bin/deploy`. */
 export function isScript(name: string): boolean {
-  return /\.(sh|bash|ps1|mk|env|envrc)$|^\.env\.(?!example|sample|template)|^(Makefile|Jenkinsfile|[Jj]ustfile)$/.test(
-    name,
-  );
+  if (!name.includes('.')) return !/^[A-Z_-]+$/.test(name);
+  return /\.(sh|bash|zsh|ps1|cmd|bat|py|groovy|toml|mk|env|envrc)$|^\.env\.(?!example|sample|template)/.test(name);
 }
 
 /** The files of a repository that are read for their names alone, and not because `file()` asks for them. */

@@ -215,6 +215,21 @@ const ownArguments = [
     asRoot: true,
     planOnly: true,
   },
+  {
+    title: 'an override file gives another trigger, and the first one changes',
+    revisions: [1, 2].map((input) => ({
+      'main.tf': [
+        block('resource "terraform_data" "first"', `input = ${input}`),
+        block('resource "terraform_data" "second"'),
+        group(block('lifecycle', 'replace_triggered_by = [terraform_data.first]')),
+      ].join('\n'),
+      'override.tf': resource(
+        'aws_eks_node_group',
+        'workers',
+        block('lifecycle', 'replace_triggered_by = [terraform_data.second]'),
+      ),
+    })),
+  },
   { ...history('the region goes', group('region = "us-east-1"'), group()), aws: 6 },
   {
     ...history('node repair comes and goes', group(), group(block('node_repair_config', 'enabled = true')), group()),

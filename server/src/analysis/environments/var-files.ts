@@ -50,7 +50,7 @@ export function varFilesOf(project: Project, isWanted: (path: string) => boolean
       .filter((path) => isWanted(path) && !loadedByUnit.has(path))
       .sort()
       .flatMap((path) => candidateAt(path, definition, loader) ?? []);
-  const near = candidates(varFilesNear(root.id, loader, searched));
+  const near = candidates(withoutSiblings(varFilesNear(root.id, loader, searched), project, searched));
   if (near.length > 0)
     return near.map((each) => ({
       ...each,
@@ -101,6 +101,24 @@ function candidateAt(path: string, { variables }: ModuleDefinition, loader: Load
   const hasStrays = keys.length < body.attributes.length;
   const fits = hasStrays ? keys.length * 2 > body.attributes.length : keys.length > 0 || errors.length > 0;
   return fits ? { path, keys, hasStrays } : undefined;
+}
+
+/** Where one is named for the root, as `envs/prod/eks.tfvars` is, those named for a root beside it are that root's. */
+function withoutSiblings(paths: readonly string[], { root, tree, loader }: Project, searched: Set<string>): string[] {
+  const parent = dirname(root.id);
+  const namedBy = (path: string): string[] =>
+    withoutVarFileEnding(relative(parent, path))
+      .split('/')
+      .slice(1)
+      .map((name) => child(parent, name));
+  const isOtherRoot = (folder: string): boolean => {
+    searched.add(folder);
+    return takesVarFiles(folder, loader) && !tree.nodes.some(({ definition }) => definition.folder === folder);
+  };
+  const outside = paths.filter((path) => !isInside(root.id, path));
+  const own = outside.filter((path) => namedBy(path).includes(root.id));
+  const others = own.length > 0 ? outside.filter((path) => !own.includes(path) && !isSharedLayer(path)) : [];
+  return paths.filter((path) => !others.includes(path) || !namedBy(path).some(isOtherRoot));
 }
 
 function isAnotherModules(path: string, root: string, loader: Loader, searched: Set<string>): boolean {

@@ -1,7 +1,9 @@
 import { child } from '../../files/paths';
+import { headerOf } from '../../instances/places';
 import type { Loader } from '../../project/loader';
 import { blocksOfType } from '../../syntax/walk';
 import { configurationFiles } from '../../terraform/file-kinds';
+import type { Place } from '../../terraform/problem';
 import { referencesIn } from '../../terraform/reference';
 import type { FlatEntry } from './entries';
 import { hclEntries } from './hcl-entries';
@@ -19,6 +21,7 @@ const STORE_NAMES = [
 ];
 
 export interface Backend {
+  readonly at: Place;
   /** Equal for two roots that keep the same state. Undefined where the text does not say which state that is. */
   readonly state: string | undefined;
 }
@@ -36,12 +39,12 @@ export function backendOf(loader: Loader, folder: string): Backend | undefined {
   // An override file comes last, and replaces the whole block.
   const block = blocks.at(-1);
   if (!block) return undefined;
-  const entries = hclEntries([block]);
+  const [at, entries] = [headerOf(block), hclEntries([block])];
   const named = (names: readonly string[]): FlatEntry[] =>
     entries.filter(({ keys }) => keys.some((key) => names.includes(key)));
   // A local path is relative to the root, and OpenTofu lets a variable say the rest.
   const isPlain = block.node.labels[0]?.text !== 'local' && referencesIn(block.node).length === 0;
-  if (!isPlain || named(STATE_NAMES).length === 0) return { state: undefined };
+  if (!isPlain || named(STATE_NAMES).length === 0) return { at, state: undefined };
   const parts = named([...STATE_NAMES, ...STORE_NAMES]).map(({ keys, value }) => JSON.stringify([keys, value]));
-  return { state: parts.sort().join() };
+  return { at, state: parts.sort().join() };
 }

@@ -1,9 +1,9 @@
-// The entries of files that are no HCL: YAML, JSON, and the scripts that start Terraform.
+// The entries of YAML and JSON.
 import { isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, type Node, type YAMLMap } from 'yaml';
 import type { Span } from '../../syntax/tree';
-import { VARIABLE_PREFIX } from '../../terraform/file-kinds';
 import type { Place } from '../../terraform/problem';
 import { DEEPEST_KEY, MAX_ENTRIES, type FlatEntry } from './entries';
+import { isPassed } from './passed-entries';
 
 type Text = Place['file'];
 
@@ -12,40 +12,6 @@ export const LONGEST_DATA = 1_000_000;
 /** Stands among an entry's keys for an alias, which can make a short text endless. */
 const ALIAS = '#*';
 const MAX_ALIAS_STEPS = 20_000;
-
-/** `TF_VAR_name=` or `-var name=`. */
-const PASSING = /\bTF_VAR_([\w-]+)[ \t]*[:?]?=[ \t]*|(?<![\w-])--?var[ =]+(\\?["']|)([\w-]+)=/g;
-/** A quoted start may run over lines. After that a value ends at a space that is outside quotes and brackets. */
-const WORD = /^(?:"(?:[^"\\]|\\[^])*"|'[^']*')?(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\[[^[\]\n]*\]|\{[^{}\n]*\}|\S)*/;
-/** Where the quote opens before the name, by that quote. */
-const UP_TO_QUOTE: Readonly<Record<string, RegExp>> = {
-  '"': /^(?:[^"\\]|\\[^])*/,
-  "'": /^[^']*/,
-  '\\"': /^[^"\n]*/,
-  "\\'": /^[^'\n]*/,
-};
-/** How far beyond its line a quoted value is followed. */
-const MOST_PAST_LINE = 4000;
-
-/** What a script passes to Terraform, each under the key `TF_VAR_name`. */
-export function passedEntries(file: Text): FlatEntry[] {
-  let lineStart = 0;
-  return file.text.split('\n').flatMap((line) => {
-    const offset = lineStart;
-    lineStart += line.length + 1;
-    if (/^\s*(?:#|\/\/)/.test(line)) return [];
-    return [...line.matchAll(PASSING)].map(({ index, 0: whole, 1: exported, 2: quote = '', 3: flagged }) => {
-      const span = { start: offset + index, end: offset + index + whole.length };
-      const [value = ''] =
-        (UP_TO_QUOTE[quote] ?? WORD).exec(file.text.slice(span.end, lineStart + MOST_PAST_LINE)) ?? [];
-      return { keys: [VARIABLE_PREFIX + (exported ?? flagged)], value, at: { file, span } };
-    });
-  });
-}
-
-export function isPassed({ keys }: FlatEntry): boolean {
-  return keys.some((key) => key.startsWith(VARIABLE_PREFIX));
-}
 
 /** JSON is YAML too. Of a text with errors, such as a template, it gives what can be made out. */
 export function dataEntries(file: Text): FlatEntry[] {

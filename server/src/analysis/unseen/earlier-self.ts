@@ -1,8 +1,12 @@
 import type { FileSource } from '../../files/file-source';
+import { relative } from '../../files/paths';
 import type { Memories } from '../../instances/evaluation';
+import { variablesBehindGroupsIn } from '../../pools/group-inputs';
 import { formsIn } from '../../project/module-tree';
 import type { Environment } from '../../project/root';
 import type { BaselineModels } from '../baseline-models';
+import { locate } from '../locations';
+import type { Unseen } from '../results';
 import type { RootModel } from '../root-model';
 import type { Settings } from '../settings-file';
 import { SettingsFinder } from '../settings-finder';
@@ -47,4 +51,13 @@ export function earlierSelf(
     configured: earlierSettings.environments.get(folder),
     settingsFile: settings.path ?? earlierSettings.path,
   };
+}
+
+/** A copy of a root that keeps its backend plans against the original's groups. Roots that already shared one mean to. */
+export function sharedState({ project, loader }: RootModel, { sharingState, movedFrom }: EarlierSelf): Unseen[] {
+  const [other, another] = sharingState;
+  if (other === undefined || another || movedFrom || !variablesBehindGroupsIn(loader, other)) return [];
+  const backend = backendOf(loader, project.root.id);
+  const message = `This backend names the state of ${JSON.stringify(relative(project.root.id, other))}, which has node groups. Unless a workspace or -backend-config keeps the two apart, an apply here changes those groups. Give this root a state of its own.`;
+  return backend ? [{ ...locate(backend.at), reason: 'state-shared', message }] : [];
 }

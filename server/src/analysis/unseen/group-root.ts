@@ -21,6 +21,8 @@ export class GroupRoot {
   constructor(
     readonly folder: string,
     variables: ReadonlySet<string>,
+    /** Those of its environments. */
+    readonly varFiles: readonly string[],
     private readonly load: () => RootModel | undefined,
   ) {
     this.variables = new Map([...variables].map((name) => [plainName(name), name]));

@@ -2,14 +2,24 @@
 import { basename, dirname } from '../../files/paths';
 import { isRecord } from '../../recorded/document';
 import { parseFile } from '../../syntax/parse';
-import { isDataFile, isScript, isTerragruntFile, isVarFile, SETTINGS_FILE } from '../../terraform/file-kinds';
+import {
+  isDataFile,
+  isScript,
+  isTerragruntFile,
+  isVarFile,
+  SETTINGS_FILE,
+  VARIABLE_PREFIX,
+} from '../../terraform/file-kinds';
+import { indexBy } from '../../text/grouping';
+import { locate } from '../locations';
 import type { Unseen } from '../results';
-import { dataEntries, isPassed, LONGEST_DATA, passedEntries } from './data-entries';
+import { dataEntries, LONGEST_DATA } from './data-entries';
 import { mapSides, type BeforeAndAfter, type FlatEntry } from './entries';
 import { plainName } from './group-root';
 import { entriesOfFile } from './hcl-entries';
 import { CHART_FILE } from './karpenter/charts';
 import { changedInputs } from './named-inputs';
+import { isPassed, passedEntries, passedVarFiles } from './passed-entries';
 import { locateEntry, nameOfFolder, textsOf, type Scene } from './scene';
 
 /** These belong to other tools. Only what they pass as `TF_VAR_` or `-var` counts. */
@@ -38,12 +48,55 @@ export function unreadInputsIn(path: string, scene: Scene): Unseen[] {
   }));
 }
 
+/** A script passes the same from any folder. A data file's path may be what says who reads it. */
+export function withoutMovedScripts(paths: readonly string[], scene: Scene): string[] {
+  const scripts = paths.filter((path) => isScript(basename(path)) && !/\.env(?:rc|\.|$)/.test(basename(path)));
+  const textsAt = scripts.map((path) => ({ path, ...textsOf(path, scene) }));
+  const gone = indexBy(
+    textsAt.filter(({ after }) => after === ''),
+    ({ before }) => before,
+  );
+  const moved = textsAt.flatMap(({ path, before, after }) => {
+    const earlier = before === '' ? gone.get(after)?.pop() : undefined;
+    return earlier ? [earlier.path, path] : [];
+  });
+  return paths.filter((path) => !moved.includes(path));
+}
+
+/** Each var file is compared with its own past, which says nothing of a run that now takes another. */
+export function switchedVarFileIn(path: string, scene: Scene): Unseen[] {
+  const name = basename(path);
+  if (!isDataFile(name) && !isScript(name)) return [];
+  const { before, after } = scene.remember(path, 'var files', () =>
+    mapSides(textsOf(path, scene), (text) =>
+      text.length > LONGEST_DATA ? [] : passedVarFiles({ path, text, owner: 'user' }),
+    ),
+  );
+  const onlyIn = (side: typeof before, other: typeof before): typeof before => {
+    const counts = indexBy(other, (each) => withoutLeadingDots(each.name));
+    return side.filter((each) => !counts.get(withoutLeadingDots(each.name))?.pop());
+  };
+  const [dropped, [added]] = [onlyIn(before, after), onlyIn(after, before)];
+  if (!added || dropped.length === 0) return [];
+  const isDropped = (varFile: string): boolean =>
+    dropped.some((each) => varFile.endsWith(withoutLeadingDots(each.name)));
+  const root = scene.roots().find(({ varFiles }) => varFiles.some(isDropped));
+  if (!root) return [];
+  const message = `This edit passes another var file to ${nameOfFolder(root.folder, scene.folders)}, which has node groups. To have values compared, edit them within the same var file.`;
+  return [{ ...locate(added.at), reason: 'environment-changed', message }];
+}
+
+/** The end of the path that it stands for, from whichever folder it is run. */
+function withoutLeadingDots(path: string): string {
+  return path.replace(/^[./]*\/|^/, '/');
+}
+
 function wordsOf({ before, after }: BeforeAndAfter<string>): Set<string> {
   if (before === after) return new Set();
   return new Set([...new Set(`${before} ${after}`.match(/[\w-]+/g))].map(plainName));
 }
 
-function entriesIn(path: string, text: string, isInChart: boolean): FlatEntry[] {
+export function entriesIn(path: string, text: string, isInChart = false): FlatEntry[] {
   const name = basename(path);
   if (isVarFile(name)) {
     // Only the outermost keys of a var file are variables.
@@ -55,7 +108,13 @@ function entriesIn(path: string, text: string, isInChart: boolean): FlatEntry[] 
   if (isTerragruntFile(name)) return entriesOfFile(parseFile(path, text));
   if (text.length > LONGEST_DATA) return [];
   const file = { path, text, owner: 'user' } as const;
-  const data = isDataFile(name) ? dataEntries(file) : [];
+  const data = isDataFile(name) ? dataEntries(file).map(withoutStepNumbers) : [];
   const isForOthers = isInChart || OTHER_TOOLS.test(name);
   return [...passedEntries(file), ...(isForOthers ? data.filter(isPassed) : data)];
+}
+
+/** A step that is added above the one that sets `TF_VAR_name` changes no value. */
+function withoutStepNumbers(entry: FlatEntry): FlatEntry {
+  const at = entry.keys.findIndex((key) => key.startsWith(VARIABLE_PREFIX));
+  return { ...entry, keys: entry.keys.filter((key, depth) => depth > at || !/^#\d+$/.test(key)) };
 }

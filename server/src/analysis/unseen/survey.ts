@@ -27,7 +27,7 @@ import { isAccepted } from './acceptance';
 import { withUnseenFindings } from './findings';
 import { goneRoot } from './gone-roots';
 import { GroupRoot } from './group-root';
-import { unreadInputsIn } from './input-files';
+import { switchedVarFileIn, unreadInputsIn, withoutMovedScripts } from './input-files';
 import { karpenterFileEdits } from './karpenter/files';
 import { PathCache } from './path-cache';
 import { editsForUnitsIn } from './possible-units';
@@ -109,9 +109,9 @@ export class Survey {
       ...new Set(edited.filter((path) => isWanted(basename(path))).map(dirname)),
     ];
     const unread = edited.filter((path) => !this.isRead(path, roots, scene));
-    const named = unread
+    const named = withoutMovedScripts(unread, scene)
       .filter((path) => !this.isBesideOtherModule(path))
-      .flatMap((path) => unreadInputsIn(path, scene));
+      .flatMap((path) => [...unreadInputsIn(path, scene), ...switchedVarFileIn(path, scene)]);
 
     const withVariables = foldersOf((name) => isConfigurationFile(name) || isVarFile(name));
     const stacks = foldersOf((name) => name === TERRAGRUNT_STACK).filter((folder) =>
@@ -164,8 +164,8 @@ export class Survey {
     const result = cache.result(folder);
     if (!result?.groupVariables) return undefined;
     const load = (): RootModel | undefined => RootModel.at(folder, loader, settings.for(folder), options);
-    const variables = result.groupVariables;
-    return obtain(this.groupRoots, result, () => new GroupRoot(folder, variables, load));
+    const [variables, varFiles] = [result.groupVariables, result.environments.flatMap((each) => each.varFiles)];
+    return obtain(this.groupRoots, result, () => new GroupRoot(folder, variables, varFiles, load));
   }
 
   /** A root with no groups may read a file only to pass it on, so its reading counts for var files and Terragrunt's alone. */

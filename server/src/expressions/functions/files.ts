@@ -18,6 +18,7 @@ import { globbedPaths, onePath } from './file-paths';
 
 const UNREADABLE = 'the file is outside the workspace or cannot be read';
 const NOT_GIVEN = 'the template uses a variable that it was not given';
+const MAX_TEMPLATE_DEPTH = 8;
 const TEMPLATE = { parameters: [STRING, ANY], needs: 'nothing' } as const;
 
 export const FILES: Definitions = {
@@ -71,8 +72,11 @@ class TemplateScope implements Scope {
   readonly address: Scope['address'];
   readonly budget: Scope['budget'];
   readonly files: Scope['files'];
+  /** How many templates it is inside of, itself included. */
+  readonly depth: number;
 
   constructor(outer: Scope) {
+    this.depth = outer instanceof TemplateScope ? outer.depth + 1 : 1;
     ({ address: this.address, budget: this.budget, files: this.files } = outer);
   }
 
@@ -84,7 +88,8 @@ class TemplateScope implements Scope {
 function renderTemplate(path: string, text: string, variables: Settled, call: Invocation): Value {
   const { scope, risks } = call.at.context;
   // Terraform refuses this and OpenTofu allows it.
-  if (scope instanceof TemplateScope) giveUp('a template inside a template');
+  if (scope instanceof TemplateScope) call.noteMayFail();
+  if (scope instanceof TemplateScope && scope.depth >= MAX_TEMPLATE_DEPTH) giveUp('templates that nest too deeply');
   call.spend(text.length >> 4);
   const { expression, errors } = parseTemplate(text);
   if (errors.length > 0 || variables.kind === 'unknown') {
