@@ -32,6 +32,18 @@ test("given a file, it fixes that file's findings alone", async () => {
   expect(places(await json(folder, 'check'))).toEqual(['other.tf:5:3 empty-remote-access']);
 });
 
+test('a module outside PATH is fixed only if that suits its other callers too', async () => {
+  const module = `${group('lifecycle { create_before_destroy = true }')}output "name" { value = aws_eks_node_group.workers.node_group_name }\n`;
+  const call = 'module "nodes" { source = "../nodes" }\n';
+  const fixedBeside = async (rest: string) => {
+    const folder = scratch({ 'nodes/main.tf': module, 'dev/main.tf': call, 'prod/main.tf': call + rest });
+    await steadyplan(folder.within('dev'), 'check', '--fix', '--fix-level', 'review');
+    return folder.read('nodes/main.tf');
+  };
+  expect(await fixedBeside('')).toContain('node_group_name_prefix');
+  expect(await fixedBeside('resource "terraform_data" "a" { for_each = toset([module.nodes.name]) }\n')).toBe(module);
+});
+
 describe('files as people save them', () => {
   const forms: Record<string, (text: string) => string> = {
     ...TEXT_FORMS,

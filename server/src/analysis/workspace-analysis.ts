@@ -22,6 +22,7 @@ import { takeInventory } from './inventory';
 import type { Inventory } from './inventory/types';
 import { notesOf } from './locations';
 import { ModuleIndex } from './module-index';
+import { OutsideCallers } from './outside-callers';
 import { remoteCallsOf, type RemoteCall } from './remote-calls';
 import { NO_REPORT, type Finding, type Hover, type PlanExplanation, type Report } from './results';
 import { RootCache, type RootResult } from './root-cache';
@@ -51,6 +52,7 @@ class WorkspaceAnalysis implements Analysis, Workbench {
   private readonly cache: RootCache;
   private readonly fixer: Fixer;
   private readonly survey: Survey;
+  private readonly outside: OutsideCallers;
   private readonly workspace: Workspace;
   private readonly inventories = new WeakMap<RootResult, Inventory>();
 
@@ -78,6 +80,7 @@ class WorkspaceAnalysis implements Analysis, Workbench {
     });
     this.workspace = { options, loader: this.loader, settings: this.settings, index: this.index, cache: this.cache };
     this.survey = new Survey(this.workspace);
+    this.outside = new OutsideCallers(this.workspace);
   }
 
   *scan(): Generator<string, void> {
@@ -126,6 +129,7 @@ class WorkspaceAnalysis implements Analysis, Workbench {
     const changed = name === SETTINGS_FILE ? dirname(path) : path;
     this.loader.invalidate(path);
     this.survey.invalidate(path);
+    this.outside.invalidate(path);
     this.cache.noteChange(path, kind);
     if (kind === 'other') this.settings.clear();
 
@@ -298,7 +302,8 @@ class WorkspaceAnalysis implements Analysis, Workbench {
   }
 
   private modelsUsing(path: string): RootModel[] {
-    return this.rootsOf(path).flatMap((root) => this.cache.model(root) ?? []);
+    const roots = this.rootsOf(path);
+    return [...roots.flatMap((root) => this.cache.model(root) ?? []), ...this.outside.modelsUsing(path, roots)];
   }
 
   private configurationsUsing(path: string): Configuration[] {

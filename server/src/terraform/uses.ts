@@ -20,6 +20,18 @@ export function usesOf({ files }: ModuleDefinition, key: string): Use[] {
   );
 }
 
+/** What an expression refers to, with each local's own references in its place. */
+export function referencesThroughLocals({ locals }: ModuleDefinition, node: Node): WrittenReference[] {
+  const [nodes, found] = [new Set([node]), [] as WrittenReference[]];
+  for (const each of nodes)
+    for (const reference of referencesIn(each)) {
+      const local = reference.kind === 'local' ? locals.get(reference.name) : undefined;
+      if (local) nodes.add(local.node);
+      else found.push(reference);
+    }
+  return found;
+}
+
 /** Most blocks do not spell a name, and need no walk. JSON can spell it with escapes. */
 function blocksSpelling(name: string, { format, text, body: { blocks } }: SourceFile): readonly Block[] {
   if (format === 'json') return blocks;

@@ -55,6 +55,15 @@ export default {
       ),
       finds: [{ ...fixed('cluster_name = aws_eks_cluster.c.id')[0]!, drops: 'depends_on' }],
     },
+    'a lookup that a variable can point elsewhere': {
+      code: file(
+        variable('name', 'default = null'),
+        CLUSTER,
+        data('aws_eks_cluster', 'name = coalesce(var.name, aws_eks_cluster.c.name)'),
+        group('cluster_name = «data.aws_eks_cluster.d.id»'),
+      ),
+      finds: [{ is: 'warning', fixes: ['manual read-resource-directly'], titled: 'var.name can then no longer' }],
+    },
     'a read in a local, of a cluster found by its literal name': {
       code: file(
         CLUSTER,

@@ -38,6 +38,19 @@ const POOLS = variable('pools', 'type = any', 'default = { a = { key = "" }, b =
 export default {
   rule: 'empty-remote-access',
   faulty: {
+    'a key with a loop of its own, whose variable the filter must not take': {
+      code: file(
+        block('locals', 'keys = [{ team = "web", name = "ops" }]'),
+        group(
+          dynamic(
+            '«remote_access»',
+            '[for team in ["db"] : { team = team }]',
+            'ec2_ssh_key = one([for item in local.keys : item.name if item.team == remote_access.value.team])',
+          ),
+        ),
+      ),
+      finds: [{ ...tightened('item.team == outer_item.team')[0]!, is: 'error' }],
+    },
     'each literal way to be empty, and not the group with a key (provider report 11063)': {
       code: file(
         namedGroup('braces', access()),

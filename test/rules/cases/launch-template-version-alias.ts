@@ -29,6 +29,15 @@ const LATEST_VERSION = 'aws_launch_template.nodes.latest_version';
 const TWO_ENVIRONMENTS = ['//- dev.tfvars', 'env = "dev"', '//- prod.tfvars', 'env = "prod"'];
 const unit = (name: string) =>
   file(`//- ${name}/terragrunt.hcl`, block('terraform', 'source = "../nodes"'), `inputs = { env = "${name}" }`);
+const orAnother = (id: string, version: string) => ({
+  code: file(
+    variable('id', 'default = null'),
+    block('locals', 'pool = {}', 'own = aws_launch_template.nodes.id'),
+    template(),
+    group(attached(LATEST, `id = ${id}`)),
+  ),
+  finds: [{ is: 'warning' as const, fixes: BOTH, gives: version }],
+});
 
 export default {
   rule: 'launch-template-version-alias',
@@ -41,6 +50,30 @@ export default {
         group('for_each = local.pools', attached('each.value.version')),
       ),
       finds: [{ is: 'warning', fixes: ['safe use-template-version'] }],
+    },
+    'an id that an input may take the place of': orAnother(
+      'coalesce(var.id, aws_launch_template.nodes.id)',
+      `var.id != null && var.id != "" ? "$Latest" : ${LATEST_VERSION}`,
+    ),
+    'the same in a conditional, through a local': orAnother(
+      'var.id != null ? var.id : local.own',
+      `var.id != null ? "$Latest" : ${LATEST_VERSION}`,
+    ),
+    'the same in a try': orAnother(
+      'try(local.pool.id, local.own)',
+      `can(local.pool.id) ? "$Latest" : ${LATEST_VERSION}`,
+    ),
+    'the same in a lookup': orAnother(
+      'lookup(local.pool, "id", aws_launch_template.nodes.id)',
+      `can(local.pool["id"]) ? "$Latest" : ${LATEST_VERSION}`,
+    ),
+    'a literal name, whose template can be switched off': {
+      code: file(
+        variable('make', 'default = true'),
+        template('count = var.make ? 1 : 0', 'name = "nodes"'),
+        group(attached(LATEST, 'name = "nodes"')),
+      ),
+      finds: [{ is: 'warning', fixes: ['manual pin-template-version'] }],
     },
     '$Latest, by id': {
       code: file(template(), group(attached(LATEST))),

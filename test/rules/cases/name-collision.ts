@@ -30,6 +30,29 @@ export default {
       code: file(group(NAME, lifecycle('destroy = false'))),
       finds: [{ ...fixed('node_group_name_prefix')[0]!, says: 'destroy = false makes the new group while' }],
     },
+    'a name that a lookup repeats': {
+      code: file(group(NAME, CREATE_FIRST), block('data "aws_eks_node_group" "same"', PLAIN)),
+      finds: [{ is: 'info', fixes: ['manual use-name-prefix'], titled: 'looking for the old name' }],
+    },
+    'a name that a lookup takes from the group': {
+      code: file(
+        group(NAME, CREATE_FIRST),
+        block('data "aws_eks_node_group" "same"', 'node_group_name = aws_eks_node_group.workers.node_group_name'),
+      ),
+      finds: fixed('node_group_name_prefix'),
+    },
+    'a name that is a key behind a switch that is off': {
+      code: file(
+        variable('on', 'default = false'),
+        group(NAME, CREATE_FIRST),
+        resource(
+          'terraform_data',
+          'alarm',
+          'for_each = toset(var.on ? [aws_eks_node_group.workers.node_group_name] : [])',
+        ),
+      ),
+      finds: [{ is: 'info', fixes: ['manual use-name-prefix'], titled: 'for_each of terraform_data.alarm' }],
+    },
     'a one-line lifecycle': {
       code: file(group(NAME, 'lifecycle { create_before_destroy = true }')),
       finds: fixed('ignore_changes = [node_group_name_prefix]'),

@@ -53,6 +53,12 @@ export default {
       code: placed('20.37.2', '«{ tenancy = null }»'),
       finds: [{ is: 'warning', certain: true, says: '"apps" rolls every node' }],
     },
+    'a label that another instance of the block sets by hand': {
+      code: file(
+        group('for_each = toset(["dev", "prod"])', `labels = { release = each.key == "dev" ? ${NOW} : "v12" }`),
+      ),
+      finds: [{ is: 'warning', fixes: ['manual ignore-unstable-value'], titled: 'your own edits' }],
+    },
     'a time in the name': {
       code: file(group(`node_group_name = "workers-\${formatdate("YYYYMMDD", ${NOW})}"`)),
       finds: [

@@ -221,7 +221,11 @@ function filterElements(file: SourceFile, dynamic: DynamicBlock, written: string
     ({ names }) => names[0] === iterator && names[1] !== 'value',
   );
   if (readsKeys || !isCopyable(file, forEach)) return undefined;
-  const key = withElement(written, dynamic, 'item');
+  // The key may have a loop of its own, whose variable must not hide ours.
+  const taken = new Set(written.match(/[\w-]+/g));
+  let item = 'item';
+  while (taken.has(item)) item = `outer_${item}`;
+  const key = withElement(written, dynamic, item);
   const [open, close] = forEach.kind === 'conditional' ? ['(', ')'] : ['', ''];
-  return new Rewrite().surround(file, forEach, `[for item in ${open}`, `${close} : item if ${hasKey(key)}]`);
+  return new Rewrite().surround(file, forEach, `[for ${item} in ${open}`, `${close} : ${item} if ${hasKey(key)}]`);
 }

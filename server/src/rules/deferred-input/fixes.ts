@@ -2,6 +2,7 @@ import type { ResourceInstance } from '../../instances/resource-instance';
 import { twinOf } from '../../plan/echoes';
 import { UPDATE_ALL } from '../../plan/supposition';
 import { referringPartsOf } from '../../project/dependencies';
+import { TWINS } from '../../providers/twins';
 import type { Fix } from '../../rewrite/fix';
 import { isCopyable, sourceOf } from '../../rewrite/hcl-text';
 import { Rewrite } from '../../rewrite/rewrite';
@@ -12,8 +13,9 @@ import { attributeNamed } from '../../syntax/walk';
 import { ANY_KEY } from '../../terraform/address';
 import { isWithin, type Declared, type ResourceDeclaration } from '../../terraform/declarations';
 import { referencesIn } from '../../terraform/reference';
+import { referencesThroughLocals } from '../../terraform/uses';
 import { uniqueBy } from '../../text/grouping';
-import { quotedOr } from '../common/costs';
+import { costFor, quotedOr, withCosts } from '../common/costs';
 import { indexText, isPerInstance, selectionIn } from '../common/expression-text';
 import { tidyFix } from '../common/leftovers';
 import { isEditable, keyOfText } from '../common/sharing';
@@ -47,8 +49,26 @@ export function directReferenceFix(reads: readonly DeferredRead[]): Fix | undefi
   const rewrite = replaceAmongAlternatives(new Rewrite(), file, replacement.node, replacement.text);
   const reference = { file, node: replacement.node };
   if (!keepOrder(data, reads, reference, replacement.text, rewrite)) return undefined;
-  const title = `Refer to ${quotedOr(replacement.text, 'the value')} directly`;
-  return tidyFix(rewrite, [data.module.definition], 'read-resource-directly', title, 'review');
+  const costs = costFor(inputsThatPick(first), (names) => `${names} can then no longer name another one`);
+  const title = withCosts(`Refer to ${quotedOr(replacement.text, 'the value')} directly`, costs);
+  return tidyFix(
+    rewrite,
+    [data.module.definition],
+    'read-resource-directly',
+    title,
+    costs.length > 0 ? 'manual' : 'review',
+  );
+}
+
+/** The variables by which another run could have the lookup find something else than the resource that it finds now. */
+function inputsThatPick({ data, attribute }: DeferredRead): string[] {
+  const twin = twinOf(data, attribute);
+  const variablesIn = ({ declaration: { contents, type }, module }: ResourceInstance): string[] =>
+    (TWINS.get(type)?.foundBy ?? [])
+      .flatMap((name) => contents.attributes.get(name) ?? [])
+      .flatMap(({ node }) => referencesThroughLocals(module.definition, node))
+      .flatMap(({ kind, key }) => (kind === 'var' ? key : []));
+  return twin ? variablesIn(data).filter((key) => !variablesIn(twin).includes(key)) : [];
 }
 
 function replacementFor(read: DeferredRead): Replacement | undefined {

@@ -8,9 +8,11 @@ import { Rewrite } from '../../rewrite/rewrite';
 import type { Expression } from '../../syntax/tree';
 import { unwrap } from '../../syntax/walk';
 import { AttributePath } from '../../terraform/attribute-path';
-import { groupBy } from '../../text/grouping';
+import { groupBy, uniqueBy } from '../../text/grouping';
 import { listed } from '../../text/words';
-import { entriesOf } from '../../values/parts';
+import { isAlwaysBlank } from '../../values/blanks';
+import { entriesOf, partAt } from '../../values/parts';
+import { sourcesOf } from '../../values/unknown';
 import type { ImpureSource } from '../../values/unknown-if';
 import type { Value } from '../../values/value';
 import { costFor, withCosts } from '../common/costs';
@@ -18,7 +20,7 @@ import { isNullLiteral } from '../common/expression-text';
 import { changeLifecycle } from '../common/lifecycle-edit';
 import { NAME_ARGUMENTS } from '../common/names/naming';
 import { prefixFix } from '../common/names/prefix-fix';
-import { isEditable, keyOfText, onePerText } from '../common/sharing';
+import { isEditable, isSameNode, keyOfText, onePerText } from '../common/sharing';
 import { isOneSource, type Reach } from '../common/standing';
 import type { FixContext } from '../rule';
 
@@ -32,7 +34,7 @@ export function unstableFixes(reaches: readonly Reach[], context: FixContext): F
     NAME_ARGUMENTS.includes(chain[0].difference.path.dotted) &&
     (chain.length === 1 || isRandom(origin.change.address.type));
   const prefix = group && !another && reaches.every(feedsName) ? prefixFix(group, context) : undefined;
-  return offered(prefix, ignoreFix(reaches));
+  return offered(prefix, ignoreFix(reaches, context));
 }
 
 /** What to put in one resource's `ignore_changes`. */
@@ -62,7 +64,23 @@ function ignoresFor(reach: Reach): Ignore[] {
   return [{ resource, path, isCostly: !isOnlyAName }];
 }
 
-function ignoreFix(reaches: readonly Reach[]): Fix | undefined {
+/** Whether another instance of the block, in any root, has a steady value there that someone may mean to edit. */
+function isSteadyElsewhere(
+  { resource: { declaration }, path }: Ignore,
+  unstable: readonly Ignore[],
+  context: FixContext,
+): boolean {
+  const instances = context
+    .configurationsUsing(declaration.file.path)
+    .flatMap(({ evaluation }) => evaluation.instancesOfType(declaration.type))
+    .filter((each) => isSameNode(each.declaration, declaration) && !unstable.some(({ resource }) => resource === each));
+  return instances.some((each) => {
+    const value = partAt(each.body.argument(path.top), path.steps.slice(1));
+    return !!value && !isAlwaysBlank(value) && !sourcesOf(value).some(({ cause }) => cause.kind === 'impure');
+  });
+}
+
+function ignoreFix(reaches: readonly Reach[], context: FixContext): Fix | undefined {
   const ignores = reaches.flatMap(ignoresFor);
   if (ignores.some(({ resource }) => resource.declaration.mode === 'data')) return undefined;
   const pathsOf = (some: readonly Ignore[]): string[] => [...new Set(some.map(written))];
@@ -71,7 +89,11 @@ function ignoreFix(reaches: readonly Reach[]): Fix | undefined {
     const change = { ignore: pathsOf(own), why: 'Computed anew on each plan.' };
     if (!changeLifecycle(rewrite, own[0].resource.declaration, change)) return undefined;
   }
-  const costly = pathsOf(ignores.filter(({ isCostly }) => isCostly));
+  const distinct = uniqueBy(ignores, (each) => `${written(each)} ${keyOfText(each.resource.declaration)}`);
+  const costly = pathsOf([
+    ...ignores.filter(({ isCostly }) => isCostly),
+    ...distinct.filter((each) => isSteadyElsewhere(each, ignores, context)),
+  ]);
   const costs = costFor(costly, (paths) => `your own edits of ${paths} are then ignored too`);
   const title = withCosts(`Ignore changes to ${listed(pathsOf(ignores))}`, costs);
   return rewrite.toFix('ignore-unstable-value', title, costs.length > 0 ? 'manual' : 'review');

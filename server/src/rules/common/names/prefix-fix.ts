@@ -17,6 +17,7 @@ import { isEditable, siblingsOf } from '../sharing';
 import { reviewKeepers } from './keepers';
 import { NAME_ARGUMENTS, ownRandomsIn } from './naming';
 import { prefixFor } from './prefix-text';
+import { idleReadersOfName, lookupsByName } from './readers';
 import { costsOfCreatingFirst } from './spread';
 
 const WHY = 'Keeps the live group, which was not named by this prefix.';
@@ -78,6 +79,8 @@ function costsOf(groups: readonly NodeGroup[], randomsOf: (group: NodeGroup) => 
     .flatMap(({ declaration }) => (declaration.contents.attributes.has('depends_on') ? declaration.key : []));
   return [
     ...costsOfCreatingFirst(groups),
+    ...costFor(groups.flatMap(lookupsByName), (names) => `${names} would go on looking for the old name`),
+    ...costFor(groups.flatMap(idleReadersOfName), (names) => `a later plan could fail on the for_each of ${names}`),
     ...costFor(keepers, (names) => `the keeper ${names} no longer forces a replacement`),
     ...costFor(ordering, (names) => `the group no longer waits for the depends_on of ${names}`),
   ];

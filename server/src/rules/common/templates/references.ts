@@ -7,11 +7,13 @@ import type { Alias } from '../../../pools/templates/template-version';
 import { ALIASES } from '../../../providers/launch-template';
 import { isCopyable, standalone } from '../../../rewrite/hcl-text';
 import { isEntry } from '../../../syntax/key-paths';
-import { unwrap } from '../../../syntax/walk';
+import { unwrap, withoutLayout } from '../../../syntax/walk';
+import { repetitionOf, type Declaration } from '../../../terraform/declarations';
 import { branchesOf } from '../../../values/choice';
 import { pathOf, type Site } from '../../../values/trace';
-import { indexText, isPlainName, respelled } from '../expression-text';
+import { indexText, isPlainName, referredToBy, respelled } from '../expression-text';
 import { withoutTwinBranches } from '../twin-branches';
+import { TemplateChoice } from './other-templates';
 
 /** Best first, for use in the given module. */
 export function referencesTo({ group, block }: Attachment, alias: Alias, module: ModuleInstance): string[] {
@@ -27,13 +29,37 @@ export function referencesTo({ group, block }: Attachment, alias: Alias, module:
   const besideId = spellings.map((text) => withoutTwinBranches(withAttribute(text, attribute)));
   const readFrom = (instances: readonly ResourceInstance[]): string[] =>
     instances.flatMap(addressesOf).map((address) => `${address}.${attribute}`);
-  const direct = readFrom(templates.filter((template) => template.module === module));
+  // One that is named by a literal may be made elsewhere while its own block is switched off.
+  const isThere = ({ declaration }: ResourceInstance): boolean =>
+    spellings.some((text) => referredToBy(text).includes(declaration.key)) ||
+    [undefined, switchOf(group.resource.declaration)].includes(switchOf(declaration));
+  const direct = readFrom(templates.filter((template) => template.module === module && isThere(template)));
   const viaOutputs = spellings.flatMap((text) =>
     text.startsWith('module.') ? outputs.map((name) => text.replace(/[\w-]+$/, name)) : [],
   );
   const isRead = (text: string): boolean => text.startsWith('data.');
   const reads = [...besideId.filter(isRead), ...readFrom(module.instancesOfType(LAUNCH_TEMPLATE_TYPE, 'data'))];
-  return [...new Set([...besideId.filter((text) => !isRead(text)), ...direct, ...viaOutputs, ...reads])];
+  const choices = [...new Set(spellings)].map((text) => new TemplateChoice(text, module.definition));
+  const withinChoices = (reference: string): string =>
+    choices
+      .filter(({ isOpen }) => isOpen)
+      .reduceRight((inner, choice) => {
+        const versionOf = (own: string): string =>
+          withAttribute(own, attribute) === own ? inner : withAttribute(own, attribute);
+        return withoutTwinBranches(choice.versionText(alias, versionOf));
+      }, reference);
+  const plain = besideId.filter(
+    (text, at) => !isRead(text) && !new TemplateChoice(spellings[at] ?? '', module.definition).isOpen,
+  );
+  return [...new Set([...plain, ...direct, ...viaOutputs, ...reads].map(withinChoices))];
+}
+
+/** The text of a `count` or `enabled` that an input can turn off. */
+function switchOf(declaration: Declaration): string | undefined {
+  const { file, node } = repetitionOf(declaration) ?? {};
+  return file && node && node.name.text !== 'for_each' && referredToBy(node).length > 0
+    ? withoutLayout(file, node.value)
+    : undefined;
 }
 
 /** The text by which an id or name was reached in a module. */

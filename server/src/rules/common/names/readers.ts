@@ -1,0 +1,34 @@
+// What relies on a group's fixed name, in ways that no plan of the present text shows.
+import type { NodeGroup } from '../../../pools/node-group';
+import { NODE_GROUP_TYPE } from '../../../providers/eks-node-group';
+import { spanText } from '../../../syntax/walk';
+import { referencesThroughLocals } from '../../../terraform/uses';
+import { termOf } from '../../../values/term';
+import { pathOf } from '../../../values/trace';
+
+const NAME = 'node_group_name';
+
+/** The data sources that spell the name out, and do not take it from the group. */
+export function lookupsByName(group: NodeGroup): string[] {
+  const name = group.argument(NAME);
+  if (!name) return [];
+  return group.evaluation.instancesOfType(NODE_GROUP_TYPE, 'data').flatMap(({ body, address }) => {
+    const wanted = body.argument(NAME);
+    const isCopy = wanted && termOf(wanted) === termOf(name) && !pathOf(wanted.trace).includes(name.trace);
+    return isCopy ? address.withoutKeys().text : [];
+  });
+}
+
+/** The blocks whose `for_each` names the group in a part that is switched off. The planner judges those that are on. */
+export function idleReadersOfName({ module, resource }: NodeGroup): string[] {
+  const { definition } = module;
+  return [...definition.resources.values(), ...definition.calls.values()].flatMap((block) => {
+    const forEach = block.contents.attributes.get('for_each');
+    if (!forEach) return [];
+    const spellsName = spanText(forEach.file, forEach.node).includes(NAME);
+    const readsName = referencesThroughLocals(definition, forEach.node).some(
+      ({ key, member }) => key === resource.declaration.key && (member === NAME || spellsName),
+    );
+    return readsName && module.expansionOf(block)?.instances.length === 0 ? module.address.qualify(block.key) : [];
+  });
+}
