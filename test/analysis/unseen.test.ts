@@ -62,6 +62,13 @@ describe('data files and scripts', () => {
     ['a Dockerfile', 'Dockerfile', 'FROM a\nENV TF_VAR_disk_size «20→30»', 2],
     ['Python', 'deploy.py', 'os.environ["TF_VAR_disk_size"] = "«20→30»"', 1],
     ['a value that moves to another job', 'a.yml', '«qa→prod»:\n  env:\n    TF_VAR_disk_size: 20', 3],
+    [
+      'one that moves to another step',
+      'a.yml',
+      '- run: qa\n«  TF_VAR_disk_size: 20\n→»- run: prod\n«→  TF_VAR_disk_size: 20»',
+      3,
+    ],
+    ['a flag after a call of Packer', 'a.sh', 'run -var a=$(packer build .) -var disk_size=«20→30»', 1],
     ['not a step above it', 'a.yml', 'steps:\n«→- run: a\n»- run: b\n  env:\n    TF_VAR_disk_size: 20'],
     ['not quotes around it', 'deploy.sh', 'export TF_VAR_disk_size=«20→"20"»'],
     ['not a script that moves', 'a.sh', '«TF_VAR_disk_size=20→»\n//- bin/a.sh\n«→TF_VAR_disk_size=20»'],
@@ -78,6 +85,11 @@ describe('data files and scripts', () => {
     ['not package.json', 'package.json', '{"blue_enabled": «1→2»}'],
     ['not an installed file', 'node_modules/a/a.yaml', 'instance_types: [«a→b»]'],
   ]);
+
+  test("a script that moves into a root's folder", () => {
+    const script = 'terraform apply -var disk_size=20';
+    expect(compare(`//- Makefile\n«${script}→»\n//- eks/Makefile\n«→${script}»`).places).toContain('eks/Makefile:1');
+  });
 
   test('a file that a root reads is compared instead', () => {
     const reading = group('instance_types = yamldecode(file("a.yaml")).instance_types');
@@ -364,6 +376,7 @@ describe('environments', () => {
       [],
     ],
     ['another var file in a script', '//- a.sh\nterraform apply -var-file=./«prod→qa».tfvars', ['environment-changed']],
+    ['not a name that is put together', '//- a.sh\nrun -var-file=«prod→$ENV».tfvars', []],
     ['not one more in a script', '//- a.sh\nrun -var-file=prod.tfvars«→\nrun -var-file=qa.tfvars»', []],
     ['not its spelling', '//- a.sh\nrun -var-file«=prod.tfvars→ "./prod.tfvars"»', []],
     ['not another name', listed(prod.replace('prod', '«prod→live»')), []],

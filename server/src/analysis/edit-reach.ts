@@ -19,7 +19,7 @@ import { readableIn, type Workspace } from './workspace';
 
 /** A function that reads a file, a path that is handed to a module, or a Helm chart or a pattern of manifests. */
 const MAY_READ_FILES =
-  /\b(?:file\w*|templatefile)\s*\(|\bpath\.(?:module|root|cwd)\b|(?:_path|_file|\bchart|\bpattern|\bfilename)"?\s*[=:]/;
+  /\b(?:file\w*|templatefile)\s*\(|\bpath\.(?:module|root|cwd)\b|(?:_path|_file|\bchart|\bpattern|\bfilename)"?\s*[=:]|"[\w.-]+\/[\w./-]+\.[a-z]+"/;
 
 /** Those of `roots` that an edit reaches, or of which there is no telling. */
 export function rootsReachedByEdits(workspace: Workspace, roots: readonly string[]): string[] {

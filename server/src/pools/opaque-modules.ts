@@ -12,6 +12,8 @@ const GROUP_MODULE =
 /** Modules that stand beside a cluster, and those of other clouds. */
 const OTHER_MODULE =
   /(?<![a-z])(?:add-?ons?|irsa|iam|roles?|identity|auth|karpenter|fargate|helm|controller|autoscaler|csi|vpc|ecs|emr|rds|elasticache|google|gcp|gke|azure|azurerm|aks)(?![a-z])/i;
+/** The part of another service's module that makes its cluster. */
+const OTHER_CLUSTER = /(?:\/|terraform-aws-)(?:ecs|emr|rds|elasticache)(?:\/aws|\.git)?\/\/(?:modules\/)?cluster\b/;
 const GROUP_INPUT =
   /(?<!num_)node_?(?:groups|pools)$|node_?group_(?:defaults|instance|name$)|^(?:node_|eks_|worker_)?instance_types$|(?:^|_)(?:ami|capacity)_type$|^(?:eks|worker)_\w*instance_type/i;
 const SIZING_INPUT = /instance_type$|(?:^|_)(?:desired|min|max)_(?:size|capacity|nodes)$/;
@@ -25,12 +27,7 @@ function nameIn(source: string): string {
 }
 
 export function soundsLikeGroupModule(source: string): boolean {
-  const name = nameIn(source);
-  // A part such as `modules/cluster` is whatever its package is about.
-  const [whole = ''] = source.split(/(?<!:)\/\//, 1);
-  const isPartOfOther =
-    !/eks|node/i.test(name) && OTHER_MODULE.test(nameIn(whole)) && !GROUP_MODULE.test(nameIn(whole));
-  return GROUP_MODULE.test(name) && !OTHER_MODULE.test(name) && !isPartOfOther;
+  return GROUP_MODULE.test(nameIn(source)) && !OTHER_MODULE.test(nameIn(source)) && !OTHER_CLUSTER.test(source);
 }
 
 function soundsLikeGroupInput(name: string): boolean {

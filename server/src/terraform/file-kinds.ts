@@ -81,7 +81,9 @@ export function isDataFile(name: string): boolean {
 /** What may start Terraform, and pass it `-var` or `TF_VAR_`. A name with no ending is one, as in `bin/deploy`. */
 export function isScript(name: string): boolean {
   if (!name.includes('.')) return !/^[A-Z_-]+$/.test(name);
-  return /\.(sh|bash|zsh|ps1|cmd|bat|py|groovy|toml|mk|env|envrc)$|^\.env\.(?!example|sample|template)/.test(name);
+  return /\.(sh|bash|zsh|ps1|cmd|bat|py|groovy|toml|mk|env|envrc)$|^\.env\.(?!example|sample|template)|^Dockerfile\.|\.Dockerfile$/.test(
+    name,
+  );
 }
 
 /** The files of a repository that are read for their names alone, and not because `file()` asks for them. */

@@ -64,6 +64,15 @@ export default {
       ),
       finds: [{ is: 'warning', fixes: ['manual read-resource-directly'], titled: 'var.name can then no longer' }],
     },
+    'a lookup that also serves where the resource is switched off': {
+      code: file(
+        variable('existing', 'default = false'),
+        resource('aws_eks_cluster', 'c', 'count = var.existing ? 0 : 1', 'name = "shop"'),
+        data('aws_eks_cluster', 'name = "shop"', 'depends_on = [aws_eks_cluster.c]'),
+        group('cluster_name = «data.aws_eks_cluster.d.id»'),
+      ),
+      finds: [{ is: 'warning', fixes: ['manual read-resource-directly'], titled: 'switched off' }],
+    },
     'a read in a local, of a cluster found by its literal name': {
       code: file(
         CLUSTER,

@@ -67,6 +67,18 @@ export default {
       'lookup(local.pool, "id", aws_launch_template.nodes.id)',
       `can(local.pool["id"]) ? "$Latest" : ${LATEST_VERSION}`,
     ),
+    'an input among the ids in a way that cannot be taken apart': {
+      ...orAnother('element(concat([aws_launch_template.nodes.id], [var.id]), 0)', ''),
+      finds: [{ is: 'warning', fixes: ['manual pin-template-version'] }],
+    },
+    'a template that chooses its own name': {
+      code: file(
+        variable('name', 'default = null'),
+        template('name = coalesce(var.name, "nodes")'),
+        group(attached(LATEST, 'name = aws_launch_template.nodes.name')),
+      ),
+      finds: [{ is: 'warning', fixes: BOTH, gives: `version = ${LATEST_VERSION}` }],
+    },
     'a literal name, whose template can be switched off': {
       code: file(
         variable('make', 'default = true'),

@@ -111,14 +111,17 @@ function withoutSiblings(paths: readonly string[], { root, tree, loader }: Proje
       .split('/')
       .slice(1)
       .map((name) => child(parent, name));
-  const isOtherRoot = (folder: string): boolean => {
+  const isTakenBy = (folder: string, path: string): boolean => {
     searched.add(folder);
-    return takesVarFiles(folder, loader) && !tree.nodes.some(({ definition }) => definition.folder === folder);
+    const module = tree.nodes.some(({ definition }) => definition.folder === folder)
+      ? undefined
+      : loader.module(folder);
+    return !!module && makesAnything(module) && candidateAt(path, module, loader)?.hasStrays === false;
   };
   const outside = paths.filter((path) => !isInside(root.id, path));
   const own = outside.filter((path) => namedBy(path).includes(root.id));
   const others = own.length > 0 ? outside.filter((path) => !own.includes(path) && !isSharedLayer(path)) : [];
-  return paths.filter((path) => !others.includes(path) || !namedBy(path).some(isOtherRoot));
+  return paths.filter((path) => !others.includes(path) || !namedBy(path).some((folder) => isTakenBy(folder, path)));
 }
 
 function isAnotherModules(path: string, root: string, loader: Loader, searched: Set<string>): boolean {

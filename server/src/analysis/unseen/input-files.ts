@@ -1,15 +1,10 @@
 // Var files, Terragrunt's files, YAML, JSON and scripts that no root read, and that set something named like an input of a group.
-import { basename, dirname } from '../../files/paths';
+import { ancestors, basename, dirname, isInside } from '../../files/paths';
+import { stagesIn } from '../../project/stages';
 import { isRecord } from '../../recorded/document';
 import { parseFile } from '../../syntax/parse';
-import {
-  isDataFile,
-  isScript,
-  isTerragruntFile,
-  isVarFile,
-  SETTINGS_FILE,
-  VARIABLE_PREFIX,
-} from '../../terraform/file-kinds';
+import { isDataFile, isScript, isTerragruntFile, isVarFile, SETTINGS_FILE } from '../../terraform/file-kinds';
+import { lazy } from '../../text/caching';
 import { indexBy } from '../../text/grouping';
 import { locate } from '../locations';
 import type { Unseen } from '../results';
@@ -18,8 +13,8 @@ import { mapSides, type BeforeAndAfter, type FlatEntry } from './entries';
 import { plainName } from './group-root';
 import { entriesOfFile } from './hcl-entries';
 import { CHART_FILE } from './karpenter/charts';
-import { changedInputs } from './named-inputs';
-import { isPassed, passedEntries, passedVarFiles } from './passed-entries';
+import { changedInputs, type NamedInput } from './named-inputs';
+import { isPassed, passedEntries, passedVarFiles, withItemsByContent } from './passed-entries';
 import { locateEntry, nameOfFolder, textsOf, type Scene } from './scene';
 
 /** These belong to other tools. Only what they pass as `TF_VAR_` or `-var` counts. */
@@ -41,26 +36,41 @@ export function unreadInputsIn(path: string, scene: Scene): Unseen[] {
   const remedy = isVarFile(name)
     ? `Name this file under "varFiles" in ${SETTINGS_FILE}, or pass it with --var-file.`
     : 'Keep the value in a var file, or have Terraform read it from a file with yamldecode() or jsondecode().';
-  return changedInputs(entries, roots, isVarFile(name)).map(({ name: input, root, entry }) => ({
+  const changed = changedInputs(entries, roots, isVarFile(name));
+  // A step that is added above another gives that a new number, and no new value.
+  const byContent = lazy(() => changedInputs(mapSides(entries, withItemsByContent), roots, isVarFile(name)));
+  const isChanged = (input: NamedInput): boolean =>
+    !isPassed(input.entry) || byContent().some((each) => each.name === input.name);
+  return changed.filter(isChanged).map(({ name: input, root, entry }) => ({
     ...locateEntry(entry),
     reason: 'file-not-read',
     message: `No root with node groups reads this file, and its edit may change var.${input}, on which a group in ${nameOfFolder(root.folder, scene.folders)} rests. ${remedy}`,
   }));
 }
 
-/** A script passes the same from any folder. A data file's path may be what says who reads it. */
-export function withoutMovedScripts(paths: readonly string[], scene: Scene): string[] {
-  const scripts = paths.filter((path) => isScript(basename(path)) && !/\.env(?:rc|\.|$)/.test(basename(path)));
-  const textsAt = scripts.map((path) => ({ path, ...textsOf(path, scene) }));
+/** Leaves out the scripts that pass nothing, and those that only moved. A data file's path may be what says who reads it. */
+export function withoutIdleScripts(paths: readonly string[], scene: Scene): string[] {
+  const scripts = paths.filter((path) => isScript(basename(path)) && !isDataFile(path) && !isVarFile(path));
+  const passes = (path: string): boolean =>
+    scene.remember(path, 'passes', () => Object.values(textsOf(path, scene)).some((text) => /TF_VAR_|-var/.test(text)));
+  const passing = scripts.filter(passes).map((path) => ({ path, ...textsOf(path, scene) }));
+  // Its module, and any environment that its path names, may be what says where it is run.
+  const keyOf = (path: string, text: string): string =>
+    JSON.stringify([moduleAround(path, scene), stagesIn(path), text]);
   const gone = indexBy(
-    textsAt.filter(({ after }) => after === ''),
-    ({ before }) => before,
+    passing.filter(({ after }) => after === ''),
+    ({ path, before }) => keyOf(path, before),
   );
-  const moved = textsAt.flatMap(({ path, before, after }) => {
-    const earlier = before === '' ? gone.get(after)?.pop() : undefined;
+  const moved = passing.flatMap(({ path, before, after }) => {
+    const earlier = before === '' ? gone.get(keyOf(path, after))?.pop() : undefined;
     return earlier ? [earlier.path, path] : [];
   });
-  return paths.filter((path) => !moved.includes(path));
+  const idle = new Set([...scripts.filter((path) => !passes(path)), ...moved]);
+  return paths.filter((path) => !idle.has(path));
+}
+
+function moduleAround(path: string, { loaders }: Scene): string | undefined {
+  return ancestors(dirname(path)).find((folder) => loaders.after.holdsModule(folder));
 }
 
 /** Each var file is compared with its own past, which says nothing of a run that now takes another. */
@@ -76,11 +86,15 @@ export function switchedVarFileIn(path: string, scene: Scene): Unseen[] {
     const counts = indexBy(other, (each) => withoutLeadingDots(each.name));
     return side.filter((each) => !counts.get(withoutLeadingDots(each.name))?.pop());
   };
-  const [dropped, [added]] = [onlyIn(before, after), onlyIn(after, before)];
+  // One that is put together at run time may well be the same file.
+  const [dropped, added] = [onlyIn(before, after), onlyIn(after, before).find((each) => !each.name.includes('$'))];
   if (!added || dropped.length === 0) return [];
   const isDropped = (varFile: string): boolean =>
     dropped.some((each) => varFile.endsWith(withoutLeadingDots(each.name)));
-  const root = scene.roots().find(({ varFiles }) => varFiles.some(isDropped));
+  const home = moduleAround(path, scene);
+  const root = scene
+    .roots()
+    .find(({ folder, varFiles }) => isInside(home ?? folder, folder) && varFiles.some(isDropped));
   if (!root) return [];
   const message = `This edit passes another var file to ${nameOfFolder(root.folder, scene.folders)}, which has node groups. To have values compared, edit them within the same var file.`;
   return [{ ...locate(added.at), reason: 'environment-changed', message }];
@@ -108,13 +122,7 @@ export function entriesIn(path: string, text: string, isInChart = false): FlatEn
   if (isTerragruntFile(name)) return entriesOfFile(parseFile(path, text));
   if (text.length > LONGEST_DATA) return [];
   const file = { path, text, owner: 'user' } as const;
-  const data = isDataFile(name) ? dataEntries(file).map(withoutStepNumbers) : [];
+  const data = isDataFile(name) ? dataEntries(file) : [];
   const isForOthers = isInChart || OTHER_TOOLS.test(name);
   return [...passedEntries(file), ...(isForOthers ? data.filter(isPassed) : data)];
-}
-
-/** A step that is added above the one that sets `TF_VAR_name` changes no value. */
-function withoutStepNumbers(entry: FlatEntry): FlatEntry {
-  const at = entry.keys.findIndex((key) => key.startsWith(VARIABLE_PREFIX));
-  return { ...entry, keys: entry.keys.filter((key, depth) => depth > at || !/^#\d+$/.test(key)) };
 }

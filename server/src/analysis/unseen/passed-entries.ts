@@ -17,7 +17,7 @@ const EXPORT = /\bTF_VAR_(?<name>[\w-]+)(?:(?:["']\])?[ \t]*[:?]?=|(?<=\nENV TF_
 const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?(?<name>\w+)[ \t]*(?:[:?]?=|: )[ \t]*/gm;
 const EXPANSION = /\$[({]* ?(?:env\.)?(\w+)/g;
 /** Comment lines, and Packer's commands, which have the same flags. */
-const FOR_OTHERS = /^[ \t]*(?:#|\/\/).*|\bpacker[ \t]+(?:build|validate)\b(?:\\\r?\n|[^\n&;|])*/gm;
+const FOR_OTHERS = /^[ \t]*(?:#|\/\/).*|\bpacker[ \t]+(?:build|validate)\b(?:\\\r?\n|[^\n&;|)`])*/gm;
 
 /** A quoted start may run over lines. After that a value ends at a space that is outside quotes and brackets. */
 const WORD = /^(?:"(?:[^"\\]|\\[^])*"|'[^']*')?(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\[[^[\]\n]*\]|\{[^{}\n]*\}|\S)*/;
@@ -58,6 +58,19 @@ export function passedVarFiles(file: Text): Omit<Setting, 'value'>[] {
 
 export function isPassed({ keys }: FlatEntry): boolean {
   return keys.some((key) => key.startsWith(VARIABLE_PREFIX));
+}
+
+/** Only what is passed, with each item of a list known by the rest of what it holds and not by its position. */
+export function withItemsByContent(entries: readonly FlatEntry[]): FlatEntry[] {
+  const itemsAround = ({ keys }: FlatEntry): (string | undefined)[] =>
+    keys.map((key, depth) => (/^#\d+$/.test(key) ? JSON.stringify(keys.slice(0, depth + 1)) : undefined));
+  const contents = new Map<string, string>();
+  for (const entry of entries.filter((each) => !isPassed(each)))
+    for (const item of itemsAround(entry)) if (item) contents.set(item, `${contents.get(item) ?? '#'} ${entry.value}`);
+  return entries.filter(isPassed).map((entry) => {
+    const items = itemsAround(entry);
+    return { ...entry, keys: entry.keys.map((key, depth) => contents.get(items[depth] ?? '') ?? key) };
+  });
 }
 
 /** A match has the group `name`, and the value follows it. */

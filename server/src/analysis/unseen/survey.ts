@@ -27,7 +27,7 @@ import { isAccepted } from './acceptance';
 import { withUnseenFindings } from './findings';
 import { goneRoot } from './gone-roots';
 import { GroupRoot } from './group-root';
-import { switchedVarFileIn, unreadInputsIn, withoutMovedScripts } from './input-files';
+import { switchedVarFileIn, unreadInputsIn, withoutIdleScripts } from './input-files';
 import { karpenterFileEdits } from './karpenter/files';
 import { PathCache } from './path-cache';
 import { editsForUnitsIn } from './possible-units';
@@ -109,7 +109,7 @@ export class Survey {
       ...new Set(edited.filter((path) => isWanted(basename(path))).map(dirname)),
     ];
     const unread = edited.filter((path) => !this.isRead(path, roots, scene));
-    const named = withoutMovedScripts(unread, scene)
+    const named = withoutIdleScripts(unread, scene)
       .filter((path) => !this.isBesideOtherModule(path))
       .flatMap((path) => [...unreadInputsIn(path, scene), ...switchedVarFileIn(path, scene)]);
 

@@ -2,8 +2,9 @@
 import { isCopyable, operandOf, sourceOf } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
 import type { Block, SourceFile } from '../../syntax/tree';
+import { withoutLayout } from '../../syntax/walk';
 import { repetitionIn, repetitionOf, type Declaration } from '../../terraform/declarations';
-import { mentions, respelled } from './expression-text';
+import { mentions, referredToBy, respelled } from './expression-text';
 
 export interface Companion {
   /** Its own `count` or `for_each`, if it needs one. */
@@ -53,4 +54,14 @@ export function restrictRepetition(rewrite: Rewrite, file: SourceFile, block: Bl
 /** What goes before and after a collection. */
 function keepingIf(test: string): [string, string] {
   return ['{ for key, value in ', ` : key => value if ${test} }`];
+}
+
+/** Whether an input can switch a block off by its `count` or `enabled`, and leave the other one on. */
+export function canBeOffWithout(block: Declaration, other: Declaration): boolean {
+  const [own, others] = [block, other].map((each) => {
+    const written = repetitionOf(each);
+    const isSwitch = written && written.node.name.text !== 'for_each' && referredToBy(written.node).length > 0;
+    return isSwitch ? withoutLayout(written.file, written.node.value) : undefined;
+  });
+  return own !== undefined && own !== others;
 }

@@ -16,8 +16,9 @@ import { referencesIn } from '../../terraform/reference';
 import { referencesThroughLocals } from '../../terraform/uses';
 import { uniqueBy } from '../../text/grouping';
 import { costFor, quotedOr, withCosts } from '../common/costs';
-import { indexText, isPerInstance, selectionIn } from '../common/expression-text';
+import { indexText, isPerInstance, referredToBy, selectionIn } from '../common/expression-text';
 import { tidyFix } from '../common/leftovers';
+import { canBeOffWithout } from '../common/repetition';
 import { isEditable, keyOfText } from '../common/sharing';
 import { replaceAmongAlternatives } from '../common/twin-branches';
 import { wouldBe } from '../common/would-be';
@@ -49,7 +50,7 @@ export function directReferenceFix(reads: readonly DeferredRead[]): Fix | undefi
   const rewrite = replaceAmongAlternatives(new Rewrite(), file, replacement.node, replacement.text);
   const reference = { file, node: replacement.node };
   if (!keepOrder(data, reads, reference, replacement.text, rewrite)) return undefined;
-  const costs = costFor(inputsThatPick(first), (names) => `${names} can then no longer name another one`);
+  const costs = costsInOtherRuns(first);
   const title = withCosts(`Refer to ${quotedOr(replacement.text, 'the value')} directly`, costs);
   return tidyFix(
     rewrite,
@@ -60,15 +61,25 @@ export function directReferenceFix(reads: readonly DeferredRead[]): Fix | undefi
   );
 }
 
-/** The variables by which another run could have the lookup find something else than the resource that it finds now. */
-function inputsThatPick({ data, attribute }: DeferredRead): string[] {
+/** Another run may have the lookup find something else than the resource that it finds now. */
+function costsInOtherRuns({ data, attribute, group }: DeferredRead): string[] {
   const twin = twinOf(data, attribute);
+  if (!twin) return [];
   const variablesIn = ({ declaration: { contents, type }, module }: ResourceInstance): string[] =>
     (TWINS.get(type)?.foundBy ?? [])
       .flatMap((name) => contents.attributes.get(name) ?? [])
       .flatMap(({ node }) => referencesThroughLocals(module.definition, node))
       .flatMap(({ kind, key }) => (kind === 'var' ? key : []));
-  return twin ? variablesIn(data).filter((key) => !variablesIn(twin).includes(key)) : [];
+  const picking = variablesIn(data).filter((key) => !variablesIn(twin).includes(key));
+  const isNamed = referringPartsOf(data.declaration)
+    .filter((part) => part !== data.declaration.contents.attributes.get('depends_on')?.node)
+    .some((part) => referredToBy(part).includes(twin.declaration.key));
+  const mayLack =
+    !isNamed && [data, group.resource].every((each) => canBeOffWithout(twin.declaration, each.declaration));
+  return [
+    ...costFor(picking, (names) => `${names} can then no longer name another one`),
+    ...(mayLack ? [`the plan then fails where ${twin.declaration.key} is switched off`] : []),
+  ];
 }
 
 function replacementFor(read: DeferredRead): Replacement | undefined {

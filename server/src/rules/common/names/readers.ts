@@ -5,6 +5,7 @@ import { spanText } from '../../../syntax/walk';
 import { referencesThroughLocals } from '../../../terraform/uses';
 import { termOf } from '../../../values/term';
 import { pathOf } from '../../../values/trace';
+import { knownText } from '../../../values/value';
 
 const NAME = 'node_group_name';
 
@@ -15,7 +16,8 @@ export function lookupsByName(group: NodeGroup): string[] {
   return group.evaluation.instancesOfType(NODE_GROUP_TYPE, 'data').flatMap(({ body, address }) => {
     const wanted = body.argument(NAME);
     const isCopy = wanted && termOf(wanted) === termOf(name) && !pathOf(wanted.trace).includes(name.trace);
-    return isCopy ? address.withoutKeys().text : [];
+    const [own, theirs] = [group.resource.body, body].map((each) => knownText(each.argument('cluster_name')));
+    return isCopy && (!own || !theirs || own === theirs) ? address.withoutKeys().text : [];
   });
 }
 

@@ -1,36 +1,49 @@
 // An id such as `coalesce(var.id, aws_launch_template.x.id)` lets an input name another template, whose number is not ours.
-import { quote, standalone } from '../../../rewrite/hcl-text';
+import { LAUNCH_TEMPLATE_TYPE } from '../../../pools/templates/launch-template';
+import { isCopyable, quote, standalone } from '../../../rewrite/hcl-text';
 import { isBlankLiteral } from '../../../syntax/blank-tests';
-import type { Expression } from '../../../syntax/tree';
-import { calledName, unwrap } from '../../../syntax/walk';
+import { contains } from '../../../syntax/spans';
+import type { Expression, Node } from '../../../syntax/tree';
+import { calledName, nodesIn, spanText, unwrap } from '../../../syntax/walk';
 import type { ModuleDefinition } from '../../../terraform/module-definition';
-import { referencesIn } from '../../../terraform/reference';
+import { referencesIn, type Reference } from '../../../terraform/reference';
 import { referencesThroughLocals } from '../../../terraform/uses';
-import { asOperand, parsed } from '../expression-text';
+import { asOperand, parsed, respelled } from '../expression-text';
 import { conditionOf, hasKey } from '../key-guard';
 import { alternativesOf } from '../twin-branches';
 
+/** It also ends locals that refer to each other. */
+const MOST_LOCALS = 8;
+
 /** The text of an id or a name, as a pattern for the version that goes with it. */
 export class TemplateChoice {
+  private readonly text: string;
   private readonly whole: Expression;
 
   constructor(
-    private readonly text: string,
+    written: string,
     private readonly definition: ModuleDefinition,
   ) {
-    this.whole = parsed(text);
+    this.text = withLocalsSpelledOut(written, definition, { left: MOST_LOCALS });
+    this.whole = parsed(this.text);
   }
 
-  /** It gives a template of the module's in some runs, and another in others. */
+  /** Whether another run may name another template by it. */
   get isOpen(): boolean {
-    const hasOther = (node: Expression): boolean => this.isOther(node) || optionsOf(unwrap(node)).some(hasOther);
-    return !this.isOther(this.whole) && hasOther(this.whole);
+    const leaves = leavesOf(this.whole).filter((leaf) => !isBlankLiteral(leaf));
+    return leaves.length > 1 || leaves.some((leaf) => !this.isOther(leaf) && this.isMixed(leaf));
   }
 
-  /** The same choice, between `alias` for another template and what `versionOf` makes of the module's own. */
-  versionText(alias: string, versionOf: (own: string) => string): string {
+  /**
+   * The same choice, between `alias` for another template and what `versionOf` makes of the module's own. Undefined
+   * where the two cannot be told apart.
+   */
+  versionText(alias: string, versionOf: (own: string) => string): string | undefined {
     const source = { text: this.text };
     const written = (node: Expression): string => standalone(source, node);
+    const own = leavesOf(this.whole).filter((leaf) => !isBlankLiteral(leaf) && !this.isOther(leaf));
+    if (own.some((leaf) => this.isMixed(leaf) || versionOf(written(leaf)) === written(leaf))) return undefined;
+
     const version = (wrapped: Expression): string => {
       const node = unwrap(wrapped);
       if (isBlankLiteral(node)) return written(node);
@@ -39,9 +52,8 @@ export class TemplateChoice {
         const [yes, no] = alternativesOf(node).map((each) => asOperand(version(each)));
         return `${conditionOf(source, node, true).test} ? ${yes} : ${no}`;
       }
-      return node.kind === 'call' && optionsOf(node).length > 0
-        ? firstOf(calledName(node), node.args)
-        : versionOf(written(node));
+      const isCall = node.kind === 'call' && optionsOf(node).length > 0;
+      return isCall ? firstOf(calledName(node), node.args) : versionOf(written(node));
     };
     const firstOf = (name: string, args: readonly Expression[]): string => {
       const [first, ...rest] = args as readonly [Expression, ...Expression[]];
@@ -56,16 +68,48 @@ export class TemplateChoice {
   }
 
   private isOther(node: Expression): boolean {
-    const isOwn = referencesThroughLocals(this.definition, node).some(
-      ({ kind }) => kind === 'resource' || kind === 'module',
-    );
-    return !isOwn && !isBlankLiteral(node);
+    return !isBlankLiteral(node) && !referencesThroughLocals(this.definition, node).some(mayBeTemplate);
   }
+
+  /** An input has a part in it, other than to pick one instance of a template's block. */
+  private isMixed(leaf: Expression): boolean {
+    const keys = nodesIn(leaf).flatMap((node): Node | [] => {
+      const isElement = node.kind === 'call' && calledName(node) === 'element';
+      const [from, key] = node.kind === 'index' ? [node.collection, node.key] : isElement ? node.args : [];
+      return from && key && referencesIn(from).every(mayBeTemplate) ? key : [];
+    });
+    return referencesIn(leaf).some(
+      ({ kind, key, node }) =>
+        kind !== 'count' && key !== 'each.key' && this.isOther(node) && !keys.some((each) => contains(each, node)),
+    );
+  }
+}
+
+function mayBeTemplate({ kind, key }: Reference): boolean {
+  return kind === 'module' || (kind === 'resource' && key.split('.').includes(LAUNCH_TEMPLATE_TYPE));
 }
 
 /** The map of a `lookup` stands for what is found in it. */
 function optionsOf(node: Expression): readonly Expression[] {
   if (node.kind !== 'call' || calledName(node) !== 'lookup') return alternativesOf(node);
   const [map, , fallback] = node.args;
-  return map && fallback && !referencesIn(map).some(({ kind }) => kind === 'resource') ? [map, fallback] : [];
+  return map && fallback && !referencesIn(map).some(mayBeTemplate) ? [map, fallback] : [];
+}
+
+function leavesOf(node: Expression): Expression[] {
+  const options = optionsOf(unwrap(node));
+  return options.length > 0 ? options.flatMap(leavesOf) : [unwrap(node)];
+}
+
+/** Only the locals that are an option as a whole, and that lead to a template. */
+function withLocalsSpelledOut(text: string, definition: ModuleDefinition, budget: { left: number }): string {
+  const leaves = leavesOf(parsed(text));
+  return respelled(text, (_, node) => {
+    const isLeaf = leaves.some(({ start, end }) => start === node.start && end === node.end);
+    const name = isLeaf ? /^local\.([\w-]+)$/.exec(spanText({ text }, node))?.[1] : undefined;
+    const local = name === undefined ? undefined : definition.locals.get(name);
+    if (!local || !isCopyable(local.file, local.node) || local.node.value.kind === 'object') return undefined;
+    if (!referencesThroughLocals(definition, local.node).some(mayBeTemplate) || budget.left-- <= 0) return undefined;
+    return asOperand(withLocalsSpelledOut(standalone(local.file, local.node.value), definition, budget));
+  });
 }

@@ -1,4 +1,5 @@
 // Proposes ways to write a template's version number. A proposal may be wrong: each is tried before it is used.
+import { argumentOrNull } from '../../../instances/body-instance';
 import type { ModuleInstance } from '../../../instances/module-instance';
 import type { ResourceInstance } from '../../../instances/resource-instance';
 import type { Attachment } from '../../../pools/templates/attachment';
@@ -7,11 +8,11 @@ import type { Alias } from '../../../pools/templates/template-version';
 import { ALIASES } from '../../../providers/launch-template';
 import { isCopyable, standalone } from '../../../rewrite/hcl-text';
 import { isEntry } from '../../../syntax/key-paths';
-import { unwrap, withoutLayout } from '../../../syntax/walk';
-import { repetitionOf, type Declaration } from '../../../terraform/declarations';
+import { unwrap } from '../../../syntax/walk';
 import { branchesOf } from '../../../values/choice';
 import { pathOf, type Site } from '../../../values/trace';
 import { indexText, isPlainName, referredToBy, respelled } from '../expression-text';
+import { canBeOffWithout } from '../repetition';
 import { withoutTwinBranches } from '../twin-branches';
 import { TemplateChoice } from './other-templates';
 
@@ -22,44 +23,31 @@ export function referencesTo({ group, block }: Attachment, alias: Alias, module:
   const outputs = templates.flatMap((template) =>
     template.module === module ? [] : [...template.module.definition.outputs.keys()],
   );
+  // How a template comes by its own name says nothing of which one the group takes.
+  const naming = new Set(templates.flatMap(({ body }) => pathOf(argumentOrNull(body, 'name').trace)));
   const spellings = templateReferenceOf(block)
-    .flatMap(branchesOf)
+    .flatMap((value) => [value, ...branchesOf(value)])
     .flatMap((value) => pathOf(value.trace))
-    .flatMap(({ site }) => spellingAt(site, module) ?? []);
+    .flatMap((step) => (naming.has(step) ? [] : (spellingAt(step.site, module) ?? [])));
+  const choice = spellings.map((text) => new TemplateChoice(text, module.definition)).find(({ isOpen }) => isOpen);
+  if (choice) {
+    const text = choice.versionText(alias, (own) => withAttribute(own, attribute));
+    return text === undefined ? [] : [withoutTwinBranches(text)];
+  }
   const besideId = spellings.map((text) => withoutTwinBranches(withAttribute(text, attribute)));
   const readFrom = (instances: readonly ResourceInstance[]): string[] =>
     instances.flatMap(addressesOf).map((address) => `${address}.${attribute}`);
   // One that is named by a literal may be made elsewhere while its own block is switched off.
   const isThere = ({ declaration }: ResourceInstance): boolean =>
     spellings.some((text) => referredToBy(text).includes(declaration.key)) ||
-    [undefined, switchOf(group.resource.declaration)].includes(switchOf(declaration));
+    !canBeOffWithout(declaration, group.resource.declaration);
   const direct = readFrom(templates.filter((template) => template.module === module && isThere(template)));
   const viaOutputs = spellings.flatMap((text) =>
     text.startsWith('module.') ? outputs.map((name) => text.replace(/[\w-]+$/, name)) : [],
   );
   const isRead = (text: string): boolean => text.startsWith('data.');
   const reads = [...besideId.filter(isRead), ...readFrom(module.instancesOfType(LAUNCH_TEMPLATE_TYPE, 'data'))];
-  const choices = [...new Set(spellings)].map((text) => new TemplateChoice(text, module.definition));
-  const withinChoices = (reference: string): string =>
-    choices
-      .filter(({ isOpen }) => isOpen)
-      .reduceRight((inner, choice) => {
-        const versionOf = (own: string): string =>
-          withAttribute(own, attribute) === own ? inner : withAttribute(own, attribute);
-        return withoutTwinBranches(choice.versionText(alias, versionOf));
-      }, reference);
-  const plain = besideId.filter(
-    (text, at) => !isRead(text) && !new TemplateChoice(spellings[at] ?? '', module.definition).isOpen,
-  );
-  return [...new Set([...plain, ...direct, ...viaOutputs, ...reads].map(withinChoices))];
-}
-
-/** The text of a `count` or `enabled` that an input can turn off. */
-function switchOf(declaration: Declaration): string | undefined {
-  const { file, node } = repetitionOf(declaration) ?? {};
-  return file && node && node.name.text !== 'for_each' && referredToBy(node).length > 0
-    ? withoutLayout(file, node.value)
-    : undefined;
+  return [...new Set([...besideId.filter((text) => !isRead(text)), ...direct, ...viaOutputs, ...reads])];
 }
 
 /** The text by which an id or name was reached in a module. */
