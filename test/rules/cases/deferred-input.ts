@@ -73,6 +73,15 @@ export default {
       ),
       finds: [{ is: 'warning', fixes: ['manual read-resource-directly'], titled: 'switched off' }],
     },
+    'a lookup with a switch of its own': {
+      code: file(
+        variable('own', 'default = true'),
+        CLUSTER,
+        data('aws_eks_cluster', 'count = var.own ? 1 : 0', 'name = aws_eks_cluster.c.name'),
+        group('cluster_name = try(«data.aws_eks_cluster.d[0].id», "shared")'),
+      ),
+      finds: [{ is: 'warning', fixes: ['manual read-resource-directly'], titled: 'off then changes nothing' }],
+    },
     'a read in a local, of a cluster found by its literal name': {
       code: file(
         CLUSTER,

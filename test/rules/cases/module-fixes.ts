@@ -57,6 +57,13 @@ resource "aws_launch_template" "own" {
         gives: 'launch_template_version = each.value.default_version',
       },
     ),
+    'a template that a variable can set aside': alias(
+      `${marked('20.37.2', GIVEN.replace('false', 'var.create'))}
+variable "create" { default = false }
+resource "aws_launch_template" "own" {}
+`,
+      { fixes: ['manual add-module-template-version', PIN], titled: 'create_launch_template keeps its value' },
+    ),
     'a template that is read': alias(
       `${marked('20.37.2', GIVEN.replace('aws_', 'data.aws_'))}\ndata "aws_launch_template" "own" {\n  name = "own"\n}\n`,
       { fixes: ['review add-module-template-version', PIN], gives: 'data.aws_launch_template.own.default_version' },

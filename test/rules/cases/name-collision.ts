@@ -53,6 +53,24 @@ export default {
       ),
       finds: [{ is: 'info', fixes: ['manual use-name-prefix'], titled: 'for_each of terraform_data.alarm' }],
     },
+    'a name that another run may leave out': {
+      code: file(
+        variable('name', 'default = null'),
+        group('node_group_name = «var.name»', CREATE_FIRST),
+        '//- terraform.tfvars',
+        'name = "a"',
+      ),
+      finds: fixed('var.name != null && var.name != "" ? "${var.name}-" : null'),
+    },
+    'an optional attribute as the name': {
+      code: file(
+        variable('pools', 'type = map(object({ name = optional(string) }))'),
+        group('for_each = var.pools', 'node_group_name = «each.value.name»', CREATE_FIRST),
+        '//- terraform.tfvars',
+        'pools = { a = { name = "a" } }',
+      ),
+      finds: fixed('"${each.value.name}-" : null'),
+    },
     'a one-line lifecycle': {
       code: file(group(NAME, 'lifecycle { create_before_destroy = true }')),
       finds: fixed('ignore_changes = [node_group_name_prefix]'),

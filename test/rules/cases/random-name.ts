@@ -34,6 +34,36 @@ export default {
       ),
       finds: [{ is: 'warning', fixes: REVIEW, gives: '} # The nodes. resource', drops: 'side by side' }],
     },
+    'a pet that a trigger replaces': {
+      code: file(
+        TYPES,
+        resource('terraform_data', 'round'),
+        pet(lifecycle('replace_triggered_by = [terraform_data.round]')),
+        group(NAME, USES_TYPES, CREATE_FIRST),
+      ),
+      finds: [{ is: 'warning', fixes: MANUAL, titled: 'replace_triggered_by of random_pet.p' }],
+    },
+    'a role with a fixed name that is switched off': {
+      code: file(
+        TYPES,
+        pet(),
+        variable('role', 'default = "given"'),
+        resource('aws_iam_role', 'r', 'count = var.role == null ? 1 : 0', 'name = "nodes"'),
+        group(NAME, USES_TYPES, 'node_role_arn = var.role == null ? aws_iam_role.r[0].arn : var.role'),
+      ),
+      finds: [{ is: 'warning', fixes: MANUAL, titled: 'spreads to aws_iam_role.r' }],
+    },
+    'a policy attachment that a deferred read replaces': {
+      code: file(
+        TYPES,
+        pet(),
+        resource('aws_vpc', 'main'),
+        block('data "aws_partition" "p"', 'depends_on = [aws_vpc.main]'),
+        resource('aws_iam_role_policy_attachment', 'a', 'policy_arn = "arn:${data.aws_partition.p.partition}:x"'),
+        group(NAME, USES_TYPES, 'depends_on = [aws_iam_role_policy_attachment.a]'),
+      ),
+      finds: [{ is: 'warning', fixes: MANUAL, titled: 'detach the policy' }],
+    },
     'an ignored name, which a replacement still reuses': {
       code: file(
         pet(),

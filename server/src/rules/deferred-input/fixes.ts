@@ -76,8 +76,10 @@ function costsInOtherRuns({ data, attribute, group }: DeferredRead): string[] {
     .some((part) => referredToBy(part).includes(twin.declaration.key));
   const mayLack =
     !isNamed && [data, group.resource].every((each) => canBeOffWithout(twin.declaration, each.declaration));
+  const isSwitch = [twin, group.resource].every((each) => canBeOffWithout(data.declaration, each.declaration));
   return [
     ...costFor(picking, (names) => `${names} can then no longer name another one`),
+    ...(isSwitch ? [`switching ${data.declaration.key} off then changes nothing`] : []),
     ...(mayLack ? [`the plan then fails where ${twin.declaration.key} is switched off`] : []),
   ];
 }

@@ -13,7 +13,8 @@ import { Rewrite } from '../../rewrite/rewrite';
 import { entryNamed } from '../../syntax/key-paths';
 import type { Expression } from '../../syntax/tree';
 import { unwrap } from '../../syntax/walk';
-import { quotedOr } from '../common/costs';
+import { referencesThroughLocals } from '../../terraform/uses';
+import { quotedOr, withCosts } from '../common/costs';
 import {
   deletionOf,
   groupsHeldBy,
@@ -33,7 +34,9 @@ import { pinningFix, type PinSite } from './pinning';
 
 /** Every known module has these names. */
 const VERSION = 'launch_template_version';
-const BESIDE = ['launch_template_id', 'launch_template_name', 'create_launch_template'];
+const CREATES_OWN = 'create_launch_template';
+const UPDATES_DEFAULT = 'update_launch_template_default_version';
+const BESIDE = ['launch_template_id', 'launch_template_name', CREATES_OWN];
 
 export function moduleVersionFixes(groups: readonly NodeGroup[], context: FixContext): Fix[] {
   const first = firstIfKnown(groups);
@@ -83,7 +86,29 @@ function addReference(holders: readonly GroupText[], alias: Alias, context: FixC
     references.add(reference);
   }
   const title = `Add ${VERSION} = ${quotedOr(references, `the template's ${ALIASES[alias]}`)}`;
-  return rewrite.toFix('add-module-template-version', title, safetyOf([...references].join()));
+  const costs = costsOfSwitch(
+    holders.flatMap((holder) => groupsHeldBy(holder, context)),
+    CREATES_OWN,
+  );
+  return rewrite.toFix(
+    'add-module-template-version',
+    withCosts(title, costs),
+    costs.length > 0 ? 'manual' : safetyOf([...references].join()),
+  );
+}
+
+/** The fix rests on what an input of the module is now, and a variable can make that otherwise. */
+function costsOfSwitch(groups: readonly NodeGroup[], input: string): string[] {
+  const isOpenIn = (group: NodeGroup): boolean => {
+    const [setting, scope] = [settingOf(group, input), holderOf(group)?.context.scope];
+    const definition = scope instanceof ModuleInstance ? scope.definition : undefined;
+    return (
+      !!setting &&
+      !!definition &&
+      referencesThroughLocals(definition, setting.entry.value).some(({ kind }) => kind === 'var')
+    );
+  };
+  return groups.some(isOpenIn) ? [`right only while ${input} keeps its value`] : [];
 }
 
 function proposalsFor(group: NodeGroup, alias: Alias): string[] {
@@ -129,7 +154,12 @@ function deleteAlias(group: NodeGroup, context: FixContext): Fix | undefined {
   if (!deletion || !takers.every(followsByItself)) return undefined;
   const areOwn = takers.every((taker) => casesOfGroup(taker).every((each) => ownTemplateIn(taker, each)));
   const title = `Delete ${VERSION}: the module then passes the number itself`;
-  return deletion.toFix('delete-module-template-version', title, areOwn ? 'safe' : 'review');
+  const costs = costsOfSwitch(takers, UPDATES_DEFAULT);
+  return deletion.toFix(
+    'delete-module-template-version',
+    withCosts(title, costs),
+    costs.length > 0 ? 'manual' : areOwn ? 'safe' : 'review',
+  );
 }
 
 /** A module may follow its own template's default version, which stands for `$Latest` only if it is kept up to date. */

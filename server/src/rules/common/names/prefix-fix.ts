@@ -77,11 +77,15 @@ function costsOf(groups: readonly NodeGroup[], randomsOf: (group: NodeGroup) => 
   const ordering = groups
     .flatMap(randomsOf)
     .flatMap(({ declaration }) => (declaration.contents.attributes.has('depends_on') ? declaration.key : []));
+  const triggered = groups
+    .flatMap(randomsOf)
+    .flatMap(({ declaration, lifecycle }) => (lifecycle.replaceTriggeredBy.length > 0 ? declaration.key : []));
   return [
     ...costsOfCreatingFirst(groups),
     ...costFor(groups.flatMap(lookupsByName), (names) => `${names} would go on looking for the old name`),
     ...costFor(groups.flatMap(idleReadersOfName), (names) => `a later plan could fail on the for_each of ${names}`),
     ...costFor(keepers, (names) => `the keeper ${names} no longer forces a replacement`),
+    ...costFor(triggered, (names) => `the replace_triggered_by of ${names} no longer replaces the group`),
     ...costFor(ordering, (names) => `the group no longer waits for the depends_on of ${names}`),
   ];
 }

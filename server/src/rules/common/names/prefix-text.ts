@@ -1,13 +1,20 @@
 // Derives a prefix from a name: the same text, less whatever is random or differs on each plan.
+import type { ResourceInstance } from '../../../instances/resource-instance';
 import type { NodeGroup } from '../../../pools/node-group';
 import { LONGEST_PREFIX } from '../../../providers/eks-node-group';
 import { isCopyable, quote, sourceOf } from '../../../rewrite/hcl-text';
+import { isBlankLiteral } from '../../../syntax/blank-tests';
 import { escapeString } from '../../../syntax/escaping';
+import { entryNamed } from '../../../syntax/key-paths';
 import type { Call, Expression, SourceFile } from '../../../syntax/tree';
-import { calledName, spanText, unwrap } from '../../../syntax/walk';
+import { calledName, nodesIn, spanText, unwrap } from '../../../syntax/walk';
+import { repetitionOf } from '../../../terraform/declarations';
 import { referencesIn } from '../../../terraform/reference';
+import { referencesThroughLocals } from '../../../terraform/uses';
 import { branchesOf } from '../../../values/choice';
 import { restsOnDefault } from '../../../values/provenance';
+import { isPlainName, mentions, selectionIn } from '../expression-text';
+import { hasKey } from '../key-guard';
 import { wouldBe } from '../would-be';
 import { isImpure, ownRandomsIn } from './naming';
 
@@ -40,9 +47,33 @@ export function prefixFor(groups: readonly NodeGroup[], file: SourceFile, name: 
     branchesOf(wouldBe(plain, group.resource.body.context)).every(
       (prefix) => prefix.kind === 'string' && prefix.value.length <= LONGEST_PREFIX && !restsOnDefault(prefix),
     );
-  if (groups.every(fits)) return plain;
   const whole = pieces.length === 1 && only.kind === 'code' ? only.text : `"${inside}"`;
-  return `"\${substr(${whole}, 0, ${LONGEST_PREFIX - 1})}-"`;
+  const prefix = groups.every(fits) ? plain : `"\${substr(${whole}, 0, ${LONGEST_PREFIX - 1})}-"`;
+  const isOptional = found.length === 1 && groups[0] && mayBeLeftOut(name, groups[0].resource);
+  return isOptional ? `${hasKey(whole)} ? ${prefix} : null` : prefix;
+}
+
+/** Whether the text lets another instance or caller do without a name, though none does so now. */
+function mayBeLeftOut(name: Expression, { declaration, module: { definition } }: ResourceInstance): boolean {
+  const node = unwrap(name);
+  const fallback = node.kind === 'call' && ['try', 'lookup'].includes(calledName(node)) ? node.args.at(-1) : undefined;
+  if (fallback) return isBlankLiteral(fallback);
+  const [from, member] = selectionIn(node);
+  const forEach = from && mentions(from, 'each') ? repetitionOf(declaration)?.node : undefined;
+  const settings = referencesThroughLocals(definition, forEach ?? node).flatMap(({ kind, name: variable }) =>
+    kind === 'var' ? [...(definition.variables.get(variable)?.contents.attributes.values() ?? [])] : [],
+  );
+  if (isPlainName(spanText(declaration.file, node)))
+    return settings.some(({ node: { name: key, value } }) => key.text === 'default' && isBlankLiteral(value));
+  const hasNoDefault = (type: Expression): boolean =>
+    type.kind === 'call' && calledName(type) === 'optional' && type.args.slice(1).every(isBlankLiteral);
+  return settings
+    .flatMap(({ node: setting }) => (setting.name.text === 'type' ? nodesIn(setting) : []))
+    .some(
+      (each) =>
+        each.kind === 'object' &&
+        [entryNamed(each, String(member))].some((entry) => entry && hasNoDefault(entry.value)),
+    );
 }
 
 function text(value: string): Part {
