@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { analyseEdit, pathOf, type Files } from '../support/fixture';
+import { analyseEdit, pathOf, verdictOf, type Files } from '../support/fixture';
 
 const group = (body: string) => `resource "aws_eks_node_group" "apps" {\n  cluster_name = "shop"\n  ${body}\n}\n`;
 const FIXED = group('instance_types = ["m6i.large"]');
@@ -252,12 +252,16 @@ describe('Terragrunt', () => {
 });
 
 describe('Stacks', () => {
-  const components = `component "nodes" {\nsource = "../eks"\ninputs = { instance_types = var.types, log_bucket = var.logs }\n}`;
+  const components = `component "nodes" {\nsource = "../eks"\ninputs = { instance_types = var.types, log_bucket = var.logs }\nproviders = { aws = provider.aws.a }\n}`;
   const deployment = (inputs: string) => `deployment "prod" {\ninputs = {\n${inputs}\n}\n}`;
   const file = 'stack/a.tfdeploy.hcl';
   table(
     [
       ["a deployment's input", file, deployment('types = [«"a"→"b"»]'), 3],
+      ['one that is to be destroyed', file, 'deployment "prod" {\n«→destroy = true»\n}', 1],
+      ["a store's id", file, `store "varset" "a" { id = «"a"→"b"» }\n${deployment('types = store.varset.a.types')}`, 1],
+      ["its provider's region", 'stack/b.tfstack.hcl', 'provider "aws" "a" {\nconfig { region = «"a"→"b"» }\n}', 2],
+      ['not a new deployment', file, `«→${deployment('types = ["a"]')}»`],
       ['a deleted deployment', file, `«${deployment('')}→»`, 1],
       ['a component', 'stack/b.tfstack.hcl', 'component "b" {\nsource = "a/eks/aws"\nversion = «"1"→"2"»\n}', 3],
       [
@@ -385,6 +389,32 @@ describe('environments', () => {
   ])('%s', (_, fixture, reasons) => expect(compare(fixture, ROOT).unseen.map(({ reason }) => reason)).toEqual(reasons));
 });
 
+describe('workspaces', () => {
+  const sized = (sizes: string, size: string) => `locals { sizes = { ${sizes} } }\n${group(`disk_size = ${size}`)}`;
+  const OR_USUAL = 'lookup(local.sizes, terraform.workspace, 20)';
+  const STRICT = 'local.sizes[terraform.workspace]';
+
+  test.each([
+    ['one that may have run on the fallback', sized('dev = 30«→, prod = 50»', OR_USUAL), ['may replace']],
+    ['one that cannot have run before', sized('dev = 30«→, prod = 50»', STRICT), ['create']],
+    [
+      'one that is tested for by its start',
+      sized('dev = 30', `startswith(terraform.workspace, "prod") ? «40→50» : ${OR_USUAL}`),
+      ['replace'],
+    ],
+    [
+      'one with no var file',
+      `variable "a" {}\n${sized('dev = 30, prod = «40→50»', STRICT)}//- dev.tfvars\na = 1`,
+      ['replace'],
+    ],
+  ])('%s', (_, fixture, verdicts) => expect(compare(fixture, {}).changes.map(verdictOf)).toEqual(verdicts));
+
+  test('one whose key is renamed now gets the fallback', () => {
+    const { unseen } = compare(sized('dev = 30, «prod→live» = 50', OR_USUAL), {});
+    expect(unseen).toMatchObject([{ reason: 'environment-gone' }]);
+  });
+});
+
 describe('values that no longer arrive', () => {
   const root = (name: string, rest = 'default = 20') =>
     `//- eks/main.tf\nvariable "${name}" { ${rest} }\n${group(`disk_size = var.${name}`)}`;
@@ -400,12 +430,33 @@ describe('values that no longer arrive', () => {
       ['eks/a.auto.tfvars:1'],
     ],
     ['a value moves to a file that has to be passed', root('size') + toNamedFile(50), ['eks/prod.tfvars:1']],
+    [
+      'a sample hides an edit',
+      `${root('size')}//- eks/terraform.tfvars\nsize = «1→2»\n//- eks/example.tfvars\nsize = 3`,
+      ['eks/terraform.tfvars:1'],
+    ],
+    ['a guess hides a default', `${root('size', 'default = «1→2»')}//- docs/a.tfvars\nsize = 3`, ['eks/main.tf:1']],
+    [
+      'not a default that an environment overrides',
+      `${root('size', 'default = «1→2»')}//- eks/prod.tfvars\nsize = 3`,
+      [],
+    ],
     ['not a rename with no pipeline', root('«size→disk»'), []],
     ['not one that a comment names', `//- a.sh\n# TF_VAR_size=50\n${root('«size→disk»')}`, []],
     ['not one that a var file set', `${PIPELINE}${root('«size→disk»')}//- eks/terraform.tfvars\n«size→disk» = 30`, []],
     ['not a value that is the default', root('size') + toNamedFile(20), []],
     ['not one with no default', root('size', '') + toNamedFile(50), []],
   ])('%s', (_, fixture, places) => expect(compare(fixture, {}).places).toEqual(places));
+});
+
+test("a call that is deleted takes another call's installed copy", () => {
+  const [source, folder] = ['git::https://a.b/compute.git?ref=v1', '.terraform/modules/blue'];
+  const call = (name: string) => `module "${name}" { source = "${source}" }\n`;
+  const installed = {
+    '.terraform/modules/modules.json': JSON.stringify({ Modules: [{ Key: 'blue', Source: source, Dir: folder }] }),
+    [`${folder}/main.tf`]: FIXED,
+  };
+  expect(compare(`${call('blue')}«${call('green')}→»`, installed).changes.map(verdictOf)).toEqual(['destroy']);
 });
 
 describe('modules that are not followed', () => {

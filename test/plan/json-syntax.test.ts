@@ -17,3 +17,9 @@ test('whoever reads a block gets a list', () => {
   const reader = group('"node_group_name": "${aws_launch_template.nodes.placement[0].tenancy}"');
   expect(analyseEdit(inJson(`${template}, ${reader}`)).changes.map(verdictOf)).toEqual(['replace']);
 });
+
+test("a call's lifecycle is a block", () => {
+  const call = '{ "module": { "a": { "source": "./nodes", "lifecycle": { "enabled": «true→false» } } } }';
+  const fixture = `//- main.tofu.json\n${call}\n//- nodes/main.tf\nresource "aws_eks_node_group" "a" {}\n`;
+  expect(analyseEdit(fixture).changes.map(verdictOf)).toEqual(['destroy']);
+});

@@ -50,10 +50,13 @@ describe('moves', () => {
 });
 
 describe('what leaves the state', () => {
+  const AGAIN = `«→${block('removed', `from = ${WORKERS}`, lifecycle('destroy = true'))}»`;
   const removed = (...lines: string[]) => `«${group()}→${block('removed', `from = ${WORKERS}`, ...lines)}»`;
   table({
     'removed, in Terraform': [[removed(), ...TERRAFORM], ['destroy']],
     'removed, in OpenTofu': [[removed(), ...OPENTOFU], ['forget']],
+    'removed twice, in Terraform': [[removed(lifecycle('destroy = false')), AGAIN, ...TERRAFORM], ['forget']],
+    'removed twice, in OpenTofu': [[removed(lifecycle('destroy = false')), AGAIN, ...OPENTOFU], ['destroy']],
     'removed, in either': [[removed()], ['may destroy']],
     'removed, with destroy = false': [[removed(lifecycle('destroy = false'))], ['forget']],
     'enabled is switched off': [[group(lifecycle('enabled = «true→false»'))], ['destroy']],

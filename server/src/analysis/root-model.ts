@@ -95,6 +95,13 @@ export class RootModel {
     return selectedAmong(this.environments, this.options.environment);
   }
 
+  /** An environment that only another revision names, if this one could have been run so, on a map's fallback. */
+  onFallback(environment: Environment): Environment | undefined {
+    if (environment.varFiles.length > 0 || !this.environments.some(({ hasFallback }) => hasFallback)) return undefined;
+    const key = JSON.stringify(environment);
+    return [...this.evaluated.keys()].find((each) => JSON.stringify(each) === key) ?? environment;
+  }
+
   configuration(environment: Environment): Configuration {
     return obtain(this.evaluated, environment, () => new Configuration(this.project, environment));
   }

@@ -149,7 +149,10 @@ export function earlierEnvironmentOf(
   const same = environments.find((each) => each.name === name);
   // Var files may have been split up or joined since, so the only earlier environment is the best guide there is.
   const wasReorganised = environments.length === 1 && (name === null || environments[0]?.name === null);
-  const earlier = same ?? (wasReorganised ? environments[0] : renamedFrom(environments, model.environments));
+  const earlier =
+    same ??
+    baseline?.onFallback(environment) ??
+    (wasReorganised ? environments[0] : renamedFrom(environments, model.environments));
   const { evaluation } = model.configuration(environment);
   return {
     before: earlier && baseline?.configuration(earlier),

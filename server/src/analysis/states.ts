@@ -95,7 +95,5 @@ function isDeclared(recorded: Address, { project }: Evaluation): boolean {
   const { children, unfollowed } = rootModuleOf(tree);
   const isOpaque =
     first?.mode === 'module' && (unfollowed.has(first.name) || children.get(first.name)?.description !== undefined);
-  return (
-    isOpaque || unfollowed.has(UNIT_CALL.name) || (blockAt(tree, address) ?? moves.removalOf(address)) !== undefined
-  );
+  return isOpaque || unfollowed.has(UNIT_CALL.name) || !!(blockAt(tree, address) ?? moves.removalsOf(address)[0]);
 }

@@ -81,7 +81,7 @@ export function removal({ moves, after }: Pairing, { stored, address }: Arrival<
 
   const declared = blockAt(after.tree, address)?.declaration;
   if (declared && endUnder(declared) === 'forget') return oneSided(certainly('forget'), stored, absence);
-  const mayBeKept = !declared && !moves.removalOf(address) && stored.lifecycle.forgets;
+  const mayBeKept = !declared && moves.removalsOf(address).length === 0 && stored.lifecycle.forgets;
   return oneSided(
     mayBeKept ? possibly('destroy', reason('may-be-kept'), 'forget') : certainly('destroy'),
     stored,

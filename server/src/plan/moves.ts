@@ -107,23 +107,25 @@ export class Moves {
     return last.mode === 'module' ? this.recounted(here, blockAt(this.tree, here)?.declaration) : here;
   }
 
-  /** The `removed` block that covers an address. */
-  removalOf(address: Address): Removal | undefined {
-    return this.removals.find(({ module, from }) => {
+  /** The `removed` blocks that cover an address. */
+  removalsOf(address: Address): Removal[] {
+    return this.removals.filter(({ module, from }) => {
       const rest = address.below(module);
       return rest && from.segments.every((segment, at) => isSameName(segment, rest[at]));
     });
   }
 
   /**
-   * Whether a `removed` block leaves it running. With no `destroy` OpenTofu does and Terraform does not, so: undefined
-   * if either may be in use.
+   * Whether `removed` blocks leave it running; undefined if the programs differ and either may be in use. Terraform
+   * does if any says `destroy = false`. OpenTofu goes by the last, and does unless that says `destroy = true`.
    */
   forgets(address: Address): boolean | undefined {
-    const block = this.removalOf(address);
-    if (!block || block.destroys !== undefined) return block?.destroys === false;
+    const blocks = this.removalsOf(address);
+    const inTerraform = blocks.some(({ destroys }) => destroys === false);
+    const inTofu = blocks.length > 0 && blocks.at(-1)?.destroys !== true;
+    if (inTerraform === inTofu) return inTofu;
     const program = this.program();
-    return program && program === 'opentofu';
+    return program && (program === 'opentofu' ? inTofu : inTerraform);
   }
 
   /** It takes over something that already exists. */

@@ -205,7 +205,10 @@ export class OfflineResolver implements ModuleResolver {
     return missing(`${call.key} is not followed: ${nameOfModule(module)}, as fetched, holds no Terraform files.`);
   }
 
-  /** A record left from another source or version says nothing of this call. */
+  /**
+   * A record left from another source or version says nothing of this call. A call with no record, such as the
+   * baseline's of one that is deleted or renamed, takes another call's copy of the same module.
+   */
   private installed(key: string, source: string, constraint: string | undefined): InstalledModule | undefined {
     if (!this.manifest) {
       this.pathsRead.add(manifestPath(this.workingFolder));
@@ -213,9 +216,11 @@ export class OfflineResolver implements ModuleResolver {
       if ('message' in manifest) this.problems.push(manifest);
       this.manifest = 'message' in manifest ? new Map() : manifest;
     }
-    const record = this.manifest.get(key);
-    if (!record || !isSameSource(source, record.source)) return undefined;
-    return constraint === undefined || satisfies(record.version ?? '', constraint) ? record : undefined;
+    const fits = (record: InstalledModule | undefined): boolean =>
+      record !== undefined &&
+      isSameSource(source, record.source) &&
+      (constraint === undefined || satisfies(record.version ?? '', constraint));
+    return (this.manifest.has(key) ? [this.manifest.get(key)] : [...this.manifest.values()]).find(fits);
   }
 
   private load(folder: string, owner: Owner): ModuleDefinition | undefined {

@@ -22,6 +22,8 @@ export interface Environment {
   readonly state?: string;
   /** As given with `-var`. */
   readonly variables?: Readonly<Record<string, string>>;
+  /** It was found by a map that has a fallback, so the root may be run under any other name too. */
+  readonly hasFallback?: boolean;
   /** Why it may not be how the root is really run, as a clause. */
   readonly doubt?: string | undefined;
 }

@@ -29,10 +29,13 @@ export function environmentsOf(
 function withWorkspaces(ofFiles: readonly Environment[], project: Project): Environment[] {
   const selected = selectedBy(project, ofFiles.length === 0);
   if (ofFiles.length === 0) return selected;
-  return ofFiles.map((each) => {
+  const named = ofFiles.map((each) => {
     const workspace = selected.find(({ name }) => name === each.name)?.workspace;
     return workspace === undefined ? each : { ...each, workspace };
   });
+  // An environment whose workspace is open stands for those that have no file too.
+  if (named.some(({ workspace }) => workspace === undefined)) return named;
+  return [...named, ...selected.filter(({ name }) => name !== 'default' && !named.some((each) => each.name === name))];
 }
 
 /** A name may be that of one layer. And only var files of its own are proof that a root has no such environment. */

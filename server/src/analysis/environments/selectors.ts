@@ -19,6 +19,8 @@ import { isMapping, type Value } from '../../values/value';
 /** A larger map is a table of something else. */
 const MAX_ENVIRONMENTS = 24;
 
+const TESTING_FUNCTIONS = ['contains', 'strcontains', 'startswith', 'endswith'];
+
 /** One place where a map is read under a key that rests on the selector. */
 interface Reading {
   readonly file: SourceFile;
@@ -91,7 +93,9 @@ function environmentsBy(
   // Where any value goes, those that are tested for, and one for all the rest, have to be tried as well.
   const tested = (): string[] => definition.files.flatMap(testsIn).filter(selects).flatMap(stringsIn);
   const others = strict.length > 0 ? [] : [...new Set([...tested(), usual])].filter((name) => !values.has(name));
-  return known.length > 0 && known.length === values.size ? [...known, ...others.map((name) => make(name, name))] : [];
+  if (known.length === 0 || known.length < values.size) return [];
+  const all = [...known, ...others.map((name) => make(name, name))];
+  return strict.length > 0 ? all : all.map((each) => ({ ...each, hasFallback: true }));
 }
 
 /** Whether an expression names the selector, or a local that only hands it on. */
@@ -114,10 +118,10 @@ const readingsIn = cached((file: SourceFile): Reading[] =>
 );
 
 const testsIn = cached((file: SourceFile): Node[] =>
-  nodesAround(/[=!]=|\bcontains *\(/g, file).filter(
+  nodesAround(/[=!]=|(?:contains|startswith|endswith) *\(/g, file).filter(
     (node) =>
       (node.kind === 'binary' && ['==', '!='].includes(node.operator)) ||
-      (node.kind === 'call' && calledName(node) === 'contains'),
+      (node.kind === 'call' && TESTING_FUNCTIONS.includes(calledName(node))),
   ),
 );
 

@@ -4,8 +4,8 @@ import { variablesBehindGroupsIn } from '../../pools/group-inputs';
 import { soundsLikeGroups } from '../../pools/opaque-modules';
 import type { Loader } from '../../project/loader';
 import type { Block, Node } from '../../syntax/tree';
-import { attributeNamed } from '../../syntax/walk';
-import { contentsOf, literalString, type Declared } from '../../terraform/declarations';
+import { attributeNamed, blocksOfType } from '../../syntax/walk';
+import { contentsOf, literalFlag, literalString, type Declared } from '../../terraform/declarations';
 import { isStackFile } from '../../terraform/file-kinds';
 import { parseSource } from '../../terraform/module-source';
 import { uniqueBy } from '../../text/grouping';
@@ -15,10 +15,12 @@ import { hclEntries, memberOf, type Referent } from './hcl-entries';
 import { parseAt } from './reading';
 import { locateEntry, type Scene } from './scene';
 
-const DECISIVE_ARGUMENTS = ['source', 'version', 'for_each', 'inputs'];
+const DECISIVE_ARGUMENTS = ['source', 'version', 'for_each', 'inputs', 'providers'];
 
 export function stackEditsIn(folder: string, scene: Scene): Unseen[] {
-  const changed = changedEntries(mapSides(scene.loaders, (loader) => new Stack(loader, folder).groupEntries()));
+  const before = new Stack(scene.loaders.before, folder);
+  const after = new Stack(scene.loaders.after, folder, before);
+  const changed = changedEntries(mapSides({ before, after }, (stack) => stack.groupEntries()));
   return uniqueBy(changed, ({ keys: [component], at }) => `${component} ${at.file.path}`).map((entry) => ({
     ...locateEntry(entry),
     reason: 'file-not-read',
@@ -32,13 +34,17 @@ class Stack {
   constructor(
     private readonly loader: Loader,
     private readonly folder: string,
+    /** A deployment that this one lacks only makes groups, and is left out. */
+    earlier?: Stack,
   ) {
+    const isNew = ({ type, labels }: Block): boolean =>
+      type.text === 'deployment' && earlier?.ofType('deployment', labels[0]?.text).length === 0;
     this.blocks = loader
       .namesIn(folder, 'file')
       .filter(isStackFile)
       .flatMap((name) => {
         const file = parseAt(loader, child(folder, name));
-        return file?.body.blocks.map((node) => ({ file, node })) ?? [];
+        return file?.body.blocks.flatMap((node) => (isNew(node) ? [] : { file, node })) ?? [];
       });
   }
 
@@ -46,7 +52,7 @@ class Stack {
   groupEntries(): FlatEntry[] {
     const deployments = this.ofType('deployment').map(({ file, node }) => ({
       keys: [`#deployment ${node.labels[0]?.text}`],
-      value: '',
+      value: String(literalFlag(contentsOf(file, node.body), 'destroy') === true),
       at: { file, span: node.type },
     }));
     return this.ofType('component').flatMap((component) => {
@@ -83,6 +89,15 @@ class Stack {
       });
     if (kind === 'local') return valuesOf(this.ofType('locals'), name, members);
     if (kind === 'component') return valuesOf(this.ofType('component', name), 'inputs', []);
+    const named = (): Declared<Block>[] =>
+      this.ofType(kind ?? '', name).filter(({ node }) => node.labels[1]?.text === members[0]);
+    if (kind === 'store') return ['id', 'name'].flatMap((argument) => valuesOf(named(), argument, []));
+    if (kind === 'provider') {
+      const configs = named().flatMap(({ file, node }) =>
+        blocksOfType(node.body, 'config').map((each) => ({ file, node: each })),
+      );
+      return valuesOf(configs, 'region', []);
+    }
     if (kind !== 'var') return [];
     return [
       ...valuesOf(this.ofType('variable', name), 'default', members),

@@ -9,7 +9,7 @@ import { withoutLayout } from '../../syntax/walk';
 import type { Declaration, Declared } from '../../terraform/declarations';
 import { isDataFile, isScript, SETTINGS_FILE, VARIABLE_PREFIX } from '../../terraform/file-kinds';
 import { wholeFile, type Place } from '../../terraform/problem';
-import { lazy } from '../../text/caching';
+import { cached, lazy } from '../../text/caching';
 import { NO_ENVIRONMENT } from '../environments';
 import { locate } from '../locations';
 import type { Unseen } from '../results';
@@ -19,6 +19,8 @@ import { textAt } from './reading';
 
 /** Where pipelines are kept, in a root's folder or in one above it. */
 const PIPELINE_FOLDERS = ['.github/workflows', '.gitlab', '.circleci', '.buildkite', 'ci', 'scripts', 'bin'];
+
+const SAMPLE = /(?<![a-z])(?:examples?|samples?|templates?|fixtures?|tests\/|archived?\/)/i;
 
 interface Sides {
   readonly earlier: RootModel;
@@ -34,19 +36,32 @@ export function unloadedInputs(sides: Sides): Unseen[] {
   // A unit's own files say all that it is given.
   if ([earlier, present].some(({ tree }) => unitCallOf(tree) || tree.root.definition.damaged)) return [];
   const behindGroups = lazy(() => variablesBehindGroups(earlier.tree));
-  const [was, is] = [earlier, present].map((model) => model.project.root.inputsIn(NO_ENVIRONMENT));
   return [...rootModuleOf(earlier.tree).definition.variables.values()].flatMap((variable): Unseen | [] => {
-    const { name } = variable;
-    const [before, after] = [was?.entryFor(name), is?.entryFor(name)];
-    const declared = rootModuleOf(present.tree).definition.variables.get(name);
-    const isUnloaded = typeof before === 'object' && after === undefined && declared;
-    const isCutOff = before === undefined && (!declared || typeof after === 'object');
-    if (!(isUnloaded || isCutOff) || !behindGroups().has(name)) return [];
-    const shadow = declared && typeof after === 'object' ? after : undefined;
-    const found = isUnloaded ? noLongerLoaded(declared, before, sides) : cutOffFromPipeline(variable, shadow, sides);
+    const find = wayToLose(variable, sides);
+    const found = find && behindGroups().has(variable.name) ? find() : undefined;
     return found ? { ...locate(found.at), reason: 'environment-changed', message: found.message } : [];
   });
 }
+
+/** Most variables are set as they were. For the others, the search that has to follow. */
+function wayToLose(variable: Declaration, sides: Sides): (() => Found | undefined) | undefined {
+  const [before, after] = [sides.earlier, sides.present].map((model) =>
+    automaticInputsOf(model).entryFor(variable.name),
+  );
+  if (typeof before === 'string' || typeof after === 'string') return undefined;
+  const declared = rootModuleOf(sides.present.tree).definition.variables.get(variable.name);
+  if (!declared) return before ? undefined : () => cutOffFromPipeline(variable, undefined, sides);
+  if (before && !after) return () => noLongerLoaded(declared, before, sides);
+  const [was, is] = [
+    before ?? variable.contents.attributes.get('default'),
+    after ?? declared.contents.attributes.get('default'),
+  ];
+  const isEdited = was && is && was.file.text !== is.file.text && textOf(was) !== textOf(is);
+  const hidden = isEdited ? () => hiddenByVarFiles(declared, is, sides) : undefined;
+  return !before && after ? () => cutOffFromPipeline(variable, after, sides) ?? hidden?.() : hidden;
+}
+
+const automaticInputsOf = cached(({ project }: RootModel) => project.root.inputsIn(NO_ENVIRONMENT));
 
 interface Found {
   readonly at: Place;
@@ -63,6 +78,20 @@ function noLongerLoaded(variable: Declaration, before: Declared<Attribute>, side
   if (!entry) return undefined;
   const message = `A group rests on ${variable.key}. In the baseline Terraform loaded its value by itself, but it does not load this file, so a run without -var-file takes the default. Pass it in every run, and name it under "varFiles" in ${SETTINGS_FILE}.`;
   return { at: placeOfHolder(entry), message };
+}
+
+/** Where every var file that overrides it is a guess, a sample or new, a real run may well pass none of them. */
+function hiddenByVarFiles(variable: Declaration, edited: Declared<Attribute>, sides: Sides): Found | undefined {
+  const { earlier, present, areVarFilesNamed } = sides;
+  const hadNone = earlier.environments.every(({ varFiles }) => varFiles.length === 0);
+  const hides = (environment: Environment): boolean => {
+    const path = entryIn(present, environment, variable)?.file.path;
+    if (path === undefined || !environment.varFiles.includes(path)) return false;
+    return hadNone || environment.doubt !== undefined || SAMPLE.test(relative(present.project.root.id, path));
+  };
+  if (areVarFilesNamed || !present.environments.every(hides)) return undefined;
+  const message = `A group rests on ${variable.key}. Each var file that was found overrides this value, but a run without -var-file takes it. List the root's "environments" in ${SETTINGS_FILE}, so that the real ones are compared.`;
+  return { at: placeOfHolder(edited), message };
 }
 
 /** One with no default is open, and the comparison itself says that it cannot tell. */

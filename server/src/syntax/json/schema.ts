@@ -45,7 +45,10 @@ const TOP_LEVEL: Readonly<Record<string, BodySchema>> = {
   data: DATA,
   ephemeral: DATA,
   action: { attributes: META_ARGUMENTS, blocks: { config: { blocks: { dynamic: DYNAMIC } } } },
-  module: { attributes: { source: 'text', version: 'text', providers: 'expression', depends_on: 'expression' } },
+  module: {
+    attributes: { source: 'text', version: 'text', providers: 'expression', depends_on: 'expression' },
+    blocks: { lifecycle: {} },
+  },
   variable: { attributes: { type: 'expression' }, otherwise: 'text', blocks: { validation: {} } },
   output: { attributes: { description: 'text', depends_on: 'expression' }, blocks: CONDITIONS },
   provider: { attributes: { alias: 'text', version: 'text' }, blocks: { dynamic: DYNAMIC } },
