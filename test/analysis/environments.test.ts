@@ -118,7 +118,7 @@ describe('maps of environments', () => {
     [
       'in a branch that others do not take',
       sized('startswith(terraform.workspace, "pr-") ? 5 : local.of[terraform.workspace]'),
-      ['dev: dev', 'prod: prod', 'pr-: pr-', 'default: default'],
+      ['dev: dev', 'prod: prod', 'default: default'],
     ],
     ['by a key that no workspace is known to give', sized('local.of[split("-", terraform.workspace)[1]]'), []],
     ['by a variable with no value', sized('local.of[var.env]', variable('env')), ['dev: dev', 'prod: prod']],
@@ -137,9 +137,9 @@ describe('maps of environments', () => {
     expect(verdicts(sized('local.of[var.env]', variable('env', 'default = "dev"')))).toEqual(['prod may replace']);
   });
 
-  test('a var file gets the workspace of its name, and one with no file counts too', () => {
+  test('a var file gets the workspace of its name', () => {
     const text = now(sized('local.of[terraform.workspace]', variable('zone')));
-    expect(found(text, varFile(`${ROOT}/prod`, 'zone = 1'))).toEqual([`prod: ${ROOT}/prod prod`, 'dev: dev']);
+    expect(found(text, varFile(`${ROOT}/prod`, 'zone = 1'))).toEqual([`prod: ${ROOT}/prod prod`]);
   });
 });
 

@@ -113,6 +113,11 @@ describe('data files and scripts', () => {
   });
 });
 
+test("a pipeline's value for the provider's region", () => {
+  const root = `variable "where" {}\nprovider "aws" { region = var.where }\n${FIXED}`;
+  expect(compare('//- a.sh\nexport TF_VAR_where=«a→b»', { 'main.tf': root }).places).toEqual(['a.sh:1']);
+});
+
 describe('stray var files', () => {
   table([
     ['an input of a group', 'live/eu/prod.tfvars', 'other = "a"\ninstance_types = [«"a"→"b"»]', 2],
@@ -343,6 +348,40 @@ describe('roots that go or move', () => {
     expect(unseen.map(({ reason }) => reason)).toEqual(reasons);
   });
 
+  describe('units', () => {
+    const UNIT = 'include "root" { path = find_in_parent_folders("root.hcl") }\nterraform { source = "../../nodes" }\n';
+    const withState = (config: string) => ({
+      'nodes/main.tf': FIXED,
+      'live/root.hcl': `remote_state {\nbackend = "s3"\nconfig = { ${config} }\n}`,
+    });
+    const PINNED = withState('bucket = "b", key = "eks"');
+    const copy = `//- live/prod/terragrunt.hcl\n${UNIT}//- live/qa/terragrunt.hcl\n«→${UNIT}»`;
+
+    test('a copy that keeps its key', () => {
+      expect(compare(copy, PINNED).unseen).toMatchObject([{ reason: 'state-shared' }]);
+    });
+
+    test.each(['bucket = "b", key = path_relative_to_include()', 'bucket = get_aws_account_id(), key = "eks"'])(
+      'not a copy with %s',
+      (config) => expect(compare(copy, withState(config)).unseen).toEqual([]),
+    );
+
+    test('one that moves with its key is compared with its old self', () => {
+      const fixture = `//- live/prod/terragrunt.hcl\n«${UNIT}→»\n//- live/main/terragrunt.hcl\n«→${UNIT}»`;
+      expect(compare(fixture, PINNED)).toMatchObject({ unseen: [], changes: [], compared: { groups: 1 } });
+    });
+  });
+
+  test('a called folder that the settings list as a root is one', () => {
+    const others = {
+      'dr/main.tf': 'module "a" {\nsource = "../prod"\ncount = 0\n}',
+      '.steadyplan.json': '{ "roots": { "prod": { "environments": { "main": {} } } } }',
+    };
+    expect(compare(`//- prod/main.tf\n${group('disk_size = «1→2»')}`, others).changes.map(verdictOf)).toEqual([
+      'replace',
+    ]);
+  });
+
   test('a root that has become a module is gone, and a module that gets its first caller is not', () => {
     const called = (text: string) =>
       compare('//- prod/main.tf\n«→module "a" { source = "../a" }»', { 'a/main.tf': text });
@@ -404,10 +443,15 @@ describe('workspaces', () => {
     ],
     [
       'one with no var file',
-      `variable "a" {}\n${sized('dev = 30, prod = «40→50»', STRICT)}//- dev.tfvars\na = 1`,
+      `variable "a" { default = 0 }\n${sized('dev = 30, prod = «40→50»', STRICT)}//- dev.tfvars\na = 1`,
       ['replace'],
     ],
   ])('%s', (_, fixture, verdicts) => expect(compare(fixture, {}).changes.map(verdictOf)).toEqual(verdicts));
+
+  test('a count around a map is no fallback', () => {
+    const { changes } = compare(sized('dev = 30«→, prod = 50»', `${STRICT}\ncount = 1`), {});
+    expect(changes.filter(({ environment }) => environment === 'prod').map(verdictOf)).toEqual(['create']);
+  });
 
   test('one whose key is renamed now gets the fallback', () => {
     const { unseen } = compare(sized('dev = 30, «prod→live» = 50', OR_USUAL), {});

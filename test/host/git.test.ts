@@ -221,7 +221,13 @@ describe('the files', () => {
     ['core.eol=crlf', '* text'],
     ['core.eol=crlf', '* ident'],
   ])('with %s and the attributes %j, the bytes are those of a checkout', async (setting, attributes) => {
-    const stored = { lf: '$Id$\nb\n', crlf: 'a\r\nb\r\n', mixed: 'a\r\nb\n', mark: '\uFEFFa\n', binary: '\0\n' };
+    const stored = {
+      'lf.txt': '$Id$\nb\n',
+      'crlf.txt': 'a\r\nb\r\n',
+      'mixed.txt': 'a\r\nb\n',
+      'mark.txt': '\uFEFFa\n',
+      'binary.txt': '\0\n',
+    };
     const origin = repository(stored).write({ '.gitattributes': attributes });
     origin.git('add', '.gitattributes');
     origin.git('commit', '--message', 'Add attributes');

@@ -175,7 +175,12 @@ export class RootCache {
     const areVarFilesNamed = settings.environments.has(root) || !!this.options.varFiles?.length;
     const unseen = [
       ...run.report.unseen,
-      ...(earlier ? [...environmentEdits(model, earlier, compared, this.options), ...sharedState(model, earlier)] : []),
+      ...(earlier
+        ? [
+            ...environmentEdits(model, earlier, compared, this.options),
+            ...sharedState(model, earlier, (other) => this.modelOver(this.loader, other)),
+          ]
+        : []),
       ...(earlier?.model ? unloadedInputs({ earlier: earlier.model, present: model, areVarFilesNamed, searched }) : []),
     ];
     const used = new Set(run.usedSuppressions);

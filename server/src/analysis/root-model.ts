@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Memories, Project } from '../instances/evaluation';
 import { Configuration, projectOf } from '../pools/configuration';
 import { mayHoldGroups } from '../pools/group-inputs';
@@ -16,6 +17,8 @@ import type { AnalysisOptions } from './service';
 import type { Settings } from './settings-file';
 import { readableIn } from './workspace';
 
+const KEPT_FALLBACKS = 4;
+
 /** One root module at one revision, evaluated in each of its environments on demand. */
 export class RootModel {
   readonly loader: Loader;
@@ -27,6 +30,11 @@ export class RootModel {
   /** Where environments were looked for. */
   private readonly searched = new Set<string>();
   private readonly evaluated = new Map<Environment, Configuration>();
+  /** Typing a key makes a new one with each keystroke, so only the latest keep their values. */
+  private readonly onFallbacks = new LRUCache<string, Environment>({
+    max: KEPT_FALLBACKS,
+    dispose: (environment) => this.evaluated.delete(environment),
+  });
 
   /** Undefined for a folder that holds neither a module nor a Terragrunt unit. */
   static at(
@@ -98,8 +106,7 @@ export class RootModel {
   /** An environment that only another revision names, if this one could have been run so, on a map's fallback. */
   onFallback(environment: Environment): Environment | undefined {
     if (environment.varFiles.length > 0 || !this.environments.some(({ hasFallback }) => hasFallback)) return undefined;
-    const key = JSON.stringify(environment);
-    return [...this.evaluated.keys()].find((each) => JSON.stringify(each) === key) ?? environment;
+    return obtain<string, Environment>(this.onFallbacks, JSON.stringify(environment), () => environment);
   }
 
   configuration(environment: Environment): Configuration {

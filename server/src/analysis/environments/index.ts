@@ -30,12 +30,20 @@ function withWorkspaces(ofFiles: readonly Environment[], project: Project): Envi
   const selected = selectedBy(project, ofFiles.length === 0);
   if (ofFiles.length === 0) return selected;
   const named = ofFiles.map((each) => {
-    const workspace = selected.find(({ name }) => name === each.name)?.workspace;
-    return workspace === undefined ? each : { ...each, workspace };
+    const { workspace, hasFallback } = selected.find(({ name }) => name === each.name) ?? {};
+    return workspace === undefined ? each : { ...each, workspace, ...(hasFallback && { hasFallback }) };
   });
   // An environment whose workspace is open stands for those that have no file too.
-  if (named.some(({ workspace }) => workspace === undefined)) return named;
-  return [...named, ...selected.filter(({ name }) => name !== 'default' && !named.some((each) => each.name === name))];
+  if (named.every(({ workspace }) => workspace === undefined) || needsVarFile(project)) return named;
+  const isOwn = ({ name, hasFallback }: Environment): boolean => name !== 'default' || !hasFallback;
+  return [...named, ...selected.filter((each) => isOwn(each) && !named.some(({ name }) => name === each.name))];
+}
+
+function needsVarFile({ root, tree }: Project): boolean {
+  const automatic = root.inputsIn(NO_ENVIRONMENT);
+  return [...tree.root.definition.variables.values()].some(
+    ({ name, contents }) => !contents.attributes.has('default') && !automatic.entryFor(name),
+  );
 }
 
 /** A name may be that of one layer. And only var files of its own are proof that a root has no such environment. */

@@ -27,6 +27,8 @@ interface Reading {
   readonly collection: Expression;
   readonly key: Expression;
   /** Another key need not be an error. */
+  readonly mayBeSkipped: boolean;
+  /** And it then gets another value, where a block that is left out gets none. */
   readonly hasFallback: boolean;
 }
 
@@ -71,12 +73,13 @@ function environmentsBy(
       evaluate(node, root.contextIn(file)),
     );
   };
-  const found = readings.map(({ file, collection, key, hasFallback }) => {
+  const found = readings.map(({ file, collection, key, mayBeSkipped, hasFallback }) => {
     const map = probe(NO_ENVIRONMENT, file, collection);
     const names = isMapping(map) && map.entries.size <= MAX_ENVIRONMENTS ? [...map.entries.keys()] : [];
     // As with `trimprefix(terraform.workspace, "shop-")`, the selector may have more to it than the key.
     const prefixes = [...stringsBehind(key, definition), ''];
     return {
+      mayBeSkipped,
       hasFallback,
       names,
       value: (name: string) =>
@@ -85,17 +88,24 @@ function environmentsBy(
           .find((value) => termOf(probe(make(name, value), file, key)) === JSON.stringify(name)),
     };
   });
-  const strict = found.filter(({ hasFallback, names }) => !hasFallback && names.length > 0);
+  const strict = found.filter(({ mayBeSkipped, names }) => !mayBeSkipped && names.length > 0);
   const values = new Map<string, string | undefined>();
   for (const { names, value } of strict.length > 0 ? strict : found)
     for (const name of names) if (!values.has(name)) values.set(name, value(name));
   const known = [...values].flatMap(([name, value]) => (value === undefined ? [] : make(name, value)));
   // Where any value goes, those that are tested for, and one for all the rest, have to be tried as well.
-  const tested = (): string[] => definition.files.flatMap(testsIn).filter(selects).flatMap(stringsIn);
+  const tested = (): string[] =>
+    definition.files.flatMap(testsIn).filter(selects).flatMap(stringsIn).filter(isWholeName);
   const others = strict.length > 0 ? [] : [...new Set([...tested(), usual])].filter((name) => !values.has(name));
   if (known.length === 0 || known.length < values.size) return [];
   const all = [...known, ...others.map((name) => make(name, name))];
-  return strict.length > 0 ? all : all.map((each) => ({ ...each, hasFallback: true }));
+  const takesAnyName = found.every(({ hasFallback, names }) => hasFallback || names.length === 0);
+  return takesAnyName ? all.map((each) => ({ ...each, hasFallback: true })) : all;
+}
+
+/** Unlike `pr-`, which is only how some names start. */
+function isWholeName(text: string): boolean {
+  return !/^[-_.]|[-_.]$/.test(text);
 }
 
 /** Whether an expression names the selector, or a local that only hands it on. */
@@ -131,17 +141,21 @@ function nodesAround(pattern: RegExp, { text, body }: SourceFile): Node[] {
 }
 
 function readingAt(node: Node, file: SourceFile): Reading | undefined {
-  const mayBeSkipped = (): boolean => nodesAt(file.body, node.start).some(canSkipItsParts);
-  if (node.kind === 'index' && node.key.kind !== 'literal')
-    return { file, collection: node.collection, key: node.key, hasFallback: mayBeSkipped() };
-  const [collection, key, fallback] = node.kind === 'call' && calledName(node) === 'lookup' ? node.args : [];
-  return collection && key && { file, collection, key, hasFallback: fallback !== undefined || mayBeSkipped() };
+  const isLookup = node.kind === 'call' && calledName(node) === 'lookup';
+  const isIndex = node.kind === 'index' && node.key.kind !== 'literal';
+  const [collection, key, fallback] = isIndex ? [node.collection, node.key] : isLookup ? node.args : [];
+  if (!collection || !key) return undefined;
+  const around = nodesAt(file.body, node.start);
+  const hasFallback = fallback !== undefined || around.some(hasOtherWay);
+  return { file, collection, key, hasFallback, mayBeSkipped: hasFallback || around.some(isRepeated) };
 }
 
-/** An error inside it need not fail the plan. */
-function canSkipItsParts(node: Node): boolean {
-  if (node.kind === 'block') return repetitionIn(node) !== undefined;
-  return node.kind === 'call' ? ['try', 'can'].includes(calledName(node)) : ['conditional', 'for'].includes(node.kind);
+function hasOtherWay(node: Node): boolean {
+  return node.kind === 'call' ? ['try', 'can'].includes(calledName(node)) : node.kind === 'conditional';
+}
+
+function isRepeated(node: Node): boolean {
+  return node.kind === 'block' ? repetitionIn(node) !== undefined : node.kind === 'for';
 }
 
 /** In an expression, and in the locals that it names. */

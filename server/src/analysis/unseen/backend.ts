@@ -1,10 +1,18 @@
 import { child } from '../../files/paths';
 import { headerOf } from '../../instances/places';
 import type { Loader } from '../../project/loader';
+import type { Block, SourceFile } from '../../syntax/tree';
 import { blocksOfType } from '../../syntax/walk';
-import { configurationFiles } from '../../terraform/file-kinds';
-import type { Place } from '../../terraform/problem';
+import type { Declared } from '../../terraform/declarations';
+import { configurationFiles, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
+import { wholeFile, type Place } from '../../terraform/problem';
 import { referencesIn } from '../../terraform/reference';
+import { generatedFiles } from '../../terragrunt/generated';
+import { remoteStateOf, type RemoteState } from '../../terragrunt/remote-state';
+import { Unit } from '../../terragrunt/unit';
+import { restsOnDefault } from '../../values/provenance';
+import { termOf } from '../../values/term';
+import { isWhollyKnown } from '../../values/value';
 import type { FlatEntry } from './entries';
 import { hclEntries } from './hcl-entries';
 
@@ -26,25 +34,47 @@ export interface Backend {
   readonly state: string | undefined;
 }
 
-/** Undefined for a folder with no `backend` or `cloud` block. It parses only the files that may have one. */
-export function backendOf(loader: Loader, folder: string): Backend | undefined {
-  const blocks = configurationFiles(loader.namesIn(folder, 'file')).flatMap((name) => {
+/** Undefined for a folder with no `backend`, `cloud` or `remote_state` block. It parses only the files that may have one. */
+export function backendOf(loader: Loader, folder: string, readable: readonly string[]): Backend | undefined {
+  const names = loader.namesIn(folder, 'file');
+  const unit = names.includes(TERRAGRUNT_UNIT) ? Unit.at(folder, loader, readable)?.config : undefined;
+  const remote = unit && remoteStateOf(unit);
+  const own = configurationFiles(names).flatMap((name) => {
     const path = child(folder, name);
-    const file = loader.mentions(path, MAY_HAVE_BACKEND) ? loader.parsedFile(path) : undefined;
-    if (!file) return [];
-    return blocksOfType(file.body, 'terraform')
-      .flatMap(({ body }) => [...blocksOfType(body, 'backend'), ...blocksOfType(body, 'cloud')])
-      .map((node) => ({ file, node }));
+    return (loader.mentions(path, MAY_HAVE_BACKEND) && loader.parsedFile(path)) || [];
   });
   // An override file comes last, and replaces the whole block.
-  const block = blocks.at(-1);
-  if (!block) return undefined;
-  const [at, entries] = [headerOf(block), hclEntries([block])];
-  const named = (names: readonly string[]): FlatEntry[] =>
+  const block = [...own, ...(unit ? generatedFiles(unit, names) : [])].flatMap(backendsIn).at(-1);
+  const found = remote ? ofRemoteState(remote) : block && ofBlock(block);
+  // A unit's block is mostly in a file that it shares, or in none.
+  return found && unit ? { ...found, at: wholeFile(unit.file.path) } : found;
+}
+
+function backendsIn(file: SourceFile): Declared<Block>[] {
+  return blocksOfType(file.body, 'terraform')
+    .flatMap(({ body }) => [...blocksOfType(body, 'backend'), ...blocksOfType(body, 'cloud')])
+    .map((node) => ({ file, node }));
+}
+
+function ofBlock(block: Declared<Block>): Backend {
+  // OpenTofu lets a variable say some of it.
+  const isPlain = referencesIn(block.node).length === 0;
+  return { at: headerOf(block), state: stateAmong(block.node.labels[0]?.text, isPlain ? hclEntries([block]) : []) };
+}
+
+/** An account's id in a bucket's name, say, may be another for each unit. */
+function ofRemoteState({ backend = '', settings, ...block }: RemoteState): Backend {
+  const named = [...settings].filter(([name]) => [...STATE_NAMES, ...STORE_NAMES].includes(name));
+  const isKnown = named.every(([, value]) => isWhollyKnown(value) && !restsOnDefault(value));
+  const entries = named.map(([name, value]) => ({ keys: ['remote_state', backend, name], value: termOf(value) }));
+  return { at: headerOf(block), state: stateAmong(backend, isKnown ? entries : []) };
+}
+
+function stateAmong(backend: string | undefined, entries: readonly Omit<FlatEntry, 'at'>[]): string | undefined {
+  const named = (names: readonly string[]): typeof entries =>
     entries.filter(({ keys }) => keys.some((key) => names.includes(key)));
-  // A local path is relative to the root, and OpenTofu lets a variable say the rest.
-  const isPlain = block.node.labels[0]?.text !== 'local' && referencesIn(block.node).length === 0;
-  if (!isPlain || named(STATE_NAMES).length === 0) return { at, state: undefined };
+  // A local path is relative to the root.
+  if (backend === 'local' || named(STATE_NAMES).length === 0) return undefined;
   const parts = named([...STATE_NAMES, ...STORE_NAMES]).map(({ keys, value }) => JSON.stringify([keys, value]));
-  return { at, state: parts.sort().join() };
+  return parts.sort().join();
 }

@@ -19,12 +19,12 @@ export class EarlierRoots {
 
   /** The other folders that kept the state which this root now keeps, unless its own folder kept it too. */
   sharingStateWith(root: string, working: Loader): string[] {
-    const state = backendOf(working, root)?.state;
-    if (state === undefined || backendOf(this.baseline, root)?.state === state) return [];
+    const state = backendOf(working, root, this.folders)?.state;
+    if (state === undefined || backendOf(this.baseline, root, this.folders)?.state === state) return [];
     this.states ??= new Map(
       this.index()
         .folders()
-        .map((folder) => [folder, backendOf(this.baseline, folder)?.state]),
+        .map((folder) => [folder, backendOf(this.baseline, folder, this.folders)?.state]),
     );
     return [...this.states].filter(([folder, each]) => each === state && this.has(folder)).map(([folder]) => folder);
   }

@@ -1,7 +1,7 @@
 import type { FileSource } from '../../files/file-source';
 import { relative } from '../../files/paths';
 import type { Memories } from '../../instances/evaluation';
-import { variablesBehindGroupsIn } from '../../pools/group-inputs';
+import { mayHoldGroups } from '../../pools/group-inputs';
 import { formsIn } from '../../project/module-tree';
 import type { Environment } from '../../project/root';
 import type { BaselineModels } from '../baseline-models';
@@ -40,7 +40,8 @@ export function earlierSelf(
   const hasMoved =
     only !== undefined &&
     sharingState.length === 1 &&
-    backendOf(working, only)?.state !== backendOf(working, root)?.state;
+    backendOf(working, only, project.readableFolders)?.state !==
+      backendOf(working, root, project.readableFolders)?.state;
   const folder = hasMoved ? only : root;
   const earlierSettings = new SettingsFinder(baselines.loaderOf(source)).for(folder);
   return {
@@ -54,10 +55,15 @@ export function earlierSelf(
 }
 
 /** A copy of a root that keeps its backend plans against the original's groups. Roots that already shared one mean to. */
-export function sharedState({ project, loader }: RootModel, { sharingState, movedFrom }: EarlierSelf): Unseen[] {
+export function sharedState(
+  { project, loader }: RootModel,
+  { sharingState, movedFrom }: EarlierSelf,
+  modelOf: (root: string) => RootModel | undefined,
+): Unseen[] {
   const [other, another] = sharingState;
-  if (other === undefined || another || movedFrom || !variablesBehindGroupsIn(loader, other)) return [];
-  const backend = backendOf(loader, project.root.id);
+  const tree = other === undefined || another || movedFrom ? undefined : modelOf(other)?.tree;
+  if (other === undefined || !tree || !mayHoldGroups(tree)) return [];
+  const backend = backendOf(loader, project.root.id, project.readableFolders);
   const message = `This backend names the state of ${JSON.stringify(relative(project.root.id, other))}, which has node groups. Unless a workspace or -backend-config keeps the two apart, an apply here changes those groups. Give this root a state of its own.`;
   return backend ? [{ ...locate(backend.at), reason: 'state-shared', message }] : [];
 }

@@ -7,6 +7,7 @@ import type { Unseen } from '../results';
 import { RootModel } from '../root-model';
 import type { AnalysisOptions } from '../service';
 import { SettingsFinder } from '../settings-finder';
+import { readableIn } from '../workspace';
 import { backendOf } from './backend';
 import { nodesMadeBy } from './earlier-nodes';
 import type { EarlierRoots } from './earlier-roots';
@@ -26,7 +27,11 @@ export function goneRoot(
   const { before } = scene.loaders;
   const once = <T>(what: string, work: () => T): T => scene.remember(THE_BASELINE, `${what} ${folder}`, work);
   if (index.isRoot(folder)) return [];
-  if (index.has(folder) && !once('state', () => backendOf(before, folder) !== undefined)) return [];
+  if (
+    index.has(folder) &&
+    !once('state', () => before.holdsModule(folder) && backendOf(before, folder, readableIn(options)) !== undefined)
+  )
+    return [];
   const lost = once('nodes', () => earlier.has(folder) && nodesOf(before, folder, options));
   if (!lost) return [];
   const fate = index.has(folder) ? 'now called as a module' : 'deleted or moved';

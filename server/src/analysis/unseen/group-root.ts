@@ -1,6 +1,8 @@
 import { variablesBehindGroups } from '../../pools/group-inputs';
-import { unitCallOf } from '../../project/module-tree';
+import { rootModuleOf, unitCallOf, type ModuleTree } from '../../project/module-tree';
+import { attributeNamed } from '../../syntax/walk';
 import { VARIABLE_PREFIX } from '../../terraform/file-kinds';
+import { referencesThroughLocals } from '../../terraform/uses';
 import type { RootModel } from '../root-model';
 
 /** `instanceTypes`, `INSTANCE-TYPES` and `TF_VAR_instance_types` all give `instance_types`. */
@@ -28,9 +30,9 @@ export class GroupRoot {
     this.variables = new Map([...variables].map((name) => [plainName(name), name]));
   }
 
-  /** Those that a group depends on. */
+  /** Those that a group depends on, or that say in which region or account it is. */
   groupInputs(): ReadonlySet<string> {
-    return (this.behind ??= this.namesFrom(({ tree }) => variablesBehindGroups(tree)));
+    return (this.behind ??= this.namesFrom(({ tree }) => [...variablesBehindGroups(tree), ...variablesOfPlace(tree)]));
   }
 
   /** Those that a group's own arguments rest on, and that no file sets. It evaluates every group. */
@@ -51,4 +53,16 @@ export class GroupRoot {
     const untold = [...this.groupInputs()].filter((name) => !leadsToGroups || !definition.variables.has(name));
     return [...untold, ...model.configurations().flatMap((each) => [...each.openInputs()])];
   }
+}
+
+function variablesOfPlace(tree: ModuleTree): string[] {
+  const { definition } = rootModuleOf(tree);
+  const { attributes, blocks = [] } = definition.providers.get('aws')?.contents ?? {};
+  const roles = blocks.flatMap(
+    ({ node }) => (node.type.text === 'assume_role' && attributeNamed(node.body, 'role_arn')) || [],
+  );
+  return [...roles, attributes?.get('region')?.node ?? []]
+    .flat()
+    .flatMap((node) => referencesThroughLocals(definition, node))
+    .flatMap(({ kind, name }) => (kind === 'var' ? name : []));
 }

@@ -65,7 +65,9 @@ class Stack {
   private entriesOfComponent({ file, node }: Declared<Block>): FlatEntry[] {
     const contents = contentsOf(file, node.body);
     const written = DECISIVE_ARGUMENTS.flatMap((name) => contents.attributes.get(name) ?? []);
-    const entries = hclEntries(written, (names) => this.definitionsOf(names));
+    const isDecisive = ({ keys: [argument, name, referred] }: FlatEntry): boolean =>
+      argument !== 'providers' || (name === 'aws' && referred !== undefined);
+    const entries = hclEntries(written, (names) => this.definitionsOf(names)).filter(isDecisive);
     const inputOf = ({ keys: [argument, ...inner] }: FlatEntry): string | undefined =>
       argument === 'inputs' ? inner.find(isWrittenKey) : undefined;
     const source = literalString(contents, 'source') ?? '';

@@ -1,10 +1,11 @@
 // A block's `count`, `for_each` or `enabled`, as the text of a fix.
+import type { ResourceInstance } from '../../instances/resource-instance';
 import { isCopyable, operandOf, sourceOf } from '../../rewrite/hcl-text';
 import type { Rewrite } from '../../rewrite/rewrite';
 import type { Block, SourceFile } from '../../syntax/tree';
-import { withoutLayout } from '../../syntax/walk';
 import { repetitionIn, repetitionOf, type Declaration } from '../../terraform/declarations';
-import { mentions, referredToBy, respelled } from './expression-text';
+import { referencesThroughLocals } from '../../terraform/uses';
+import { mentions, respelled } from './expression-text';
 
 export interface Companion {
   /** Its own `count` or `for_each`, if it needs one. */
@@ -57,11 +58,11 @@ function keepingIf(test: string): [string, string] {
 }
 
 /** Whether an input can switch a block off by its `count` or `enabled`, and leave the other one on. */
-export function canBeOffWithout(block: Declaration, other: Declaration): boolean {
-  const [own, others] = [block, other].map((each) => {
-    const written = repetitionOf(each);
-    const isSwitch = written && written.node.name.text !== 'for_each' && referredToBy(written.node).length > 0;
-    return isSwitch ? withoutLayout(written.file, written.node.value) : undefined;
+export function canBeOffWithout(block: ResourceInstance, other: ResourceInstance): boolean {
+  const [own = [], others = []] = [block, other].map(({ declaration, module }) => {
+    const written = repetitionOf(declaration)?.node;
+    const isSwitch = written && written.name.text !== 'for_each';
+    return isSwitch ? referencesThroughLocals(module.definition, written).map(({ key }) => key) : [];
   });
-  return own !== undefined && own !== others;
+  return own.some((key) => key !== other.declaration.key && !others.includes(key));
 }

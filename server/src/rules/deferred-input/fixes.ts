@@ -74,9 +74,8 @@ function costsInOtherRuns({ data, attribute, group }: DeferredRead): string[] {
   const isNamed = referringPartsOf(data.declaration)
     .filter((part) => part !== data.declaration.contents.attributes.get('depends_on')?.node)
     .some((part) => referredToBy(part).includes(twin.declaration.key));
-  const mayLack =
-    !isNamed && [data, group.resource].every((each) => canBeOffWithout(twin.declaration, each.declaration));
-  const isSwitch = [twin, group.resource].every((each) => canBeOffWithout(data.declaration, each.declaration));
+  const mayLack = !isNamed && [data, group.resource].every((each) => canBeOffWithout(twin, each));
+  const isSwitch = [twin, group.resource].every((each) => canBeOffWithout(data, each));
   return [
     ...costFor(picking, (names) => `${names} can then no longer name another one`),
     ...(isSwitch ? [`switching ${data.declaration.key} off then changes nothing`] : []),

@@ -63,7 +63,7 @@ function mayBeLeftOut(name: Expression, { declaration, module: { definition } }:
   const settings = referencesThroughLocals(definition, forEach ?? node).flatMap(({ kind, name: variable }) =>
     kind === 'var' ? [...(definition.variables.get(variable)?.contents.attributes.values() ?? [])] : [],
   );
-  if (isPlainName(spanText(declaration.file, node)))
+  if (isPlainName(spanText(declaration.file, node)) && referencesIn(node)[0]?.kind === 'var')
     return settings.some(({ node: { name: key, value } }) => key.text === 'default' && isBlankLiteral(value));
   const hasNoDefault = (type: Expression): boolean =>
     type.kind === 'call' && calledName(type) === 'optional' && type.args.slice(1).every(isBlankLiteral);

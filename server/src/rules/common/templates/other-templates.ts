@@ -73,6 +73,8 @@ export class TemplateChoice {
 
   /** An input has a part in it, other than to pick one instance of a template's block. */
   private isMixed(leaf: Expression): boolean {
+    // Whichever template this is an attribute of, its version can be read in the same way.
+    if (leaf.kind === 'member' && ['id', 'name'].includes(leaf.name.text)) return false;
     const keys = nodesIn(leaf).flatMap((node): Node | [] => {
       const isElement = node.kind === 'call' && calledName(node) === 'element';
       const [from, key] = node.kind === 'index' ? [node.collection, node.key] : isElement ? node.args : [];

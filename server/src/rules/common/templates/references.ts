@@ -24,7 +24,8 @@ export function referencesTo({ group, block }: Attachment, alias: Alias, module:
     template.module === module ? [] : [...template.module.definition.outputs.keys()],
   );
   // How a template comes by its own name says nothing of which one the group takes.
-  const naming = new Set(templates.flatMap(({ body }) => pathOf(argumentOrNull(body, 'name').trace)));
+  const named = [...templates, ...module.instancesOfType(LAUNCH_TEMPLATE_TYPE, 'data')];
+  const naming = new Set(named.flatMap(({ body }) => pathOf(argumentOrNull(body, 'name').trace)));
   const spellings = templateReferenceOf(block)
     .flatMap((value) => [value, ...branchesOf(value)])
     .flatMap((value) => pathOf(value.trace))
@@ -38,9 +39,9 @@ export function referencesTo({ group, block }: Attachment, alias: Alias, module:
   const readFrom = (instances: readonly ResourceInstance[]): string[] =>
     instances.flatMap(addressesOf).map((address) => `${address}.${attribute}`);
   // One that is named by a literal may be made elsewhere while its own block is switched off.
-  const isThere = ({ declaration }: ResourceInstance): boolean =>
-    spellings.some((text) => referredToBy(text).includes(declaration.key)) ||
-    !canBeOffWithout(declaration, group.resource.declaration);
+  const isThere = (template: ResourceInstance): boolean =>
+    spellings.some((text) => referredToBy(text).includes(template.declaration.key)) ||
+    !canBeOffWithout(template, group.resource);
   const direct = readFrom(templates.filter((template) => template.module === module && isThere(template)));
   const viaOutputs = spellings.flatMap((text) =>
     text.startsWith('module.') ? outputs.map((name) => text.replace(/[\w-]+$/, name)) : [],
