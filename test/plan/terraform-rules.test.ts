@@ -190,6 +190,13 @@ describe('values and types', () => {
       [group(dynamic('taint', 'sensitive("x") != "" ? [1] : []', 'key = «"a"→sensitive("a")»'))],
       [],
     ],
+    'a try() whose sensitive value the plan does not know': [
+      [
+        resource('terraform_data', 't', 'input = «1→2»'),
+        group('version = coalesce("1.33", try(sensitive(terraform_data.t.output), null))'),
+      ],
+      ['may update'],
+    ],
     'the attribute that is a trigger becomes sensitive': [
       triggeredBy('input', '«"a"→sensitive("a")»'),
       ['may replace'],

@@ -25,6 +25,9 @@ import { withUnseenFindings } from './unseen/findings';
 import { unloadedInputs } from './unseen/unloaded-inputs';
 import { suppressionUse, type SuppressionUse } from './unused-suppressions';
 
+/** Of one root. Typing the name of a workspace makes another with each keystroke. */
+const KEPT_MEMORIES = 64;
+
 /** What is remembered of every root: plain data, which holds on to no tree. */
 export interface RootResult {
   readonly report: Report;
@@ -237,7 +240,7 @@ export class RootCache {
 
   /** What is remembered says what it read, so it serves the baseline and any other text of the root as well. */
   private memoriesOf(root: string): Memories {
-    return this.work.peek(root)?.memories ?? this.original?.memoriesOf(root) ?? new Map();
+    return this.work.peek(root)?.memories ?? this.original?.memoriesOf(root) ?? new LRUCache({ max: KEPT_MEMORIES });
   }
 
   /** A root over other files than the working ones. */

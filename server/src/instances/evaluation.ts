@@ -49,7 +49,10 @@ export interface Project {
 export type LiveValues = (instance: ResourceInstance, unknown: Value, path: AttributePath) => Value | undefined;
 
 /** What earlier revisions of one root found, for each of its evaluations. */
-export type Memories = Map<string, Memory<Evaluation>>;
+export interface Memories {
+  get(key: string): Memory<Evaluation> | undefined;
+  set(key: string, memory: Memory<Evaluation>): unknown;
+}
 
 /** Once a root's steps are spent every later value ends the same way, and a few messages say it all. */
 const MAX_LIMIT_MESSAGES = 3;

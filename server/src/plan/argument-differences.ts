@@ -6,9 +6,10 @@ import { keepsNullEntries } from '../providers/overlay';
 import { AttributePath } from '../terraform/attribute-path';
 import { Lifecycle, wasIgnored, type Ignoring } from '../terraform/lifecycle';
 import { assumeAll, casesOf, type Guard } from '../values/choice';
+import { isCallOf } from '../values/holding';
 import { withPart } from '../values/parts';
-import { hasMark, markDeeply, marksDiffer, restsOnDefault } from '../values/provenance';
-import { Mark } from '../values/trace';
+import { deepTrace, hasMark, isRedacted, markDeeply, marksDiffer, restsOnDefault } from '../values/provenance';
+import { ancestryOf, Mark } from '../values/trace';
 import { isKnown, UNSET, type Settled, type Value } from '../values/value';
 import {
   againstLiveValue,
@@ -180,12 +181,24 @@ export class ArgumentDifferences {
       .reduce((rest, steps) => withPart(rest, steps, UNSET), asTyped(given, this.after.factOf(path)?.type));
   }
 
+  /** A `try` of what the plan does not know gives an unknown with no mark, so a known value that took the mark lacks it too. */
+  private mayLoseMarkInPlan(later: Value): boolean {
+    if (!isRedacted(later)) return false;
+    return [...ancestryOf(deepTrace(later))].some((step) => {
+      const tried = { ...UNSET, trace: step };
+      if (!isCallOf(step.site, 'try') || !isRedacted(tried)) return false;
+      return this.planner.propagation.unknownKeys(tried).some((each) => !isStandingUpstream(each));
+    });
+  }
+
   /** The state records which values are sensitive, so Terraform plans an update when that alone changes. */
   private changeOfMarks(path: AttributePath, earlier: Value, later: Value): Verdict | undefined {
     const { mode, type } = this.after.declaration;
-    const differs = mode === 'data' || later.kind === 'null' ? undefined : marksDiffer(earlier, later);
+    if (mode === 'data' || later.kind === 'null') return undefined;
+    const differs = marksDiffer(earlier, later) ?? (this.mayLoseMarkInPlan(later) ? 'in-plan' : undefined);
     if (!differs || this.planner.facts.isSensitive(mode, type, path.dotted)) return undefined;
     if (differs === 'surely') return certainly('update');
+    if (differs === 'in-plan') return possibly('update', reason('try-drops-mark'));
     return possibly('update', reason(differs === 'by-release' ? 'branch-may-mark' : 'parts-may-be-marked'));
   }
 }

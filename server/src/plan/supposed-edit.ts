@@ -6,7 +6,7 @@ import { contains } from '../syntax/spans';
 import type { Node } from '../syntax/tree';
 import { calledName, nodesIn } from '../syntax/walk';
 import { isUsersFile } from '../terraform/problem';
-import { heldBy, heldFrom, holdsUnknown } from '../values/holding';
+import { heldBy, heldFrom, holdsUnknown, isCallOf } from '../values/holding';
 import { deepTrace, restsOnDefault } from '../values/provenance';
 import { ancestryOf, Mark, pathOf, type Site, type Trace } from '../values/trace';
 import { sourcesOf } from '../values/unknown';
@@ -99,8 +99,4 @@ function measured(operand: Trace): Trace {
 /** Where `lookup` takes its default, that is the step before. */
 function withoutUnusedDefault({ site, previous, influences }: Trace): readonly Trace[] {
   return previous && isCallOf(site, 'lookup') ? influences.slice(0, 2) : influences;
-}
-
-function isCallOf(site: Site | undefined, name: string): boolean {
-  return site?.node.kind === 'call' && calledName(site.node) === name;
 }

@@ -3,7 +3,7 @@ import type { Node } from '../syntax/tree';
 import { calledName } from '../syntax/walk';
 import { branchesOf } from './choice';
 import { functionCall, showsOperands, type Operation } from './operation';
-import { ancestryOf, type Trace } from './trace';
+import { ancestryOf, type Site, type Trace } from './trace';
 import { ingredientsOf, isMapping, isSequence, isWhollyKnown, membersOf, type Unknown, type Value } from './value';
 
 /** An unknown keeps its operands, so those tell. `isPart` gives undefined for one that is to be looked into. */
@@ -45,4 +45,8 @@ function operationAt(node: Node): Operation | undefined {
   if (node.kind === 'binary') return node.operator;
   if (node.kind === 'call') return functionCall(calledName(node));
   return node.kind === 'template' ? node.kind : undefined;
+}
+
+export function isCallOf(site: Site | undefined, name: string): boolean {
+  return site?.node.kind === 'call' && calledName(site.node) === name;
 }
