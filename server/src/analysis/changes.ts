@@ -1,6 +1,6 @@
 import { declarationOf, trailOf } from '../instances/places';
 import { blame, blameRemoval, type Blame } from '../plan/blame';
-import { isStanding, makesUnknown, sparingRunning, type Link } from '../plan/change';
+import { isStanding, makesUnknown, rollingLater, sparingRunning, type Link } from '../plan/change';
 import { wordsFor } from '../plan/reason';
 import { effectOf, isCertain, mainReason, surelyChanges } from '../plan/verdict';
 import { isCluster } from '../pools/cluster/change';
@@ -55,9 +55,11 @@ export function describeWith(
 ): Change {
   const { address, before, after, verdict, group } = change;
   const [effect, doubt, standing] = [effectOf(verdict), mainReason(verdict), isStanding(change)];
-  const spared = sparingRunning(change)?.sparesRunning;
+  const [spared, later] = [sparingRunning(change)?.sparesRunning, rollingLater(change)];
   const notes = [
     spared && `it reaches new nodes only, as ${spared}`,
+    later &&
+      `its launch template gets a new version, so the next apply ${later === 'surely' ? 'rolls' : 'may roll'} the nodes`,
     standing && 'every plan shows this, with or without the edit',
     doubt && wordsFor(doubt),
   ];

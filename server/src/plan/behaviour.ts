@@ -22,6 +22,8 @@ export interface ResourceBehaviour<Drift extends Difference = Difference> {
   lineUp?(blocks: BlockPair): ArgumentPair[] | undefined;
   /** Whether `refine` can find that new nodes change where no plan shows a difference. */
   readonly changesUnplanned?: boolean;
+  /** What an edit does to an instance though this plan does not show it, given the differences that it does show. */
+  beyondPlan?(planner: Planner, after: ResourceInstance, edited: readonly Difference[]): Difference[];
   /** Has the last word on a difference, and may find that it is none. */
   refine?(
     difference: Difference,

@@ -45,6 +45,8 @@ export interface Difference {
   readonly isIgnored?: boolean;
   /** Only what a pool starts from now on gets the new value. Why, as a clause. */
   readonly sparesRunning?: string;
+  /** This plan shows nothing of it, and the one after the apply rolls the nodes. */
+  readonly rollsLater?: 'surely' | 'perhaps';
 }
 
 /** How something that a value reads comes to be unknown in the plan, or to give another answer. */
@@ -119,6 +121,11 @@ export function changedPaths(change: ResourceChange): AttributePath[] {
 export function sparingRunning(change: ResourceChange): Difference | undefined {
   if (isGraver(change.verdict.atMost, 'update')) return undefined;
   return editedDifferences(change).find(({ sparesRunning }) => sparesRunning !== undefined);
+}
+
+/** Unless this plan may restart the nodes already. */
+export function rollingLater({ verdict, differences }: ResourceChange): Difference['rollsLater'] {
+  return isGraver(verdict.atMost, 'update') ? undefined : differences.find(({ rollsLater }) => rollsLater)?.rollsLater;
 }
 
 /** The plan has this effect with or without the edit, which adds no cause of its own. */

@@ -10,7 +10,7 @@ import { isTrue, isWhollyKnown, type Value } from '../values/value';
 import { failureBetween } from './argument-verdict';
 import { applies, driftsBy, type ResourceBehaviour } from './behaviour';
 import { BodyDifferences } from './body-differences';
-import { sparingRunning, withDoubt, type Difference, type ResourceChange, type Upstream } from './change';
+import { rollingLater, sparingRunning, withDoubt, type Difference, type ResourceChange, type Upstream } from './change';
 import { doubtBetween } from './doubts';
 import { creation, presenceDifference, removal } from './existence';
 import { MajorChange } from './major-change';
@@ -270,6 +270,7 @@ export class Planner {
     const drifts = this.supposition ? [] : this.driftsOf(after);
     const found = [
       ...edited,
+      ...(this.behaviourOf(after, before)?.beyondPlan?.(this, after, edited) ?? []),
       ...drifts.filter((drift) => !isEdited(drift)),
       ...triggeredReplacements(this, after),
       ...this.besideText(before, after),
@@ -309,7 +310,8 @@ export class Planner {
 
 function isWorthTelling(change: ResourceChange): boolean {
   const { verdict, before, address } = change;
-  return verdict.atMost !== 'none' || sparingRunning(change) !== undefined || !address.equals(before?.address);
+  const isBeyondPlan = sparingRunning(change) !== undefined || rollingLater(change) !== undefined;
+  return verdict.atMost !== 'none' || isBeyondPlan || !address.equals(before?.address);
 }
 
 function isQuiet({ before, differences }: ResourceChange): boolean {

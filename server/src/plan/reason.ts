@@ -36,6 +36,7 @@ const REASONS = {
   'file-changes': blind((file) => `${file} changes, and we cannot tell whether it is read`),
   'other-elements': blind('the edit changes a for_each whose elements are not known here'),
   'parts-may-be-marked': hint('which of its parts are sensitive may differ, and the state records that'),
+  'alias-may-find': hint('the apply makes a new version of the template, which the alias may pick up at once'),
   'try-drops-mark': hint('try() of an unknown value is not sensitive in the plan, and the state records that it is'),
   'branch-may-mark': hint('from Terraform 1.10 on, either branch of a conditional makes its result sensitive'),
   'marks-may-trigger': hint('only its sensitivity changes, which sets off a trigger in Terraform and not in OpenTofu'),

@@ -3,7 +3,7 @@ import { causesUpstream } from '../../plan/change';
 import { certainly, NO_CHANGE } from '../../plan/verdict';
 import { asPlanned } from '../../pools/comparison';
 import { planFailureOf, sentenceOn, takenName } from '../../pools/failure';
-import { DESIRED_SIZE, SSH_KEY } from '../../pools/managed/drifts';
+import { asksByAlias, DESIRED_SIZE, SSH_KEY } from '../../pools/managed/drifts';
 import { MANAGED_GROUP } from '../../pools/managed/kind';
 import { barredByTemplate } from '../../pools/managed/refusals/beside-template';
 import { leavesPlace } from '../../pools/naming';
@@ -18,7 +18,7 @@ import { branchesOf } from '../../values/choice';
 import { isLookedUp, sourcesOf } from '../../values/unknown';
 import { isWhollyKnown, UNSET } from '../../values/value';
 import { firstSentenceOf, sentence } from './markdown';
-import { asksByAlias, type GroupOutcome } from './outcomes';
+import type { GroupOutcome } from './outcomes';
 
 /** `isHovered`: the pointer is on the argument itself, and not on a value that becomes it. */
 type Test = (group: NodeGroup, isHovered?: boolean) => boolean;
@@ -51,7 +51,7 @@ const HOLDS_FOR: Readonly<Record<string, readonly [trap?: Test | undefined, wayA
   launch_template: [isItself],
   'launch_template.id': [always, isOwn],
   'launch_template.name': [always, isOwn],
-  'launch_template.version': [asksByAlias, isOwn],
+  'launch_template.version': [({ resource }) => asksByAlias(resource), isOwn],
   node_group_name: [undefined, isOwn],
   node_group_name_prefix: [undefined, isOwn],
   node_role_arn: [always, always],

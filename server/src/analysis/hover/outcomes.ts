@@ -5,11 +5,10 @@ import type { Planner } from '../../plan/planner';
 import type { SupposedEdit } from '../../plan/supposed-edit';
 import { allOf, effectOf, isCertain, isGraver } from '../../plan/verdict';
 import { isInDoubt } from '../../pools/evidence';
-import { MANAGED_GROUP } from '../../pools/managed/kind';
 import type { NodeGroup } from '../../pools/node-group';
 import { getsTemplateAsWritten, whatHoldsVersion } from '../../pools/templates/following';
 import { templatesOfGroup } from '../../pools/templates/launch-template';
-import { isVersioned, makesVersionUnplanned } from '../../pools/templates/template-version';
+import { isVersioned } from '../../pools/templates/template-version';
 import type { Value } from '../../values/value';
 import type { HoverContext } from './context';
 import { flagFlipped } from './flags';
@@ -120,12 +119,13 @@ function outcomeIn(group: NodeGroup, plan: Plan): GroupOutcome | undefined {
   const effect = EFFECTS.find((each) => all.some((difference) => effectOfDifference(difference) === each));
   if (!effect) return ofTemplateAlone(group, planner);
   const differences = all.filter((difference) => effectOfDifference(difference) === effect);
-  const certain = differences.some(({ verdict }) => isSure(verdict));
+  const certain = differences.some(({ verdict, rollsLater }) => isSure(verdict) && rollsLater !== 'perhaps');
   const rolls = !isInDoubt(group.resource) && isGraver(allOf(all.map(({ verdict }) => verdict)).atLeast, 'update');
   return { group, effect, certain, rollsAtLeast: !certain && rolls && effect !== 'roll', differences, plan };
 }
 
-function effectOfDifference({ isIgnored, sparesRunning, verdict }: Difference): HoverEffect {
+function effectOfDifference({ isIgnored, sparesRunning, rollsLater, verdict }: Difference): HoverEffect {
+  if (rollsLater) return 'rolls-later';
   if (sparesRunning) return 'new-nodes';
   if (isIgnored) return 'ignored';
   const effect = effectOf(verdict);
@@ -141,14 +141,5 @@ function ofTemplateAlone(group: NodeGroup, planner: Planner): GroupOutcome | und
   const stays = untouched(group, 'template-only');
   if (!edited.some(({ path }) => isVersioned(path))) return stays;
   const hold = whatHoldsVersion(group.resource);
-  if (hold || !getsTemplateAsWritten(group.resource)) return { ...stays, certain: hold?.certain === true };
-  const described = edited.find(makesVersionUnplanned);
-  if (!described || group.kind !== MANAGED_GROUP) return stays;
-  // Every apply asks EKS for an alias anew, and so may find that version at once.
-  if (asksByAlias(group)) return madeUncertain(untouched(group, 'roll'));
-  return { ...untouched(group, 'rolls-later'), certain: !isInDoubt(group.resource) && isCertain(described.verdict) };
-}
-
-export function asksByAlias(group: NodeGroup): boolean {
-  return group.drifts.some(({ kind }) => kind === 'version-alias');
+  return hold || !getsTemplateAsWritten(group.resource) ? { ...stays, certain: hold?.certain === true } : stays;
 }

@@ -98,3 +98,7 @@ function emptyTypes(group: ResourceInstance): Drift[] {
     evidence,
   );
 }
+
+export function asksByAlias(group: ResourceInstance): boolean {
+  return groupDrifts(group).some(({ kind }) => kind === 'version-alias');
+}

@@ -8,6 +8,7 @@ import { withNamingSwitch } from '../naming-switch';
 import type { PoolKind } from '../pool-kind';
 import { aliasOf, lineUpTemplates, rollIfValueMoves } from '../templates/template-version';
 import { DESIRED_SIZE, groupDrifts, SSH_KEY } from './drifts';
+import { laterRoll } from './later-roll';
 import { profileOf } from './profile';
 import { groupFailure } from './refusals/failure';
 import { SCALE } from './refusals/updates';
@@ -28,6 +29,7 @@ export const MANAGED_GROUP: PoolKind = {
     storedFor: (path) => (path.dotted === 'remote_access' ? [SSH_KEY] : undefined),
     lineUp: (blocks) => (blocks.path.dotted === 'launch_template' ? lineUpTemplates(blocks) : undefined),
     refine,
+    beyondPlan: laterRoll,
   },
 };
 

@@ -5,7 +5,7 @@ import { isTags, passesOn, reachesProvider, type Difference } from '../../plan/c
 import type { StoredBody } from '../../plan/prior-state';
 import { reason, type Reason } from '../../plan/reason';
 import { certainly, doubted, isCertain, possibly, surelyChanges } from '../../plan/verdict';
-import { ALIASES, OF_THE_DEFAULT, UNPLANNED_CONTENT, UPDATES_DEFAULT } from '../../providers/launch-template';
+import { ALIASES, OF_THE_DEFAULT, UPDATES_DEFAULT } from '../../providers/launch-template';
 import type { AttributePath } from '../../terraform/attribute-path';
 import { isAlwaysBlank, isBlank, isNullOrEmptyText } from '../../values/blanks';
 import { branchesOf, casesOf, eachBranch, type Guard } from '../../values/choice';
@@ -147,11 +147,6 @@ export function rollIfValueMoves(difference: Difference): Difference {
 /** A template's own tags make the plan show its versions as unknown, but make no new version. */
 function isOfContents(difference: Difference): boolean {
   return reachesProvider(difference) && !isTags(difference.path);
-}
-
-/** The provider makes a version for a new description, but does not say so in the plan. A group follows a plan later. */
-export function makesVersionUnplanned(difference: Difference): boolean {
-  return difference.path.top === UNPLANNED_CONTENT && reachesProvider(difference);
 }
 
 /** Whether a version of a template holds this argument. */
