@@ -116,6 +116,9 @@ describe('data files and scripts', () => {
 test("a pipeline's value for the provider's region", () => {
   const root = `variable "where" {}\nprovider "aws" { region = var.where }\n${FIXED}`;
   expect(compare('//- a.sh\nexport TF_VAR_where=«a→b»', { 'main.tf': root }).places).toEqual(['a.sh:1']);
+  expect(
+    compare('//- a.sh\nexport TF_VAR_where=«a→b»', { 'main.tf': root, 'cdn/main.tf': 'variable "where" {}' }).places,
+  ).toEqual([]);
 });
 
 describe('stray var files', () => {
@@ -365,6 +368,15 @@ describe('roots that go or move', () => {
       'not a copy with %s',
       (config) => expect(compare(copy, withState(config)).unseen).toEqual([]),
     );
+
+    test.each([
+      ['"b"', ['state-shared']],
+      ['get_env("BUCKET", "b")', []],
+    ])('a copy whose generated backend has the bucket %s', (bucket, reasons) => {
+      const contents = `<<-E\nterraform {\nbackend "s3" {\nbucket = "\${${bucket}}"\nkey = "eks"\n}\n}\nE`;
+      const root = `generate "backend" {\npath = "backend.tf"\nif_exists = "overwrite"\ncontents = ${contents}\n}`;
+      expect(compare(copy, { ...PINNED, 'live/root.hcl': root }).unseen.map(({ reason }) => reason)).toEqual(reasons);
+    });
 
     test('one that moves with its key is compared with its old self', () => {
       const fixture = `//- live/prod/terragrunt.hcl\n«${UNIT}→»\n//- live/main/terragrunt.hcl\n«→${UNIT}»`;

@@ -78,15 +78,3 @@ test('--env leaves out the other environments, whether edited or gone', async ()
   repo.write({ 'b.tfvars': types('x') }).remove('c.tfvars');
   expect(await json(repo, 'diff', '--env', 'a')).toMatchObject({ changes: [], unseen: [] });
 });
-
-test.each([
-  ['no state of its own is no root', '', 1],
-  ['a state of its own is one', 'terraform {\n  backend "s3" {}\n}\n', 2],
-])('a folder whose files a root links to, and that has %s', async (_, backend, roots) => {
-  const folder = scratch({
-    'shared/main.tf': `${backend}resource "aws_eks_node_group" "a" {}\n`,
-    'prod/override.tf': 'terraform {\n  backend "s3" { key = "prod" }\n}\n',
-  });
-  folder.link('prod/main.tf', '../shared/main.tf').startRepository({});
-  expect(await json(folder, 'diff')).toMatchObject({ compared: { roots } });
-});

@@ -1,4 +1,4 @@
-import { basename, child, dirname, isInside, resolve } from '../files/paths';
+import { child, isInside, resolve } from '../files/paths';
 import { constantArgument } from '../project/constants';
 import { NO_INPUTS } from '../project/inputs';
 import type { Loader } from '../project/loader';
@@ -9,10 +9,8 @@ import { contentsOf, literalString } from '../terraform/declarations';
 import {
   configurationFiles,
   GENERATED_STACK,
-  isConfigurationFile,
   isOverrideFile,
   isSkippedFolder,
-  isVarFile,
   TERRAGRUNT_STACK,
   TERRAGRUNT_UNIT,
 } from '../terraform/file-kinds';
@@ -23,7 +21,6 @@ import { Reading } from '../terragrunt/reading';
 import { stackOf } from '../terragrunt/stacks';
 import { Unit } from '../terragrunt/unit';
 import type { SettingsFinder } from './settings-finder';
-import { backendOf } from './unseen/backend';
 
 const EXAMPLES_FOLDER = /\/_?(?:examples?|tests?|testdata|fixtures)(?=\/|$)/g;
 
@@ -94,25 +91,9 @@ export class ModuleIndex {
       this.add(folder, [
         ...files.flatMap((name) => this.calleesIn(folder, child(folder, name), mayBeOverridden)),
         ...(unit?.foldersUsed() ?? []),
-        ...this.foldersLinkedFrom(folder, links),
       ]);
     if (namesOf('file').includes(TERRAGRUNT_STACK)) this.addStack(folder);
     return namesOf('folder');
-  }
-
-  /** Files that are kept only to be linked into roots make no root. A folder with a state or values of its own is one. */
-  private foldersLinkedFrom(folder: string, links: readonly string[]): string[] {
-    const { loader } = this;
-    const targets = links
-      .filter((link) => isConfigurationFile(basename(link)))
-      .map((link) => loader.files.realPath(link));
-    const isOnlyLinked = (other: string): boolean => {
-      const names = loader.namesIn(other, 'file');
-      const isWhole = configurationFiles(names).every((name) => targets.includes(child(other, name)));
-      return isWhole && !names.some(isVarFile) && !backendOf(loader, other, this.readableFolders);
-    };
-    const linked = [...new Set(targets.map(dirname))].filter(isOnlyLinked);
-    return linked.length > 0 && backendOf(loader, folder, this.readableFolders) ? linked : [];
   }
 
   private unitAt(folder: string): Unit | undefined {

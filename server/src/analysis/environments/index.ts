@@ -35,8 +35,8 @@ function withWorkspaces(ofFiles: readonly Environment[], project: Project): Envi
   });
   // An environment whose workspace is open stands for those that have no file too.
   if (named.every(({ workspace }) => workspace === undefined) || needsVarFile(project)) return named;
-  const isOwn = ({ name, hasFallback }: Environment): boolean => name !== 'default' || !hasFallback;
-  return [...named, ...selected.filter((each) => isOwn(each) && !named.some(({ name }) => name === each.name))];
+  // A key `default` mostly holds what the others start from.
+  return [...named, ...selected.filter(({ name }) => name !== 'default' && !named.some((each) => each.name === name))];
 }
 
 function needsVarFile({ root, tree }: Project): boolean {

@@ -7,9 +7,12 @@ import type { Declared } from '../../terraform/declarations';
 import { configurationFiles, TERRAGRUNT_UNIT } from '../../terraform/file-kinds';
 import { wholeFile, type Place } from '../../terraform/problem';
 import { referencesIn } from '../../terraform/reference';
+import type { Config } from '../../terragrunt/config';
+import { generateBlocksOf } from '../../terragrunt/generate-blocks';
 import { generatedFiles } from '../../terragrunt/generated';
 import { remoteStateOf, type RemoteState } from '../../terragrunt/remote-state';
 import { Unit } from '../../terragrunt/unit';
+import { withGaps } from '../../values/gaps';
 import { restsOnDefault } from '../../values/provenance';
 import { termOf } from '../../values/term';
 import { isWhollyKnown } from '../../values/value';
@@ -44,10 +47,19 @@ export function backendOf(loader: Loader, folder: string, readable: readonly str
     return (loader.mentions(path, MAY_HAVE_BACKEND) && loader.parsedFile(path)) || [];
   });
   // An override file comes last, and replaces the whole block.
-  const block = [...own, ...(unit ? generatedFiles(unit, names) : [])].flatMap(backendsIn).at(-1);
+  const block = [...own, ...(unit && !generatesFromDefault(unit, names) ? generatedFiles(unit, names) : [])]
+    .flatMap(backendsIn)
+    .at(-1);
   const found = remote ? ofRemoteState(remote) : block && ofBlock(block);
   // A unit's block is mostly in a file that it shares, or in none.
   return found && unit ? { ...found, at: wholeFile(unit.file.path) } : found;
+}
+
+/** As with a bucket that is named by `get_env()`, which another run answers otherwise. */
+function generatesFromDefault(unit: Config, present: readonly string[]): boolean {
+  return generateBlocksOf(unit, present).some(
+    ({ contents }) => restsOnDefault(contents) && MAY_HAVE_BACKEND.test(withGaps(contents).text),
+  );
 }
 
 function backendsIn(file: SourceFile): Declared<Block>[] {

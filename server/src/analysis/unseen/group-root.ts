@@ -25,6 +25,8 @@ export class GroupRoot {
     variables: ReadonlySet<string>,
     /** Those of its environments. */
     readonly varFiles: readonly string[],
+    /** With other roots around, a region that a pipeline passes may be any one's. */
+    private readonly isAlone: boolean,
     private readonly load: () => RootModel | undefined,
   ) {
     this.variables = new Map([...variables].map((name) => [plainName(name), name]));
@@ -32,7 +34,10 @@ export class GroupRoot {
 
   /** Those that a group depends on, or that say in which region or account it is. */
   groupInputs(): ReadonlySet<string> {
-    return (this.behind ??= this.namesFrom(({ tree }) => [...variablesBehindGroups(tree), ...variablesOfPlace(tree)]));
+    return (this.behind ??= this.namesFrom(({ tree }) => [
+      ...variablesBehindGroups(tree),
+      ...(this.isAlone ? variablesOfPlace(tree) : []),
+    ]));
   }
 
   /** Those that a group's own arguments rest on, and that no file sets. It evaluates every group. */

@@ -97,7 +97,7 @@ export class Survey {
     const loaders = { before: cache.baselines.loaderOf(source), after: loader };
 
     // Most edits are of Terraform files, and need no look at any other root.
-    const groupRoots = lazy(() => roots.flatMap((root) => this.groupRootOf(root) ?? []));
+    const groupRoots = lazy(() => roots.flatMap((root) => this.groupRootOf(root, allRoots.length === 1) ?? []));
     const scene: Scene = {
       loaders,
       folders: options.folders,
@@ -159,13 +159,13 @@ export class Survey {
     return editsForUnitsIn(path, units, causes, scene);
   }
 
-  private groupRootOf(folder: string): GroupRoot | undefined {
+  private groupRootOf(folder: string, isAlone: boolean): GroupRoot | undefined {
     const { options, loader, settings, cache } = this.workspace;
     const result = cache.result(folder);
     if (!result?.groupVariables) return undefined;
     const load = (): RootModel | undefined => RootModel.at(folder, loader, settings.for(folder), options);
     const [variables, varFiles] = [result.groupVariables, result.environments.flatMap((each) => each.varFiles)];
-    return obtain(this.groupRoots, result, () => new GroupRoot(folder, variables, varFiles, load));
+    return obtain(this.groupRoots, result, () => new GroupRoot(folder, variables, varFiles, isAlone, load));
   }
 
   /** A root with no groups may read a file only to pass it on, so its reading counts for var files and Terragrunt's alone. */
