@@ -119,6 +119,13 @@ ${group('for_each = local.pools\ninstance_types = each.value.types\ndisk_size = 
     expect(hoverOn(`«variable "x"» {}\n${group('version = var.x')}`)).toContain('rolls every node of group `workers`');
   });
 
+  test('a key of a group that need not exist only may destroy it', () => {
+    const keyed = (keys: string) =>
+      opening(`variable "on" {}\nlocals { «colour» = "blue" }\n${group(`for_each = ${keys}`)}`);
+    expect(keyed('toset([local.colour])')).toContain(' destroys ');
+    expect(keyed('var.on ? toset([local.colour]) : toset([])')).toContain('may destroy');
+  });
+
   test('a group that may be destroyed is named beside one that is replaced', () => {
     const counted = group('count = var.x', 'spare');
     expect(hoverOn(`«variable "x"» { default = 1 }\n${group('disk_size = var.x')}\n${counted}`)).toMatch(

@@ -11,7 +11,7 @@ export function doubtAboutInputs({ doubt }: Pick<Evaluation, 'doubt'>): Reason |
 }
 
 /** The release of the known module that makes it is a guess. */
-export function doubtAboutRelease({ module }: ResourceInstance): Reason | undefined {
+function doubtAboutRelease({ module }: ResourceInstance): Reason | undefined {
   const doubt = module.node.description?.doubt;
   return doubt === undefined ? undefined : reason('release-in-doubt', doubt);
 }
@@ -20,9 +20,13 @@ export function doubtBetween(before: ResourceInstance | undefined, after: Resour
   return (before && doubtAboutSide(before)) ?? doubtAboutSide(after) ?? doubtAboutNarrowing(before, after);
 }
 
+export function doubtAboutInstance(instance: ResourceInstance): Reason | undefined {
+  return doubtAboutRelease(instance) ?? doubtAboutPresence(instance);
+}
+
 function doubtAboutSide(instance: ResourceInstance): Reason | undefined {
   if (instance.lifecycle.damaged) return reason('syntax-error', 'its lifecycle block');
-  return doubtAboutRelease(instance) ?? doubtAboutPresence(instance);
+  return doubtAboutInstance(instance);
 }
 
 /** A range that is narrowed to an older release was likely running that one, and not its newest. */

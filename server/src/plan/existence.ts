@@ -89,13 +89,15 @@ export function removal({ moves, after }: Pairing, { stored, address }: Arrival<
   );
 }
 
-function oneSided(
-  verdict: Verdict,
-  { presence, address, written }: StoredInstance,
-  absence: Absence | undefined,
-): Verdict {
+/** Then neither is its creation or its end certain. */
+export function mayNotExist({ presence, address }: Pick<StoredInstance, 'presence' | 'address'>): boolean {
+  return !isTrue(presence) || address.isOpen;
+}
+
+function oneSided(verdict: Verdict, instance: StoredInstance, absence: Absence | undefined): Verdict {
+  const { written } = instance;
   if (absence?.blindSpot) return possibly('replace', absence.blindSpot);
-  if (!isTrue(presence) || address.isOpen) return doubted(verdict, reason('may-not-exist'));
+  if (mayNotExist(instance)) return doubted(verdict, reason('may-not-exist'));
   // What decides between the two sides is the count or for_each that lacks the key.
   // A state that has what the baseline declares bears out the baseline's defaults.
   const isOnDefault = (!written || written.address.isOpen) && absence?.source && shapeRestsOnDefault(absence.source);

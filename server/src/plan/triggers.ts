@@ -63,6 +63,10 @@ export function triggeredReplacements(planner: Planner, after: ResourceInstance)
   });
 }
 
+export function instancesThatTrigger(owner: ResourceInstance): ResourceInstance[] {
+  return owner.lifecycle.replaceTriggeredBy.flatMap((trigger) => targetOf(owner, trigger).instances);
+}
+
 /** What a trigger names. */
 interface Target {
   readonly instances: readonly ResourceInstance[];

@@ -1,7 +1,7 @@
 // Decides whether something is certain, may hold, or is not supported by anything that the author wrote.
 import type { ModuleInstance } from '../instances/module-instance';
 import type { ResourceInstance } from '../instances/resource-instance';
-import { doubtAboutInputs, doubtAboutRelease } from '../plan/doubts';
+import { doubtAboutInputs, doubtAboutInstance } from '../plan/doubts';
 import { reason, type Reason } from '../plan/reason';
 import { isWithinDotted } from '../terraform/attribute-path';
 import { casesOf, outcomes, type Assumption, type Case, type Guard } from '../values/choice';
@@ -19,12 +19,12 @@ export interface Certainty {
 
 export interface Evidence extends Case, Certainty {}
 
-/** It is off by default, or its root's inputs or its module's release are a guess. Nothing about it is then certain. */
+/** It is off by default or may not exist, or its root's inputs or its module's release are a guess. Nothing about it is then certain. */
 export function doubtAbout(resource: ResourceInstance): Reason | undefined {
   const { evaluation } = resource.module;
   return evaluation.isDormant
     ? reason('off-by-default')
-    : (doubtAboutInputs(evaluation) ?? doubtAboutRelease(resource));
+    : (doubtAboutInputs(evaluation) ?? doubtAboutInstance(resource));
 }
 
 export function doubtOfDefault(...values: readonly Value[]): Reason | undefined {

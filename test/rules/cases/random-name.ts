@@ -34,6 +34,15 @@ export default {
       ),
       finds: [{ is: 'warning', fixes: REVIEW, gives: '} # The nodes. resource', drops: 'side by side' }],
     },
+    'a trigger that the keepers leave out': {
+      code: file(
+        variable('round', 'default = 1'),
+        resource('terraform_data', 'round', 'input = var.round'),
+        pet(),
+        group(NAME, lifecycle('create_before_destroy = true', 'replace_triggered_by = [terraform_data.round]')),
+      ),
+      finds: [{ is: 'warning', says: /409 on a change to replace_triggered_by/, fixes: REVIEW }],
+    },
     'a pet that a trigger replaces': {
       code: file(
         TYPES,

@@ -59,6 +59,16 @@ export default {
       ),
       finds: [{ is: 'warning', fixes: ['manual ignore-unstable-value'], titled: 'your own edits' }],
     },
+    'an empty list in a group that an environment may not have': {
+      code: file(
+        variable('n'),
+        variable('zone'),
+        group('count = var.n > 0 ? 1 : 0', 'instance_types = «[]»'),
+        '//- prod.tfvars',
+        'zone = "a"',
+      ),
+      finds: [{ is: 'warning', certain: false, fixes: ['safe delete-empty-instance-types'] }],
+    },
     'a time in the name': {
       code: file(group(`node_group_name = "workers-\${formatdate("YYYYMMDD", ${NOW})}"`)),
       finds: [

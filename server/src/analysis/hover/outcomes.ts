@@ -1,6 +1,6 @@
 // What an edit of the text under the pointer does to each group, as the planner has it.
 import { causesUpstream, editedDifferences, type Difference, type ResourceChange } from '../../plan/change';
-import { endUnder } from '../../plan/existence';
+import { endUnder, mayNotExist } from '../../plan/existence';
 import type { Planner } from '../../plan/planner';
 import type { SupposedEdit } from '../../plan/supposed-edit';
 import { allOf, effectOf, isCertain, isGraver } from '../../plan/verdict';
@@ -60,8 +60,7 @@ export function outcomesOf(
   });
   const renamed = new Set(renamedBy(context, source, edit, groups));
   const destroyed = [...renamed].map((group): GroupOutcome => {
-    const certain = !isInDoubt(group.resource) && !edit.needsDefault(group.resource.presence);
-    return { ...gone(group), certain };
+    return edit.needsDefault(group.resource.presence) ? madeUncertain(gone(group)) : gone(group);
   });
   const kept = supposed.flatMap((outcome) => {
     const { group, differences } = outcome;
@@ -80,7 +79,11 @@ export function untouched(group: NodeGroup, effect: HoverEffect): GroupOutcome {
 }
 
 function gone(group: NodeGroup): GroupOutcome {
-  return untouched(group, endUnder(group.resource.declaration));
+  const { resource } = group;
+  return {
+    ...untouched(group, endUnder(resource.declaration)),
+    certain: !isInDoubt(resource) && !mayNotExist(resource),
+  };
 }
 
 export function madeUncertain(outcome: GroupOutcome): GroupOutcome {

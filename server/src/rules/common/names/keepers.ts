@@ -1,8 +1,9 @@
 // Holds a random resource's keepers against what really replaces its group.
 import { argumentOrNull } from '../../../instances/body-instance';
 import type { ResourceInstance } from '../../../instances/resource-instance';
-import { editedDifferences } from '../../../plan/change';
+import { editedDifferences, replacingPaths } from '../../../plan/change';
 import { UPDATE_ALL } from '../../../plan/supposition';
+import { instancesThatTrigger } from '../../../plan/triggers';
 import { isGraver } from '../../../plan/verdict';
 import type { NodeGroup } from '../../../pools/node-group';
 import { SCOPE_ARGUMENTS } from '../../../providers/unique-names';
@@ -67,6 +68,13 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
     return isPartlyKept ? `${path.top} (through ${lacking.changeable.name})` : path.top;
   });
 
+  const ofTriggers = instancesThatTrigger(resource)
+    .flatMap((trigger) => argumentsOf(trigger.body).flatMap(({ value }) => changeablesIn(value, trigger)))
+    .map((changeable) => ({ changeable, planner: group.planner(changeable.edit) }))
+    .filter((whatIf) => !renames(whatIf))
+    .flatMap(({ planner }) => replacingPaths(planner.changeOf(resource)).map(({ top }) => top))
+    .filter((name) => !resource.body.names().includes(name));
+
   const onlyRenames = (whatIf: WhatIf): boolean =>
     renewsRandom(whatIf) &&
     editedDifferences(whatIf.planner.changeOf(resource)).every(
@@ -89,7 +97,7 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
 
   const unknowns = keepers.flatMap((value) => group.planner(UPDATE_ALL).propagation.behind(value));
   return {
-    missing: [...new Set(missing)],
+    missing: [...new Set([...missing, ...ofTriggers])],
     harmless: group.entry ? [] : [...new Set(harmless.map(({ path }) => path.top))],
     deferred: unknowns.flatMap(({ reads: [data] = [] }) => data?.declaration.key ?? []),
     deliberate: randoms.flatMap((random, at) =>
