@@ -400,3 +400,15 @@ test('a comment that the baseline has does not count anew when its block is rena
   expect(isAccepted('# steadyplan:ignore edit-replaces-group -- last year')).toEqual([false]);
   expect(isAccepted('# steadyplan:ignore edit-replaces-group -- «last year→today»')).toEqual([true]);
 });
+
+test.each([
+  ['edit-replaces-group', group(DISK)],
+  ['edit-not-compared', FOREIGN(DISK)],
+])('an acceptance of %s counts in another file of the root', (rule, text) => {
+  const work = new Work(text);
+  expect(work.rules()).toEqual([rule]);
+  const unaccepted = work.now;
+  const [comment] = work.accept().comments;
+  work.now = { ...unaccepted, 'accepted.tf': `${comment}\nlocals {}\n` };
+  expect(work.rules()).toEqual([]);
+});

@@ -497,6 +497,11 @@ describe('values that no longer arrive', () => {
       `${root('size', 'default = «1→2»')}//- eks/prod.tfvars\nsize = 3`,
       [],
     ],
+    [
+      'a sample hides a value that is deleted',
+      `${root('size')}//- eks/terraform.tfvars\n«size = 1→»\n//- eks/example.tfvars\nsize = 3`,
+      ['eks/main.tf:1'],
+    ],
     ['not a rename with no pipeline', root('«size→disk»'), []],
     ['not one that a comment names', `//- a.sh\n# TF_VAR_size=50\n${root('«size→disk»')}`, []],
     ['not one that a var file set', `${PIPELINE}${root('«size→disk»')}//- eks/terraform.tfvars\n«size→disk» = 30`, []],

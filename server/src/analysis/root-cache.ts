@@ -176,16 +176,13 @@ export class RootCache {
     const compared = run.comparisons.flatMap(({ before }) => (before ? [before.environment] : []));
     const searched = new Set(earlier?.sharingState);
     const areVarFilesNamed = settings.environments.has(root) || !!this.options.varFiles?.length;
-    const unseen = [
-      ...run.report.unseen,
-      ...(earlier
-        ? [
-            ...environmentEdits(model, earlier, compared, this.options),
-            ...sharedState(model, earlier, (other) => this.modelOver(this.loader, other)),
-          ]
-        : []),
-      ...(earlier?.model ? unloadedInputs({ earlier: earlier.model, present: model, areVarFilesNamed, searched }) : []),
-    ];
+    const unseen = [...run.report.unseen];
+    if (earlier) {
+      unseen.push(...environmentEdits(model, earlier, compared, this.options));
+      unseen.push(...sharedState(model, earlier, (other) => this.modelOver(this.loader, other)));
+    }
+    if (earlier?.model)
+      unseen.push(...unloadedInputs({ earlier: earlier.model, present: model, areVarFilesNamed, searched }));
     const used = new Set(run.usedSuppressions);
     const report = withUnseenFindings(
       withBaselineGaps({ ...run.report, unseen }, source, [model, baseline?.model], this.options.folders),

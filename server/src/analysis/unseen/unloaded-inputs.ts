@@ -51,13 +51,13 @@ function wayToLose(variable: Declaration, sides: Sides): (() => Found | undefine
   if (typeof before === 'string' || typeof after === 'string') return undefined;
   const declared = rootModuleOf(sides.present.tree).definition.variables.get(variable.name);
   if (!declared) return before ? undefined : () => cutOffFromPipeline(variable, undefined, sides);
-  if (before && !after) return () => noLongerLoaded(declared, before, sides);
   const [was, is] = [
     before ?? variable.contents.attributes.get('default'),
     after ?? declared.contents.attributes.get('default'),
   ];
   const isEdited = was && is && was.file.text !== is.file.text && textOf(was) !== textOf(is);
   const hidden = isEdited ? () => hiddenByVarFiles(declared, is, sides) : undefined;
+  if (before && !after) return () => noLongerLoaded(declared, before, sides) ?? hidden?.();
   return !before && after ? () => cutOffFromPipeline(variable, after, sides) ?? hidden?.() : hidden;
 }
 

@@ -65,15 +65,11 @@ function mayBeLeftOut(name: Expression, { declaration, module: { definition } }:
   );
   if (isPlainName(spanText(declaration.file, node)) && referencesIn(node)[0]?.kind === 'var')
     return settings.some(({ node: { name: key, value } }) => key.text === 'default' && isBlankLiteral(value));
-  const hasNoDefault = (type: Expression): boolean =>
-    type.kind === 'call' && calledName(type) === 'optional' && type.args.slice(1).every(isBlankLiteral);
-  return settings
-    .flatMap(({ node: setting }) => (setting.name.text === 'type' ? nodesIn(setting) : []))
-    .some(
-      (each) =>
-        each.kind === 'object' &&
-        [entryNamed(each, String(member))].some((entry) => entry && hasNoDefault(entry.value)),
-    );
+  const types = settings.flatMap(({ node: setting }) => (setting.name.text === 'type' ? nodesIn(setting) : []));
+  return types.some((each) => {
+    const type = each.kind === 'object' ? entryNamed(each, String(member))?.value : undefined;
+    return type?.kind === 'call' && calledName(type) === 'optional' && type.args.slice(1).every(isBlankLiteral);
+  });
 }
 
 function text(value: string): Part {
