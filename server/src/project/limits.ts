@@ -2,7 +2,7 @@ import { Budget } from '../expressions/budget';
 
 /** docs/limits.md states these; a test holds the two together. */
 export const LIMITS = {
-  /** Folders that are looked into for a var file that is not near its root. */
+  /** Folders that are looked into for a var file that is not near its root, or for the callers of an outside module. */
   foldersSearched: 8_000,
   /** Modules called inside one another. */
   moduleDepth: 64,
