@@ -32,6 +32,11 @@ export function referencesThroughLocals({ locals }: ModuleDefinition, node: Node
   return found;
 }
 
+/** The names of the variables among those. */
+export function variablesThroughLocals(definition: ModuleDefinition, node: Node): string[] {
+  return referencesThroughLocals(definition, node).flatMap(({ kind, name }) => (kind === 'var' ? name : []));
+}
+
 /** Most blocks do not spell a name, and need no walk. JSON can spell it with escapes. */
 function blocksSpelling(name: string, { format, text, body: { blocks } }: SourceFile): readonly Block[] {
   if (format === 'json') return blocks;

@@ -20,6 +20,7 @@ import { isMapping, type Value } from '../../values/value';
 const MAX_ENVIRONMENTS = 24;
 
 const TESTING_FUNCTIONS = ['contains', 'strcontains', 'startswith', 'endswith'];
+const START_OF_TEST = new RegExp(`[=!]=|(?:${TESTING_FUNCTIONS.join('|')}) *\\(`, 'g');
 
 /** One place where a map is read under a key that rests on the selector. */
 interface Reading {
@@ -128,7 +129,7 @@ const readingsIn = cached((file: SourceFile): Reading[] =>
 );
 
 const testsIn = cached((file: SourceFile): Node[] =>
-  nodesAround(/[=!]=|(?:contains|startswith|endswith) *\(/g, file).filter(
+  nodesAround(START_OF_TEST, file).filter(
     (node) =>
       (node.kind === 'binary' && ['==', '!='].includes(node.operator)) ||
       (node.kind === 'call' && TESTING_FUNCTIONS.includes(calledName(node))),

@@ -59,9 +59,9 @@ export function outcomesOf(
     return outcomeIn(group, { planner, change: planner.changeOf(group.resource) }) ?? [];
   });
   const renamed = new Set(renamedBy(context, source, edit, groups));
-  const destroyed = [...renamed].map((group): GroupOutcome => {
-    return edit.needsDefault(group.resource.presence) ? madeUncertain(gone(group)) : gone(group);
-  });
+  const destroyed = [...renamed].map((group) =>
+    edit.needsDefault(group.resource.presence) ? madeUncertain(gone(group)) : gone(group),
+  );
   const kept = supposed.flatMap((outcome) => {
     const { group, differences } = outcome;
     if (renamed.has(group)) return [];

@@ -39,20 +39,24 @@ export interface Backend {
 
 /** Undefined for a folder with no `backend`, `cloud` or `remote_state` block. It parses only the files that may have one. */
 export function backendOf(loader: Loader, folder: string, readable: readonly string[]): Backend | undefined {
-  const names = loader.namesIn(folder, 'file');
-  const unit = names.includes(TERRAGRUNT_UNIT) ? Unit.at(folder, loader, readable)?.config : undefined;
+  const isUnit = loader.namesIn(folder, 'file').includes(TERRAGRUNT_UNIT);
+  const unit = isUnit ? Unit.at(folder, loader, readable)?.config : undefined;
   const remote = unit && remoteStateOf(unit);
+  const found = remote ? ofRemoteState(remote) : ofFiles(loader, folder, unit);
+  // A unit's block is mostly in a file that it shares, or in none.
+  return found && unit ? { ...found, at: wholeFile(unit.file.path) } : found;
+}
+
+function ofFiles(loader: Loader, folder: string, unit: Config | undefined): Backend | undefined {
+  const names = loader.namesIn(folder, 'file');
   const own = configurationFiles(names).flatMap((name) => {
     const path = child(folder, name);
     return (loader.mentions(path, MAY_HAVE_BACKEND) && loader.parsedFile(path)) || [];
   });
+  const generated = unit && !generatesFromDefault(unit, names) ? generatedFiles(unit, names) : [];
   // An override file comes last, and replaces the whole block.
-  const block = [...own, ...(unit && !generatesFromDefault(unit, names) ? generatedFiles(unit, names) : [])]
-    .flatMap(backendsIn)
-    .at(-1);
-  const found = remote ? ofRemoteState(remote) : block && ofBlock(block);
-  // A unit's block is mostly in a file that it shares, or in none.
-  return found && unit ? { ...found, at: wholeFile(unit.file.path) } : found;
+  const block = [...own, ...generated].flatMap(backendsIn).at(-1);
+  return block && ofBlock(block);
 }
 
 /** As with a bucket that is named by `get_env()`, which another run answers otherwise. */

@@ -2,7 +2,7 @@ import { variablesBehindGroups } from '../../pools/group-inputs';
 import { rootModuleOf, unitCallOf, type ModuleTree } from '../../project/module-tree';
 import { attributeNamed } from '../../syntax/walk';
 import { VARIABLE_PREFIX } from '../../terraform/file-kinds';
-import { referencesThroughLocals } from '../../terraform/uses';
+import { variablesThroughLocals } from '../../terraform/uses';
 import type { RootModel } from '../root-model';
 
 /** `instanceTypes`, `INSTANCE-TYPES` and `TF_VAR_instance_types` all give `instance_types`. */
@@ -68,6 +68,5 @@ function variablesOfPlace(tree: ModuleTree): string[] {
   );
   return [...roles, attributes?.get('region')?.node ?? []]
     .flat()
-    .flatMap((node) => referencesThroughLocals(definition, node))
-    .flatMap(({ kind, name }) => (kind === 'var' ? name : []));
+    .flatMap((node) => variablesThroughLocals(definition, node));
 }

@@ -1,7 +1,7 @@
 // What a script or a pipeline passes to Terraform. Any language may start it, so these go by the text around the flags.
 import { VARIABLE_PREFIX } from '../../terraform/file-kinds';
 import type { Place } from '../../terraform/problem';
-import { lazy } from '../../text/caching';
+import { cached, lazy } from '../../text/caching';
 import { indexBy, uniqueBy } from '../../text/grouping';
 import { MAX_ENTRIES, type FlatEntry } from './entries';
 
@@ -73,16 +73,21 @@ export function withItemsByContent(entries: readonly FlatEntry[]): FlatEntry[] {
   });
 }
 
+/** With blanks for what is not Terraform's, so that offsets stay. */
+const ownTextOf = cached(({ text }: Text) => text.replace(FOR_OTHERS, (other) => ' '.repeat(other.length)));
+
 /** A match has the group `name`, and the value follows it. */
 function settingsIn(file: Text, pattern: RegExp): Setting[] {
   const { text } = file;
-  const own = text.replace(FOR_OTHERS, (other) => ' '.repeat(other.length));
-  return Array.from(own.matchAll(pattern), ({ index, 0: whole, groups: { name = '', quote = '' } = {} }) => {
-    const span = { start: index, end: index + whole.length };
-    const lineEnd = text.indexOf('\n', span.end);
-    const rest = text.slice(span.end, lineEnd === -1 ? undefined : lineEnd + MOST_PAST_LINE);
-    const [written = ''] = (UP_TO_QUOTE[quote] ?? WORD).exec(rest) ?? [];
-    // Quotes around a plain word change nothing.
-    return { name, value: written.replace(/^(["'])([\w./:@+-]*)\1$/, '$2'), at: { file, span } };
-  });
+  return Array.from(
+    ownTextOf(file).matchAll(pattern),
+    ({ index, 0: whole, groups: { name = '', quote = '' } = {} }) => {
+      const span = { start: index, end: index + whole.length };
+      const lineEnd = text.indexOf('\n', span.end);
+      const rest = text.slice(span.end, lineEnd === -1 ? undefined : lineEnd + MOST_PAST_LINE);
+      const [written = ''] = (UP_TO_QUOTE[quote] ?? WORD).exec(rest) ?? [];
+      // Quotes around a plain word change nothing.
+      return { name, value: written.replace(/^(["'])([\w./:@+-]*)\1$/, '$2'), at: { file, span } };
+    },
+  );
 }

@@ -13,7 +13,7 @@ import { attributeNamed } from '../../syntax/walk';
 import { ANY_KEY } from '../../terraform/address';
 import { isWithin, type Declared, type ResourceDeclaration } from '../../terraform/declarations';
 import { referencesIn } from '../../terraform/reference';
-import { referencesThroughLocals } from '../../terraform/uses';
+import { variablesThroughLocals } from '../../terraform/uses';
 import { uniqueBy } from '../../text/grouping';
 import { costFor, quotedOr, withCosts } from '../common/costs';
 import { indexText, isPerInstance, referredToBy, selectionIn } from '../common/expression-text';
@@ -68,8 +68,8 @@ function costsInOtherRuns({ data, attribute, group }: DeferredRead): string[] {
   const variablesIn = ({ declaration: { contents, type }, module }: ResourceInstance): string[] =>
     (TWINS.get(type)?.foundBy ?? [])
       .flatMap((name) => contents.attributes.get(name) ?? [])
-      .flatMap(({ node }) => referencesThroughLocals(module.definition, node))
-      .flatMap(({ kind, key }) => (kind === 'var' ? key : []));
+      .flatMap(({ node }) => variablesThroughLocals(module.definition, node))
+      .map((name) => `var.${name}`);
   const picking = variablesIn(data).filter((key) => !variablesIn(twin).includes(key));
   const isNamed = referringPartsOf(data.declaration)
     .filter((part) => part !== data.declaration.contents.attributes.get('depends_on')?.node)

@@ -13,7 +13,7 @@ import { Rewrite } from '../../rewrite/rewrite';
 import { entryNamed } from '../../syntax/key-paths';
 import type { Expression } from '../../syntax/tree';
 import { unwrap } from '../../syntax/walk';
-import { referencesThroughLocals } from '../../terraform/uses';
+import { variablesThroughLocals } from '../../terraform/uses';
 import { quotedOr, withCosts } from '../common/costs';
 import {
   deletionOf,
@@ -102,11 +102,7 @@ function costsOfSwitch(groups: readonly NodeGroup[], input: string): string[] {
   const isOpenIn = (group: NodeGroup): boolean => {
     const [setting, scope] = [settingOf(group, input), holderOf(group)?.context.scope];
     const definition = scope instanceof ModuleInstance ? scope.definition : undefined;
-    return (
-      !!setting &&
-      !!definition &&
-      referencesThroughLocals(definition, setting.entry.value).some(({ kind }) => kind === 'var')
-    );
+    return !!setting && !!definition && variablesThroughLocals(definition, setting.entry.value).length > 0;
   };
   return groups.some(isOpenIn) ? [`right only while ${input} keeps its value`] : [];
 }

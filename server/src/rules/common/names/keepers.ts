@@ -2,6 +2,7 @@
 import { argumentOrNull } from '../../../instances/body-instance';
 import type { ResourceInstance } from '../../../instances/resource-instance';
 import { editedDifferences, replacingPaths } from '../../../plan/change';
+import type { Planner } from '../../../plan/planner';
 import { UPDATE_ALL } from '../../../plan/supposition';
 import { instancesThatTrigger } from '../../../plan/triggers';
 import { isGraver } from '../../../plan/verdict';
@@ -14,7 +15,7 @@ import { scalarText } from '../../../values/scalar-text';
 import { isLookedUp, sourcesOf } from '../../../values/unknown';
 import type { Value } from '../../../values/value';
 import { argumentsOf } from '../arguments';
-import { changeablesIn, keysTakenBy } from './changeables';
+import { changeablesIn, keysTakenBy, type Changeable } from './changeables';
 import { NAME_ARGUMENTS } from './naming';
 
 export interface KeeperReview {
@@ -28,6 +29,12 @@ export interface KeeperReview {
   readonly deliberate: readonly string[];
 }
 
+/** The plan if one thing were changed. */
+interface WhatIf {
+  readonly changeable: Changeable;
+  readonly planner: Planner;
+}
+
 /** A change of one of these cannot collide. */
 const NAMING = [...NAME_ARGUMENTS, ...SCOPE_ARGUMENTS];
 
@@ -36,16 +43,14 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   // This follows traces into all the text behind a value, of which a fingerprint has only a part.
   group.evaluation.tracker.noteUnrepeatable();
   const names = NAME_ARGUMENTS.flatMap((name) => group.argument(name) ?? []);
+  const whatIfsIn = (value: Value, owner: ResourceInstance): WhatIf[] =>
+    changeablesIn(value, owner).map((changeable) => ({ changeable, planner: group.planner(changeable.edit) }));
   const all = argumentsOf(resource.body).map(({ path, value }) => ({
     path,
     value,
     effect: resource.factOf(path)?.effect,
-    changeables: changeablesIn(value, resource).map((changeable) => ({
-      changeable,
-      planner: group.planner(changeable.edit),
-    })),
+    changeables: whatIfsIn(value, resource),
   }));
-  type WhatIf = (typeof all)[number]['changeables'][number];
   const renewsRandom = ({ planner }: WhatIf): boolean =>
     randoms.some((each) => planner.changeOf(each).verdict.atMost !== 'none');
   const renames = (whatIf: WhatIf): boolean =>
@@ -69,8 +74,7 @@ export function reviewKeepers(group: NodeGroup, randoms: readonly ResourceInstan
   });
 
   const ofTriggers = instancesThatTrigger(resource)
-    .flatMap((trigger) => argumentsOf(trigger.body).flatMap(({ value }) => changeablesIn(value, trigger)))
-    .map((changeable) => ({ changeable, planner: group.planner(changeable.edit) }))
+    .flatMap((trigger) => argumentsOf(trigger.body).flatMap(({ value }) => whatIfsIn(value, trigger)))
     .filter((whatIf) => !renames(whatIf))
     .flatMap(({ planner }) => replacingPaths(planner.changeOf(resource)).map(({ top }) => top))
     .filter((name) => !resource.body.names().includes(name));

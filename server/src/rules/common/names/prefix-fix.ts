@@ -74,12 +74,10 @@ export function prefixChange(group: NodeGroup, context: FixContext, tidies = tru
 
 function costsOf(groups: readonly NodeGroup[], randomsOf: (group: NodeGroup) => ResourceInstance[]): string[] {
   const keepers = groups.flatMap((group) => reviewKeepers(group, randomsOf(group)).deliberate);
-  const ordering = groups
-    .flatMap(randomsOf)
-    .flatMap(({ declaration }) => (declaration.contents.attributes.has('depends_on') ? declaration.key : []));
-  const triggered = groups
-    .flatMap(randomsOf)
-    .flatMap(({ declaration, lifecycle }) => (lifecycle.replaceTriggeredBy.length > 0 ? declaration.key : []));
+  const randoms = groups.flatMap(randomsOf);
+  const keysOf = (some: readonly ResourceInstance[]): string[] => some.map(({ declaration }) => declaration.key);
+  const ordering = keysOf(randoms.filter(({ declaration }) => declaration.contents.attributes.has('depends_on')));
+  const triggered = keysOf(randoms.filter(({ lifecycle }) => lifecycle.replaceTriggeredBy.length > 0));
   return [
     ...costsOfCreatingFirst(groups),
     ...costFor(groups.flatMap(lookupsByName), (names) => `${names} would go on looking for the old name`),

@@ -10,7 +10,7 @@ import type { Call, Expression, SourceFile } from '../../../syntax/tree';
 import { calledName, nodesIn, spanText, unwrap } from '../../../syntax/walk';
 import { repetitionOf } from '../../../terraform/declarations';
 import { referencesIn } from '../../../terraform/reference';
-import { referencesThroughLocals } from '../../../terraform/uses';
+import { variablesThroughLocals } from '../../../terraform/uses';
 import { branchesOf } from '../../../values/choice';
 import { restsOnDefault } from '../../../values/provenance';
 import { isPlainName, mentions, selectionIn } from '../expression-text';
@@ -60,9 +60,9 @@ function mayBeLeftOut(name: Expression, { declaration, module: { definition } }:
   if (fallback) return isBlankLiteral(fallback);
   const [from, member] = selectionIn(node);
   const forEach = from && mentions(from, 'each') ? repetitionOf(declaration)?.node : undefined;
-  const settings = referencesThroughLocals(definition, forEach ?? node).flatMap(({ kind, name: variable }) =>
-    kind === 'var' ? [...(definition.variables.get(variable)?.contents.attributes.values() ?? [])] : [],
-  );
+  const settings = variablesThroughLocals(definition, forEach ?? node).flatMap((variable) => [
+    ...(definition.variables.get(variable)?.contents.attributes.values() ?? []),
+  ]);
   if (isPlainName(spanText(declaration.file, node)) && referencesIn(node)[0]?.kind === 'var')
     return settings.some(({ node: { name: key, value } }) => key.text === 'default' && isBlankLiteral(value));
   const types = settings.flatMap(({ node: setting }) => (setting.name.text === 'type' ? nodesIn(setting) : []));
